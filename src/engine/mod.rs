@@ -1,0 +1,1 @@
+//! The `plyline` program: the protocol loop and its subcommands.

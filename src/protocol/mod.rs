@@ -1,0 +1,1 @@
+//! Typed protocol messages, with their parsers and printers. Knows no game.

@@ -1,0 +1,1 @@
+//! Reads positions and games as people keep them in files and flags.

@@ -1,0 +1,1 @@
+//! The `plyline-referee` program: plays engine processes against each other.

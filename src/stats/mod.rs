@@ -1,0 +1,1 @@
+//! Match statistics, as pure functions.
