@@ -1,1 +1,6 @@
 //! Typed protocol messages, with their parsers and printers. Knows no game.
+//!
+//! Messages borrow from the line that they were read from, and moves stay text.
+
+pub mod native;
+pub mod words;

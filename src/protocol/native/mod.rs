@@ -1,0 +1,53 @@
+//! The native dialect, a superset of UGI. UCI shares its grammar and differs in a few words.
+//!
+//! `Display` prints a message without its line end, and `parse` reads back what it prints.
+
+mod command;
+mod go;
+mod info;
+mod reply;
+#[cfg(test)]
+mod tests;
+
+pub use command::{Command, Position, Query};
+pub use go::Go;
+pub use info::{Bound, Info, Score};
+pub use reply::{OptionKind, OptionLine, Reply};
+
+use super::words::Quoted;
+
+/// Which of the two vocabularies a message is spelled in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavor {
+    /// `ugi`, `ugiok`, `uginewgame`, `p1time`.
+    #[default]
+    Ugi,
+    /// `uci`, `uciok`, `ucinewgame`, `wtime`.
+    Uci,
+}
+
+impl Flavor {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ugi => "ugi",
+            Self::Uci => "uci",
+        }
+    }
+}
+
+/// Why a line is not a command. The engine's duty differs by the command that was meant.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CommandError {
+    /// The first word is no command.
+    #[error("unknown command {0} (try help)")]
+    Unknown(Quoted),
+    /// A malformed `go`, which is still owed a `bestmove`.
+    #[error("go: {0}")]
+    Go(#[from] go::GoError),
+    /// A malformed `position`, which leaves the position in doubt.
+    #[error("expected: position startpos|fen FEN [moves ...]")]
+    Position,
+    /// A known command with the wrong arguments; holds the right form.
+    #[error("expected: {0}")]
+    Usage(&'static str),
+}
