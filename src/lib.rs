@@ -3,8 +3,16 @@
 //! The supported interfaces are the two programs, `plyline` and `plyline-referee`.
 //! This library exports their entry points and nothing else.
 
+mod agents;
 pub mod engine;
+mod games;
+mod platform;
 mod protocol;
 mod records;
 pub mod referee;
+mod rules;
+mod search;
 mod stats;
+
+#[cfg(fuzzing)]
+pub mod fuzzing;

@@ -1,0 +1,1 @@
+//! The parsers, as the fuzz targets reach them.

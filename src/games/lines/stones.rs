@@ -1,0 +1,81 @@
+//! A position in a game of lines.
+
+use super::Geometry;
+use crate::rules::bits::Bits;
+use crate::rules::grid::{EMPTY, Grid};
+use crate::rules::notation::{ROWS_AND_SIDE, fen_fields};
+use crate::rules::{FenError, Outcome, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stones<B> {
+    /// The mover's stones.
+    pub own: B,
+    pub taken: B,
+    pub count: u32,
+    /// Whether the last mover has a line.
+    pub lost: bool,
+}
+
+impl<B: Bits> Stones<B> {
+    pub const NONE: Self = Self { own: B::EMPTY, taken: B::EMPTY, count: 0, lost: false };
+
+    #[inline(always)]
+    pub fn theirs(&self) -> B {
+        self.own ^ self.taken
+    }
+
+    #[inline(always)]
+    pub fn side(&self) -> Side {
+        Side::after(self.count)
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self, geometry: &Geometry<B>) -> Option<Outcome> {
+        if self.lost {
+            Some(Outcome::Win(self.side().opponent()))
+        } else {
+            (self.count == geometry.size.area()).then_some(Outcome::Draw)
+        }
+    }
+
+    /// The position after the mover fills the empty `cell`.
+    #[inline(always)]
+    pub fn with(&self, geometry: &Geometry<B>, cell: B) -> Self {
+        let lost = geometry.has_line(self.own | cell);
+        Self { own: self.theirs(), taken: self.taken | cell, count: self.count + 1, lost }
+    }
+
+    /// The position with every stone moved to the cell that `image` gives.
+    pub fn mapped(&self, image: impl Fn(u32) -> u32) -> Self {
+        Self {
+            own: B::of(self.own.cells().map(&image)),
+            taken: B::of(self.taken.cells().map(&image)),
+            ..*self
+        }
+    }
+
+    pub fn grid(&self, geometry: &Geometry<B>) -> Grid {
+        Grid::from_fn(geometry.size.frame(), |square| match geometry.size.index(square) {
+            index if self.own.has(index) => self.side().symbol(),
+            index if self.taken.has(index) => self.side().opponent().symbol(),
+            _ => EMPTY,
+        })
+    }
+
+    pub fn parse(geometry: &Geometry<B>, fen: &str) -> Result<Self, FenError> {
+        let ([rows], side) = fen_fields(fen, ROWS_AND_SIDE)?;
+        let grid = Grid::parse(rows, geometry.size.frame(), "xo")?;
+        let stones_of = |side: Side| {
+            B::of(grid.holding(side.symbol()).map(|square| geometry.size.index(square)))
+        };
+        let (own, theirs) = (stones_of(side), stones_of(side.opponent()));
+        if theirs.count() != own.count() + side.index() as u32 {
+            return Err(FenError::Impossible("the numbers of stones do not fit the side to move"));
+        }
+        if geometry.has_line(own) {
+            return Err(FenError::Impossible("the side to move already has a line"));
+        }
+        let taken = own | theirs;
+        Ok(Self { own, taken, count: taken.count(), lost: geometry.has_line(theirs) })
+    }
+}

@@ -1,0 +1,19 @@
+//! The five games, and [`Board`], through which the rest of the program plays any of them.
+
+mod board;
+mod connect;
+mod isolation;
+mod lines;
+mod othello;
+mod quarto;
+mod registry;
+mod setup;
+mod tictactoe;
+
+#[cfg(test)]
+mod conformance;
+
+pub use board::{Board, MoveError};
+pub use registry::GAMES;
+pub use setup::Setup;
+pub use setup::SetupError;

@@ -1,0 +1,146 @@
+//! The table of games: their names and parameters, and how each is opened.
+
+use std::ops::RangeInclusive;
+
+use super::board::Rules;
+use super::{connect, isolation, othello, quarto, tictactoe};
+use crate::platform::cpu::Tier;
+use crate::rules::spec::{Spec, SpecError};
+
+/// One game.
+pub struct Entry {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    /// Names that stand for other defaults, given in the order of the parameters.
+    pub presets: &'static [(&'static str, &'static [u32])],
+    pub parameters: &'static [Parameter],
+    /// Takes a value for each parameter, in their order.
+    open: fn(&[u32], Tier) -> Rules,
+}
+
+pub struct Parameter {
+    pub key: &'static str,
+    pub default: u32,
+    /// `None` for a flag, whose values are 0 and 1.
+    pub range: Option<RangeInclusive<u32>>,
+}
+
+const fn number(key: &'static str, default: u32, range: RangeInclusive<u32>) -> Parameter {
+    Parameter { key, default, range: Some(range) }
+}
+
+pub static GAMES: [Entry; 5] = [
+    Entry {
+        name: "tictactoe",
+        aliases: &["ttt", "tic-tac-toe"],
+        presets: &[("gomoku", &[15, 15, 5])],
+        parameters: &[number("w", 3, 1..=19), number("h", 3, 1..=19), number("n", 3, 1..=19)],
+        open: |values, tier| tictactoe::open(values[0], values[1], values[2], tier),
+    },
+    Entry {
+        name: "connect",
+        aliases: &["connect4", "cfour", "connect-n"],
+        presets: &[],
+        parameters: &[number("w", 7, 1..=19), number("h", 6, 1..=19), number("n", 4, 1..=19)],
+        open: |values, tier| connect::open(values[0], values[1], values[2], tier),
+    },
+    Entry {
+        name: "othello",
+        aliases: &["reversi"],
+        presets: &[],
+        parameters: &[],
+        open: |_, tier| othello::open(tier),
+    },
+    Entry {
+        name: "quarto",
+        aliases: &[],
+        presets: &[],
+        parameters: &[Parameter { key: "squares", default: 0, range: None }],
+        open: |values, tier| quarto::open(values[0] != 0, tier),
+    },
+    Entry {
+        name: "isolation",
+        aliases: &[],
+        presets: &[],
+        parameters: &[number("w", 11, 3..=11), number("h", 9, 3..=11)],
+        open: |values, tier| isolation::open(values[0], values[1], tier),
+    },
+];
+
+impl Parameter {
+    fn read(&self, spec: &mut Spec) -> Result<Option<u32>, SpecError> {
+        match &self.range {
+            Some(range) => spec.number(self.key, range.clone()),
+            None => Ok(spec.flag(self.key)?.map(u32::from)),
+        }
+    }
+
+    /// The parameter as a spec has it: `key=value`.
+    pub fn written(&self, value: u32) -> String {
+        if self.range.is_some() {
+            format!("{}={value}", self.key)
+        } else {
+            format!("{}={}", self.key, value != 0)
+        }
+    }
+}
+
+/// A game with a value for each of its parameters.
+pub struct Variant {
+    pub entry: &'static Entry,
+    pub values: Vec<u32>,
+}
+
+impl Entry {
+    fn defaults(&self) -> Vec<u32> {
+        self.parameters.iter().map(|parameter| parameter.default).collect()
+    }
+
+    /// The defaults that go with `name`, if it is one of this game's names.
+    fn defaults_under(&self, name: &str) -> Option<Vec<u32>> {
+        let preset = self
+            .presets
+            .iter()
+            .find(|(preset, _)| *preset == name)
+            .map(|(_, values)| values.to_vec());
+        preset.or_else(|| {
+            (self.name == name || self.aliases.contains(&name)).then(|| self.defaults())
+        })
+    }
+}
+
+impl Variant {
+    pub fn parse(text: &str) -> Result<Self, SpecError> {
+        let mut spec: Spec = text.parse()?;
+        let found =
+            GAMES.iter().find_map(|entry| Some((entry, entry.defaults_under(spec.name())?)));
+        let (entry, mut values) = found.ok_or_else(|| SpecError::Unknown {
+            kind: "game".to_owned(),
+            name: spec.name().to_owned(),
+            choices: GAMES.iter().map(|entry| entry.name).collect(),
+        })?;
+        for (value, parameter) in values.iter_mut().zip(entry.parameters) {
+            *value = parameter.read(&mut spec)?.unwrap_or(*value);
+        }
+        spec.finish()?;
+        Ok(Self { entry, values })
+    }
+
+    /// The plain spec: the bare name with the defaults, and every parameter otherwise.
+    pub fn spec(&self) -> String {
+        if self.values == self.entry.defaults() {
+            return self.entry.name.to_owned();
+        }
+        let written = self
+            .entry
+            .parameters
+            .iter()
+            .zip(&self.values)
+            .map(|(parameter, &value)| parameter.written(value));
+        format!("{}:{}", self.entry.name, written.collect::<Vec<_>>().join(","))
+    }
+
+    pub(super) fn open(&self, tier: Tier) -> Rules {
+        (self.entry.open)(&self.values, tier)
+    }
+}

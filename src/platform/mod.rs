@@ -1,0 +1,8 @@
+//! What depends on the CPU or the operating system. The only place for `unsafe`.
+
+#![allow(unsafe_code)]
+
+pub mod cpu;
+pub mod memory;
+#[cfg(unix)]
+pub mod process;

@@ -1,0 +1,1 @@
+//! Ties a child process to its parent.

@@ -1,0 +1,58 @@
+//! A position as people see it.
+
+use std::fmt;
+
+use super::grid::Grid;
+use super::notation::column_letter;
+
+/// A board with its labels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagram {
+    pub grid: Grid,
+    /// Whether columns go by number, as where pieces are dropped, and not by letter.
+    pub numbered_columns: bool,
+    /// The pieces that are off the board, in a game that has such.
+    pub reserve: Option<Reserve>,
+}
+
+/// Pieces still to be placed, by their characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reserve {
+    pub in_hand: Option<char>,
+    pub unused: Vec<char>,
+}
+
+impl Diagram {
+    pub fn plain(grid: Grid) -> Self {
+        Self { grid, numbered_columns: false, reserve: None }
+    }
+
+    pub fn column_label(&self, column: u32) -> String {
+        if self.numbered_columns {
+            (column + 1).to_string()
+        } else {
+            column_letter(column).to_string()
+        }
+    }
+}
+
+/// Lines of text, with no line break after the last.
+impl fmt::Display for Diagram {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let frame = self.grid.frame;
+        let pitch = 1 + self.column_label(frame.width - 1).len();
+        for (line, cells) in (0..).zip(self.grid.rows()) {
+            write!(out, "{:>2}", frame.row_on(line) + 1)?;
+            cells.iter().try_for_each(|cell| write!(out, "{cell:>pitch$}"))?;
+            writeln!(out)?;
+        }
+        write!(out, "  ")?;
+        (0..frame.width)
+            .try_for_each(|column| write!(out, "{:>pitch$}", self.column_label(column)))?;
+        if let Some(Reserve { in_hand, unused }) = &self.reserve {
+            write!(out, "\nin hand: {}\nunused:", in_hand.unwrap_or('-'))?;
+            unused.iter().try_for_each(|piece| write!(out, " {piece}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,13 @@
+//! What any game is: positions, moves, notation and specs.
+
+pub mod bits;
+pub mod diagram;
+mod game;
+pub mod grid;
+pub mod notation;
+pub mod perft;
+pub mod random;
+pub mod spec;
+
+pub use game::{Game, MAX_MOVES, Move, Outcome, Side};
+pub use notation::{FenError, Illegal, Notation, Square};

@@ -1,0 +1,158 @@
+//! Specs: `name[:key=value,...]`, which choose a game or an agent.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use nom::bytes::complete::is_not;
+use nom::character::complete::char;
+use nom::combinator::{all_consuming, opt};
+use nom::multi::separated_list1;
+use nom::sequence::{preceded, separated_pair};
+use nom::{IResult, Parser};
+use thiserror::Error;
+
+use super::notation::quoted;
+
+/// Why a spec cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum SpecError {
+    #[error("{} is not of the form name[:key=value,...]", quoted(.0))]
+    Malformed(String),
+    #[error("unknown {kind} {} (choices: {})", quoted(.name), list(.choices))]
+    Unknown { kind: String, name: String, choices: Vec<&'static str> },
+    #[error("parameter {} is given twice", quoted(.0))]
+    Repeated(String),
+    #[error("{key} must be {expected}, not {}", quoted(.value))]
+    BadValue { key: &'static str, value: String, expected: String },
+    /// The spec reads well, but what it names cannot be had.
+    #[error("{0}")]
+    Unusable(String),
+}
+
+fn list(choices: &[&str]) -> String {
+    if choices.is_empty() { "none".to_owned() } else { choices.join(", ") }
+}
+
+/// A parsed spec. Its user asks for each parameter it knows, then calls [`Spec::finish`].
+#[derive(Clone, Debug)]
+pub struct Spec {
+    name: String,
+    given: Vec<(String, String)>,
+    known: Vec<&'static str>,
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (_, (name, pairs)) =
+            spec(text.trim()).map_err(|_| SpecError::Malformed(text.to_owned()))?;
+        let mut given: Vec<_> = pairs
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.trim().to_ascii_lowercase(), value.trim().to_owned()))
+            .collect();
+        given.sort();
+        if let Some(pair) = given.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(SpecError::Repeated(pair[0].0.clone()));
+        }
+        Ok(Self { name: name.trim().to_ascii_lowercase(), given, known: Vec::new() })
+    }
+}
+
+type Pairs<'a> = Vec<(&'a str, &'a str)>;
+
+fn spec(input: &str) -> IResult<&str, (&str, Option<Pairs<'_>>)> {
+    let pair = separated_pair(is_not("=,"), char('='), is_not(","));
+    all_consuming((is_not(":"), opt(preceded(char(':'), separated_list1(char(','), pair)))))
+        .parse(input)
+}
+
+impl Spec {
+    /// The name, in lower case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The value of `key` as it was written, letter case included.
+    pub fn text(&mut self, key: &'static str) -> Option<&str> {
+        if !self.known.contains(&key) {
+            self.known.push(key);
+        }
+        self.given.iter().find(|(given, _)| given == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The value of `key` as `read` understands it in lower case; `expected` completes "it must be".
+    pub fn value<T>(
+        &mut self,
+        key: &'static str,
+        expected: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>, SpecError> {
+        let Some(value) = self.text(key) else { return Ok(None) };
+        let bad =
+            || SpecError::BadValue { key, value: value.to_owned(), expected: expected.to_owned() };
+        read(&value.to_ascii_lowercase()).map(Some).ok_or_else(bad)
+    }
+
+    pub fn number<T>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>, SpecError>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        let expected = format!("a number from {} to {}", range.start(), range.end());
+        self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, SpecError> {
+        self.value(key, "true or false", |text| text.parse().ok())
+    }
+
+    /// Refuses any parameter that was not asked for.
+    pub fn finish(self) -> Result<(), SpecError> {
+        match self.given.into_iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
+            Some((name, _)) => Err(SpecError::Unknown {
+                kind: format!("{} parameter", self.name),
+                name,
+                choices: self.known,
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_keys_lose_their_case_but_paths_keep_theirs() {
+        let mut spec: Spec = r"LMS:Model=C:\My Models\A=1.json,DEPTH=3,lmr=TRUE".parse().unwrap();
+        assert_eq!(spec.name(), "lms");
+        assert_eq!(spec.text("model"), Some(r"C:\My Models\A=1.json"));
+        assert_eq!(spec.number("depth", 1..=9), Ok(Some(3)));
+        assert_eq!(spec.flag("lmr"), Ok(Some(true)));
+        assert_eq!(spec.finish(), Ok(()));
+    }
+
+    #[test]
+    fn a_misspelt_parameter_gets_the_choices() {
+        let mut spec: Spec = "connect:width=7".parse().unwrap();
+        assert_eq!(spec.number("w", 1..=19), Ok(None));
+        assert_eq!(
+            spec.finish().unwrap_err().to_string(),
+            r#"unknown connect parameter "width" (choices: w)"#
+        );
+    }
+
+    #[test]
+    fn malformed_and_contradictory_specs_are_refused() {
+        for text in ["", ":w=1", "a:", "a:w", "a:w=", "a:w=1,", "a:w=1,W=2"] {
+            assert!(text.parse::<Spec>().is_err(), "{text}");
+        }
+    }
+}
