@@ -1,11 +1,15 @@
 //! Reads one position: a fen or `startpos` with optional `moves ...`, or a bare move list.
 
+use nom::Parser;
+use nom::bytes::complete::{take_while_m_n, take_while1};
 use thiserror::Error;
 
 use super::{Board, MoveError};
+use crate::protocol::words::{Parsed, keyword, split_at_word};
 use crate::rules::notation::quoted;
 use crate::rules::{FenError, Move};
 
+/// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum SetupError {
     #[error("bad fen {}: {cause}", quoted(.fen))]
@@ -27,44 +31,86 @@ pub struct Setup {
 impl Board {
     /// Goes to the position that `text` describes. On an error nothing changes.
     pub fn set_up(&mut self, text: &str) -> Result<Setup, SetupError> {
-        let text = text.to_ascii_lowercase();
-        let words: Vec<&str> = text.split_whitespace().skip_while(|&word| word == "fen").collect();
-        let first_move = words.iter().position(|&word| word == "moves").unwrap_or(words.len());
+        let text = keyword("fen").parse(text).map_or(text, |(rest, _)| rest);
+        if let Ok((moves, _)) = keyword("startpos").parse(text) {
+            return self.set_up_from(None, moves);
+        }
+        match split_at_word(text, "moves") {
+            (fen, moves) if self.is_meant_as_fen(fen) => {
+                self.set_up_from(Some(fen), moves.unwrap_or_default())
+            }
+            _ => self.set_up_from(None, text),
+        }
+    }
+
+    /// Plays a move list from `fen`, or from the start. On an error nothing changes.
+    pub fn set_up_from(&mut self, fen: Option<&str>, list: &str) -> Result<Setup, SetupError> {
         let mut board = self.clone();
         board.reset();
-        let mut setup = Setup::default();
-        let list = match words[..first_move] {
-            ["startpos", ..] => &words[1..],
-            [first, ..] if first.contains('/') || matches!(words[first_move - 1], "x" | "o") => {
-                let fen = words[..first_move].join(" ");
-                board.set_fen(&fen).map_err(|cause| SetupError::Fen { fen, cause })?;
-                setup.fen = Some(board.fen());
-                &words[first_move..]
-            }
-            _ => &words[..],
-        };
+        if let Some(fen) = fen {
+            // OBF ends a position with a semicolon.
+            let set = board.set_fen(fen.trim_end_matches(';'));
+            set.map_err(|cause| SetupError::Fen { fen: fen.to_owned(), cause })?;
+        }
+        let fen = fen.map(|_| board.fen());
+        let moves = board.play_list(&list.to_ascii_lowercase())?;
+        *self = board;
+        Ok(Setup { fen, moves })
+    }
+
+    /// Whether `text` has the look of a fen, good or bad, and not of a move list.
+    pub fn is_meant_as_fen(&self, text: &str) -> bool {
+        let is_cells = |word: &str| word.len() >= 8 && word.chars().all(|c| "xXoO*-.".contains(c));
+        let is_side = |word: &str| ["x", "o"].iter().any(|side| word.eq_ignore_ascii_case(side));
+        let mut words = text.split_whitespace();
+        let first = words.next().unwrap_or_default();
+        // A board of one row has no slash. On a wide Connect-N board `o` is also a column.
+        let may_end_in_a_column = self.parameter("h") > Some(1) && self.name() == "connect";
+        first.contains('/')
+            || is_cells(first)
+            || (words.next_back().is_some_and(is_side) && !may_end_in_a_column)
+    }
+
+    fn play_list(&mut self, list: &str) -> Result<Vec<Move>, SetupError> {
+        let mut moves = Vec::new();
         let mut number = 1;
-        for word in list
-            .iter()
-            .flat_map(|word| word.split(','))
-            .filter(|&word| !["", "moves"].contains(&word))
-        {
+        for word in move_words(list) {
             for word in
-                board.split_moves(word).map_err(|error| SetupError::Move { number, error })?
+                self.split_moves(word).map_err(|error| SetupError::Move { number, error })?
             {
-                if let Some(pass) = board.forced_pass().filter(|_| board.parse_move(word).is_err())
-                {
-                    board.play(pass);
-                    setup.moves.push(pass);
+                if let Some(pass) = self.forced_pass().filter(|_| self.parse_move(word).is_err()) {
+                    self.play(pass);
+                    moves.push(pass);
                 }
                 let mv =
-                    board.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
-                board.play(mv);
-                setup.moves.push(mv);
+                    self.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
+                self.play(mv);
+                moves.push(mv);
                 number += 1;
             }
         }
-        *self = board;
-        Ok(setup)
+        Ok(moves)
     }
+}
+
+/// The words of a lower-case move list that hold moves.
+fn move_words(list: &str) -> impl Iterator<Item = &str> {
+    // A lone `44.` is more likely two moves and a full stop than the number of no move.
+    let is_lone = !list.trim().contains(is_separator) && list.trim().ends_with('.');
+    list.split(is_separator)
+        .map(
+            move |word| {
+                if is_lone { word } else { move_number(word).map_or(word, |(rest, _)| rest) }
+            },
+        )
+        .filter(|&word| !word.is_empty() && word != "moves")
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
+}
+
+/// `12.`, or `12...` before the second player's move.
+fn move_number(input: &str) -> Parsed<'_, (&str, &str)> {
+    (take_while_m_n(1, 3, |c: char| c.is_ascii_digit()), take_while1(|c| c == '.')).parse(input)
 }

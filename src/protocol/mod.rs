@@ -2,5 +2,7 @@
 //!
 //! Messages borrow from the line that they were read from, and moves stay text.
 
+pub mod gtp;
 pub mod native;
+pub mod nboard;
 pub mod words;

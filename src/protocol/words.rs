@@ -1,6 +1,8 @@
 //! Parsers for what every dialect is made of: words set apart by white space.
 
 use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
 
 use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::{digit1, one_of};
@@ -31,6 +33,11 @@ pub fn one_of_words<'a, T: Copy>(
     })
 }
 
+/// The next word, if it is a number of type `T`.
+pub fn number<T: FromStr>(input: &str) -> Parsed<'_, T> {
+    word.map_res(str::parse).parse(input)
+}
+
 /// The words before the first one that `ends` accepts, or all of them. May be empty.
 pub fn words_until<'a>(
     ends: impl Fn(&str) -> bool,
@@ -54,6 +61,12 @@ pub fn integer(text: &str) -> Option<i128> {
     let (_, (sign, digits)) = parsed.ok()?;
     let magnitude = digits.parse().unwrap_or(i128::MAX);
     Some(if sign == Some('-') { -magnitude } else { magnitude })
+}
+
+/// Reads all of `text` as seconds, perhaps with a fraction. A negative time counts as none.
+pub fn seconds(text: &str) -> Option<Duration> {
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds <= f64::from(u32::MAX))?;
+    Some(Duration::from_secs_f64(seconds.max(0.0)))
 }
 
 /// Someone else's text, safe to repeat in a message: quoted, short and on one line.

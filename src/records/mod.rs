@@ -1,1 +1,165 @@
 //! Reads positions and games as people keep them in files and flags.
+//!
+//! A file holds positions, one to a line, or games in GGF or PGN.
+
+pub mod ggf;
+mod line;
+mod pgn;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use line::Claim;
+pub use source::{Source, SourceError};
+
+use crate::games::{Board, SetupError};
+use crate::rules::Move;
+
+/// The longest line, or game in GGF or PGN, that is read.
+const MAX_RECORD_BYTES: usize = 1 << 20;
+
+/// A position, and how it was reached.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// Where the record starts in its file, from 1.
+    pub line: usize,
+    /// The plain fen that the moves start from; `None` for the start position.
+    pub fen: Option<String>,
+    /// Forced passes between the moves are included.
+    pub moves: Vec<Move>,
+    /// The position after the moves. The game may be over.
+    pub board: Board,
+    /// The answer that the line carries, if any.
+    pub claims: Vec<Claim>,
+}
+
+impl Record {
+    fn new(board: &Board, text: &str) -> Result<Self, Cause> {
+        let mut board = board.clone();
+        let setup = board.set_up(text)?;
+        Ok(Self { line: 1, fen: setup.fen, moves: setup.moves, board, claims: Vec::new() })
+    }
+}
+
+/// Why a record cannot be read. Text from the file is held quoted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("this is not a text file in UTF-8, or in UTF-16 with a byte-order mark")]
+    NotText,
+    #[error("the line or game is longer than the limit of 1 MiB")]
+    TooLong,
+    #[error("expected one position")]
+    NotOnePosition,
+    #[error("{0} after a semicolon is not an answer such as A2:+38")]
+    Claim(String),
+    #[error("in the answer, {0}")]
+    ClaimedMove(crate::games::MoveError),
+    #[error("this is a game of {found}, not of {expected}")]
+    OtherGame { found: String, expected: String },
+    #[error("bad PGN at {0}")]
+    Pgn(String),
+    #[error("bad PGN: the tags are followed by no moves and no result")]
+    PgnWithoutMoves,
+    #[error("bad GGF at {0}")]
+    Ggf(String),
+    #[error("bad GGF: the game does not end with \";)\"")]
+    GgfCutShort,
+    #[error("move {0} is played out of turn")]
+    OutOfTurn(usize),
+}
+
+/// A [`Cause`] and its place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name}:{line}: {cause}")]
+pub struct LineError {
+    pub name: String,
+    pub line: usize,
+    pub cause: Cause,
+}
+
+/// Reads the value of a flag that takes one position, in any form that a file may hold.
+pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
+    let mut records = Records::new("", text, board);
+    match (records.next(), records.next()) {
+        (Some(record), None) => record.map_err(|error| error.cause),
+        (None, _) => Record::new(board, ""),
+        _ => Err(Cause::NotOnePosition),
+    }
+}
+
+/// Files that were joined hold a byte-order mark at each seam.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
+/// The records of a [`Source`].
+pub struct Records<'a> {
+    name: &'a str,
+    board: &'a Board,
+    unread: &'a str,
+    line: usize,
+    lines: line::Reader,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Line,
+    Pgn,
+    Ggf,
+}
+
+impl<'a> Records<'a> {
+    fn new(name: &'a str, text: &'a str, board: &'a Board) -> Self {
+        Self { name, board, unread: text, line: 1, lines: line::Reader::default() }
+    }
+
+    fn advance(&mut self, bytes: usize) -> &'a str {
+        let (read, unread) = self.unread.split_at(bytes);
+        self.line += read.matches('\n').count();
+        self.unread = unread;
+        read
+    }
+
+    /// The format and the length of the record at the head of what is unread.
+    fn extent(&self) -> (Format, usize) {
+        if pgn::starts(self.unread) {
+            (Format::Pgn, pgn::length(self.unread))
+        } else if let Some(length) = ggf::length(self.unread) {
+            (Format::Ggf, length)
+        } else {
+            (Format::Line, self.unread.find('\n').unwrap_or(self.unread.len()))
+        }
+    }
+}
+
+impl Iterator for Records<'_> {
+    type Item = Result<Record, LineError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let text = self.unread.trim_start_matches(is_blank);
+            self.advance(self.unread.len() - text.len());
+            if text.is_empty() {
+                return None;
+            }
+            let (line, (format, length)) = (self.line, self.extent());
+            let text = self.advance(length);
+            let read = match format {
+                _ if length > MAX_RECORD_BYTES => Some(Err(Cause::TooLong)),
+                Format::Line => self.lines.read(self.board, text),
+                Format::Pgn => Some(pgn::read(self.board, text)),
+                Format::Ggf => Some(ggf::read(self.board, text).map(|game| game.record)),
+            };
+            let name = self.name;
+            match read {
+                Some(Ok(record)) => return Some(Ok(Record { line, ..record })),
+                Some(Err(cause)) => {
+                    return Some(Err(LineError { name: name.to_owned(), line, cause }));
+                }
+                None => {}
+            }
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nom::Parser;
 
-use crate::protocol::words::{Parsed, one_of_words, word, words_until};
+use crate::protocol::words::{number, one_of_words, word, words_until};
 
 /// The fields of an `info` line, each of which may be absent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,10 +112,9 @@ impl<'a> Info<'a> {
 
 /// Moves past the next word if it is a number.
 fn take_number<T: FromStr>(input: &mut &str) -> Option<T> {
-    let parsed: Parsed<T> = word.map_res(str::parse).parse(input);
-    let (rest, number) = parsed.ok()?;
+    let (rest, value) = number(input).ok()?;
     *input = rest;
-    Some(number)
+    Some(value)
 }
 
 impl fmt::Display for Info<'_> {

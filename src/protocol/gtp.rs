@@ -1,0 +1,213 @@
+//! The Go Text Protocol, version 2, as the controllers of Othello programs use it.
+
+use std::fmt;
+use std::time::Duration;
+
+use nom::Parser;
+use nom::combinator::{all_consuming, opt, rest, success, verify};
+
+use super::words::{Parsed, number, one_of_words, seconds, word};
+
+/// Every command that [`Request::parse`] knows.
+pub const COMMANDS: &[&str] = &[
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "list_games",
+    "set_game",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "time_settings",
+    "time_left",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "showboard",
+    "final_score",
+    "gogui-rules_game_id",
+    "gogui-rules_board",
+    "gogui-rules_board_size",
+    "gogui-rules_legal_moves",
+    "gogui-rules_side_to_move",
+    "gogui-rules_final_result",
+];
+
+/// One line from the controller.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Request<'a> {
+    /// The number that the response must repeat; may be empty.
+    pub id: &'a str,
+    /// What is asked.
+    pub command: Result<Command<'a>, Malformed>,
+}
+
+/// Why a request holds no command, in the protocol's own words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Malformed {
+    /// The name is not in [`COMMANDS`].
+    #[error("unknown command")]
+    Unknown,
+    /// The arguments do not fit the name.
+    #[error("syntax error")]
+    Syntax,
+}
+
+/// A player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    /// Moves first.
+    Black,
+    /// Moves second.
+    White,
+}
+
+/// A command, named as in the protocol.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command<'a> {
+    ProtocolVersion,
+    Name,
+    Version,
+    Known(&'a str),
+    ListCommands,
+    Quit,
+    ListGames,
+    SetGame(&'a str),
+    BoardSize(u32),
+    ClearBoard,
+    Komi,
+    TimeSettings { main: Duration, overtime: Period },
+    TimeLeft(Color, Period),
+    Play(Color, &'a str),
+    GenMove(Color),
+    RegGenMove(Color),
+    Undo,
+    ShowBoard,
+    FinalScore,
+    Rules(RulesQuery),
+}
+
+/// Time in which to make `stones` moves, or with no stones the rest of the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Period {
+    pub time: Duration,
+    pub stones: u32,
+}
+
+/// What GoGui asks of a program that also supplies the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RulesQuery {
+    GameId,
+    Board,
+    BoardSize,
+    LegalMoves,
+    SideToMove,
+    FinalResult,
+}
+
+impl<'a> Request<'a> {
+    /// Reads one line. A blank line or a comment holds no request.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let line = line.split('#').next()?.trim();
+        if line.is_empty() {
+            return None;
+        }
+        let id = verify(word, |id: &str| id.bytes().all(|byte| byte.is_ascii_digit()));
+        let (line, id) = opt(id).parse(line).ok()?;
+        let (arguments, name) = word(line).unwrap_or_default();
+        Some(Self { id: id.unwrap_or_default(), command: command(name, arguments) })
+    }
+}
+
+fn command<'a>(name: &str, arguments: &'a str) -> Result<Command<'a>, Malformed> {
+    fn read<'a>(
+        arguments: &'a str,
+        parser: impl Parser<&'a str, Output = Command<'a>, Error = ()>,
+    ) -> Result<Command<'a>, Malformed> {
+        all_consuming(parser).parse(arguments).map(|found| found.1).map_err(|_| Malformed::Syntax)
+    }
+    let bare = |command| read(arguments, success(command));
+    match name.to_ascii_lowercase().as_str() {
+        "protocol_version" => bare(Command::ProtocolVersion),
+        "name" => bare(Command::Name),
+        "version" => bare(Command::Version),
+        "known_command" => read(arguments, word.map(Command::Known)),
+        "list_commands" => bare(Command::ListCommands),
+        "quit" => bare(Command::Quit),
+        "list_games" => bare(Command::ListGames),
+        "set_game" => read(arguments, rest.map(str::trim).map(Command::SetGame)),
+        "boardsize" => read(arguments, number.map(Command::BoardSize)),
+        "clear_board" => bare(Command::ClearBoard),
+        "komi" => read(arguments, number::<f64>.map(|_| Command::Komi)),
+        "time_settings" => {
+            let settings = |(main, overtime)| Command::TimeSettings { main, overtime };
+            read(arguments, (word.map_opt(seconds), period).map(settings))
+        }
+        "time_left" => {
+            read(arguments, (color, period).map(|(who, left)| Command::TimeLeft(who, left)))
+        }
+        "play" => read(arguments, (color, word).map(|(who, mv)| Command::Play(who, mv))),
+        "genmove" => read(arguments, color.map(Command::GenMove)),
+        "reg_genmove" => read(arguments, color.map(Command::RegGenMove)),
+        "undo" => bare(Command::Undo),
+        "showboard" => bare(Command::ShowBoard),
+        "final_score" => bare(Command::FinalScore),
+        "gogui-rules_game_id" => bare(Command::Rules(RulesQuery::GameId)),
+        "gogui-rules_board" => bare(Command::Rules(RulesQuery::Board)),
+        "gogui-rules_board_size" => bare(Command::Rules(RulesQuery::BoardSize)),
+        "gogui-rules_legal_moves" => bare(Command::Rules(RulesQuery::LegalMoves)),
+        "gogui-rules_side_to_move" => bare(Command::Rules(RulesQuery::SideToMove)),
+        "gogui-rules_final_result" => bare(Command::Rules(RulesQuery::FinalResult)),
+        _ => Err(Malformed::Unknown),
+    }
+}
+
+fn color(input: &str) -> Parsed<'_, Color> {
+    use Color::{Black, White};
+    one_of_words(&[("b", Black), ("black", Black), ("w", White), ("white", White)]).parse(input)
+}
+
+fn period(input: &str) -> Parsed<'_, Period> {
+    (word.map_opt(seconds), number).map(|(time, stones)| Period { time, stones }).parse(input)
+}
+
+/// The answer to a request. Printed as a line, it ends with the blank line that closes it.
+pub struct Response<'a> {
+    /// The request's id.
+    pub id: &'a str,
+    /// The result or the failure. Neither may hold a blank line.
+    pub body: Result<String, String>,
+}
+
+impl fmt::Display for Response<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.body {
+            Ok(result) => writeln!(f, "={} {result}", self.id),
+            Err(failure) => writeln!(f, "?{} {failure}", self.id),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_command_is_known() {
+        for name in COMMANDS {
+            assert_ne!(Request::parse(name).unwrap().command, Err(Malformed::Unknown), "{name}");
+        }
+    }
+
+    #[test]
+    fn ids_comments_and_case_are_read_as_the_specification_says() {
+        let expected = Request { id: "12", command: Ok(Command::Play(Color::Black, "F5")) };
+        assert_eq!(Request::parse("12\tplay BLACK F5 # the usual\r"), Some(expected));
+        assert_eq!(Request::parse("  # only a comment"), None);
+        assert_eq!(Request::parse("play green f5").unwrap().command, Err(Malformed::Syntax));
+    }
+}

@@ -1,0 +1,152 @@
+//! GGF, the format of Othello servers: `(;GM[Othello]BO[8 ... *]B[f5//1.2]W[d6];)`.
+
+use std::time::Duration;
+
+use nom::Parser;
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{alpha1, char, digit0, multispace0, space0};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::{Cause, Record};
+use crate::games::{Board, SetupError};
+use crate::protocol::words::{Parsed, keyword, seconds};
+use crate::rules::Side;
+use crate::rules::notation::quoted;
+
+/// A game and its clocks.
+pub struct Game {
+    pub record: Record,
+    /// The first and the second player's; `None` if the game is not timed.
+    pub clocks: [Option<Clock>; 2],
+}
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    pub left: Duration,
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// Reads `TIME[/INCREMENT[/EXTENSION]]`. A time of zero means no clock.
+    fn parse(text: &str) -> Option<Self> {
+        let mut fields = text.split('/').map(time);
+        let left = fields.next()?.filter(|left| !left.is_zero())?;
+        Some(Self { left, increment: fields.next().flatten().unwrap_or_default() })
+    }
+
+    /// Accounts for a move that took `time`.
+    pub fn spend(&mut self, time: Duration) {
+        self.left = self.left.saturating_sub(time).saturating_add(self.increment);
+    }
+}
+
+/// Splits `MOVE[/EVAL[/TIME]]` into the move and the time that it took.
+pub fn timed_move(text: &str) -> (&str, Duration) {
+    let mut fields = text.split('/');
+    (fields.next().unwrap_or_default().trim(), fields.nth(1).and_then(time).unwrap_or_default())
+}
+
+/// Reads `[[HOURS:]MINUTES:]SECONDS`.
+fn time(text: &str) -> Option<Duration> {
+    let add = |sum: Duration, part: &str| Some(sum * 60 + seconds(part.trim())?);
+    text.splitn(3, ':').try_fold(Duration::ZERO, add)
+}
+
+/// What opens a game. Archives put the number of games before the first on each line.
+fn opening(input: &str) -> Parsed<'_, &str> {
+    preceded((digit0, space0), tag("(;")).parse(input)
+}
+
+fn properties(input: &str) -> Parsed<'_, Vec<(&str, &str)>> {
+    let value = delimited(char('['), take_till(|c| c == ']'), char(']'));
+    terminated(many0(preceded(multispace0, (alpha1, value))), multispace0).parse(input)
+}
+
+/// The length of the game at the head of `text`, if one starts there.
+///
+/// A game that is cut short or malformed takes up the text before the next one.
+pub(super) fn length(text: &str) -> Option<usize> {
+    let (body, _) = opening(text).ok()?;
+    let own = body.find("(;").map_or(body, |next| &body[..next]);
+    let unread = terminated(properties, tag(";)")).parse(own).map_or(0, |(rest, _)| rest.len());
+    Some(text.len() - body.len() + own.len() - unread)
+}
+
+/// Reads one game.
+pub fn read(board: &Board, text: &str) -> Result<Game, Cause> {
+    let (rest, properties) =
+        preceded(opening, properties).parse(text).map_err(|_| Cause::Ggf(quoted(text)))?;
+    match rest.trim() {
+        ";)" => {}
+        _ if !rest.contains(";)") => return Err(Cause::GgfCutShort),
+        _ => return Err(Cause::Ggf(quoted(rest))),
+    }
+    let property = |name: &str| {
+        properties
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|found| found.1.trim())
+    };
+    check_rules(board, property("GM").unwrap_or("Othello"), property("TY").unwrap_or("8"))?;
+    let clock = |name| property(name).or(property("TI")).and_then(Clock::parse);
+    let mut game =
+        Game { record: start(board, property("BO"))?, clocks: [clock("TB"), clock("TW")] };
+    let moves = properties.iter().filter_map(|&(key, value)| match key {
+        "B" | "b" => Some((Side::First, value)),
+        "W" | "w" => Some((Side::Second, value)),
+        _ => None,
+    });
+    for (number, (side, text)) in (1..).zip(moves) {
+        let (word, time) = timed_move(text);
+        play(&mut game.record, side, word, number)?;
+        game.clocks[side.index()].iter_mut().for_each(|clock| clock.spend(time));
+    }
+    Ok(game)
+}
+
+/// In the type, `a` marks anti-Othello, where fewer discs win.
+fn check_rules(board: &Board, name: &str, kind: &str) -> Result<(), Cause> {
+    let found = match Board::new(name) {
+        Ok(_) if kind.contains(['a', 'A']) => "anti-Othello",
+        Ok(named) if named.spec() == board.spec() && named.name() == "othello" => return Ok(()),
+        _ => name,
+    };
+    Err(Cause::OtherGame { found: quoted(found), expected: board.spec().to_owned() })
+}
+
+fn start(board: &Board, setting: Option<&str>) -> Result<Record, Cause> {
+    let mut record = Record::new(board, "startpos")?;
+    if let Some(setting) = setting {
+        let (cells, _) = keyword("8").parse(setting).map_err(|_| {
+            let size = setting.split_whitespace().next().unwrap_or_default();
+            Cause::OtherGame {
+                found: format!("size {}", quoted(size)),
+                expected: "size 8".to_owned(),
+            }
+        })?;
+        let usual = record.board.fen();
+        record.fen =
+            record.board.set_up_from(Some(cells.trim()), "")?.fen.filter(|fen| *fen != usual);
+    }
+    Ok(record)
+}
+
+fn play(record: &mut Record, side: Side, word: &str, number: usize) -> Result<(), Cause> {
+    let Record { board, moves, .. } = record;
+    let is_pass = ["pa", "pass"].iter().any(|pass| word.eq_ignore_ascii_case(pass));
+    if is_pass && board.outcome().is_some() {
+        // Some programs end a game with a pass by each side.
+        return Ok(());
+    }
+    if side != board.side() && board.outcome().is_none() {
+        let pass = board.forced_pass().ok_or(Cause::OutOfTurn(number))?;
+        board.play(pass);
+        moves.push(pass);
+    }
+    let mv = board.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
+    board.play(mv);
+    moves.push(mv);
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! PGN: tags in brackets, then numbered moves with comments, then a result.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_till, take_till1, take_while1};
+use nom::character::complete::{char, digit1, none_of, space0};
+use nom::combinator::{all_consuming, recognize, value};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded};
+
+use super::{Cause, Record};
+use crate::games::Board;
+use crate::protocol::words::Parsed;
+use crate::rules::notation::quoted;
+
+#[derive(Clone, Copy)]
+enum Token<'a> {
+    Tag(&'a str, &'a str),
+    Word(&'a str),
+    Result,
+    Ignored,
+}
+
+/// Whether a game starts at the head of `text`.
+pub fn starts(text: &str) -> bool {
+    text.starts_with('[')
+}
+
+/// The length of the first game, which ends where tags follow its moves.
+pub fn length(text: &str) -> usize {
+    let (mut end, mut in_moves, mut in_comment) = (0, false, false);
+    for line in text.split_inclusive('\n') {
+        let head = line.trim_start_matches(super::is_blank);
+        // A comment may run over a line that starts with a bracket, but never over a whole tag.
+        let is_tag = if in_comment { tag_pair(head).is_ok() } else { starts(head) };
+        if is_tag && in_moves {
+            break;
+        }
+        if !is_tag && !head.is_empty() && !head.starts_with('#') {
+            in_moves = true;
+            in_comment =
+                line.rfind(['{', '}']).map_or(in_comment, |at| line[at..].starts_with('{'));
+        }
+        end += line.len();
+    }
+    end
+}
+
+/// Reads one game, as [`length`] measures it.
+pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
+    let (mut fen, mut moves, mut ended) = (None, Vec::new(), false);
+    while !text.is_empty() {
+        let unreadable = || Cause::Pgn(quoted(text.lines().next().unwrap_or_default()));
+        let (rest, token) = token(text).map_err(|_| unreadable())?;
+        match token {
+            Token::Tag(..) | Token::Word(_) if ended => return Err(unreadable()),
+            Token::Tag(name, spec) if name.eq_ignore_ascii_case("game") => same_game(board, spec)?,
+            Token::Tag(name, start) if name.eq_ignore_ascii_case("fen") => {
+                if fen.replace(start).is_some() {
+                    return Err(unreadable());
+                }
+            }
+            Token::Word(word) => moves.push(word),
+            Token::Result => ended = true,
+            Token::Tag(..) | Token::Ignored => {}
+        }
+        text = rest;
+    }
+    if !ended && moves.is_empty() && fen.is_none() {
+        return Err(Cause::PgnWithoutMoves);
+    }
+    Record::new(board, &format!("{} moves {}", fen.unwrap_or("startpos"), moves.join(" ")))
+}
+
+fn same_game(board: &Board, spec: &str) -> Result<(), Cause> {
+    match Board::new(spec) {
+        Ok(named) if named.spec() == board.spec() => Ok(()),
+        _ => Err(Cause::OtherGame { found: quoted(spec), expected: board.spec().to_owned() }),
+    }
+}
+
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
+    let comment = alt((
+        delimited(char('{'), take_till(|c| c == '}'), char('}')),
+        preceded(alt((char(';'), char('#'))), take_till(|c| c == '\n')),
+        preceded(char('$'), digit1),
+    ));
+    let word = take_till1(|c: char| c.is_whitespace() || "[]{}();".contains(c));
+    alt((
+        value(Token::Ignored, alt((take_while1(super::is_blank), comment))),
+        tag_pair.map(|(name, text)| Token::Tag(name, text)),
+        word.map(|word| if is_result(word) { Token::Result } else { Token::Word(word) }),
+    ))
+    .parse(input)
+}
+
+fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
+    let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let escaped = recognize((char('\\'), none_of("\n")));
+    let text =
+        delimited(char('"'), recognize(many0_count(alt((is_not("\"\\\n"), escaped)))), char('"'));
+    delimited((char('['), space0), (name, preceded(space0, text)), (space0, char(']'))).parse(input)
+}
+
+/// Besides the standard results, Othello's PGN files end a game with its disc counts: `33-31`.
+fn is_result(word: &str) -> bool {
+    let result = alt((tag("*"), tag("1/2-1/2"), recognize((digit1, char('-'), digit1))));
+    let parsed: Parsed<_> = all_consuming(result).parse(word);
+    parsed.is_ok()
+}
