@@ -7,13 +7,16 @@ use std::sync::atomic::AtomicBool;
 
 use thiserror::Error;
 
+use super::agents::{self, Playable};
+use super::player::{self, AnyAgent};
+use super::prover::{self, AnyProver};
 use super::registry::Variant;
 use crate::platform::cpu::Tier;
 use crate::rules::diagram::Diagram;
 use crate::rules::notation::quoted;
 use crate::rules::perft::perft;
-use crate::rules::spec::SpecError;
-use crate::rules::{FenError, Illegal, Move, Notation, Outcome, Side, Square};
+use crate::rules::spec::{Spec, SpecError};
+use crate::rules::{FenError, Illegal, Move, Outcome, Side, Square};
 
 /// Any of the games, at some position. It is cheap to clone.
 pub struct Board {
@@ -147,6 +150,16 @@ impl Board {
     pub fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64> {
         self.rules.perft(depth, stop)
     }
+
+    pub(super) fn rules(&self) -> &dyn AnyGame {
+        &*self.rules
+    }
+
+    /// The game and the position with their types, if the game is a `G`.
+    pub(super) fn typed<G: Playable>(&self) -> Option<(&G, &G::Position)> {
+        let in_play: &InPlay<G> = (self.rules() as &dyn Any).downcast_ref()?;
+        Some((&in_play.game, &in_play.position))
+    }
 }
 
 impl Clone for Board {
@@ -164,7 +177,7 @@ impl fmt::Debug for Board {
 pub(super) type Rules = Box<dyn AnyGame>;
 
 /// Erases the type of `game`, at its start position.
-pub(super) fn erase<G: Notation>(game: G) -> Rules {
+pub(super) fn erase<G: Playable>(game: G) -> Rules {
     Box::new(InPlay { position: game.start(), game: Arc::new(game) })
 }
 
@@ -186,14 +199,16 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn play(&mut self, mv: Move);
     fn canonical_key(&self) -> u64;
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64>;
+    fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError>;
+    fn prover(&self) -> Box<dyn AnyProver>;
 }
 
-struct InPlay<G: Notation> {
+struct InPlay<G: Playable> {
     game: Arc<G>,
     position: G::Position,
 }
 
-impl<G: Notation> AnyGame for InPlay<G> {
+impl<G: Playable> AnyGame for InPlay<G> {
     fn boxed_clone(&self) -> Rules {
         Box::new(Self { game: Arc::clone(&self.game), position: self.position })
     }
@@ -242,5 +257,11 @@ impl<G: Notation> AnyGame for InPlay<G> {
     }
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64> {
         perft(&*self.game, &self.position, depth, stop)
+    }
+    fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError> {
+        agents::build(&*self.game, spec, bytes).map(player::erase)
+    }
+    fn prover(&self) -> Box<dyn AnyProver> {
+        prover::erase(&*self.game)
     }
 }

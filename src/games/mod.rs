@@ -1,10 +1,13 @@
 //! The five games, and [`Board`], through which the rest of the program plays any of them.
 
+mod agents;
 mod board;
 mod connect;
 mod isolation;
 mod lines;
 mod othello;
+mod player;
+mod prover;
 mod quarto;
 mod registry;
 mod setup;
@@ -14,6 +17,8 @@ mod tictactoe;
 mod conformance;
 
 pub use board::{Board, MoveError};
+pub use player::Player;
+pub use prover::{Prover, Question, Solution, Verdict};
 pub use registry::GAMES;
 pub use setup::Setup;
 pub use setup::SetupError;

@@ -14,6 +14,7 @@ const SMALL_PAGE: usize = 4096;
 pub struct SharedWords {
     first: *const AtomicU64,
     len: usize,
+    touched: bool,
     _mapping: MmapMut,
 }
 
@@ -32,19 +33,26 @@ impl SharedWords {
             log::debug!("no huge pages: {error}");
         }
         let first = mapping[offset..].as_mut_ptr().cast::<AtomicU64>().cast_const();
-        Ok(Self { first, len: bytes / size_of::<AtomicU64>(), _mapping: mapping })
+        Ok(Self { first, len: bytes / size_of::<AtomicU64>(), touched: false, _mapping: mapping })
     }
 
     /// Takes every page from the system now, so that a search under a clock does not wait for it.
-    pub fn touch(&self) {
-        for word in self.iter().step_by(SMALL_PAGE / size_of::<AtomicU64>()) {
-            word.store(word.load(Ordering::Relaxed), Ordering::Relaxed);
+    pub fn touch(&mut self) {
+        if !std::mem::replace(&mut self.touched, true) {
+            for word in self.iter().step_by(SMALL_PAGE / size_of::<AtomicU64>()) {
+                // A write that changes nothing: a read would map a shared page of zeros.
+                let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+            }
         }
     }
 
-    pub fn zero(&mut self) {
-        // SAFETY: the words lie inside the mapping, and `&mut self` rules out any other access.
-        unsafe { self.first.cast_mut().write_bytes(0, self.len) }
+    /// Advances the epoch by which a table tells its live entries, and zeroes the words when epochs run out.
+    pub fn next_epoch(&mut self, epoch: &mut u8) {
+        *epoch = epoch.checked_add(1).unwrap_or_else(|| {
+            // SAFETY: the words lie inside the mapping, and `&mut self` rules out any other access.
+            unsafe { self.first.cast_mut().write_bytes(0, self.len) };
+            1
+        });
     }
 }
 

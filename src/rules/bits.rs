@@ -22,7 +22,14 @@ pub trait Bits:
     const CELLS: u32 = 64 * Self::WORDS as u32;
     const EMPTY: Self;
 
+    /// An array with a number for each cell.
+    type PerCell: Copy + Send + Sync + AsRef<[u32]> + AsMut<[u32]>;
+    const ZERO_PER_CELL: Self::PerCell;
+
     fn cell(index: u32) -> Self;
+
+    /// The set whose first 64 cells are `word`.
+    fn from_word(word: u64) -> Self;
 
     /// The 64 cells from `64 * index` on.
     fn word(self, index: usize) -> u64;
@@ -109,9 +116,16 @@ macro_rules! bits_for_integer {
             const WORDS: usize = Self::BITS as usize / 64;
             const EMPTY: Self = 0;
 
+            type PerCell = [u32; <$integer>::BITS as usize];
+            const ZERO_PER_CELL: Self::PerCell = [0; _];
+
             #[inline(always)]
             fn cell(index: u32) -> Self {
                 1 << index
+            }
+            #[inline(always)]
+            fn from_word(word: u64) -> Self {
+                word.into()
             }
             #[inline(always)]
             fn word(self, index: usize) -> u64 {
@@ -169,9 +183,17 @@ impl Bits for Wide {
     const WORDS: usize = 6;
     const EMPTY: Self = Self([0; Self::WORDS]);
 
+    type PerCell = [u32; 6 * 64];
+    const ZERO_PER_CELL: Self::PerCell = [0; _];
+
     #[inline(always)]
     fn cell(index: u32) -> Self {
         Self::from_fn(|at| u64::from(at == index as usize / 64) << (index % 64))
+    }
+
+    #[inline(always)]
+    fn from_word(word: u64) -> Self {
+        Self([word, 0, 0, 0, 0, 0])
     }
 
     #[inline(always)]

@@ -111,6 +111,12 @@ pub trait Game: Send + Sync + 'static {
     /// The position after `mv`, which must be legal.
     fn play(&self, position: &Self::Position, mv: Move) -> Self::Position;
 
+    /// Whether `mv` only hands the turn over.
+    #[inline(always)]
+    fn is_pass(&self, _mv: Move) -> bool {
+        false
+    }
+
     /// The most moves that the game can still last, not counting passes. Every other move lowers it by one.
     fn remaining(&self, position: &Self::Position) -> u32;
 

@@ -1,6 +1,7 @@
 //! Specs: `name[:key=value,...]`, which choose a game or an agent.
 
 use std::fmt::Display;
+use std::io;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -28,6 +29,12 @@ pub enum SpecError {
     /// The spec reads well, but what it names cannot be had.
     #[error("{0}")]
     Unusable(String),
+}
+
+impl SpecError {
+    pub fn out_of_memory(error: io::Error) -> Self {
+        Self::Unusable(format!("cannot get the memory for the hash table: {error}"))
+    }
 }
 
 fn list(choices: &[&str]) -> String {

@@ -1,6 +1,8 @@
 //! One suite that every game must pass, at sizes that cover each kind of bitboard.
 
+mod playing;
 mod rules;
+mod solving;
 
 use rand::seq::IndexedRandom;
 

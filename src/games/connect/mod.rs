@@ -1,14 +1,18 @@
 //! Connect-N: stones drop down columns, and a line of N wins.
 
+mod evaluation;
 mod notation;
 mod rules;
+mod solver;
 
 use rules::Connect;
 
 use super::board::{Rules, erase};
 use super::lines::Size;
+use crate::agents::Expertise;
 use crate::platform::cpu::Tier;
-use crate::rules::bits::Wide;
+use crate::rules::bits::{Bits, Wide};
+use crate::search::deepening::Style;
 
 pub fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
     let size = Size { width, height, line };
@@ -17,4 +21,33 @@ pub fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
         65..=128 => erase(Connect::<u128>::new(size, tier)),
         _ => erase(Connect::<Wide>::new(size, tier)),
     }
+}
+
+impl<B: Bits> Expertise for Connect<B> {
+    type Evaluator = evaluation::Threats<B>;
+    type Solver = solver::Layout<B>;
+
+    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
+
+    fn evaluator(&self) -> Self::Evaluator {
+        evaluation::Threats::new(self)
+    }
+
+    fn solver(&self) -> Self::Solver {
+        solver::Layout::new(self.geometry)
+    }
+}
+
+/// The `landings` after which an opponent with these `threats` cannot win at once.
+#[inline(always)]
+fn safe_landings<B: Bits>(landings: B, threats: B) -> B {
+    let urgent = landings & threats;
+    let choices = if urgent.several() {
+        B::EMPTY
+    } else if urgent.any() {
+        urgent
+    } else {
+        landings
+    };
+    choices & !threats.down(1)
 }

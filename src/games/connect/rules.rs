@@ -8,7 +8,7 @@ use crate::rules::{Game, Move, Outcome, Side, Square};
 /// Connect-N. A move is its column, from 0.
 pub struct Connect<B> {
     pub geometry: Geometry<B>,
-    tier: Tier,
+    pub tier: Tier,
 }
 
 impl<B: Bits> Connect<B> {

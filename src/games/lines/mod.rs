@@ -2,6 +2,7 @@
 
 mod geometry;
 mod stones;
+pub mod windows;
 
 pub use geometry::{Geometry, Size};
 pub use stones::Stones;

@@ -9,6 +9,10 @@ use crate::rules::{Game, Move, Outcome, Side};
 /// The move of a side that cannot place a disc. Any other move is its cell.
 pub const PASS: Move = Move::new(64);
 
+pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// No position has more moves. Those that arise in play have at most 33.
+pub const MAX_PLACEMENTS: usize = 64;
+
 /// Othello on the kernel for one instruction set.
 #[derive(Clone, Copy)]
 pub struct Othello<K> {
@@ -149,6 +153,11 @@ impl<K: Kernel> Game for Othello<K> {
             discs.played(mv.index(), self.flips(discs, mv.index()))
         };
         Position { discs, side: position.side.opponent() }
+    }
+
+    #[inline(always)]
+    fn is_pass(&self, mv: Move) -> bool {
+        mv == PASS
     }
 
     #[inline(always)]

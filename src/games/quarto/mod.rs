@@ -1,12 +1,16 @@
 //! Quarto: each player places the piece that the other chose, and four alike in a line win.
 
+mod chances;
+mod evaluation;
 mod notation;
 mod rules;
+mod solver;
 mod symmetry;
 
 use rules::Quarto;
 
 use super::board::{Rules, erase};
+use crate::agents::Expertise;
 use crate::platform::cpu::Tier;
 use crate::rules::grid::Frame;
 
@@ -14,4 +18,17 @@ const FRAME: Frame = Frame::upright(4, 4);
 
 pub fn open(squares: bool, tier: Tier) -> Rules {
     erase(Quarto::new(squares, tier))
+}
+
+impl Expertise for Quarto {
+    type Evaluator = evaluation::SafePieces;
+    type Solver = solver::LiveTraits;
+
+    fn evaluator(&self) -> Self::Evaluator {
+        evaluation::SafePieces(chances::Incidence::new(self))
+    }
+
+    fn solver(&self) -> Self::Solver {
+        solver::LiveTraits::new(self)
+    }
 }

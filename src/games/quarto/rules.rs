@@ -119,6 +119,13 @@ impl Quarto {
         self.groups_through[cell as usize].iter().any(|&group| after.completes(group))
     }
 
+    /// A cell on which the piece in hand wins.
+    #[inline(always)]
+    pub fn winning_cell(&self, position: &Pieces) -> Option<u32> {
+        let piece = position.hand?.into();
+        members(!position.taken).find(|&cell| self.wins(position, cell, piece))
+    }
+
     /// The pieces that may be given after a placement on `cell`: none if it ends the game.
     #[inline(always)]
     pub fn gifts(&self, position: &Pieces, cell: Option<u32>) -> u16 {

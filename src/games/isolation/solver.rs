@@ -1,0 +1,279 @@
+//! The exact solver for Knight's Isolation.
+//!
+//! Its values count plies from the position, not cells left, so that cells that neither knight can
+//! reach may be dropped from a position without changing its value.
+
+use super::evaluation::promise;
+use super::reach::Flood;
+use super::rules::{Isolation, Knights, UNPLACED};
+use crate::rules::bits::Bits;
+use crate::rules::{Game, Move};
+use crate::search::budget::Teamwork;
+use crate::search::ordering::MoveQueue;
+use crate::search::proof_table::{Bounds, Fact, Key};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::{Stopped, Worker};
+
+/// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
+const HORIZON: i32 = 200;
+const TEAM_CELLS: u32 = 24;
+/// The most moves that a placed knight has.
+const JUMPS: usize = 8;
+
+pub struct Regions {
+    flood: Flood,
+    /// Whether a half turn of the board moves every cell.
+    has_mirror: bool,
+}
+
+impl Regions {
+    pub fn new(game: &Isolation) -> Self {
+        Self { flood: Flood::new(game), has_mirror: game.board.count().is_multiple_of(2) }
+    }
+
+    /// Whether the opponent can answer every move with its image under a half turn, and so never runs out first.
+    #[inline(always)]
+    fn is_mirrored(&self, game: &Isolation, position: &Knights) -> bool {
+        let cells = game.board.count();
+        let knights_match = u32::from(position.own) + u32::from(position.theirs) == cells - 1
+            || (position.own, position.theirs) == (UNPLACED, UNPLACED);
+        self.has_mirror
+            && knights_match
+            && position.open.reverse_bits() >> (128 - cells) == position.open
+    }
+}
+
+/// The value one ply earlier, for the other side.
+#[inline(always)]
+fn backed_up(value: i32) -> i32 {
+    value.signum() - value
+}
+
+/// The `alpha` at which a child's answer tells whether its parent's value exceeds `alpha`.
+#[inline(always)]
+fn for_child(alpha: i32) -> i32 {
+    -alpha - alpha.signum() - 1
+}
+
+/// One thread's search.
+struct Search<'a, 'w> {
+    game: &'a Isolation,
+    solver: &'a Regions,
+    desk: Desk<'a, 'w>,
+}
+
+impl<'w> Teamwork<'w> for Search<'_, 'w> {
+    fn worker(&mut self) -> &mut Worker<'w> {
+        self.desk.worker
+    }
+}
+
+/// The open cells, with the two knights in the 14 bits that the largest board leaves over.
+///
+/// A knight takes 7 bits and 11x11 leaves only 7, so on that board the key is a third word longer.
+#[inline(always)]
+fn key_words(open: u128, own: u8, theirs: u8) -> [u64; 3] {
+    let knights = u64::from(own) << 7 | u64::from(theirs);
+    [open as u64, (open >> 64) as u64 ^ knights << 50, knights]
+}
+
+impl Search<'_, '_> {
+    #[inline(always)]
+    fn key<'k>(&self, words: &'k [u64; 3]) -> Key<'k> {
+        let hash = words[0].mixed_into(words[1].mixed_into(1));
+        Key { words: &words[..if self.game.board >> 114 == 0 { 2 } else { 3 }], hash }
+    }
+
+    /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
+    fn prove(&mut self, position: &Knights, alpha: i32) -> Result<i32, Stopped> {
+        self.game.accelerated(
+            #[inline(always)]
+            || {
+                if position.own == UNPLACED {
+                    self.expand::<121>(position, alpha)
+                } else {
+                    self.analyse(position, alpha)
+                }
+            },
+        )
+    }
+
+    /// Settles a position with both knights placed by what they can reach, or else searches it.
+    #[inline(always)]
+    fn analyse(&mut self, position: &Knights, alpha: i32) -> Result<i32, Stopped> {
+        self.desk.worker.tick()?;
+        let (own, theirs) =
+            (self.game.targets(position), self.game.jumps(position.theirs) & position.open);
+        if own == 0 {
+            return Ok(-HORIZON);
+        }
+        if !theirs.several() && theirs & !own == 0 {
+            return Ok(HORIZON - 1);
+        }
+        if let Some(value) = (Bounds { lower: 2 - HORIZON, upper: HORIZON - 3 }).answer(alpha) {
+            return Ok(value);
+        }
+        if !own.several() {
+            let child = self.game.play(position, Move::new(own.first()));
+            return Ok(backed_up(self.prove(&child, for_child(alpha))?));
+        }
+        let flood = &self.solver.flood;
+        let own_region = flood.region(own, position.open);
+        if own_region & theirs == 0 {
+            return self.race(position, own_region, flood.region(theirs, position.open));
+        }
+        let open = own_region | flood.region(theirs & !own_region, position.open);
+        self.expand::<JUMPS>(&Knights { open, ..*position }, alpha)
+    }
+
+    #[inline(always)]
+    fn expand<const MOVES: usize>(
+        &mut self,
+        position: &Knights,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        let (game, open_cells) = (self.game, position.open.count());
+        let slowest = HORIZON - open_cells as i32;
+        if open_cells == 0 || (alpha >= -slowest && self.solver.is_mirrored(game, position)) {
+            return Ok(-slowest);
+        }
+        let words = key_words(position.open, position.own, position.theirs);
+        let key = self.key(&words);
+        let known = self.desk.table.probe(key);
+        if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
+            return Ok(value);
+        }
+        let mut queue = MoveQueue::<MOVES>::new();
+        game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
+        known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
+
+        let nodes_before = self.desk.worker.nodes();
+        let in_team = open_cells >= TEAM_CELLS && self.desk.worker.has_team();
+        let (mut best_value, mut best, mut first) = (-HORIZON, None, true);
+        while let Some(picked) = queue.pop() {
+            let child = game.play(position, picked.mv());
+            let value = backed_up(if !in_team {
+                self.prove(&child, for_child(alpha))?
+            } else if !first && picked.is_fresh() && self.desk.worker.is_busy(game.key(&child)) {
+                queue.put_off(picked);
+                continue;
+            } else {
+                self.shared(game.key(&child), |search| search.prove(&child, for_child(alpha)))?
+            });
+            (best_value, first) = (best_value.max(value), false);
+            if value > alpha {
+                best = Some(picked.mv());
+                break;
+            }
+        }
+        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
+        self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+        Ok(best_value)
+    }
+
+    /// The exact value when the knights can never meet: the one with the shorter longest walk loses.
+    fn race(
+        &mut self,
+        position: &Knights,
+        own_region: u128,
+        their_region: u128,
+    ) -> Result<i32, Stopped> {
+        // Only the smaller region's walk is needed exactly; the other has just to outlast it.
+        let (own, theirs) = if own_region.count() <= their_region.count() {
+            let own = self.walk(position.own, own_region, u32::MAX)?;
+            (own, self.walk(position.theirs, their_region, own)?)
+        } else {
+            let theirs = self.walk(position.theirs, their_region, u32::MAX)?;
+            (self.walk(position.own, own_region, theirs + 1)?, theirs)
+        };
+        Ok(if own > theirs { HORIZON - (2 * theirs as i32 + 1) } else { 2 * own as i32 - HORIZON })
+    }
+
+    /// The length of the longest walk from `cell` through `open`, or `enough` if that is less.
+    fn walk(&mut self, cell: u8, open: u128, enough: u32) -> Result<u32, Stopped> {
+        self.game.accelerated(
+            #[inline(always)]
+            || {
+                const TABLE_CELLS: u32 = 8;
+                self.desk.worker.tick()?;
+                let targets = self.game.jumps(cell) & open;
+                if targets == 0 || enough <= 1 {
+                    return Ok(u32::from(targets != 0).min(enough));
+                }
+                let region =
+                    if targets.several() { self.solver.flood.region(targets, open) } else { open };
+                let goal = enough.min(self.solver.flood.longest_walk(cell, region));
+                // No position has both knights on one cell, so these keys are free.
+                let words = key_words(region, cell, cell);
+                let key =
+                    (targets.several() && region.count() >= TABLE_CELLS).then(|| self.key(&words));
+                let known = key
+                    .and_then(|key| self.desk.table.probe(key))
+                    .map_or(Bounds::UNKNOWN, |fact| fact.bounds);
+                let goal = goal.min(known.upper as u32);
+                let (mut longest, nodes_before) =
+                    (known.lower.max(0) as u32, self.desk.worker.nodes());
+                for next in targets.cells() {
+                    if longest >= goal {
+                        break;
+                    }
+                    longest = longest
+                        .max(1 + self.walk(next as u8, region ^ u128::cell(next), goal - 1)?);
+                }
+                if let Some(key) = key {
+                    let upper =
+                        if longest < enough { longest as i32 } else { Bounds::UNKNOWN.upper };
+                    let fact = Fact {
+                        bounds: Bounds { lower: longest as i32, upper },
+                        best: None,
+                        doubt: 0,
+                    };
+                    self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+                }
+                Ok(longest.min(enough))
+            },
+        )
+    }
+}
+
+impl Solver<Isolation> for Regions {
+    fn prove(
+        &self,
+        game: &Isolation,
+        desk: Desk,
+        position: &Knights,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        let remaining = game.remaining(position);
+        let scaled =
+            |value: i32| value.signum() * win_in((HORIZON - value.abs()) as u32, remaining).max(1);
+        // The greatest of our values that scales to `alpha` or less. There are no draws, so 0 and -1 ask the same.
+        let threshold = match alpha {
+            -1 | 0 => 0,
+            1.. => HORIZON - remaining as i32 + 2 * alpha - 1,
+            _ => remaining as i32 - HORIZON + 2 * alpha + 2,
+        };
+        Search { game, solver: self, desk }.prove(position, threshold).map(scaled)
+    }
+
+    fn survey(&self, game: &Isolation, _: Desk, position: &Knights) -> Result<Survey, Stopped> {
+        let mut queue: MoveQueue = MoveQueue::new();
+        game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
+        Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
+    }
+
+    fn evident_bounds(&self, game: &Isolation, position: &Knights) -> Bounds {
+        Bounds {
+            upper: if self.is_mirrored(game, position) { -1 } else { Bounds::UNKNOWN.upper },
+            ..Bounds::UNKNOWN
+        }
+    }
+
+    fn prospect(&self, game: &Isolation, position: &Knights, _depth: u32) -> Prospect {
+        match self.flood.region(game.targets(position), position.open).count() {
+            ..=45 => Prospect::Possible(300),
+            46..=60 => Prospect::Possible(50),
+            _ => Prospect::Remote,
+        }
+    }
+}

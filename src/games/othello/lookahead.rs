@@ -1,0 +1,185 @@
+//! The learned evaluation, and a small alpha-beta search on it with no table.
+//!
+//! The solver orders moves and forecasts results with it, and training plays by it.
+
+use arrayvec::ArrayVec;
+
+use super::kernel::Kernel;
+use super::patterns::Indices;
+use super::rules::{CORNERS, Discs, MAX_PLACEMENTS, Othello};
+use super::weights::{Features, UNIT, Weights};
+use crate::rules::bits::Bits;
+use crate::search::{Stopped, Worker};
+
+/// Beyond any margin, in parts of a disc.
+pub const BEYOND: i32 = 65 * UNIT;
+
+/// Values are the mover's final margin in parts of a disc.
+pub struct Lookahead<'a, K> {
+    pub game: Othello<K>,
+    pub weights: &'a Weights,
+    nodes: u64,
+    /// Past this many nodes the search gives up, and its values mean nothing.
+    node_limit: u64,
+}
+
+impl<K: Kernel> Othello<K> {
+    #[inline(always)]
+    pub fn features<'a>(&self, discs: Discs, indices: &'a Indices) -> Features<'a> {
+        Features {
+            indices,
+            own_moves: self.placements(discs).count(),
+            their_moves: self.placements(discs.passed()).count(),
+            empties: discs.empty().count(),
+        }
+    }
+
+    /// The mover's expected final margin, in parts of a disc; the true one if the game is over.
+    #[inline(always)]
+    pub fn evaluate(&self, weights: &Weights, discs: Discs, indices: &Indices) -> i32 {
+        let features = self.features(discs, indices);
+        if features.own_moves + features.their_moves == 0 {
+            UNIT * discs.final_margin()
+        } else {
+            weights.margin(&features)
+        }
+    }
+
+    /// The mover's moves, with corners counting double.
+    #[inline(always)]
+    pub fn mobility(&self, discs: Discs) -> u32 {
+        let placements = self.placements(discs);
+        placements.count() + (placements & CORNERS).count()
+    }
+}
+
+impl<'a, K: Kernel> Lookahead<'a, K> {
+    pub fn unlimited(game: Othello<K>, weights: &'a Weights) -> Self {
+        Self { game, weights, nodes: 0, node_limit: u64::MAX }
+    }
+
+    /// Runs `work` on the nodes of `worker`.
+    #[inline(always)]
+    pub fn charged<R>(
+        game: Othello<K>,
+        weights: &'a Weights,
+        worker: &mut Worker,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> Result<R, Stopped> {
+        let mut lookahead = Self { game, weights, nodes: 0, node_limit: worker.nodes_left() };
+        let result = work(&mut lookahead);
+        worker.count(lookahead.nodes.saturating_sub(1));
+        worker.tick()?;
+        if lookahead.nodes < lookahead.node_limit { Ok(result) } else { Err(Stopped) }
+    }
+
+    /// The value at `depth` if it lies between `alpha` and `beta`; otherwise a bound on the side where it fell out.
+    #[inline(always)]
+    pub fn value(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        if depth == 0 {
+            self.nodes += 1;
+            self.game.evaluate(self.weights, discs, indices)
+        } else {
+            self.search(discs, indices, depth, alpha, beta).0
+        }
+    }
+
+    /// As [`Lookahead::value`] for a `depth` above 0, with the position after the best move.
+    pub fn search(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> (i32, Discs) {
+        self.game.kernel.run(
+            #[inline(always)]
+            || {
+                self.nodes += 1;
+                match self.game.choices(discs) {
+                    _ if self.nodes >= self.node_limit => (BEYOND - 1, discs),
+                    (0, false) => (UNIT * discs.final_margin(), discs),
+                    (0, true) => {
+                        let indices = indices.advanced(discs, discs.passed());
+                        (
+                            -self.search(discs.passed(), &indices, depth, -beta, -alpha).0,
+                            discs.passed(),
+                        )
+                    }
+                    (placements, _) if depth == 1 => {
+                        self.best_leaf(discs, indices, placements, beta)
+                    }
+                    (placements, _) => {
+                        self.best_child(discs, indices, placements, depth, (alpha, beta))
+                    }
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_leaf(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        placements: u64,
+        beta: i32,
+    ) -> (i32, Discs) {
+        let mut best = (-BEYOND, discs);
+        for cell in placements.cells() {
+            let child = discs.played(cell, self.game.flips(discs, cell));
+            let value = -self.value(child, &indices.advanced(discs, child), 0, 0, 0);
+            if value > best.0 {
+                best = (value, child);
+                if value >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn best_child(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        placements: u64,
+        depth: u32,
+        window: (i32, i32),
+    ) -> (i32, Discs) {
+        let mut children = ArrayVec::<(i32, Discs), MAX_PLACEMENTS>::new();
+        for cell in placements.cells() {
+            let child = discs.played(cell, self.game.flips(discs, cell));
+            children.push((self.value(child, &indices.advanced(discs, child), 0, 0, 0), child));
+        }
+        let (alpha, beta) = window;
+        let mut best = (-BEYOND, discs);
+        while let Some(place) =
+            (0..children.len()).min_by_key(|&place| children[place].0).filter(|_| best.0 < beta)
+        {
+            let (_, child) = children.swap_remove(place);
+            let value = -self
+                .search(
+                    child,
+                    &indices.advanced(discs, child),
+                    depth - 1,
+                    -beta,
+                    -alpha.max(best.0),
+                )
+                .0;
+            if value > best.0 {
+                best = (value, child);
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,76 @@
+//! The endgame solver. Its values are half the final margin, which is always even.
+
+mod last;
+mod ordering;
+mod search;
+
+use search::Search;
+
+use super::kernel::Kernel;
+use super::lookahead::{BEYOND, Lookahead};
+use super::patterns::Indices;
+use super::rules::{Othello, Position};
+use super::weights::{UNIT, Weights};
+use crate::rules::{Game, Outcome};
+use crate::search::Stopped;
+use crate::search::ordering::MoveQueue;
+use crate::search::solver::{Desk, Prospect, Scale, Solver, Survey};
+
+pub use last::LastCells;
+
+/// The weights order moves and, in rehearsals, cut off unlikely lines. A proof does not depend on them.
+pub struct Endgame(pub Weights);
+
+impl<K: Kernel> Solver<Othello<K>> for Endgame {
+    const SCALE: Scale = Scale::Margin;
+
+    fn prove(
+        &self,
+        game: &Othello<K>,
+        desk: Desk,
+        position: &Position,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        Search::new(*game, &self.0, desk).prove(position.discs, game.remaining(position), alpha)
+    }
+
+    fn survey(
+        &self,
+        game: &Othello<K>,
+        desk: Desk,
+        position: &Position,
+    ) -> Result<Survey, Stopped> {
+        let depth = (game.remaining(position).saturating_sub(8) / 3).min(6);
+        let (mut queue, mut best) = (<MoveQueue>::new(), -BEYOND);
+        for mv in game.moves(position) {
+            let child = game.play(position, mv).discs;
+            let value = -Lookahead::charged(*game, &self.0, desk.worker, |lookahead| {
+                lookahead.value(child, &Indices::of(child), depth, -BEYOND, BEYOND)
+            })?;
+            queue.push(mv, (BEYOND + value) as u32);
+            best = best.max(value);
+        }
+        Ok(Survey { favourites: queue.into_sorted(), guess: (best + UNIT).div_euclid(2 * UNIT) })
+    }
+
+    fn rehearsals(&self, game: &Othello<K>, position: &Position) -> &'static [u8] {
+        match game.remaining(position) {
+            ..=17 => &[],
+            18..=21 => &[4],
+            22..=25 => &[4, 2],
+            _ => &[4, 3, 2, 1],
+        }
+    }
+
+    fn prospect(&self, game: &Othello<K>, position: &Position, depth: u32) -> Prospect {
+        if depth + 11 >= game.remaining(position) { Prospect::Near } else { Prospect::Remote }
+    }
+
+    fn final_value(&self, _: &Othello<K>, position: &Position, _: Outcome) -> i32 {
+        position.discs.final_margin() / 2
+    }
+
+    fn customary_score(&self, value: i32) -> Option<i32> {
+        Some(2 * value)
+    }
+}

@@ -1,0 +1,55 @@
+//! An agent for the game on a [`Board`], with its type erased.
+
+use super::Board;
+use super::agents::Playable;
+use crate::agents::Agent;
+use crate::platform::memory::MIB;
+use crate::rules::spec::SpecError;
+use crate::search::{Choice, Task};
+
+/// An agent and its tables. It needs a thread with a stack of [`crate::search::budget::STACK_BYTES`].
+pub struct Player {
+    game: String,
+    agent: Box<dyn AnyAgent>,
+}
+
+impl Board {
+    /// The agent that `spec` names, for this game. Its tables are reserved, but cost nothing until they are used.
+    pub fn player(&self, spec: &str, hash_mib: usize) -> Result<Player, SpecError> {
+        let agent = self.rules().agent(spec.parse()?, hash_mib.saturating_mul(MIB))?;
+        Ok(Player { game: self.spec().to_owned(), agent })
+    }
+}
+
+impl Player {
+    /// Forgets every earlier search. The first call also takes the tables' memory, so that no search waits for it.
+    pub fn new_game(&mut self) {
+        self.agent.new_game();
+    }
+
+    /// Chooses a legal move; `None` if the game is over, or is not the one that this player was made for.
+    pub fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
+        (board.spec() == self.game && board.outcome().is_none())
+            .then(|| self.agent.choose(board, task))?
+    }
+}
+
+pub(super) trait AnyAgent: Send {
+    fn new_game(&mut self);
+    fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice>;
+}
+
+pub(super) fn erase<G: Playable>(agent: Box<dyn Agent<G>>) -> Box<dyn AnyAgent> {
+    Box::new(agent)
+}
+
+impl<G: Playable> AnyAgent for Box<dyn Agent<G>> {
+    fn new_game(&mut self) {
+        (**self).new_game();
+    }
+
+    fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
+        let (game, position) = board.typed::<G>()?;
+        Some((**self).choose(game, position, task))
+    }
+}

@@ -1,0 +1,50 @@
+//! The evaluation of `best`. The solver sees the end within a few moves of the start, so this only has to be sound.
+
+use super::chances::{Chances, Incidence};
+use super::rules::{Pieces, Quarto};
+use super::solver::rank_safe_moves;
+use crate::rules::Game;
+use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::ordering::{History, MoveQueue};
+use crate::search::value::{self, Value};
+
+/// Counts the pieces that are safe to give. If no more become unsafe, an odd number leaves the last to the mover.
+pub struct SafePieces(pub Incidence<3>);
+
+impl Evaluator<Quarto> for SafePieces {
+    type State = ();
+
+    fn state(&self, _: &Quarto, _: &Pieces) {}
+
+    #[inline(always)]
+    fn evaluate(&self, game: &Quarto, position: &Pieces, (): &()) -> Value {
+        let winners = Chances::of(&self.0, position).winners();
+        if position.hand.is_some_and(|piece| winners >> piece & 1 != 0) {
+            return value::win(game.remaining(position) - 1);
+        }
+        let safe = Value::from((position.unused & !winners).count_ones());
+        if position.unused & winners == 0 { 0 } else { (safe % 2 * 2 - 1) * 40 / (safe + 1) }
+    }
+
+    #[inline(always)]
+    fn rank_moves(
+        &self,
+        game: &Quarto,
+        position: &Pieces,
+        (): &(),
+        _: u32,
+        _: &History,
+        queue: &mut MoveQueue,
+    ) -> Candidates {
+        let remaining = game.remaining(position);
+        if game.winning_cell(position).is_some() {
+            return Candidates::Settled(value::win(remaining - 1));
+        }
+        rank_safe_moves(&self.0, position, queue);
+        match (queue.len(), remaining) {
+            (0, 1) => Candidates::Settled(0),
+            (0, _) => Candidates::Settled(-value::win(remaining - 2)),
+            _ => Candidates::Complete,
+        }
+    }
+}

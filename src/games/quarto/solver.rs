@@ -1,0 +1,256 @@
+//! The exact solver for Quarto. It searches placing and giving as two steps, and never gives a piece that wins at once.
+
+use super::chances::{Chances, Incidence, trait_count};
+use super::rules::{Pieces, Quarto, Turn, members};
+use crate::rules::bits::Bits;
+use crate::rules::{Game, Move};
+use crate::search::budget::Teamwork;
+use crate::search::ordering::MoveQueue;
+use crate::search::proof_table::{Bounds, Fact, Key};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::{Stopped, Worker};
+
+/// The least number of empty cells at which a node uses the table, at which threads share it,
+/// and at which its key is that of the least symmetric image.
+const TABLE_CELLS: u32 = 6;
+const TEAM_CELLS: u32 = 9;
+const SYMMETRY_CELLS: u32 = 11;
+
+pub enum LiveTraits {
+    Lines(Incidence<2>),
+    LinesAndBlocks(Incidence<3>),
+}
+
+impl LiveTraits {
+    pub fn new(game: &Quarto) -> Self {
+        if game.squares {
+            Self::LinesAndBlocks(Incidence::new(game))
+        } else {
+            Self::Lines(Incidence::new(game))
+        }
+    }
+}
+
+/// A position between the steps of a move, or with a piece in hand that is passed along beside it.
+#[derive(Clone, Copy)]
+struct Node<const WORDS: usize> {
+    pieces: Pieces,
+    chances: Chances<WORDS>,
+}
+
+/// One thread's search.
+struct Search<'a, 'w, const WORDS: usize> {
+    game: &'a Quarto,
+    incidence: &'a Incidence<WORDS>,
+    desk: Desk<'a, 'w>,
+}
+
+impl<'w, const WORDS: usize> Teamwork<'w> for Search<'_, 'w, WORDS> {
+    fn worker(&mut self) -> &mut Worker<'w> {
+        self.desk.worker
+    }
+}
+
+impl<const WORDS: usize> Search<'_, '_, WORDS> {
+    fn prove(&mut self, position: &Pieces, alpha: i32) -> Result<i32, Stopped> {
+        let node = Node {
+            pieces: Pieces { hand: None, ..*position },
+            chances: Chances::of(self.incidence, position),
+        };
+        match position.hand.map(u32::from) {
+            None => self.give(&node, alpha),
+            Some(piece) if node.chances.winners() >> piece & 1 != 0 => {
+                Ok(win_in(1, position.taken.count_zeros()))
+            }
+            Some(piece) => self.place(&node, piece, alpha),
+        }
+    }
+
+    /// Proves whether placing `piece`, which cannot win at once, scores more than `alpha`.
+    fn place(&mut self, node: &Node<WORDS>, piece: u32, alpha: i32) -> Result<i32, Stopped> {
+        self.game.accelerated(
+            #[inline(always)]
+            || self.try_cells(node, piece, alpha),
+        )
+    }
+
+    #[inline(always)]
+    fn try_cells(&mut self, node: &Node<WORDS>, piece: u32, alpha: i32) -> Result<i32, Stopped> {
+        self.desk.worker.tick()?;
+        let empty_cells = node.pieces.taken.count_zeros();
+        let mut best_value = -win_in(2, empty_cells);
+        if best_value > alpha || empty_cells == 1 {
+            return Ok(best_value);
+        }
+        let mut queue = MoveQueue::<16>::new();
+        let mut has_dead_cell = false;
+        for cell in members(!node.pieces.taken) {
+            if !node.chances.is_live(self.incidence, cell)
+                && std::mem::replace(&mut has_dead_cell, true)
+            {
+                continue;
+            }
+            let chances = node.chances.with(self.incidence, cell, piece);
+            let safe = node.pieces.unused & !chances.winners();
+            if safe != 0 {
+                queue.push(Move::new(cell), placement_rank(&chances, safe));
+            }
+        }
+        let in_team = empty_cells > TEAM_CELLS && self.desk.worker.has_team();
+        let mut first = true;
+        while let Some(picked) = queue.pop() {
+            let cell = picked.mv().index();
+            let child = Node {
+                pieces: node.pieces.with(cell, piece),
+                chances: node.chances.with(self.incidence, cell, piece),
+            };
+            let value = if !in_team {
+                self.give(&child, alpha)?
+            } else if !first
+                && picked.is_fresh()
+                && self.desk.worker.is_busy(self.game.key(&child.pieces))
+            {
+                queue.put_off(picked);
+                continue;
+            } else {
+                self.shared(self.game.key(&child.pieces), |search| search.give(&child, alpha))?
+            };
+            (best_value, first) = (best_value.max(value), false);
+            if value > alpha {
+                break;
+            }
+        }
+        Ok(best_value)
+    }
+
+    /// Proves whether the side that is to give scores more than `alpha`. It has a safe piece to give.
+    fn give(&mut self, node: &Node<WORDS>, alpha: i32) -> Result<i32, Stopped> {
+        self.game.accelerated(
+            #[inline(always)]
+            || self.try_gifts(node, alpha),
+        )
+    }
+
+    #[inline(always)]
+    fn try_gifts(&mut self, node: &Node<WORDS>, alpha: i32) -> Result<i32, Stopped> {
+        let empty_cells = node.pieces.taken.count_zeros();
+        let evident = Bounds { lower: -win_in(3, empty_cells), upper: win_in(2, empty_cells) };
+        if let Some(value) = evident.answer(alpha) {
+            return Ok(value);
+        }
+        let node = &Node { chances: node.chances.pruned(), ..*node };
+        let attributes = node.chances.live_attributes();
+        if attributes == 0 {
+            return Ok(0);
+        }
+        let words = (empty_cells >= TABLE_CELLS).then(|| self.key_words(node));
+        let key = words.as_ref().map(|words| Key {
+            words,
+            hash: words.iter().fold(1, |hash, word| word.mixed_into(hash)),
+        });
+        if let Some(value) = key.and_then(|key| self.desk.table.probe(key)?.bounds.answer(alpha)) {
+            return Ok(value);
+        }
+
+        let nodes_before = self.desk.worker.nodes();
+        let mut queue = MoveQueue::<16>::new();
+        // Pieces that differ only in attributes that cannot win are alike.
+        let mut kinds = 0_u32;
+        for piece in members(node.pieces.unused & !node.chances.winners()) {
+            if kinds >> (piece & attributes) & 1 == 0 {
+                queue.push(Move::new(piece), gift_rank(&node.chances, piece));
+            }
+            kinds |= 1 << (piece & attributes);
+        }
+        let mut best_value = evident.lower;
+        while let Some(piece) =
+            queue.pop().map(|picked| picked.mv().index()).filter(|_| best_value <= alpha)
+        {
+            let child = Node {
+                pieces: Pieces { unused: node.pieces.unused ^ 1 << piece, ..node.pieces },
+                ..*node
+            };
+            best_value = best_value.max(-self.place(&child, piece, -alpha - 1)?);
+        }
+        if let Some(key) = key {
+            let fact = Fact { bounds: Bounds::shown(best_value, alpha), best: None, doubt: 0 };
+            self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+        }
+        Ok(best_value)
+    }
+
+    /// The live traits of each group, the empty cells and the unused pieces: all that the rest of the game depends on.
+    #[inline(always)]
+    fn key_words(&self, node: &Node<WORDS>) -> [u64; WORDS] {
+        let Node { pieces, chances } = if node.pieces.taken.count_zeros() >= SYMMETRY_CELLS {
+            let pieces = self.game.canonical(&node.pieces);
+            Node { pieces, chances: Chances::of(self.incidence, &pieces).pruned() }
+        } else {
+            *node
+        };
+        let mut words = chances.shared;
+        words[WORDS - 1] |= u64::from(pieces.taken) << 48 | u64::from(pieces.unused) << 32;
+        words
+    }
+}
+
+#[inline(always)]
+fn placement_rank<const WORDS: usize>(chances: &Chances<WORDS>, safe: u16) -> u32 {
+    10000 - 30 * safe.count_ones() - trait_count(chances.shared)
+}
+
+#[inline(always)]
+fn gift_rank<const WORDS: usize>(_chances: &Chances<WORDS>, _piece: u32) -> u32 {
+    0
+}
+
+impl Solver<Quarto> for LiveTraits {
+    fn prove(
+        &self,
+        game: &Quarto,
+        desk: Desk,
+        position: &Pieces,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        match self {
+            Self::Lines(incidence) => Search { game, incidence, desk }.prove(position, alpha),
+            Self::LinesAndBlocks(incidence) => {
+                Search { game, incidence, desk }.prove(position, alpha)
+            }
+        }
+    }
+
+    fn survey(&self, game: &Quarto, _: Desk, position: &Pieces) -> Result<Survey, Stopped> {
+        let mut queue = MoveQueue::new();
+        rank_safe_moves(&Incidence::new(game), position, &mut queue);
+        Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
+    }
+
+    fn evident_bounds(&self, game: &Quarto, position: &Pieces) -> Bounds {
+        if game.winning_cell(position).is_some() {
+            Bounds::exactly(win_in(1, game.remaining(position)))
+        } else {
+            Bounds::UNKNOWN
+        }
+    }
+
+    fn prospect(&self, _: &Quarto, _: &Pieces, _depth: u32) -> Prospect {
+        Prospect::Possible(10_000)
+    }
+}
+
+/// Queues the moves that give a piece which cannot win at once.
+#[inline(always)]
+pub fn rank_safe_moves(incidence: &Incidence<3>, position: &Pieces, queue: &mut MoveQueue) {
+    let before = Chances::of(incidence, position);
+    let placements = members(!position.taken).filter_map(|cell| {
+        position.hand.map(|piece| (Some(cell), before.with(incidence, cell, piece.into())))
+    });
+    for (cell, chances) in placements.chain(position.hand.is_none().then_some((None, before))) {
+        let safe = position.unused & !chances.winners();
+        for piece in members(safe) {
+            let rank = 64 * placement_rank(&chances, safe) + gift_rank(&chances, piece).min(63);
+            queue.push(Turn { cell, gift: Some(piece) }.to_move(), rank);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The evaluation of `best`: live windows, moves near the stones, and wins by a run of threats.
+
+use super::TicTacToe;
+use crate::games::lines::Stones;
+use crate::games::lines::windows::{Outlook, Windows, weighted};
+use crate::rules::bits::Bits;
+use crate::rules::{Game, MAX_MOVES, Move};
+use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::ordering::{History, MoveQueue};
+use crate::search::value::{self, Value};
+
+/// The worth of a live window that lacks 1, 2, 3 and 4 stones. The mover's count for more, since it has the initiative.
+const OWN_WORTH: [i32; 4] = [0, 60, 16, 2];
+const THEIR_WORTH: [i32; 4] = [0, 45, 11, 2];
+/// What playing in a window adds to a move's rank, by the stones that it lacks.
+const ATTACK_RANK: [u32; 4] = [0, 900, 300, 40];
+const DEFENCE_RANK: [u32; 4] = [0, 1000, 200, 25];
+/// The most positions that one look for a run of threats visits.
+const THREAT_NODES: u32 = 12;
+
+pub struct Threats<B>(pub Windows<B>);
+
+impl<B: Bits> Threats<B> {
+    /// The value, if the threats decide the game within two moves.
+    #[inline(always)]
+    fn verdict(remaining: u32, outlook: &Outlook<B>) -> Option<Value> {
+        if outlook.own.threats.any() {
+            Some(value::win(remaining - 1))
+        } else {
+            outlook.theirs.threats.several().then(|| -value::win(remaining - 2))
+        }
+    }
+
+    /// The empty cells within two steps of a stone; on an empty board, the centre.
+    #[inline(always)]
+    fn near_stones(game: &TicTacToe<B>, position: &Stones<B>) -> B {
+        let (size, board) = (game.geometry.size, game.geometry.board);
+        let mut near = B::cell(size.width / 2 * size.stride() + size.height / 2);
+        for step in size.steps() {
+            let beside = |cells: B| (cells.up(step) | cells.down(step)) & board;
+            near = near | beside(position.taken | beside(position.taken));
+        }
+        near & !position.taken
+    }
+
+    /// The cells on which the mover makes a threat with the help of its stone on `last`.
+    fn follow_ups(&self, game: &TicTacToe<B>, position: &Stones<B>, last: u32) -> B {
+        let is_ripe = |cells: &B| (*cells & position.own).count() + 2 == game.geometry.size.line;
+        let live = self
+            .0
+            .through(last)
+            .iter()
+            .map(|window| window.cells)
+            .filter(|&cells| !(cells & position.theirs()).any());
+        live.filter(is_ripe).fold(B::EMPTY, |all, cells| all | cells) & !position.own
+    }
+
+    /// A win by threats that each leave one answer, until one leaves none. Neither side has a threat yet.
+    ///
+    /// The first is on one of `cells`. Each later one uses the stone before it, which keeps the tree small.
+    fn run_of_threats(
+        &self,
+        game: &TicTacToe<B>,
+        position: &Stones<B>,
+        cells: B,
+        nodes: &mut u32,
+    ) -> Option<Value> {
+        let own = position.own;
+        for cell in cells.cells() {
+            *nodes = nodes.checked_sub(1)?;
+            let taken = position.taken | B::cell(cell);
+            let threats = game.geometry.completions(own | B::cell(cell)) & !taken;
+            if threats.several() {
+                return Some(value::win(game.remaining(position) - 3));
+            }
+            let next = Stones {
+                own: own | B::cell(cell),
+                taken: taken | threats,
+                count: position.count + 2,
+                lost: false,
+            };
+            let follow_ups = self.follow_ups(game, &next, cell);
+            if follow_ups.any()
+                && !(game.geometry.completions(next.theirs()) & !next.taken).any()
+                && let Some(win) = self.run_of_threats(game, &next, follow_ups, nodes)
+            {
+                return Some(win);
+            }
+        }
+        None
+    }
+}
+
+impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
+    type State = Outlook<B>;
+
+    fn state(&self, _: &TicTacToe<B>, position: &Stones<B>) -> Outlook<B> {
+        self.0.outlook(position)
+    }
+
+    #[inline(always)]
+    fn advance(
+        &self,
+        _: &TicTacToe<B>,
+        outlook: &Outlook<B>,
+        before: &Stones<B>,
+        after: &Stones<B>,
+    ) -> Outlook<B> {
+        self.0.advance(outlook, before, (before.taken ^ after.taken).first())
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, game: &TicTacToe<B>, position: &Stones<B>, outlook: &Outlook<B>) -> Value {
+        let may_force = outlook.own.totals[1] > 0 && !outlook.theirs.threats.any();
+        let first_threats = || outlook.own.threat_makers() & !position.taken;
+        Self::verdict(game.remaining(position), outlook)
+            .or_else(|| {
+                may_force.then(|| {
+                    self.run_of_threats(game, position, first_threats(), &mut { THREAT_NODES })
+                })?
+            })
+            .unwrap_or_else(|| {
+                (weighted(outlook.own.totals, OWN_WORTH)
+                    - weighted(outlook.theirs.totals, THEIR_WORTH))
+                .into()
+            })
+    }
+
+    #[inline(always)]
+    fn rank_moves(
+        &self,
+        game: &TicTacToe<B>,
+        position: &Stones<B>,
+        outlook: &Outlook<B>,
+        depth: u32,
+        history: &History,
+        queue: &mut MoveQueue,
+    ) -> Candidates {
+        if let Some(value) = Self::verdict(game.remaining(position), outlook) {
+            return Candidates::Settled(value);
+        }
+        if outlook.theirs.threats.any() {
+            queue.push(Move::new(outlook.theirs.threats.first()), 0);
+            return Candidates::Complete;
+        }
+        let mut near = MoveQueue::<MAX_MOVES>::new();
+        for cell in Self::near_stones(game, position).cells() {
+            let attack = weighted(outlook.own.at(cell).counts(), ATTACK_RANK);
+            let defence = weighted(outlook.theirs.at(cell).counts(), DEFENCE_RANK);
+            near.push(
+                Move::new(cell),
+                attack + defence + history.rank(position.side(), Move::new(cell)) / 16,
+            );
+        }
+        let breadth = 6 + 2 * depth.min(8);
+        for (rank, picked) in (0..breadth).rev().zip(std::iter::from_fn(|| near.pop())) {
+            queue.push(picked.mv(), rank);
+        }
+        if queue.len() as u32 == game.remaining(position) {
+            Candidates::Complete
+        } else {
+            Candidates::Likely
+        }
+    }
+
+    #[inline(always)]
+    fn is_forced(&self, _: &TicTacToe<B>, _: &Stones<B>, outlook: &Outlook<B>) -> bool {
+        outlook.theirs.threats.any()
+    }
+}

@@ -1,0 +1,252 @@
+//! The exact solver for tic-tac-toe on any rectangle.
+//!
+//! One more stone never hurts its owner. So a cell in no live window need not be tried, nor one whose
+//! live windows all hold some other empty cell.
+
+use super::TicTacToe;
+use crate::games::lines::Stones;
+use crate::games::lines::windows::Windows;
+use crate::rules::bits::{Bits, Wide};
+use crate::rules::{Game, Move};
+use crate::search::budget::Teamwork;
+use crate::search::ordering::MoveQueue;
+use crate::search::proof_table::{Bounds, Fact, Key};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::{Stopped, Worker};
+
+/// Up to this many stones, positions are searched in one orientation only.
+const SYMMETRY_STONES: u32 = 6;
+const TEAM_CELLS: u32 = 14;
+/// The potential of a window that lacks no stone. It halves with each stone lacking.
+const FULL_POTENTIAL: u32 = 1 << 20;
+
+/// Orders moves and finds draws by the potentials of Erdős and Selfridge.
+pub struct Potentials<B>(pub Windows<B>);
+
+/// One side's live windows, summed up.
+#[derive(Clone, Copy)]
+struct Tally {
+    potential: u32,
+    /// The fewest stones that one of them lacks.
+    lacking: u32,
+}
+
+/// What one pass over the windows shows.
+struct Census<B: Bits> {
+    /// The mover's, then the opponent's.
+    sides: [Tally; 2],
+    /// The cells, taken or not, of all live windows.
+    live: B,
+    /// For each empty cell, the potential of both sides' windows through it.
+    urgency: B::PerCell,
+}
+
+impl<B: Bits> Potentials<B> {
+    #[inline(always)]
+    fn census(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Census<B> {
+        let (line, remaining) = (game.geometry.size.line, game.remaining(position));
+        let no_window = Tally { potential: 0, lacking: u32::from(u16::MAX) };
+        let mut census =
+            Census { sides: [no_window; 2], live: B::EMPTY, urgency: B::ZERO_PER_CELL };
+        let stones = [position.own, position.theirs()];
+        let moves_left = [remaining.div_ceil(2), remaining / 2];
+        for window in &self.0.all {
+            let counts = stones.map(|stones| (window.cells & stones).count());
+            let mut potential = 0;
+            for side in 0..2 {
+                let lacking = line - counts[side];
+                if counts[1 - side] == 0 && lacking <= moves_left[side] {
+                    let tally = &mut census.sides[side];
+                    tally.potential += FULL_POTENTIAL >> lacking;
+                    tally.lacking = tally.lacking.min(lacking);
+                    potential += FULL_POTENTIAL >> lacking;
+                }
+            }
+            if potential > 0 {
+                census.live = census.live | window.cells;
+                (window.cells & !position.taken)
+                    .cells()
+                    .for_each(|cell| census.urgency.as_mut()[cell as usize] += potential);
+            }
+        }
+        census
+    }
+
+    /// Whether some other empty cell lies in every live window through `cell`, and is to be tried instead.
+    #[inline(always)]
+    fn is_dominated(&self, position: &Stones<B>, census: &Census<B>, cell: u32) -> bool {
+        let is_open =
+            |&cells: &B| !(cells & position.own).any() || !(cells & position.theirs()).any();
+        let open = self.0.through(cell).iter().map(|window| window.cells).filter(is_open);
+        let standing = |cell: u32| (census.urgency.as_ref()[cell as usize], cell);
+        open.fold(!position.taken, |common, cells| common & cells)
+            .cells()
+            .any(|other| standing(other) > standing(cell))
+    }
+}
+
+impl<B: Bits> Census<B> {
+    /// A side cannot win while a blocker can keep its potential below that of a full window.
+    #[inline(always)]
+    fn bounds(&self, remaining: u32) -> Bounds {
+        let [own, theirs] = self.sides;
+        Bounds {
+            upper: if own.potential < FULL_POTENTIAL / 2 {
+                0
+            } else {
+                win_in(2 * own.lacking - 1, remaining)
+            },
+            lower: if theirs.potential < FULL_POTENTIAL {
+                0
+            } else {
+                -win_in(2 * theirs.lacking, remaining)
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&self, position: &Stones<B>) -> MoveQueue {
+        let mut queue = MoveQueue::new();
+        let least_lacking = self.sides[0].lacking.min(self.sides[1].lacking);
+        for cell in (self.live & !position.taken).cells() {
+            queue.push(
+                Move::new(cell),
+                self.urgency.as_ref()[cell as usize] >> 6_u32.saturating_sub(least_lacking),
+            );
+        }
+        queue
+    }
+}
+
+/// One thread's search.
+struct Search<'a, 'w, B> {
+    game: &'a TicTacToe<B>,
+    solver: &'a Potentials<B>,
+    desk: Desk<'a, 'w>,
+}
+
+impl<'w, B> Teamwork<'w> for Search<'_, 'w, B> {
+    fn worker(&mut self) -> &mut Worker<'w> {
+        self.desk.worker
+    }
+}
+
+impl<B: Bits> Search<'_, '_, B> {
+    /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
+    fn prove(&mut self, position: &Stones<B>, alpha: i32) -> Result<i32, Stopped> {
+        self.game.accelerated(
+            #[inline(always)]
+            || self.expand(position, alpha),
+        )
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, position: &Stones<B>, alpha: i32) -> Result<i32, Stopped> {
+        self.desk.worker.tick()?;
+        let (game, remaining) = (self.game, self.game.remaining(position));
+        let threats = |stones| game.geometry.completions(stones) & !position.taken;
+        if threats(position.own).any() {
+            return Ok(win_in(1, remaining));
+        }
+        match threats(position.theirs()) {
+            cells if cells.several() => return Ok(-win_in(2, remaining)),
+            cell if cell.any() => return Ok(-self.prove(&after(position, cell), -alpha - 1)?),
+            _ => {}
+        }
+        let position =
+            &if position.count <= SYMMETRY_STONES { game.canonical(position) } else { *position };
+        let census = self.solver.census(game, position);
+        let bounds = census.bounds(remaining);
+        if let Some(value) = bounds.answer(alpha) {
+            return Ok(value);
+        }
+
+        // Cells outside the live windows are marked alike, so positions that differ only there share an entry.
+        let dead = game.geometry.board & !census.live;
+        let (own, theirs) = (position.own | dead, position.theirs() | dead);
+        let mut words = [u64::from(remaining); 2 * Wide::WORDS + 1];
+        for at in 0..B::WORDS {
+            (words[2 * at], words[2 * at + 1]) = (own.word(at), theirs.word(at));
+        }
+        let key = Key {
+            words: &words[..=2 * B::WORDS],
+            hash: own.mixed_into(theirs.mixed_into(remaining.into())),
+        };
+        let known = self.desk.table.probe(key);
+        if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
+            return Ok(value);
+        }
+
+        let mut queue = census.moves(position);
+        known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
+        let nodes_before = self.desk.worker.nodes();
+        let in_team = remaining >= TEAM_CELLS && self.desk.worker.has_team();
+        let (mut best_value, mut best, mut first) = (bounds.lower, None, true);
+        while let Some(picked) = queue.pop() {
+            let cell = picked.mv().index();
+            if self.solver.is_dominated(position, &census, cell) {
+                continue;
+            }
+            let child = after(position, B::cell(cell));
+            let value = if !in_team {
+                -self.prove(&child, -alpha - 1)?
+            } else if !first && picked.is_fresh() && self.desk.worker.is_busy(game.key(&child)) {
+                queue.put_off(picked);
+                continue;
+            } else {
+                -self.shared(game.key(&child), |search| search.prove(&child, -alpha - 1))?
+            };
+            (best_value, first) = (best_value.max(value), false);
+            if value > alpha {
+                best = Some(picked.mv());
+                break;
+            }
+        }
+        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
+        self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+        Ok(best_value)
+    }
+}
+
+/// The position after a move that is known not to win.
+#[inline(always)]
+fn after<B: Bits>(position: &Stones<B>, cell: B) -> Stones<B> {
+    Stones {
+        own: position.theirs(),
+        taken: position.taken | cell,
+        count: position.count + 1,
+        lost: false,
+    }
+}
+
+impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
+    fn prove(
+        &self,
+        game: &TicTacToe<B>,
+        desk: Desk,
+        position: &Stones<B>,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        Search { game, solver: self, desk }.prove(position, alpha)
+    }
+
+    fn survey(
+        &self,
+        game: &TicTacToe<B>,
+        _: Desk,
+        position: &Stones<B>,
+    ) -> Result<Survey, Stopped> {
+        Ok(Survey {
+            favourites: self.census(game, position).moves(position).into_sorted(),
+            guess: 0,
+        })
+    }
+
+    fn prospect(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Prospect {
+        match game.remaining(position) {
+            ..=25 => Prospect::Possible(400),
+            26..=40 => Prospect::Possible(50),
+            _ => Prospect::Remote,
+        }
+    }
+}

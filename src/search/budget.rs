@@ -1,0 +1,282 @@
+//! Spends a task's time and nodes, on one thread or several.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::crowd::Crowd;
+use super::{Line, Report, Task};
+
+/// Work smaller than this is not worth starting threads for.
+const SOLO_NODES: u64 = 10_000;
+/// How often a worker aims to look at the clock and the stop flag.
+const POLL_PERIOD: Duration = Duration::from_micros(50);
+/// The stack that a searching thread needs for the longest game.
+pub const STACK_BYTES: usize = 8 << 20;
+
+/// A search ran out of time or nodes, or was told to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// What is left of a [`Task`]'s limits.
+pub struct Budget<'a> {
+    task: &'a Task<'a>,
+    deadline: Option<Instant>,
+    soft_limit: Option<Duration>,
+    nodes: u64,
+    /// The node count at which the present slice of work ends.
+    slice_end: u64,
+}
+
+impl<'a> Budget<'a> {
+    /// The budget for a move in a game that can last `plies_left` more plies.
+    pub fn new(task: &'a Task<'a>, plies_left: u32) -> Self {
+        let allowance = task.limits.clock.map(|clock| clock.allowance(plies_left));
+        let hard_limit =
+            allowance.map(|allowance| allowance.hard).into_iter().chain(task.limits.movetime).min();
+        Self {
+            task,
+            deadline: hard_limit.and_then(|limit| task.started.checked_add(limit)),
+            soft_limit: allowance.map(|allowance| allowance.soft),
+            nodes: 0,
+            slice_end: task.limits.nodes.unwrap_or(u64::MAX),
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Whether a limit has been reached.
+    pub fn is_spent(&self) -> bool {
+        self.nodes >= self.slice_end || is_over(self.task.stop, self.deadline)
+    }
+
+    /// Whether it is worth starting on something that takes as long as all the work so far.
+    pub fn allows_more(&self) -> bool {
+        !self.is_spent() && self.soft_limit.is_none_or(|limit| self.task.started.elapsed() < limit)
+    }
+
+    /// Runs `work` with a limit of `nodes` more nodes.
+    pub fn slice<R>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.extension(nodes.min(self.slice_end.saturating_sub(self.nodes)), work)
+    }
+
+    /// Like [`Budget::slice`], but it may outlast the slice that it is called in.
+    pub fn extension<R>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer_end = self.slice_end;
+        self.slice_end =
+            self.nodes.saturating_add(nodes).min(self.task.limits.nodes.unwrap_or(u64::MAX));
+        let result = work(self);
+        self.slice_end = outer_end;
+        result
+    }
+
+    /// Tells the task's owner of the lines found so far, best first.
+    pub fn report(&self, lines: impl IntoIterator<Item = Line>) {
+        let (nodes, elapsed) = (self.nodes, self.task.started.elapsed());
+        for (rank, line) in (1..).zip(lines) {
+            (self.task.on_report)(&Report { rank, line, nodes, elapsed });
+        }
+    }
+
+    /// Runs `job` on this thread alone.
+    pub fn solo<R>(&mut self, job: impl FnOnce(&mut Worker) -> R) -> R {
+        let mut worker = self.worker(1, None);
+        let result = job(&mut worker);
+        self.nodes += worker.nodes;
+        result
+    }
+
+    /// Runs `job` on each of the task's threads and returns the first answer.
+    ///
+    /// The threads help each other through the tables that the job shares. It is given the thread's
+    /// number, which is 0 for this one.
+    pub fn race<R: Send + Sync>(&mut self, job: &Job<R>) -> Result<R, Stopped> {
+        let threads = self.task.threads.max(1);
+        let alone = if threads == 1 { u64::MAX } else { SOLO_NODES };
+        let attempt = self.slice(alone, |budget| budget.solo(|worker| job(0, worker)));
+        if attempt.is_ok() || self.is_spent() {
+            return attempt;
+        }
+        let team = Team { crowd: Crowd::new(), done: AtomicBool::new(false) };
+        let answer = OnceLock::new();
+        let run = |number, mut worker: Worker| {
+            if let Ok(result) = job(number, &mut worker) {
+                answer.get_or_init(|| result);
+                team.done.store(true, Relaxed);
+            }
+            worker.nodes
+        };
+        self.nodes += thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let helpers: Vec<_> = (1..threads)
+                .take_while(|_| !team.done.load(Relaxed) && !self.is_spent())
+                .map_while(|number| {
+                    let worker = self.worker(threads, Some(&team));
+                    thread::Builder::new()
+                        .stack_size(STACK_BYTES)
+                        .spawn_scoped(scope, move || run(number, worker))
+                        .ok()
+                })
+                .collect();
+            let own_nodes = run(0, self.worker(threads, Some(&team)));
+            helpers.into_iter().fold(own_nodes, |nodes, helper| nodes + helper.join().unwrap_or(0))
+        });
+        answer.into_inner().ok_or(Stopped)
+    }
+
+    fn worker<'team>(&self, threads: usize, team: Option<&'team Team>) -> Worker<'team>
+    where
+        'a: 'team,
+    {
+        Worker {
+            nodes: 0,
+            next_poll: 0,
+            node_limit: self.slice_end.saturating_sub(self.nodes).div_ceil(threads as u64),
+            poll_interval: 16,
+            last_poll: Instant::now(),
+            deadline: self.deadline,
+            stop: self.task.stop,
+            team,
+            path: Vec::new(),
+            overtaken_at: None,
+        }
+    }
+}
+
+type Job<'a, R> = dyn Fn(usize, &mut Worker) -> Result<R, Stopped> + Sync + 'a;
+
+fn is_over(stop: &AtomicBool, deadline: Option<Instant>) -> bool {
+    stop.load(Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
+
+struct Team {
+    crowd: Crowd,
+    done: AtomicBool,
+}
+
+/// One thread's part in a search: it counts nodes and says when to stop.
+pub struct Worker<'a> {
+    nodes: u64,
+    next_poll: u64,
+    node_limit: u64,
+    poll_interval: u64,
+    last_poll: Instant,
+    deadline: Option<Instant>,
+    stop: &'a AtomicBool,
+    team: Option<&'a Team>,
+    /// The keys of the shared nodes that this thread is in, outermost first.
+    path: Vec<u64>,
+    /// The place in `path` of a node that another thread has finished meanwhile.
+    overtaken_at: Option<usize>,
+}
+
+impl Worker<'_> {
+    /// Counts a node, unless the search has to stop.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    /// Counts nodes where stopping would cost more than it saves.
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The nodes that this thread may still spend.
+    #[inline(always)]
+    pub fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.nodes)
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= self.node_limit || is_over(self.stop, self.deadline) {
+            return Err(Stopped);
+        }
+        if let Some(team) = self.team {
+            if team.done.load(Relaxed) {
+                return Err(Stopped);
+            }
+            self.overtaken_at = self.path.iter().position(|&key| team.crowd.is_finished(key));
+            if self.overtaken_at.is_some() {
+                return Err(Stopped);
+            }
+        }
+        // Nodes differ a thousandfold in cost between games, so the interval follows the clock.
+        let now = Instant::now();
+        let early = now - self.last_poll < POLL_PERIOD;
+        self.poll_interval =
+            if early { self.poll_interval * 2 } else { self.poll_interval / 2 }.clamp(4, 4096);
+        self.last_poll = now;
+        self.next_poll = self.node_limit.min(self.nodes + self.poll_interval);
+        Ok(())
+    }
+
+    /// Whether other threads search beside this one.
+    #[inline(always)]
+    pub fn has_team(&self) -> bool {
+        self.team.is_some()
+    }
+
+    /// Whether another thread is in the node `key`, so that it is better put off.
+    #[inline(always)]
+    pub fn is_busy(&self, key: u64) -> bool {
+        self.team.is_some_and(|team| team.crowd.is_busy(key))
+    }
+
+    /// Tells the other threads that this one is in the node `key`, until [`Worker::leave`].
+    fn enter(&mut self, key: u64) {
+        if let Some(team) = self.team {
+            team.crowd.enter(key);
+            self.path.push(key);
+        }
+    }
+
+    /// Leaves the innermost node, whose search ended in `result`.
+    ///
+    /// Returns `None` if it was cut short because another thread finished it. Searching it again
+    /// then finds the answer in the table.
+    fn leave<R>(&mut self, result: Result<R, Stopped>) -> Option<Result<R, Stopped>> {
+        let Some((team, key)) = self.team.zip(self.path.pop()) else { return Some(result) };
+        match result {
+            Ok(_) => team.crowd.finish(key),
+            Err(Stopped) => team.crowd.abandon(key),
+        }
+        let overtaken = self.overtaken_at.take_if(|&mut at| at == self.path.len()).is_some();
+        (!overtaken).then_some(result)
+    }
+}
+
+/// A search that owns a [`Worker`].
+pub trait Teamwork<'w>: Sized {
+    fn worker(&mut self) -> &mut Worker<'w>;
+
+    /// Runs `search` on the node `key` in sight of the other threads.
+    #[inline(never)]
+    fn shared<R>(
+        &mut self,
+        key: u64,
+        mut search: impl FnMut(&mut Self) -> Result<R, Stopped>,
+    ) -> Result<R, Stopped> {
+        loop {
+            self.worker().enter(key);
+            let result = search(self);
+            if let Some(result) = self.worker().leave(result) {
+                return result;
+            }
+        }
+    }
+}

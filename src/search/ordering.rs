@@ -1,0 +1,111 @@
+//! Move ordering: a queue that yields the most promising move first, and a history of good moves.
+
+use arrayvec::ArrayVec;
+
+use crate::rules::{MAX_MOVES, Move, Side};
+
+/// Moves by rank, highest first. Most nodes need only the first, so it selects and does not sort.
+pub struct MoveQueue<const CAPACITY: usize = MAX_MOVES>(ArrayVec<u32, CAPACITY>);
+
+/// The highest rank. It is for the move that the table suggests.
+pub const TOP_RANK: u32 = (1 << (31 - Move::BITS)) - 1;
+
+/// Set on every entry until its move is put off, which sends it behind all the others.
+const FRESH: u32 = 1 << 31;
+
+/// A move that was taken from a [`MoveQueue`].
+#[derive(Clone, Copy)]
+pub struct Picked(u32);
+
+impl Picked {
+    #[inline(always)]
+    pub fn mv(self) -> Move {
+        Move::new(self.0 % Move::LIMIT as u32)
+    }
+
+    /// Whether the move has not been put off before.
+    #[inline(always)]
+    pub fn is_fresh(self) -> bool {
+        self.0 & FRESH != 0
+    }
+}
+
+impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    /// Adds a move. Ranks above [`TOP_RANK`] count as that.
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move, rank: u32) {
+        self.0.push(FRESH | rank.min(TOP_RANK) << Move::BITS | mv.index());
+    }
+
+    /// Puts `mv` first, if it is in the queue.
+    #[inline(always)]
+    pub fn promote(&mut self, mv: Move) {
+        for entry in &mut self.0 {
+            if Picked(*entry).mv() == mv {
+                *entry |= TOP_RANK << Move::BITS;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Picked> {
+        // Carries the greatest entry through the rest, which needs no branch.
+        let mut best = self.0.pop()?;
+        for entry in &mut self.0 {
+            (*entry, best) = (best.min(*entry), best.max(*entry));
+        }
+        Some(Picked(best))
+    }
+
+    /// Puts a move back, behind all those that have not been put off.
+    #[inline(always)]
+    pub fn put_off(&mut self, picked: Picked) {
+        self.0.push(picked.0 & !FRESH);
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The moves in no particular order.
+    #[inline(always)]
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.0.iter().map(|&entry| Picked(entry).mv())
+    }
+
+    /// The moves, best first.
+    pub fn into_sorted(mut self) -> Vec<Move> {
+        std::iter::from_fn(|| self.pop()).map(Picked::mv).collect()
+    }
+}
+
+/// How often each move has lately refuted the move before it, from 0 to [`History::MAX`].
+pub struct History([[u16; Move::LIMIT]; 2]);
+
+impl History {
+    pub const MAX: u32 = 1 << 12;
+
+    pub fn new() -> Self {
+        Self([[Self::MAX as u16 / 2; Move::LIMIT]; 2])
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, side: Side, mv: Move) -> u32 {
+        self.0[side.index()][mv.index() as usize].into()
+    }
+
+    /// Moves the rank towards the top if `mv` cut a search of `depth` off, and towards 0 if it failed to.
+    #[inline(always)]
+    pub fn record(&mut self, side: Side, mv: Move, depth: u32, cut_off: bool) {
+        let rank = &mut self.0[side.index()][mv.index() as usize];
+        let target = if cut_off { Self::MAX as i32 } else { 0 };
+        let weight = (depth * depth).min(64) as i32;
+        *rank = (i32::from(*rank) + (target - i32::from(*rank)) * weight / 256) as u16;
+    }
+}

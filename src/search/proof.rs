@@ -1,0 +1,256 @@
+//! The root of an exact search: which questions to put to a solver, and what its answers add up to.
+
+use super::proof_table::{Bounds, ProofTable};
+use super::solver::{Desk, Scale, Solver};
+use super::{Budget, Stopped};
+use crate::rules::{Game, Move};
+
+/// How much of a value to prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Win, draw or loss.
+    Result,
+    Value,
+}
+
+/// A game's solver with its table.
+pub struct Oracle<'a, G, S> {
+    pub game: &'a G,
+    pub solver: &'a S,
+    pub table: &'a ProofTable,
+}
+
+impl<G, S> Clone for Oracle<'_, G, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G, S> Copy for Oracle<'_, G, S> {}
+
+impl<G: Game, S: Solver<G>> Oracle<'_, G, S> {
+    /// What is known without a search of any position, finished or not.
+    pub fn evident_bounds(&self, position: &G::Position) -> Bounds {
+        let Self { game, solver, .. } = *self;
+        match game.outcome(position) {
+            Some(outcome) => Bounds::exactly(solver.final_value(game, position, outcome)),
+            None => S::SCALE
+                .range(game.remaining(position))
+                .narrowed(solver.evident_bounds(game, position)),
+        }
+    }
+
+    /// Narrows the `known` bounds of `position` until they tell whether its value exceeds `alpha`.
+    fn narrow(
+        &self,
+        budget: &mut Budget,
+        position: &G::Position,
+        known: Bounds,
+        alpha: i32,
+        doubt: u8,
+    ) -> Result<Bounds, Stopped> {
+        if known.answer(alpha).is_some() {
+            return Ok(known);
+        }
+        let Self { game, solver, table } = *self;
+        let value = budget.race(&|_, worker| {
+            solver.prove(game, Desk { table, worker, doubt }, position, alpha)
+        })?;
+        // A doubtful answer may contradict an earlier one.
+        Ok(known.narrowed(Bounds::shown(value.clamp(known.lower, known.upper), alpha)))
+    }
+
+    /// Proves whether the value of any position, finished or not, exceeds `alpha`.
+    pub fn exceeds(
+        &self,
+        budget: &mut Budget,
+        position: &G::Position,
+        alpha: i32,
+    ) -> Result<bool, Stopped> {
+        Ok(self.narrow(budget, position, self.evident_bounds(position), alpha, 0)?.lower > alpha)
+    }
+}
+
+/// A root move and what is known of its value for the root's mover.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub mv: Move,
+    pub bounds: Bounds,
+}
+
+/// A proof of which root move is best. It can be stopped and taken up again.
+pub struct Proof<'a, G: Game, S> {
+    oracle: Oracle<'a, G, S>,
+    position: G::Position,
+    candidates: Vec<Candidate>,
+    guess: i32,
+    doubt: u8,
+}
+
+impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
+    /// Starts on the best of `moves`, which are legal and not none.
+    pub fn new(
+        oracle: Oracle<'a, G, S>,
+        position: &G::Position,
+        moves: impl IntoIterator<Item = Move>,
+    ) -> Self {
+        let candidate = |mv| Candidate {
+            mv,
+            bounds: oracle.evident_bounds(&oracle.game.play(position, mv)).negated(),
+        };
+        Self {
+            oracle,
+            position: *position,
+            candidates: moves.into_iter().map(candidate).collect(),
+            guess: 0,
+            doubt: 0,
+        }
+    }
+
+    /// Orders the moves as the solver would.
+    pub fn survey(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
+        let Oracle { game, solver, table } = self.oracle;
+        let survey = budget
+            .solo(|worker| solver.survey(game, Desk { table, worker, doubt: 0 }, &self.position))?;
+        self.prefer(survey.favourites, survey.guess);
+        Ok(())
+    }
+
+    /// Has `favourites` tried first, in their order, and `guess` tested first.
+    pub fn prefer(&mut self, favourites: impl IntoIterator<Item = Move>, guess: i32) {
+        let mut places = [u16::MAX; Move::LIMIT];
+        (0..).zip(favourites).for_each(|(place, mv)| places[mv.index() as usize] = place);
+        self.candidates.sort_by_key(|candidate| places[candidate.mv.index() as usize]);
+        self.guess = guess;
+    }
+
+    pub fn candidates(&self) -> &[Candidate] {
+        &self.candidates
+    }
+
+    /// The bounds on the value of the best move.
+    pub fn bounds(&self) -> Bounds {
+        let greater = |a: Bounds, b: Bounds| Bounds {
+            lower: a.lower.max(b.lower),
+            upper: a.upper.max(b.upper),
+        };
+        self.candidates
+            .iter()
+            .map(|candidate| candidate.bounds)
+            .reduce(greater)
+            .unwrap_or(Bounds::UNKNOWN)
+    }
+
+    /// The first move in the order. Once a goal is reached, it is one that achieves the result or the value.
+    pub fn best(&self) -> Candidate {
+        self.candidates[0]
+    }
+
+    /// Makes `mv` the best move. The value must be proven, and `mv` must achieve it.
+    pub fn accept(&mut self, mv: Move) {
+        let bounds = self.bounds();
+        self.prefer([mv], self.guess);
+        self.candidates[0].bounds = bounds;
+    }
+
+    /// Takes the best move out, so that solving again finds the next best. `None` if it is the last.
+    pub fn without_best(mut self) -> Option<Self> {
+        self.candidates.remove(0);
+        (!self.candidates.is_empty()).then_some(self)
+    }
+
+    /// Solves with `doubt` and keeps only the order of the moves and the value as a guess, which it returns.
+    ///
+    /// If it is stopped, a move that it has found to be better still comes first.
+    pub fn rehearse(&mut self, budget: &mut Budget, goal: Goal, doubt: u8) -> Result<i32, Stopped> {
+        let mut rehearsal = Self { candidates: self.candidates.clone(), doubt, ..*self };
+        let result = rehearsal.solve(budget, goal);
+        self.prefer(rehearsal.candidates.iter().map(|candidate| candidate.mv), rehearsal.guess);
+        result.map(|()| self.guess)
+    }
+
+    /// Goes on until `goal` is reached.
+    pub fn solve(&mut self, budget: &mut Budget, goal: Goal) -> Result<(), Stopped> {
+        loop {
+            let mut bounds = self.bounds();
+            if goal == Goal::Result {
+                bounds =
+                    Bounds { lower: bounds.lower.clamp(-1, 1), upper: bounds.upper.clamp(-1, 1) };
+            }
+            self.guess = self.guess.clamp(bounds.lower, bounds.upper);
+            if bounds.lower == bounds.upper {
+                // The bounds give this answer at once, and it brings a move that achieves them to the front.
+                return if goal == Goal::Result && bounds.lower < 0 {
+                    Ok(())
+                } else {
+                    self.test(budget, bounds.lower - 1)
+                };
+            }
+            // MTD(f): the guess is the latest bound, and each test asks whether the value goes beyond it.
+            self.test(
+                budget,
+                if self.guess == bounds.lower { self.guess } else { self.guess - 1 },
+            )?;
+        }
+    }
+
+    /// Looks for a quick win or loss, from the quickest on, for a small part of what a full proof would cost.
+    ///
+    /// Tests far from a draw are shallow searches, while the tests near it that [`Proof::solve`] starts with are the deepest.
+    pub fn look_for_quick_end(&mut self, budget: &mut Budget) {
+        const STRIDE: i32 = 2;
+        if S::SCALE != Scale::Distance {
+            return;
+        }
+        let nodes = 1 << (self.oracle.game.remaining(&self.position) / 2).min(16);
+        let _: Result<(), Stopped> = budget.slice(nodes, |budget| {
+            loop {
+                let Bounds { lower, upper } = self.bounds();
+                if lower > 0 || upper < 0 || upper.max(-lower) <= STRIDE {
+                    return Ok(());
+                }
+                self.test(
+                    budget,
+                    if upper > -lower { upper - STRIDE } else { lower + STRIDE - 1 },
+                )?;
+            }
+        });
+    }
+
+    /// Finds whether any move is worth more than `alpha`, and brings such a move to the front.
+    fn test(&mut self, budget: &mut Budget, alpha: i32) -> Result<(), Stopped> {
+        let known = self.candidates.iter().position(|candidate| candidate.bounds.lower > alpha);
+        for place in known.unwrap_or(0)..self.candidates.len() {
+            let Candidate { mv, bounds } = &mut self.candidates[place];
+            let child = self.oracle.game.play(&self.position, *mv);
+            *bounds = self
+                .oracle
+                .narrow(budget, &child, bounds.negated(), -alpha - 1, self.doubt)?
+                .negated();
+            if bounds.lower > alpha {
+                self.candidates[..=place].rotate_right(1);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The best move and, as far as a few more nodes show them, the best moves after it. The value must be proven.
+    pub fn principal_line(&self, budget: &mut Budget) -> Vec<Move> {
+        const NODES: u64 = 4000;
+        let (game, best) = (self.oracle.game, self.best());
+        let (mut position, mut value) = (self.position, best.bounds.lower);
+        budget.slice(NODES, |budget| {
+            let next = |&mv: &Move| {
+                (position, value) = (game.play(&position, mv), -value);
+                game.outcome(&position).is_none().then_some(())?;
+                let mut step = Self::new(self.oracle, &position, game.moves(&position));
+                step.survey(budget)
+                    .and_then(|()| step.test(budget, value - 1))
+                    .ok()
+                    .map(|()| step.best().mv)
+            };
+            std::iter::successors(Some(best.mv), next).collect()
+        })
+    }
+}

@@ -1,0 +1,244 @@
+//! The table of exact solvers. Unlike the heuristic table it holds whole keys, so it is never wrong.
+
+use std::io;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use crate::platform::memory::{SharedWords, prefetch};
+use crate::rules::Move;
+
+/// What is known of a value. Both ends are included, and lie within ±511.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Bounds {
+    pub const UNKNOWN: Self = Self { lower: -511, upper: 511 };
+
+    pub const fn exactly(value: i32) -> Self {
+        Self { lower: value, upper: value }
+    }
+
+    /// What a search that asked whether the value exceeds `alpha` has shown by returning `value`.
+    #[inline(always)]
+    pub const fn shown(value: i32, alpha: i32) -> Self {
+        if value > alpha {
+            Self { lower: value, ..Self::UNKNOWN }
+        } else {
+            Self { upper: value, ..Self::UNKNOWN }
+        }
+    }
+
+    /// The answer to whether the value exceeds `alpha`, as a bound, if these bounds give it.
+    #[inline(always)]
+    pub const fn answer(self, alpha: i32) -> Option<i32> {
+        if self.lower > alpha {
+            Some(self.lower)
+        } else if self.upper <= alpha {
+            Some(self.upper)
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub fn narrowed(self, other: Self) -> Self {
+        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+    }
+
+    pub const fn negated(self) -> Self {
+        Self { lower: -self.upper, upper: -self.lower }
+    }
+}
+
+/// What is stored for a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub bounds: Bounds,
+    pub best: Option<Move>,
+    /// 0 if the bounds are proven; at most 15.
+    pub doubt: u8,
+}
+
+/// A whole key, with the hash that places it.
+#[derive(Clone, Copy, Debug)]
+pub struct Key<'a> {
+    pub words: &'a [u64],
+    pub hash: u64,
+}
+
+// An entry is a header, then the key. The header from its low end: move, lower, upper, doubt, cost, epoch, version.
+const LOWER_SHIFT: u32 = Move::BITS;
+const UPPER_SHIFT: u32 = 19;
+const DOUBT_SHIFT: u32 = 29;
+const COST_SHIFT: u32 = 33;
+const EPOCH_SHIFT: u32 = 39;
+/// The version is odd while a writer has the entry, so that no reader takes a torn one.
+const VERSION_SHIFT: u32 = 47;
+const BUSY: u64 = 1 << VERSION_SHIFT;
+const MAX_COST: u64 = 63;
+const LINE_WORDS: usize = 8;
+
+/// Facts by position. All keys in one table must have the same length.
+pub struct ProofTable {
+    words: SharedWords,
+    /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
+    epoch: u8,
+}
+
+impl ProofTable {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        Ok(Self { words: SharedWords::new(bytes.max(1024))?, epoch: 1 })
+    }
+
+    pub fn forget(&mut self) {
+        self.words.next_epoch(&mut self.epoch);
+    }
+
+    /// Takes the memory from the system now rather than in mid-search.
+    pub fn warm_up(&mut self) {
+        self.words.touch();
+    }
+
+    /// One cache line, or as many as hold two entries.
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &[AtomicU64] {
+        let size = (2 * (1 + key.words.len())).next_multiple_of(LINE_WORDS);
+        let index = (u128::from(key.hash) * (self.words.len() / size) as u128) >> 64;
+        &self.words[index as usize * size..][..size]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(&self.bucket(key)[0]);
+    }
+
+    #[inline(always)]
+    fn is_live(&self, header: u64) -> bool {
+        header >> EPOCH_SHIFT & 0x1ff == u64::from(self.epoch)
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: Key) -> Option<Fact> {
+        for entry in self.bucket(key).chunks_exact(1 + key.words.len()) {
+            let header = entry[0].load(Acquire);
+            if holds(entry, key) && self.is_live(header) {
+                fence(Acquire);
+                return (entry[0].load(Relaxed) == header).then(|| unpack(header));
+            }
+        }
+        None
+    }
+
+    /// Adds `fact`, which took `nodes` to find, to what is known. A new position evicts the cheapest in its bucket.
+    #[inline(always)]
+    pub fn store(&self, key: Key, mut fact: Fact, nodes: u64) {
+        let mut cost = u64::from(2 * (nodes | 1).ilog2()).min(MAX_COST);
+        let bucket = self.bucket(key);
+        let (mut victim, mut old_header, mut least_worth) = (bucket, 0, u64::MAX);
+        for entry in bucket.chunks_exact(1 + key.words.len()) {
+            let header = entry[0].load(Acquire);
+            if holds(entry, key) && self.is_live(header) {
+                fact = merged(unpack(header), fact);
+                cost = cost.max(header >> COST_SHIFT & MAX_COST);
+                (victim, old_header) = (entry, header);
+                break;
+            }
+            let worth =
+                if self.is_live(header) { 1 + (header >> COST_SHIFT & MAX_COST) } else { 0 };
+            if worth < least_worth {
+                (victim, old_header, least_worth) = (entry, header, worth);
+            }
+        }
+        // A store that loses the race for its entry is dropped.
+        if old_header & BUSY != 0
+            || victim[0].compare_exchange(old_header, old_header | BUSY, Acquire, Relaxed).is_err()
+        {
+            return;
+        }
+        fence(Release);
+        for (word, &part) in victim[1..].iter().zip(key.words) {
+            word.store(part, Relaxed);
+        }
+        let version = ((old_header >> VERSION_SHIFT) + 2) << VERSION_SHIFT;
+        victim[0].store(
+            version | u64::from(self.epoch) << EPOCH_SHIFT | cost << COST_SHIFT | pack(fact),
+            Release,
+        );
+    }
+}
+
+#[inline(always)]
+fn holds(entry: &[AtomicU64], key: Key) -> bool {
+    entry[1..].iter().zip(key.words).all(|(word, &part)| word.load(Relaxed) == part)
+}
+
+/// Bounds combine only at one level of doubt; otherwise the surer fact stands.
+#[inline(always)]
+fn merged(old: Fact, new: Fact) -> Fact {
+    let both = old.bounds.narrowed(new.bounds);
+    let best = new.best.or(old.best);
+    match new.doubt.cmp(&old.doubt) {
+        std::cmp::Ordering::Equal if both.lower <= both.upper => Fact { bounds: both, best, ..new },
+        std::cmp::Ordering::Greater => old,
+        _ => Fact { best, ..new },
+    }
+}
+
+#[inline(always)]
+fn pack(fact: Fact) -> u64 {
+    let field = |bound: i32| (bound + 512) as u64;
+    u64::from(fact.doubt) << DOUBT_SHIFT
+        | field(fact.bounds.upper) << UPPER_SHIFT
+        | field(fact.bounds.lower) << LOWER_SHIFT
+        | Move::pack(fact.best)
+}
+
+#[inline(always)]
+fn unpack(header: u64) -> Fact {
+    let bound = |shift: u32| (header >> shift & 0x3ff) as i32 - 512;
+    Fact {
+        bounds: Bounds { lower: bound(LOWER_SHIFT), upper: bound(UPPER_SHIFT) },
+        best: Move::unpack(header),
+        doubt: (header >> DOUBT_SHIFT & 0xf) as u8,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fact(lower: i32, upper: i32, doubt: u8) -> Fact {
+        Fact { bounds: Bounds { lower, upper }, best: None, doubt }
+    }
+
+    #[test]
+    fn a_doubtful_bound_never_mixes_into_a_proven_one() {
+        let table = ProofTable::new(0).unwrap();
+        let key = Key { words: &[1, 2], hash: 0 };
+        for stored in [fact(5, 9, 2), fact(-181, 7, 0), fact(6, 6, 1), fact(-3, 181, 0)] {
+            table.store(key, stored, 1);
+        }
+        assert_eq!(table.probe(key), Some(fact(-3, 7, 0)));
+        assert_eq!(table.probe(Key { words: &[1, 3], hash: 0 }), None);
+    }
+
+    #[test]
+    fn threads_that_fight_over_one_bucket_never_read_a_torn_entry() {
+        let table = ProofTable::new(0).unwrap();
+        let hammer = |first: u64| {
+            for round in 0..200_000 {
+                let id = (first + round) % 5;
+                let key = Key { words: &[id / 2, id % 2], hash: 0 };
+                let own = fact(id as i32, id as i32, 0);
+                assert!(table.probe(key).is_none_or(|found| found == own));
+                table.store(key, own, 1);
+            }
+        };
+        std::thread::scope(|scope| {
+            (0..3).for_each(|first| drop(scope.spawn(move || hammer(first))))
+        });
+    }
+}

@@ -1,0 +1,140 @@
+//! What an exact solver is, and what its numbers mean.
+
+use std::cmp::Ordering;
+
+use super::proof_table::{Bounds, ProofTable};
+use super::value::{self, Value};
+use super::{Score, Stopped, Worker};
+use crate::rules::{Game, Move, Outcome};
+
+/// The meaning of a solver's values. They are consecutive integers, 0 for a draw and positive for the mover's win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// For games that the last mover wins: [`win_with`] the moves that the game could still have lasted.
+    Distance,
+    /// Half the final margin.
+    Margin,
+}
+
+/// On [`Scale::Distance`], a win that ends with `spare` moves left, as [`Game::remaining`] counts them.
+///
+/// One side's wins all have the same parity, so halving loses nothing.
+#[inline(always)]
+pub const fn win_with(spare: u32) -> i32 {
+    1 + spare as i32 / 2
+}
+
+/// On [`Scale::Distance`], a win in `plies` when the game can last `remaining` more; a draw if it cannot last that long.
+#[inline(always)]
+pub const fn win_in(plies: u32, remaining: u32) -> i32 {
+    (remaining + 2).saturating_sub(plies) as i32 / 2
+}
+
+/// On [`Scale::Distance`], the plies to the end of a game that is not drawn: odd for a win, even for a loss.
+pub fn plies_to_end(value: i32, remaining: u32) -> u32 {
+    let plies = remaining - 2 * (value.unsigned_abs() - 1);
+    plies - u32::from(plies % 2 != u32::from(value > 0))
+}
+
+impl Scale {
+    /// The values that a position can have, if its game is not over and can last `remaining` more moves.
+    pub fn range(self, remaining: u32) -> Bounds {
+        match self {
+            Self::Distance => Bounds { lower: -win_in(2, remaining), upper: win_in(1, remaining) },
+            Self::Margin => Bounds { lower: -32, upper: 32 },
+        }
+    }
+
+    /// The value nearest to that of a heuristic search.
+    pub fn nearest(self, value: Value) -> i32 {
+        match self {
+            Self::Margin => (value.clamp(-6400, 6400) + 100).div_euclid(200) as i32,
+            Self::Distance if value::is_estimate(value) => 0,
+            Self::Distance => {
+                value.signum() as i32 * win_with((value.abs() - value::win(0)) as u32)
+            }
+        }
+    }
+
+    /// A value that is not proven, on the scale of heuristic searches.
+    pub fn estimate(self, value: i32) -> Value {
+        200 * Value::from(value)
+    }
+
+    pub fn score(self, value: i32, remaining: u32) -> Score {
+        match (self, value.cmp(&0)) {
+            (Self::Margin, _) | (_, Ordering::Equal) => Score::Centi(self.estimate(value)),
+            (Self::Distance, _) => {
+                Score::Mate(value.signum() * plies_to_end(value, remaining) as i32)
+            }
+        }
+    }
+}
+
+/// A solver's first look at a position.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// The promising moves, best first. Others may be left out.
+    pub favourites: Vec<Move>,
+    /// The likeliest value.
+    pub guess: i32,
+}
+
+/// How an agent should use the solver, given how deep its heuristic search has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// The end is out of reach.
+    Remote,
+    /// A proof may come at any time, so it is worth this percentage of the nodes of the heuristic search.
+    Possible(u64),
+    /// Solving is now the better search.
+    Near,
+}
+
+/// What a solver works with on one thread.
+pub struct Desk<'a, 'w> {
+    pub table: &'a ProofTable,
+    pub worker: &'a mut Worker<'w>,
+    /// Above 0, lines that are unlikely to matter may be skipped, and then nothing is proven.
+    pub doubt: u8,
+}
+
+/// Proves the values of one game's positions, with a recursion of its own. No position it is given is over.
+pub trait Solver<G: Game>: Send + Sync {
+    const SCALE: Scale = Scale::Distance;
+
+    /// Proves whether the mover's value exceeds `alpha`.
+    ///
+    /// Returns a lower bound above `alpha` if so, else an upper bound at or below it.
+    fn prove(
+        &self,
+        game: &G,
+        desk: Desk,
+        position: &G::Position,
+        alpha: i32,
+    ) -> Result<i32, Stopped>;
+
+    fn survey(&self, game: &G, desk: Desk, position: &G::Position) -> Result<Survey, Stopped>;
+
+    /// What can be said of the value without a search.
+    fn evident_bounds(&self, _game: &G, _position: &G::Position) -> Bounds {
+        Bounds::UNKNOWN
+    }
+
+    /// The levels of doubt, falling, at which solving this position first speeds up its proof.
+    fn rehearsals(&self, _game: &G, _position: &G::Position) -> &'static [u8] {
+        &[]
+    }
+
+    fn prospect(&self, game: &G, position: &G::Position, depth: u32) -> Prospect;
+
+    /// The mover's value in a finished game.
+    fn final_value(&self, game: &G, position: &G::Position, outcome: Outcome) -> i32 {
+        if outcome == Outcome::Draw { 0 } else { -win_with(game.remaining(position)) }
+    }
+
+    /// The score that the game's players would quote for a value, if they have such a measure.
+    fn customary_score(&self, _value: i32) -> Option<i32> {
+        None
+    }
+}

@@ -1,0 +1,112 @@
+//! What a search is asked, and what it answers.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::Clock;
+use crate::rules::{Game, Move};
+
+/// When to stop. The first limit reached ends the search; with none it goes on until it has nothing left to find.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// Used in full, unless the result is proven sooner.
+    pub movetime: Option<Duration>,
+    /// The mover's clock.
+    pub clock: Option<Clock>,
+    /// In plies; passes are free. It bounds the solver too.
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+/// One request for a move.
+pub struct Task<'a> {
+    pub limits: Limits,
+    /// The legal moves to choose among; empty means all.
+    pub search_moves: Vec<Move>,
+    /// The moment from which time limits count.
+    pub started: Instant,
+    /// Ends the search when raised.
+    pub stop: &'a AtomicBool,
+    pub threads: usize,
+    /// How many of the best lines to report.
+    pub multi_pv: usize,
+    /// Whether built-in tables of proven values may be used.
+    pub proof_book: bool,
+    /// Fixes every random choice in this search.
+    pub seed: u64,
+    /// Hears of each line as the search deepens, on the thread that asked for the move.
+    pub on_report: &'a dyn Fn(&Report),
+}
+
+impl<'a> Task<'a> {
+    /// A silent task for one thread that starts now.
+    pub fn new(limits: Limits) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self {
+            limits,
+            search_moves: Vec::new(),
+            started: Instant::now(),
+            stop: &NEVER,
+            threads: 1,
+            multi_pv: 1,
+            proof_book: true,
+            seed: 0,
+            on_report: &|_| (),
+        }
+    }
+
+    /// The moves to choose among, in the game's order. There is one at least, unless the game is over.
+    pub fn root_moves<G: Game>(&self, game: &G, position: &G::Position) -> Vec<Move> {
+        let chosen: Vec<Move> =
+            game.moves(position).filter(|mv| self.search_moves.contains(mv)).collect();
+        if chosen.is_empty() { game.moves(position).collect() } else { chosen }
+    }
+}
+
+/// A score for the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// In hundredths of the game's unit, which in Othello is a disc. A proven draw is 0.
+    Centi(i64),
+    /// The game ends in this many plies: in a win if positive, in a loss if negative.
+    Mate(i32),
+}
+
+/// How a score stands to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    Lower,
+    Upper,
+}
+
+/// A line of play and what the search makes of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub depth: u32,
+    /// The deepest ply reached.
+    pub seldepth: u32,
+    pub score: Score,
+    pub bound: Bound,
+    /// Legal in turn from the searched position, and never empty.
+    pub moves: Vec<Move>,
+}
+
+/// News from a running search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// 1 for the best line.
+    pub rank: usize,
+    pub line: Line,
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+/// The answer to a [`Task`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub mv: Move,
+    /// The line that starts with `mv`, if the agent searched one.
+    pub line: Option<Line>,
+    pub nodes: u64,
+}

@@ -1,0 +1,54 @@
+//! The scale on which heuristic searches compare positions.
+
+use super::Score;
+use crate::rules::{Game, Outcome};
+
+/// A value for the mover: an estimate up to [`MAX_ESTIMATE`], and a forced win or loss beyond it.
+///
+/// A win is worth more the more of the board is left at its end, so a value does not depend on
+/// the path to the position and tables can hold it as it is.
+pub type Value = i64;
+
+pub const MAX_ESTIMATE: Value = (1 << 60) - 1;
+const WIN: Value = MAX_ESTIMATE + 1;
+pub const INFINITY: Value = 2 * WIN;
+
+/// A win that ends with `remaining` moves to spare, as [`Game::remaining`] counts them.
+#[inline(always)]
+pub const fn win(remaining: u32) -> Value {
+    WIN + remaining as Value
+}
+
+#[inline(always)]
+pub const fn is_win(value: Value) -> bool {
+    value >= WIN
+}
+
+#[inline(always)]
+pub const fn is_loss(value: Value) -> bool {
+    value <= -WIN
+}
+
+#[inline(always)]
+pub const fn is_estimate(value: Value) -> bool {
+    !is_win(value) && !is_loss(value)
+}
+
+/// The value of a finished game.
+#[inline(always)]
+pub fn of_outcome<G: Game>(game: &G, position: &G::Position, outcome: Outcome) -> Value {
+    match outcome {
+        Outcome::Draw => 0,
+        Outcome::Win(side) if side == game.side(position) => win(game.remaining(position)),
+        Outcome::Win(_) => -win(game.remaining(position)),
+    }
+}
+
+/// The score to report for a position that can last `remaining` more moves.
+pub fn to_score(value: Value, remaining: u32) -> Score {
+    if is_estimate(value) {
+        return Score::Centi(value);
+    }
+    let plies = Value::from(remaining) - (value.abs() - WIN);
+    Score::Mate((plies * value.signum()) as i32)
+}
