@@ -57,8 +57,8 @@ impl Notation for Isolation {
 
     fn diagram(&self, position: &Knights) -> Diagram {
         Diagram::plain(Grid::from_fn(self.frame, |square| match self.index(square) {
-            index if index == position.own.into() => position.side.symbol(),
-            index if index == position.theirs.into() => position.side.opponent().symbol(),
+            index if index == u32::from(position.own) => position.side.symbol(),
+            index if index == u32::from(position.theirs) => position.side.opponent().symbol(),
             index if position.open.has(index) => EMPTY,
             _ => VISITED,
         }))
