@@ -1,1 +1,21 @@
 //! The `plyline` program: the protocol loop and its subcommands.
+
+mod bench;
+mod cli;
+mod dialects;
+mod facade;
+mod inbox;
+mod lines;
+mod link;
+mod serve;
+mod settings;
+mod solve;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod unattended;
+
+pub use cli::{Cli, Error};
+
+/// A count as a rate.
+fn per_second(count: u64, elapsed: std::time::Duration) -> u64 {
+    (u128::from(count) * 1_000_000 / elapsed.as_micros().max(1)) as u64
+}

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# OpenSpiel checks our rules move by move, and its GTP controller plays whole games with the engine.
+set -euo pipefail
+
+pip install --quiet open-spiel
+python scripts/open_spiel_rules.py target/release/plyline
+python scripts/open_spiel_gtp.py target/release/plyline

@@ -1,0 +1,145 @@
+//! The command line of `plyline`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::thread;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
+use super::{bench, serve, solve};
+use crate::games::Board;
+use crate::records::{self, Cause, SourceError};
+use crate::rules::spec::SpecError;
+use crate::search::budget::STACK_BYTES;
+
+/// Plays Knight's Isolation, Connect-N, Othello, Quarto and tic-tac-toe.
+///
+/// With no command it speaks UGI, UCI, GTP or NBoard on standard input and output; type `help` there.
+#[derive(Debug, Parser)]
+#[command(name = "plyline", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+}
+
+#[derive(Debug, Args)]
+struct Play {
+    /// The game to start with, such as connect or isolation:w=7,h=7 [default: othello]
+    #[arg(long, value_parser = Board::new)]
+    game: Option<Board>,
+    /// Who chooses the moves
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    agent: String,
+    #[command(flatten)]
+    resources: Resources,
+    /// Fixes every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+/// What a search may use.
+#[derive(Debug, Args)]
+pub(super) struct Resources {
+    /// Threads that search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = |text: &str| in_range(text, THREADS))]
+    pub threads: usize,
+    /// Memory for the search's tables
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB, value_parser = |text: &str| in_range(text, HASH_MIB))]
+    pub hash: usize,
+}
+
+fn in_range(text: &str, range: std::ops::RangeInclusive<usize>) -> Result<usize, String> {
+    whole_number(text, range).map_err(|expected| format!("it must be {expected}"))
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Count the move sequences of one length
+    Perft(Perft),
+    /// Solve a file of positions exactly, and check any answers in it
+    Solve(solve::Options),
+    /// Search fixed positions of every game, and print the build's signature and speed
+    Bench,
+}
+
+#[derive(Debug, Args)]
+struct Perft {
+    /// The game, such as othello or connect:w=8,h=7
+    #[arg(long, value_parser = Board::new)]
+    game: Board,
+    /// Moves in each sequence; a pass is a move
+    #[arg(long, value_name = "D")]
+    depth: u32,
+    /// A fen, a move list, or a fen followed by `moves ...`
+    #[arg(long, default_value = "startpos", allow_hyphen_values = true)]
+    position: String,
+}
+
+/// Why the program could not do what it was asked.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Failure);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    #[error("bad position: {0}")]
+    Position(#[from] Cause),
+    #[error("{0} holds no positions")]
+    NoPositions(String),
+    #[error("a search ended without an answer")]
+    Unfinished,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Cli {
+    /// Does what the command line asks. A reader that stops reading the output is no error.
+    pub fn run(self) -> Result<ExitCode, Error> {
+        // A search needs more stack than some systems give the main thread.
+        let searcher = thread::Builder::new().name("engine".to_owned()).stack_size(STACK_BYTES);
+        let result = match searcher.spawn(|| self.dispatch()) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(error.into()),
+        };
+        match result {
+            Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(ExitCode::SUCCESS)
+            }
+            result => result.map_err(Error),
+        }
+    }
+
+    fn dispatch(self) -> Result<ExitCode, Failure> {
+        match self.command {
+            None => self.play.run()?,
+            Some(Command::Perft(perft)) => perft.run()?,
+            Some(Command::Solve(options)) => return solve::run(&options),
+            Some(Command::Bench) => bench::run()?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Play {
+    fn run(self) -> Result<(), Failure> {
+        let Self { game, agent, resources: Resources { threads, hash }, seed } = self;
+        serve::serve(game, Settings { agent, hash_mib: hash, threads, seed, ..Settings::default() })
+    }
+}
+
+impl Perft {
+    fn run(self) -> Result<(), Failure> {
+        let board = records::position(&self.game, &self.position)?.board;
+        // The count is missing only if this flag is raised, and nothing else holds it.
+        let count = board.perft(self.depth, &AtomicBool::new(false)).unwrap_or_default();
+        Ok(writeln!(io::stdout(), "{count}")?)
+    }
+}

@@ -1,0 +1,216 @@
+//! The one engine that every dialect drives: a board, a player and their settings.
+
+use std::fmt::Display;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::inbox::Extent;
+use super::lines::Line;
+use super::link::Link;
+use super::settings::Settings;
+use crate::games::{Board, GAMES, Player};
+use crate::protocol::native::Reply;
+use crate::rules::Move;
+use crate::rules::random::derive_seed;
+use crate::rules::spec::SpecError;
+use crate::search::{Choice, Clock, Limits, Report, Task};
+
+pub const NAME: &str = env!("CARGO_PKG_NAME");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What a dialect asks of a search. With no limit it lasts until it is stopped.
+pub struct Order {
+    pub limits: Limits,
+    /// Empty for all.
+    pub search_moves: Vec<Move>,
+    pub multi_pv: usize,
+}
+
+impl Order {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, search_moves: Vec::new(), multi_pv: 1 }
+    }
+}
+
+/// See the module's description.
+pub struct Engine<'a> {
+    /// The position that searches start from. Its game changes only through [`Engine::choose_game`].
+    pub board: Board,
+    link: &'a Link,
+    settings: Settings,
+    game_is_chosen: bool,
+    /// Built when first needed, and kept while the game, the agent and the hash size stay.
+    player: Option<Player>,
+    /// The place in the random stream.
+    searches_since_seeding: u64,
+    /// When the present command arrived, or its wait for a search ended.
+    turn_began: Instant,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(link: &'a Link, game: Option<Board>, settings: Settings) -> Result<Self, SpecError> {
+        let mut engine = Self {
+            game_is_chosen: game.is_some(),
+            board: game.map_or_else(|| Board::new("othello"), Ok)?,
+            link,
+            settings,
+            player: None,
+            searches_since_seeding: 0,
+            turn_began: Instant::now(),
+        };
+        engine.player = engine.try_player(&engine.settings)?;
+        Ok(engine)
+    }
+
+    /// Waits for the next command.
+    pub fn next_line(&mut self) -> Option<Line> {
+        let letter = self.link.inbox.take()?;
+        self.turn_began = self.turn_began.max(letter.arrived);
+        Some(letter.line)
+    }
+
+    pub fn link(&self) -> &'a Link {
+        self.link
+    }
+
+    pub fn say(&self, message: impl Display) {
+        self.link.say(message);
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings, or on an error nothing.
+    pub fn configure(&mut self, settings: Settings) -> Result<(), SpecError> {
+        // An agent left over from another game is no reason to refuse a hash size.
+        let resizes = settings.hash_mib != self.settings.hash_mib && self.prepare();
+        if resizes || settings.agent != self.settings.agent {
+            self.player = self.try_player(&settings)?;
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Runners set the agent before the game, so until then one for any game will do.
+    fn try_player(&self, settings: &Settings) -> Result<Option<Player>, SpecError> {
+        let player_of = |board: &Board| board.player(&settings.agent, settings.hash_mib);
+        let mut games = GAMES.iter().flat_map(|game| Board::new(game.name));
+        match player_of(&self.board) {
+            Err(_) if !self.game_is_chosen && games.any(|board| player_of(&board).is_ok()) => {
+                Ok(None)
+            }
+            built => built.map(Some),
+        }
+    }
+
+    pub fn restart_random_stream(&mut self) {
+        self.searches_since_seeding = 0;
+    }
+
+    pub fn game_is_chosen(&self) -> bool {
+        self.game_is_chosen
+    }
+
+    /// Changes to the game that `spec` names, at its start position.
+    pub fn choose_game(&mut self, spec: &str) -> Result<(), SpecError> {
+        let board = Board::new(spec)?;
+        self.player.take_if(|_| board.spec() != self.board.spec());
+        (self.board, self.game_is_chosen) = (board, true);
+        Ok(())
+    }
+
+    /// Goes to the start position and forgets the last game.
+    pub fn new_game(&mut self) {
+        self.board.reset();
+        self.prepare();
+        self.player.iter_mut().for_each(Player::new_game);
+    }
+
+    /// Does what would otherwise delay the next search, and tells whether there can be one.
+    ///
+    /// An agent that does not fit the game may yet be replaced, so only a search reports it.
+    pub fn prepare(&mut self) -> bool {
+        self.build_player().is_ok()
+    }
+
+    fn build_player(&mut self) -> Result<(), SpecError> {
+        if self.player.is_none() {
+            self.player = Some(self.board.player(&self.settings.agent, self.settings.hash_mib)?);
+        }
+        Ok(())
+    }
+
+    /// A clock with the overhead that is set.
+    pub fn clock(
+        &self,
+        remaining: Duration,
+        increment: Duration,
+        moves_to_go: Option<u32>,
+    ) -> Clock {
+        let overhead = Duration::from_millis(self.settings.move_overhead_ms as u64);
+        Clock {
+            remaining,
+            increment,
+            moves_to_go: moves_to_go.filter(|&moves| moves > 0),
+            overhead,
+        }
+    }
+
+    /// Chooses a move, and tells how long that took. There is none if the game is over.
+    pub fn search(
+        &mut self,
+        order: Order,
+        on_report: impl Fn(&Board, &Report),
+    ) -> Result<Option<(Choice, Duration)>, SpecError> {
+        self.build_player()?;
+        let Some(player) = self.player.as_mut().filter(|_| self.board.outcome().is_none()) else {
+            return Ok(None);
+        };
+        let Order { limits, search_moves, multi_pv } = order;
+        let extent = if limits == Limits::default() { Extent::Infinite } else { Extent::Bounded };
+        let (board, started) = (&self.board, self.turn_began);
+        let choice = stoppable(self.link, extent, |stop| {
+            let task = Task {
+                limits,
+                search_moves,
+                started,
+                stop,
+                threads: self.settings.threads,
+                multi_pv,
+                proof_book: self.settings.proof_book,
+                seed: derive_seed(self.settings.seed, self.searches_since_seeding),
+                on_report: &|report| on_report(board, report),
+            };
+            player.choose(board, &task)
+        });
+        self.searches_since_seeding += 1;
+        self.turn_began = Instant::now();
+        Ok(choice.map(|choice| (choice, self.turn_began - started)))
+    }
+
+    /// Counts move sequences, and tells `on_move` each first move's share. `None` if it was stopped.
+    pub fn perft(&mut self, depth: u32, on_move: impl Fn(&str, u64)) -> Option<u64> {
+        let Some(rest) = depth.checked_sub(1) else { return Some(1) };
+        let total = stoppable(self.link, Extent::Bounded, |stop| {
+            let share = |mv| {
+                let mut board = self.board.clone();
+                board.play(mv);
+                board.perft(rest, stop).inspect(|&count| on_move(&board.format_move(mv), count))
+            };
+            self.board.legal_moves().into_iter().map(share).sum()
+        });
+        self.turn_began = Instant::now();
+        total
+    }
+}
+
+/// Runs `work` as a search: `stop` reaches it, and `isready` does not wait for it.
+fn stoppable<T>(link: &Link, extent: Extent, work: impl FnOnce(&AtomicBool) -> T) -> T {
+    for _ in 0..link.inbox.begin_search(extent) {
+        link.say(Reply::ReadyOk);
+    }
+    let result = work(link.inbox.stop_flag());
+    link.inbox.end_search();
+    result
+}

@@ -1,0 +1,44 @@
+//! The engine's connection to its runner.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+
+use super::inbox::Inbox;
+
+/// The engine's two ends, shared by its two threads.
+pub struct Link {
+    pub inbox: Inbox,
+    output: Mutex<Output>,
+}
+
+struct Output {
+    sink: Box<dyn Write + Send>,
+    failure: Option<io::Error>,
+}
+
+impl Link {
+    pub fn new(sink: impl Write + Send + 'static) -> Self {
+        Self {
+            inbox: Inbox::default(),
+            output: Mutex::new(Output { sink: Box::new(sink), failure: None }),
+        }
+    }
+
+    /// Prints a message and a line end, in one write. A failure ends the session.
+    pub fn say(&self, message: impl Display) {
+        let line = format!("{message}\n");
+        log::trace!("< {}", line.trim_end());
+        let Output { sink, failure } =
+            &mut *self.output.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Err(error) = sink.write_all(line.as_bytes()).and_then(|()| sink.flush()) {
+            *failure = Some(error);
+            self.inbox.abandon();
+        }
+    }
+
+    /// The error, if a write has failed.
+    pub fn take_failure(&self) -> Option<io::Error> {
+        self.output.lock().unwrap_or_else(PoisonError::into_inner).failure.take()
+    }
+}

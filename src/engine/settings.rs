@@ -1,0 +1,114 @@
+//! The options that outlast a game, with their ranges.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::protocol::native::{OptionKind, OptionLine, Reply};
+use crate::protocol::words::Quoted;
+use crate::rules::MAX_MOVES;
+
+pub const DEFAULT_AGENT: &str = "best";
+pub const DEFAULT_HASH_MIB: usize = 64;
+pub const HASH_MIB: RangeInclusive<usize> = 1..=65_536;
+pub const THREADS: RangeInclusive<usize> = 1..=256;
+const MULTI_PV: RangeInclusive<usize> = 1..=MAX_MOVES;
+const MOVE_OVERHEAD_MS: RangeInclusive<usize> = 0..=60_000;
+
+/// The value of every option but the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub agent: String,
+    pub hash_mib: usize,
+    pub threads: usize,
+    pub multi_pv: usize,
+    pub move_overhead_ms: usize,
+    pub seed: u64,
+    pub proof_book: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            agent: DEFAULT_AGENT.to_owned(),
+            hash_mib: DEFAULT_HASH_MIB,
+            threads: 1,
+            multi_pv: 1,
+            move_overhead_ms: 10,
+            seed: 0,
+            proof_book: true,
+        }
+    }
+}
+
+/// Why an option cannot be set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SettingError {
+    #[error(
+        "unknown option {0} (choices: Game, Agent, Hash, Threads, MultiPV, Move Overhead, Seed, ProofBook)"
+    )]
+    Unknown(Quoted),
+    #[error("{name} must be {expected}, not {found}")]
+    BadValue { name: &'static str, expected: String, found: Quoted },
+}
+
+impl Settings {
+    /// These settings with one option changed. Its name may have any case and spacing.
+    pub fn with(&self, name: &str, value: &str) -> Result<Self, SettingError> {
+        let bad =
+            |name, expected| SettingError::BadValue { name, expected, found: Quoted::new(value) };
+        let number =
+            |name, range| whole_number(value, range).map_err(|expected| bad(name, expected));
+        let mut new = self.clone();
+        match name.split_whitespace().collect::<String>().to_ascii_lowercase().as_str() {
+            "agent" => value.clone_into(&mut new.agent),
+            "hash" => new.hash_mib = number("Hash", HASH_MIB)?,
+            "threads" => new.threads = number("Threads", THREADS)?,
+            "multipv" => new.multi_pv = number("MultiPV", MULTI_PV)?,
+            "moveoverhead" => new.move_overhead_ms = number("Move Overhead", MOVE_OVERHEAD_MS)?,
+            "seed" => {
+                new.seed =
+                    whole_number(value, 0..=u64::MAX).map_err(|expected| bad("Seed", expected))?;
+            }
+            "proofbook" => {
+                let flag = value.to_ascii_lowercase().parse();
+                new.proof_book = flag.map_err(|_| bad("ProofBook", "true or false".to_owned()))?;
+            }
+            _ => return Err(SettingError::Unknown(Quoted::new(name))),
+        }
+        Ok(new)
+    }
+
+    /// The `option` lines, with the present values as defaults.
+    pub fn option_lines(&self) -> Vec<String> {
+        let spin = |default: usize, range: RangeInclusive<usize>| OptionKind::Spin {
+            default: default as i128,
+            min: *range.start() as i128,
+            max: *range.end() as i128,
+        };
+        // Runners hold a spin's range in 32 bits, which a seed's does not fit.
+        let seed = self.seed.to_string();
+        let options = [
+            ("Agent", OptionKind::String { default: &self.agent }),
+            ("Hash", spin(self.hash_mib, HASH_MIB)),
+            ("Threads", spin(self.threads, THREADS)),
+            ("MultiPV", spin(self.multi_pv, MULTI_PV)),
+            ("Move Overhead", spin(self.move_overhead_ms, MOVE_OVERHEAD_MS)),
+            ("Seed", OptionKind::String { default: &seed }),
+            ("ProofBook", OptionKind::Check { default: self.proof_book }),
+        ];
+        options
+            .into_iter()
+            .map(|(name, kind)| Reply::Option(OptionLine { name, kind }).to_string())
+            .collect()
+    }
+}
+
+/// Reads a number within `range`. The error completes "it must be".
+pub fn whole_number<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()))
+}

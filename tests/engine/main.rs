@@ -1,0 +1,12 @@
+//! The `plyline` program, driven as its users drive it.
+
+mod awkward;
+mod commands;
+mod files;
+mod gtp;
+mod manual;
+mod native;
+mod nboard;
+mod process;
+mod replays;
+mod uci;

@@ -1,0 +1,56 @@
+//! The UCI dialect.
+
+use crate::process::{Run, answers, assert_lines, fits, plyline, transcript};
+
+fn in_variant(variant: &str, commands: &str) -> Vec<String> {
+    let lines = transcript(format!(
+        "uci\nsetoption name UCI_Variant value {variant}\nucinewgame\n{commands}\n"
+    ));
+    lines.into_iter().skip_while(|line| line != "uciok").skip(1).collect()
+}
+
+#[test]
+fn a_fen_with_pieces_in_reserve_is_read() {
+    let lines =
+        in_variant("tictactoe", "position fen 3/pp1/PP1[PPPpp] w - - 0 3\nquery fen\ngo depth 2");
+    assert_eq!(lines[0], "response 3/oo1/xx1 x");
+    assert_eq!(lines.last().unwrap(), "bestmove P@c1");
+    let lines = in_variant("gomokufreestyle", "position startpos moves P@o15\nquery fen");
+    assert_lines(&lines, &["response 14x/15/... o"]);
+}
+
+#[test]
+fn mate_counts_moves_and_a_line_names_where_each_stone_lands() {
+    // An open pair on the bottom row: either end wins, on White's second move.
+    let lines = in_variant(
+        "cfour",
+        "position startpos moves P@c1 P@c2 P@d1 P@d2\ngo depth 6 searchmoves P@e1",
+    );
+    assert!(fits(&lines[lines.len() - 2], "info ...score mate 2 ... pv P@e1..."), "{lines:#?}");
+    let lines = in_variant(
+        "cfour",
+        "position startpos moves P@d1 P@a1 P@d2 P@a2 P@d3\ngo depth 4 searchmoves P@a3",
+    );
+    assert!(fits(&lines[lines.len() - 2], "info ...score mate -1 ... pv P@a3 P@d4"), "{lines:#?}");
+}
+
+#[test]
+fn an_unknown_variant_is_refused() {
+    for variant in ["chess", "gomoku"] {
+        let lines =
+            answers(format!("uci\nsetoption name UCI_Variant value {variant}\nquery game\n"));
+        assert_lines(
+            &lines[lines.len() - 2..],
+            &["info string error: ...", "response connect"],
+        );
+    }
+}
+
+#[test]
+fn the_game_flag_sets_the_default_variant() {
+    let run = Run::of(plyline(&["--game", "ttt"]), "uci\n");
+    assert!(
+        run.stdout.contains("option name UCI_Variant type combo default tictactoe var"),
+        "{run:?}"
+    );
+}
