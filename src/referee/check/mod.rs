@@ -1,0 +1,71 @@
+//! `check`: holds an engine to `protocol.md`, one rule at a time, each in a fresh process.
+
+mod probe;
+mod rules;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use probe::{Finding, Probe};
+
+use super::connection::{Connection, Context};
+use super::console::Console;
+use super::engine_config::{EngineConfig, Proto};
+use super::error::{Error, Failure};
+use super::halt::{Halt, INTERRUPTED};
+use super::record::Reason;
+use super::system::Supervisor;
+use crate::games::Board;
+
+/// After this many waits in vain the rest is skipped, so that a mute engine takes little time.
+const MAX_STALLS: usize = 2;
+
+pub fn run(
+    config: &EngineConfig,
+    start: &Board,
+    margin: Duration,
+    stall: Duration,
+) -> Result<ExitCode, Error> {
+    if config.proto != Proto::Plyline {
+        return Err(Error::input(
+            "check tests proto=plyline; try an engine of another dialect in a match",
+        ));
+    }
+    let halt = Halt::default();
+    let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
+    let context = Context { halt: &halt, log: None, stall };
+    let (mut passed, mut failed, mut stalls) = (0, 0, 0);
+    for (title, test) in rules::RULES {
+        if stalls == MAX_STALLS {
+            Console::Stdout.say(format_args!("skip  {title}"));
+            continue;
+        }
+        let mut probe =
+            Probe::new(Connection::open(config, context)?, config, start, margin, stall);
+        let detail = match test(&mut probe) {
+            _ if halt.is_set() => return Ok(ExitCode::from(INTERRUPTED)),
+            Ok(()) => {
+                passed += 1;
+                Console::Stdout.say(format_args!("ok    {title}"));
+                continue;
+            }
+            Err(Finding::Wrong(detail)) => detail,
+            Err(Finding::Failure(Failure::Fault(reason, detail))) => {
+                stalls += usize::from(reason == Reason::Stall);
+                detail
+            }
+            Err(Finding::Failure(Failure::Halted)) => return Ok(ExitCode::from(INTERRUPTED)),
+            Err(Finding::Failure(Failure::Fatal(error))) => return Err(error),
+        };
+        failed += 1;
+        Console::Stdout
+            .say(format_args!("FAIL  {title}\n  it {detail}{}", probe.engine.evidence()));
+    }
+    let total = rules::RULES.len();
+    Console::Stdout.say(format_args!(
+        "{} keeps {passed} of {total} rules in {}",
+        config.name,
+        start.spec()
+    ));
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}

@@ -1,0 +1,59 @@
+//! `--engine` and `--each`. Written out, since clap's derive does not group words by occurrence.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+
+use crate::referee::engine_config::EngineConfig;
+use crate::referee::error::Error;
+
+#[derive(Debug)]
+pub struct EngineArgs {
+    engines: Vec<Vec<String>>,
+    each: Vec<String>,
+}
+
+impl EngineArgs {
+    /// The engines given or, if there are none, `copies` of the `plyline` beside this program.
+    pub fn configs(&self, copies: usize) -> Result<Vec<EngineConfig>, Error> {
+        if !self.engines.is_empty() {
+            return EngineConfig::parse_all(&self.engines, &self.each);
+        }
+        let path = std::env::current_exe().map_err(Error::System)?.with_file_name("plyline");
+        let command = shlex::try_quote(&path.to_string_lossy()).map_err(Error::input)?.into_owned();
+        EngineConfig::parse_all(&vec![vec![command]; copies], &self.each)
+    }
+}
+
+impl Args for EngineArgs {
+    fn augment_args(command: Command) -> Command {
+        let words = |name| Arg::new(name).long(name).num_args(1..).action(ArgAction::Append);
+        command
+            .arg(words("engine").value_names(["COMMAND", "SETTING"]).num_args(1..).help(
+                "An engine's command line in one word, then its settings: name=, dir=, \
+                 proto=plyline|ugi|uci|gtp|nboard, movetime=MS, tc=S+INC, depth=, nodes=, \
+                 max-faults=, option.NAME= [default: the plyline beside this program]",
+            ))
+            .arg(
+                words("each")
+                    .value_name("SETTING")
+                    .help("Settings for every engine; with no limit at all it is movetime=100"),
+            )
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for EngineArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(Self {
+            engines: engines.map(|words| words.cloned().collect()).collect(),
+            each: matches.get_many("each").into_iter().flatten().cloned().collect(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}

@@ -1,0 +1,78 @@
+//! Splits an engine's output into lines, in bounded memory.
+
+use std::borrow::Cow;
+
+/// Only this much of a line is read; the rest of it is dropped.
+const MAX_LINE_BYTES: usize = 8192;
+
+/// Output that has arrived but has not been taken.
+#[derive(Debug, Default)]
+pub struct LineBuffer {
+    bytes: Vec<u8>,
+    /// Where the first line not yet taken begins.
+    taken: usize,
+    /// The length so far of the line that has not ended.
+    open_length: usize,
+}
+
+impl LineBuffer {
+    /// Adds output. Taking every line between calls keeps the buffer within a chunk and a line.
+    pub fn push(&mut self, chunk: &[u8]) {
+        self.bytes.drain(..std::mem::take(&mut self.taken));
+        for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
+            let text = piece.strip_suffix(b"\n").unwrap_or(piece);
+            let kept = text.len().min(MAX_LINE_BYTES - self.open_length);
+            self.bytes.extend_from_slice(&text[..kept]);
+            self.open_length += kept;
+            if text.len() < piece.len() {
+                self.bytes.push(b'\n');
+                self.open_length = 0;
+            }
+        }
+    }
+
+    /// The next whole line, without its line end or a byte-order mark.
+    pub fn take_line(&mut self) -> Option<Cow<'_, str>> {
+        let unread = &self.bytes[self.taken..];
+        let line = &unread[..unread.iter().position(|&byte| byte == b'\n')?];
+        self.taken += line.len() + 1;
+        Some(decode(line.strip_suffix(b"\r").unwrap_or(line)))
+    }
+
+    /// What has arrived of a line that has not ended.
+    pub fn open_line(&self) -> Cow<'_, str> {
+        decode(&self.bytes[self.bytes.len() - self.open_length..])
+    }
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::rules::random::seeded;
+
+    #[test]
+    fn lines_are_the_same_however_the_output_is_cut() {
+        let long = "x".repeat(3 * MAX_LINE_BYTES);
+        let output = [b"\xef\xbb\xbfone\r\n\ncaf\xe9\n", long.as_bytes(), b"\nlast\nopen"].concat();
+        let mut rng = seeded(1);
+        for _ in 0..200 {
+            let (mut buffer, mut lines) = (LineBuffer::default(), Vec::new());
+            let size = rng.random_range(1..=20_000usize) >> rng.random_range(0..14);
+            for chunk in output.chunks(size.max(1)) {
+                buffer.push(chunk);
+                assert!(buffer.bytes.len() <= chunk.len() + MAX_LINE_BYTES);
+                while let Some(line) = buffer.take_line() {
+                    lines.push(line.into_owned());
+                }
+            }
+            assert_eq!(lines, ["one", "", "caf\u{fffd}", &long[..MAX_LINE_BYTES], "last"]);
+            assert_eq!(buffer.open_line(), "open");
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! One engine process, spoken to in lines. No call blocks past its deadline or the halt switch.
+
+mod lines;
+mod transcript;
+
+use std::fmt::{Display, Write as _};
+use std::io::{ErrorKind, Read, Write};
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use lines::LineBuffer;
+pub use transcript::Log;
+use transcript::Transcript;
+
+use super::engine_config::EngineConfig;
+use super::error::{Error, Failure};
+use super::halt::Halt;
+use super::record::{Evidence, Reason};
+use super::system::{self, Exit};
+
+const CHUNK_BYTES: usize = 8192;
+/// Reads that empty a full pipe. More output than that is a flood, which could go on for ever.
+const CHUNKS_IN_A_PIPE: usize = 8;
+/// How often a wait looks at the halt switch and at the health of a silent engine.
+const TICK: Duration = Duration::from_millis(50);
+/// How long an engine that has closed a pipe is given to show its exit status.
+const DYING_TIME: Duration = Duration::from_millis(100);
+/// Short of a second, so that an engine that ignores `quit` is gone within one.
+const QUIT_TIME: Duration = Duration::from_millis(900);
+
+/// What all the connections of a run share.
+#[derive(Clone, Copy, Debug)]
+pub struct Context<'a> {
+    pub halt: &'a Halt,
+    pub log: Option<&'a Log>,
+    /// The longest wait for an answer that has no time limit of its own.
+    pub stall: Duration,
+}
+
+/// A running engine. Dropping it ends the process and its children.
+#[derive(Debug)]
+pub struct Connection<'a> {
+    child: Child,
+    context: Context<'a>,
+    /// Lines that the engine's input has not yet taken.
+    outbox: Vec<u8>,
+    inbox: LineBuffer,
+    scratch: String,
+    transcript: Transcript<'a>,
+    /// Once it has been told to quit, when its time is up.
+    quit_deadline: Option<Instant>,
+}
+
+impl<'a> Connection<'a> {
+    pub fn open(engine: &EngineConfig, context: Context<'a>) -> Result<Self, Error> {
+        let child = system::spawn(&mut engine.process()).map_err(|error| Error::Start {
+            name: engine.name.clone(),
+            cause: format!("{}: {error}", engine.command.join(" ")),
+        })?;
+        Ok(Self {
+            transcript: Transcript::new(format!("{}[{}]", engine.name, child.id()), context.log),
+            child,
+            context,
+            outbox: Vec::new(),
+            inbox: LineBuffer::default(),
+            scratch: String::new(),
+            quit_deadline: None,
+        })
+    }
+
+    /// Queues a line, which goes out with the next wait.
+    pub fn send(&mut self, line: impl Display) -> Result<(), Failure> {
+        self.scratch.clear();
+        write!(self.scratch, "{line}").map_err(Error::input)?;
+        self.outbox.extend_from_slice(self.scratch.as_bytes());
+        self.outbox.push(b'\n');
+        Ok(self.transcript.sent(&self.scratch)?)
+    }
+
+    /// Sends what is queued, then shows `pick` each line until it finds the `awaited` answer.
+    ///
+    /// Missing a `limit` is a timeout; without one, a long silence is a stall. What is in the
+    /// pipe at the deadline still counts, so an engine never pays for the referee being slow.
+    pub fn expect<T>(
+        &mut self,
+        awaited: &str,
+        limit: Option<Duration>,
+        mut pick: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let allowed = limit.unwrap_or(self.context.stall);
+        let deadline = Instant::now() + allowed;
+        let mut late_reads = 0;
+        loop {
+            self.flush()?;
+            while let Some(line) = self.inbox.take_line() {
+                self.transcript.received(&line)?;
+                // No line answers a question that has not gone out.
+                if let Some(answer) = self.outbox.is_empty().then(|| pick(&line)).flatten() {
+                    return Ok(answer);
+                }
+            }
+            if self.context.halt.is_set() {
+                return Err(Failure::Halted);
+            }
+            let left = deadline.saturating_duration_since(Instant::now());
+            late_reads += usize::from(left.is_zero());
+            let heard = self.listen(left.min(TICK))?;
+            if !heard {
+                self.check_health()?;
+            }
+            if late_reads > if heard { CHUNKS_IN_A_PIPE } else { 0 } {
+                let reason = if limit.is_some() { Reason::Timeout } else { Reason::Stall };
+                let millis = allowed.as_millis();
+                return Err(Failure::Fault(reason, format!("sent no {awaited} in {millis} ms")));
+            }
+        }
+    }
+
+    /// Drops what the engine has said unasked, so that it cannot be taken for the next answer.
+    pub fn skip_unasked(&mut self) -> Result<(), Failure> {
+        for _ in 0..CHUNKS_IN_A_PIPE {
+            while let Some(line) = self.inbox.take_line() {
+                self.transcript.received(&line)?;
+            }
+            if !self.read_stdout()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends what is queued and closes the engine's input.
+    pub fn close_input(&mut self) -> Result<(), Failure> {
+        let flushed = self.flush();
+        self.child.stdin = None;
+        flushed
+    }
+
+    /// Says `quit`, which is the word in every dialect. Dropping then waits a moment for the exit.
+    pub fn quit(&mut self) {
+        self.quit_deadline = Some(Instant::now() + QUIT_TIME);
+        // An engine that cannot be told has already gone.
+        let _ = self.send("quit").and_then(|()| self.close_input());
+    }
+
+    /// Sends what is queued and waits for the process to end, reading so that it cannot block.
+    pub fn await_exit(&mut self, deadline: Instant) -> Option<Exit> {
+        let _ = self.write_stdin();
+        loop {
+            let exit = system::exit_of(&self.child);
+            while let Some(line) = self.inbox.take_line() {
+                let _ = self.transcript.received(&line);
+            }
+            if exit.is_some() || Instant::now() >= deadline {
+                return exit;
+            }
+            let _ = self.listen(Duration::from_millis(1));
+        }
+    }
+
+    /// The last lines exchanged and the tail of standard error.
+    pub fn evidence(&mut self) -> Evidence {
+        for _ in 0..CHUNKS_IN_A_PIPE {
+            let _ = self.read_stderr();
+        }
+        let open_line = self.inbox.open_line();
+        if !open_line.is_empty() {
+            let _ = self.transcript.received(&format!("(no line end) {open_line}"));
+        }
+        self.transcript.evidence()
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        self.write_stdin().map_err(|_| self.crash("closed its standard input"))
+    }
+
+    fn write_stdin(&mut self) -> std::io::Result<()> {
+        let Some(stdin) = self.child.stdin.as_mut().filter(|_| !self.outbox.is_empty()) else {
+            return Ok(());
+        };
+        match stdin.write(&self.outbox) {
+            Ok(written) => drop(self.outbox.drain(..written)),
+            Err(error) if is_passing(&error) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Waits up to `timeout` and takes in what comes. Tells whether standard output had any.
+    fn listen(&mut self, timeout: Duration) -> Result<bool, Error> {
+        let writing = !self.outbox.is_empty();
+        let ready = system::wait(&self.child, writing, timeout).map_err(Error::System)?;
+        if ready.stderr {
+            self.read_stderr()?;
+        }
+        Ok(ready.stdout && self.read_stdout()?)
+    }
+
+    fn read_stdout(&mut self) -> Result<bool, Error> {
+        let mut chunk = [0; CHUNK_BYTES];
+        let bytes = read(&mut self.child.stdout, &mut chunk)?;
+        self.inbox.push(bytes);
+        Ok(!bytes.is_empty())
+    }
+
+    fn read_stderr(&mut self) -> Result<(), Error> {
+        self.transcript.stderr(read(&mut self.child.stderr, &mut [0; CHUNK_BYTES])?)
+    }
+
+    /// Notices a dead engine even when a child of it holds the pipes open.
+    fn check_health(&mut self) -> Result<(), Failure> {
+        if self.child.stdout.is_none() {
+            return Err(self.crash("closed its standard output"));
+        }
+        let is_gone =
+            system::exit_of(&self.child).is_some() || system::input_is_closed(&self.child);
+        // It may have answered just before it went.
+        if is_gone && !self.read_stdout()? {
+            return Err(self.crash("closed its standard input"));
+        }
+        Ok(())
+    }
+
+    fn crash(&mut self, symptom: &str) -> Failure {
+        let exit = self.await_exit(Instant::now() + DYING_TIME);
+        if exit.is_some_and(Exit::is_termination) {
+            // If the whole job is being ended, our own signal is on its way.
+            std::thread::sleep(DYING_TIME);
+        }
+        if self.context.halt.is_set() {
+            return Failure::Halted;
+        }
+        Failure::Fault(Reason::Crash, exit.map_or(symptom.to_owned(), |exit| exit.to_string()))
+    }
+}
+
+impl Drop for Connection<'_> {
+    fn drop(&mut self) {
+        if let Some(deadline) = self.quit_deadline {
+            self.await_exit(deadline);
+        }
+        system::kill_group(&mut self.child);
+    }
+}
+
+fn is_passing(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+/// What `pipe` holds now. At its end, the pipe is closed and taken away.
+fn read<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> Result<&'a [u8], Error> {
+    match pipe.as_mut().map(|pipe| pipe.read(chunk)) {
+        None | Some(Ok(0)) => *pipe = None,
+        Some(Ok(length)) => return Ok(&chunk[..length]),
+        Some(Err(error)) if is_passing(&error) => {}
+        Some(Err(error)) => return Err(Error::System(error)),
+    }
+    Ok(&[])
+}

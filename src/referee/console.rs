@@ -1,0 +1,39 @@
+//! Text for people. A closed stream loses the text but never ends a match.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Where progress and results are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Console {
+    Stdout,
+    /// Used while standard output holds a report.
+    Stderr,
+}
+
+impl Console {
+    pub fn say(self, text: impl Display) {
+        let line = format!("{text}\n");
+        let _ = match self {
+            Self::Stdout => io::stdout().write_all(line.as_bytes()),
+            Self::Stderr => io::stderr().write_all(line.as_bytes()),
+        };
+    }
+}
+
+pub fn warn(text: impl Display) {
+    Console::Stderr.say(format_args!("warning: {text}"));
+}
+
+/// An engine's text with its control characters escaped, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}

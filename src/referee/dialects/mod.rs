@@ -1,0 +1,97 @@
+//! The referee's side of each protocol.
+
+mod gtp;
+mod nboard;
+mod uci;
+mod ugi;
+
+use super::connection::Connection;
+use super::engine_config::{EngineConfig, Proto};
+use super::error::{Error, Failure};
+use super::game::{Answer, Turn};
+use super::history::History;
+use crate::games::Board;
+
+/// Turns a player's duties into one protocol's lines.
+pub trait Dialect: Send {
+    /// Why the protocol cannot carry this engine's game or settings, if it cannot.
+    fn objection(&self, game: &Board, openings_have_fens: bool) -> Option<String>;
+
+    /// Sets up a new process. Returns warnings about settings that it may not honour.
+    fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure>;
+
+    fn start_game(
+        &mut self,
+        engine: &mut Connection,
+        opening: &History,
+        seed: u64,
+    ) -> Result<(), Failure>;
+
+    fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure>;
+}
+
+pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a> {
+    match config.proto {
+        Proto::Plyline | Proto::Ugi | Proto::Uci => Box::new(ugi::Ugi::new(config, game)),
+        Proto::Gtp => Box::new(gtp::Gtp::new(config)),
+        Proto::Nboard => Box::new(nboard::NBoard::new(config)),
+    }
+}
+
+/// Refuses, before any play, what the engine's protocol cannot carry.
+pub fn vet(config: &EngineConfig, game: &Board, openings_have_fens: bool) -> Result<(), Error> {
+    let objection = open(config, game).objection(game, openings_have_fens);
+    objection.map_or(Ok(()), |why| Err(Error::Input(format!("engine {}: {why}", config.name))))
+}
+
+/// The answer when the mover must pass. Othello programs differ on being asked, so none is.
+fn forced_pass(history: &History) -> Option<Answer> {
+    let board = history.board();
+    board.forced_pass().map(|pass| Answer { word: board.format_move(pass), ..Answer::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn objection(game: &str, settings: &str, openings_have_fens: bool) -> Option<String> {
+        let words = std::iter::once("engine").chain(settings.split(' ')).map(str::to_owned);
+        let config = EngineConfig::parse_all(&[words.collect()], &[]).unwrap().remove(0);
+        vet(&config, &Board::new(game).unwrap(), openings_have_fens).err().map(|it| it.to_string())
+    }
+
+    #[test]
+    fn what_a_dialect_cannot_carry_is_refused_with_the_cause() {
+        for (game, settings, cause) in [
+            ("connect", "proto=gtp", "only othello"),
+            ("othello", "proto=gtp nodes=5", "node"),
+            ("othello", "proto=gtp depth=5", "depth"),
+            ("othello", "proto=gtp option.Hash=1", "options"),
+            ("quarto", "proto=nboard depth=2", "only othello"),
+            ("othello", "proto=nboard", "depth=N"),
+            ("othello", "proto=nboard depth=2 movetime=5", "movetime"),
+            ("othello", "proto=nboard depth=2 nodes=5", "node"),
+            ("othello", "proto=uci", "othello"),
+            ("connect:w=8", "proto=uci", "UCI_Variant"),
+            ("connect", "proto=ugi depth=2 nodes=5", "one limit"),
+        ] {
+            let objection = objection(game, settings, false).unwrap_or_default();
+            assert!(objection.contains(cause), "{game} {settings}: {objection}");
+        }
+        assert!(objection("othello", "proto=gtp", true).unwrap().contains("fen"));
+    }
+
+    #[test]
+    fn what_a_dialect_can_carry_is_accepted() {
+        for (game, settings) in [
+            ("isolation", "depth=2 nodes=5 movetime=1 tc=1"),
+            ("quarto", "proto=ugi tc=1+1"),
+            ("gomoku", "proto=uci depth=2 movetime=5"),
+            ("connect:w=8", "proto=uci option.UCI_Variant=wide"),
+            ("othello", "proto=nboard depth=2 tc=60"),
+        ] {
+            assert_eq!(objection(game, settings, true), None);
+        }
+        assert_eq!(objection("othello", "proto=gtp tc=5+1", false), None);
+    }
+}

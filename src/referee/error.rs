@@ -1,0 +1,48 @@
+//! The two ways things go wrong: the run cannot go on, or one engine forfeits one game.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::record::Reason;
+
+/// Why a run cannot start or go on. The exit code is 2.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Input(String),
+    #[error("cannot {action} {}", path.display())]
+    File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{}:{line}: {cause}", path.display())]
+    Line { path: PathBuf, line: u64, cause: String },
+    #[error("engine {name} cannot be started: {cause}")]
+    Start { name: String, cause: String },
+    #[error("cannot supervise engines")]
+    System(#[source] io::Error),
+}
+
+impl Error {
+    pub fn input(cause: impl ToString) -> Self {
+        Self::Input(cause.to_string())
+    }
+
+    /// For `map_err`; `action` completes "cannot ... PATH".
+    pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { action, path: path.to_owned(), source }
+    }
+}
+
+/// Why a player gave no answer.
+#[derive(Debug)]
+pub enum Failure {
+    /// The player forfeits. The text completes a sentence that begins with its name.
+    Fault(Reason, String),
+    /// The match is being stopped, and nobody is to blame.
+    Halted,
+    Fatal(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
+    }
+}

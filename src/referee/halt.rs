@@ -1,0 +1,43 @@
+//! The one switch that abandons every running game.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The exit code after a signal.
+pub const INTERRUPTED: u8 = 130;
+
+/// Set by a signal, by a fatal error in any thread, or by the time limit.
+#[derive(Debug, Default)]
+pub struct Halt {
+    interrupted: Arc<AtomicBool>,
+    aborted: AtomicBool,
+    deadline: Option<Instant>,
+}
+
+impl Halt {
+    pub fn after(time_limit: Option<Duration>) -> Self {
+        Self { deadline: time_limit.map(|limit| Instant::now() + limit), ..Self::default() }
+    }
+
+    /// The flag for signal handlers to set.
+    pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
+        &self.interrupted
+    }
+
+    pub fn abort(&self) {
+        self.aborted.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.is_interrupted() || self.aborted.load(Ordering::Relaxed) || self.is_out_of_time()
+    }
+}

@@ -1,0 +1,75 @@
+//! A game so far: where it began, the moves since, and where they lead.
+
+use crate::games::{Board, MoveError};
+use crate::rules::{Move, Side, Square};
+
+#[derive(Clone, Debug)]
+pub struct History {
+    start: Board,
+    fen: Option<String>,
+    plies: Vec<Ply>,
+    board: Board,
+}
+
+/// One move, with what the dialects need to spell it.
+#[derive(Clone, Debug)]
+pub struct Ply {
+    pub side: Side,
+    /// The plain form.
+    pub text: String,
+    /// The cell that it fills; none for a pass.
+    pub target: Option<Square>,
+}
+
+impl History {
+    /// A game from `start`, which is the game's start position unless `fen` names it.
+    pub fn new(start: Board, fen: Option<String>) -> Self {
+        Self { board: start.clone(), start, fen, plies: Vec::new() }
+    }
+
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    pub fn fen(&self) -> Option<&str> {
+        self.fen.as_deref()
+    }
+
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Plays `mv`, which must be legal.
+    pub fn play(&mut self, mv: Move) {
+        let board = &mut self.board;
+        self.plies.push(Ply {
+            side: board.side(),
+            text: board.format_move(mv),
+            target: board.target(mv),
+        });
+        board.play(mv);
+    }
+
+    pub fn play_word(&mut self, word: &str) -> Result<(), MoveError> {
+        self.board.parse_move(word).map(|mv| self.play(mv))
+    }
+
+    pub fn into_moves(self) -> Vec<String> {
+        self.plies.into_iter().map(|ply| ply.text).collect()
+    }
+}
+
+/// As position files have it: `startpos` or a fen, then any `moves ...`.
+impl std::fmt::Display for History {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let moves = self.plies.iter().map(|ply| ply.text.as_str()).collect::<Vec<_>>().join(" ");
+        match (self.fen(), moves.is_empty()) {
+            (fen, true) => f.write_str(fen.unwrap_or("startpos")),
+            (fen, false) => write!(f, "{} moves {moves}", fen.unwrap_or("startpos")),
+        }
+    }
+}

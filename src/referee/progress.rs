@@ -1,0 +1,87 @@
+//! How the event is going: a bar on a terminal, and plain lines elsewhere.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::console::Console;
+use super::record::GameRecord;
+use super::report::{Summary, standings};
+use super::settings::Settings;
+use super::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
+
+const BAR_INTERVAL: Duration = Duration::from_millis(200);
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
+const BAR_TEMPLATE: &str = "{msg}\n{wide_bar} {pos}/{len} games, {elapsed} (at most {eta} more)";
+
+pub struct Progress<'a> {
+    settings: &'a Settings,
+    console: Console,
+    bar: Option<ProgressBar>,
+    last_shown: Instant,
+    faults_shown: usize,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(settings: &'a Settings, console: Console, games_so_far: u64) -> Self {
+        let target = match console {
+            Console::Stdout => io::stdout().is_terminal().then(ProgressDrawTarget::stdout),
+            Console::Stderr => io::stderr().is_terminal().then(ProgressDrawTarget::stderr),
+        };
+        let bar = target.filter(|target| !target.is_hidden()).map(|target| {
+            let style = ProgressStyle::with_template(BAR_TEMPLATE);
+            let bar = ProgressBar::with_draw_target(Some(settings.planned_games()), target)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+                .with_position(games_so_far);
+            bar.reset_eta();
+            bar.enable_steady_tick(BAR_INTERVAL);
+            bar
+        });
+        Self { settings, console, bar, last_shown: Instant::now(), faults_shown: 0 }
+    }
+
+    /// Shows the game that `tally` has just counted.
+    pub fn game_ended(&mut self, record: &GameRecord, tally: &Tally) {
+        if let Some(report) = FaultReport::of(record) {
+            self.show_fault(&report);
+        }
+        let (games, planned) = (tally.games(), self.settings.planned_games());
+        let results = || standings(&Summary::new(self.settings, tally, false));
+        let waited = self.last_shown.elapsed();
+        if let Some(bar) = &self.bar {
+            bar.set_position(games);
+            if waited < BAR_INTERVAL {
+                return;
+            }
+            bar.set_message(results());
+        } else {
+            let is_milestone = games.is_multiple_of(2 * (planned / 20).max(5));
+            if games == planned || !(is_milestone || waited >= PLAIN_INTERVAL) {
+                return;
+            }
+            self.console.say(format_args!("Finished {games} of {planned} games\n{}", results()));
+        }
+        self.last_shown = Instant::now();
+    }
+
+    /// Prints the first faults whole, and a line for each of the rest.
+    fn show_fault(&mut self, report: &FaultReport) {
+        self.faults_shown += 1;
+        let whole = report.to_string();
+        let is_brief = self.faults_shown > MAX_FAULTS_SHOWN;
+        let text = whole.lines().next().filter(|_| is_brief).unwrap_or(&whole);
+        match &self.bar {
+            Some(bar) => bar.suspend(|| self.console.say(text)),
+            None => self.console.say(text),
+        }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

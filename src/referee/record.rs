@@ -1,0 +1,161 @@
+//! A finished game: a line of the journal.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::native;
+use crate::rules::{Outcome, Side};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// Games `2k` and `2k + 1` are a pair.
+    pub index: u64,
+    /// The name of the engine that plays `x`.
+    pub first: String,
+    pub second: String,
+    /// Where `moves` begin; `None` is the start.
+    pub fen: Option<String>,
+    pub moves: Vec<String>,
+    pub opening_plies: usize,
+    pub result: GameResult,
+    pub reason: Reason,
+    /// This and the next two run beside `moves`, with `None` where the player gave nothing.
+    #[serde(default)]
+    pub times_ms: Vec<Option<f64>>,
+    #[serde(default)]
+    pub scores: Vec<Option<Score>>,
+    #[serde(default)]
+    pub depths: Vec<Option<u32>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameResult {
+    P1Win,
+    P2Win,
+    Draw,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Rules,
+    IllegalMove,
+    /// No move within the time limit and the margin.
+    Timeout,
+    /// No answer to something that has no time limit.
+    Stall,
+    Crash,
+    Resign,
+}
+
+/// The mover's own opinion. A mate is counted in plies in every dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Score {
+    Cp(i64),
+    Mate(i32),
+}
+
+/// What the loser of a forfeited game did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    /// Completes a sentence that begins with the engine's name.
+    pub detail: String,
+    /// The fen at the time.
+    pub position: String,
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The last protocol lines: `<` to the engine, `>` from it.
+    pub transcript: Vec<String>,
+    pub stderr: Vec<String>,
+}
+
+impl GameRecord {
+    /// The side that made move number `ply`, from 0. A fen ends with the side to move.
+    pub fn mover(&self, ply: usize) -> Side {
+        let second_starts =
+            self.fen.as_ref().is_some_and(|fen| fen.ends_with(Side::Second.symbol()));
+        Side::after((ply % 2) as u32 + u32::from(second_starts))
+    }
+
+    /// The side that forfeited, if one did.
+    pub fn offender(&self) -> Option<Side> {
+        let loser = match self.result {
+            GameResult::P1Win => Side::Second,
+            GameResult::P2Win => Side::First,
+            GameResult::Draw => return None,
+        };
+        (!matches!(self.reason, Reason::Rules | Reason::Resign)).then_some(loser)
+    }
+
+    pub fn name(&self, side: Side) -> &str {
+        [&self.first, &self.second][side.index()]
+    }
+}
+
+impl GameResult {
+    /// 2 if `side` won, 1 for a draw, else 0.
+    pub fn half_points(self, side: Side) -> u8 {
+        match (self, side) {
+            (Self::Draw, _) => 1,
+            (Self::P1Win, Side::First) | (Self::P2Win, Side::Second) => 2,
+            _ => 0,
+        }
+    }
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(Side::First) => Self::P1Win,
+            Outcome::Win(Side::Second) => Self::P2Win,
+            Outcome::Draw => Self::Draw,
+        }
+    }
+}
+
+impl Score {
+    pub fn from_info(score: native::Score, flavor: native::Flavor) -> Self {
+        match (score, flavor) {
+            (native::Score::Cp(value), _) => Self::Cp(value),
+            (native::Score::Mate(plies), native::Flavor::Ugi) => Self::Mate(plies),
+            (native::Score::Mate(moves), native::Flavor::Uci) => {
+                Self::Mate(moves.saturating_mul(2) - i32::from(moves > 0))
+            }
+        }
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Indented lines, each begun by a line break, to follow a sentence about the fault.
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (title, lines) in [("last lines", &self.transcript), ("standard error", &self.stderr)] {
+            if !lines.is_empty() {
+                write!(f, "\n  {title}:")?;
+                lines.iter().try_for_each(|line| write!(f, "\n    {line}"))?;
+            }
+        }
+        Ok(())
+    }
+}

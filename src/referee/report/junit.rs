@@ -1,0 +1,43 @@
+//! JUnit XML: a test case for each gate and one for faults, so that CI shows why it stopped.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::summary::Summary;
+use super::text::{conclusion, fault_line, gate_lines, standings};
+use crate::stats::Verdict;
+
+pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    let names: Vec<&str> = summary.engines.iter().map(|engine| engine.name.as_str()).collect();
+    let title = format!("{}: {}", summary.game, names.join(" vs "));
+    let case = |name: &str, failure: Option<(&str, String)>, details: String| {
+        let mut status = TestCaseStatus::success();
+        if let Some((kind, message)) = failure {
+            status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            status.set_type(kind).set_message(message).set_description(&details);
+        }
+        let mut case = TestCase::new(name, status);
+        case.set_classname(&title).set_system_out(details);
+        case
+    };
+
+    let mut suite = TestSuite::new(&title);
+    for (name, verdict, line) in gate_lines(summary) {
+        let kind = verdict.to_string();
+        let failure = (verdict != Verdict::Pass).then_some((kind.as_str(), line));
+        suite.add_test_case(case(name, failure, standings(summary)));
+    }
+    let faults: Vec<String> = summary.fault_reports.iter().map(ToString::to_string).collect();
+    let failure = summary.too_many_faults.then(|| ("faults", fault_line(summary)));
+    suite.add_test_case(case("faults", failure, faults.join("\n")));
+    for engine in &summary.engines {
+        let property = |millis: f64| (format!("ms_per_move.{}", engine.name), millis.to_string());
+        suite.add_properties(engine.ms_per_move.map(property));
+    }
+    suite.set_system_out(conclusion(summary));
+
+    let mut report = Report::new("plyline-referee");
+    report.add_test_suite(suite);
+    report.serialize(out).map_err(io::Error::other)
+}

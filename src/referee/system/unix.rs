@@ -1,0 +1,168 @@
+//! Child processes on Unix.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use arrayvec::ArrayVec;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+use super::{Exit, Ready};
+use crate::platform::process::die_with_parent;
+
+/// Turns signals into a flag and, when dropped, ends whatever engines have left running.
+pub struct Supervisor {
+    /// Children that the shell gave this process before it became the referee.
+    inherited: Vec<Pid>,
+}
+
+impl Supervisor {
+    pub fn install(interrupted: &Arc<AtomicBool>) -> io::Result<Self> {
+        // `nohup` takes the terminal away and ignores SIGHUP, which a handler would undo.
+        let hangup = io::stderr().is_terminal().then_some(SIGHUP);
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+            signal_hook::flag::register(signal, Arc::clone(interrupted))?;
+        }
+        // With a handler, passing a file size limit is a write error and not sudden death.
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        // Adopting orphans finds even those that left their engine's process group.
+        #[cfg(target_os = "linux")]
+        process::set_child_subreaper(Some(process::getpid()))?;
+        allow_many_files();
+        Ok(Self { inherited: children() })
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        // Killing one generation hands us the next.
+        loop {
+            let mut strays = children();
+            strays.retain(|&pid| {
+                !self.inherited.contains(&pid) && process::kill_process(pid, Signal::KILL).is_ok()
+            });
+            if strays.is_empty() {
+                return;
+            }
+            for pid in strays {
+                let _ = process::waitpid(Some(pid), WaitOptions::empty());
+            }
+        }
+    }
+}
+
+/// Raises the usual soft limit of 1,024 descriptors: an engine takes three, and a journal one.
+pub fn allow_many_files() {
+    const WANTED: u64 = 32_768;
+    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < WANTED) {
+        let current = Some(maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
+        let _ = process::setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}
+
+/// This process's children, where `/proc` tells.
+fn children() -> Vec<Pid> {
+    let own_pid = std::process::id().to_string();
+    let as_child = |entry: fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+        let parent = str::from_utf8(after_name).ok()?.split_whitespace().nth(1)?;
+        (parent == own_pid).then_some(pid)
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(as_child).collect()
+}
+
+/// Starts `command` in a process group of its own, on three pipes that never block.
+///
+/// On Linux the child is killed when the calling thread ends.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+    die_with_parent(command);
+    let child = command.spawn()?;
+    for pipe in pipes(&child).into_iter().flatten() {
+        rustix::io::ioctl_fionbio(pipe, true)?;
+    }
+    Ok(child)
+}
+
+fn pipes(child: &Child) -> [Option<BorrowedFd<'_>>; 3] {
+    [
+        child.stdout.as_ref().map(AsFd::as_fd),
+        child.stderr.as_ref().map(AsFd::as_fd),
+        child.stdin.as_ref().map(AsFd::as_fd),
+    ]
+}
+
+/// Sleeps until the child has output, or room for input if `writing`, or `timeout` has passed.
+pub fn wait(child: &Child, writing: bool, timeout: Duration) -> io::Result<Ready> {
+    let [stdout, stderr, stdin] = pipes(child);
+    let wanted = [
+        (stdout, PollFlags::IN),
+        (stderr, PollFlags::IN),
+        (stdin.filter(|_| writing), PollFlags::OUT),
+    ];
+    let mut polled: ArrayVec<PollFd, 3> = wanted
+        .into_iter()
+        .filter_map(|(pipe, events)| Some(PollFd::from_borrowed_fd(pipe?, events)))
+        .collect();
+    match poll(&mut polled, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let mut events = polled.iter().map(|pipe| !pipe.revents().is_empty());
+    Ok(Ready {
+        stdout: stdout.is_some() && events.next() == Some(true),
+        stderr: stderr.is_some() && events.next() == Some(true),
+    })
+}
+
+/// Whether the child has closed its end of its standard input.
+pub fn input_is_closed(child: &Child) -> bool {
+    child.stdin.as_ref().is_some_and(|stdin| {
+        let mut polled = [PollFd::new(stdin, PollFlags::empty())];
+        poll(&mut polled, Some(&Timespec::default())).is_ok_and(|closed| closed > 0)
+    })
+}
+
+/// How the child ended, if it has. It is not reaped, so that its id still names its group.
+pub fn exit_of(child: &Child) -> Option<Exit> {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let status = process::waitid(WaitId::Pid(Pid::from_child(child)), options).ok()??;
+    status.exit_status().map(Exit::Status).or(status.terminating_signal().map(Exit::Signal))
+}
+
+/// Kills and reaps the child and its process group. Call it once: the id is then free for reuse.
+pub fn kill_group(child: &mut Child) {
+    let group = Pid::from_child(child);
+    let _ = process::kill_process_group(group, Signal::KILL);
+    if child.kill().is_ok() {
+        let _ = child.wait();
+    }
+    // The group's orphans are ours to reap. Those still dying are left to the supervisor.
+    for _ in 0..20 {
+        match process::waitpgid(group, WaitOptions::NOHANG) {
+            Ok(_) => std::thread::sleep(Duration::from_millis(1)),
+            Err(_) => break,
+        }
+    }
+}
+
+/// Whether both paths lead to one regular file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let identity = |path: &Path| {
+        path.metadata().ok().filter(fs::Metadata::is_file).map(|file| (file.dev(), file.ino()))
+    };
+    identity(a).is_some_and(|a| Some(a) == identity(b))
+}

@@ -1,0 +1,46 @@
+//! Lets the package build where there is no Unix. No engine can be started there.
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::{Exit, Ready};
+
+fn unsupported<T>() -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "running engines needs Unix"))
+}
+
+pub struct Supervisor;
+
+impl Supervisor {
+    pub fn install(_interrupted: &Arc<AtomicBool>) -> io::Result<Self> {
+        unsupported()
+    }
+}
+
+pub fn spawn(_command: &mut Command) -> io::Result<Child> {
+    unsupported()
+}
+
+pub fn wait(_child: &Child, _writing: bool, _timeout: Duration) -> io::Result<Ready> {
+    unsupported()
+}
+
+pub fn input_is_closed(_child: &Child) -> bool {
+    true
+}
+
+pub fn exit_of(_child: &Child) -> Option<Exit> {
+    None
+}
+
+pub fn kill_group(_child: &mut Child) {}
+
+pub fn allow_many_files() {}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}

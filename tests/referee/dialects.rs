@@ -1,0 +1,126 @@
+//! The other dialects, spoken to our own engine, which knows them all.
+
+use serde_json::json;
+
+use crate::support::{Scratch, fields, in_parallel};
+
+const ENGINE: &str = "./plyline --agent random --hash 1";
+
+/// The lines sent to an engine with these `settings`, in a match that must have no fault.
+fn exchange(scratch: &Scratch, command: &str, settings: &str, flags: &str) -> Vec<String> {
+    let engines = format!("--engine '{command}' name=guest {settings} --engine '{ENGINE}' depth=1");
+    scratch.run(0, &format!("match --seed 1 --margin 60000 {engines} --log log {flags}"));
+    let log = scratch.read("log");
+    let sent = log
+        .lines()
+        .filter(|line| line.contains(" guest["))
+        .filter_map(|line| line.split_once("] < "));
+    sent.map(|(_, line)| line.to_owned()).collect()
+}
+
+#[track_caller]
+fn assert_sent(sent: &[String], expected: &[&str]) {
+    let matches =
+        |lines: &[String]| lines.iter().zip(expected).all(|(line, start)| line.starts_with(start));
+    assert!(
+        sent.windows(expected.len()).any(matches),
+        "no {expected:?} in {:?}",
+        &sent[..sent.len().min(30)]
+    );
+}
+
+#[test]
+fn plain_ugi_gets_only_what_its_spec_has() {
+    let sent = exchange(
+        &Scratch::new(),
+        ENGINE,
+        "proto=ugi tc=5+0.1",
+        "--game quarto --games 2 --openings none",
+    );
+    assert_sent(&sent, &["ugi", "setoption name Game value quarto", "isready"]);
+    let go = "go p1time 5000 p2time 5000 p1inc 100 p2inc 100";
+    assert_sent(&sent, &["uginewgame", "isready", "position startpos", "isready", go]);
+    assert!(!sent.iter().any(|line| line.starts_with("newgame")));
+}
+
+#[test]
+fn uci_gets_its_variant_last_and_drops_on_landing_squares() {
+    let scratch = Scratch::new();
+    scratch.write("book", "4 4\n7/7/7/7/7/3x3 o moves 4 5\n");
+    let sent = exchange(
+        &scratch,
+        ENGINE,
+        "proto=uci tc=5 option.Threads=1",
+        "--game connect --openings book",
+    );
+    assert_sent(
+        &sent,
+        &[
+            "uci",
+            "setoption name Threads value 1",
+            "setoption name UCI_Variant value cfour",
+            "isready",
+        ],
+    );
+    assert_sent(
+        &sent,
+        &["ucinewgame", "isready", "position startpos moves P@d1 P@d2", "go wtime 5000 btime 5000"],
+    );
+    let pockets = format!("[{}{}]", "P".repeat(20), "p".repeat(21));
+    assert_sent(
+        &sent,
+        &[&format!("position fen 7/7/7/7/7/3P3{pockets} b - - 0 1 moves P@d2 P@e1")],
+    );
+    scratch.refuse(
+        "match --game connect:w=8 --each proto=uci option.UCI_Variant=wide",
+        "lists no UCI_Variant wide",
+    );
+}
+
+#[test]
+fn gtp_plays_through_passes_whether_or_not_the_engine_accepts_them() {
+    for command in [ENGINE.to_owned(), format!("./filter.sh refuses-pass {ENGINE}")] {
+        let sent = exchange(&Scratch::new(), &command, "proto=gtp movetime=50", "--games 20");
+        assert_sent(
+            &sent,
+            &["boardsize 8", "komi 0", "time_settings 0 1 20", "clear_board", "play black"],
+        );
+        assert_sent(&sent, &["time_left white 1 20", "genmove white"]);
+        assert!(sent.iter().any(|line| line.ends_with(" pass")));
+    }
+}
+
+#[test]
+fn nboard_plays_from_fens_and_through_passes_with_and_without_a_clock() {
+    let scratch = Scratch::new();
+    let sent = exchange(&scratch, ENGINE, "proto=nboard depth=3", "--games 20");
+    assert_sent(
+        &sent,
+        &["nboard 2", "set depth 3", "ping 1", "set game (;GM[Othello]", "ping 2", "go", "move "],
+    );
+    assert_sent(&sent, &["move PA"]);
+    scratch.write("book", "8/8/8/3ox3/3xxx2/8/8/8 o\n");
+    let sent = exchange(&scratch, ENGINE, "proto=nboard depth=3 tc=90", "--openings book");
+    assert!(sent.iter().any(|line| line.contains("TB[01:30]TW[01:30]")
+        && line.contains("***-------------------------- O]")));
+}
+
+#[test]
+fn faults_are_judged_alike_in_every_dialect() {
+    let cases = [
+        ("mute", "proto=gtp movetime=1", "timeout"),
+        ("refuses-moves", "proto=gtp", "illegal-move"),
+        ("mute", "proto=nboard depth=1 tc=0.001", "timeout"),
+        ("illegal", "proto=ugi depth=1", "illegal-move"),
+    ];
+    in_parallel(cases, |(defect, settings, reason)| {
+        let scratch = Scratch::new();
+        let engines = format!(
+            "--engine './filter.sh {defect} {ENGINE}' {settings} --engine '{ENGINE}' depth=1"
+        );
+        let summary =
+            scratch.summary(4, &format!("match --games 2 --margin 20 {engines} --journal j"));
+        assert_eq!(fields(&summary, "losses faults"), json!([2, 2]));
+        assert_eq!(scratch.games(&["j"])[1]["reason"], reason, "{defect} {settings}");
+    });
+}

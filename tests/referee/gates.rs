@@ -1,0 +1,112 @@
+//! Verdicts, and the exit codes that carry them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, UNEVEN, fields};
+
+const STATISTICS: &str = "elo elo95 nelo los";
+
+#[test]
+fn gates_pass_fail_and_stay_undecided() {
+    let scratch = Scratch::new();
+    let reversed = "--engine './plyline --agent random --hash 1' --engine './plyline --hash 1' --each nodes=500";
+    for (engines, gate, code, verdict) in [
+        (UNEVEN, "--sprt elo0=0 elo1=100", 0, "pass"),
+        (reversed, "--sprt elo0=-100 elo1=0 model=logistic", 1, "fail"),
+        (UNEVEN, "--sprt elo0=0 elo1=5 --games 10", 3, "undecided"),
+        (UNEVEN, "--min-score 0.6 --games 10", 0, "pass"),
+        (reversed, "--min-score 0.4 --games 10", 1, "fail"),
+        (reversed, "--min-score 0.4 --games 10 --sprt elo0=0 elo1=5", 1, "fail"),
+    ] {
+        let summary =
+            scratch.summary(code, &format!("match --game connect --seed 1 {engines} {gate}"));
+        assert_eq!(summary["verdict"], verdict, "{gate}");
+        assert!(summary["games"].as_u64() < Some(100), "{gate}");
+    }
+}
+
+#[test]
+fn concurrency_changes_neither_the_test_nor_the_count_of_games() {
+    let scratch = Scratch::new();
+    let arguments = format!("match --game connect --seed 2 {UNEVEN} --sprt elo0=0 elo1=60");
+    let alone = scratch.summary(0, &arguments);
+    let crowded = scratch.summary(0, &format!("{arguments} --concurrency 6 --journal j"));
+    assert_eq!(fields(&alone, "llr sprt"), fields(&crowded, "llr sprt"));
+    assert_eq!(alone["pentanomial"], alone["sprt"]["pentanomial"]);
+    assert_eq!(crowded["games"], scratch.games(&["j"]).len());
+    assert_eq!(scratch.summary(0, &format!("{arguments} --journal j --resume")), crowded);
+}
+
+/// A journal of pairs in which the first engine scores these half-points, written last game
+/// first. Pairs with equal `line` numbers have the same moves.
+fn journal(scratch: &Scratch, pairs: impl Iterator<Item = (usize, usize)>) {
+    let mut games = Vec::new();
+    for (pair, (half_points, line)) in pairs.enumerate() {
+        let as_first = ["p2win", "p2win", "draw", "p1win", "p1win"][half_points];
+        let as_second = ["p1win", "draw", "draw", "draw", "p2win"][half_points];
+        for (index, first, second, result) in
+            [(2 * pair, "new", "old", as_first), (2 * pair + 1, "old", "new", as_second)]
+        {
+            games.push(json!({"index": index, "first": first, "second": second, "fen": null,
+                "moves": [line.to_string()], "opening_plies": 0, "result": result, "reason": "rules"}));
+        }
+    }
+    let header = scratch.read("data/format-1.jsonl").lines().next().unwrap().to_owned();
+    let lines: Vec<String> =
+        [header].into_iter().chain(games.iter().rev().map(Value::to_string)).collect();
+    scratch.write("j", lines.join("\n"));
+}
+
+#[test]
+fn the_test_takes_pairs_in_index_order_and_stops_at_the_first_bound() {
+    let scratch = Scratch::new();
+    journal(&scratch, (0..300).map(|pair| (if pair < 100 { 3 + pair % 2 } else { 0 }, pair)));
+    let summary = scratch.summary(0, "report --sprt elo0=0 elo1=50 j");
+    assert_eq!(
+        fields(&summary, "games pentanomial verdict"),
+        json!([600, [200, 0, 0, 50, 50], "pass"])
+    );
+}
+
+#[test]
+fn more_than_a_tenth_of_repeats_withholds_elo_and_the_verdict() {
+    let scratch = Scratch::new();
+    let with_repeats = |repeats: usize| {
+        journal(&scratch, (0..100).map(|pair| (2 + pair % 3, pair.min(99 - repeats))))
+    };
+    with_repeats(10);
+    let fair = scratch.summary(0, "report j --sprt elo0=0 elo1=50");
+    assert!(fields(&fair, STATISTICS).as_array().unwrap().iter().all(|value| !value.is_null()));
+    with_repeats(11);
+    let unfair = scratch.summary(3, "report j --sprt elo0=0 elo1=50");
+    assert_eq!(fields(&unfair, STATISTICS), json!([null, null, null, null]));
+    assert_eq!(fields(&unfair, "games distinct_pairs verdict"), json!([200, 89, "undecided"]));
+    assert!(unfair["notes"][0].as_str().unwrap().contains("11 of the 100 pairs"));
+}
+
+#[test]
+fn deterministic_engines_without_openings_never_pass() {
+    let engines =
+        "--engine './plyline --hash 1' depth=9 option.Seed=1 --engine './faulty.sh none' depth=1";
+    let summary = Scratch::new()
+        .summary(3, &format!("match --game ttt --openings none {engines} --sprt elo0=0 elo1=50"));
+    assert_eq!(fields(&summary, "games losses distinct_pairs elo"), json!([1000, 0, 1, null]));
+}
+
+#[test]
+fn stats_prints_the_reference_figures() {
+    let scratch = Scratch::new();
+    let arguments = "stats --pentanomial 100,400,1000,500,130 --sprt elo0=0 elo1=5";
+    let printed = scratch.run(0, arguments).stdout;
+    for line in
+        ["Elo: 13.06 +/- 6.81, nElo: 20.03", "LOS: 99.99 %", "LLR: 3.08 (-2.94, 2.94) [0.00, 5.00]"]
+    {
+        assert!(printed.contains(line), "no {line:?} in {printed}");
+    }
+    assert_eq!(scratch.summary(0, arguments)["verdict"], "pass");
+    let sweep = scratch.summary(0, "stats --pentanomial 0,0,0,0,9");
+    assert_eq!(
+        fields(&sweep, &format!("{STATISTICS} llr verdict")),
+        json!([null, null, null, null, null, null])
+    );
+}

@@ -1,0 +1,12 @@
+//! The referee as its users meet it: a process, with real engines and with mock ones.
+#![cfg(target_os = "linux")]
+
+mod check;
+mod dialects;
+mod faults;
+mod gates;
+mod journal;
+mod matches;
+mod processes;
+mod reports;
+mod support;

@@ -1,0 +1,69 @@
+#!/bin/sh
+# A tic-tac-toe engine that takes the first empty cell, and misbehaves in the way that $1 names.
+# Most faults happen once, at the first `go`. Process ids are added to ./pids.
+fault=$1
+echo $$ >>pids
+
+say() {
+    if [ "$fault" = messy ]; then
+        printf 'caf\351 is not a command\r\n\r\n%s and more\r\n' "$1"
+    else
+        echo "$1"
+    fi
+}
+
+first_time() {
+    mkdir "once-$fault" 2>/dev/null
+}
+
+leave_child() {
+    "$@" sleep 600 &
+    echo $! >>pids
+}
+
+misbehave() {
+    echo "about to go wrong: $fault" >&2
+    case $fault in
+    crash) exit 3 ;;
+    abort) kill -KILL $$ ;;
+    crash-leaving-child) leave_child && exit 3 ;;
+    close-stdout) exec sleep 600 >&- ;;
+    close-stdin) exec sleep 600 <&- ;;
+    stop-reading) exec sleep 600 ;;
+    endless-info) while :; do echo "info depth 1 nodes 1"; done ;;
+    flood) exec yes "neither info nor a move" ;;
+    flood-stderr) exec yes "noise" >&2 ;;
+    endless-line) exec cat /dev/zero ;;
+    late) leave_child && wait ;;
+    illegal) move=d4 ;;
+    no-move) move= ;;
+    resign) move=resign ;;
+    esac
+}
+
+case $fault in
+children) leave_child && leave_child setsid ;;
+hang-with-children) leave_child && leave_child setsid ;;
+dead-on-arrival) echo "cannot find my weights" >&2 && exit 1 ;;
+esac
+
+while read -r line; do
+    case $line in
+    ugi) say "id name mock" && say ugiok ;;
+    isready) say readyok ;;
+    newgame*) [ "$fault" = never-ready ] && first_time && exec sleep 600 ;;
+    position*) position="$line " ;;
+    go*)
+        for move in a1 b1 c1 a2 b2 c2 a3 b3 c3; do
+            case $position in *" $move "*) ;; *) break ;; esac
+        done
+        case $fault in
+        hang*) : >searching && exec sleep 600 ;;
+        twice) printf 'bestmove %s\nbestmove %s\n' "$move" "$move" && continue ;;
+        *) first_time && misbehave ;;
+        esac
+        say "bestmove $move"
+        ;;
+    quit) [ "$fault" = ignore-quit ] && trap '' TERM && exec sleep 600 || exit 0 ;;
+    esac
+done
