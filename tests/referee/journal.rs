@@ -36,7 +36,10 @@ fn a_match_killed_at_random_and_resumed_or_in_shards_is_the_plain_match() {
     for shard in 1..=3 {
         let summary =
             scratch.summary(0, &format!("{arguments} --shard {shard}/3 --journal s{shard}"));
-        assert_eq!(fields(&summary, "games verdict"), json!([if shard < 3 { 14 } else { 12 }, null]));
+        assert_eq!(
+            fields(&summary, "games verdict"),
+            json!([if shard < 3 { 14 } else { 12 }, null])
+        );
     }
     assert_eq!(scratch.games(&["s1", "s2", "s3"]), scratch.games(&["plain"]));
     assert_eq!(fields(&scratch.summary(0, "report s3 s1 s2"), TOTALS), fields(&plain, TOTALS));

@@ -32,7 +32,7 @@ misbehave() {
     stop-reading) exec sleep 600 ;;
     endless-info) while :; do echo "info depth 1 nodes 1"; done ;;
     flood) exec yes "neither info nor a move" ;;
-    flood-stderr) exec yes "noise" >&2 ;;
+    flood-stderr) exec yes "noise" 3>&1 >&2 ;;
     endless-line) exec cat /dev/zero ;;
     late) leave_child && wait ;;
     illegal) move=d4 ;;

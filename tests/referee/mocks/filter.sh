@@ -17,6 +17,7 @@ to_engine() {
         mute:genmove* | mute:go) continue ;;
         esac
         printf '%s\n' "$line"
+        [ "$line" != quit ] || return 0
     done
 }
 
