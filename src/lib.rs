@@ -6,6 +6,7 @@
 mod agents;
 pub mod engine;
 mod games;
+mod learn;
 mod platform;
 mod protocol;
 mod records;

@@ -1,6 +1,7 @@
 //! The command line of `plyline`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::thread;
@@ -8,9 +9,9 @@ use std::thread;
 use clap::{Args, Parser, Subcommand};
 
 use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
-use super::{bench, serve, solve};
+use super::{bench, list, serve, solve, train};
 use crate::games::Board;
-use crate::records::{self, Cause, SourceError};
+use crate::records::{self, Cause, LineError, SourceError};
 use crate::rules::spec::SpecError;
 use crate::search::budget::STACK_BYTES;
 
@@ -64,6 +65,11 @@ enum Command {
     Solve(solve::Options),
     /// Search fixed positions of every game, and print the build's signature and speed
     Bench,
+    /// Train a model
+    #[command(subcommand)]
+    Train(train::Learner),
+    /// Show the games, agents and evaluators, with their parameters
+    List,
 }
 
 #[derive(Debug, Args)]
@@ -96,6 +102,12 @@ pub(super) enum Failure {
     NoPositions(String),
     #[error("a search ended without an answer")]
     Unfinished,
+    #[error("cannot use {}: {cause}", path.display())]
+    Checkpoint { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Line(#[from] LineError),
+    #[error("the weights grew without bound; try a lower --rate")]
+    Diverged,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -123,6 +135,8 @@ impl Cli {
             Some(Command::Perft(perft)) => perft.run()?,
             Some(Command::Solve(options)) => return solve::run(&options),
             Some(Command::Bench) => bench::run()?,
+            Some(Command::Train(learner)) => learner.run()?,
+            Some(Command::List) => list::run()?,
         }
         Ok(ExitCode::SUCCESS)
     }

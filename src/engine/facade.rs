@@ -95,13 +95,15 @@ impl<'a> Engine<'a> {
     /// Runners set the agent before the game, so until then one for any game will do.
     fn try_player(&self, settings: &Settings) -> Result<Option<Player>, SpecError> {
         let player_of = |board: &Board| board.player(&settings.agent, settings.hash_mib);
-        let mut games = GAMES.iter().flat_map(|game| Board::new(game.name));
-        match player_of(&self.board) {
-            Err(_) if !self.game_is_chosen && games.any(|board| player_of(&board).is_ok()) => {
-                Ok(None)
-            }
-            built => built.map(Some),
+        let is_unfit = |built: &Result<_, _>| matches!(built, Err(SpecError::Unfit { .. }));
+        let built = player_of(&self.board);
+        if built.is_ok() || self.game_is_chosen {
+            return built.map(Some);
         }
+        // Without a game that takes the spec, the one that knows its names has the telling error.
+        let games = GAMES.iter().flat_map(|game| Board::new(game.name));
+        let elsewhere = games.map(|board| player_of(&board)).filter(|built| !is_unfit(built));
+        elsewhere.min_by_key(Result::is_err).unwrap_or(built).map(|_| None)
     }
 
     pub fn restart_random_stream(&mut self) {
@@ -117,6 +119,13 @@ impl<'a> Engine<'a> {
         let board = Board::new(spec)?;
         self.player.take_if(|_| board.spec() != self.board.spec());
         (self.board, self.game_is_chosen) = (board, true);
+        Ok(())
+    }
+
+    /// Changes to the game that stands until one is chosen.
+    pub fn presume_game(&mut self, spec: &str) -> Result<(), SpecError> {
+        self.choose_game(spec)?;
+        self.game_is_chosen = false;
         Ok(())
     }
 

@@ -1,15 +1,18 @@
 //! The `plyline` program: the protocol loop and its subcommands.
 
 mod bench;
+mod checkpoint;
 mod cli;
 mod dialects;
 mod facade;
 mod inbox;
 mod lines;
 mod link;
+mod list;
 mod serve;
 mod settings;
 mod solve;
+mod train;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod unattended;
 

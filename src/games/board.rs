@@ -11,6 +11,7 @@ use super::agents::{self, Playable};
 use super::player::{self, AnyAgent};
 use super::prover::{self, AnyProver};
 use super::registry::Variant;
+use crate::agents::Repertoire;
 use crate::platform::cpu::Tier;
 use crate::rules::diagram::Diagram;
 use crate::rules::notation::quoted;
@@ -151,6 +152,11 @@ impl Board {
         self.rules.perft(depth, stop)
     }
 
+    /// The game's evaluators, and the agents that only it has.
+    pub fn repertoire(&self) -> Repertoire {
+        self.rules.repertoire()
+    }
+
     pub(super) fn rules(&self) -> &dyn AnyGame {
         &*self.rules
     }
@@ -200,6 +206,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn canonical_key(&self) -> u64;
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64>;
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError>;
+    fn repertoire(&self) -> Repertoire;
     fn prover(&self) -> Box<dyn AnyProver>;
 }
 
@@ -260,6 +267,9 @@ impl<G: Playable> AnyGame for InPlay<G> {
     }
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError> {
         agents::build(&*self.game, spec, bytes).map(player::erase)
+    }
+    fn repertoire(&self) -> Repertoire {
+        G::REPERTOIRE
     }
     fn prover(&self) -> Box<dyn AnyProver> {
         prover::erase(&*self.game)

@@ -3,6 +3,7 @@
 mod agents;
 mod board;
 mod connect;
+pub mod duel;
 mod isolation;
 mod lines;
 mod othello;
@@ -16,9 +17,12 @@ mod tictactoe;
 #[cfg(test)]
 mod conformance;
 
+pub use agents::AGENTS;
 pub use board::{Board, MoveError};
+pub use lines::tuning::Tuning;
 pub use player::Player;
 pub use prover::{Prover, Question, Solution, Verdict};
+pub use quarto::PlacementValues;
 pub use registry::GAMES;
-pub use setup::Setup;
-pub use setup::SetupError;
+pub use setup::{Setup, SetupError};
+pub use tictactoe::LineWeights;

@@ -4,7 +4,7 @@ use super::Board;
 use super::agents::Playable;
 use crate::agents::Agent;
 use crate::platform::memory::MIB;
-use crate::rules::spec::SpecError;
+use crate::rules::spec::{Spec, SpecError};
 use crate::search::{Choice, Task};
 
 /// An agent and its tables. It needs a thread with a stack of [`crate::search::budget::STACK_BYTES`].
@@ -16,7 +16,12 @@ pub struct Player {
 impl Board {
     /// The agent that `spec` names, for this game. Its tables are reserved, but cost nothing until they are used.
     pub fn player(&self, spec: &str, hash_mib: usize) -> Result<Player, SpecError> {
-        let agent = self.rules().agent(spec.parse()?, hash_mib.saturating_mul(MIB))?;
+        self.player_of(spec.parse()?, hash_mib)
+    }
+
+    /// [`Board::player`], for a spec that has been parsed.
+    pub fn player_of(&self, spec: Spec, hash_mib: usize) -> Result<Player, SpecError> {
+        let agent = self.rules().agent(spec, hash_mib.saturating_mul(MIB))?;
         Ok(Player { game: self.spec().to_owned(), agent })
     }
 }

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 pub mod cpu;
+pub mod file;
 pub mod memory;
 #[cfg(unix)]
 pub mod process;

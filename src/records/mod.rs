@@ -1,8 +1,9 @@
 //! Reads positions and games as people keep them in files and flags.
 //!
-//! A file holds positions, one to a line, or games in GGF or PGN.
+//! A file holds positions, one to a line, or games in GGF, PGN or a referee's journal.
 
 pub mod ggf;
+mod journal;
 mod line;
 mod pgn;
 mod source;
@@ -12,7 +13,7 @@ mod tests;
 pub use line::Claim;
 pub use source::{Source, SourceError};
 
-use crate::games::{Board, SetupError};
+use crate::games::{Board, Setup, SetupError};
 use crate::rules::Move;
 
 /// The longest line, or game in GGF or PGN, that is read.
@@ -37,7 +38,11 @@ impl Record {
     fn new(board: &Board, text: &str) -> Result<Self, Cause> {
         let mut board = board.clone();
         let setup = board.set_up(text)?;
-        Ok(Self { line: 1, fen: setup.fen, moves: setup.moves, board, claims: Vec::new() })
+        Ok(Self::of(board, setup))
+    }
+
+    fn of(board: Board, Setup { fen, moves }: Setup) -> Self {
+        Self { line: 1, fen, moves, board, claims: Vec::new() }
     }
 }
 
@@ -66,6 +71,8 @@ pub enum Cause {
     Ggf(String),
     #[error("bad GGF: the game does not end with \";)\"")]
     GgfCutShort,
+    #[error("bad journal line: {0}")]
+    Journal(String),
     #[error("move {0} is played out of turn")]
     OutOfTurn(usize),
 }
@@ -148,6 +155,9 @@ impl Iterator for Records<'_> {
             let text = self.advance(length);
             let read = match format {
                 _ if length > MAX_RECORD_BYTES => Some(Err(Cause::TooLong)),
+                Format::Line if text.starts_with('{') => {
+                    journal::read(self.board, text).transpose()
+                }
                 Format::Line => self.lines.read(self.board, text),
                 Format::Pgn => Some(pgn::read(self.board, text)),
                 Format::Ggf => Some(ggf::read(self.board, text).map(|game| game.record)),

@@ -22,6 +22,9 @@ pub enum SpecError {
     Malformed(String),
     #[error("unknown {kind} {} (choices: {})", quoted(.name), list(.choices))]
     Unknown { kind: String, name: String, choices: Vec<&'static str> },
+    /// An agent or an evaluator that the game does not have, though another game may.
+    #[error("unknown {kind} {} for this game (choices: {})", quoted(.name), list(.choices))]
+    Unfit { kind: &'static str, name: String, choices: Vec<&'static str> },
     #[error("parameter {} is given twice", quoted(.0))]
     Repeated(String),
     #[error("{key} must be {expected}, not {}", quoted(.value))]
@@ -117,6 +120,24 @@ impl Spec {
 
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, SpecError> {
         self.value(key, "true or false", |text| text.parse().ok())
+    }
+
+    /// The one of `choices` that the value of `key` names.
+    pub fn choice<T: Copy>(
+        &mut self,
+        key: &'static str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, SpecError> {
+        let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+        self.value(key, &format!("one of {}", list(&names)), |text| {
+            choices.iter().find(|&&(name, _)| name == text).map(|&(_, choice)| choice)
+        })
+    }
+
+    /// The spec with one more parameter, whose value may hold any text.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.given.push((key.to_owned(), value.to_owned()));
+        self
     }
 
     /// Refuses any parameter that was not asked for.

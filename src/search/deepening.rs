@@ -101,11 +101,9 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         }
         let favourites = queue.into_sorted();
         let mut moves = task.root_moves(game, position);
-        if !style.exact_depth {
-            moves.sort_by_cached_key(|mv| {
-                favourites.iter().position(|favourite| favourite == mv).unwrap_or(usize::MAX)
-            });
-        }
+        moves.sort_by_cached_key(|mv| {
+            favourites.iter().position(|favourite| favourite == mv).unwrap_or(usize::MAX)
+        });
         let remaining = game.remaining(position);
         let lane = || {
             Mutex::new(Lane {
@@ -255,6 +253,24 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             }
         };
         moves[0] = Rated { value, bound: Bound::Exact, depth, ..moves[0] };
+        if self.style.exact_depth { self.break_tie(root, moves) } else { Ok(()) }
+    }
+
+    /// Of the moves that are as good as the first, brings the one with precedence to the front.
+    fn break_tie(&mut self, root: &Node<G, E>, moves: &mut [Rated]) -> Result<(), Stopped> {
+        let best = moves[0];
+        let mut places: Vec<usize> = (0..moves.len()).collect();
+        places
+            .sort_by_key(|&at| self.evaluator.precedence(self.game, &root.position, moves[at].mv));
+        for place in places.into_iter().take_while(|&place| place > 0) {
+            let as_good = Window::above(best.value - 1);
+            let mut rival = [moves[place]];
+            if self.search_root(root, &mut rival, best.depth, as_good)? >= best.value {
+                moves[place] = Rated { mv: rival[0].mv, ..best };
+                moves[..=place].rotate_right(1);
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::ordering::{History, MoveQueue};
 use super::value::{self, Value};
-use crate::rules::{Game, Outcome};
+use crate::rules::{Game, Move, Outcome};
 
 /// Which moves an evaluator has put up for search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,11 @@ pub trait Evaluator<G: Game>: Sync {
             queue.push(mv, history.rank(game.side(position), mv));
         }
         Candidates::Complete
+    }
+
+    /// At an exact depth, the root move with the lowest number here wins a tie.
+    fn precedence(&self, _game: &G, _position: &G::Position, mv: Move) -> u32 {
+        mv.index()
     }
 
     /// Whether the mover's hand is forced, so that the search should look a ply further.

@@ -5,6 +5,7 @@ mod clock;
 mod crowd;
 pub mod deepening;
 pub mod evaluator;
+pub mod mcts;
 mod node;
 pub mod ordering;
 pub mod proof;

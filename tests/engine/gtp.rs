@@ -56,8 +56,7 @@ fn a_forced_pass_may_be_played_generated_or_left_out() {
 
 #[test]
 fn a_move_out_of_turn_or_an_unforced_pass_is_refused() {
-    let expected =
-        ["? illegal move", "? illegal move", "? ...", "? cannot undo", "? cannot score"];
+    let expected = ["? illegal move", "? illegal move", "? ...", "? cannot undo", "? cannot score"];
     assert_lines(&responses("play w d3\nplay b pass\ngenmove w\nundo\nfinal_score\n"), &expected);
 }
 

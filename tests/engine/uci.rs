@@ -39,10 +39,7 @@ fn an_unknown_variant_is_refused() {
     for variant in ["chess", "gomoku"] {
         let lines =
             answers(format!("uci\nsetoption name UCI_Variant value {variant}\nquery game\n"));
-        assert_lines(
-            &lines[lines.len() - 2..],
-            &["info string error: ...", "response connect"],
-        );
+        assert_lines(&lines[lines.len() - 2..], &["info string error: ...", "response connect"]);
     }
 }
 

@@ -65,18 +65,16 @@ impl Dialect {
 
     /// Opens a session, with the game that the dialect implies.
     pub fn interpreter(self, engine: &mut Engine) -> Box<dyn Interpreter> {
-        let (game, interpreter): (_, Box<dyn Interpreter>) = match self {
-            Self::Native(flavor) => {
-                let needs_variant = flavor == Flavor::Uci && !engine.game_is_chosen();
-                (
-                    needs_variant.then_some(uci::DEFAULT_VARIANT),
-                    Box::new(native::Session::new(flavor)),
-                )
-            }
-            Self::Gtp => (Some("othello"), Box::new(gtp::Session::default())),
-            Self::NBoard => (Some("othello"), Box::new(nboard::Session::default())),
+        let (opened, interpreter): (_, Box<dyn Interpreter>) = match self {
+            Self::Native(Flavor::Uci) if !engine.game_is_chosen() => (
+                engine.presume_game(uci::DEFAULT_VARIANT),
+                Box::new(native::Session::new(Flavor::Uci)),
+            ),
+            Self::Native(flavor) => (Ok(()), Box::new(native::Session::new(flavor))),
+            Self::Gtp => (engine.choose_game("othello"), Box::new(gtp::Session::default())),
+            Self::NBoard => (engine.choose_game("othello"), Box::new(nboard::Session::default())),
         };
-        if let Some(Err(error)) = game.map(|game| engine.choose_game(game)) {
+        if let Err(error) = opened {
             log::error!("{error}");
         }
         interpreter

@@ -4,6 +4,7 @@ mod evaluation;
 mod notation;
 mod rules;
 mod solver;
+mod textbook;
 
 use rules::Connect;
 

@@ -5,6 +5,7 @@ mod notation;
 mod reach;
 mod rules;
 mod solver;
+mod textbook;
 
 use rules::Isolation;
 

@@ -1,7 +1,9 @@
 //! What Connect-N and tic-tac-toe share: stones on a rectangle, where a line of them wins.
 
 mod geometry;
+pub mod runs;
 mod stones;
+pub mod tuning;
 pub mod windows;
 
 pub use geometry::{Geometry, Size};

@@ -9,6 +9,7 @@ mod patterns;
 mod rules;
 mod solver;
 mod stability;
+mod textbook;
 mod weights;
 
 use kernel::Kernel;

@@ -3,10 +3,14 @@
 mod chances;
 mod evaluation;
 mod notation;
+mod placement;
+mod policy;
 mod rules;
 mod solver;
 mod symmetry;
+mod textbook;
 
+pub use placement::PlacementValues;
 use rules::Quarto;
 
 use super::board::{Rules, erase};

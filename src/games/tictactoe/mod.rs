@@ -1,9 +1,12 @@
 //! Tic-tac-toe on any rectangle, gomoku included: a line of N or more wins.
 
 mod evaluation;
+mod lms;
 mod rules;
 mod solver;
+mod textbook;
 
+pub use lms::LineWeights;
 use rules::TicTacToe;
 
 use super::board::{Rules, erase};

@@ -18,7 +18,7 @@ impl<B: Bits> TicTacToe<B> {
     }
 
     #[inline(always)]
-    fn playable(&self, position: &Stones<B>) -> B {
+    pub fn playable(&self, position: &Stones<B>) -> B {
         if position.lost { B::EMPTY } else { self.geometry.board & !position.taken }
     }
 }

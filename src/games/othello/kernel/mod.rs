@@ -14,6 +14,12 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that `own` turns by moving on the empty `cell`: none if that is no move.
     fn flips(self, own: u64, theirs: u64, cell: u32) -> u64;
 
+    /// The cell that has `place` lower ones in `cells`.
+    #[inline(always)]
+    fn nth_cell(self, cells: u64, place: u32) -> u32 {
+        (0..place).fold(cells, |cells, _| cells & (cells - 1)).trailing_zeros()
+    }
+
     /// Runs `work` compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 }

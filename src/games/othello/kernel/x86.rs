@@ -113,8 +113,22 @@ kernel!(
     }
 );
 
+kernel!(
+    #[inline(always)]
+    fn deposit_avx2(_avx2: Avx2, bits: u64, cells: u64) -> u64 {
+        _pdep_u64(bits, cells)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn deposit_avx512(_avx512: Avx512, bits: u64, cells: u64) -> u64 {
+        _pdep_u64(bits, cells)
+    }
+);
+
 macro_rules! impl_kernel {
-    ($token:ty, $moves:ident, $flips:ident) => {
+    ($token:ty, $moves:ident, $flips:ident, $deposit:ident) => {
         impl Kernel for $token {
             #[inline(always)]
             fn moves(self, own: u64, theirs: u64) -> u64 {
@@ -127,6 +141,11 @@ macro_rules! impl_kernel {
             }
 
             #[inline(always)]
+            fn nth_cell(self, cells: u64, place: u32) -> u32 {
+                $deposit(self, 1 << place, cells).trailing_zeros()
+            }
+
+            #[inline(always)]
             fn run<R>(self, work: impl FnOnce() -> R) -> R {
                 self.vectorize(work)
             }
@@ -134,5 +153,5 @@ macro_rules! impl_kernel {
     };
 }
 
-impl_kernel!(Avx2, moves_avx2, flips_avx2);
-impl_kernel!(Avx512, moves_avx512, flips_avx512);
+impl_kernel!(Avx2, moves_avx2, flips_avx2, deposit_avx2);
+impl_kernel!(Avx512, moves_avx512, flips_avx512, deposit_avx512);

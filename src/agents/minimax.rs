@@ -1,0 +1,153 @@
+//! The agents `minimax` and `greedy`, which is minimax at depth 1.
+
+use super::{Agent, Textbook};
+use crate::rules::bits::mix;
+use crate::rules::spec::{Spec, SpecError};
+use crate::rules::{MAX_MOVES, Move, Outcome, Side};
+use crate::search::deepening::{Deepening, Driver, Style};
+use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::ordering::{History, MoveQueue};
+use crate::search::table::Table;
+use crate::search::value::{MAX_ESTIMATE, Value};
+use crate::search::{Budget, Choice, Limits, Task};
+
+const DRIVERS: [(&str, Driver); 3] =
+    [("alphabeta", Driver::AlphaBeta), ("mtdf", Driver::Mtdf), ("plain", Driver::Plain)];
+
+/// What a level of the game's ranking counts for beside a move's history.
+const RANK_PER_LEVEL: u32 = History::MAX / 16;
+
+pub struct Minimax<G: Textbook> {
+    heuristic: G::Heuristic,
+    depth: Option<u32>,
+    style: Style,
+    table: Table,
+}
+
+impl<G: Textbook> Minimax<G> {
+    /// `minimax`, with the parameters in `spec` and a table of `bytes`.
+    pub fn from_spec(game: &G, spec: &mut Spec, bytes: usize) -> Result<Self, SpecError> {
+        let heuristic = heuristic(game, spec, G::REPERTOIRE.for_minimax)?;
+        let mut agent = Self::new(heuristic, Self::depth(spec)?, bytes)?;
+        agent.style.driver = spec.choice("driver", &DRIVERS)?.unwrap_or(Driver::AlphaBeta);
+        agent.style.reductions = spec.flag("lmr")?.unwrap_or(false);
+        agent.style.exact_depth = !agent.style.reductions;
+        Ok(agent)
+    }
+
+    /// `greedy`, with the evaluator in `spec`.
+    pub fn greedy(game: &G, spec: &mut Spec) -> Result<Self, SpecError> {
+        Self::new(heuristic(game, spec, G::REPERTOIRE.for_greedy)?, Some(1), 0)
+    }
+
+    pub fn new(
+        heuristic: G::Heuristic,
+        depth: Option<u32>,
+        bytes: usize,
+    ) -> Result<Self, SpecError> {
+        // One ply has no transpositions.
+        let bytes = if depth == Some(1) { 0 } else { bytes };
+        let table = Table::new(bytes).map_err(SpecError::out_of_memory)?;
+        Ok(Self { heuristic, depth, style: Style { exact_depth: true, ..Style::PRINCIPAL }, table })
+    }
+
+    /// Reads the parameter `depth`.
+    pub fn depth(spec: &mut Spec) -> Result<Option<u32>, SpecError> {
+        spec.number("depth", 1..=MAX_MOVES as u32)
+    }
+
+    /// The moves worth a search: a win in one, else the evaluator's move by rote, else all.
+    fn shortlist(&self, game: &G, position: &G::Position, task: &Task) -> Vec<Move> {
+        let mut moves = task.root_moves(game, position);
+        moves.sort_by_key(|&mv| game.precedence(position, mv));
+        let win = Some(Outcome::Win(game.side(position)));
+        let winning =
+            moves.iter().copied().find(|&mv| game.outcome(&game.play(position, mv)) == win);
+        let by_rote = || game.rote_move(&self.heuristic, position).filter(|mv| moves.contains(mv));
+        winning.filter(|_| task.multi_pv == 1).or_else(by_rote).map_or(moves.clone(), |mv| vec![mv])
+    }
+}
+
+fn heuristic<G: Textbook>(
+    game: &G,
+    spec: &mut Spec,
+    default: &str,
+) -> Result<G::Heuristic, SpecError> {
+    let name = spec.text("eval").unwrap_or(default).to_ascii_lowercase();
+    game.heuristic(&name, spec)?.ok_or_else(|| SpecError::Unfit {
+        kind: "evaluator",
+        name,
+        choices: G::REPERTOIRE.evaluators.iter().map(|listing| listing.name).collect(),
+    })
+}
+
+impl<G: Textbook> Agent<G> for Minimax<G> {
+    fn new_game(&mut self) {
+        self.table.forget();
+    }
+
+    fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
+        let depth = self.depth.into_iter().chain(task.limits.depth).min();
+        let task = Task {
+            limits: Limits { depth, ..task.limits },
+            search_moves: self.shortlist(game, position, task),
+            ..*task
+        };
+        let has_no_choice = task.search_moves.len() == 1 && task.limits.clock.is_some();
+        let searcher = game.side(position);
+        let evaluator = Viewpoint::<G> { heuristic: &self.heuristic, searcher };
+        let style = Style { key_salt: mix(searcher as u64), ..self.style };
+        self.table.begin_search();
+        let mut deepening = Deepening::new(game, &evaluator, &self.table, style, position, &task);
+        let mut budget = Budget::new(&task, game.remaining(position));
+        while deepening.deepen(&mut budget).is_ok()
+            && !(has_no_choice || deepening.is_finished())
+            && budget.allows_more()
+        {}
+        Choice { mv: deepening.best_move(), line: deepening.best_line(), nodes: budget.nodes() }
+    }
+}
+
+/// A heuristic as one side sees it. The search takes the opponent to want just the opposite.
+struct Viewpoint<'a, G: Textbook> {
+    heuristic: &'a G::Heuristic,
+    searcher: Side,
+}
+
+impl<G: Textbook> Evaluator<G> for Viewpoint<'_, G> {
+    type State = ();
+
+    const ASPIRATION: Value = 500;
+
+    fn state(&self, _: &G, _: &G::Position) {}
+
+    #[inline(always)]
+    fn evaluate(&self, game: &G, position: &G::Position, (): &()) -> Value {
+        let hundredths = 100.0 * game.estimate(self.heuristic, position, self.searcher);
+        let value = (hundredths.round_ties_even() as Value).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
+        if game.side(position) == self.searcher { value } else { -value }
+    }
+
+    #[inline(always)]
+    fn rank_moves(
+        &self,
+        game: &G,
+        position: &G::Position,
+        (): &(),
+        _depth: u32,
+        history: &History,
+        queue: &mut MoveQueue,
+    ) -> Candidates {
+        let side = game.side(position);
+        game.rank(
+            position,
+            #[inline(always)]
+            |mv, level| queue.push(mv, RANK_PER_LEVEL * level + history.rank(side, mv)),
+        );
+        Candidates::Complete
+    }
+
+    fn precedence(&self, game: &G, position: &G::Position, mv: Move) -> u32 {
+        game.precedence(position, mv)
+    }
+}

@@ -1,0 +1,69 @@
+//! What a game offers to the classic agents.
+
+use super::Agent;
+use crate::rules::spec::{Spec, SpecError};
+use crate::rules::{Move, Notation, Side};
+use crate::search::mcts::Playouts;
+
+/// An agent or an evaluator, as `plyline list` shows it.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub name: &'static str,
+    /// Each parameter, with its default or its choices.
+    pub parameters: &'static str,
+    pub summary: &'static str,
+}
+
+impl Listing {
+    pub const fn new(name: &'static str, parameters: &'static str, summary: &'static str) -> Self {
+        Self { name, parameters, summary }
+    }
+}
+
+/// One game's evaluators and agents.
+#[derive(Clone, Copy, Debug)]
+pub struct Repertoire {
+    pub evaluators: &'static [Listing],
+    /// The evaluator of `greedy`, unless the spec names one.
+    pub for_greedy: &'static str,
+    pub for_minimax: &'static str,
+    /// Those that only this game has.
+    pub agents: &'static [Listing],
+}
+
+/// An agent, if the spec names one.
+pub type Built<G> = Result<Option<Box<dyn Agent<G>>>, SpecError>;
+
+/// A game's textbook evaluations.
+pub trait Textbook: Notation + Playouts {
+    /// Any of the evaluators. They share a type so that the search is compiled once.
+    type Heuristic: Send + Sync;
+
+    const REPERTOIRE: Repertoire;
+
+    /// The evaluator called `name`, if there is one. It takes its parameters from `spec`.
+    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Self::Heuristic>, SpecError>;
+
+    /// What a game that is not over is worth to `searcher`, whoever is to move.
+    fn estimate(
+        &self,
+        heuristic: &Self::Heuristic,
+        position: &Self::Position,
+        searcher: Side,
+    ) -> f64;
+
+    /// A legal move that the evaluator plays by rote.
+    fn rote_move(&self, _heuristic: &Self::Heuristic, _position: &Self::Position) -> Option<Move> {
+        None
+    }
+
+    /// Of moves with equal values, the one with the lowest number here is played.
+    fn precedence(&self, _position: &Self::Position, mv: Move) -> u32 {
+        mv.index()
+    }
+
+    /// One of the game's own agents, with at most `bytes` of tables.
+    fn own_agent(&self, _spec: &mut Spec, _bytes: usize) -> Built<Self> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,35 @@
+//! What long jobs share: a file that holds the work so far, and a sign of life.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::cli::Failure;
+
+/// Replaces the file in one step, so that an interruption leaves either the old contents or the new.
+pub fn save(path: &Path, contents: &[u8]) -> Result<(), Failure> {
+    atomic_write_file::AtomicWriteFile::open(path)
+        .and_then(|mut file| file.write_all(contents).and_then(|()| file.commit()))
+        .map_err(|error| unusable(path, error))
+}
+
+/// The first `limit` bytes of the file; `None` if there is no work in it yet.
+pub fn load(path: &Path, limit: usize) -> Result<Option<Vec<u8>>, Failure> {
+    match crate::platform::file::read_up_to(path, limit) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(unusable(path, error)),
+        Ok(contents) => Ok(Some(contents).filter(|contents| !contents.is_empty())),
+    }
+}
+
+pub fn unusable(path: &Path, cause: impl ToString) -> Failure {
+    Failure::Checkpoint { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    ProgressBar::new(steps).with_style(style.expect("the template is valid"))
+}

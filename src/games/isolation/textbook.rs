@@ -1,0 +1,112 @@
+//! The classic evaluators of Isolation.
+
+use super::reach::Flood;
+use super::rules::{Isolation, Knights, UNPLACED};
+use crate::agents::{Listing, Repertoire, Textbook};
+use crate::rules::bits::Bits;
+use crate::rules::spec::{Spec, SpecError};
+use crate::rules::{Game, Move, Side, Square};
+use crate::search::mcts::{MAX_LEVEL, Playouts};
+
+/// The customary order of jumps, as (columns, rows).
+const JUMPS: [(i32, i32); 8] =
+    [(-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1), (2, 1), (1, 2)];
+
+pub enum Heuristic {
+    Own,
+    Moves,
+    Shared { mirror: bool },
+    Territory(Flood),
+}
+
+impl Textbook for Isolation {
+    type Heuristic = Heuristic;
+
+    const REPERTOIRE: Repertoire = Repertoire {
+        evaluators: &[
+            Listing::new("own", "", "Own moves"),
+            Listing::new("moves", "", "Own moves less the opponent's"),
+            Listing::new("shared", "mirror=false", "Cells that both can move to, else own moves"),
+            Listing::new("territory", "", "Cells reached first, less the opponent's"),
+        ],
+        for_greedy: "own",
+        for_minimax: "moves",
+        agents: &[],
+    };
+
+    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Heuristic>, SpecError> {
+        Ok(Some(match name {
+            "own" => Heuristic::Own,
+            "moves" => Heuristic::Moves,
+            "shared" => Heuristic::Shared { mirror: spec.flag("mirror")?.unwrap_or(false) },
+            "territory" => Heuristic::Territory(Flood::new(self)),
+            _ => return Ok(None),
+        }))
+    }
+
+    #[inline(always)]
+    fn estimate(&self, heuristic: &Heuristic, position: &Knights, searcher: Side) -> f64 {
+        let (movers, others) =
+            (self.targets(position), self.jumps(position.theirs) & position.open);
+        let is_mover = position.side == searcher;
+        let (own, theirs) = if is_mover { (movers, others) } else { (others, movers) };
+        f64::from(match heuristic {
+            Heuristic::Moves => own.count() as i32 - theirs.count() as i32,
+            Heuristic::Shared { .. } if own & theirs != 0 => (own & theirs).count() as i32,
+            Heuristic::Own | Heuristic::Shared { .. } => own.count() as i32,
+            Heuristic::Territory(flood) => {
+                let lead = territory(flood, [movers, others], position.open);
+                if is_mover { lead } else { -lead }
+            }
+        })
+    }
+
+    /// The mirror rule: the first player opens in the centre, and then takes an image of the opponent's cell.
+    fn rote_move(&self, heuristic: &Heuristic, position: &Knights) -> Option<Move> {
+        if !matches!(heuristic, Heuristic::Shared { mirror: true }) || position.side != Side::First
+        {
+            return None;
+        }
+        let centre = Square { column: self.frame.width / 2, row: self.frame.height / 2 };
+        let image = |symmetry| match position.theirs {
+            UNPLACED => self.index(centre),
+            cell => self.image(cell.into(), symmetry),
+        };
+        (1..=3).map(image).find(|&cell| self.targets(position).has(cell)).map(Move::new)
+    }
+
+    fn precedence(&self, position: &Knights, mv: Move) -> u32 {
+        let (from, to) = (self.square(position.own.into()), self.square(mv.index()));
+        let jump = (to.column as i32 - from.column as i32, to.row as i32 - from.row as i32);
+        let place = JUMPS.iter().position(|&known| known == jump);
+        place.filter(|_| position.own != UNPLACED).map_or(mv.index(), |place| place as u32)
+    }
+}
+
+/// The cells that the mover reaches first less the opponent's, from the cells that each can move to.
+#[inline(always)]
+fn territory(flood: &Flood, mut fronts: [u128; 2], mut open: u128) -> i32 {
+    let mut lead = 0;
+    while fronts != [0, 0] {
+        for (front, sign) in fronts.iter_mut().zip([1, -1]) {
+            let claimed = *front & open;
+            open ^= claimed;
+            lead += sign * claimed.count() as i32;
+            *front = flood.spread(claimed) & open;
+        }
+    }
+    lead
+}
+
+impl Playouts for Isolation {
+    /// By the jumps that a move leaves open.
+    #[inline(always)]
+    fn rank(&self, position: &Knights, mut visit: impl FnMut(Move, u32)) {
+        let replies = self.jumps(position.theirs) & position.open;
+        for mv in self.moves(position) {
+            let wins = replies & !u128::cell(mv.index()) == 0;
+            let onward = (self.jumps(mv.index() as u8) & position.open).count();
+            visit(mv, if wins { MAX_LEVEL } else { onward });
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Learning, written for no game in particular, and the files that keep what was learned.
+
+pub mod genetic;
+pub mod lms;
+pub mod model;
