@@ -6,7 +6,7 @@ mod connect;
 pub mod duel;
 mod isolation;
 mod lines;
-mod othello;
+pub mod othello;
 mod player;
 mod prover;
 mod quarto;

@@ -3,3 +3,4 @@
 pub mod genetic;
 pub mod lms;
 pub mod model;
+pub mod regression;

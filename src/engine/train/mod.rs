@@ -4,6 +4,7 @@ mod classic;
 mod connect;
 mod lms;
 mod quarto;
+mod othello;
 
 use clap::Subcommand;
 
@@ -17,6 +18,8 @@ pub(super) enum Learner {
     QuartoRl(quarto::Options),
     /// Tune Connect-N's evaluator `runs` by a genetic search
     ConnectGa(connect::Options),
+    /// Learn the Othello evaluation of `best` by self-play
+    Othello(othello::Options),
 }
 
 impl Learner {
@@ -25,6 +28,7 @@ impl Learner {
             Self::Lms(options) => lms::run(options),
             Self::QuartoRl(options) => quarto::run(options),
             Self::ConnectGa(options) => connect::run(options),
+            Self::Othello(options) => othello::run(options),
         }
     }
 }

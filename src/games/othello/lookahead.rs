@@ -1,4 +1,4 @@
-//! The learned evaluation, and a small alpha-beta search on it with no table.
+//! The learned evaluation, and a small, selective alpha-beta search on it with no table.
 //!
 //! The solver orders moves and forecasts results with it, and training plays by it.
 
@@ -13,6 +13,9 @@ use crate::search::{Stopped, Worker};
 
 /// Beyond any margin, in parts of a disc.
 pub const BEYOND: i32 = 65 * UNIT;
+
+/// A move whose evaluation misses the window by this many discs, and one more for each ply left, is not searched.
+const LEAST_SURPRISE: i32 = 2;
 
 /// Values are the mover's final margin in parts of a disc.
 pub struct Lookahead<'a, K> {
@@ -162,20 +165,18 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
             children.push((self.value(child, &indices.advanced(discs, child), 0, 0, 0), child));
         }
         let (alpha, beta) = window;
+        let surprise = (LEAST_SURPRISE + depth as i32) * UNIT;
         let mut best = (-BEYOND, discs);
         while let Some(place) =
             (0..children.len()).min_by_key(|&place| children[place].0).filter(|_| best.0 < beta)
         {
-            let (_, child) = children.swap_remove(place);
-            let value = -self
-                .search(
-                    child,
-                    &indices.advanced(discs, child),
-                    depth - 1,
-                    -beta,
-                    -alpha.max(best.0),
-                )
-                .0;
+            let (estimate, child) = children.swap_remove(place);
+            let floor = alpha.max(best.0);
+            if -estimate + surprise <= floor || -estimate - surprise >= beta {
+                return if -estimate > best.0 { (-estimate, child) } else { best };
+            }
+            let indices = indices.advanced(discs, child);
+            let value = -self.search(child, &indices, depth - 1, -beta, -floor).0;
             if value > best.0 {
                 best = (value, child);
             }

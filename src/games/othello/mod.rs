@@ -10,9 +10,10 @@ mod rules;
 mod solver;
 mod stability;
 mod textbook;
-mod weights;
+pub mod training;
+pub mod weights;
 
-use kernel::Kernel;
+use kernel::{Kernel, with_kernel};
 use rules::Othello;
 use weights::Weights;
 
@@ -21,13 +22,7 @@ use crate::agents::Expertise;
 use crate::platform::cpu::Tier;
 
 pub fn open(tier: Tier) -> Rules {
-    match tier {
-        Tier::Portable => erase(Othello { kernel: kernel::Portable }),
-        #[cfg(target_arch = "x86_64")]
-        Tier::Avx2(kernel) => erase(Othello { kernel }),
-        #[cfg(target_arch = "x86_64")]
-        Tier::Avx512(kernel, _) => erase(Othello { kernel }),
-    }
+    with_kernel!(tier, |kernel| erase(Othello { kernel }))
 }
 
 impl<K: Kernel> Expertise for Othello<K> {

@@ -24,6 +24,23 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
+/// Evaluates an expression with the kernel for a CPU tier, whose type differs from tier to tier.
+macro_rules! with_kernel {
+    ($tier:expr, |$kernel:ident| $body:expr) => {
+        match $tier {
+            Tier::Portable => {
+                let $kernel = crate::games::othello::kernel::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            Tier::Avx2($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            Tier::Avx512($kernel, _) => $body,
+        }
+    };
+}
+pub(super) use with_kernel;
+
 /// The step to the next cell along a row, down a column, and on each diagonal.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
 
@@ -109,13 +126,7 @@ mod tests {
     #[test]
     fn every_kernel_agrees_with_walking_the_board() {
         for tier in Tier::available() {
-            match tier {
-                Tier::Portable => check(Portable),
-                #[cfg(target_arch = "x86_64")]
-                Tier::Avx2(avx2) => check(avx2),
-                #[cfg(target_arch = "x86_64")]
-                Tier::Avx512(avx512, _) => check(avx512),
-            }
+            with_kernel!(tier, |kernel| check(kernel));
         }
     }
 }
