@@ -39,9 +39,14 @@ pub struct Best<G: Expertise> {
 impl<G: Expertise> Best<G> {
     /// An agent whose tables take `bytes` in all.
     pub fn new(game: &G, bytes: usize) -> io::Result<Self> {
+        Self::with(game.evaluator(), game.solver(), bytes)
+    }
+
+    /// The same with another model than the game's own.
+    pub fn with(evaluator: G::Evaluator, solver: G::Solver, bytes: usize) -> io::Result<Self> {
         Ok(Self {
-            evaluator: game.evaluator(),
-            solver: game.solver(),
+            evaluator,
+            solver,
             estimates: Table::new(bytes / 4)?,
             proofs: ProofTable::new(bytes / 4 * 3)?,
         })

@@ -10,7 +10,7 @@ impl<G: Textbook + Expertise> Playable for G {}
 
 /// The agents that every game has.
 pub const AGENTS: [Listing; 5] = [
-    Listing::new("best", "", "The strongest, and the default"),
+    Listing::new("best", "", "The strongest, and the default. In Othello it takes model=FILE"),
     Listing::new("random", "", "Any legal move"),
     Listing::new("greedy", "eval=E", "The best evaluation after one move"),
     Listing::new(

@@ -3,8 +3,8 @@
 mod classic;
 mod connect;
 mod lms;
-mod quarto;
 mod othello;
+mod quarto;
 
 use clap::Subcommand;
 

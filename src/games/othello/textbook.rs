@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::kernel::Kernel;
 use super::rules::{CORNERS, Discs, Othello, Position};
 use super::stability::stable;
-use crate::agents::{Listing, Repertoire, Textbook};
+use crate::agents::{Built, Listing, Repertoire, Textbook};
 use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 use crate::rules::spec::{Spec, SpecError};
@@ -46,6 +46,10 @@ impl<K: Kernel> Textbook for Othello<K> {
         for_minimax: "hybrid",
         agents: &[],
     };
+
+    fn own_agent(&self, spec: &mut Spec, bytes: usize) -> Built<Self> {
+        super::best_with_model(spec, bytes)
+    }
 
     fn heuristic(&self, name: &str, _: &mut Spec) -> Result<Option<Heuristic>, SpecError> {
         Ok(Some(match name {
