@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Square;
 use super::grid::Grid;
 use super::notation::column_letter;
 
@@ -13,6 +14,10 @@ pub struct Diagram {
     pub numbered_columns: bool,
     /// The pieces that are off the board, in a game that has such.
     pub reserve: Option<Reserve>,
+    /// The cells of the lines that won the game, in reading order.
+    pub winning: Vec<Square>,
+    /// What `x` and `o` have, in a game that is won on points.
+    pub points: Option<[u32; 2]>,
 }
 
 /// Pieces still to be placed, by their characters.
@@ -24,7 +29,7 @@ pub struct Reserve {
 
 impl Diagram {
     pub fn plain(grid: Grid) -> Self {
-        Self { grid, numbered_columns: false, reserve: None }
+        Self { grid, numbered_columns: false, reserve: None, winning: Vec::new(), points: None }
     }
 
     pub fn column_label(&self, column: u32) -> String {

@@ -86,6 +86,6 @@ impl<B: Bits> Notation for Connect<B> {
     }
 
     fn diagram(&self, position: &Stones<B>) -> Diagram {
-        Diagram { numbered_columns: true, ..Diagram::plain(position.grid(&self.geometry)) }
+        Diagram { numbered_columns: true, ..position.diagram(&self.geometry) }
     }
 }

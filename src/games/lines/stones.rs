@@ -1,7 +1,9 @@
 //! A position in a game of lines.
 
 use super::Geometry;
+use super::geometry::run_starts;
 use crate::rules::bits::Bits;
+use crate::rules::diagram::Diagram;
 use crate::rules::grid::{EMPTY, Grid};
 use crate::rules::notation::{ROWS_AND_SIDE, fen_fields};
 use crate::rules::{FenError, Outcome, Side};
@@ -60,6 +62,17 @@ impl<B: Bits> Stones<B> {
             index if self.taken.has(index) => self.side().opponent().symbol(),
             _ => EMPTY,
         })
+    }
+
+    pub fn diagram(&self, geometry: &Geometry<B>) -> Diagram {
+        let size = geometry.size;
+        let mut lines = B::EMPTY;
+        for step in size.steps() {
+            let starts = run_starts(self.theirs(), step, size.line);
+            lines = (0..size.line).fold(lines, |lines, along| lines | starts.up(along * step));
+        }
+        let winning = size.frame().squares().filter(|&square| lines.has(size.index(square)));
+        Diagram { winning: winning.collect(), ..Diagram::plain(self.grid(geometry)) }
     }
 
     pub fn parse(geometry: &Geometry<B>, fen: &str) -> Result<Self, FenError> {

@@ -99,10 +99,12 @@ impl<K: Kernel> Notation for Othello<K> {
     }
 
     fn diagram(&self, position: &Position) -> Diagram {
-        Diagram::plain(Grid::from_fn(FRAME, |square| match index(square) {
+        let grid = Grid::from_fn(FRAME, |square| match index(square) {
             cell if position.discs.own.has(cell) => position.side.symbol(),
             cell if position.discs.theirs.has(cell) => position.side.opponent().symbol(),
             _ => EMPTY,
-        }))
+        });
+        let points = ['x', 'o'].map(|symbol| grid.holding(symbol).count() as u32);
+        Diagram { points: Some(points), ..Diagram::plain(grid) }
     }
 }

@@ -116,6 +116,9 @@ impl Notation for Quarto {
             Grid::from_fn(FRAME, |square| position.piece_on(index(square)).map_or(EMPTY, symbol));
         let in_hand = position.hand.map(|piece| symbol(piece.into()));
         let unused = members(position.unused).map(symbol).collect();
-        Diagram { reserve: Some(Reserve { in_hand, unused }), ..Diagram::plain(grid) }
+        let won = self.groups().iter().filter(|&&group| position.completes(group));
+        let won = won.fold(0, |cells, group| cells | group);
+        let winning = FRAME.squares().filter(|&square| won >> index(square) & 1 == 1).collect();
+        Diagram { reserve: Some(Reserve { in_hand, unused }), winning, ..Diagram::plain(grid) }
     }
 }

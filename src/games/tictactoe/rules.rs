@@ -99,6 +99,6 @@ impl<B: Bits> Notation for TicTacToe<B> {
     }
 
     fn diagram(&self, position: &Stones<B>) -> Diagram {
-        Diagram::plain(position.grid(&self.geometry))
+        position.diagram(&self.geometry)
     }
 }
