@@ -11,6 +11,7 @@ Exits 0 if no game got weaker, 1 if one did, 2 on an error, 3 if undecided, 4 if
 
 Settings, from the environment:
   GAMES        specs, set apart by spaces     tictactoe connect othello quarto isolation
+  SOLVED       games also gated by `audit`    tictactoe
   LIMIT        settings for both engines      nodes=5000
   ELO0, ELO1   normalized Elo bounds          -10, 0
   ERROR_RATE   shared out among the games     0.05
@@ -71,7 +72,7 @@ play() {
         --engine ./plyline "dir=$new" name=new \
         --engine ./plyline "dir=$base" name=base "max-faults=$max_games" \
         --each "${limit[@]}" option.Hash=4 "option.Seed=$seed" \
-        --journal "$stem.jsonl" --resume --json "$stem.json" --junit "$stem.xml" || status=$?
+        --journal "$stem.jsonl" --resume "${reports[@]}" || status=$?
     ((status != 2 && status <= 4)) || exit "$status"
 }
 
@@ -83,9 +84,15 @@ played_alike() {
     ((status != 4 && 2 * $(summary_count identical_pairs) == $(summary_count games)))
 }
 
+# Whether the engine named $1 never threw away a win or a draw.
+is_flawless() {
+    "$referee" audit "$stem.jsonl" --gate "$1" --json "$stem.audit-$1.json" || { (($? == 1)) || exit 2; return 1; }
+}
+
 lines=() statuses=" "
 for game in "${games[@]}"; do
     stem=$out/${game//[^[:alnum:]]/-}
+    reports=(--json "$stem.json" --junit "$stem.xml" --html "$stem.html")
     openings=$("$referee" openings --game "$game" --seed "$seed" --count $least_openings_for_sprt 2>/dev/null | wc -l) ||
         { echo "error: $game is not a game that has openings" >&2 && exit 2; }
     if ((openings < least_openings_for_sprt)); then
@@ -104,7 +111,16 @@ for game in "${games[@]}"; do
     if played_alike; then
         verdict="no change" gate="every pair identical" status=0
         # Its gate was never reached, and a CI page would show that as a failure.
-        "$referee" report "$stem.jsonl" --min-score 0.5 --json "$stem.json" --junit "$stem.xml" >/dev/null
+        "$referee" report "$stem.jsonl" --min-score 0.5 "${reports[@]}" >/dev/null
+    elif [[ " ${SOLVED-tictactoe} " == *" $game "* ]] && ((status != 4)); then
+        # Only a base that plays perfectly at this limit can ask the same of the new build.
+        if is_flawless new; then
+            gate+="; no blunder"
+        elif is_flawless base >/dev/null; then
+            verdict=WEAKER gate+="; it blunders, and the base does not" status=1
+        else
+            gate+="; both blunder at this limit"
+        fi
     fi
     lines+=("$(printf '%-12s %-10s %6d games, %s' "$game" "$verdict" "$(summary_count games)" "$gate")")
     statuses+="$status "

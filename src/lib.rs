@@ -10,10 +10,11 @@ mod learn;
 mod platform;
 mod protocol;
 mod records;
-pub mod referee;
+mod referee;
 mod rules;
 mod search;
 mod stats;
+pub mod ui;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;

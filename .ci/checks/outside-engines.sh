@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Plays refereed matches against GRhino over GTP and Fairy-Stockfish over UCI. A fault fails it.
+# Plays refereed matches against GRhino over GTP, Fairy-Stockfish over UCI, and a strict engine of
+# plain UGI. A fault fails it.
 set -euo pipefail
 
 .ci/apt-install grhino fairy-stockfish
+pip install --quiet open-spiel
 PATH=$PWD/target/release:$PATH:/usr/games
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -29,3 +31,7 @@ status=0
 play --game connect --engine fairy-stockfish proto=uci 2>"$work/refusal" || status=$?
 ((status == 2))
 grep 'lists no UCI_Variant cfour' "$work/refusal"
+
+for limit in tc=60+1 movetime=10 nodes=1; do
+    play --game connect --games 10 --engine 'python scripts/plain_ugi_engine.py' proto=ugi "$limit"
+done

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::{Generator, Shell};
 
 use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
 use super::{bench, list, serve, solve, train};
@@ -20,6 +21,7 @@ use crate::search::budget::STACK_BYTES;
 /// With no command it speaks UGI, UCI, GTP or NBoard on standard input and output; type `help` there.
 #[derive(Debug, Parser)]
 #[command(name = "plyline", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Example:\n  plyline --game connect --threads 2 --hash 256")]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -60,16 +62,27 @@ fn in_range(text: &str, range: std::ops::RangeInclusive<usize>) -> Result<usize,
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Count the move sequences of one length
+    #[command(after_help = "Example:\n  plyline perft --game othello --depth 8 --position f5d6")]
     Perft(Perft),
     /// Solve a file of positions exactly, and check any answers in it
+    #[command(after_help = "Example:\n  echo 4453 | plyline solve --game connect --weak --json -")]
     Solve(solve::Options),
     /// Search fixed positions of every game, and print the build's signature and speed
+    #[command(after_help = "Example:\n  plyline bench")]
     Bench,
     /// Train a model
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  plyline train quarto-rl --out policy.json --seed 1")]
     Train(train::Learner),
     /// Show the games, agents and evaluators, with their parameters
+    #[command(after_help = "Example:\n  plyline list")]
     List,
+    /// Print a script that completes this program's commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(plyline completions bash)")]
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -134,6 +147,11 @@ impl Cli {
             None => self.play.run()?,
             Some(Command::Perft(perft)) => perft.run()?,
             Some(Command::Solve(options)) => return solve::run(&options),
+            Some(Command::Completions { shell }) => {
+                let mut command = Self::command().bin_name("plyline");
+                command.build();
+                shell.try_generate(&command, &mut io::stdout())?;
+            }
             Some(Command::Bench) => bench::run()?,
             Some(Command::Train(learner)) => learner.run()?,
             Some(Command::List) => list::run()?,

@@ -188,14 +188,19 @@ impl Limits {
 
     /// The limits that are set, each as it is written on the command line.
     pub fn as_settings(&self) -> Vec<String> {
-        let seconds = |millis: u64| millis as f64 / 1000.0;
         let settings = [
             self.movetime_ms.map(|millis| format!("movetime={millis}")),
-            self.tc.map(|tc| format!("tc={}+{}", seconds(tc.base_ms), seconds(tc.increment_ms))),
+            self.tc.map(|tc| format!("tc={tc}")),
             self.depth.map(|depth| format!("depth={depth}")),
             self.nodes.map(|nodes| format!("nodes={nodes}")),
         ];
         settings.into_iter().flatten().collect()
+    }
+}
+
+impl std::fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}+{}", self.base_ms as f64 / 1000.0, self.increment_ms as f64 / 1000.0)
     }
 }
 

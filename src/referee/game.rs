@@ -6,7 +6,8 @@ use super::engine_config::{Limits, TimeControl};
 use super::error::{Error, Failure};
 use super::history::History;
 use super::record::{Evidence, Fault, GameRecord, Reason, Score};
-use crate::rules::{Outcome, Side};
+use crate::games::Board;
+use crate::rules::{Move, Outcome, Side};
 
 /// Whoever chooses the moves for one side.
 pub trait Player {
@@ -25,13 +26,43 @@ pub trait Player {
 }
 
 /// What a player is told when it is to move.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Turn<'a> {
     pub history: &'a History,
     /// Both sides' clocks, if the mover has one. An opponent without one is shown the same.
     pub clocks: Option<[Clock; 2]>,
     /// The longest that the move may take, margin included.
     pub allowance: Option<Duration>,
+    /// Hears what the player thinks as it searches.
+    pub on_thought: &'a dyn Fn(Thought),
+}
+
+/// A player's opinion so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Thought<'a> {
+    pub score: Option<Score>,
+    pub depth: Option<u32>,
+    /// The moves that it expects, as it wrote them; may be empty.
+    pub line: &'a str,
+}
+
+impl<'a> Turn<'a> {
+    /// The turn of a mover with these `limits`, which nobody is watching.
+    pub fn new(
+        history: &'a History,
+        limits: Limits,
+        clocks: [Option<Clock>; 2],
+        margin: Duration,
+    ) -> Self {
+        let own_clock = clocks[history.board().side().index()];
+        let by_move = limits.movetime().map(|movetime| movetime + margin);
+        Self {
+            history,
+            clocks: own_clock.map(|own| clocks.map(|clock| clock.unwrap_or(own))),
+            allowance: by_move.into_iter().chain(own_clock.map(|own| own.until_forfeit)).min(),
+            on_thought: &|_| (),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +74,18 @@ pub struct Answer {
     pub depth: Option<u32>,
 }
 
+impl Answer {
+    /// The move, if it is legal on `board`; `None` if the player resigns.
+    pub fn judge(&self, board: &Board) -> Result<Option<Move>, Failure> {
+        if self.word.eq_ignore_ascii_case("resign") {
+            return Ok(None);
+        }
+        let fault =
+            |cause| Failure::Fault(Reason::IllegalMove, format!("broke the rules: {cause}"));
+        board.parse_move(&self.word).map(Some).map_err(fault)
+    }
+}
+
 /// A side's clock. Time taken from the margin is owed, so the margin is not given anew each move.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
@@ -52,7 +95,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    fn new(tc: TimeControl, margin: Duration) -> Self {
+    pub fn new(tc: TimeControl, margin: Duration) -> Self {
         let [base, increment] = [tc.base_ms, tc.increment_ms].map(Duration::from_millis);
         Self { until_forfeit: base + margin, margin, increment }
     }
@@ -62,7 +105,7 @@ impl Clock {
         self.until_forfeit.saturating_sub(self.margin).max(Duration::from_millis(1))
     }
 
-    fn charge(&mut self, elapsed: Duration) {
+    pub fn charge(&mut self, elapsed: Duration) {
         self.until_forfeit = self.until_forfeit.saturating_sub(elapsed) + self.increment;
     }
 }
@@ -131,12 +174,10 @@ impl Game<'_> {
             }
             let side = self.history.board().side();
             let answer = self.ask(side).map_err(|failure| (side, failure))?;
-            if answer.word.eq_ignore_ascii_case("resign") {
+            let Some(mv) = answer.judge(self.history.board()).map_err(|it| (side, it))? else {
                 return Ok((Outcome::Win(side.opponent()), Reason::Resign));
-            }
-            self.history.play_word(&answer.word).map_err(|error| {
-                (side, Failure::Fault(Reason::IllegalMove, format!("broke the rules: {error}")))
-            })?;
+            };
+            self.history.play(mv);
             if let Some(clock) = &mut self.clocks[side.index()] {
                 clock.charge(answer.elapsed);
             }
@@ -146,20 +187,13 @@ impl Game<'_> {
 
     fn ask(&mut self, side: Side) -> Result<Answer, Failure> {
         let player = &mut self.players[side.index()];
-        let own_clock = self.clocks[side.index()];
-        let by_move = player.limits().movetime().map(|movetime| movetime + self.margin);
-        player.choose(&Turn {
-            history: &self.history,
-            clocks: own_clock.map(|own| self.clocks.map(|clock| clock.unwrap_or(own))),
-            allowance: by_move.into_iter().chain(own_clock.map(|own| own.until_forfeit)).min(),
-        })
+        player.choose(&Turn::new(&self.history, player.limits(), self.clocks, self.margin))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Board;
     use crate::referee::record::GameResult;
 
     /// Plays the first legal move, claims to have taken 30 ms, and notes what it was told.

@@ -20,6 +20,11 @@ impl Halt {
         Self { deadline: time_limit.map(|limit| Instant::now() + limit), ..Self::default() }
     }
 
+    /// A switch of its own that the same signals set.
+    pub fn sibling(&self) -> Self {
+        Self { interrupted: Arc::clone(&self.interrupted), ..Self::default() }
+    }
+
     /// The flag for signal handlers to set.
     pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
         &self.interrupted
@@ -27,6 +32,11 @@ impl Halt {
 
     pub fn abort(&self) {
         self.aborted.store(true, Ordering::Relaxed);
+    }
+
+    /// Takes back `abort`.
+    pub fn resume(&self) {
+        self.aborted.store(false, Ordering::Relaxed);
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A game so far: where it began, the moves since, and where they lead.
 
 use crate::games::{Board, MoveError};
-use crate::rules::{Move, Side, Square};
+use crate::rules::{FenError, Move, Side, Square};
 
 #[derive(Clone, Debug)]
 pub struct History {
@@ -25,6 +25,15 @@ impl History {
     /// A game from `start`, which is the game's start position unless `fen` names it.
     pub fn new(start: Board, fen: Option<String>) -> Self {
         Self { board: start.clone(), start, fen, plies: Vec::new() }
+    }
+
+    /// The game of `moves`, which must be legal, from `fen` or else from `start`.
+    pub fn replay(start: &Board, fen: Option<String>, moves: &[Move]) -> Result<Self, FenError> {
+        let mut board = start.clone();
+        fen.as_deref().map_or(Ok(()), |fen| board.set_fen(fen))?;
+        let mut history = Self::new(board, fen);
+        moves.iter().for_each(|&mv| history.play(mv));
+        Ok(history)
     }
 
     pub fn start(&self) -> &Board {

@@ -77,6 +77,11 @@ impl<R: BufRead> Reader<R> {
         Ok(Some(settings))
     }
 
+    /// Reads the first line of a journal that must have been begun.
+    pub fn required_settings(&mut self) -> Result<Settings, Error> {
+        self.settings()?.ok_or_else(|| self.error("the journal is empty"))
+    }
+
     /// The next game of a journal with these `settings`. A last line that was cut short is passed
     /// over with a warning.
     pub fn next_game(&mut self, settings: &Settings) -> Result<Option<GameRecord>, Error> {

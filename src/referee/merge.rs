@@ -52,14 +52,14 @@ pub fn report(
 
     let gap = describe_gap(&parts, &tally);
     let summary = Summary::new(&settings, &tally, gap.is_some());
-    reports.finish(&summary)?;
+    reports.finish(&summary, &tally.timeline)?;
     gap.map_or(Ok(ExitCode::from(summary.exit_code())), |gap| Err(Error::Input(gap)))
 }
 
 impl Part {
     fn open(path: &Path) -> Result<Self, Error> {
         let mut reader = Reader::open(path)?;
-        let settings = reader.settings()?.ok_or_else(|| reader.error("the journal is empty"))?;
+        let settings = reader.required_settings()?;
         Ok(Self { reader, settings, next: None })
     }
 }

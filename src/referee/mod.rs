@@ -4,42 +4,43 @@
 //! restarts it after a fault, `game` plays one game, and `runner` plays a `schedule` of them.
 //! Finished games go to the `journal` and the `tally`, from which every `report` is made.
 
+mod audit;
 mod check;
-mod cli;
-mod connection;
-mod console;
-mod dialects;
-mod engine_config;
-mod error;
-mod game;
-mod halt;
-mod history;
+pub mod cli;
+pub mod connection;
+pub mod console;
+pub mod dialects;
+pub mod engine_config;
+pub mod error;
+pub mod game;
+pub mod halt;
+pub mod history;
 mod journal;
 mod merge;
 mod openings;
-mod player;
+pub mod player;
 mod progress;
-mod record;
-mod report;
+pub mod record;
+pub mod report;
 mod runner;
 mod schedule;
 mod settings;
-mod system;
+pub mod system;
 mod tally;
-mod words;
+mod timeline;
+pub mod words;
 
-pub use cli::Cli;
-
-/// Reads `bytes` as a journal and reports on it, for the fuzzer.
+/// Reads `bytes` as a journal and makes every report on it, for the fuzzer.
 #[cfg(any(fuzzing, test))]
-pub(crate) fn fuzz_journal(bytes: &[u8]) -> Result<(), error::Error> {
+pub fn fuzz_journal(bytes: &[u8]) -> Result<(), error::Error> {
     let mut reader = journal::Reader::new(bytes, std::path::Path::new("journal"));
     let Some(settings) = reader.settings()? else { return Ok(()) };
     let mut tally = tally::Tally::new(&settings);
+    let mut records = Vec::new();
     while let Some(record) = reader.next_game(&settings)? {
         tally.add(&record).map_err(|cause| reader.error(cause))?;
+        records.push(record);
     }
     tally.close();
-    report::standings(&report::Summary::new(&settings, &tally, false));
-    Ok(())
+    report::render_all(&settings, &tally, &records)
 }

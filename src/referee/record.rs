@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::games::Board;
 use crate::protocol::native;
-use crate::rules::{Outcome, Side};
+use crate::rules::{Move, Outcome, Side};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -87,6 +88,22 @@ impl GameRecord {
         Side::after((ply % 2) as u32 + u32::from(second_starts))
     }
 
+    /// Replays the game by the rules. Gives the moves, and the position before and after each.
+    pub fn replay(&self, start: &Board) -> Result<(Vec<Move>, Vec<Board>), String> {
+        let mut board = start.clone();
+        if let Some(fen) = &self.fen {
+            board.set_fen(fen).map_err(|cause| format!("its fen is bad: {cause}"))?;
+        }
+        let (mut moves, mut positions) = (Vec::new(), vec![board.clone()]);
+        for (ply, word) in (1..).zip(&self.moves) {
+            let mv = board.parse_move(word).map_err(|error| format!("move {ply} {error}"))?;
+            board.play(mv);
+            moves.push(mv);
+            positions.push(board.clone());
+        }
+        Ok((moves, positions))
+    }
+
     /// The side that forfeited, if one did.
     pub fn offender(&self) -> Option<Side> {
         let loser = match self.result {
@@ -130,6 +147,18 @@ impl Score {
             (native::Score::Mate(plies), native::Flavor::Ugi) => Self::Mate(plies),
             (native::Score::Mate(moves), native::Flavor::Uci) => {
                 Self::Mate(moves.saturating_mul(2) - i32::from(moves > 0))
+            }
+        }
+    }
+}
+
+/// In whole units such as `+0.85`, or as a forced end such as `-M4`.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Cp(value) => write!(f, "{:+.2}", value as f64 / 100.0),
+            Self::Mate(plies) => {
+                write!(f, "{}M{}", if plies > 0 { '+' } else { '-' }, plies.unsigned_abs())
             }
         }
     }

@@ -119,7 +119,7 @@ impl Run {
             console.say("The time limit was reached; games in play were dropped.");
         }
         let summary = Summary::new(settings, &tally, is_interrupted && is_cut_short);
-        reports.finish(&summary)?;
+        reports.finish(&summary, &tally.timeline)?;
         Ok(ExitCode::from(if is_interrupted { INTERRUPTED } else { summary.exit_code() }))
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::record::{Fault, GameRecord, GameResult, Reason};
 use super::settings::{Settings, Shard};
+use super::timeline::Timeline;
 use crate::rules::Side;
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
@@ -29,6 +30,7 @@ pub struct Tally {
     pub pairings: Vec<PairingTally>,
     pub engines: Vec<EngineTally>,
     pub test: Option<Test>,
+    pub timeline: Timeline,
     /// By game index.
     pub faults: BTreeMap<u64, FaultReport>,
 }
@@ -100,6 +102,7 @@ impl Tally {
             pairings: settings.pairings().into_iter().map(pairing).collect(),
             engines: vec![EngineTally::default(); settings.engines.len()],
             test: settings.gates.sprt.filter(|_| settings.shard.is_none()).map(test),
+            timeline: Timeline::new(settings.engines.len()),
             faults: BTreeMap::new(),
         }
     }
@@ -180,6 +183,7 @@ impl Tally {
         let pairing = self.pairing_of(pair);
         let pairing = &mut self.pairings[pairing];
         pairing.pairs.add(result.half_points);
+        self.timeline.add(pairing.engines, result.half_points);
         pairing.identical_pairs += u64::from(result.fingerprints[0] == result.fingerprints[1]);
         pairing.fingerprints.insert(hash(result.fingerprints));
     }

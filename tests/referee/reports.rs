@@ -1,11 +1,15 @@
 //! The report files.
 
+use serde_json::Value;
+
 use crate::support::{RANDOM, Scratch};
 
 #[test]
 fn report_rebuilds_the_very_files_that_the_match_wrote() {
     let scratch = Scratch::new();
-    let outputs = |name: &str| format!("--json {name}.json --junit {name}.xml --pgn {name}.pgn");
+    let outputs = |name: &str| {
+        format!("--json {name}.json --junit {name}.xml --pgn {name}.pgn --html {name}.html")
+    };
     scratch.run(
         3,
         &format!(
@@ -14,7 +18,7 @@ fn report_rebuilds_the_very_files_that_the_match_wrote() {
         ),
     );
     scratch.run(3, &format!("report j {}", outputs("report")));
-    for extension in ["json", "xml", "pgn"] {
+    for extension in ["json", "xml", "pgn", "html"] {
         let written = scratch.read(&format!("match.{extension}"));
         assert!(!written.is_empty());
         assert_eq!(written, scratch.read(&format!("report.{extension}")));
@@ -60,11 +64,60 @@ fn junit_fails_the_cases_that_set_the_exit_code() {
 fn names_stay_text() {
     let scratch = Scratch::new();
     let engines = RANDOM.replace("name=a", r#"'name=<b>"x\&'"#);
-    let summary = scratch.summary(0, &format!("match --games 2 {engines} --junit xml --pgn pgn"));
+    let summary =
+        scratch.summary(0, &format!("match --games 2 {engines} --junit xml --pgn pgn --html html"));
     assert_eq!(summary["engine"], r#"<b>"x\&"#);
     assert!(
         scratch.read("xml").contains(r"&lt;b&gt;&quot;x\&amp;")
             && !scratch.read("xml").contains("<b>")
     );
+    let page = scratch.read("html");
+    assert!(page.contains(r"&lt;b&gt;&quot;x\&amp;") && !page.contains("<b>"));
     assert!(scratch.read("pgn").contains(r#"[White "<b>\"x\\&"]"#));
+}
+
+#[test]
+fn the_page_has_the_verdict_the_plots_and_the_faults_and_loads_nothing() {
+    let page = Scratch::new().run(4, "report data/format-1.jsonl --html -").stdout;
+    for part in [
+        "Too many faults",
+        "SPRT [",
+        "Elo, with",
+        "(LLR)",
+        "Pairs by",
+        "out of memory",
+        "embeds 4 of the 4",
+    ] {
+        assert!(page.contains(part), "no {part:?} in {page}");
+    }
+    assert_eq!(page.matches("<polyline").count(), 2);
+    assert!(!["http:", "https:", "src=", "url(", "@import"].iter().any(|it| page.contains(it)));
+}
+
+#[test]
+fn the_page_of_a_long_match_embeds_the_first_games_and_the_first_losses() {
+    let scratch = Scratch::new();
+    let flags = "--game connect --games 600 --concurrency 2 --seed 1 --journal j --html -";
+    let page = scratch.run(0, &format!("match {RANDOM} {flags}")).stdout;
+    let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    let data: Value = serde_json::from_str(data).unwrap();
+    let embedded: Vec<&Value> =
+        data["games"].as_array().unwrap().iter().map(|it| &it["index"]).collect();
+
+    let games = scratch.games(&["j"]);
+    let is_loss =
+        |game: &&Value| game["result"] == if game["first"] == "a" { "p2win" } else { "p1win" };
+    let later_losses =
+        games.iter().filter(is_loss).take(100).filter(|it| it["index"].as_u64() > Some(99));
+    let expected: Vec<&Value> =
+        games[..100].iter().chain(later_losses).map(|it| &it["index"]).collect();
+    assert_eq!(embedded, expected);
+    assert!(page.contains(&format!("embeds {} of the 600 games", expected.len())));
+}
+
+#[test]
+fn the_page_plots_no_elo_that_the_summary_withholds() {
+    let arguments = format!("match --game ttt --openings none --games 40 {RANDOM} option.Seed=1");
+    let page = Scratch::new().run(0, &format!("{arguments} --html -")).stdout;
+    assert!(page.contains("are withheld") && !page.contains("<polyline"));
 }

@@ -12,6 +12,7 @@ use crate::referee::error::Failure;
 use crate::referee::history::History;
 use crate::referee::openings::random_move;
 use crate::referee::system::Exit;
+use crate::rules::Move;
 use crate::rules::random::seeded;
 
 /// Of the lines before an answer, only the first and the last this many are looked at.
@@ -71,13 +72,14 @@ impl Heard {
     }
 
     /// Requires the last line's move to be legal on `board`, and in its plain form.
-    pub fn require_legal(&self, board: &Board) -> Checked {
+    pub fn require_legal(&self, board: &Board) -> Checked<Move> {
         let word = self.best_move();
         let mv = board
             .parse_move(word)
             .map_err(|it| Finding::Wrong(format!("broke the rules: {it}")))?;
         let plain = board.format_move(mv);
-        require(word == plain, format_args!("wrote the move {plain} as {}", Quoted::new(word)))
+        require(word == plain, format_args!("wrote the move {plain} as {}", Quoted::new(word)))?;
+        Ok(mv)
     }
 }
 

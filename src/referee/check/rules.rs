@@ -59,6 +59,16 @@ fn fens(probe: &mut Probe) -> Checked {
             probe.search(&history, "movetime 2", None)?;
         }
     }
+    // Following its own moves shows up an engine that ignores fens and was legal by luck.
+    let mut board = probe.start.clone();
+    for _ in 0..12 {
+        let history = History::new(board.clone(), Some(board.fen()));
+        let heard = probe.search(&history, "movetime 2", None)?;
+        board.play(heard.require_legal(&board)?);
+        if board.outcome().is_some() {
+            break;
+        }
+    }
     Ok(())
 }
 
@@ -193,7 +203,7 @@ fn bad_line(probe: &mut Probe) -> Checked {
     probe.send("frobnicate 1 2")?;
     let errors = probe.synchronize()?.errors();
     require(errors == 1, format_args!("gave {errors} info string error lines"))?;
-    probe.ask("go movetime 2", "bestmove")?.require_legal(history.board())
+    probe.ask("go movetime 2", "bestmove")?.require_legal(history.board()).map(drop)
 }
 
 fn refusals(probe: &mut Probe) -> Checked {
@@ -215,7 +225,7 @@ fn loose_input(probe: &mut Probe) -> Checked {
     ] {
         probe.send(format_args!("{}\r", line.to_uppercase().replace(' ', " \t")))?;
     }
-    probe.until("bestmove", None)?.require_legal(history.board())
+    probe.until("bestmove", None)?.require_legal(history.board()).map(drop)
 }
 
 fn end_of_input(probe: &mut Probe) -> Checked {

@@ -5,13 +5,23 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Error;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct EngineArgs {
     engines: Vec<Vec<String>>,
     each: Vec<String>,
 }
 
 impl EngineArgs {
+    /// How many times `--engine` was given.
+    pub fn count(&self) -> usize {
+        self.engines.len()
+    }
+
+    /// Gives every engine `setting`, unless the command line says otherwise.
+    pub fn default_to(&mut self, setting: String) {
+        self.each.insert(0, setting);
+    }
+
     /// The engines given or, if there are none, `copies` of the `plyline` beside this program.
     pub fn configs(&self, copies: usize) -> Result<Vec<EngineConfig>, Error> {
         if !self.engines.is_empty() {

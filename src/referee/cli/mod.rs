@@ -1,4 +1,4 @@
-//! The command line of `plyline-referee`.
+//! The subcommands of `plyline-referee` that need no person.
 
 mod engines;
 mod event;
@@ -7,29 +7,16 @@ mod tools;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Subcommand;
+pub use engines::EngineArgs;
+pub use event::{GameArgs, fresh_seed};
 use event::{MatchArgs, TournamentArgs};
-use tools::{CheckArgs, OpeningsArgs, ReportArgs, StatsArgs};
+use tools::{AuditArgs, CheckArgs, OpeningsArgs, ReportArgs, StatsArgs};
 
-const EXIT_CODES: &str = "\
-Exit codes:
-  0    finished, and any gate passed
-  1    a gate or a check failed
-  2    bad usage or input, or an engine that cannot be started
-  3    undecided when the games or openings ran out
-  4    too many engine faults
-  130  interrupted; the journal can be resumed";
-
-/// Plays board game engines against each other, judges every move, and gates on the result
-#[derive(Debug, Parser)]
-#[command(name = "plyline-referee", version, after_help = EXIT_CODES)]
-pub struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
+use super::error::Error;
 
 #[derive(Debug, Subcommand)]
-enum Command {
+pub enum Command {
     /// Play two engines against each other, in pairs of games with swapped colours
     #[command(after_help = "\
 Example:
@@ -61,18 +48,23 @@ Example:
 Example:
   plyline-referee check --game quarto --engine ./my-engine")]
     Check(CheckArgs),
+    /// Solve a journal's games backwards, and list the moves that threw away a win or a draw
+    #[command(after_help = "\
+Example:
+  plyline-referee audit games.jsonl --gate new --json blunders.json")]
+    Audit(AuditArgs),
 }
 
-impl Cli {
-    /// Does what the command line asks. An error stands for exit code 2.
-    pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
-        match self.command {
-            Command::Match(args) => args.run(),
-            Command::Tournament(args) => args.run(),
-            Command::Report(args) => args.run(),
-            Command::Stats(args) => args.run(),
-            Command::Openings(args) => args.run(),
-            Command::Check(args) => args.run(),
+impl Command {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        match self {
+            Self::Match(args) => args.run(),
+            Self::Tournament(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Stats(args) => args.run(),
+            Self::Openings(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Audit(args) => args.run(),
         }
     }
 }

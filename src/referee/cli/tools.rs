@@ -16,7 +16,7 @@ use crate::referee::openings::OpeningChoice;
 use crate::referee::report::{self, Outputs};
 use crate::referee::settings::MAX_GAMES;
 use crate::referee::words::{MAX_MILLIS, duration, number};
-use crate::referee::{check, merge};
+use crate::referee::{audit, check, merge};
 use crate::stats::{Estimate, Pentanomial, Verdict};
 
 #[derive(Args, Debug)]
@@ -155,5 +155,31 @@ impl CheckArgs {
             }
             _ => Err(Error::input("check tests one engine at a time")),
         }
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct AuditArgs {
+    /// The journal of a match, a tournament or a shard
+    journal: PathBuf,
+    /// Exit 1 if the engine of this name made a blunder
+    #[arg(long, value_name = "NAME")]
+    gate: Option<String>,
+    /// The budget for solving one position
+    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = |text: &str| number(text, 1..=u64::MAX))]
+    nodes: u64,
+    /// Write the findings as JSON; with -, standard output holds it alone
+    #[arg(long, value_name = "FILE|-")]
+    json: Option<PathBuf>,
+}
+
+impl AuditArgs {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let json = self.json.as_deref();
+        Outputs::default().vet(json.as_slice(), &[&self.journal])?;
+        let findings = audit::examine(&self.journal, self.nodes, self.gate)?;
+        report::console_beside(json).say(&findings);
+        json.map_or(Ok(()), |path| report::write_json(path, &findings))?;
+        Ok(ExitCode::from(u8::from(findings.verdict == Some(Verdict::Fail))))
     }
 }

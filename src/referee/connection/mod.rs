@@ -8,7 +8,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::process::Child;
 use std::time::{Duration, Instant};
 
-use lines::LineBuffer;
+pub use lines::LineBuffer;
 pub use transcript::Log;
 use transcript::Transcript;
 

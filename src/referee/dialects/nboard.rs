@@ -16,7 +16,7 @@ use crate::protocol::words::{Parsed, keyword, number, word};
 use crate::referee::connection::Connection;
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
-use crate::referee::game::{Answer, Clock, Turn};
+use crate::referee::game::{Answer, Clock, Thought, Turn};
 use crate::referee::history::{History, Ply};
 use crate::referee::record::Score;
 
@@ -100,7 +100,9 @@ impl Dialect for NBoard<'_> {
             depth = search_depth(line).or(depth);
             chosen_move(line).map(|(word, score)| (word.to_owned(), score))
         })?;
-        Ok(Answer { word, elapsed: asked.elapsed(), score, depth })
+        let elapsed = asked.elapsed();
+        (turn.on_thought)(Thought { score, depth, line: "" });
+        Ok(Answer { word, elapsed, score, depth })
     }
 }
 

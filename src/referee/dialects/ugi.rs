@@ -11,7 +11,7 @@ use crate::referee::connection::Connection;
 use crate::referee::console::printable;
 use crate::referee::engine_config::{EngineConfig, Proto};
 use crate::referee::error::Failure;
-use crate::referee::game::{Answer, Turn};
+use crate::referee::game::{Answer, Thought, Turn};
 use crate::referee::history::History;
 use crate::referee::record::{Reason, Score};
 
@@ -23,7 +23,7 @@ pub struct Ugi<'a> {
     flavor: Flavor,
     /// The option that chooses the game where `newgame` does not, and its value.
     game_option: Option<(&'static str, String)>,
-    /// The seeds that the engine takes, if the referee is to send them.
+    /// The seeds that the engine takes, if it takes any.
     seeds: Option<RangeInclusive<i128>>,
     /// The current game as `position` spells it, up to move number `spelled`.
     fen: Option<String>,
@@ -165,8 +165,7 @@ impl Dialect for Ugi<'_> {
         if let Some(complaint) = synchronize(engine)?.filter(|_| has_settings) {
             return Err(Failure::Fault(Reason::Crash, format!("refused an option: {complaint}")));
         }
-        self.seeds =
-            offer.seeds.filter(|seeds| !seeds.is_empty() && self.config.option("Seed").is_none());
+        self.seeds = offer.seeds.filter(|seeds| !seeds.is_empty());
         Ok(offer.unlisted.iter().map(|name| format!("does not list the option {name}")).collect())
     }
 
@@ -184,7 +183,9 @@ impl Dialect for Ugi<'_> {
         self.spelled = 0;
         if let Some(seeds) = &self.seeds {
             let seed = seeds.start() + i128::from(seed) % (seeds.end() - seeds.start() + 1);
-            engine.send(Command::SetOption { name: "Seed", value: Some(&seed.to_string()) })?;
+            // The user's own seed is sent again too, so that no game depends on those before it.
+            let seed = self.config.option("Seed").map_or_else(|| seed.to_string(), str::to_owned);
+            engine.send(Command::SetOption { name: "Seed", value: Some(&seed) })?;
         }
         engine.send(match self.config.proto {
             Proto::Plyline => Command::NewGame(Some(opening.board().spec())),
@@ -217,7 +218,9 @@ impl Dialect for Ugi<'_> {
         let word = engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
             Reply::BestMove(word) => Some(word.to_owned()),
             Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
-                (score, depth) = (info.score.or(score), info.depth.or(depth));
+                score = info.score.map(|it| Score::from_info(it, self.flavor)).or(score);
+                depth = info.depth.or(depth);
+                (turn.on_thought)(Thought { score, depth, line: info.pv });
                 None
             }
             _ => None,
@@ -227,7 +230,6 @@ impl Dialect for Ugi<'_> {
             Flavor::Ugi => word,
             Flavor::Uci => uci::landing_square(&word).to_owned(),
         };
-        let score = score.map(|score| Score::from_info(score, self.flavor));
         Ok(Answer { word, elapsed, score, depth })
     }
 }

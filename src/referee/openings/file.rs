@@ -71,11 +71,7 @@ pub fn read(path: &Path, start: &Board) -> Result<Openings, Error> {
 impl Stored {
     /// Never `None`, as the reader has checked the fen.
     fn replay(self, start: &Board) -> Option<History> {
-        let mut board = start.clone();
-        self.fen.as_deref().map_or(Ok(()), |fen| board.set_fen(fen)).ok()?;
-        let mut history = History::new(board, self.fen.map(String::from));
-        self.moves.iter().for_each(|&mv| history.play(mv));
-        Some(history)
+        History::replay(start, self.fen.map(String::from), &self.moves).ok()
     }
 }
 

@@ -57,9 +57,7 @@ impl RandomOpenings {
         {
             return None;
         }
-        let mut opening = History::new(self.start.clone(), None);
-        moves.into_iter().for_each(|mv| opening.play(mv));
-        Some(opening)
+        History::replay(&self.start, None, &moves).ok()
     }
 }
 

@@ -1,5 +1,6 @@
 //! What an event leaves behind, for people and for programs.
 
+mod html;
 mod junit;
 mod pgn;
 mod summary;
@@ -19,6 +20,7 @@ use super::error::Error;
 use super::record::GameRecord;
 use super::settings::Settings;
 use super::system::is_same_file;
+use super::timeline::Timeline;
 
 /// The report files that were asked for.
 #[derive(Args, Debug, Default)]
@@ -30,6 +32,9 @@ pub struct Outputs {
     /// Write the gates and faults as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write one self-contained page with the verdict, plots, faults and replays
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write the games as PGN
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -37,7 +42,7 @@ pub struct Outputs {
 
 impl Outputs {
     fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.json, &self.junit, &self.pgn].into_iter().filter_map(Option::as_deref)
+        [&self.json, &self.junit, &self.html, &self.pgn].into_iter().filter_map(Option::as_deref)
     }
 
     pub fn console(&self) -> Console {
@@ -114,6 +119,8 @@ pub struct Reports<'a> {
     settings: &'a Settings,
     /// The PGN so far, in a nameless file so that memory stays flat, and where it is to go.
     pgn: Option<(BufWriter<File>, &'a Path)>,
+    /// The games that the page is to replay.
+    selection: html::Selection,
 }
 
 impl<'a> Reports<'a> {
@@ -123,17 +130,23 @@ impl<'a> Reports<'a> {
                 tempfile::tempfile().map_err(Error::file("make a temporary file for", path))?;
             Ok::<_, Error>((BufWriter::new(file), path))
         };
-        Ok(Self { outputs, settings, pgn: outputs.pgn.as_deref().map(spool).transpose()? })
+        let pgn = outputs.pgn.as_deref().map(spool).transpose()?;
+        Ok(Self { outputs, settings, pgn, selection: html::Selection::default() })
     }
 
     pub fn add(&mut self, record: &GameRecord) -> Result<(), Error> {
+        if self.outputs.html.is_some() {
+            self.selection.offer(record, &self.settings.engines[0].name);
+        }
         let Some((spool, path)) = &mut self.pgn else { return Ok(()) };
         pgn::write_game(spool, self.settings, record).map_err(Error::file("write", path))
     }
 
     /// Prints the results and writes every file that can be written.
-    pub fn finish(self, summary: &Summary) -> Result<(), Error> {
-        let Outputs { json, junit, .. } = self.outputs;
+    pub fn finish(self, summary: &Summary, timeline: &Timeline) -> Result<(), Error> {
+        let Outputs { json, junit, html, .. } = self.outputs;
+        let start = self.settings.start()?;
+        let page = || html::page(summary, timeline, &self.selection, &start);
         self.outputs.console().say(text::conclusion(summary));
         let copy = |mut spool: BufWriter<File>, out: &mut dyn Write| {
             spool.rewind()?;
@@ -142,8 +155,27 @@ impl<'a> Reports<'a> {
         let results = [
             json.as_ref().map(|path| write_json(path, summary)),
             junit.as_ref().map(|path| write_to(path, |out| junit::write(out, summary))),
+            html.as_ref().map(|path| write_to(path, |out| out.write_all(page().as_bytes()))),
             self.pgn.map(|(spool, path)| write_to(path, |out| copy(spool, out))),
         ];
         results.into_iter().flatten().collect()
     }
+}
+
+/// Makes every report and throws it away.
+#[cfg(any(fuzzing, test))]
+pub fn render_all(
+    settings: &Settings,
+    tally: &super::tally::Tally,
+    records: &[GameRecord],
+) -> Result<(), Error> {
+    let (summary, mut selection) =
+        (Summary::new(settings, tally, false), html::Selection::default());
+    for record in records {
+        selection.offer(record, &settings.engines[0].name);
+        pgn::write_game(&mut io::sink(), settings, record).map_err(Error::input)?;
+    }
+    html::page(&summary, &tally.timeline, &selection, &settings.start()?);
+    serde_json::to_writer(io::sink(), &summary).map_err(Error::input)?;
+    junit::write(&mut io::sink(), &summary).map_err(Error::input)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::referee::record::{GameRecord, GameResult, Score};
+use crate::referee::record::{GameRecord, GameResult};
 use crate::referee::settings::Settings;
 use crate::rules::Side;
 
@@ -53,12 +53,7 @@ fn spell(record: &GameRecord, ply: usize) -> String {
         Side::Second if ply == 0 => format!("{number}... "),
         Side::Second => String::new(),
     };
-    let score = record.scores.get(ply).copied().flatten().map(|score| match score {
-        Score::Cp(value) => format!("{:+.2}", value as f64 / 100.0),
-        Score::Mate(plies) => {
-            format!("{}M{}", if plies > 0 { '+' } else { '-' }, plies.unsigned_abs())
-        }
-    });
+    let score = record.scores.get(ply).copied().flatten();
     let opinion = match (score, record.depths.get(ply).copied().flatten()) {
         (Some(score), Some(depth)) => format!("{score}/{depth} "),
         (Some(score), None) => format!("{score} "),

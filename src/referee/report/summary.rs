@@ -50,6 +50,9 @@ pub struct PairingSummary {
     pub distinct_pairs: u64,
     /// Pairs whose two games went alike: all of them, for engines that play the same.
     pub identical_pairs: u64,
+    /// Whether so many pairs repeat that the estimates are withheld.
+    #[serde(skip)]
+    pub is_repetitive: bool,
     #[serde(flatten)]
     pub estimate: Estimate,
 }
@@ -133,6 +136,14 @@ impl Summary {
         }
     }
 
+    /// Every two engines that met.
+    pub fn pairings(&self) -> &[PairingSummary] {
+        match &self.results {
+            Results::Match(pairing) => std::slice::from_ref(pairing),
+            Results::Tournament { pairings, .. } => pairings,
+        }
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self.verdict {
             _ if self.too_many_faults => 4,
@@ -164,12 +175,18 @@ impl PairingSummary {
             pentanomial: tally.pairs,
             distinct_pairs: tally.distinct_pairs(),
             identical_pairs: tally.identical_pairs,
+            is_repetitive: tally.is_repetitive(),
             estimate: if tally.is_repetitive() {
                 Estimate::default()
             } else {
                 tally.pairs.estimate()
             },
         }
+    }
+
+    /// The games as `+wins =draws -losses`.
+    pub fn tally_text(&self) -> String {
+        format!("+{} ={} -{}", self.wins, self.draws, self.losses)
     }
 }
 

@@ -20,9 +20,9 @@ pub fn conclusion(summary: &Summary) -> String {
     let mut lines = vec![standings(summary)];
     if let Results::Tournament { pairings, .. } = &summary.results {
         lines.extend(pairings.iter().map(|it| {
-            let PairingSummary { engine, opponent, wins, draws, losses, estimate, .. } = it;
+            let PairingSummary { engine, opponent, estimate, .. } = it;
             let elo = with_margin(estimate.elo, estimate.elo95);
-            format!("{engine} vs {opponent}: +{wins} ={draws} -{losses}, Elo {elo}")
+            format!("{engine} vs {opponent}: {}, Elo {elo}", it.tally_text())
         }));
     }
     lines.extend(summary.engines.iter().map(engine_line));
@@ -110,12 +110,12 @@ fn engine_line(engine: &EngineSummary) -> String {
     format!("{name}: {mean} ms a move (longest {longest}), moves: {moves}, faults: {faults}")
 }
 
-fn figure(value: Option<f64>) -> String {
+pub fn figure(value: Option<f64>) -> String {
     // Adding zero turns a rounded -0.00 into 0.00.
     value.map_or("n/a".to_owned(), |value| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0))
 }
 
-fn percent(fraction: Option<f64>) -> String {
+pub fn percent(fraction: Option<f64>) -> String {
     fraction.map_or("n/a".to_owned(), |fraction| format!("{:.2} %", 100.0 * fraction))
 }
 
@@ -123,7 +123,7 @@ fn margin(interval: Option<[f64; 2]>) -> Option<f64> {
     interval.map(|[low, high]| (high - low) / 2.0)
 }
 
-fn with_margin(value: Option<f64>, interval: Option<[f64; 2]>) -> String {
+pub fn with_margin(value: Option<f64>, interval: Option<[f64; 2]>) -> String {
     match value {
         Some(_) => format!("{} +/- {}", figure(value), figure(margin(interval))),
         None => figure(None),

@@ -3,7 +3,12 @@
 defect=$1
 shift
 
+losing_reply() {
+    case $1 in a2 | b1) echo c3 ;; b3 | c2) echo a1 ;; *) echo b1 ;; esac
+}
+
 to_engine() {
+    games=0 first=
     while IFS= read -r line; do
         case $defect:$line in
         ignores-stop:stop | no-queries:query* | ignores-fen:"position fen"*) continue ;;
@@ -14,6 +19,10 @@ to_engine() {
         # Like GRhino, it refuses to be told a pass. Our engine then passes by itself.
         refuses-pass:"play "*" pass") line="no_such_command" ;;
         refuses-moves:"play "*) line="no_such_command" ;;
+        # In game 51 of tic-tac-toe it moves second, and any first move has a losing reply.
+        careless-once:newgame*) games=$((games + 1)) ;;
+        careless-once:"position startpos moves "??) [ $games = 52 ] && first=${line##* } ;;
+        careless-once:go*) [ -n "$first" ] && line="go depth 9 searchmoves $(losing_reply "$first")" && first= ;;
         mute:genmove* | mute:go) continue ;;
         esac
         printf '%s\n' "$line"

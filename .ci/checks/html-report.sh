@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Opens the HTML reports in headless Chromium, and steps through a replay of each game.
+set -euo pipefail
+
+.ci/apt-install chromium
+pip install --quiet playwright
+python scripts/page_trial.py

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Plays every game on the terminal board under tmux, by mouse and by keys.
+set -euo pipefail
+
+.ci/apt-install tmux
+python scripts/terminal_trial.py target/release/plyline-referee

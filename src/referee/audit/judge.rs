@@ -1,0 +1,109 @@
+//! Judges the moves of one game, from the last to the first.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use crate::games::{Board, Prover, Question};
+use crate::rules::{Move, Outcome};
+use crate::search::{Limits, Task};
+
+/// Positions get harder towards the opening, so after one failure the budget is divided by this.
+/// That still finds short tactics and what the built-in tables hold.
+const THRIFT: u64 = 100;
+
+/// What perfect play gives one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Value {
+    Loss,
+    Draw,
+    Win,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Judgement {
+    Sound,
+    /// The mover had `before`, which `best` keeps, and is left with `after`.
+    Blunder {
+        before: Value,
+        after: Value,
+        best: Move,
+    },
+    Unknown,
+}
+
+/// One game's solver, with what is left of its budget for a position.
+struct Judge<'a> {
+    prover: &'a Prover,
+    nodes: u64,
+    thrifty_nodes: u64,
+}
+
+/// Judges each step from one of `positions` to the next, with up to `nodes` for a position.
+pub fn judge(prover: &Prover, nodes: u64, positions: &[Board]) -> Vec<Judgement> {
+    let Some((last, earlier)) = positions.split_last() else { return Vec::new() };
+    let mut judge = Judge { prover, nodes, thrifty_nodes: nodes.div_ceil(THRIFT) };
+    let mut value = match last.outcome() {
+        Some(Outcome::Draw) => Some(Value::Draw),
+        Some(Outcome::Win(side)) => {
+            Some(if side == last.side() { Value::Win } else { Value::Loss })
+        }
+        None => judge.solve(last).map(|(value, _)| value),
+    };
+    let step_back = |board| {
+        let judgement;
+        (value, judgement) = judge.step(board, value.map(Value::for_opponent));
+        judgement
+    };
+    let mut judgements: Vec<Judgement> = earlier.iter().rev().map(step_back).collect();
+    judgements.reverse();
+    judgements
+}
+
+impl Judge<'_> {
+    /// The value of `board`, and the judgement of the move that left its mover with `after`.
+    fn step(&mut self, board: &Board, after: Option<Value>) -> (Option<Value>, Judgement) {
+        if after == Some(Value::Win) || board.legal_moves().len() == 1 {
+            return (after, Judgement::Sound);
+        }
+        let Some((before, best)) = self.solve(board) else { return (None, Judgement::Unknown) };
+        let judgement = match after {
+            Some(after) if after < before => Judgement::Blunder { before, after, best },
+            None if before > Value::Loss => Judgement::Unknown,
+            _ => Judgement::Sound,
+        };
+        (Some(before), judgement)
+    }
+
+    fn solve(&mut self, board: &Board) -> Option<(Value, Move)> {
+        let task = Task::new(Limits { nodes: Some(self.nodes), ..Limits::default() });
+        let question = Question { weak: true, every_move: false };
+        let Some(solution) = self.prover.solve(board, question, &task) else {
+            self.nodes = self.thrifty_nodes;
+            return None;
+        };
+        let value = match solution.verdict.result {
+            Ordering::Less => Value::Loss,
+            Ordering::Equal => Value::Draw,
+            Ordering::Greater => Value::Win,
+        };
+        Some((value, solution.best?))
+    }
+}
+
+impl Value {
+    fn for_opponent(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

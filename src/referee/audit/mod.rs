@@ -1,0 +1,174 @@
+//! `audit`: finds the moves that turned a win into a draw or a loss, or a draw into a loss.
+
+mod judge;
+
+use std::fmt;
+use std::path::Path;
+
+use indicatif::ProgressBar;
+use judge::{Judgement, Value, judge};
+use serde::Serialize;
+
+use super::console::printable;
+use super::error::Error;
+use super::journal::Reader;
+use super::record::{GameRecord, GameResult, Reason};
+use super::tally::Tally;
+use crate::games::{Board, Prover};
+use crate::search::budget::STACK_BYTES;
+use crate::stats::Verdict;
+
+const HASH_MIB: usize = 64;
+
+/// What an audit found. `--json` prints this as it stands.
+#[derive(Debug, Serialize)]
+pub struct Findings {
+    game: String,
+    games: u64,
+    /// The budget for one position.
+    nodes: u64,
+    /// Moves after the openings.
+    moves: u64,
+    unjudged: u64,
+    gate: Option<String>,
+    pub verdict: Option<Verdict>,
+    engines: Vec<EngineFindings>,
+    blunders: Vec<Blunder>,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct EngineFindings {
+    name: String,
+    moves: u64,
+    unjudged: u64,
+    blunders: u64,
+}
+
+#[derive(Debug, Serialize)]
+struct Blunder {
+    index: u64,
+    /// The move's place in the game's `moves`, from 1.
+    ply: usize,
+    engine: String,
+    /// The fen before the move.
+    position: String,
+    #[serde(rename = "move")]
+    played: String,
+    before: Value,
+    after: Value,
+    best: String,
+}
+
+/// Audits a journal with up to `nodes` for each position, and gates on the engine named `gate`.
+pub fn examine(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findings, Error> {
+    std::thread::scope(|scope| {
+        let solver = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = solver.spawn_scoped(scope, || examine_here(journal, nodes, gate));
+        thread.map_err(Error::input)?.join().unwrap_or_else(|it| std::panic::resume_unwind(it))
+    })
+}
+
+fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findings, Error> {
+    let mut reader = Reader::open(journal)?;
+    let settings = reader.required_settings()?;
+    let names: Vec<String> = settings.engines.iter().map(|engine| engine.name.clone()).collect();
+    if let Some(name) = gate.as_ref().filter(|name| !names.contains(name)) {
+        return Err(Error::Input(format!("--gate {name:?}: the journal's engines are {names:?}")));
+    }
+    let start = settings.start()?;
+    let prover = start.prover(HASH_MIB).map_err(Error::input)?;
+    let mut findings = Findings::new(&start, names, nodes, gate);
+    // The tally refuses games that are there twice or that name other engines.
+    let mut tally = Tally::new(&settings);
+    let spinner = ProgressBar::new_spinner();
+    while let Some(record) = reader.next_game(&settings)? {
+        tally.add(&record).map_err(|cause| reader.error(cause))?;
+        findings
+            .add(&record, &start, &prover)
+            .map_err(|cause| reader.error(format!("game {}: {cause}", record.index)))?;
+        spinner.set_message(format!("{} games audited", findings.games));
+    }
+    spinner.finish_and_clear();
+    findings.conclude();
+    Ok(findings)
+}
+
+impl Findings {
+    fn new(start: &Board, names: Vec<String>, nodes: u64, gate: Option<String>) -> Self {
+        let engine = |name| EngineFindings { name, ..EngineFindings::default() };
+        Self {
+            game: start.spec().to_owned(),
+            games: 0,
+            nodes,
+            moves: 0,
+            unjudged: 0,
+            gate,
+            verdict: None,
+            engines: names.into_iter().map(engine).collect(),
+            blunders: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, record: &GameRecord, start: &Board, prover: &Prover) -> Result<(), String> {
+        let (moves, positions) = record.replay(start)?;
+        let ending = positions[moves.len()].outcome().map(GameResult::from);
+        if record.reason == Reason::Rules && ending != Some(record.result) {
+            return Err(format!("its moves do not end in its result, {}", record.result));
+        }
+        let played =
+            positions.get(record.opening_plies..).ok_or("its opening is longer than it")?;
+        for (ply, judgement) in (record.opening_plies..).zip(judge(prover, self.nodes, played)) {
+            let board = &positions[ply];
+            let name = record.name(board.side());
+            let engine = self.engines.iter_mut().find(|engine| engine.name == name);
+            let engine = engine.ok_or("it names an unknown engine")?;
+            engine.moves += 1;
+            engine.unjudged += u64::from(judgement == Judgement::Unknown);
+            if let Judgement::Blunder { before, after, best } = judgement {
+                engine.blunders += 1;
+                self.blunders.push(Blunder {
+                    index: record.index,
+                    ply: ply + 1,
+                    engine: name.to_owned(),
+                    position: board.fen(),
+                    played: board.format_move(moves[ply]),
+                    before,
+                    after,
+                    best: board.format_move(best),
+                });
+            }
+        }
+        self.games += 1;
+        Ok(())
+    }
+
+    fn conclude(&mut self) {
+        self.blunders.sort_by_key(|blunder| (blunder.index, blunder.ply));
+        self.moves = self.engines.iter().map(|engine| engine.moves).sum();
+        self.unjudged = self.engines.iter().map(|engine| engine.unjudged).sum();
+        let gated = self.engines.iter().find(|engine| Some(&engine.name) == self.gate.as_ref());
+        self.verdict = gated.map(|it| if it.blunders > 0 { Verdict::Fail } else { Verdict::Pass });
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { game, games, nodes, moves, unjudged, .. } = self;
+        for Blunder { index, ply, engine, position, played, before, after, best } in &self.blunders
+        {
+            let engine = printable(engine);
+            write!(f, "Game {index}, ply {ply}: {engine} played {played}, turning a {before} ")?;
+            writeln!(f, "into a {after}; {best} was right ({position})")?;
+        }
+        write!(f, "Audited {games} games of {game} at up to {nodes} nodes a position: ")?;
+        write!(f, "{unjudged} of {moves} moves could not be judged")?;
+        for EngineFindings { name, moves, unjudged, blunders } in &self.engines {
+            let name = printable(name);
+            write!(f, "\n{name}: blunders: {blunders}, moves: {moves}, not judged: {unjudged}")?;
+        }
+        match self.gate.as_ref().zip(self.verdict) {
+            Some((name, verdict)) => write!(f, "\nNo blunder by {name}: {verdict}"),
+            None => Ok(()),
+        }
+    }
+}

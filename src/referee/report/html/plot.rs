@@ -1,0 +1,158 @@
+//! Line and bar plots as inline SVG, coloured by the page's style sheet.
+
+use maud::{Markup, html};
+
+const WIDTH: f64 = 480.0;
+const HEIGHT: f64 = 270.0;
+/// The area inside the axes.
+const LEFT: f64 = 50.0;
+const TOP: f64 = 14.0;
+const INNER_WIDTH: f64 = WIDTH - LEFT - 24.0;
+const INNER_HEIGHT: f64 = HEIGHT - TOP - 40.0;
+/// The style sheet has this many colours for series.
+const COLOURS: usize = 8;
+/// Estimates from this share of the games at the start are wild, and do not set the scale.
+const WILD_SHARE: f64 = 0.1;
+
+/// Values against the number of games.
+pub struct Plot<'a> {
+    pub title: &'a str,
+    pub series: Vec<Series<'a>>,
+    /// A shaded interval.
+    pub band: Vec<(f64, [f64; 2])>,
+    /// Labelled levels. The label is also the line's class.
+    pub marks: Vec<(&'a str, f64)>,
+}
+
+pub struct Series<'a> {
+    pub name: &'a str,
+    pub points: Vec<(f64, f64)>,
+}
+
+/// A range that begins and ends on round numbers.
+struct Axis {
+    low: f64,
+    step: f64,
+    steps: u32,
+}
+
+impl Axis {
+    /// The axis that holds 0 and all of `values`.
+    fn holding(values: impl Iterator<Item = f64>) -> Self {
+        let (low, high) = values.fold((0f64, 0f64), |(low, high), it| (low.min(it), high.max(it)));
+        let least_step = ((high - low) / 6.0).max(1.0);
+        let power = 10f64.powf(least_step.log10().floor());
+        let step =
+            power * [1.0, 2.0, 5.0].into_iter().find(|it| it * power >= least_step).unwrap_or(10.0);
+        let (first, last) = ((low / step).floor(), (high / step).ceil());
+        Self { low: first * step, step, steps: ((last - first) as u32).max(1) }
+    }
+
+    fn ticks(&self) -> impl Iterator<Item = f64> {
+        (0..=self.steps).map(|tick| self.low + f64::from(tick) * self.step)
+    }
+
+    /// How far along an axis of `length` the value lies, to a tenth.
+    fn place(&self, value: f64, length: f64) -> f64 {
+        ((value - self.low) / (self.step * f64::from(self.steps)) * length * 10.0).round() / 10.0
+    }
+}
+
+fn figure(title: &str, drawing: Markup, legend: Markup) -> Markup {
+    html! {
+        figure {
+            figcaption { (title) }
+            svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
+                g transform={ "translate(" (LEFT) " " (TOP) ")" } { (drawing) }
+            }
+            (legend)
+        }
+    }
+}
+
+impl Plot<'_> {
+    pub fn draw(&self) -> Markup {
+        let points = || self.series.iter().flat_map(|series| series.points.iter().copied());
+        let Some(games) = points().map(|(games, _)| games).reduce(f64::max) else {
+            let excuse = html! { text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT / 2.0) { "Nothing can be estimated from these games" } };
+            return figure(self.title, excuse, html! {});
+        };
+        let [lower, upper] =
+            [0, 1].map(|end| self.band.iter().map(move |(x, ends)| (*x, ends[end])));
+        let outline = lower.chain(upper.rev());
+        let settled = points().chain(outline.clone()).filter(|&(x, _)| x >= WILD_SHARE * games);
+        let across = Axis::holding([games].into_iter());
+        let up = Axis::holding(settled.map(|(_, y)| y).chain(self.marks.iter().map(|it| it.1)));
+        let x = |value| across.place(value, INNER_WIDTH);
+        let y = |value| INNER_HEIGHT - up.place(value, INNER_HEIGHT);
+        let path = |points: &mut dyn Iterator<Item = (f64, f64)>| -> String {
+            points.map(|(games, value)| format!("{},{:.1} ", x(games), y(value))).collect()
+        };
+        let drawing = html! {
+            @for tick in up.ticks() {
+                line.grid.zero[tick == 0.0] x2=(INNER_WIDTH) y1=(y(tick)) y2=(y(tick)) {}
+                text.end x="-6" y=(y(tick) + 4.0) { (tick) }
+            }
+            @for tick in across.ticks() { text x=(x(tick)) y=(INNER_HEIGHT + 16.0) { (tick) } }
+            text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT + 34.0) { "games" }
+            @for &(label, level) in &self.marks {
+                line.mark.(label) x2=(INNER_WIDTH) y1=(y(level)) y2=(y(level)) {}
+                text.start x="4" y=(y(level) + if level > 0.0 { 14.0 } else { -5.0 }) { (label) }
+            }
+            // An inner picture clips what lies off the scale.
+            svg width=(INNER_WIDTH) height=(INNER_HEIGHT) {
+                polygon.band points=(path(&mut outline.clone())) {}
+                @for (place, series) in self.series.iter().enumerate() {
+                    polyline.{ "series colour" (place % COLOURS) } points=(path(&mut series.points.iter().copied())) {
+                        title { (series.name) }
+                    }
+                }
+            }
+            @for (place, series) in self.series.iter().enumerate() {
+                @if let Some(&(games, value)) = series.points.last() {
+                    circle.{ "dot colour" (place % COLOURS) } cx=(x(games)) cy=(y(value)) r="3" {}
+                }
+            }
+        };
+        let legend = html! {
+            @if self.series.len() > 1 {
+                p.legend {
+                    @for (place, series) in self.series.iter().enumerate() {
+                        span.{ "colour" (place % COLOURS) } { (series.name) } " "
+                    }
+                }
+            }
+        };
+        figure(self.title, drawing, legend)
+    }
+}
+
+pub fn bars<const N: usize>(title: &str, labels: [&str; N], counts: [u64; N]) -> Markup {
+    let most = counts.into_iter().fold(1, u64::max) as f64;
+    let pitch = (INNER_WIDTH / N as f64).round();
+    let drawing = html! {
+        @for (place, (label, count)) in labels.into_iter().zip(counts).enumerate() {
+            @let middle = (place as f64 + 0.5) * pitch;
+            @let height = (count as f64 / most * (INNER_HEIGHT - 10.0)).ceil();
+            rect.bar x=(middle - 25.0) y=(INNER_HEIGHT - height) width="50" height=(height) {}
+            text x=(middle) y=(INNER_HEIGHT - height - 5.0) { (count) }
+            text x=(middle) y=(INNER_HEIGHT + 16.0) { (label) }
+        }
+        line.grid.zero x2=(INNER_WIDTH) y1=(INNER_HEIGHT) y2=(INNER_HEIGHT) {}
+    };
+    figure(title, drawing, html! {})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_has_round_ticks_that_hold_zero_and_the_values() {
+        let ticks =
+            |values: &[f64]| Axis::holding(values.iter().copied()).ticks().collect::<Vec<_>>();
+        assert_eq!(ticks(&[-2.94, 3.08]), [-4.0, -2.0, 0.0, 2.0, 4.0]);
+        assert_eq!(ticks(&[130.0, 180.0]), [0.0, 50.0, 100.0, 150.0, 200.0]);
+        assert_eq!(ticks(&[0.0]), [0.0, 1.0]);
+    }
+}

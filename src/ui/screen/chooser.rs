@@ -1,0 +1,188 @@
+//! A person's way to a move: a cursor on the board and, where a piece is then given, on the reserve.
+
+use ratatui::layout::Position;
+
+use super::board::Marks;
+use super::layout::{Layout, SLOTS_IN_A_ROW};
+use crate::games::{Board, MoveError};
+use crate::rules::{Move, Square};
+
+pub struct Chooser {
+    /// Every piece that the reserve holds at the start.
+    pub slots: Vec<char>,
+    square: Square,
+    slot: usize,
+    /// Where the piece in hand is to go, once that is chosen.
+    placed: Option<Square>,
+    hint: Option<Move>,
+}
+
+/// The piece that `mv` hands to the opponent.
+fn gift(board: &Board, mv: Move) -> Option<char> {
+    let mut after = board.clone();
+    after.play(mv);
+    after.diagram().reserve?.in_hand
+}
+
+fn moves_onto(board: &Board, target: Option<Square>) -> Vec<Move> {
+    board.legal_moves().into_iter().filter(|&mv| board.target(mv) == target).collect()
+}
+
+fn targets(board: &Board) -> Vec<Square> {
+    board.legal_moves().into_iter().filter_map(|mv| board.target(mv)).collect()
+}
+
+fn complaint(MoveError { word, cause, .. }: MoveError) -> String {
+    format!("Not {word}: {cause}")
+}
+
+impl Chooser {
+    pub fn new(board: &Board) -> Self {
+        let mut start = board.clone();
+        start.reset();
+        let diagram = start.diagram();
+        let frame = diagram.grid.frame;
+        let mut chooser = Self {
+            slots: diagram.reserve.map(|reserve| reserve.unused).unwrap_or_default(),
+            square: Square { column: frame.width / 2, row: frame.height / 2 },
+            slot: 0,
+            placed: None,
+            hint: None,
+        };
+        chooser.begin_turn(board);
+        chooser
+    }
+
+    pub fn begin_turn(&mut self, board: &Board) {
+        (self.placed, self.hint) = (None, None);
+        self.settle(board);
+    }
+
+    /// Where pieces are dropped, puts the cursor on the cell that one would land in.
+    fn settle(&mut self, board: &Board) {
+        let landing = targets(board).into_iter().find(|it| it.column == self.square.column);
+        self.square = landing.filter(|_| board.diagram().numbered_columns).unwrap_or(self.square);
+    }
+
+    fn is_giving(&self, board: &Board) -> bool {
+        self.placed.is_some() || board.diagram().reserve.is_some_and(|it| it.in_hand.is_none())
+    }
+
+    pub fn advice(&self, board: &Board) -> &'static str {
+        match self.is_giving(board) {
+            true => "give a piece. Click, or arrows and Enter, or type it",
+            false => "click, or arrows and Enter, or type the move",
+        }
+    }
+
+    /// Picks up a piece that was placed while none has been given. Tells whether there was one.
+    pub fn take_back(&mut self) -> bool {
+        self.placed.take().is_some()
+    }
+
+    /// Marks `mv`, and puts the cursors on it.
+    pub fn suggest(&mut self, board: &Board, mv: Move) {
+        (self.hint, self.placed) = (Some(mv), None);
+        self.square = board.target(mv).unwrap_or(self.square);
+        self.slot = gift(board, mv).and_then(|piece| self.slot_of(piece)).unwrap_or(self.slot);
+    }
+
+    fn slot_of(&self, piece: char) -> Option<usize> {
+        self.slots.iter().position(|&other| other == piece)
+    }
+
+    /// Moves the cursor across and down the screen, as far as the edge.
+    pub fn shift(&mut self, board: &Board, across: i32, down: i32) {
+        let step = |at: u32, by, length: u32| at.saturating_add_signed(by).min(length - 1);
+        if self.is_giving(board) {
+            let (slot, width) = (self.slot as u32, SLOTS_IN_A_ROW as u32);
+            let line = step(slot / width, down, self.slots.len() as u32 / width);
+            self.slot = (line * width + step(slot % width, across, width)) as usize;
+        } else {
+            let frame = board.diagram().grid.frame;
+            let row = frame.row_on(step(frame.row_on(self.square.row), down, frame.height));
+            self.square = Square { column: step(self.square.column, across, frame.width), row };
+            self.settle(board);
+        }
+    }
+
+    /// Moves the cursor to the next legal choice in reading order, round and round.
+    pub fn next_choice(&mut self, board: &Board) {
+        fn after<T: Copy + PartialEq>(all: &[T], present: T, legal: &[T]) -> T {
+            let later = all.iter().chain(all).skip_while(|&&it| it != present).skip(1);
+            later.copied().find(|it| legal.contains(it)).unwrap_or(present)
+        }
+        let diagram = board.diagram();
+        if let Some(reserve) = diagram.reserve.filter(|_| self.is_giving(board)) {
+            let piece = after(&self.slots, self.slots[self.slot], &reserve.unused);
+            self.slot = self.slot_of(piece).unwrap_or(self.slot);
+        } else {
+            let squares: Vec<Square> = diagram.grid.frame.squares().collect();
+            self.square = after(&squares, self.square, &targets(board));
+        }
+    }
+
+    /// Moves the cursor to what is drawn at `at`, and tells whether that is something to choose.
+    pub fn point_at(&mut self, board: &Board, layout: &Layout, at: Position) -> bool {
+        if self.is_giving(board) {
+            let slot = (0..self.slots.len()).find(|&slot| layout.slot(slot).contains(at));
+            return slot.map(|slot| self.slot = slot).is_some();
+        }
+        let top = |column| Square { column, row: layout.frame.row_on(0) };
+        let square = match board.diagram().numbered_columns {
+            true => layout.column_at(at).map(top),
+            false => layout.square_at(at),
+        };
+        self.square = square.unwrap_or(self.square);
+        self.settle(board);
+        square.is_some()
+    }
+
+    /// Chooses what was `typed` or, if nothing was, what the cursor is on.
+    /// Gives the move once it is whole.
+    pub fn choose(&mut self, board: &Board, typed: &str) -> Result<Option<Move>, String> {
+        let typed = typed.to_ascii_lowercase();
+        let diagram = board.diagram();
+        let word = match typed.trim_start_matches(':') {
+            "" if self.is_giving(board) => return self.give(board, self.slots[self.slot]),
+            piece
+                if self.is_giving(board)
+                    && let Ok(piece) = piece.parse() =>
+            {
+                return self.give(board, piece);
+            }
+            "" if diagram.numbered_columns => diagram.column_label(self.square.column),
+            "" => self.square.to_string(),
+            _ => typed,
+        };
+        board.parse_move(&word).map(Some).or_else(|error| {
+            // A free cell alone is half a move where a piece must be given too.
+            self.placed = targets(board).into_iter().find(|square| square.to_string() == word);
+            self.placed.ok_or_else(|| complaint(error))?;
+            let unused = diagram.reserve.map(|reserve| reserve.unused).unwrap_or_default();
+            if self.slots.get(self.slot).is_some_and(|piece| !unused.contains(piece)) {
+                self.next_choice(board);
+            }
+            Ok(None)
+        })
+    }
+
+    fn give(&self, board: &Board, piece: char) -> Result<Option<Move>, String> {
+        let mut moves = moves_onto(board, self.placed).into_iter();
+        let found = moves.find(|&mv| gift(board, mv) == Some(piece));
+        found.map(Some).ok_or_else(|| format!("Not {piece}: it is not among the unused pieces"))
+    }
+
+    pub fn marks(&self, board: &Board) -> Marks {
+        let is_giving = self.is_giving(board);
+        Marks {
+            legal: if is_giving { Vec::new() } else { targets(board) },
+            last: None,
+            hint: self.hint.and_then(|mv| board.target(mv)).filter(|_| !is_giving),
+            cursor: (!is_giving).then_some(self.square),
+            placed: self.placed,
+            hinted_piece: self.hint.and_then(|mv| gift(board, mv)),
+            piece_cursor: self.slots.get(self.slot).copied().filter(|_| is_giving),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The full-screen board. This file owns the terminal; the rest works on any back end.
+
+mod app;
+mod board;
+mod chooser;
+mod layout;
+mod panel;
+mod pieces;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use app::{App, Exit};
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute};
+
+use super::session::Session;
+use crate::referee::console::Console;
+use crate::referee::error::Error;
+use crate::referee::halt::Halt;
+
+/// How often the clocks and the engines are looked at.
+const TICK: Duration = Duration::from_millis(25);
+
+pub fn is_available() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+/// Shows `session` until the person quits, and then leaves its moves in the terminal.
+pub fn run(session: Session, delay: Duration, halt: &Halt) -> Result<(), Error> {
+    let mut app = App::new(session, delay);
+    let earlier_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore_terminal();
+        earlier_hook(panic);
+    }));
+    let shown = show(&mut app, halt);
+    restore_terminal();
+    Console::Stdout.say(app.farewell());
+    match shown {
+        Err(error) if !halt.is_set() => Err(Error::Input(format!("the terminal failed: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+fn show(app: &mut App, halt: &Halt) -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+    // Its destructor prints when the terminal has gone, and so could panic.
+    let mut terminal =
+        std::mem::ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
+    // Reading never returns once the terminal has gone, so it is done where it can be left behind.
+    let (sender, events) = mpsc::sync_channel(256);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    while !halt.is_set() {
+        app.tick();
+        terminal.draw(|frame| app.draw(frame.buffer_mut()))?;
+        let event = match events.recv_timeout(TICK) {
+            Ok(event) => event?,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        match app.handle(&event) {
+            Some(Exit::Quit) => break,
+            Some(Exit::Interrupt) => halt.interrupt_flag().store(true, Ordering::Relaxed),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn restore_terminal() {
+    // Each step is tried whatever became of the other.
+    let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    let _ = terminal::disable_raw_mode();
+}
