@@ -133,12 +133,12 @@ fn the_openings_command_writes_the_positions_that_a_match_plays() {
 
 #[test]
 fn a_tournament_ranks_graded_node_limits_in_order() {
-    let engines = [100, 10_000, 10, 1000].map(|nodes| {
+    let engines = [100, 20_000, 3, 1500].map(|nodes| {
         format!("--engine './plyline --hash 1' name=n{nodes} nodes={nodes} option.ProofBook=false")
     });
     let scratch = Scratch::new();
     let arguments = format!(
-        "tournament --game othello --games 16 --seed 1 --concurrency 2 {}",
+        "tournament --game isolation --games 30 --seed 1 --concurrency 2 {}",
         engines.join(" ")
     );
     let summary = scratch.summary(0, &format!("{arguments} --journal j"));
@@ -148,7 +148,7 @@ fn a_tournament_ranks_graded_node_limits_in_order() {
         .iter()
         .map(|row| fields(row, "name games"))
         .collect();
-    assert_eq!(ranking, ["n10000", "n1000", "n100", "n10"].map(|name| json!([name, 48])));
+    assert_eq!(ranking, ["n20000", "n1500", "n100", "n3"].map(|name| json!([name, 90])));
     assert_eq!(scratch.summary(0, "report j"), summary);
 }
 
