@@ -29,7 +29,9 @@ pub fn warn(text: impl Display) {
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() && character != '\t' {
+        // XML cannot hold the last two either.
+        if matches!(character, '\0'..'\t' | '\n'..' ' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')
+        {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::console::printable;
 use super::engine_config::EngineConfig;
 use super::error::Error;
 use super::words::number;
@@ -71,6 +72,11 @@ impl Settings {
             let rule = format!("a tournament needs 2 to {MAX_ENGINES} engines");
             require((2..=MAX_ENGINES).contains(&engines), &rule)?;
             require(!self.gates.judge_strength(), "--sprt and --min-score are for a match")?;
+        }
+        for (place, EngineConfig { name, .. }) in self.engines.iter().enumerate() {
+            require(*name == printable(name), "an engine's name holds control characters")?;
+            let is_new = self.engines[..place].iter().all(|earlier| earlier.name != *name);
+            require(is_new, "two engines have one name")?;
         }
         require((2..=MAX_GAMES).contains(&self.games), "the number of games is out of range")?;
         require(self.share().is_sound(), "the shard is out of range")?;

@@ -53,10 +53,9 @@ impl Dialogue {
     fn show_board(&self) {
         let board = self.session.board();
         say(format_args!("\n{}\n", board.diagram()));
-        if !self.session.is_over() && !self.session.awaits_person() {
-            return;
+        if self.session.is_over() || self.session.awaits_person() {
+            self.show_status();
         }
-        self.show_status();
     }
 
     fn show_status(&self) {

@@ -149,6 +149,8 @@ fn a_merge_refuses_what_is_not_one_whole_match() {
         (second.replace("{\"index\":3,", "{\"index\":4,"), "2:3: game 4 belongs to another shard"),
         (second.replace("{\"index\":3,", "{\"index\""), "2:3: the line is damaged"),
         (second.replace("\"first\":\"best\"", "\"first\":\"else\""), "2:2: game 2 should be"),
+        (second.replace("\"random\",\"command", "\"best\",\"command"), "2:1: two engines have"),
+        (second.replace("\"name\":\"best", "\"name\":\"\\u001b"), "2:1: an engine's name holds"),
         (second.replace("\"format\":1", "\"format\":2"), "not 2"),
     ] {
         scratch.write("2", contents);

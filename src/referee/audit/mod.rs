@@ -9,7 +9,6 @@ use indicatif::ProgressBar;
 use judge::{Judgement, Value, judge};
 use serde::Serialize;
 
-use super::console::printable;
 use super::error::Error;
 use super::journal::Reader;
 use super::record::{GameRecord, GameResult, Reason};
@@ -156,14 +155,12 @@ impl fmt::Display for Findings {
         let Self { game, games, nodes, moves, unjudged, .. } = self;
         for Blunder { index, ply, engine, position, played, before, after, best } in &self.blunders
         {
-            let engine = printable(engine);
             write!(f, "Game {index}, ply {ply}: {engine} played {played}, turning a {before} ")?;
             writeln!(f, "into a {after}; {best} was right ({position})")?;
         }
         write!(f, "Audited {games} games of {game} at up to {nodes} nodes a position: ")?;
         write!(f, "{unjudged} of {moves} moves could not be judged")?;
         for EngineFindings { name, moves, unjudged, blunders } in &self.engines {
-            let name = printable(name);
             write!(f, "\n{name}: blunders: {blunders}, moves: {moves}, not judged: {unjudged}")?;
         }
         match self.gate.as_ref().zip(self.verdict) {

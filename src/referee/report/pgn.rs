@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::referee::console::printable;
 use crate::referee::record::{GameRecord, GameResult};
 use crate::referee::settings::Settings;
 use crate::rules::Side;
@@ -32,7 +33,11 @@ pub fn write_game(
     ];
     let set_up = record.fen.iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]);
     for (name, value) in tags.into_iter().chain(set_up) {
-        writeln!(out, "[{name} \"{}\"]", value.replace('\\', r"\\").replace('"', "\\\""))?;
+        writeln!(
+            out,
+            "[{name} \"{}\"]",
+            printable(value).replace('\\', r"\\").replace('"', "\\\"")
+        )?;
     }
 
     let moves = (0..record.moves.len()).map(|ply| spell(record, ply));
@@ -61,5 +66,5 @@ fn spell(record: &GameRecord, ply: usize) -> String {
     };
     let time = record.times_ms.get(ply).copied().flatten();
     let comment = time.map(|millis| format!(" {{{opinion}{:.3}s}}", millis / 1000.0));
-    format!("{prefix}{}{}", record.moves[ply], comment.unwrap_or_default())
+    format!("{prefix}{}{}", printable(&record.moves[ply]), comment.unwrap_or_default())
 }
