@@ -88,11 +88,16 @@ impl<G: Textbook> Agent<G> for Minimax<G> {
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
         let depth = self.depth.into_iter().chain(task.limits.depth).min();
-        let task = Task {
+        let mut task = Task {
             limits: Limits { depth, ..task.limits },
             search_moves: self.shortlist(game, position, task),
             ..*task
         };
+        if self.depth == Some(1) {
+            // One ply takes no time to speak of, and cutting it short would let the machine's load pick the move.
+            let untimed = Task::new(Limits { movetime: None, clock: None, ..task.limits });
+            (task.limits, task.stop) = (untimed.limits, untimed.stop);
+        }
         let has_no_choice = task.search_moves.len() == 1 && task.limits.clock.is_some();
         let searcher = game.side(position);
         let evaluator = Viewpoint::<G> { heuristic: &self.heuristic, searcher };

@@ -43,7 +43,7 @@ pub struct Engine<'a> {
     player: Option<Player>,
     /// The place in the random stream.
     searches_since_seeding: u64,
-    /// When the present command arrived, or its wait for a search ended.
+    /// When the present command arrived, or its wait for a search or a new game ended.
     turn_began: Instant,
 }
 
@@ -134,6 +134,7 @@ impl<'a> Engine<'a> {
         self.board.reset();
         self.prepare();
         self.player.iter_mut().for_each(Player::new_game);
+        self.turn_began = Instant::now();
     }
 
     /// Does what would otherwise delay the next search, and tells whether there can be one.
@@ -177,7 +178,8 @@ impl<'a> Engine<'a> {
             return Ok(None);
         };
         let Order { limits, search_moves, multi_pv } = order;
-        let extent = if limits == Limits::default() { Extent::Infinite } else { Extent::Bounded };
+        let is_bounded = limits != Limits::default() || player.has_own_limit();
+        let extent = if is_bounded { Extent::Bounded } else { Extent::Infinite };
         let (board, started) = (&self.board, self.turn_began);
         let choice = stoppable(self.link, extent, |stop| {
             let task = Task {

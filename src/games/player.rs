@@ -11,6 +11,7 @@ use crate::search::{Choice, Task};
 pub struct Player {
     game: String,
     agent: Box<dyn AnyAgent>,
+    has_own_limit: bool,
 }
 
 impl Board {
@@ -21,12 +22,19 @@ impl Board {
 
     /// [`Board::player`], for a spec that has been parsed.
     pub fn player_of(&self, spec: Spec, hash_mib: usize) -> Result<Player, SpecError> {
+        let has_own_limit =
+            ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
         let agent = self.rules().agent(spec, hash_mib.saturating_mul(MIB))?;
-        Ok(Player { game: self.spec().to_owned(), agent })
+        Ok(Player { game: self.spec().to_owned(), agent, has_own_limit })
     }
 }
 
 impl Player {
+    /// Whether its spec bounds every search, as a limit of `go` would.
+    pub fn has_own_limit(&self) -> bool {
+        self.has_own_limit
+    }
+
     /// Forgets every earlier search. The first call also takes the tables' memory, so that no search waits for it.
     pub fn new_game(&mut self) {
         self.agent.new_game();

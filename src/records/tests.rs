@@ -99,7 +99,7 @@ fn ggf_clocks_lose_what_the_moves_took() {
 fn what_is_not_a_file_of_positions_is_refused_with_its_line() {
     let error = Source::from_bytes("file", b"f5\nPK\x03\x04\0\0").unwrap_err();
     assert!(error.to_string().starts_with("file:2: this is not a text file"), "{error}");
-    assert_refused("othello", "{\"moves\": 3}", "not a move");
+    assert_refused("othello", "{\"moves\": 3}", "bad journal line");
     assert_refused("othello", "[1, 2]", "bad PGN");
     assert_refused("othello", &"f5".repeat(1 << 20), "1 MiB");
     assert_refused("connect", "44.", "not a move");

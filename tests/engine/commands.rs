@@ -114,8 +114,8 @@ fn solve_checks_the_answers_that_lines_carry() {
         ("othello", &[], format!("{ENDING};"), 0),
         ("othello", &[], format!("{ENDING}; G7:+32;"), 0),
         ("othello", &[], format!("{ENDING}; G7:+30;"), 1),
-        ("othello", &[], format!("{ENDING}; A1:+32;"), 1),
-        ("othello", &["--all"], format!("{ENDING}; G7:+32; A1:+31;"), 1),
+        ("othello", &[], format!("{ENDING}; B1:+32;"), 1),
+        ("othello", &["--all"], format!("{ENDING}; G7:+32; B1:+31;"), 1),
     ] {
         let run = solve(game, flags, line.as_str());
         assert_eq!((run.code, run.json_lines().len()), (Some(code), 1), "{line}: {run:?}");

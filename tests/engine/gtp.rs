@@ -48,7 +48,7 @@ fn a_forced_pass_may_be_played_generated_or_left_out() {
         ("genmove b\ngogui-rules_side_to_move", &["= pass", "= white"]),
         ("reg_genmove b\ngogui-rules_legal_moves", &["= pass", "= pass"]),
         ("genmove w\nundo\ngogui-rules_legal_moves", &["= ...", "= ", "= pass"]),
-        ("play w a1\ngogui-rules_side_to_move", &["? illegal move", "= black"]),
+        ("play w d4\ngogui-rules_side_to_move", &["? illegal move", "= black"]),
     ] {
         assert_lines(&after(BEFORE_A_PASS, commands), expected);
     }

@@ -1,5 +1,6 @@
 //! The `plyline` program, driven as its users drive it.
 
+mod agents;
 mod awkward;
 mod commands;
 mod files;
@@ -9,4 +10,5 @@ mod native;
 mod nboard;
 mod process;
 mod replays;
+mod train;
 mod uci;

@@ -29,7 +29,8 @@ fn mate_counts_moves_and_a_line_names_where_each_stone_lands() {
     assert!(fits(&lines[lines.len() - 2], "info ...score mate 2 ... pv P@e1..."), "{lines:#?}");
     let lines = in_variant(
         "cfour",
-        "position startpos moves P@d1 P@a1 P@d2 P@a2 P@d3\ngo depth 4 searchmoves P@a3",
+        "setoption name Agent value minimax\n\
+        position startpos moves P@d1 P@a1 P@d2 P@a2 P@d3\ngo depth 4 searchmoves P@a3",
     );
     assert!(fits(&lines[lines.len() - 2], "info ...score mate -1 ... pv P@a3 P@d4"), "{lines:#?}");
 }

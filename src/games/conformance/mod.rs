@@ -1,8 +1,10 @@
 //! One suite that every game must pass, at sizes that cover each kind of bitboard.
 
+mod classic;
 mod playing;
 mod rules;
 mod solving;
+mod textbook;
 
 use rand::seq::IndexedRandom;
 

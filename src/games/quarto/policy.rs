@@ -18,7 +18,7 @@ use crate::search::{Choice, Task};
 /// The most free squares, after the placement, at which each rule looks ahead.
 const TREE_SQUARES: u32 = 4;
 const MONTE_CARLO_SQUARES: u32 = 6;
-const PLAYOUTS_PER_PIECE: u32 = 100;
+const PLAYOUTS_PER_PIECE: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Placing {
@@ -80,12 +80,14 @@ impl Policy {
             Giving::Greedy => -Value::from(game.winning_squares(next, piece)),
             Giving::Tree if free <= TREE_SQUARES => -minimax(game, next),
             Giving::MonteCarlo if free <= MONTE_CARLO_SQUARES => {
-                let margin = |_| match mcts::Policy::Uniform.play_out(game, next, rng).0 {
-                    Outcome::Win(winner) if winner == game.side(next) => -1,
-                    Outcome::Win(_) => 1,
-                    Outcome::Draw => 0,
+                let mut ends = [*next; PLAYOUTS_PER_PIECE];
+                mcts::Policy::Uniform.play_out(game, &mut ends, rng);
+                let margin = |end| match game.outcome(end) {
+                    Some(Outcome::Win(winner)) if winner == game.side(next) => -1,
+                    Some(Outcome::Win(_)) => 1,
+                    _ => 0,
                 };
-                (0..PLAYOUTS_PER_PIECE).map(margin).sum()
+                ends.iter().map(margin).sum()
             }
             _ => 0,
         }

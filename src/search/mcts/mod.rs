@@ -18,9 +18,15 @@ const MAX_PLAYOUTS: u64 = u32::MAX as u64 / 2;
 /// A tree has no depth to finish, so a limit on depth also stands for this many iterations a ply.
 const ITERATIONS_PER_PLY: u64 = 1000;
 /// The moves played between looks at the clock and the stop flag.
-const PLIES_PER_POLL: u32 = 256;
+const PLIES_PER_POLL: u32 = 400;
+/// Leaves are played out this many at a time, which keeps the processor busy while each waits for its last move.
+const BATCH: usize = 4;
+/// A small tree would feel the results that a batch holds back.
+const ITERATIONS_ONE_BY_ONE: u64 = 4096;
 const FIRST_REPORT: u64 = 1 << 10;
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
+
+type Batch<T> = arrayvec::ArrayVec<T, BATCH>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters {
@@ -60,7 +66,6 @@ pub fn search<G: Playouts>(
         task,
         budget: Budget::new(task, game.remaining(position)),
         rng,
-        path: Vec::new(),
         max_depth: depth.map_or(usize::MAX, |depth| depth as usize),
         seldepth: 1,
         iterations: 0,
@@ -84,8 +89,6 @@ struct Search<'a, G: Playouts> {
     task: &'a Task<'a>,
     budget: Budget<'a>,
     rng: Rng,
-    /// The nodes from the root to the present leaf.
-    path: Vec<Index>,
     max_depth: usize,
     seldepth: u32,
     iterations: u64,
@@ -97,55 +100,68 @@ struct Search<'a, G: Playouts> {
 impl<G: Playouts> Search<'_, G> {
     #[inline(always)]
     fn run(&mut self, limit: u64) -> Result<(), Stopped> {
+        let mut paths: [Vec<Index>; BATCH] = Default::default();
         while self.iterations < limit && !self.tree.is_proven(ROOT) {
-            let leaf = self.descend();
-            let half_points = self.simulate(&leaf)?;
-            self.tree.back_up(&self.path, half_points, self.parameters.rollouts);
-            self.iterations += 1;
+            let batch = if self.iterations < ITERATIONS_ONE_BY_ONE { 1 } else { BATCH as u64 };
+            let paths = &mut paths[..batch.min(limit - self.iterations) as usize];
+            let mut leaves = Batch::new();
+            for path in paths.iter_mut() {
+                leaves.push(self.descend(path));
+            }
+            self.iterations += paths.len() as u64;
+            for rollout in 0..self.parameters.rollouts {
+                if rollout > 0 {
+                    paths.iter().for_each(|path| self.tree.visit(path));
+                }
+                self.simulate(paths, &leaves)?;
+            }
         }
         Ok(())
     }
 
-    /// Follows UCB1 to a node that has not been visited or cannot have children, and gives its position.
+    /// Follows UCB1 to a node that has not been visited or cannot have children, visits it, and gives its position.
     #[inline(always)]
-    fn descend(&mut self) -> G::Position {
+    fn descend(&mut self, path: &mut Vec<Index>) -> G::Position {
         let (mut node, mut position) = (ROOT, *self.root);
-        self.path.clear();
-        self.path.push(ROOT);
+        path.clear();
+        path.push(ROOT);
         while let Some(child) = self.tree.select(node, self.parameters.exploration) {
             node = child;
             position = self.game.play(&position, self.tree.mv(node));
-            self.path.push(node);
-            if self.tree.is_ripe(node) && self.path.len() <= self.max_depth {
+            path.push(node);
+            if self.tree.is_ripe(node) && path.len() <= self.max_depth {
                 self.tree.expand(node, self.game.moves(&position), &mut self.rng);
             }
         }
-        self.seldepth = self.seldepth.max(self.path.len() as u32 - 1);
+        if self.parameters.solver
+            && let Some(Outcome::Win(winner)) = self.game.outcome(&position)
+        {
+            self.tree.prove(path, winner != self.game.side(&position));
+        }
+        self.tree.visit(path);
+        self.seldepth = self.seldepth.max(path.len() as u32 - 1);
         position
     }
 
-    /// The half points that playouts from `leaf` earn the side that moved into it.
+    /// Plays each leaf out once, and credits its path with the result.
     #[inline(always)]
-    fn simulate(&mut self, leaf: &G::Position) -> Result<u32, Stopped> {
-        let mover = self.game.side(leaf).opponent();
-        if self.parameters.solver
-            && let Some(Outcome::Win(winner)) = self.game.outcome(leaf)
-        {
-            self.tree.prove(&self.path, winner == mover);
-        }
-        let mut half_points = 0;
-        for _ in 0..self.parameters.rollouts {
-            let (outcome, plies) = self.parameters.policy.play_out(self.game, leaf, &mut self.rng);
-            half_points += match outcome {
-                Outcome::Win(winner) => 2 * u32::from(winner == mover),
-                Outcome::Draw => 1,
+    fn simulate(
+        &mut self,
+        paths: &[Vec<Index>],
+        leaves: &Batch<G::Position>,
+    ) -> Result<(), Stopped> {
+        let mut ends = leaves.clone();
+        self.plies_since_poll +=
+            self.parameters.policy.play_out(self.game, &mut ends, &mut self.rng);
+        for ((path, leaf), end) in paths.iter().zip(leaves).zip(&ends) {
+            let half_points = match self.game.outcome(end) {
+                Some(Outcome::Win(winner)) => 2 * u32::from(winner != self.game.side(leaf)),
+                _ => 1,
             };
-            self.plies_since_poll += plies + self.path.len() as u32;
-            if self.plies_since_poll >= PLIES_PER_POLL {
-                self.poll()?;
-            }
+            self.tree.credit(path, half_points);
+            self.plies_since_poll += path.len() as u32;
         }
-        Ok(half_points)
+        if self.plies_since_poll < PLIES_PER_POLL { Ok(()) } else { self.poll() }
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::rules::random::{Rng, random_move};
-use crate::rules::{Game, MAX_MOVES, Move, Outcome};
+use crate::rules::{Game, MAX_MOVES, Move};
 
 /// The highest level in a game's ranking of moves, which is for a move that wins.
 pub const MAX_LEVEL: u32 = 15;
@@ -30,22 +30,30 @@ pub enum Policy {
 }
 
 impl Policy {
-    /// Plays to the end, and tells the outcome and the number of moves.
+    /// Plays each of `positions` to its end, a move of each in turn, and counts the moves.
     #[inline(always)]
     pub fn play_out<G: Playouts>(
         self,
         game: &G,
-        start: &G::Position,
+        positions: &mut [G::Position],
         rng: &mut Rng,
-    ) -> (Outcome, u32) {
-        let (mut position, mut plies) = (*start, 0);
-        while let Some(next) = match self {
-            Self::Uniform => game.random_step(&position, rng),
-            Self::Heuristic => ranked_step(game, &position, rng),
-        } {
-            (position, plies) = (next, plies + 1);
+    ) -> u32 {
+        let mut plies = 0;
+        loop {
+            let before = plies;
+            for position in positions.iter_mut() {
+                let next = match self {
+                    Self::Uniform => game.random_step(position, rng),
+                    Self::Heuristic => ranked_step(game, position, rng),
+                };
+                if let Some(next) = next {
+                    (*position, plies) = (next, plies + 1);
+                }
+            }
+            if plies == before {
+                return plies;
+            }
         }
-        (game.outcome(&position).unwrap_or(Outcome::Draw), plies)
     }
 }
 

@@ -48,6 +48,12 @@ impl Node {
         self.first_child as usize..self.first_child as usize + usize::from(self.children)
     }
 
+    #[inline(always)]
+    fn update_mean(&mut self) {
+        let mean = 0.5 * self.half_points as f32 * (self.spread * self.spread);
+        self.mean = if self.proof < 0 { f32::NEG_INFINITY } else { mean };
+    }
+
     /// Greater for the move to prefer: the quickest proven win, the most visited, the slowest proven loss.
     fn merit(&self) -> impl Ord + use<> {
         (self.proof.signum(), -self.proof, self.visits, self.half_points)
@@ -138,20 +144,25 @@ impl Tree {
         Some(parent.first_child + best as u32)
     }
 
-    /// Credits `playouts` to each node of `path`. They earned the last one's mover `half_points`.
+    /// Counts a playout through each node of `path`. Until it is credited, it counts as lost.
     #[inline(always)]
-    pub(super) fn back_up(&mut self, path: &[Index], mut half_points: u32, playouts: u32) {
+    pub(super) fn visit(&mut self, path: &[Index]) {
+        for &index in path {
+            let node = &mut self.0[index as usize];
+            node.visits += 1;
+            node.spread = (1.0 / node.visits as f32).sqrt();
+            node.update_mean();
+        }
+    }
+
+    /// Credits a playout through `path` that earned the last node's mover `half_points`.
+    #[inline(always)]
+    pub(super) fn credit(&mut self, path: &[Index], mut half_points: u32) {
         for &index in path.iter().rev() {
             let node = &mut self.0[index as usize];
-            node.visits += playouts;
             node.half_points += half_points;
-            let share = 1.0 / node.visits as f32;
-            node.spread = share.sqrt();
-            node.mean = match node.proof {
-                ..0 => f32::NEG_INFINITY,
-                _ => 0.5 * node.half_points as f32 * share,
-            };
-            half_points = 2 * playouts - half_points;
+            node.update_mean();
+            half_points = 2 - half_points;
         }
     }
 
@@ -221,9 +232,15 @@ mod tests {
     fn selection_follows_ucb1() {
         let mut tree = Tree::new(0).unwrap();
         tree.plant(vec![Move::new(0), Move::new(1)], &mut seeded(0));
-        tree.back_up(&[ROOT, 1], 180, 100);
+        let record = |tree: &mut Tree, child, wins, games| {
+            for game in 0..games {
+                tree.visit(&[ROOT, child]);
+                tree.credit(&[ROOT, child], 2 * u32::from(game < wins));
+            }
+        };
+        record(&mut tree, 1, 90, 100);
         assert_eq!(tree.select(ROOT, 0.0), Some(2));
-        tree.back_up(&[ROOT, 2], 10, 10);
+        record(&mut tree, 2, 5, 10);
         assert_eq!([0.85, 0.86].map(|c| tree.select(ROOT, c)), [Some(1), Some(2)]);
     }
 }

@@ -1,0 +1,149 @@
+//! `plyline train`, and the model files that it writes.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::process::{Run, plyline};
+
+/// A learner with options that make it quick, its game, and the agent that takes its model.
+const LEARNERS: [(&str, &str, &str); 3] = [
+    ("lms --games 2000", "tictactoe", "lms:model="),
+    ("quarto-rl --games 10", "quarto", "policy:place=rl,model="),
+    (
+        "connect-ga --depth 1 --population 4 --generations 2 --openings 1",
+        "connect",
+        "minimax:eval=runs,depth=4,model=",
+    ),
+];
+
+fn train(options: &str, out: &Path, input: impl Into<Vec<u8>>) -> Run {
+    let mut command = plyline(&["train"]);
+    command.args(options.split(' ')).arg("--out").arg(out);
+    Run::of(command, input)
+}
+
+/// The model's file, and the score that the first report gives.
+fn trained(options: &str, input: impl Into<Vec<u8>>) -> (String, f64) {
+    let folder = TempDir::new().unwrap();
+    let out = folder.path().join("A model, new.json");
+    let run = train(options, &out, input);
+    assert_eq!((run.code, fs::read_dir(folder.path()).unwrap().count()), (Some(0), 1), "{run:?}");
+    let score = run.stdout.split(['%']).next().unwrap().rsplit(' ').next().unwrap();
+    (fs::read_to_string(out).unwrap(), score.parse().unwrap())
+}
+
+fn play(game: &str, agent: &str, model: impl AsRef<[u8]>, commands: &str) -> Run {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("Model.json");
+    fs::write(&path, model).unwrap();
+    let agent = format!("{agent}{}", path.display());
+    Run::of(plyline(&["--hash", "1", "--game", game, "--agent", &agent]), commands)
+}
+
+fn sample(learner: &str) -> String {
+    let name = learner.split(' ').next().unwrap();
+    fs::read_to_string(format!("tests/engine/data/models/{name}-format-1.json")).unwrap()
+}
+
+#[test]
+fn a_seed_fixes_the_model() {
+    for (options, ..) in LEARNERS {
+        let [first, again, other] =
+            [7, 7, 8].map(|seed| trained(&format!("{options} --seed {seed}"), "").0);
+        let numbers = |file: &str| file.split_once("\"model\"").unwrap().1.to_owned();
+        assert!(first == again && numbers(&first) != numbers(&other), "{options}");
+    }
+}
+
+#[test]
+fn lms_learns_from_each_source_of_experience() {
+    for source in [
+        "random-positions",
+        "untried-moves",
+        "random-opponent",
+        "expert-positions",
+        "self-play,untried-moves",
+    ] {
+        let (_, score) = trained(&format!("lms --games 3000 --experience {source}"), "");
+        assert!(score >= 85.0, "{source}: {score}");
+    }
+}
+
+#[test]
+fn a_teacher_gives_the_same_model_however_its_games_are_written() {
+    let journal = r#"{"format":1,"game":"tictactoe"}
+{"index":0,"fen":null,"moves":["b2","a1","c3","a2","a3","b1","c1"],"result":"p1win"}
+{"index":1,"fen":"3/1x1/3 o","moves":["a1","a2"],"result":"p1win","reason":"crash"}
+"#;
+    let list = "# Mine\r\n1. B2,A1 2. C3,A2 3. A3,B1 4. C1\r\n\r\n3/1x1/3 o moves a1a2";
+    let wide: Vec<u8> =
+        format!("\u{feff}{journal}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let model = |input: &[u8]| trained("lms --games 100 --teacher -", input).0;
+    assert_eq!([model(list.as_bytes()), model(&wide)], [(); 2].map(|()| model(journal.as_bytes())));
+    assert_ne!(model(b"b2 a1 c3 a2 a3 b1 c1"), model(journal.as_bytes()));
+}
+
+#[test]
+fn a_failed_training_says_why_and_leaves_the_old_file() {
+    let folder = TempDir::new().unwrap();
+    let out = folder.path().join("model.json");
+    fs::write(&out, "old").unwrap();
+    for (options, input, cause) in [
+        ("lms --teacher -", "b2 a1\nb2 b2", "stdin:2: move 2"),
+        ("lms --teacher -", "b2 a1", "no finished game"),
+        ("lms --teacher -", r#"{"format":1,"game":"othello"}"#, "game of \"othello\""),
+        ("lms --teacher -", r#"{"format":2,"game":"tictactoe"}"#, "format 1, not 2"),
+        ("lms --rate 1 --games 2000", "", "lower --rate"),
+        ("connect-ga --game othello", "", "connect or tictactoe"),
+    ] {
+        let run = train(options, &out, input);
+        assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
+        assert_eq!(fs::read_to_string(&out).unwrap(), "old");
+    }
+    for out in [folder.path(), &folder.path().join("missing/model.json")] {
+        let run = train("quarto-rl --games 4000000000", out, "");
+        assert!(run.code == Some(2) && run.stderr.contains("cannot use"), "{run:?}");
+    }
+}
+
+/// Each sample was written by an earlier build, and what it must do is worked out from its numbers.
+#[test]
+fn models_of_format_1_still_play() {
+    let expectations = [
+        ("position startpos\ngo depth 1 searchmoves b2", "score cp 2321 "),
+        (
+            "position fen ..../..../..../8.90 3 x\ngo depth 1 searchmoves a3:1 c3:1 d3:1 b1 a4:1 c4:1 d4:1",
+            "bestmove b1",
+        ),
+        ("position startpos\ngo depth 1 searchmoves 4", "score cp 59434 "),
+    ];
+    for ((learner, game, agent), (commands, expected)) in LEARNERS.into_iter().zip(expectations) {
+        let as_notepad_saves_it = format!("\u{feff}{}", sample(learner).replace("\n  ", "\r\n\t"));
+        for model in [sample(learner), as_notepad_saves_it] {
+            let run = play(game, agent, model, commands);
+            assert!(run.stdout.contains(expected), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_foreign_or_newer_model_is_refused_with_the_cause() {
+    for (number, (learner, game, agent)) in LEARNERS.into_iter().enumerate() {
+        let good = sample(learner);
+        let digit = good.rfind(|c: char| ('1'..='8').contains(&c)).unwrap();
+        for (model, cause) in [
+            (good[..good.len() - 5].to_owned(), "damaged"),
+            (format!("{}9{}", &good[..digit], &good[digit + 1..]), "checksum"),
+            (good.replace("\"format\": 1", "\"format\": 2"), "format 2"),
+            (sample(LEARNERS[(number + 1) % 3].0), "is a model of"),
+            ("{\"weights\": [1, 2]}".to_owned(), "not a model file"),
+            (String::new(), "not a model file"),
+        ] {
+            let run = play(game, agent, model, "go depth 1");
+            let is_told = run.stderr.contains(cause) && run.stderr.contains("Model.json");
+            assert!(run.code == Some(2) && is_told && run.stdout.is_empty(), "{run:?}");
+        }
+    }
+}
