@@ -90,8 +90,8 @@ fn the_lower_of_two_limits_holds() {
         [3, 2]
     );
     assert_eq!(depth("mcts", at_depth(2)), 2);
-    let iterations = |limit| choose(&start, "mcts:iterations=5001", &nodes(limit)).nodes;
-    assert_eq!([iterations(70), iterations(9000)], [70, 5001]);
+    let iterations = |limit| choose(&start, "mcts:iterations=10003", &nodes(limit)).nodes;
+    assert_eq!([iterations(70), iterations(20_000)], [70, 10_003]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_seed_gives_the_same_choice_on_every_tier_and_after_a_new_game() {
     for entry in &GAMES {
         let sample = Board::new(entry.name).unwrap().after_random_moves(4, &mut seeded(2));
         for agent in agents_of(&sample) {
-            let task = Task { seed: 9, ..nodes(4500) };
+            let task = Task { seed: 9, ..nodes(if agent == "mcts" { 10_500 } else { 1000 }) };
             let expected = choose(&sample, agent, &task);
             for tier in Tier::available() {
                 let mut board = Board::on_tier(entry.name, tier).unwrap();

@@ -5,6 +5,8 @@ mod tree;
 
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+
 pub use playout::{MAX_LEVEL, Playouts, Policy};
 pub use tree::Tree;
 
@@ -19,14 +21,12 @@ const MAX_PLAYOUTS: u64 = u32::MAX as u64 / 2;
 const ITERATIONS_PER_PLY: u64 = 1000;
 /// The moves played between looks at the clock and the stop flag.
 const PLIES_PER_POLL: u32 = 400;
-/// Leaves are played out this many at a time, which keeps the processor busy while each waits for its last move.
-const BATCH: usize = 4;
-/// A small tree would feel the results that a batch holds back.
-const ITERATIONS_ONE_BY_ONE: u64 = 4096;
+/// This many iterations take turns, move by move, so that the processor has work while each waits for memory or its last move.
+const LANES: usize = 8;
+/// A small tree would feel the results that the other lanes hold back.
+const ITERATIONS_ONE_BY_ONE: u64 = 10_000;
 const FIRST_REPORT: u64 = 1 << 10;
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
-
-type Batch<T> = arrayvec::ArrayVec<T, BATCH>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters {
@@ -81,6 +81,14 @@ pub fn search<G: Playouts>(
     Choice { mv, line, nodes: search.iterations }
 }
 
+/// An iteration under way.
+struct Lane<G: Playouts> {
+    /// The nodes from the root to `position`.
+    path: Vec<Index>,
+    position: G::Position,
+    has_arrived: bool,
+}
+
 struct Search<'a, G: Playouts> {
     game: &'a G,
     root: &'a G::Position,
@@ -100,65 +108,70 @@ struct Search<'a, G: Playouts> {
 impl<G: Playouts> Search<'_, G> {
     #[inline(always)]
     fn run(&mut self, limit: u64) -> Result<(), Stopped> {
-        let mut paths: [Vec<Index>; BATCH] = Default::default();
+        let lane = |_| Lane { path: Vec::new(), position: *self.root, has_arrived: false };
+        let mut lanes: [Lane<G>; LANES] = std::array::from_fn(lane);
         while self.iterations < limit && !self.tree.is_proven(ROOT) {
-            let batch = if self.iterations < ITERATIONS_ONE_BY_ONE { 1 } else { BATCH as u64 };
-            let paths = &mut paths[..batch.min(limit - self.iterations) as usize];
-            let mut leaves = Batch::new();
-            for path in paths.iter_mut() {
-                leaves.push(self.descend(path));
-            }
-            self.iterations += paths.len() as u64;
-            for rollout in 0..self.parameters.rollouts {
-                if rollout > 0 {
-                    paths.iter().for_each(|path| self.tree.visit(path));
-                }
-                self.simulate(paths, &leaves)?;
+            let count = if self.iterations < ITERATIONS_ONE_BY_ONE { 1 } else { LANES as u64 };
+            let lanes = &mut lanes[..count.min(limit - self.iterations) as usize];
+            self.iterations += lanes.len() as u64;
+            self.descend(lanes);
+            self.simulate(lanes)?;
+            for _ in 1..self.parameters.rollouts {
+                lanes.iter().flat_map(|lane| &lane.path).for_each(|&node| self.tree.visit(node));
+                self.simulate(lanes)?;
             }
         }
         Ok(())
     }
 
-    /// Follows UCB1 to a node that has not been visited or cannot have children, visits it, and gives its position.
+    /// Takes each lane from the root to a node that is new or cannot have children.
     #[inline(always)]
-    fn descend(&mut self, path: &mut Vec<Index>) -> G::Position {
-        let (mut node, mut position) = (ROOT, *self.root);
-        path.clear();
-        path.push(ROOT);
-        while let Some(child) = self.tree.select(node, self.parameters.exploration) {
-            node = child;
-            position = self.game.play(&position, self.tree.mv(node));
-            path.push(node);
-            if self.tree.is_ripe(node) && path.len() <= self.max_depth {
-                self.tree.expand(node, self.game.moves(&position), &mut self.rng);
+    fn descend(&mut self, lanes: &mut [Lane<G>]) {
+        for lane in lanes.iter_mut() {
+            (lane.position, lane.has_arrived) = (*self.root, false);
+            lane.path.clear();
+            lane.path.push(ROOT);
+            self.tree.visit(ROOT);
+        }
+        while lanes.iter().any(|lane| !lane.has_arrived) {
+            for lane in lanes.iter_mut().filter(|lane| !lane.has_arrived) {
+                self.step(lane);
             }
         }
-        if self.parameters.solver
-            && let Some(Outcome::Win(winner)) = self.game.outcome(&position)
-        {
-            self.tree.prove(path, winner != self.game.side(&position));
-        }
-        self.tree.visit(path);
-        self.seldepth = self.seldepth.max(path.len() as u32 - 1);
-        position
     }
 
-    /// Plays each leaf out once, and credits its path with the result.
+    /// Moves to the child that UCB1 picks.
     #[inline(always)]
-    fn simulate(
-        &mut self,
-        paths: &[Vec<Index>],
-        leaves: &Batch<G::Position>,
-    ) -> Result<(), Stopped> {
-        let mut ends = leaves.clone();
+    fn step(&mut self, Lane { path, position, has_arrived }: &mut Lane<G>) {
+        let node = self.tree.select(path[path.len() - 1], self.parameters.exploration);
+        *position = self.game.play(position, self.tree.mv(node));
+        path.push(node);
+        if self.tree.is_ripe(node) && path.len() <= self.max_depth {
+            self.tree.expand(node, self.game.moves(position), &mut self.rng);
+        }
+        self.tree.visit(node);
+        *has_arrived = self.tree.is_leaf(node);
+        if *has_arrived
+            && self.parameters.solver
+            && let Some(Outcome::Win(winner)) = self.game.outcome(position)
+        {
+            self.tree.prove(path, winner != self.game.side(position));
+        }
+    }
+
+    /// Plays each lane's leaf out once, and credits its path with the result.
+    #[inline(always)]
+    fn simulate(&mut self, lanes: &[Lane<G>]) -> Result<(), Stopped> {
+        let mut ends: ArrayVec<_, LANES> = lanes.iter().map(|lane| lane.position).collect();
         self.plies_since_poll +=
             self.parameters.policy.play_out(self.game, &mut ends, &mut self.rng);
-        for ((path, leaf), end) in paths.iter().zip(leaves).zip(&ends) {
+        for (Lane { path, position, .. }, end) in lanes.iter().zip(&ends) {
             let half_points = match self.game.outcome(end) {
-                Some(Outcome::Win(winner)) => 2 * u32::from(winner != self.game.side(leaf)),
+                Some(Outcome::Win(winner)) => 2 * u32::from(winner != self.game.side(position)),
                 _ => 1,
             };
             self.tree.credit(path, half_points);
+            self.seldepth = self.seldepth.max(path.len() as u32 - 1);
             self.plies_since_poll += path.len() as u32;
         }
         if self.plies_since_poll < PLIES_PER_POLL { Ok(()) } else { self.poll() }

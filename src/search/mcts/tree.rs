@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use rand::seq::SliceRandom;
 
+use crate::platform::memory::prefetch;
 use crate::rules::random::Rng;
 use crate::rules::{MAX_MOVES, Move};
 use crate::search::{Bound, Line, Score};
@@ -107,6 +108,11 @@ impl Tree {
         self.node(node).proof != 0
     }
 
+    #[inline(always)]
+    pub(super) fn is_leaf(&self, node: Index) -> bool {
+        self.node(node).children == 0
+    }
+
     /// Whether `node` is a leaf that has been visited, and there is room for its children.
     #[inline(always)]
     pub(super) fn is_ripe(&self, node: Index) -> bool {
@@ -127,32 +133,29 @@ impl Tree {
         (node.first_child, node.children) = (first as Index, children);
     }
 
-    /// The child with the highest upper confidence bound, if `node` has children.
+    /// The child with the highest upper confidence bound. `node` must have children.
     #[inline(always)]
-    pub(super) fn select(&self, node: Index, exploration: f32) -> Option<Index> {
+    pub(super) fn select(&self, node: Index, exploration: f32) -> Index {
         let parent = self.node(node);
-        if parent.children == 0 {
-            return None;
-        }
         let weight = exploration * logarithm(parent.visits.max(1)).sqrt();
         // Bounds order like their bits, so one integer holds both, and the maximum needs no branch.
         let bid = |(place, child): (u32, &Node)| {
             i64::from((child.mean + weight * child.spread).to_bits() as i32) << 32
                 | i64::from(place)
         };
-        let best = (0..).zip(&self.0[parent.children()]).map(bid).max()?;
-        Some(parent.first_child + best as u32)
+        let best = (0..).zip(&self.0[parent.children()]).map(bid).fold(i64::MIN, i64::max);
+        let child = parent.first_child + best as u32;
+        self.0[self.node(child).children()].iter().step_by(2).for_each(prefetch);
+        child
     }
 
-    /// Counts a playout through each node of `path`. Until it is credited, it counts as lost.
+    /// Counts a playout through `node`. Until it is credited, it counts as lost.
     #[inline(always)]
-    pub(super) fn visit(&mut self, path: &[Index]) {
-        for &index in path {
-            let node = &mut self.0[index as usize];
-            node.visits += 1;
-            node.spread = (1.0 / node.visits as f32).sqrt();
-            node.update_mean();
-        }
+    pub(super) fn visit(&mut self, node: Index) {
+        let node = &mut self.0[node as usize];
+        node.visits += 1;
+        node.spread = (1.0 / node.visits as f32).sqrt();
+        node.update_mean();
     }
 
     /// Credits a playout through `path` that earned the last node's mover `half_points`.
@@ -234,13 +237,13 @@ mod tests {
         tree.plant(vec![Move::new(0), Move::new(1)], &mut seeded(0));
         let record = |tree: &mut Tree, child, wins, games| {
             for game in 0..games {
-                tree.visit(&[ROOT, child]);
+                [ROOT, child].into_iter().for_each(|node| tree.visit(node));
                 tree.credit(&[ROOT, child], 2 * u32::from(game < wins));
             }
         };
         record(&mut tree, 1, 90, 100);
-        assert_eq!(tree.select(ROOT, 0.0), Some(2));
+        assert_eq!(tree.select(ROOT, 0.0), 2);
         record(&mut tree, 2, 5, 10);
-        assert_eq!([0.85, 0.86].map(|c| tree.select(ROOT, c)), [Some(1), Some(2)]);
+        assert_eq!([0.85, 0.86].map(|c| tree.select(ROOT, c)), [1, 2]);
     }
 }
