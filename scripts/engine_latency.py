@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the engine's latency, memory and gain from SIMD against their targets.
+"""Measures the engine's latency, memory, gain from SIMD and MCTS speed against their targets.
 
 Run it on a quiet Linux machine, with a release build. Exits 1 if a target is missed.
 """
@@ -23,6 +23,8 @@ GAMES = ["othello", "connect", "isolation", "quarto", "gomoku"]
 HASH_MIB = 64
 MOVETIME_MS = 10
 PERFT_DEPTH = 11
+# Four times what a Python and Numba program manages from the same position.
+MCTS_ITERATIONS_A_SECOND = 4 * 167_000
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,12 @@ def simd_gain(command: list[str], commands: str = "") -> float:
         start = now_ms()
         environment = {**os.environ, "PLYLINE_CPU": tier}
         subprocess.run(
-            command, input=commands, env=environment, check=True, capture_output=True, text=True
+            command,
+            input=commands,
+            env=environment,
+            check=True,
+            capture_output=True,
+            text=True,
         )
         return now_ms() - start
 
@@ -148,7 +155,26 @@ def ending(path: str, empties: int) -> str:
     raise RuntimeError("no game lasted long enough")
 
 
-def figures(path: str, samples: int, threads: int) -> Iterator[Figure]:
+def cpu_seconds(engine: Engine) -> float:
+    fields = Path(f"/proc/{engine.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def mcts_figures(path: str, seconds: int) -> Iterator[Figure]:
+    iterations = 1_000_000
+    with running(path, "--hash", str(HASH_MIB), "--agent", "mcts") as engine:
+        engine.send(f"go nodes {iterations}")
+        engine.expect("bestmove")
+        rate = iterations / cpu_seconds(engine)
+        least = MCTS_ITERATIONS_A_SECOND / 1000
+        yield Figure("othello: MCTS iterations a CPU millisecond", rate / 1000, at_least=least)
+        engine.send(f"go movetime {1000 * seconds}")
+        engine.expect("bestmove")
+        peak = peak_mib(engine)
+        yield Figure(f"othello: MCTS peak MiB in {seconds} s", peak, at_most=HASH_MIB + 32)
+
+
+def figures(path: str, samples: int, threads: int, mcts_seconds: int) -> Iterator[Figure]:
     starts = [start_ms(path) for _ in range(samples)]
     yield Figure("p99 ms from start to readyok", p99(starts), at_most=20)
     yield Figure("median us for a move with no search", instant_move_us(path, 10 * samples))
@@ -159,6 +185,7 @@ def figures(path: str, samples: int, threads: int) -> Iterator[Figure]:
     gain = simd_gain([path, "solve", "--game", "othello", "-"], ending(path, 22))
     yield Figure("othello: SIMD over portable, solve", gain, at_least=1.4)
     yield Figure("othello: SIMD over portable, midgame", simd_gain([path], "go nodes 5000000"))
+    yield from mcts_figures(path, mcts_seconds)
 
 
 def main() -> None:
@@ -166,9 +193,12 @@ def main() -> None:
     parser.add_argument("engine", help="path of plyline")
     parser.add_argument("--samples", type=int, default=300, help="searches for each percentile")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--mcts-seconds", type=int, default=60, help="length of the long search")
     arguments = parser.parse_args()
     all_met = True
-    for figure in figures(arguments.engine, arguments.samples, arguments.threads):
+    for figure in figures(
+        arguments.engine, arguments.samples, arguments.threads, arguments.mcts_seconds
+    ):
         print(figure, flush=True)
         all_met &= figure.is_met()
     sys.exit(0 if all_met else 1)

@@ -65,7 +65,9 @@ def compare_game(engine: Engine, pairing: Pairing, rng: random.Random) -> int:
         engine.send(f"position startpos moves {moves}", *(f"query {what}" for what in expected))
         found = {what: " ".join(sorted(engine.expect("response").split())) for what in expected}
         if found != expected:
-            sys.exit(f"{pairing.ours} after {moves}:\n  plyline:   {found}\n  OpenSpiel: {expected}")
+            sys.exit(
+                f"{pairing.ours} after {moves}:\n  plyline:   {found}\n  OpenSpiel: {expected}"
+            )
         if state.is_terminal():
             return len(state.history()) + 1
         state.apply_action(rng.choice(state.legal_actions()))

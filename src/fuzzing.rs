@@ -1,9 +1,14 @@
 //! What the targets in `tests/fuzz` call. Each function panics if it finds a fault.
 
 use crate::engine::unattended;
-use crate::games::Board;
+use crate::games::othello::weights::{FILE_BYTES, Weights};
+use crate::games::{Board, LineWeights, PlacementValues, RunWeights};
+use crate::learn::model::{self, Model};
 use crate::protocol::native::Reply;
 use crate::records::Source;
+use crate::rules::random::seeded;
+use crate::rules::spec::Spec;
+use crate::search::{Limits, Task};
 
 /// Runs `input` as a session in whichever dialect it picks, and reads its lines as replies too.
 pub fn protocol(input: &[u8]) {
@@ -18,6 +23,50 @@ pub fn protocol(input: &[u8]) {
         let mut moves = output.lines().filter(|line| line.starts_with("bestmove"));
         assert!(moves.all(|line| line.split(' ').count() == 2), "{output}");
     }
+}
+
+/// Loads `input` as the kind of model that its first byte picks, and plays with it.
+///
+/// No fuzzer gets past a checksum, so half of the kinds first make a whole file of the input.
+pub fn models(input: &[u8]) {
+    let Some((&kind, file)) = input.split_first() else { return };
+    let (game, agent, seal): (_, _, fn(&[u8]) -> Option<Vec<u8>>) = match kind % 4 {
+        0 => ("tictactoe", "lms:depth=2", sealed::<LineWeights>),
+        1 => ("connect:n=7", "minimax:driver=mtdf", sealed::<RunWeights>),
+        2 => ("quarto", "policy:place=rl", sealed::<PlacementValues>),
+        _ => ("othello", "best", sealed_weights),
+    };
+    let Some(file) = (if kind & 4 == 0 { Some(file.to_vec()) } else { seal(file) }) else { return };
+    let path = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&path, file).unwrap();
+    let spec = agent.parse::<Spec>().unwrap().with("model", path.path().to_str().unwrap());
+    let start = Board::new(game).unwrap();
+    match start.player_of(spec, 1) {
+        Ok(mut player) => {
+            let board = start.after_random_moves(2 * u32::from(kind / 8), &mut seeded(0));
+            let task = Task::new(Limits { nodes: Some(2000), ..Limits::default() });
+            assert!(board.legal_moves().contains(&player.choose(&board, &task).unwrap().mv));
+        }
+        Err(error) => assert_eq!(error.to_string().lines().count(), 1, "{error}"),
+    }
+}
+
+fn sealed<M: Model>(json: &[u8]) -> Option<Vec<u8>> {
+    let model: M = serde_json::from_slice(json).ok()?;
+    let file = model::encode(&model, String::new()).unwrap().into_bytes();
+    assert_eq!(model::decode::<M>(&file).is_ok(), model.is_sound());
+    Some(file)
+}
+
+/// Othello weights that are `pattern` over and over.
+fn sealed_weights(pattern: &[u8]) -> Option<Vec<u8>> {
+    let built_in = Weights::built_in();
+    let magic_and_version = &built_in.file()[..18];
+    let mut file =
+        [magic_and_version, &pattern.repeat(FILE_BYTES.checked_div(pattern.len())?)].concat();
+    file.resize(FILE_BYTES - 4, 0);
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    Some(file)
 }
 
 /// Reads `input` as a file of the game that its first byte picks.

@@ -19,6 +19,8 @@ mod conformance;
 
 pub use agents::AGENTS;
 pub use board::{Board, MoveError};
+#[cfg(any(test, fuzzing))]
+pub use lines::runs::RunWeights;
 pub use lines::tuning::Tuning;
 pub use player::Player;
 pub use prover::{Prover, Question, Solution, Verdict};

@@ -49,6 +49,7 @@ struct Label {
 #[derive(Serialize, Deserialize)]
 struct Contents<M> {
     /// For people: the options that it was trained with.
+    #[serde(default)]
     trained: String,
     checksum: String,
     model: M,

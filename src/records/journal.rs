@@ -29,6 +29,7 @@ pub(super) fn read(board: &Board, line: &str) -> Result<Option<Record>, Cause> {
                 || Cause::OtherGame { found: quoted(&game), expected: board.spec().to_owned() };
             is_ours.then_some(None).ok_or_else(other)
         }
+        Fields { format: Some(FORMAT), moves: None, .. } => Ok(None),
         Fields { format: Some(format), .. } if format != FORMAT => {
             Err(Cause::Journal(format!("this release reads format {FORMAT}, not {format}")))
         }

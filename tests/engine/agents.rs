@@ -71,7 +71,9 @@ fn a_specs_own_limit_ends_a_bare_go() {
 #[test]
 fn greedy_looks_at_every_move_however_little_time_it_has() {
     assert_lines(
-        &answers("setoption name Agent value greedy\nnewgame connect\ngo movetime 0"),
-        &["bestmove 4"],
+        &answers(
+            "setoption name Agent value greedy\nnewgame connect\ngo movetime 0\ngo nodes 9 searchmoves 137",
+        ),
+        &["bestmove 4", "bestmove 3"],
     );
 }

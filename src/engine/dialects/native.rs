@@ -168,9 +168,12 @@ impl Session {
     }
 
     fn go(&self, engine: &mut Engine, go: &Go) -> Result<(), Refusal> {
-        let words = go.search_moves.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        let search_moves =
-            words.map(|word| engine.board.parse_move(word)).collect::<Result<_, _>>()?;
+        let (list, mut search_moves) = (go.search_moves.to_ascii_lowercase(), Vec::new());
+        for word in list.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
+            for word in engine.board.split_moves(word)? {
+                search_moves.push(engine.board.parse_move(word)?);
+            }
+        }
         let order = Order {
             limits: limits(engine, go),
             search_moves,
