@@ -8,10 +8,10 @@ use crate::rules::{Game, Move};
 use crate::search::deepening::{Deepening, Style};
 use crate::search::evaluator::Evaluator;
 use crate::search::proof::{Candidate, Goal, Oracle, Proof};
-use crate::search::proof_table::ProofTable;
+use crate::search::proof_table::{Bounds, ProofTable};
 use crate::search::solver::{Prospect, Scale, Solver};
 use crate::search::table::Table;
-use crate::search::{Bound, Budget, Choice, Line, Stopped, Task, value};
+use crate::search::{Bound, Budget, Choice, Limits, Line, Stopped, Task, value};
 
 /// What a game offers to [`Best`].
 pub trait Expertise: Game + Sized {
@@ -26,6 +26,8 @@ pub trait Expertise: Game + Sized {
 
 /// The least that a turn of the solver gets. Small games are solved within it.
 const LEAST_TURN_NODES: u64 = 2000;
+/// What it takes to find a proof again.
+const RECALL_NODES: u64 = 8;
 /// The least that choosing among equal moves gets.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
@@ -76,6 +78,9 @@ impl<G: Expertise> Agent<G> for Best<G> {
             deepening,
             solved: Vec::new(),
         };
+        if let Some(line) = thought.book_line() {
+            return Choice { mv: line.moves[0], line: Some(line), nodes: 1 };
+        }
         let _: Result<(), Stopped> = thought.run(&mut budget);
         let (mv, line) = thought.conclusion();
         Choice { mv, line, nodes: budget.nodes() }
@@ -97,6 +102,14 @@ struct Thought<'a, G: Expertise> {
 
 impl<G: Expertise> Thought<'_, G> {
     const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
+
+    /// Gives the proof what the book knows. Returns the book's line if that answers the task.
+    fn book_line(&mut self) -> Option<Line> {
+        let proof = self.proof.as_mut().filter(|_| self.task.proof_book)?;
+        let Candidate { mv, bounds } = proof.consult_book()?;
+        let is_analysis = self.task.multi_pv > 1 || self.task.limits == Limits::default();
+        (!is_analysis).then(|| self.bounded_line(mv, bounds))
+    }
 
     fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let may_solve = self.task.limits.depth.is_none_or(|depth| depth >= self.remaining);
@@ -129,8 +142,17 @@ impl<G: Expertise> Thought<'_, G> {
 
     /// Lets the solver work for `nodes`, and keeps the heuristic search off the moves that it has refuted.
     fn give_solver_a_turn(&mut self, budget: &mut Budget, nodes: u64) {
-        let _: Result<(), Stopped> =
-            budget.slice(nodes.max(LEAST_TURN_NODES), |budget| self.prove(budget));
+        let _: Result<(), Stopped> = budget.slice(nodes.max(LEAST_TURN_NODES), |budget| {
+            if let Some(proof) = &mut self.proof {
+                if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
+                    proof.survey(budget)?;
+                    // A win that an earlier move proved is still in the table.
+                    proof.glance(budget, self.deepening.moves(), RECALL_NODES);
+                }
+                proof.glance(budget, self.deepening.moves().take(1), nodes / 4);
+            }
+            self.prove(budget)
+        });
         match &self.proof {
             Some(proof) if self.task.multi_pv == 1 => {
                 let floor = proof.bounds().lower.clamp(0, 1);
@@ -172,9 +194,6 @@ impl<G: Expertise> Thought<'_, G> {
     fn prove(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         if let Some(proof) = &mut self.proof {
             let value = self.deepening.best_value();
-            if self.deepening.depth() == 1 {
-                proof.prefer(self.deepening.moves(), 0);
-            }
             if !value::is_estimate(value) {
                 proof.prefer(self.deepening.moves(), Self::SCALE.nearest(value));
             } else {
@@ -219,6 +238,16 @@ impl<G: Expertise> Thought<'_, G> {
         }
     }
 
+    /// The line for a move of which at least one result is ruled out.
+    fn bounded_line(&self, mv: Move, Bounds { lower, upper }: Bounds) -> Line {
+        let (value, bound) = match lower {
+            _ if lower == upper => (lower, Bound::Exact),
+            0.. => (lower, Bound::Lower),
+            _ => (upper, Bound::Upper),
+        };
+        self.solver_line(value, bound, vec![mv])
+    }
+
     /// The move to play: a proven best one, else a proven win or draw, else the heuristic search's choice.
     fn conclusion(&self) -> (Move, Option<Line>) {
         if let Some(line) = self.solved.first() {
@@ -236,8 +265,7 @@ impl<G: Expertise> Thought<'_, G> {
                     && bounds.lower >= 0
                     && !value::is_win(self.deepening.best_value()) =>
             {
-                let bound = if bounds.lower == bounds.upper { Bound::Exact } else { Bound::Lower };
-                (mv, Some(self.solver_line(bounds.lower, bound, vec![mv])))
+                (mv, Some(self.bounded_line(mv, bounds)))
             }
             _ => (favourite, self.deepening.best_line()),
         }

@@ -10,7 +10,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
 
 use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
-use super::{bench, list, serve, solve, train};
+use super::{bench, book, list, serve, solve, train};
 use crate::games::Board;
 use crate::records::{self, Cause, LineError, SourceError};
 use crate::rules::spec::SpecError;
@@ -55,7 +55,10 @@ pub(super) struct Resources {
     pub hash: usize,
 }
 
-fn in_range(text: &str, range: std::ops::RangeInclusive<usize>) -> Result<usize, String> {
+pub(super) fn in_range(
+    text: &str,
+    range: std::ops::RangeInclusive<usize>,
+) -> Result<usize, String> {
     whole_number(text, range).map_err(|expected| format!("it must be {expected}"))
 }
 
@@ -74,6 +77,8 @@ enum Command {
     #[command(subcommand)]
     #[command(after_help = "Example:\n  plyline train quarto-rl --out policy.json --seed 1")]
     Train(train::Learner),
+    /// Compute a table of proven opening moves
+    Book(book::Options),
     /// Show the games, agents and evaluators, with their parameters
     #[command(after_help = "Example:\n  plyline list")]
     List,
@@ -152,6 +157,7 @@ impl Cli {
                 command.build();
                 shell.try_generate(&command, &mut io::stdout())?;
             }
+            Some(Command::Book(options)) => book::run(&options)?,
             Some(Command::Bench) => bench::run()?,
             Some(Command::Train(learner)) => learner.run()?,
             Some(Command::List) => list::run()?,

@@ -1,6 +1,7 @@
 //! The `plyline` program: the protocol loop and its subcommands.
 
 mod bench;
+mod book;
 mod checkpoint;
 mod cli;
 mod dialects;

@@ -2,14 +2,14 @@
 
 mod agents;
 mod board;
-mod connect;
+pub mod connect;
 pub mod duel;
 mod isolation;
 mod lines;
 pub mod othello;
 mod player;
 mod prover;
-mod quarto;
+pub mod quarto;
 mod registry;
 mod setup;
 mod tictactoe;

@@ -104,7 +104,7 @@ impl<G: Playable> AnyProver for SolverOf<G> {
 
         let all: Vec<Move> = game.moves(position).collect();
         let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
-        let solved = groups.map(|moves| best_of(oracle, position, moves, goal, &mut budget));
+        let solved = groups.map(|moves| best_of(oracle, position, moves, goal, task, &mut budget));
         let mut solved = solved.collect::<Result<Vec<_>, Stopped>>().ok()?;
         solved.sort_by_key(|&(_, value)| -value);
 
@@ -137,11 +137,17 @@ fn best_of<G: Playable>(
     position: &G::Position,
     moves: &[Move],
     goal: Goal,
+    task: &Task,
     budget: &mut Budget,
 ) -> Result<(Move, i32), Stopped> {
     let mut proof = Proof::new(oracle, position, moves.iter().copied());
     proof.survey(budget)?;
-    proof.look_for_quick_end(budget);
+    if task.proof_book {
+        proof.consult_book();
+    }
+    if !proof.has_reached(goal) {
+        proof.look_for_quick_end(budget);
+    }
     for &doubt in oracle.solver.rehearsals(oracle.game, position) {
         proof.rehearse(budget, goal, doubt)?;
     }

@@ -1,5 +1,6 @@
 //! Learning, written for no game in particular, and the files that keep what was learned.
 
+pub mod book;
 pub mod genetic;
 pub mod lms;
 pub mod model;

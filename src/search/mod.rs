@@ -1,5 +1,6 @@
 //! Searching, written once for all games. It prints nothing and has no global state.
 
+pub mod book;
 pub mod budget;
 mod clock;
 mod crowd;

@@ -1,5 +1,6 @@
 //! The root of an exact search: which questions to put to a solver, and what its answers add up to.
 
+use super::book::Entry;
 use super::proof_table::{Bounds, ProofTable};
 use super::solver::{Desk, Scale, Solver};
 use super::{Budget, Stopped};
@@ -116,6 +117,39 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(())
     }
 
+    /// Takes in what the solver's book says of the position and its children.
+    ///
+    /// Returns the book's move if that is a candidate, which then comes first.
+    pub fn consult_book(&mut self) -> Option<Candidate> {
+        let (game, book) = (self.oracle.game, self.oracle.solver.book());
+        let bounds = |entry: Entry| Bounds::of_result(entry.result);
+        let root = book.look_up(game, &self.position);
+        for candidate in &mut self.candidates {
+            let child = book.look_up(game, &game.play(&self.position, candidate.mv));
+            let as_child = child.map(|entry| bounds(entry).negated());
+            let as_move = root.map(|entry| match bounds(entry) {
+                bounds if entry.mv == candidate.mv => bounds,
+                bounds => Bounds { upper: bounds.upper, ..Bounds::UNKNOWN },
+            });
+            candidate.bounds =
+                as_child.into_iter().chain(as_move).fold(candidate.bounds, Bounds::narrowed);
+        }
+        let mv = root?.mv;
+        self.prefer([mv], self.guess);
+        Some(self.best()).filter(|best| best.mv == mv)
+    }
+
+    /// Spends up to `nodes` on each of `moves`, to see whether it wins.
+    pub fn glance(&mut self, budget: &mut Budget, moves: impl Iterator<Item = Move>, nodes: u64) {
+        for mv in moves {
+            let is_won = self.bounds().lower > 0;
+            if let Some(place) = self.candidates.iter().position(|it| it.mv == mv && !is_won) {
+                let _: Result<bool, Stopped> =
+                    budget.slice(nodes, |budget| self.test_move(budget, place, 0));
+            }
+        }
+    }
+
     /// Has `favourites` tried first, in their order, and `guess` tested first.
     pub fn prefer(&mut self, favourites: impl IntoIterator<Item = Move>, guess: i32) {
         let mut places = [u16::MAX; Move::LIMIT];
@@ -169,14 +203,24 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         result.map(|()| self.guess)
     }
 
+    /// The bounds on the value, as far as `goal` cares for them.
+    fn open_question(&self, goal: Goal) -> Bounds {
+        let Bounds { lower, upper } = self.bounds();
+        match goal {
+            Goal::Result => Bounds { lower: lower.clamp(-1, 1), upper: upper.clamp(-1, 1) },
+            Goal::Value => Bounds { lower, upper },
+        }
+    }
+
+    pub fn has_reached(&self, goal: Goal) -> bool {
+        let Bounds { lower, upper } = self.open_question(goal);
+        lower == upper
+    }
+
     /// Goes on until `goal` is reached.
     pub fn solve(&mut self, budget: &mut Budget, goal: Goal) -> Result<(), Stopped> {
         loop {
-            let mut bounds = self.bounds();
-            if goal == Goal::Result {
-                bounds =
-                    Bounds { lower: bounds.lower.clamp(-1, 1), upper: bounds.upper.clamp(-1, 1) };
-            }
+            let bounds = self.open_question(goal);
             self.guess = self.guess.clamp(bounds.lower, bounds.upper);
             if bounds.lower == bounds.upper {
                 // The bounds give this answer at once, and it brings a move that achieves them to the front.
@@ -221,18 +265,29 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     fn test(&mut self, budget: &mut Budget, alpha: i32) -> Result<(), Stopped> {
         let known = self.candidates.iter().position(|candidate| candidate.bounds.lower > alpha);
         for place in known.unwrap_or(0)..self.candidates.len() {
-            let Candidate { mv, bounds } = &mut self.candidates[place];
-            let child = self.oracle.game.play(&self.position, *mv);
-            *bounds = self
-                .oracle
-                .narrow(budget, &child, bounds.negated(), -alpha - 1, self.doubt)?
-                .negated();
-            if bounds.lower > alpha {
-                self.candidates[..=place].rotate_right(1);
+            if self.test_move(budget, place, alpha)? {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Finds whether the move at `place` is worth more than `alpha`, and if so brings it to the front.
+    fn test_move(
+        &mut self,
+        budget: &mut Budget,
+        place: usize,
+        alpha: i32,
+    ) -> Result<bool, Stopped> {
+        let Candidate { mv, bounds } = &mut self.candidates[place];
+        let child = self.oracle.game.play(&self.position, *mv);
+        *bounds =
+            self.oracle.narrow(budget, &child, bounds.negated(), -alpha - 1, self.doubt)?.negated();
+        let exceeds = bounds.lower > alpha;
+        if exceeds {
+            self.candidates[..=place].rotate_right(1);
+        }
+        Ok(exceeds)
     }
 
     /// The best move and, as far as a few more nodes show them, the best moves after it. The value must be proven.

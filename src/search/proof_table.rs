@@ -21,6 +21,15 @@ impl Bounds {
         Self { lower: value, upper: value }
     }
 
+    /// What a win, draw or loss, given as 1, 0 or -1, says of the value.
+    pub const fn of_result(result: i32) -> Self {
+        match result {
+            1.. => Self { lower: 1, ..Self::UNKNOWN },
+            0 => Self::exactly(0),
+            _ => Self { upper: -1, ..Self::UNKNOWN },
+        }
+    }
+
     /// What a search that asked whether the value exceeds `alpha` has shown by returning `value`.
     #[inline(always)]
     pub const fn shown(value: i32, alpha: i32) -> Self {
@@ -80,17 +89,28 @@ const VERSION_SHIFT: u32 = 47;
 const BUSY: u64 = 1 << VERSION_SHIFT;
 const MAX_COST: u64 = 63;
 const LINE_WORDS: usize = 8;
+const CACHED_BYTES: usize = 1 << 20;
 
 /// Facts by position. All keys in one table must have the same length.
 pub struct ProofTable {
     words: SharedWords,
     /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
     epoch: u8,
+    cached_shift: u32,
 }
 
 impl ProofTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { words: SharedWords::new(bytes.max(1024))?, epoch: 1 })
+        let cached_shift = (bytes / CACHED_BYTES).max(1).ilog2();
+        Ok(Self { words: SharedWords::new(bytes.max(1024))?, epoch: 1, cached_shift })
+    }
+
+    /// Turns a hash into one that places its key in a part of the table so small that it stays in the CPU's cache.
+    ///
+    /// That suits nodes which cost less to search again than to fetch from main memory.
+    #[inline(always)]
+    pub fn cached(&self, hash: u64) -> u64 {
+        hash >> self.cached_shift
     }
 
     pub fn forget(&mut self) {

@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::book::Book;
+use super::budget::Teamwork;
+use super::ordering::MoveQueue;
 use super::proof_table::{Bounds, ProofTable};
 use super::value::{self, Value};
 use super::{Score, Stopped, Worker};
@@ -99,6 +102,49 @@ pub struct Desk<'a, 'w> {
     pub doubt: u8,
 }
 
+/// How a node of a solver tries its moves.
+#[derive(Clone, Copy)]
+pub struct Turns {
+    pub alpha: i32,
+    /// What the node is known to be worth without the moves.
+    pub floor: i32,
+    /// Whether threads should share the moves out.
+    pub is_large: bool,
+}
+
+impl Turns {
+    /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value, and that move.
+    ///
+    /// A move after the first is put off while another thread is in the node with its `key`.
+    #[inline(always)]
+    pub fn take<'w, S: Teamwork<'w>, const CAPACITY: usize>(
+        self,
+        search: &mut S,
+        queue: &mut MoveQueue<CAPACITY>,
+        key: impl Fn(Move) -> u64,
+        value: impl Fn(&mut S, Move) -> Result<i32, Stopped>,
+    ) -> Result<(i32, Option<Move>), Stopped> {
+        let in_team = self.is_large && search.worker().has_team();
+        let (mut greatest, mut is_first) = (self.floor, true);
+        while let Some(picked) = queue.pop() {
+            let mv = picked.mv();
+            let found = if !in_team {
+                value(search, mv)?
+            } else if !is_first && picked.is_fresh() && search.worker().is_busy(key(mv)) {
+                queue.put_off(picked);
+                continue;
+            } else {
+                search.shared(key(mv), |search| value(search, mv))?
+            };
+            if found > self.alpha {
+                return Ok((found, Some(mv)));
+            }
+            (greatest, is_first) = (greatest.max(found), false);
+        }
+        Ok((greatest, None))
+    }
+}
+
 /// Proves the values of one game's positions, with a recursion of its own. No position it is given is over.
 pub trait Solver<G: Game>: Send + Sync {
     const SCALE: Scale = Scale::Distance;
@@ -124,6 +170,11 @@ pub trait Solver<G: Game>: Send + Sync {
     /// The levels of doubt, falling, at which solving this position first speeds up its proof.
     fn rehearsals(&self, _game: &G, _position: &G::Position) -> &'static [u8] {
         &[]
+    }
+
+    /// The built-in table of proven opening moves.
+    fn book(&self) -> Book<'static> {
+        Book::default()
     }
 
     fn prospect(&self, game: &G, position: &G::Position, depth: u32) -> Prospect;

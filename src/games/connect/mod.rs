@@ -11,9 +11,17 @@ use rules::Connect;
 use super::board::{Rules, erase};
 use super::lines::Size;
 use crate::agents::Expertise;
+use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::deepening::Style;
+
+pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 100_000 };
+
+/// The game that the book is for.
+pub fn standard() -> impl Expertise {
+    Connect::<u64>::new(solver::STANDARD_SIZE, Tier::chosen())
+}
 
 pub fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
     let size = Size { width, height, line };

@@ -11,7 +11,7 @@ use crate::rules::{Game, Move};
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
 use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
@@ -148,24 +148,14 @@ impl Search<'_, '_> {
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
 
         let nodes_before = self.desk.worker.nodes();
-        let in_team = open_cells >= TEAM_CELLS && self.desk.worker.has_team();
-        let (mut best_value, mut best, mut first) = (-HORIZON, None, true);
-        while let Some(picked) = queue.pop() {
-            let child = game.play(position, picked.mv());
-            let value = backed_up(if !in_team {
-                self.prove(&child, for_child(alpha))?
-            } else if !first && picked.is_fresh() && self.desk.worker.is_busy(game.key(&child)) {
-                queue.put_off(picked);
-                continue;
-            } else {
-                self.shared(game.key(&child), |search| search.prove(&child, for_child(alpha)))?
-            });
-            (best_value, first) = (best_value.max(value), false);
-            if value > alpha {
-                best = Some(picked.mv());
-                break;
-            }
-        }
+        let turns = Turns { alpha, floor: -HORIZON, is_large: open_cells >= TEAM_CELLS };
+        let (best_value, best) = turns.take(
+            self,
+            &mut queue,
+            |mv| game.key(&game.play(position, mv)),
+            #[inline(always)]
+            |search, mv| search.prove(&game.play(position, mv), for_child(alpha)).map(backed_up),
+        )?;
         let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
         self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
         Ok(best_value)

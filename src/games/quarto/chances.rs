@@ -110,7 +110,13 @@ impl<const WORDS: usize> Chances<WORDS> {
     /// The pieces that win at once.
     #[inline(always)]
     pub fn winners(&self) -> u16 {
-        HAVING_ANY[union_of_bytes(self.shared_by(3))]
+        winners(self.shared_by(3))
+    }
+
+    /// Keeps only the traits of `piece`.
+    #[inline(always)]
+    pub fn matching(&self, piece: u32) -> Self {
+        Self { shared: self.shared.map(|word| word & (traits(piece) * ONES)), ..*self }
     }
 
     /// Drops the traits of which too few pieces are left to fill a group.
@@ -145,4 +151,16 @@ impl<const WORDS: usize> Chances<WORDS> {
 #[inline(always)]
 pub fn trait_count<const WORDS: usize>(shared: [u64; WORDS]) -> u32 {
     shared.into_iter().map(u64::count_ones).sum()
+}
+
+/// The number of groups that have any trait in it.
+#[inline(always)]
+pub fn group_count<const WORDS: usize>(shared: [u64; WORDS]) -> u32 {
+    trait_count(shared.map(nonzero_bytes))
+}
+
+/// The pieces that have any trait in it.
+#[inline(always)]
+pub fn winners<const WORDS: usize>(shared: [u64; WORDS]) -> u16 {
+    HAVING_ANY[union_of_bytes(shared)]
 }

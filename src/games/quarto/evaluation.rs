@@ -1,8 +1,8 @@
 //! The evaluation of `best`. The solver sees the end within a few moves of the start, so this only has to be sound.
 
 use super::chances::{Chances, Incidence};
+use super::ordering::rank_safe_moves;
 use super::rules::{Pieces, Quarto};
-use super::solver::rank_safe_moves;
 use crate::rules::Game;
 use crate::search::evaluator::{Candidates, Evaluator};
 use crate::search::ordering::{History, MoveQueue};

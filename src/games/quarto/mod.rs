@@ -3,6 +3,7 @@
 mod chances;
 mod evaluation;
 mod notation;
+mod ordering;
 mod placement;
 mod policy;
 mod rules;
@@ -15,10 +16,19 @@ use rules::Quarto;
 
 use super::board::{Rules, erase};
 use crate::agents::Expertise;
+use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
 use crate::rules::grid::Frame;
 
 const FRAME: Frame = Frame::upright(4, 4);
+
+/// With five pieces placed, proving a draw takes a few milliseconds.
+pub const BOOK_SCOPE: Scope = Scope { plies: 6, easy_nodes: 0 };
+
+/// The game that the book is for.
+pub fn standard() -> impl Expertise {
+    Quarto::new(false, Tier::chosen())
+}
 
 pub fn open(squares: bool, tier: Tier) -> Rules {
     erase(Quarto::new(squares, tier))

@@ -1,18 +1,20 @@
 //! The exact solver for Quarto. It searches placing and giving as two steps, and never gives a piece that wins at once.
 
-use super::chances::{Chances, Incidence, trait_count};
+use super::chances::{Chances, Incidence};
+use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
 use super::rules::{Pieces, Quarto, Turn, members};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
+use crate::search::book::Book;
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
 use crate::search::{Stopped, Worker};
 
 /// The least number of empty cells at which a node uses the table, at which threads share it,
 /// and at which its key is that of the least symmetric image.
-const TABLE_CELLS: u32 = 6;
+const TABLE_CELLS: u32 = 7;
 const TEAM_CELLS: u32 = 9;
 const SYMMETRY_CELLS: u32 = 11;
 
@@ -78,9 +80,9 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
     fn try_cells(&mut self, node: &Node<WORDS>, piece: u32, alpha: i32) -> Result<i32, Stopped> {
         self.desk.worker.tick()?;
         let empty_cells = node.pieces.taken.count_zeros();
-        let mut best_value = -win_in(2, empty_cells);
-        if best_value > alpha || empty_cells == 1 {
-            return Ok(best_value);
+        let (game, incidence, floor) = (self.game, self.incidence, -win_in(2, empty_cells));
+        if floor > alpha || empty_cells == 1 {
+            return Ok(floor);
         }
         let mut queue = MoveQueue::<16>::new();
         let mut has_dead_cell = false;
@@ -93,34 +95,22 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             let chances = node.chances.with(self.incidence, cell, piece);
             let safe = node.pieces.unused & !chances.winners();
             if safe != 0 {
-                queue.push(Move::new(cell), placement_rank(&chances, safe));
+                queue.push(Move::new(cell), placement_rank(&chances, safe, alpha >= 0));
             }
         }
-        let in_team = empty_cells > TEAM_CELLS && self.desk.worker.has_team();
-        let mut first = true;
-        while let Some(picked) = queue.pop() {
-            let cell = picked.mv().index();
-            let child = Node {
-                pieces: node.pieces.with(cell, piece),
-                chances: node.chances.with(self.incidence, cell, piece),
-            };
-            let value = if !in_team {
-                self.give(&child, alpha)?
-            } else if !first
-                && picked.is_fresh()
-                && self.desk.worker.is_busy(self.game.key(&child.pieces))
-            {
-                queue.put_off(picked);
-                continue;
-            } else {
-                self.shared(self.game.key(&child.pieces), |search| search.give(&child, alpha))?
-            };
-            (best_value, first) = (best_value.max(value), false);
-            if value > alpha {
-                break;
-            }
-        }
-        Ok(best_value)
+        let child = |cell: Move| Node {
+            pieces: node.pieces.with(cell.index(), piece),
+            chances: node.chances.with(incidence, cell.index(), piece),
+        };
+        let turns = Turns { alpha, floor, is_large: empty_cells > TEAM_CELLS };
+        let (value, _) = turns.take(
+            self,
+            &mut queue,
+            |cell| game.key(&child(cell).pieces),
+            #[inline(always)]
+            |search, cell| search.give(&child(cell), alpha),
+        )?;
+        Ok(value)
     }
 
     /// Proves whether the side that is to give scores more than `alpha`. It has a safe piece to give.
@@ -156,9 +146,10 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
         let mut queue = MoveQueue::<16>::new();
         // Pieces that differ only in attributes that cannot win are alike.
         let mut kinds = 0_u32;
-        for piece in members(node.pieces.unused & !node.chances.winners()) {
+        let safe = node.pieces.unused & !node.chances.winners();
+        for piece in members(safe) {
             if kinds >> (piece & attributes) & 1 == 0 {
-                queue.push(Move::new(piece), gift_rank(&node.chances, piece));
+                queue.push(Move::new(piece), gift_rank(&node.chances, piece, safe, alpha >= 0));
             }
             kinds |= 1 << (piece & attributes);
         }
@@ -194,16 +185,6 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
     }
 }
 
-#[inline(always)]
-fn placement_rank<const WORDS: usize>(chances: &Chances<WORDS>, safe: u16) -> u32 {
-    10000 - 30 * safe.count_ones() - trait_count(chances.shared)
-}
-
-#[inline(always)]
-fn gift_rank<const WORDS: usize>(_chances: &Chances<WORDS>, _piece: u32) -> u32 {
-    0
-}
-
 impl Solver<Quarto> for LiveTraits {
     fn prove(
         &self,
@@ -234,23 +215,12 @@ impl Solver<Quarto> for LiveTraits {
         }
     }
 
+    fn book(&self) -> Book<'static> {
+        let is_standard = matches!(self, Self::Lines(_));
+        Book::read(include_bytes!("data/book.bin")).filter(|_| is_standard).unwrap_or_default()
+    }
+
     fn prospect(&self, _: &Quarto, _: &Pieces, _depth: u32) -> Prospect {
         Prospect::Possible(10_000)
-    }
-}
-
-/// Queues the moves that give a piece which cannot win at once.
-#[inline(always)]
-pub fn rank_safe_moves(incidence: &Incidence<3>, position: &Pieces, queue: &mut MoveQueue) {
-    let before = Chances::of(incidence, position);
-    let placements = members(!position.taken).filter_map(|cell| {
-        position.hand.map(|piece| (Some(cell), before.with(incidence, cell, piece.into())))
-    });
-    for (cell, chances) in placements.chain(position.hand.is_none().then_some((None, before))) {
-        let safe = position.unused & !chances.winners();
-        for piece in members(safe) {
-            let rank = 64 * placement_rank(&chances, safe) + gift_rank(&chances, piece).min(63);
-            queue.push(Turn { cell, gift: Some(piece) }.to_move(), rank);
-        }
     }
 }

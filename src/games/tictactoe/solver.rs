@@ -11,7 +11,7 @@ use crate::rules::{Game, Move};
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, win_in};
+use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
 use crate::search::{Stopped, Worker};
 
 /// Up to this many stones, positions are searched in one orientation only.
@@ -180,28 +180,20 @@ impl<B: Bits> Search<'_, '_, B> {
         let mut queue = census.moves(position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
         let nodes_before = self.desk.worker.nodes();
-        let in_team = remaining >= TEAM_CELLS && self.desk.worker.has_team();
-        let (mut best_value, mut best, mut first) = (bounds.lower, None, true);
-        while let Some(picked) = queue.pop() {
-            let cell = picked.mv().index();
-            if self.solver.is_dominated(position, &census, cell) {
-                continue;
-            }
-            let child = after(position, B::cell(cell));
-            let value = if !in_team {
-                -self.prove(&child, -alpha - 1)?
-            } else if !first && picked.is_fresh() && self.desk.worker.is_busy(game.key(&child)) {
-                queue.put_off(picked);
-                continue;
-            } else {
-                -self.shared(game.key(&child), |search| search.prove(&child, -alpha - 1))?
-            };
-            (best_value, first) = (best_value.max(value), false);
-            if value > alpha {
-                best = Some(picked.mv());
-                break;
-            }
-        }
+        let child = |mv: Move| after(position, B::cell(mv.index()));
+        let turns = Turns { alpha, floor: bounds.lower, is_large: remaining >= TEAM_CELLS };
+        let (best_value, best) = turns.take(
+            self,
+            &mut queue,
+            |mv| game.key(&child(mv)),
+            #[inline(always)]
+            |search, mv| {
+                if search.solver.is_dominated(position, &census, mv.index()) {
+                    return Ok(bounds.lower);
+                }
+                Ok(-search.prove(&child(mv), -alpha - 1)?)
+            },
+        )?;
         let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
         self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
         Ok(best_value)

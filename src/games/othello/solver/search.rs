@@ -85,7 +85,10 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             #[inline(always)]
             || {
                 let (table, uses_table) = (self.desk.table, empties >= 9);
-                let key = Key { words: &[discs.own, discs.theirs], hash: discs.hash() };
+                let key = Key {
+                    words: &[discs.own, discs.theirs],
+                    hash: if empties < 12 { table.cached(discs.hash()) } else { discs.hash() },
+                };
                 if uses_table {
                     table.prefetch(key);
                 }

@@ -33,7 +33,7 @@ impl Plan {
         let growth = u64::from(generation) + 1;
         Self {
             games: (600 * growth * growth).min(150_000),
-            depth: (2 + u32::from(generation) / 3).min(5),
+            depth: (2 + u32::from(generation) / 3).min(4),
             reach: (18.0 - f32::from(generation)).max(7.0),
         }
     }

@@ -1,0 +1,114 @@
+//! The exact solver for Connect-N.
+
+mod node;
+mod ordering;
+mod search;
+
+pub use node::Layout;
+use search::prove;
+
+use super::Connect;
+use crate::games::lines::{Geometry, Size, Stones};
+use crate::rules::bits::Bits;
+use crate::rules::{Game, Move};
+use crate::search::Stopped;
+use crate::search::book::Book;
+use crate::search::ordering::MoveQueue;
+use crate::search::proof_table::Bounds;
+use crate::search::solver::{Desk, Prospect, Solver, Survey};
+
+pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
+const MAX_COLUMNS: usize = 19;
+
+/// Gives the search its layout, either as a constant or as a value.
+pub trait Shape: Copy + Send + Sync {
+    type Bits: Bits;
+
+    fn layout(&self) -> Layout<Self::Bits>;
+}
+
+impl<B: Bits> Shape for Layout<B> {
+    type Bits = B;
+
+    #[inline(always)]
+    fn layout(&self) -> Self {
+        *self
+    }
+}
+
+/// Connect 4 on 7x6, for which every shift and mask is compiled in.
+#[derive(Clone, Copy)]
+struct Standard;
+
+impl Standard {
+    const BOTTOM_ROW: u64 = 0x0408_1020_4081;
+}
+
+impl Shape for Standard {
+    type Bits = u64;
+
+    #[inline(always)]
+    fn layout(&self) -> Layout<u64> {
+        let (size, bottom_row, first_column) = (STANDARD_SIZE, Self::BOTTOM_ROW, 0b11_1111);
+        let geometry =
+            Geometry { size, board: bottom_row * first_column, bottom_row, first_column };
+        Layout { geometry, followers_rows: bottom_row * 0b10_1010 }
+    }
+}
+
+impl<B: Bits> Solver<Connect<B>> for Layout<B> {
+    fn prove(
+        &self,
+        game: &Connect<B>,
+        desk: Desk,
+        position: &Stones<B>,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        if self.geometry.size != STANDARD_SIZE {
+            return prove(game.tier, *self, desk, position, alpha);
+        }
+        let Stones { own, taken, count, lost } = *position;
+        prove(
+            game.tier,
+            Standard,
+            desk,
+            &Stones { own: own.word(0), taken: taken.word(0), count, lost },
+            alpha,
+        )
+    }
+
+    fn survey(&self, _: &Connect<B>, _: Desk, position: &Stones<B>) -> Result<Survey, Stopped> {
+        let mut queue = MoveQueue::<MAX_COLUMNS>::new();
+        if let Ok(node) = self.node(position) {
+            for cell in node.safe.cells() {
+                let rank = self.rank(&node, &self.child(&node, B::cell(cell)), cell);
+                queue.push(Move::new(self.geometry.size.square(cell).column), rank);
+            }
+        }
+        Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
+    }
+
+    fn evident_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {
+        self.node(position).map_or_else(Bounds::exactly, |node| Bounds {
+            upper: self.ceiling(&node),
+            ..Bounds::UNKNOWN
+        })
+    }
+
+    fn book(&self) -> Book<'static> {
+        let is_standard = self.geometry.size == STANDARD_SIZE;
+        Book::read(include_bytes!("../data/book.bin")).filter(|_| is_standard).unwrap_or_default()
+    }
+
+    fn prospect(&self, game: &Connect<B>, position: &Stones<B>, _depth: u32) -> Prospect {
+        match game.remaining(position) {
+            ..=36 => Prospect::Possible(600),
+            37..=48 => Prospect::Possible(100),
+            _ => Prospect::Remote,
+        }
+    }
+
+    fn customary_score(&self, value: i32) -> Option<i32> {
+        Some(value)
+    }
+}

@@ -1,0 +1,155 @@
+//! The solver's recursion.
+
+use arrayvec::ArrayVec;
+
+use super::node::{Layout, Node};
+use super::{MAX_COLUMNS, Shape};
+use crate::games::lines::Stones;
+use crate::platform::cpu::Tier;
+use crate::rules::Move;
+use crate::rules::bits::{Bits, Wide};
+use crate::search::budget::Teamwork;
+use crate::search::ordering::MoveQueue;
+use crate::search::proof_table::{Bounds, Fact, Key};
+use crate::search::solver::{Desk, Turns, win_in};
+use crate::search::{Stopped, Worker};
+
+/// From this many empty cells up, a node is worth a trip to main memory, a look at its children's entries, and sharing between threads.
+const LARGE_CELLS: u32 = 18;
+
+/// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
+pub fn prove<S: Shape>(
+    tier: Tier,
+    shape: S,
+    desk: Desk,
+    position: &Stones<S::Bits>,
+    alpha: i32,
+) -> Result<i32, Stopped> {
+    let layout = shape.layout();
+    // Mirror images meet only below a position that agrees with its own, and seldom after the opening.
+    let may_meet = !(layout.mirrored(position.own) & position.theirs()).any();
+    let mirror_cells = if may_meet { layout.geometry.size.area() * 2 / 3 } else { u32::MAX };
+    match layout.node(position) {
+        Ok(node) => Search { tier, shape, desk, mirror_cells }.prove(&node, alpha),
+        Err(value) => Ok(value),
+    }
+}
+
+/// One thread's search.
+struct Search<'a, 'w, S: Shape> {
+    tier: Tier,
+    shape: S,
+    desk: Desk<'a, 'w>,
+    /// From this many empty cells up, a position and its mirror image share their entry.
+    mirror_cells: u32,
+}
+
+impl<'w, S: Shape> Teamwork<'w> for Search<'_, 'w, S> {
+    fn worker(&mut self) -> &mut Worker<'w> {
+        self.desk.worker
+    }
+}
+
+/// A position's place in the table.
+#[derive(Clone, Copy)]
+struct Code<B> {
+    bits: B,
+    hash: u64,
+}
+
+impl<B: Bits> Code<B> {
+    #[inline(always)]
+    fn with_key<R>(&self, work: impl FnOnce(Key) -> R) -> R {
+        let words: [u64; Wide::WORDS] =
+            std::array::from_fn(|at| if at < B::WORDS { self.bits.word(at) } else { 0 });
+        work(Key { words: &words[..B::WORDS], hash: self.hash })
+    }
+}
+
+impl<B: Bits> Layout<B> {
+    fn mirrored(&self, columns: B) -> B {
+        let (size, column) =
+            (self.geometry.size, self.geometry.first_column.up(1) | self.geometry.first_column);
+        (0..size.width).fold(B::EMPTY, |image, at| {
+            image.up(size.stride()) | (columns.down(at * size.stride()) & column)
+        })
+    }
+}
+
+impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
+    #[inline(always)]
+    fn code(&self, node: &Node<B>) -> Code<B> {
+        // Stones rest on each other, so this sum tells all positions apart.
+        let mut bits = node.own.plus(node.taken);
+        if node.empty_cells >= self.mirror_cells {
+            bits = bits.min(self.shape.layout().mirrored(bits));
+        }
+        let hash = bits.mixed_into(1);
+        let is_large = node.empty_cells >= LARGE_CELLS;
+        Code { bits, hash: if is_large { hash } else { self.desk.table.cached(hash) } }
+    }
+
+    fn prove(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {
+        self.tier.run(
+            #[inline(always)]
+            || self.expand(node, alpha),
+        )
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {
+        self.desk.worker.tick()?;
+        let (layout, table) = (self.shape.layout(), self.desk.table);
+        let evident =
+            Bounds { lower: -win_in(4, node.empty_cells), upper: win_in(3, node.empty_cells) };
+        if let Some(value) = evident.answer(alpha) {
+            return Ok(value);
+        }
+        if !node.safe.several() {
+            let child = layout.child(node, node.safe);
+            let floor = -layout.ceiling(&child);
+            return if floor > alpha { Ok(floor) } else { Ok(-self.prove(&child, -alpha - 1)?) };
+        }
+
+        let code = self.code(node);
+        let known = code.with_key(|key| table.probe(key));
+        if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
+            return Ok(value);
+        }
+        let mut children = ArrayVec::<_, MAX_COLUMNS>::new();
+        for cell in node.safe.cells() {
+            let child = layout.child(node, B::cell(cell));
+            let code = self.code(&child);
+            code.with_key(|key| table.prefetch(key));
+            let floor = -layout.ceiling(&child);
+            if floor > alpha {
+                return Ok(floor);
+            }
+            children.push((child, code, layout.rank(node, &child, cell)));
+        }
+
+        let is_large = node.empty_cells >= LARGE_CELLS;
+        let (mut floor, mut queue) = (evident.lower, MoveQueue::<MAX_COLUMNS>::new());
+        for (place, (_, code, rank)) in (0..).zip(&children) {
+            let known = if is_large { code.with_key(|key| table.probe(key)) } else { None };
+            match known.and_then(|fact| fact.bounds.negated().answer(alpha)) {
+                Some(value) if value > alpha => return Ok(value),
+                Some(value) => floor = floor.max(value),
+                None => queue.push(Move::new(place), *rank),
+            }
+        }
+
+        let nodes_before = self.desk.worker.nodes();
+        let turns = Turns { alpha, floor, is_large };
+        let (value, _) = turns.take(
+            self,
+            &mut queue,
+            |place| children[place.index() as usize].1.hash,
+            #[inline(always)]
+            |search, place| Ok(-search.prove(&children[place.index() as usize].0, -alpha - 1)?),
+        )?;
+        let fact = Fact { bounds: Bounds::shown(value, alpha), best: None, doubt: 0 };
+        code.with_key(|key| table.store(key, fact, self.desk.worker.nodes() - nodes_before));
+        Ok(value)
+    }
+}
