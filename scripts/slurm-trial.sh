@@ -61,7 +61,7 @@ slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D >slurmd.log 2>&1 &
 await node_is_idle
 
-flags=(--game othello --games 60 --seed 11 --min-score 0.5
+flags=(--game isolation --games 60 --seed 11 --min-score 0.5
     --engine './plyline --hash 4' "dir=$binaries" name=deep nodes=5000
     --engine './plyline --hash 4' "dir=$binaries" name=shallow nodes=200)
 "$binaries/plyline-referee" match "${flags[@]}" --journal plain.jsonl --json plain.json >plain.log

@@ -54,7 +54,7 @@ def running(command: list[str]) -> Iterator[Terminal]:
     with tempfile.TemporaryDirectory() as folder:
         terminal = Terminal(Path(folder))
         inner = ["sh", "-c", 'echo $$ >"$0/pid"; exec "$@"', folder, *command]
-        script = f"""modes=$(stty -g); {shlex.join(inner)}; code=$?
+        script = f"""trap : INT; modes=$(stty -g); {shlex.join(inner)}; code=$?
             [ "$modes" = "$(stty -g)" ] && echo "exit $code, modes restored"; read -r _"""
         size = ["-x", str(WIDTH), "-y", str(HEIGHT)]
         terminal.tmux("new-session", "-d", *size, "env", "-u", "NO_COLOR", "sh", "-c", script)

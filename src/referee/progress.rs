@@ -13,7 +13,8 @@ use super::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
-const BAR_TEMPLATE: &str = "{msg}\n{wide_bar} {pos}/{len} games, {elapsed} (at most {eta} more)";
+/// Short of a full line, or the `^C` that a terminal echoes would wrap and leave a stale one.
+const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
 
 pub struct Progress<'a> {
     settings: &'a Settings,
