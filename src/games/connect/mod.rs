@@ -16,7 +16,7 @@ use crate::platform::cpu::Tier;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::deepening::Style;
 
-pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 100_000 };
+pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
 
 /// The game that the book is for.
 pub fn standard() -> impl Expertise {

@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 
 use super::kernel::Kernel;
-use crate::rules::bits::{Bits, mix};
+use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome, Side};
 
 /// The move of a side that cannot place a disc. Any other move is its cell.
 pub const PASS: Move = Move::new(64);
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+pub const BORDER: u64 = 0xff81_8181_8181_81ff;
 /// No position has more moves. Those that arise in play have at most 33.
 pub const MAX_PLACEMENTS: usize = 64;
 
@@ -58,7 +59,10 @@ impl Discs {
 
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        mix(self.own ^ mix(self.theirs))
+        // One wide multiplication, folded: the solver hashes every child of its nodes.
+        let product = u128::from(self.own ^ 0x9e37_79b9_7f4a_7c15)
+            * u128::from(self.theirs ^ 0xd1b5_4a32_d192_ed03);
+        product as u64 ^ (product >> 64) as u64
     }
 }
 

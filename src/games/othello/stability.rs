@@ -1,6 +1,7 @@
 //! Discs that can never be turned.
 
-const BORDER: u64 = 0xff81_8181_8181_81ff;
+use super::rules::BORDER;
+
 const SIDE_COLUMNS: u64 = 0x8181_8181_8181_8181;
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;

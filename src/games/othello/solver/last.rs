@@ -2,6 +2,9 @@
 //!
 //! Each function proves whether the mover's half margin exceeds `alpha`: it returns a lower bound if so, else an upper bound.
 
+use std::hint::{cold_path, select_unpredictable};
+
+use super::last_cell;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::rules::{CORNERS, Discs, Othello};
 use crate::games::othello::stability::stable;
@@ -12,9 +15,14 @@ pub const NO_MOVE: i32 = -33;
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
+#[inline(always)]
+fn quadrant(cell: u32) -> u64 {
+    QUADRANTS[0] << (cell & 0b100_100)
+}
+
 /// The quadrants with an odd number of empty cells. Whoever moves first in one can expect to move last in it.
 #[inline(always)]
-pub fn odd_quadrants(empty: u64) -> u64 {
+fn odd_quadrants(empty: u64) -> u64 {
     QUADRANTS.iter().fold(0, |odd, &quadrant| {
         odd | quadrant & u64::from((empty & quadrant).count() % 2).wrapping_neg()
     })
@@ -36,112 +44,92 @@ pub struct LastCells<K> {
 }
 
 impl<K: Kernel> LastCells<K> {
+    /// The mover's best value by a move on one of two cells, or [`NO_MOVE`]. Trying both is quicker than a branch.
     #[inline(always)]
-    fn one(&mut self, discs: Discs, cell: u32, alpha: i32) -> i32 {
-        self.nodes += 1;
-        let lead = discs.own.count() as i32 - 32;
-        let flips = self.game.flips(discs, cell);
-        if flips != 0 {
-            return lead + 1 + flips.count() as i32;
-        }
-        let if_unplayed = lead + i32::from(lead >= 0);
-        if if_unplayed <= alpha {
-            return if_unplayed;
-        }
-        match self.game.flips(discs.passed(), cell) {
-            0 => if_unplayed,
-            flips => lead - flips.count() as i32,
-        }
+    fn best_of_two(&self, discs: Discs, [a, b]: [u32; 2]) -> i32 {
+        let [flips_a, flips_b] = [self.game.flips(discs, a), self.game.flips(discs, b)];
+        let after_a = -last_cell::value(discs.played(a, flips_a), b);
+        let after_b = -last_cell::value(discs.played(b, flips_b), a);
+        select_unpredictable(flips_a != 0, after_a, NO_MOVE).max(select_unpredictable(
+            flips_b != 0,
+            after_b,
+            NO_MOVE,
+        ))
     }
 
-    /// Tries each of `cells` in turn, with `rest` to solve what follows; then lets the opponent try if the mover had no move.
+    /// The exact value with two cells empty.
     #[inline(always)]
-    fn choose<const N: usize>(
-        &mut self,
-        mut discs: Discs,
-        mut alpha: i32,
-        cells: [u32; N],
-        rest: impl Fn(&mut Self, Discs, usize, i32) -> i32,
-    ) -> i32 {
+    fn two(&mut self, mut discs: Discs) -> i32 {
+        self.nodes += 2;
+        let cells = [discs.empty().first(), discs.empty().without_first().first()];
         for sign in [1, -1] {
-            self.nodes += 1;
-            let mut best = NO_MOVE;
-            for (place, cell) in cells.into_iter().enumerate() {
-                let flips = self.game.flips(discs, cell);
-                if flips != 0 {
-                    best = best.max(-rest(self, discs.played(cell, flips), place, -alpha - 1));
-                    if best > alpha {
-                        break;
-                    }
-                }
+            match self.best_of_two(discs, cells) {
+                NO_MOVE => discs = discs.passed(),
+                best => return sign * best,
             }
-            if best != NO_MOVE {
-                return sign * best;
-            }
-            (discs, alpha) = (discs.passed(), -alpha - 1);
         }
         discs.final_margin() / 2
     }
 
+    /// Tries the moves, those in `odd` quadrants first and corners first among equals, with `rest` to solve what follows.
     #[inline(always)]
-    fn two(&mut self, discs: Discs, cells: [u32; 2], alpha: i32) -> i32 {
+    fn choose(
+        &mut self,
+        mut discs: Discs,
+        odd: u64,
+        mut alpha: i32,
+        rest: impl Fn(&mut Self, Discs, u64, i32) -> i32,
+    ) -> i32 {
+        self.nodes += 1;
+        let (mut placements, mut sign) = (self.game.placements(discs), 1);
+        if placements == 0 {
+            cold_path();
+            placements = self.game.placements(discs.passed());
+            if placements == 0 {
+                return discs.final_margin() / 2;
+            }
+            (discs, alpha, sign) = (discs.passed(), -alpha - 1, -1);
+        }
+        let mut best = NO_MOVE;
+        while placements != 0 {
+            let cell = preferring(preferring(placements, odd), CORNERS).first();
+            let child = discs.played(cell, self.game.flips(discs, cell));
+            best = best.max(-rest(self, child, odd ^ quadrant(cell), -alpha - 1));
+            placements = select_unpredictable(best > alpha, 0, placements ^ 1 << cell);
+        }
+        sign * best
+    }
+
+    #[inline(always)]
+    fn three(&mut self, discs: Discs, odd: u64, alpha: i32) -> i32 {
         self.choose(
             discs,
+            odd,
             alpha,
-            cells,
             #[inline(always)]
-            |last, discs, played, alpha| last.one(discs, cells[1 - played], alpha),
+            |last, child, _, _| last.two(child),
         )
     }
 
     #[inline(always)]
-    fn three(&mut self, discs: Discs, cells @ [a, b, c]: [u32; 3], alpha: i32) -> i32 {
-        self.choose(
-            discs,
-            alpha,
-            cells,
-            #[inline(always)]
-            |last, discs, played, alpha| last.two(discs, [[b, c], [a, c], [a, b]][played], alpha),
-        )
+    fn four(&mut self, discs: Discs, odd: u64, alpha: i32) -> i32 {
+        self.choose(discs, odd, alpha, Self::three)
     }
 
-    /// Three empty cells, taken with those in odd quadrants first.
-    #[inline(always)]
-    fn three_by_parity(&mut self, discs: Discs, alpha: i32) -> i32 {
-        let empty = discs.empty();
-        let first = (empty & odd_quadrants(empty)).first();
-        let others = empty ^ 1 << first;
-        self.three(discs, [first, others.first(), others.without_first().first()], alpha)
-    }
-
-    /// Any number of empty cells from four up. Moves in odd quadrants go first, and corners first among equals.
-    pub fn few(&mut self, discs: Discs, empties: u32, alpha: i32) -> i32 {
+    /// Five empty cells or more.
+    fn several(&mut self, discs: Discs, empties: u32, odd: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
             || {
-                self.nodes += 1;
                 if let Some(upper) = stability_bound(discs, empties, alpha) {
                     return upper;
                 }
-                let mut placements = match self.game.choices(discs) {
-                    (0, true) => return -self.few(discs.passed(), empties, -alpha - 1),
-                    (0, false) => return discs.final_margin() / 2,
-                    (placements, _) => placements,
-                };
-                let odd = odd_quadrants(discs.empty());
-                let mut best = NO_MOVE;
-                while placements != 0 && best <= alpha {
-                    let cell = preferring(preferring(placements, odd), CORNERS).first();
-                    placements ^= 1 << cell;
-                    let child = discs.played(cell, self.game.flips(discs, cell));
-                    let value = if empties == 4 {
-                        self.three_by_parity(child, -alpha - 1)
-                    } else {
-                        self.few(child, empties - 1, -alpha - 1)
-                    };
-                    best = best.max(-value);
+                if empties == 5 {
+                    return self.choose(discs, odd, alpha, Self::four);
                 }
-                best
+                self.choose(discs, odd, alpha, |last, child, odd, alpha| {
+                    last.several(child, empties - 1, odd, alpha)
+                })
             },
         )
     }
@@ -149,26 +137,22 @@ impl<K: Kernel> LastCells<K> {
     /// Any number of empty cells.
     #[inline(always)]
     pub fn any(&mut self, discs: Discs, empties: u32, alpha: i32) -> i32 {
-        if empties >= 4 {
-            self.few(discs, empties, alpha)
+        if empties >= 5 {
+            self.several(discs, empties, odd_quadrants(discs.empty()), alpha)
         } else {
-            self.fewer_than_four(discs, alpha)
+            self.at_root(discs, alpha)
         }
     }
 
+    /// Up to four empty cells, which only a root has.
     #[cold]
-    fn fewer_than_four(&mut self, discs: Discs, alpha: i32) -> i32 {
-        match discs.empty().cells().collect::<Vec<_>>()[..] {
-            [a] => self.one(discs, a, alpha),
-            [a, b] => self.two(discs, [a, b], alpha),
-            [a, b, c] => self.three(discs, [a, b, c], alpha),
-            _ => discs.final_margin() / 2,
-        }
+    fn at_root(&mut self, discs: Discs, alpha: i32) -> i32 {
+        self.choose(discs, 0, alpha, |last, child, _, alpha| last.at_root(child, alpha))
     }
 }
 
 /// Those of `cells` that are `preferred`, if there are any; else all.
 #[inline(always)]
 fn preferring(cells: u64, preferred: u64) -> u64 {
-    std::hint::select_unpredictable(cells & preferred != 0, cells & preferred, cells)
+    select_unpredictable(cells & preferred != 0, cells & preferred, cells)
 }

@@ -1,6 +1,7 @@
 //! The endgame solver. Its values are half the final margin, which is always even.
 
 mod last;
+mod last_cell;
 mod ordering;
 mod search;
 
@@ -40,7 +41,7 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         desk: Desk,
         position: &Position,
     ) -> Result<Survey, Stopped> {
-        let depth = (game.remaining(position).saturating_sub(8) / 3).min(6);
+        let depth = (game.remaining(position).saturating_sub(8) / 2).min(8);
         let (mut queue, mut best) = (<MoveQueue>::new(), -BEYOND);
         for mv in game.moves(position) {
             let child = game.play(position, mv).discs;
@@ -55,9 +56,9 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
 
     fn rehearsals(&self, game: &Othello<K>, position: &Position) -> &'static [u8] {
         match game.remaining(position) {
-            ..=17 => &[],
-            18..=21 => &[4],
-            22..=25 => &[4, 2],
+            ..18 => &[],
+            18..22 => &[4],
+            22..26 => &[4, 2],
             _ => &[4, 3, 2, 1],
         }
     }

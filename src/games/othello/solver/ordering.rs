@@ -1,43 +1,50 @@
 //! Which move the solver tries first: one that is good enough and leaves the smallest tree.
+//!
+//! The weights were fitted to the sizes of solved trees.
 
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::{BEYOND, Lookahead};
 use crate::games::othello::patterns::Indices;
-use crate::games::othello::rules::{CORNERS, Discs, Othello};
+use crate::games::othello::rules::{BORDER, CORNERS, Discs, Othello};
 use crate::games::othello::weights::UNIT;
 use crate::rules::bits::Bits;
 
 /// Keeps ranks positive.
 const BASE_RANK: i32 = 1 << 20;
-/// The cells diagonally beside a corner, which tend to give it away.
-const X_CELLS: u64 = 0x0042_0000_0000_4200;
+/// What leaving the opponent each number of replies costs. The first few count most.
+const REPLY_COSTS: [u16; 16] =
+    [0, 75, 127, 172, 211, 245, 271, 279, 287, 295, 303, 311, 319, 327, 335, 343];
+/// What each empty cell beside the mover's discs costs, as a reply for later.
+const FRONTIER_COST: i32 = 12;
 
-/// The empty cells beside the opponent's discs, where the mover may come to have moves.
+/// The cells beside any of `cells`, and those themselves.
 #[inline(always)]
-fn frontier(discs: Discs) -> u64 {
-    let inner = discs.theirs & 0x7e7e_7e7e_7e7e_7e7e;
-    let beside = inner << 1 | inner >> 1;
-    let row = beside | discs.theirs;
-    (beside | row << 8 | row >> 8) & discs.empty()
+fn around(cells: u64) -> u64 {
+    let row = cells | (cells & 0x7f7f_7f7f_7f7f_7f7f) << 1 | (cells & 0xfefe_fefe_fefe_fefe) >> 1;
+    row | row << 8 | row >> 8
 }
 
-/// Ranks the move to `cell` by how few replies it leaves in `child`.
+/// How much choice the mover of `child` has, now and later.
 #[inline(always)]
-pub fn quick_rank<K: Kernel>(
-    game: &Othello<K>,
-    child: Discs,
-    cell: u32,
-    odd_quadrants: u64,
-) -> u32 {
-    let is = |cells: u64| i32::from(cells.has(cell));
-    let rank = BASE_RANK - 32 * game.mobility(child) as i32 - 4 * frontier(child).count() as i32
-        + 12 * is(odd_quadrants)
-        + 24 * is(CORNERS)
-        - 12 * is(X_CELLS);
+fn freedom<K: Kernel>(game: &Othello<K>, child: Discs, corner_cost: i32) -> i32 {
+    let replies = game.placements(child);
+    let frontier = around(child.theirs) & child.empty();
+    i32::from(REPLY_COSTS[replies.count().min(15) as usize])
+        + corner_cost * (replies & CORNERS).count() as i32
+        + FRONTIER_COST * frontier.count() as i32
+}
+
+/// Ranks the move to `cell`, which turns `flips` and leads to `child`, by the board alone.
+#[inline(always)]
+pub fn quick_rank<K: Kernel>(game: &Othello<K>, child: Discs, cell: u32, flips: u64) -> u32 {
+    let is_hole = around(1 << cell) & child.empty() == 0;
+    let rank = BASE_RANK - freedom(game, child, 28)
+        + 40 * i32::from(is_hole)
+        + 15 * (flips & BORDER).count() as i32;
     rank as u32
 }
 
-/// Ranks the move to `child` by a shallow search too. Beyond what is needed to beat `alpha`, fewer replies count for more.
+/// Ranks the move to `child` by the evaluation too, with a search that is deeper the more is empty.
 #[inline(always)]
 pub fn searched_rank<K: Kernel>(
     lookahead: &mut Lookahead<K>,
@@ -46,11 +53,12 @@ pub fn searched_rank<K: Kernel>(
     empties: u32,
     alpha: i32,
 ) -> u32 {
-    let depth = ((empties as i32 - 15).max(0) * 5 / 16).min(6) as u32;
-    let target = (2 * alpha + 1) * UNIT;
-    let (floor, ceiling) = ((target - 12 * UNIT).max(-BEYOND), (target + 16 * UNIT).min(BEYOND));
-    let value = (-lookahead.value(child, indices, depth, -ceiling, -floor)).min(ceiling);
-    (BASE_RANK + value
-        - 200 * lookahead.game.mobility(child) as i32
-        - 20 * frontier(child).count() as i32) as u32
+    let depth = (empties.saturating_sub(12) * 7 / 16).min(7);
+    let (target, close) = ((2 * alpha + 1) * UNIT, 8 * UNIT);
+    let (floor, ceiling) = ((target - close).max(-BEYOND), (target + 12 * UNIT).min(BEYOND));
+    let lead = -lookahead.value(child, indices, depth, -ceiling, -floor) - target;
+    // What counts is whether the move is good enough, far more than by how much.
+    let trust = if depth == 0 { 16 } else { 25 };
+    let promise = (6 * lead + 4 * lead.min(0) + trust * lead.clamp(-close, close)) / UNIT;
+    (BASE_RANK + promise - freedom(&lookahead.game, child, 6)) as u32
 }

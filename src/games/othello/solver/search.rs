@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::last::{LastCells, NO_MOVE, odd_quadrants, stability_bound};
+use super::last::{LastCells, NO_MOVE, stability_bound};
 use super::ordering::{quick_rank, searched_rank};
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::Lookahead;
@@ -14,13 +14,23 @@ use crate::rules::bits::Bits;
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::Desk;
+use crate::search::solver::{Desk, Turns};
 use crate::search::{Stopped, Worker};
 
-const TEAM_EMPTIES: u32 = 13;
+// How a node is searched, by its number of empty cells. Each rule holds from its number up.
+/// The moves are ranked.
+const RANKED_FROM: u32 = 6;
+/// The node is in the part of the table that stays in the CPU's cache.
+const CACHED_FROM: u32 = 8;
+/// The evaluation helps to rank, and the whole table is used.
+const EVALUATED_FROM: u32 = 11;
+/// The children's entries are probed first, and a rehearsal may cut the node off.
+const DEEP_FROM: u32 = 13;
+/// Threads keep out of each other's way.
+const SHARED_FROM: u32 = 14;
 
 /// For each level of doubt, how many standard deviations a forecast must clear.
-const CONFIDENCE: [f32; 5] = [f32::INFINITY, 2.4, 1.8, 1.3, 0.9];
+const CONFIDENCE: [f32; 5] = [f32::INFINITY, 3.6, 2.7, 1.95, 1.35];
 
 /// One thread's search.
 pub struct Search<'a, 'w, K> {
@@ -48,12 +58,12 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     /// Proves whether the mover's half margin exceeds `alpha`: a lower bound if so, else an upper bound.
     #[inline(always)]
     pub fn prove(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
-        if empties < 7 {
+        if empties < RANKED_FROM {
             let mut last = LastCells { game: self.game, nodes: 0 };
             let value = last.any(discs, empties, alpha);
             self.desk.worker.count(last.nodes);
             Ok(value)
-        } else if empties < 12 {
+        } else if empties < DEEP_FROM {
             self.shallow(discs, empties, alpha)
         } else {
             self.deep(discs, empties, alpha)
@@ -79,58 +89,92 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         })
     }
 
-    /// A node that orders its moves by the replies they leave, and is never in doubt.
+    /// A node that is too small for doubt, for threads, or for a trip to main memory.
     fn shallow(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
             || {
-                let (table, uses_table) = (self.desk.table, empties >= 9);
-                let key = Key {
-                    words: &[discs.own, discs.theirs],
-                    hash: if empties < 12 { table.cached(discs.hash()) } else { discs.hash() },
-                };
-                if uses_table {
-                    table.prefetch(key);
-                }
+                let (table, uses_table) = (self.desk.table, empties >= CACHED_FROM);
+                let key =
+                    Key { words: &[discs.own, discs.theirs], hash: self.hash(discs, empties) };
                 let placements = match self.placements(discs, empties, alpha)? {
                     Ok(placements) => placements,
                     Err(value) => return Ok(value),
                 };
                 if !placements.several() {
-                    let child = discs
-                        .played(placements.first(), self.game.flips(discs, placements.first()));
+                    let child = self.child(discs, placements.first());
+                    self.prefetch(child, empties - 1);
                     return Ok(-self.prove(child, empties - 1, -alpha - 1)?);
                 }
-                let mut queue = MoveQueue::<16>::new();
-                let odd = odd_quadrants(discs.empty());
-                for cell in placements.cells() {
-                    let child = discs.played(cell, self.game.flips(discs, cell));
-                    queue.push(Move::new(cell), quick_rank(&self.game, child, cell, odd));
+                let known = if uses_table { table.probe(key) } else { None };
+                if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
+                    return Ok(value);
                 }
-                if uses_table && let Some(fact) = table.probe(key) {
-                    if let Some(value) = fact.bounds.answer(alpha) {
-                        return Ok(value);
-                    }
-                    fact.best.inspect(|&mv| queue.promote(mv));
-                }
-
                 let nodes_before = self.desk.worker.nodes();
-                let (mut best_value, mut best) = (NO_MOVE, None);
-                while let Some(mv) = queue.pop().map(|picked| picked.mv()) {
-                    let child = discs.played(mv.index(), self.game.flips(discs, mv.index()));
-                    best_value = best_value.max(-self.prove(child, empties - 1, -alpha - 1)?);
-                    if best_value > alpha {
-                        best = Some(mv);
-                        break;
-                    }
-                }
+                let mut queue = self.ranked(discs, placements, empties, alpha);
+                known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
+                let (value, best) = Turns { alpha, floor: NO_MOVE, is_large: false }.take(
+                    self,
+                    &mut queue,
+                    |_| 0,
+                    #[inline(always)]
+                    |search, mv| {
+                        Ok(-search.prove(
+                            search.child(discs, mv.index()),
+                            empties - 1,
+                            -alpha - 1,
+                        )?)
+                    },
+                )?;
                 if uses_table {
-                    let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
+                    let fact = Fact { bounds: Bounds::shown(value, alpha), best, doubt: 0 };
                     table.store(key, fact, self.desk.worker.nodes() - nodes_before);
                 }
-                Ok(best_value)
+                Ok(value)
             },
         )
+    }
+
+    #[inline(always)]
+    fn child(&self, discs: Discs, cell: u32) -> Discs {
+        discs.played(cell, self.game.flips(discs, cell))
+    }
+
+    /// Places a shallow node in the table.
+    #[inline(always)]
+    fn hash(&self, discs: Discs, empties: u32) -> u64 {
+        if empties < EVALUATED_FROM { self.desk.table.cached(discs.hash()) } else { discs.hash() }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, discs: Discs, empties: u32) {
+        if empties >= CACHED_FROM {
+            self.desk.table.prefetch(Key { words: &[0; 2], hash: self.hash(discs, empties) });
+        }
+    }
+
+    /// The moves of a shallow node.
+    #[inline(always)]
+    fn ranked(&self, discs: Discs, placements: u64, empties: u32, alpha: i32) -> MoveQueue<16> {
+        let mut queue = MoveQueue::new();
+        if empties < EVALUATED_FROM {
+            for cell in placements.cells() {
+                let flips = self.game.flips(discs, cell);
+                let child = discs.played(cell, flips);
+                self.prefetch(child, empties - 1);
+                queue.push(Move::new(cell), quick_rank(&self.game, child, cell, flips));
+            }
+        } else {
+            let indices = Indices::of(discs);
+            let lookahead = &mut Lookahead::unlimited(self.game, self.weights);
+            for cell in placements.cells() {
+                let child = self.child(discs, cell);
+                self.prefetch(child, empties - 1);
+                let indices = indices.advanced(discs, child);
+                queue.push(Move::new(cell), searched_rank(lookahead, child, &indices, 0, alpha));
+            }
+        }
+        queue
     }
 
     /// A node that is worth the evaluation's help and a look at its children's entries.
@@ -181,7 +225,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     ) -> Result<(i32, Option<Move>), Stopped> {
         let mut children = ArrayVec::<(Move, Discs), MAX_PLACEMENTS>::new();
         for cell in placements.cells() {
-            let child = discs.played(cell, self.game.flips(discs, cell));
+            let child = self.child(discs, cell);
             with_key(child, |key| self.desk.table.prefetch(key));
             children.push((Move::new(cell), child));
         }
@@ -224,29 +268,20 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             )?;
             queue.push(Move::new(place), rank);
         }
-        let mut first = hinted.is_none();
-        while let Some(picked) = queue.pop() {
-            let (mv, child) = children[picked.mv().index() as usize];
-            if !first && picked.is_fresh() && self.desk.worker.is_busy(child.hash()) {
-                queue.put_off(picked);
-                continue;
-            }
-            (best_value, first) = (best_value.max(self.try_move(child, empties, alpha)?), false);
-            if best_value > alpha {
-                return Ok((best_value, Some(mv)));
-            }
-        }
-        Ok((best_value, None))
+        let child = |place: Move| children[place.index() as usize];
+        let turns = Turns { alpha, floor: best_value, is_large: empties >= SHARED_FROM };
+        let (value, best) = turns.take(
+            self,
+            &mut queue,
+            |place| child(place).1.hash(),
+            |search, place| Ok(-search.prove(child(place).1, empties - 1, -alpha - 1)?),
+        )?;
+        Ok((value, best.map(|place| child(place).0)))
     }
 
     #[inline(always)]
     fn try_move(&mut self, child: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
-        let value = if empties > TEAM_EMPTIES && self.desk.worker.has_team() {
-            self.shared(child.hash(), |search| search.prove(child, empties - 1, -alpha - 1))
-        } else {
-            self.prove(child, empties - 1, -alpha - 1)
-        };
-        Ok(-value?)
+        Ok(-self.shared(child.hash(), |search| search.prove(child, empties - 1, -alpha - 1))?)
     }
 
     #[inline(always)]
@@ -268,7 +303,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     ) -> Result<Option<i32>, Stopped> {
         let target = (2 * alpha + 1) * UNIT;
         let is_ahead = self.game.evaluate(self.weights, discs, indices) > target;
-        for depth in [0, ((empties as i32 - 8) / 4).clamp(1, 5) as u32] {
+        for depth in [0, ((empties - 8) / 4).min(5)] {
             let deviation = self.weights.endgame_deviation(empties, depth);
             let margin = (CONFIDENCE[usize::from(self.desk.doubt)] * deviation) as i32;
             let threshold = if is_ahead { target + margin } else { target - margin };
