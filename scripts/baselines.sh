@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Replays the published tables of the classic agents through the referee, as docs/agents.md shows them.
 #
-#   scripts/baselines.sh [isolation|quarto|othello|mcts|branching|lms|connect]...
+#   scripts/baselines.sh [isolation|territory|quarto|othello|mcts|branching|lms|connect]...
 #
 # With no argument it plays them all. BIN is the folder of the two programs (default: it builds them),
 # CONCURRENCY the games at once (default 1), and PERCENT the share of the games to play (default 100).
@@ -67,25 +67,33 @@ heading() {
     echo '|'
 }
 
+# isolation_row GAMES OPENINGS AGENT OPPONENT
+isolation_row() {
+    # The depth only stands in for the referee's default time: every spec has a lower limit of its own.
+    play isolation "$@" --each depth=99
+    row "$3" "$4" "$(field games)" "$(score)" "$(share first p1win)" "$(share second p2win)"
+}
+
 isolation() {
-    local minimax=minimax:eval=moves,depth=3 agent opponent
-    local matches=("greedy random" "$minimax random" "$minimax greedy")
-    for agent in greedy:eval=shared{,\,mirror=true}; do
-        matches+=("$agent random" "$agent $minimax" "$agent greedy")
-    done
-    matches+=("minimax:eval=territory,depth=7 minimax:eval=moves,depth=7")
-    matches+=("minimax:eval=territory,depth=4 minimax:eval=moves,depth=11")
+    local minimax=minimax:eval=moves,depth=3
     heading Agent Opponent Games Score "As first" "As second"
-    for match in "${matches[@]}"; do
-        read -r agent opponent <<<"$match"
-        play isolation 2000 random:2 "$agent" "$opponent" --each depth=11
-        row "$agent" "$opponent" "$(field games)" "$(score)" "$(share first p1win)" "$(share second p2win)"
-    done
-    heading "From the empty board" Opponent Games Score "As first" "As second"
+    isolation_row 2000 random:2 greedy random
+    isolation_row 2000 random:2 "$minimax" random
+    isolation_row 2000 random:2 "$minimax" greedy
     for agent in greedy:eval=shared{,\,mirror=true}; do
-        play isolation 2000 none "$agent" random
-        row "$agent" random "$(field games)" "$(score)" "$(share first p1win)" "$(share second p2win)"
+        for opponent in random "$minimax" greedy; do
+            isolation_row 2000 random:2 "$agent" "$opponent"
+        done
     done
+    heading "After c3 and any placement" Opponent Games Score "As first" "As second"
+    printf 'c3 %s\n' {a..k}{1..9} | grep -vx 'c3 c3' >placements.txt
+    isolation_row 196 placements.txt greedy:eval=shared "$minimax"
+}
+
+territory() {
+    heading Agent Opponent Games Score "As first" "As second"
+    isolation_row 400 random:2 minimax:eval=territory,depth=7 minimax:eval=moves,depth=7
+    isolation_row 400 random:2 minimax:eval=territory,depth=4 minimax:eval=moves,depth=11
 }
 
 quarto() {
@@ -114,7 +122,7 @@ othello() {
 mcts() {
     heading "mcts against minimax with" Games Score
     for evaluator in "${EVALUATORS[@]}"; do
-        play othello 100 random:6 mcts "minimax:eval=$evaluator" --each movetime=10
+        play othello 100 random:6 mcts "minimax:eval=$evaluator" --each movetime=20
         row "$evaluator" "$(field games)" "$(score)"
     done
 }
@@ -166,7 +174,7 @@ connect() {
     done
 }
 
-tables=(isolation quarto othello mcts branching lms connect)
+tables=(isolation territory quarto othello mcts branching lms connect)
 for table in "${@:-${tables[@]}}"; do
     [[ " ${tables[*]} " == *" $table "* ]] || { echo "unknown table $table (choices: ${tables[*]})" >&2 && exit 2; }
     "$table"

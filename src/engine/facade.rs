@@ -158,12 +158,11 @@ impl<'a> Engine<'a> {
         increment: Duration,
         moves_to_go: Option<u32>,
     ) -> Clock {
-        let overhead = Duration::from_millis(self.settings.move_overhead_ms as u64);
         Clock {
             remaining,
             increment,
             moves_to_go: moves_to_go.filter(|&moves| moves > 0),
-            overhead,
+            overhead: self.settings.move_overhead(),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 use crate::protocol::native::{OptionKind, OptionLine, Reply};
 use crate::protocol::words::Quoted;
@@ -53,6 +54,10 @@ pub enum SettingError {
 }
 
 impl Settings {
+    pub fn move_overhead(&self) -> Duration {
+        Duration::from_millis(self.move_overhead_ms as u64)
+    }
+
     /// These settings with one option changed. Its name may have any case and spacing.
     pub fn with(&self, name: &str, value: &str) -> Result<Self, SettingError> {
         let bad =

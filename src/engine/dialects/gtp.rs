@@ -120,7 +120,8 @@ impl Session {
         let Some((choice, elapsed)) = found.map_err(|error| error.to_string())? else {
             return Ok("pass".to_owned());
         };
-        self.clocks.spend(side, elapsed);
+        // The controller's clock also runs while the lines travel, and it may never tell us.
+        self.clocks.spend(side, elapsed + engine.settings().move_overhead());
         Ok(engine.board.format_move(choice.mv))
     }
 }
