@@ -20,7 +20,10 @@ pyte = importlib.import_module("pyte")
 
 CELL_WIDTH, CELL_HEIGHT, BORDER = 9, 18, 12
 INK, PAPER = "d8dee9", "1b1f27"
-OPENING = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 f8 f7 g5 h6 h4 g4"
+POSITION = (
+    "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 c6 g5 e3 d7 g4 e2 d2 c7 g3 h3 "
+    "h4 h5 c8 c5 b6 a6 f8 b4 b5 h2 f7 f2 e1 b3 a3 f1 g6 d1 d8 a4"
+)
 # The directions in which each grid character reaches from its middle: left, right, up, down.
 GRID = {"─": "lr", "│": "ud", "┌": "rd", "┬": "lrd", "┐": "ld", "├": "rud", "┼": "lrud"}
 GRID |= {"┤": "lud", "└": "ru", "┴": "lru", "┘": "lu"}
@@ -74,7 +77,7 @@ def main() -> None:
     parser.add_argument("referee", help="path of plyline-referee")
     parser.add_argument("out", type=Path)
     parser.add_argument("--game", default="othello")
-    parser.add_argument("--position", default=OPENING, help="the engine moves next, as x")
+    parser.add_argument("--position", default=POSITION, help="the engine moves next, as x")
     arguments = parser.parse_args()
     flags = ["--game", arguments.game, "--position", arguments.position, "--side", "o"]
     with running([arguments.referee, "play", *flags, "--clock", "60+1"]) as terminal:
