@@ -30,7 +30,8 @@ pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         // XML cannot hold the last two either.
-        if matches!(character, '\0'..'\t' | '\n'..' ' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')
+        if (character.is_control() && character != '\t')
+            || matches!(character, '\u{fffe}' | '\u{ffff}')
         {
             safe.extend(character.escape_default());
         } else {

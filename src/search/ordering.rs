@@ -73,12 +73,6 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
         self.0.len()
     }
 
-    /// The moves in no particular order.
-    #[inline(always)]
-    pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.0.iter().map(|&entry| Picked(entry).mv())
-    }
-
     /// The moves, best first.
     pub fn into_sorted(mut self) -> Vec<Move> {
         std::iter::from_fn(|| self.pop()).map(Picked::mv).collect()

@@ -23,7 +23,7 @@ pub fn standard() -> impl Expertise {
     Connect::<u64>::new(solver::STANDARD_SIZE, Tier::chosen())
 }
 
-pub fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
+pub(super) fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
     let size = Size { width, height, line };
     match size.bits() {
         ..=64 => erase(Connect::<u64>::new(size, tier)),

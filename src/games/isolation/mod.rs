@@ -13,7 +13,7 @@ use super::board::{Rules, erase};
 use crate::agents::Expertise;
 use crate::platform::cpu::Tier;
 
-pub fn open(width: u32, height: u32, tier: Tier) -> Rules {
+pub(super) fn open(width: u32, height: u32, tier: Tier) -> Rules {
     erase(Isolation::new(width, height, tier))
 }
 

@@ -23,7 +23,7 @@ use crate::learn::model;
 use crate::platform::cpu::Tier;
 use crate::rules::spec::{Spec, SpecError};
 
-pub fn open(tier: Tier) -> Rules {
+pub(super) fn open(tier: Tier) -> Rules {
     with_kernel!(tier, |kernel| erase(Othello { kernel }))
 }
 

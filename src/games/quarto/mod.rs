@@ -30,7 +30,7 @@ pub fn standard() -> impl Expertise {
     Quarto::new(false, Tier::chosen())
 }
 
-pub fn open(squares: bool, tier: Tier) -> Rules {
+pub(super) fn open(squares: bool, tier: Tier) -> Rules {
     erase(Quarto::new(squares, tier))
 }
 

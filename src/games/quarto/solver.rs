@@ -2,7 +2,7 @@
 
 use super::chances::{Chances, Incidence};
 use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
-use super::rules::{Pieces, Quarto, Turn, members};
+use super::rules::{Pieces, Quarto, members};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::book::Book;

@@ -17,7 +17,7 @@ use crate::platform::cpu::Tier;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::deepening::Style;
 
-pub fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
+pub(super) fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
     let size = Size { width, height, line };
     match size.bits() {
         ..=64 => erase(TicTacToe::<u64>::new(size, tier)),
