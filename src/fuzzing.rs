@@ -2,7 +2,7 @@
 
 use crate::engine::unattended;
 use crate::games::othello::weights::{FILE_BYTES, Weights};
-use crate::games::{Board, LineWeights, PlacementValues, RunWeights};
+use crate::games::{Board, LineWeights, PlacementValues, RunWeights, isolation};
 use crate::learn::model::{self, Model};
 use crate::protocol::native::Reply;
 use crate::records::Source;
@@ -34,6 +34,7 @@ pub fn models(input: &[u8]) {
         0 => ("tictactoe", "lms:depth=2", sealed::<LineWeights>),
         1 => ("connect:n=7", "minimax:driver=mtdf", sealed::<RunWeights>),
         2 => ("quarto", "policy:place=rl", sealed::<PlacementValues>),
+        _ if kind >= 128 => ("isolation", "best", sealed::<isolation::Weights>),
         _ => ("othello", "best", sealed_weights),
     };
     let Some(file) = (if kind & 4 == 0 { Some(file.to_vec()) } else { seal(file) }) else { return };

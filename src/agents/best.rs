@@ -1,9 +1,11 @@
 //! The strongest agent: a heuristic search and an exact solver, taking turns.
 
 use std::io;
+use std::path::Path;
 
-use super::Agent;
 use super::swindle::hardest_to_answer;
+use super::{Agent, Built};
+use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move};
 use crate::search::deepening::{Deepening, Style};
 use crate::search::evaluator::Evaluator;
@@ -44,8 +46,19 @@ impl<G: Expertise> Best<G> {
         Self::with(game.evaluator(), game.solver(), bytes)
     }
 
-    /// The same with another model than the game's own.
-    pub fn with(evaluator: G::Evaluator, solver: G::Solver, bytes: usize) -> io::Result<Self> {
+    /// The agent, if `spec` is `best:model=FILE`. `load` makes its parts from that file.
+    pub fn with_model(
+        spec: &mut Spec,
+        bytes: usize,
+        load: impl FnOnce(&Path) -> Result<(G::Evaluator, G::Solver), SpecError>,
+    ) -> Built<G> {
+        let path = if spec.name() == "best" { spec.text("model") } else { None };
+        let Some(path) = path else { return Ok(None) };
+        let (evaluator, solver) = load(path.as_ref())?;
+        Ok(Some(Box::new(Self::with(evaluator, solver, bytes).map_err(SpecError::out_of_memory)?)))
+    }
+
+    fn with(evaluator: G::Evaluator, solver: G::Solver, bytes: usize) -> io::Result<Self> {
         Ok(Self {
             evaluator,
             solver,

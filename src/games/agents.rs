@@ -10,7 +10,11 @@ impl<G: Textbook + Expertise> Playable for G {}
 
 /// The agents that every game has.
 pub const AGENTS: [Listing; 5] = [
-    Listing::new("best", "", "The strongest, and the default. In Othello it takes model=FILE"),
+    Listing::new(
+        "best",
+        "",
+        "The strongest, and the default. In Othello and Isolation it takes model=FILE",
+    ),
     Listing::new("random", "", "Any legal move"),
     Listing::new("greedy", "eval=E", "The best evaluation after one move"),
     Listing::new(

@@ -4,7 +4,7 @@ mod agents;
 mod board;
 pub mod connect;
 pub mod duel;
-mod isolation;
+pub mod isolation;
 mod lines;
 pub mod othello;
 mod player;

@@ -5,3 +5,4 @@ pub mod genetic;
 pub mod lms;
 pub mod model;
 pub mod regression;
+pub mod spsa;

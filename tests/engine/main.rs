@@ -5,6 +5,7 @@ mod awkward;
 mod commands;
 mod files;
 mod gtp;
+mod long_jobs;
 mod manual;
 mod native;
 mod nboard;

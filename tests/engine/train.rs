@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::process::{Run, plyline};
 
 /// A learner with options that make it quick, its game, and the agent that takes its model.
-const LEARNERS: [(&str, &str, &str); 3] = [
+const LEARNERS: [(&str, &str, &str); 4] = [
     ("lms --games 2000", "tictactoe", "lms:model="),
     ("quarto-rl --games 10", "quarto", "policy:place=rl,model="),
     (
@@ -16,6 +16,7 @@ const LEARNERS: [(&str, &str, &str); 3] = [
         "connect",
         "minimax:eval=runs,depth=4,model=",
     ),
+    ("isolation --games 200 --nodes 10", "isolation", "best:model="),
 ];
 
 fn train(options: &str, out: &Path, input: impl Into<Vec<u8>>) -> Run {
@@ -118,6 +119,7 @@ fn models_of_format_1_still_play() {
             "bestmove b1",
         ),
         ("position startpos\ngo depth 1 searchmoves 4", "score cp 59434 "),
+        ("position startpos moves f5 c4\ngo depth 1 searchmoves d6", "score cp 373 "),
     ];
     for ((learner, game, agent), (commands, expected)) in LEARNERS.into_iter().zip(expectations) {
         let as_notepad_saves_it = format!("\u{feff}{}", sample(learner).replace("\n  ", "\r\n\t"));
@@ -137,7 +139,7 @@ fn a_damaged_foreign_or_newer_model_is_refused_with_the_cause() {
             (good[..good.len() - 5].to_owned(), "damaged"),
             (format!("{}9{}", &good[..digit], &good[digit + 1..]), "checksum"),
             (good.replace("\"format\": 1", "\"format\": 2"), "format 2"),
-            (sample(LEARNERS[(number + 1) % 3].0), "is a model of"),
+            (sample(LEARNERS[(number + 1) % LEARNERS.len()].0), "is a model of"),
             ("{\"weights\": [1, 2]}".to_owned(), "not a model file"),
             (String::new(), "not a model file"),
         ] {

@@ -2,6 +2,7 @@
 
 mod classic;
 mod connect;
+mod isolation;
 mod lms;
 mod othello;
 mod quarto;
@@ -20,6 +21,8 @@ pub(super) enum Learner {
     ConnectGa(connect::Options),
     /// Learn the Othello evaluation of `best` by self-play
     Othello(othello::Options),
+    /// Tune the Isolation evaluation of `best` by self-play
+    Isolation(isolation::Options),
 }
 
 impl Learner {
@@ -29,6 +32,7 @@ impl Learner {
             Self::QuartoRl(options) => quarto::run(options),
             Self::ConnectGa(options) => connect::run(options),
             Self::Othello(options) => othello::run(options),
+            Self::Isolation(options) => isolation::run(options),
         }
     }
 }

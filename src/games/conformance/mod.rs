@@ -1,5 +1,6 @@
 //! One suite that every game must pass, at sizes that cover each kind of bitboard.
 
+mod books;
 mod classic;
 mod models;
 mod playing;

@@ -168,6 +168,22 @@ fn among_drawing_moves_best_picks_the_one_that_is_hardest_to_answer() {
     assert!(["a1", "a3", "c1", "c3"].contains(&mv.as_str()), "{mv}");
 }
 
+#[test]
+fn the_second_knight_takes_the_other_colour_or_the_mirror_image() {
+    let reply = |spec, first| {
+        let board = board(spec, first);
+        board.format_move(choose(&board, &Task::new(nodes(20_000))).mv)
+    };
+    let colour = |square: &str| square.bytes().sum::<u8>() % 2;
+    for first in ["a1", "b1", "c2", "c3", "e4", "e5", "f5", "k8"] {
+        assert_ne!(colour(&reply("isolation", first)), colour(first), "{first}");
+    }
+    assert_eq!(
+        [reply("isolation:w=10,h=8", "c2"), reply("isolation:w=10,h=9", "e5")],
+        ["h7", "f5"]
+    );
+}
+
 /// One square wins and has one move; the other twelve have twelve moves each.
 #[test]
 fn random_picks_a_quarto_square_uniformly() {

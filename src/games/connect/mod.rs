@@ -60,3 +60,36 @@ fn safe_landings<B: Bits>(landings: B, threats: B) -> B {
     };
     choices & !threats.down(1)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+
+    use super::*;
+    use crate::learn::book::{Progress, complete};
+    use crate::search::book::Book;
+
+    #[test]
+    fn a_book_taken_up_at_any_save_ends_as_one_that_never_stopped() {
+        let game = Connect::<u64>::new(Size { width: 6, height: 4, line: 4 }, Tier::chosen());
+        let saves_from = |book: Book| {
+            let mut saves = Vec::new();
+            let on_progress = &mut |progress: Progress| -> io::Result<()> {
+                saves.push(progress.file.to_vec());
+                Ok(())
+            };
+            complete(&game, Scope { plies: 4, easy_nodes: 100 }, book, 1 << 20, on_progress)
+                .unwrap();
+            saves
+        };
+        let saves = saves_from(Book::default());
+        let (whole, earlier) = saves.split_last().unwrap();
+        assert_eq!(earlier.len(), 3);
+        for save in earlier {
+            assert_eq!(saves_from(Book::read(save).unwrap()).last(), Some(whole));
+        }
+        // Tromp: the second player wins on this board.
+        let start = crate::rules::Game::start(&game);
+        assert_eq!(Book::read(whole).unwrap().look_up(&game, &start).unwrap().result, -1);
+    }
+}

@@ -1,31 +1,50 @@
 //! Knight's Isolation: two knights block every cell they visit, and the first that cannot move loses.
 
+mod colours;
 mod evaluation;
 mod notation;
 mod reach;
 mod rules;
 mod solver;
+mod territory;
 mod textbook;
+pub mod tuning;
 
+use evaluation::Territory;
 use rules::Isolation;
+use solver::Regions;
+pub use territory::Weights;
 
 use super::board::{Rules, erase};
-use crate::agents::Expertise;
+use crate::agents::{Best, Built, Expertise};
+use crate::learn::model;
 use crate::platform::cpu::Tier;
+use crate::rules::spec::Spec;
+use crate::search::deepening::Style;
 
 pub(super) fn open(width: u32, height: u32, tier: Tier) -> Rules {
     erase(Isolation::new(width, height, tier))
 }
 
-impl Expertise for Isolation {
-    type Evaluator = evaluation::Territory;
-    type Solver = solver::Regions;
+/// `best` with the weights in a file, if that is what `spec` asks for.
+fn best_with_model(game: &Isolation, spec: &mut Spec, bytes: usize) -> Built<Isolation> {
+    Best::with_model(spec, bytes, |path| {
+        let weights = model::load(path)?;
+        Ok((Territory::new(game, weights), Regions::new(game, weights)))
+    })
+}
 
-    fn evaluator(&self) -> Self::Evaluator {
-        evaluation::Territory(reach::Flood::new(self))
+impl Expertise for Isolation {
+    type Evaluator = Territory;
+    type Solver = Regions;
+
+    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
+
+    fn evaluator(&self) -> Territory {
+        Territory::new(self, Weights::built_in())
     }
 
-    fn solver(&self) -> Self::Solver {
-        solver::Regions::new(self)
+    fn solver(&self) -> Regions {
+        Regions::new(self, Weights::built_in())
     }
 }

@@ -3,12 +3,14 @@
 //! Its values count plies from the position, not cells left, so that cells that neither knight can
 //! reach may be dropped from a position without changing its value.
 
-use super::evaluation::promise;
+use super::evaluation::{Territory, promise};
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
+use super::territory::Weights;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::budget::Teamwork;
+use crate::search::evaluator::Evaluator;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof_table::{Bounds, Fact, Key};
 use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
@@ -16,19 +18,41 @@ use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
 const HORIZON: i32 = 200;
+/// From these numbers of open cells up, the evaluation orders the moves, and threads share them out.
+const EVALUATED_CELLS: u32 = 20;
 const TEAM_CELLS: u32 = 24;
-/// The most moves that a placed knight has.
+/// The most moves that a knight has before it is placed, and after.
+const CELLS: usize = 11 * 11;
 const JUMPS: usize = 8;
 
 pub struct Regions {
     flood: Flood,
+    territory: Territory,
     /// Whether a half turn of the board moves every cell.
     has_mirror: bool,
 }
 
 impl Regions {
-    pub fn new(game: &Isolation) -> Self {
-        Self { flood: Flood::new(game), has_mirror: game.board.count().is_multiple_of(2) }
+    pub fn new(game: &Isolation, weights: Weights) -> Self {
+        Self {
+            flood: Flood::new(game),
+            territory: Territory::new(game, weights),
+            has_mirror: game.board.count().is_multiple_of(2),
+        }
+    }
+
+    #[inline(always)]
+    fn ranked<const MOVES: usize>(&self, game: &Isolation, position: &Knights) -> MoveQueue<MOVES> {
+        let mut queue = MoveQueue::new();
+        if position.open.count() >= EVALUATED_CELLS {
+            let open = self.territory.state(game, position);
+            for mv in game.moves(position) {
+                queue.push(mv, self.territory.rank(game, position, open, mv));
+            }
+        } else {
+            game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
+        }
+        queue
     }
 
     /// Whether the opponent can answer every move with its image under a half turn, and so never runs out first.
@@ -90,7 +114,7 @@ impl Search<'_, '_> {
             #[inline(always)]
             || {
                 if position.own == UNPLACED {
-                    self.expand::<121>(position, alpha)
+                    self.expand::<CELLS>(position, alpha)
                 } else {
                     self.analyse(position, alpha)
                 }
@@ -143,8 +167,7 @@ impl Search<'_, '_> {
         if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
             return Ok(value);
         }
-        let mut queue = MoveQueue::<MOVES>::new();
-        game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
+        let mut queue = self.solver.ranked::<MOVES>(game, position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
 
         let nodes_before = self.desk.worker.nodes();
@@ -247,9 +270,7 @@ impl Solver<Isolation> for Regions {
     }
 
     fn survey(&self, game: &Isolation, _: Desk, position: &Knights) -> Result<Survey, Stopped> {
-        let mut queue: MoveQueue = MoveQueue::new();
-        game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
-        Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
+        Ok(Survey { favourites: self.ranked::<CELLS>(game, position).into_sorted(), guess: 0 })
     }
 
     fn evident_bounds(&self, game: &Isolation, position: &Knights) -> Bounds {

@@ -2,7 +2,7 @@
 
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
-use crate::agents::{Listing, Repertoire, Textbook};
+use crate::agents::{Built, Listing, Repertoire, Textbook};
 use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side, Square};
@@ -33,6 +33,10 @@ impl Textbook for Isolation {
         for_minimax: "moves",
         agents: &[],
     };
+
+    fn own_agent(&self, spec: &mut Spec, bytes: usize) -> Built<Self> {
+        super::best_with_model(self, spec, bytes)
+    }
 
     fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Heuristic>, SpecError> {
         Ok(Some(match name {

@@ -21,7 +21,7 @@ use super::board::{Rules, erase};
 use crate::agents::{Best, Built, Expertise};
 use crate::learn::model;
 use crate::platform::cpu::Tier;
-use crate::rules::spec::{Spec, SpecError};
+use crate::rules::spec::Spec;
 
 pub(super) fn open(tier: Tier) -> Rules {
     with_kernel!(tier, |kernel| erase(Othello { kernel }))
@@ -29,11 +29,10 @@ pub(super) fn open(tier: Tier) -> Rules {
 
 /// `best` with the weights in a file, if that is what `spec` asks for.
 fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>> {
-    let path = if spec.name() == "best" { spec.text("model") } else { None };
-    let Some(path) = path else { return Ok(None) };
-    let weights = model::load_with(path.as_ref(), |file| Weights::read(file.to_vec()))?;
-    let best = Best::with(evaluation::Patterns(weights.clone()), solver::Endgame(weights), bytes);
-    Ok(Some(Box::new(best.map_err(SpecError::out_of_memory)?)))
+    Best::with_model(spec, bytes, |path| {
+        let weights = model::load_with(path, |file| Weights::read(file.to_vec()))?;
+        Ok((evaluation::Patterns(weights.clone()), solver::Endgame(weights)))
+    })
 }
 
 impl<K: Kernel> Expertise for Othello<K> {

@@ -1,0 +1,66 @@
+//! Tunes numbers by contests between two opposite random nudges of them (SPSA).
+
+use std::io;
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::rules::random::{Rng, derive_seed, seeded};
+
+/// The contests in a step. They start from the same numbers, so the result does not depend on the threads.
+pub const CONTESTS: u64 = 100;
+
+pub struct Spsa {
+    pub steps: u64,
+    /// How far each number of a contestant is from the present one.
+    pub nudge: f64,
+    /// How far a clear win moves each number at first. It falls to nothing by the last step.
+    pub rate: f64,
+    pub seed: u64,
+}
+
+impl Spsa {
+    /// Improves `numbers`. A `contest` gives 1 if the first of two sets of them wins, down to -1 if the second does.
+    pub fn run(
+        &self,
+        mut numbers: Vec<f64>,
+        contest: impl Fn([&[f64]; 2], &mut Rng) -> io::Result<f64> + Sync,
+        mut on_step: impl FnMut(),
+    ) -> io::Result<Vec<f64>> {
+        for step in 0..self.steps {
+            let trial = |index| {
+                let rng = &mut seeded(derive_seed(self.seed, step * CONTESTS + index));
+                let signs: Vec<f64> =
+                    numbers.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect();
+                let nudged = |by: f64| -> Vec<f64> {
+                    numbers.iter().zip(&signs).map(|(number, sign)| number + by * sign).collect()
+                };
+                Ok((contest([&nudged(self.nudge), &nudged(-self.nudge)], rng)?, signs))
+            };
+            let trials: Vec<_> =
+                (0..CONTESTS).into_par_iter().map(trial).collect::<io::Result<_>>()?;
+            let rate = self.rate * (self.steps - step) as f64 / self.steps as f64;
+            for (result, signs) in trials {
+                numbers.iter_mut().zip(signs).for_each(|(it, sign)| *it += rate * result * sign);
+            }
+            on_step();
+        }
+        Ok(numbers)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contests_lead_to_a_known_peak() {
+        let peak = [30.0, -20.0, 0.0, 7.0];
+        let distance =
+            |at: &[f64]| at.iter().zip(peak).map(|(at, peak)| (at - peak).powi(2)).sum::<f64>();
+        let contest = |[a, b]: [&[f64]; 2], _: &mut Rng| Ok((distance(b) - distance(a)).signum());
+        let spsa = Spsa { steps: 200, nudge: 4.0, rate: 0.02, seed: 1 };
+        let found = spsa.run(vec![0.0; 4], contest, || ()).unwrap();
+        assert!(distance(&found) < 0.1, "{found:?}");
+    }
+}

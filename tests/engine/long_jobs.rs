@@ -1,0 +1,52 @@
+//! `plyline book` and `plyline train othello`, which go on from their files.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::process::{Run, plyline};
+
+const CONNECT_BOOK: &[u8] = include_bytes!("../../src/games/connect/data/book.bin");
+const QUARTO_BOOK: &[u8] = include_bytes!("../../src/games/quarto/data/book.bin");
+const OTHELLO_WEIGHTS: &[u8] = include_bytes!("../../src/games/othello/data/weights.bin");
+
+/// Runs a job on a file with these contents, and checks that it leaves them as they are.
+fn run_on(job: &str, contents: &[u8]) -> Run {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("work");
+    fs::write(&path, contents).unwrap();
+    let mut command = plyline(&[]);
+    command.args(job.split(' ')).arg("--out").arg(&path);
+    let run = Run::of(command, "");
+    assert!(fs::read(path).unwrap() == contents, "{run:?}");
+    run
+}
+
+/// The built-in files are the samples of format 1.
+#[test]
+fn a_finished_file_of_format_1_needs_no_more_work() {
+    assert!(CONNECT_BOOK.starts_with(b"plyline proof book\n\x01"));
+    for (job, file, news) in [
+        ("book --game connect --hash 1", CONNECT_BOOK, "is complete"),
+        ("book --game quarto --hash 1 --plies 4", QUARTO_BOOK, "is complete"),
+        ("train othello --generations 16", OTHELLO_WEIGHTS, "generations"),
+    ] {
+        let run = run_on(job, file);
+        assert!(run.code == Some(0) && run.stdout.contains(news), "{run:?}");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_the_jobs_own_is_refused_and_kept() {
+    for (job, file, cause) in [
+        ("book --game connect", QUARTO_BOOK, "not a book of this game"),
+        ("book --game connect", &CONNECT_BOOK[..CONNECT_BOOK.len() - 1], "not a book"),
+        ("book --game quarto", b"my notes", "not a book"),
+        ("train othello", b"my notes", "not a file of plyline's Othello weights"),
+        ("train othello", &OTHELLO_WEIGHTS[..1000], "damaged"),
+        ("train othello --seed 2", OTHELLO_WEIGHTS, "from seed 1, not 2"),
+    ] {
+        let run = run_on(job, file);
+        assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
+    }
+}
