@@ -23,7 +23,7 @@ fn centidiscs(parts: i32) -> Value {
 impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
     type State = Indices;
 
-    const ASPIRATION: Value = 150;
+    const ASPIRATION: Value = 220;
     const TABLE_DEPTH: u32 = 2;
 
     fn state(&self, _: &Othello<K>, position: &Position) -> Indices {

@@ -22,6 +22,7 @@ use crate::agents::{Best, Built, Expertise};
 use crate::learn::model;
 use crate::platform::cpu::Tier;
 use crate::rules::spec::Spec;
+use crate::search::deepening::Style;
 
 pub(super) fn open(tier: Tier) -> Rules {
     with_kernel!(tier, |kernel| erase(Othello { kernel }))
@@ -38,6 +39,8 @@ fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>
 impl<K: Kernel> Expertise for Othello<K> {
     type Evaluator = evaluation::Patterns;
     type Solver = solver::Endgame;
+
+    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
 
     fn evaluator(&self) -> Self::Evaluator {
         evaluation::Patterns(Weights::built_in())

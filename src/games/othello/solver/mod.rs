@@ -19,6 +19,9 @@ use crate::search::solver::{Desk, Prospect, Scale, Solver, Survey};
 
 pub use last::LastCells;
 
+/// The solver takes over once the heuristic search sees to within this many cells of the end.
+const HANDOVER_EMPTIES: u32 = 5;
+
 /// The weights order moves and, in rehearsals, cut off unlikely lines. A proof does not depend on them.
 pub struct Endgame(pub Weights);
 
@@ -64,7 +67,8 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
     }
 
     fn prospect(&self, game: &Othello<K>, position: &Position, depth: u32) -> Prospect {
-        if depth + 11 >= game.remaining(position) { Prospect::Near } else { Prospect::Remote }
+        let is_near = depth + HANDOVER_EMPTIES >= game.remaining(position);
+        if is_near { Prospect::Near } else { Prospect::Remote }
     }
 
     fn final_value(&self, _: &Othello<K>, position: &Position, _: Outcome) -> i32 {
