@@ -53,7 +53,7 @@ pub fn searched_rank<K: Kernel>(
     empties: u32,
     alpha: i32,
 ) -> u32 {
-    let depth = (empties.saturating_sub(12) * 7 / 16).min(7);
+    let depth = (empties.saturating_sub(14) * 11 / 16).min(8);
     let (target, close) = ((2 * alpha + 1) * UNIT, 8 * UNIT);
     let (floor, ceiling) = ((target - close).max(-BEYOND), (target + 12 * UNIT).min(BEYOND));
     let lead = -lookahead.value(child, indices, depth, -ceiling, -floor) - target;

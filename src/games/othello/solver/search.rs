@@ -21,7 +21,7 @@ use crate::search::{Stopped, Worker};
 /// The moves are ranked.
 const RANKED_FROM: u32 = 6;
 /// The node is in the part of the table that stays in the CPU's cache.
-const CACHED_FROM: u32 = 8;
+const CACHED_FROM: u32 = 7;
 /// The evaluation helps to rank, and the whole table is used.
 const EVALUATED_FROM: u32 = 11;
 /// The children's entries are probed first, and a rehearsal may cut the node off.
