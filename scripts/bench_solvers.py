@@ -79,6 +79,7 @@ def by_lines(command: str, lines: list[str]) -> list[int]:
 
 
 def bitbully() -> Solver:
+    """Its table is kept between positions, since emptying it costs more than an easy one."""
     from bitbully import bitbully_core
 
     core = bitbully_core.BitBullyCore()
@@ -86,7 +87,6 @@ def bitbully() -> Solver:
     def score(line: str) -> int:
         board = bitbully_core.BoardCore()
         board.setBoard([int(column) - 1 for column in without_score(line)])
-        core.resetTranspositionTable()
         return int(core.mtdf(board, 0))
 
     return lambda lines: [score(line) for line in lines]

@@ -14,8 +14,10 @@ use crate::search::proof_table::{Bounds, Fact, Key};
 use crate::search::solver::{Desk, Turns, win_in};
 use crate::search::{Stopped, Worker};
 
-/// From this many empty cells up, a node is worth a trip to main memory, a look at its children's entries, and sharing between threads.
+/// From this many empty cells up, a node is worth a trip to main memory and a look at its children's entries.
 const LARGE_CELLS: u32 = 18;
+/// Threads share out a node from this many empty cells up. Below it, telling each other costs more than it saves.
+const SHARED_CELLS: u32 = 24;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
@@ -140,7 +142,7 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         }
 
         let nodes_before = self.desk.worker.nodes();
-        let turns = Turns { alpha, floor, is_large };
+        let turns = Turns { alpha, floor, is_large: node.empty_cells >= SHARED_CELLS };
         let (value, _) = turns.take(
             self,
             &mut queue,
