@@ -83,14 +83,14 @@ pub enum Cause {
 pub struct LineError {
     pub name: String,
     pub line: usize,
-    pub cause: Cause,
+    pub cause: Box<Cause>,
 }
 
 /// Reads the value of a flag that takes one position, in any form that a file may hold.
 pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
     let mut records = Records::new("", text, board);
     match (records.next(), records.next()) {
-        (Some(record), None) => record.map_err(|error| error.cause),
+        (Some(record), None) => record.map_err(|error| *error.cause),
         (None, _) => Record::new(board, ""),
         _ => Err(Cause::NotOnePosition),
     }
@@ -166,6 +166,7 @@ impl Iterator for Records<'_> {
             match read {
                 Some(Ok(record)) => return Some(Ok(Record { line, ..record })),
                 Some(Err(cause)) => {
+                    let cause = Box::new(cause);
                     return Some(Err(LineError { name: name.to_owned(), line, cause }));
                 }
                 None => {}

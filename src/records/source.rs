@@ -59,7 +59,7 @@ impl Source {
             Some(index) => Err(SourceError::NotText(LineError {
                 name,
                 line: index + 1,
-                cause: Cause::NotText,
+                cause: Box::new(Cause::NotText),
             })),
             None => Ok(Self { name, text }),
         }

@@ -8,7 +8,7 @@ const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
 
 /// The value of tic-tac-toe for the mover: 1, 0 or -1.
 fn minimax(own: u16, theirs: u16) -> i32 {
-    if LINES.iter().any(|&line| theirs & line == line) {
+    if LINES.iter().any(|&line| line & !theirs == 0) {
         return -1;
     }
     let free = (0..9).map(|cell| 1 << cell).filter(|cell| (own | theirs) & cell == 0);
