@@ -1,5 +1,6 @@
 //! The subcommands of `plyline-referee` that need no person.
 
+mod check;
 mod engines;
 mod event;
 mod gates;
@@ -7,11 +8,12 @@ mod tools;
 
 use std::process::ExitCode;
 
+use check::CheckArgs;
 use clap::Subcommand;
 pub use engines::EngineArgs;
 pub use event::{GameArgs, fresh_seed};
 use event::{MatchArgs, TournamentArgs};
-use tools::{AuditArgs, CheckArgs, OpeningsArgs, ReportArgs, StatsArgs};
+use tools::{AuditArgs, OpeningsArgs, ReportArgs, StatsArgs};
 
 use super::error::Error;
 

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::engines::EngineArgs;
 use super::event::{GameArgs, fresh_seed};
 use super::gates::{GateArgs, SprtArgs};
 use crate::referee::console::{Console, warn};
@@ -15,8 +13,8 @@ use crate::referee::error::Error;
 use crate::referee::openings::OpeningChoice;
 use crate::referee::report::{self, Outputs};
 use crate::referee::settings::MAX_GAMES;
-use crate::referee::words::{MAX_MILLIS, duration, number};
-use crate::referee::{audit, check, merge};
+use crate::referee::words::number;
+use crate::referee::{audit, merge};
 use crate::stats::{Estimate, Pentanomial, Verdict};
 
 #[derive(Args, Debug)]
@@ -130,31 +128,6 @@ impl OpeningsArgs {
             warn(format_args!("the openings ran out after {written}"));
         }
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-#[derive(Args, Debug)]
-pub struct CheckArgs {
-    #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    engines: EngineArgs,
-    /// Grace past a time limit
-    #[arg(long, value_name = "MS", default_value_t = 250, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
-    margin: u64,
-    /// Longest wait for any answer that has no time limit of its own
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = duration)]
-    stall: Duration,
-}
-
-impl CheckArgs {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        match self.engines.configs(1)?.as_slice() {
-            [engine] => {
-                check::run(engine, &self.game.start, Duration::from_millis(self.margin), self.stall)
-            }
-            _ => Err(Error::input("check tests one engine at a time")),
-        }
     }
 }
 

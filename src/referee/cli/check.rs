@@ -1,0 +1,37 @@
+//! The `check` subcommand.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::engines::EngineArgs;
+use super::event::GameArgs;
+use crate::referee::check;
+use crate::referee::error::Error;
+use crate::referee::words::{MAX_MILLIS, duration, number};
+
+#[derive(Args, Debug)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    engines: EngineArgs,
+    /// Grace past a time limit
+    #[arg(long, value_name = "MS", default_value_t = 250, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
+    margin: u64,
+    /// Longest wait for any answer that has no time limit of its own
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = duration)]
+    stall: Duration,
+}
+
+impl CheckArgs {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        match self.engines.configs(1)?.as_slice() {
+            [engine] => {
+                check::run(engine, &self.game.start, Duration::from_millis(self.margin), self.stall)
+            }
+            _ => Err(Error::input("check tests one engine at a time")),
+        }
+    }
+}
