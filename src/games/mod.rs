@@ -13,6 +13,7 @@ pub mod quarto;
 mod registry;
 mod setup;
 mod tictactoe;
+mod uci;
 
 #[cfg(test)]
 mod conformance;

@@ -17,6 +17,10 @@ pub enum SetupError {
     /// `number` counts the moves as they were written, from 1.
     #[error("move {number} {error}")]
     Move { number: usize, error: MoveError },
+    #[error(
+        "\"{0}.\" may be a move number or moves; number the moves in order, or drop the full stop"
+    )]
+    NumberOrMoves(String),
 }
 
 /// How a position was reached.
@@ -49,11 +53,12 @@ impl Board {
         board.reset();
         if let Some(fen) = fen {
             // OBF ends a position with a semicolon.
-            let set = board.set_fen(fen.trim_end_matches(';'));
+            let fields = fen.trim_end_matches(';');
+            let set = board.set_fen(self.translate_uci_fen(fields).as_deref().unwrap_or(fields));
             set.map_err(|cause| SetupError::Fen { fen: fen.to_owned(), cause })?;
         }
         let fen = fen.map(|_| board.fen());
-        let moves = board.play_list(&list.to_ascii_lowercase())?;
+        let moves = board.play_list(&list.to_ascii_lowercase(), fen.is_some())?;
         *self = board;
         Ok(Setup { fen, moves })
     }
@@ -68,13 +73,28 @@ impl Board {
         let may_end_in_a_column = self.parameter("h") > Some(1) && self.name() == "connect";
         first.contains('/')
             || is_cells(first)
+            || self.translate_uci_fen(text).is_some()
             || (words.next_back().is_some_and(is_side) && !may_end_in_a_column)
     }
 
-    fn play_list(&mut self, list: &str) -> Result<Vec<Move>, SetupError> {
+    fn play_list(&mut self, list: &str, from_fen: bool) -> Result<Vec<Move>, SetupError> {
         let mut moves = Vec::new();
         let mut number = 1;
-        for word in move_words(list) {
+        let mut tokens = tokens(list).peekable();
+        while let Some(token) = tokens.next() {
+            let word = match token {
+                Token::Moves(word) => word,
+                Token::Number(digits) => {
+                    // Lists number each move or each pair, and a fen does not say how many went before.
+                    let counts = [moves.len() + 1, moves.len() / 2 + 1];
+                    let is_due = from_fen || digits.parse().is_ok_and(|n| counts.contains(&n));
+                    let is_followed = matches!(tokens.peek(), Some(Token::Moves(_)));
+                    if !(is_due && is_followed) && self.clone().play_list(digits, false).is_ok() {
+                        return Err(SetupError::NumberOrMoves(digits.to_owned()));
+                    }
+                    continue;
+                }
+            };
             for word in
                 self.split_moves(word).map_err(|error| SetupError::Move { number, error })?
             {
@@ -93,17 +113,26 @@ impl Board {
     }
 }
 
-/// The words of a lower-case move list that hold moves.
-fn move_words(list: &str) -> impl Iterator<Item = &str> {
+enum Token<'a> {
+    /// The digits of a move number.
+    Number(&'a str),
+    /// One move, or several run together.
+    Moves(&'a str),
+}
+
+/// The parts of a lower-case move list.
+fn tokens(list: &str) -> impl Iterator<Item = Token<'_>> {
     // A lone `44.` is more likely two moves and a full stop than the number of no move.
     let is_lone = !list.trim().contains(is_separator) && list.trim().ends_with('.');
-    list.split(is_separator)
-        .map(
-            move |word| {
-                if is_lone { word } else { move_number(word).map_or(word, |(rest, _)| rest) }
-            },
-        )
-        .filter(|&word| !word.is_empty() && word != "moves")
+    list.split(is_separator).flat_map(move |word| {
+        let (word, number) = match move_number(word) {
+            Ok((rest, (digits, _))) if !is_lone => (rest, Some(Token::Number(digits))),
+            _ => (word, None),
+        };
+        number
+            .into_iter()
+            .chain((!word.is_empty() && word != "moves").then_some(Token::Moves(word)))
+    })
 }
 
 fn is_separator(character: char) -> bool {

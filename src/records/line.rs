@@ -1,8 +1,12 @@
 //! A position on one line, and the answer that may follow it.
 
+use std::cell::OnceCell;
+
+use nom::Parser;
+
 use super::{Cause, Record};
 use crate::games::Board;
-use crate::protocol::words::integer;
+use crate::protocol::words::{integer, keyword};
 use crate::rules::Move;
 use crate::rules::notation::quoted;
 
@@ -26,40 +30,111 @@ enum Ending {
     ScoreAfterWords,
 }
 
-/// Reads the lines of one file, in order.
-#[derive(Default)]
-pub struct Reader {
-    ending: Ending,
+/// What the caller does with the answers that lines carry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answers {
+    Checked,
+    /// Moves that were taken for an answer would then be lost, so a doubtful line is refused.
+    Ignored,
 }
 
-impl Reader {
-    /// `None` if the line holds nothing but a comment, or a spreadsheet's empty cells.
-    pub fn read(&mut self, board: &Board, line: &str) -> Option<Result<Record, Cause>> {
-        let line = line.split('#').next()?.replace([',', '"'], " ");
-        let (position, answer) = line.split_once(';').unwrap_or((&line, ""));
-        if position.trim().is_empty() {
-            let is_blank = answer.chars().all(|c| c == ';' || c.is_whitespace());
-            return (!is_blank).then_some(Err(Cause::NotOnePosition));
-        }
-        let record = match board.name() {
-            "connect" => self.read_connect(board, position),
-            _ => Record::new(board, position),
-        };
-        Some(record.and_then(|mut record| {
-            for field in answer.split(';').map(str::trim).filter(|field| !field.is_empty()) {
-                record.claims.push(claim(&record.board, field)?);
-            }
-            Ok(record)
-        }))
+/// Reads the lines of one file, in order.
+pub struct Reader<'a> {
+    board: &'a Board,
+    file: &'a str,
+    answers: Answers,
+    ending: Ending,
+    has_scores: OnceCell<bool>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(board: &'a Board, file: &'a str, answers: Answers) -> Self {
+        Self { board, file, answers, ending: Ending::default(), has_scores: OnceCell::new() }
     }
 
-    fn read_connect(&mut self, board: &Board, line: &str) -> Result<Record, Cause> {
-        let Some((position, score, ending)) = self.split_off_score(board, line) else {
-            let record = Record::new(board, line)?;
+    /// `None` if the line holds nothing but a comment, or a spreadsheet's empty cells.
+    pub fn read(&mut self, line: &str) -> Option<Result<Record, Cause>> {
+        let line = without_comment(line).replace([',', '"'], " ");
+        let line = self.without_operations(&line);
+        let is_blank = line.chars().all(|c| c == ';' || c.is_whitespace());
+        (!is_blank).then(|| self.read_cells(line))
+    }
+
+    /// In EPD, operations such as `id "a";` follow the four fields of a fen.
+    fn without_operations<'b>(&self, line: &'b str) -> &'b str {
+        let Some((head, rest)) = line.split_once(" - - ") else { return line };
+        let has_operations = rest.trim_start().starts_with(char::is_alphabetic)
+            && rest.contains(';')
+            && keyword("moves").parse(rest).is_err();
+        if has_operations && self.board.translate_uci_fen(head).is_some() { head } else { line }
+    }
+
+    /// A semicolon comes before each part of an answer, or between the cells of a spreadsheet.
+    fn read_cells(&mut self, line: &str) -> Result<Record, Cause> {
+        let (position, answer) = line.split_once(';').unwrap_or((line, ""));
+        let fields: Vec<&str> =
+            answer.split(';').map(str::trim).filter(|field| !field.is_empty()).collect();
+        let spaced = || line.replace(';', " ");
+        // A position has one score, and it lies within the game's range.
+        let scores: Vec<i32> = fields.iter().filter_map(|field| score(field)).collect();
+        let is_answer = match scores[..] {
+            _ if self.board.name() != "connect" => true,
+            [] => true,
+            [score] => self.is_possible(score) || Record::new(self.board, &spaced()).is_err(),
+            _ => false,
+        };
+        if !is_answer {
+            let record = Record::new(self.board, &spaced());
+            let record = record.or_else(|_| self.read_position(&spaced()))?;
+            return self.weigh_answer(record, line);
+        }
+        if position.trim().is_empty() {
+            return Err(Cause::NotOnePosition);
+        }
+        let mut record = self.read_position(position)?;
+        let claims = fields.iter().filter(|field| !is_filler(field));
+        match claims.map(|field| claim(&record.board, field)).collect::<Result<Vec<_>, _>>() {
+            Ok(claims) => record.claims.extend(claims),
+            Err(cause) => return Record::new(self.board, &spaced()).map_err(|_| cause),
+        }
+        self.weigh_answer(record, line)
+    }
+
+    /// Notes, or refuses, a score that may as well be moves.
+    fn weigh_answer(&self, record: Record, line: &str) -> Result<Record, Cause> {
+        let Some(&Claim { mv: None, score }) = record.claims.last() else { return Ok(record) };
+        let is_doubtful =
+            !self.has_scores() && Record::new(self.board, &line.replace(';', " ")).is_ok();
+        if is_doubtful && self.answers == Answers::Ignored {
+            return Err(Cause::ScoreOrMoves(score));
+        }
+        Ok(Record { answer_may_be_moves: is_doubtful, ..record })
+    }
+
+    /// Whether some line of the file ends in a number that can only be a score.
+    fn has_scores(&self) -> bool {
+        let ends_in_score = |line: &str| {
+            let is_gap = |c: char| c.is_whitespace() || ",;\"".contains(c);
+            let line = without_comment(line).trim_matches(is_gap);
+            line.rsplit_once(is_gap).is_some_and(|(_, last)| {
+                score(last).is_some() && Record::new(self.board, last).is_err()
+            })
+        };
+        *self.has_scores.get_or_init(|| self.file.lines().any(ends_in_score))
+    }
+
+    /// Whether a Connect-N position can have this score.
+    fn is_possible(&self, score: i32) -> bool {
+        score.unsigned_abs() as usize <= self.board.diagram().grid.cells().count().div_ceil(2)
+    }
+
+    fn read_position(&mut self, text: &str) -> Result<Record, Cause> {
+        let Some((position, score, ending)) = self.split_off_score(text) else {
+            let record = Record::new(self.board, text)?;
             self.ending = Ending::Move;
             return Ok(record);
         };
-        let record = Record::new(board, position)?;
+        let record = Record::new(self.board, position)?;
         if self.ending != Ending::ScoreAfterWords {
             self.ending = ending;
         }
@@ -67,7 +142,13 @@ impl Reader {
     }
 
     /// Splits `4453 -2` into position and score, unless its last number is a move.
-    fn split_off_score<'a>(&self, board: &Board, line: &'a str) -> Option<(&'a str, i32, Ending)> {
+    fn split_off_score<'b>(&self, line: &'b str) -> Option<(&'b str, i32, Ending)> {
+        let board = self.board;
+        let bare = keyword("fen").parse(line).map_or(line, |(rest, _)| rest);
+        // Only Connect-N has such lines, and cutechess's fen ends in numbers of its own.
+        if board.name() != "connect" || board.translate_uci_fen(bare).is_some() {
+            return None;
+        }
         let (position, last) = line.trim().rsplit_once(char::is_whitespace)?;
         let score = score(last)?;
         let is_signed = last.starts_with(['+', '-']);
@@ -82,9 +163,8 @@ impl Reader {
                 (true, Ending::ScoreAfterOneWord)
             }
             [word] if is_run(word) => {
-                let cells = board.diagram().grid.cells().count();
-                let is_possible = score.unsigned_abs() as usize <= cells.div_ceil(2);
-                (is_possible || Record::new(board, line).is_err(), Ending::ScoreAfterOneWord)
+                let is_score = self.is_possible(score) || Record::new(board, line).is_err();
+                (is_score, Ending::ScoreAfterOneWord)
             }
             [word] if !word.ends_with('.') && !has_moves_word => {
                 (score == 0 || self.ending != Ending::Move, Ending::ScoreAfterOneWord)
@@ -93,6 +173,15 @@ impl Reader {
         };
         (is_score || is_signed).then_some((position, score, ending))
     }
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split(['#', '%']).next().unwrap_or_default()
+}
+
+/// Published suites end their answers with `--:-127`, which names no move.
+fn is_filler(field: &str) -> bool {
+    field.split_once(':').is_some_and(|(mv, text)| mv.trim() == "--" && score(text).is_some())
 }
 
 fn score(text: &str) -> Option<i32> {

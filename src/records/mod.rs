@@ -10,6 +10,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
+use line::Answers;
 pub use line::Claim;
 pub use source::{Source, SourceError};
 
@@ -18,6 +19,9 @@ use crate::rules::Move;
 
 /// The longest line, or game in GGF or PGN, that is read.
 const MAX_RECORD_BYTES: usize = 1 << 20;
+
+/// Of a file's bad records, this many are shown. The rest are only counted.
+pub const MAX_ERRORS_SHOWN: usize = 20;
 
 /// A position, and how it was reached.
 #[derive(Clone, Debug)]
@@ -32,6 +36,8 @@ pub struct Record {
     pub board: Board,
     /// The answer that the line carries, if any.
     pub claims: Vec<Claim>,
+    /// Whether the answer could also be read as more moves.
+    pub answer_may_be_moves: bool,
 }
 
 impl Record {
@@ -42,7 +48,7 @@ impl Record {
     }
 
     fn of(board: Board, Setup { fen, moves }: Setup) -> Self {
-        Self { line: 1, fen, moves, board, claims: Vec::new() }
+        Self { line: 1, fen, moves, board, claims: Vec::new(), answer_may_be_moves: false }
     }
 }
 
@@ -59,6 +65,11 @@ pub enum Cause {
     NotOnePosition,
     #[error("{0} after a semicolon is not an answer such as A2:+38")]
     Claim(String),
+    #[error(
+        "the last number may be more moves or the position's score; \
+         write all the moves in one word, or the score as {0:+}"
+    )]
+    ScoreOrMoves(i32),
     #[error("in the answer, {0}")]
     ClaimedMove(crate::games::MoveError),
     #[error("this is a game of {found}, not of {expected}")]
@@ -88,7 +99,7 @@ pub struct LineError {
 
 /// Reads the value of a flag that takes one position, in any form that a file may hold.
 pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
-    let mut records = Records::new("", text, board);
+    let mut records = Records::new("", text, board, Answers::Ignored);
     match (records.next(), records.next()) {
         (Some(record), None) => record.map_err(|error| *error.cause),
         (None, _) => Record::new(board, ""),
@@ -107,7 +118,7 @@ pub struct Records<'a> {
     board: &'a Board,
     unread: &'a str,
     line: usize,
-    lines: line::Reader,
+    lines: line::Reader<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -118,8 +129,11 @@ enum Format {
 }
 
 impl<'a> Records<'a> {
-    fn new(name: &'a str, text: &'a str, board: &'a Board) -> Self {
-        Self { name, board, unread: text, line: 1, lines: line::Reader::default() }
+    fn new(name: &'a str, text: &'a str, board: &'a Board, answers: Answers) -> Self {
+        let lines = line::Reader::new(board, text, answers);
+        let mut records = Self { name, board, unread: text, line: 1, lines };
+        records.advance(pgn::preamble(text));
+        records
     }
 
     fn advance(&mut self, bytes: usize) -> &'a str {
@@ -158,7 +172,7 @@ impl Iterator for Records<'_> {
                 Format::Line if text.starts_with('{') => {
                     journal::read(self.board, text).transpose()
                 }
-                Format::Line => self.lines.read(self.board, text),
+                Format::Line => self.lines.read(text),
                 Format::Pgn => Some(pgn::read(self.board, text)),
                 Format::Ggf => Some(ggf::read(self.board, text).map(|game| game.record)),
             };

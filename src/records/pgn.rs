@@ -3,8 +3,8 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_till1, take_while1};
-use nom::character::complete::{char, digit1, none_of, space0};
-use nom::combinator::{all_consuming, recognize, value};
+use nom::character::complete::{char, digit1, none_of, satisfy, space0};
+use nom::combinator::{all_consuming, peek, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
 
@@ -12,6 +12,9 @@ use super::{Cause, Record};
 use crate::games::Board;
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
+
+/// Each begins a comment that runs to the end of its line.
+const LINE_COMMENTS: [char; 3] = [';', '%', '#'];
 
 #[derive(Clone, Copy)]
 enum Token<'a> {
@@ -26,6 +29,12 @@ pub fn starts(text: &str) -> bool {
     text.starts_with('[')
 }
 
+/// The length of the comments before the first tag; 0 if `text` is not PGN.
+pub fn preamble(text: &str) -> usize {
+    let comments = (many0_count(ignored), peek(tag_pair)).parse(text);
+    comments.map_or(0, |(rest, _)| text.len() - rest.len())
+}
+
 /// The length of the first game, which ends where tags follow its moves.
 pub fn length(text: &str) -> usize {
     let (mut end, mut in_moves, mut in_comment) = (0, false, false);
@@ -36,7 +45,7 @@ pub fn length(text: &str) -> usize {
         if is_tag && in_moves {
             break;
         }
-        if !is_tag && !head.is_empty() && !head.starts_with('#') {
+        if !is_tag && !head.is_empty() && !head.starts_with(LINE_COMMENTS) {
             in_moves = true;
             in_comment =
                 line.rfind(['{', '}']).map_or(in_comment, |at| line[at..].starts_with('{'));
@@ -55,12 +64,18 @@ pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
         match token {
             Token::Tag(..) | Token::Word(_) if ended => return Err(unreadable()),
             Token::Tag(name, spec) if name.eq_ignore_ascii_case("game") => same_game(board, spec)?,
+            Token::Tag(name, variant)
+                if name.eq_ignore_ascii_case("variant") && !board.may_be_variant(variant) =>
+            {
+                let found = format!("the variant {}", quoted(variant));
+                return Err(Cause::OtherGame { found, expected: board.spec().to_owned() });
+            }
             Token::Tag(name, start) if name.eq_ignore_ascii_case("fen") => {
                 if fen.replace(start).is_some() {
                     return Err(unreadable());
                 }
             }
-            Token::Word(word) => moves.push(word),
+            Token::Word(word) => moves.push(without_marks(word)),
             Token::Result => ended = true,
             Token::Tag(..) | Token::Ignored => {}
         }
@@ -79,15 +94,26 @@ fn same_game(board: &Board, spec: &str) -> Result<(), Cause> {
     }
 }
 
-fn token(input: &str) -> Parsed<'_, Token<'_>> {
-    let comment = alt((
+/// A move without the marks that chess programs put after one, as in `P@c1#` or `f5!?`.
+fn without_marks(word: &str) -> &str {
+    Some(word.trim_end_matches(['+', '#', '!', '?'])).filter(|mv| !mv.is_empty()).unwrap_or(word)
+}
+
+/// White space, or a comment.
+fn ignored(input: &str) -> Parsed<'_, &str> {
+    alt((
+        take_while1(super::is_blank),
         delimited(char('{'), take_till(|c| c == '}'), char('}')),
-        preceded(alt((char(';'), char('#'))), take_till(|c| c == '\n')),
+        preceded(satisfy(|c| LINE_COMMENTS.contains(&c)), take_till(|c| c == '\n')),
         preceded(char('$'), digit1),
-    ));
+    ))
+    .parse(input)
+}
+
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
     let word = take_till1(|c: char| c.is_whitespace() || "[]{}();".contains(c));
     alt((
-        value(Token::Ignored, alt((take_while1(super::is_blank), comment))),
+        value(Token::Ignored, ignored),
         tag_pair.map(|(name, text)| Token::Tag(name, text)),
         word.map(|word| if is_result(word) { Token::Result } else { Token::Word(word) }),
     ))

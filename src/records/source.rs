@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Cause, LineError, Records};
+use super::{Answers, Cause, LineError, Records};
 use crate::games::Board;
 
 /// The largest file that is read.
@@ -72,6 +72,11 @@ impl Source {
 
     /// Each position or game in turn, read as the game of `board`. A bad one does not end the rest.
     pub fn records<'a>(&'a self, board: &'a Board) -> Records<'a> {
-        Records::new(&self.name, &self.text, board)
+        Records::new(&self.name, &self.text, board, Answers::Ignored)
+    }
+
+    /// As [`Self::records`], for a caller that checks the answers, and so shows up a misread one.
+    pub fn records_to_check<'a>(&'a self, board: &'a Board) -> Records<'a> {
+        Records::new(&self.name, &self.text, board, Answers::Checked)
     }
 }

@@ -9,7 +9,7 @@ const START: &str =
 
 fn read(game: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Record, LineError>> {
     let board = Board::new(game).unwrap();
-    Source::from_bytes("file", bytes.as_ref()).unwrap().records(&board).collect()
+    Source::from_bytes("file", bytes.as_ref()).unwrap().records_to_check(&board).collect()
 }
 
 /// Each record as `LINE: MOVES = CLAIMED SCORES`, or its error.
@@ -48,6 +48,73 @@ fn a_connect_line_with_two_readings_follows_the_lines_before_it() {
         ["1:  = -1", "2: 4 4 5"]
     );
     assert_eq!(outline("connect:w=12", "11 2"), ["1: 11 2"]);
+}
+
+/// The moves of each record, or its error, for a caller that has no use for answers.
+fn openings(game: &str, text: &str) -> Vec<String> {
+    let board = Board::new(game).unwrap();
+    let spell = |it: Record| it.moves.iter().map(|&mv| board.format_move(mv)).collect();
+    let source = Source::from_bytes("file", text.as_bytes()).unwrap();
+    source.records(&board).map(|it| it.map_or_else(|error| error.to_string(), spell)).collect()
+}
+
+#[test]
+fn no_move_is_dropped_as_a_score_or_a_move_number() {
+    for line in ["4;4;5;3", "44;53", "44;5;3;", ";4;4;5;3", "1. 4 4 2. 5 3", "1.4 2.4 3.5 4.3"] {
+        assert_eq!(openings("connect", line), ["4453"], "{line}");
+    }
+    assert_eq!(openings("othello", "f5;d6;c3"), ["f5d6c3"]);
+    assert_eq!(openings("quarto", ":7;b2:3"), [":7b2:3"]);
+    for line in ["445,3", "44 12", "445;3", "4 4 5; 3", "445\t3 # a trap -1"] {
+        assert!(openings("connect", line)[0].contains("moves or the position's score"), "{line}");
+    }
+    for line in ["4. 4. 5. 3.", "4.5", "44. 53", "4 4 5 3.", "1. 2. 3.", "4.4.5.3"] {
+        assert!(openings("connect", line)[0].contains("a move number or moves"), "{line}");
+    }
+}
+
+#[test]
+fn one_sure_score_anywhere_makes_a_file_a_test_set() {
+    assert_eq!(openings("connect", "445 3\n44 12\n4453 -2"), ["445", "44", "4453"]);
+    assert_eq!(openings("connect", "445,3\n44,0"), ["445", "44"]);
+    assert_eq!(outline("connect", "4;4;5;3;-2"), ["1: 4 4 5 3 = -2"]);
+}
+
+#[test]
+fn the_books_and_games_of_cutechess_load() {
+    let fen = "3/1P1/3[PPPPpppp] b - -";
+    for text in [
+        format!("{fen} 0 1"),
+        fen.to_owned(),
+        format!("{fen} hmvc 0; id \"centre\";"),
+        format!("[Variant \"tictactoe\"]\n[FEN \"{fen} 0 1\"]\n*"),
+        "[Variant \"Tictactoe\"]\n1. P@b2! {book} *".to_owned(),
+    ] {
+        assert_eq!(read("ttt", &text)[0].as_ref().unwrap().board.fen(), "3/1x1/3 o", "{text}");
+    }
+    assert_refused("ttt", &format!("{fen} 0 1 P@a1"), "bad fen");
+    assert_eq!(outline("connect", "7/7/7/7/7/3P3[Pp] b - - 0 1"), ["1: "]);
+}
+
+#[test]
+fn a_game_of_another_variant_is_refused() {
+    let game = |variant| format!("[Variant \"{variant}\"]\n1. P@b1 P@a1 *");
+    for (spec, variant) in
+        [("connect", "tictactoe"), ("ttt", "cfour"), ("gomoku", "gomoku"), ("gomoku", "atomic")]
+    {
+        assert_refused(spec, &game(variant), "a game of the variant");
+    }
+    assert_eq!(outline("connect", &game("cfour")), ["1: 2 1"]);
+    assert_eq!(outline("connect:w=8", &game("wide")), ["1: 2 1"]);
+}
+
+#[test]
+fn comments_and_fillers_of_other_programs_are_ignored() {
+    let cells = "---------------------------OX------XO---------------------------";
+    let script = format!("% A suite\n{cells} X; F5:+0; --:-127;\n{cells} X % easy\n% End");
+    assert_eq!(outline("othello", &script), ["2:  = 0", "3: "]);
+    let pgn = "; A book\n{of one game}\n% escaped\n[Event \"?\"]\n; more\n[Round \"1\"]\n1. f5 *";
+    assert_eq!(outline("othello", pgn), ["4: f5"]);
 }
 
 #[test]
@@ -175,6 +242,16 @@ proptest! {
                 prop_assert_eq!(found, [Ok((3, board.fen()))], "{}", spelling);
             }
         }
+    }
+
+    #[test]
+    fn the_fen_that_cutechess_gets_is_read_back(
+        spec in select(&["connect", "connect:w=9,h=1", "ttt", "gomoku"][..]),
+        choices in prop::collection::vec(any::<Index>(), 0..60),
+    ) {
+        let (board, _) = random_game(spec, &choices);
+        let record = position(&board, &board.uci_fen().unwrap()).unwrap();
+        prop_assert_eq!((record.board.fen(), record.claims), (board.fen(), vec![]));
     }
 
     #[test]

@@ -32,3 +32,20 @@ fn a_file_past_the_limit_is_refused_unread() {
     let run = solve_file(&file);
     assert!(run.code == Some(2) && run.stderr.contains("limit of 256 MiB"), "{run:?}");
 }
+
+#[test]
+fn a_file_of_another_format_gets_twenty_errors_and_a_count() {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(("<game/>\n".repeat(500) + "121212\n").as_bytes()).unwrap();
+    let run = solve_file(&file);
+    assert_eq!((run.code, run.stderr.lines().count(), run.json_lines().len()), (Some(2), 21, 1));
+    assert!(run.stderr.ends_with("480 more bad lines, 500 in all\n"), "{run:?}");
+}
+
+#[test]
+fn a_mismatch_names_the_other_reading_of_a_score() {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(b"121212,3\n").unwrap();
+    let run = solve_file(&file);
+    assert!(run.code == Some(1) && run.stderr.contains("not a score but moves"), "{run:?}");
+}

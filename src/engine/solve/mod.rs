@@ -13,7 +13,7 @@ use clap::Args;
 use self::row::{Row, Value};
 use super::cli::{Failure, Resources};
 use crate::games::{Board, Prover, Question, Solution, Verdict};
-use crate::records::{Record, Source};
+use crate::records::{MAX_ERRORS_SHOWN, Record, Source};
 use crate::search::{Limits, Task};
 
 #[derive(Debug, Args)]
@@ -50,22 +50,31 @@ enum Status {
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let source = Source::open(&options.file)?;
     let mut solver = Solver { options, prover: options.game.prover(options.resources.hash)? };
-    let mut worst = None;
-    for record in source.records(&options.game) {
+    let (mut worst, mut bad_records) = (None, 0);
+    for record in source.records_to_check(&options.game) {
         let status = match record {
             Ok(record) => solver.answer(source.name(), &record)?,
-            Err(error) => complain(error, Status::BadLine),
+            Err(error) => {
+                bad_records += 1;
+                if bad_records <= MAX_ERRORS_SHOWN {
+                    complain(error);
+                }
+                Status::BadLine
+            }
         };
         worst = worst.max(Some(status));
+    }
+    if bad_records > MAX_ERRORS_SHOWN {
+        let (name, more) = (source.name(), bad_records - MAX_ERRORS_SHOWN);
+        complain(format_args!("{name}: {more} more bad lines, {bad_records} in all"));
     }
     let worst = worst.ok_or_else(|| Failure::NoPositions(source.name().to_owned()))?;
     Ok(ExitCode::from(worst as u8))
 }
 
-fn complain(message: impl Display, status: Status) -> Status {
+fn complain(message: impl Display) {
     // With standard error closed, the exit code still tells.
     let _ = writeln!(io::stderr(), "{message}");
-    status
 }
 
 struct Solver<'a> {
@@ -86,13 +95,14 @@ impl Solver<'_> {
             row.to_string()
         };
         writeln!(io::stdout(), "{text}")?;
-        Ok(match self.mismatch(record, &solution)? {
-            Some(mismatch) => complain(
-                format_args!("{file}:{}: mismatch: {mismatch}", record.line),
-                Status::Mismatch,
-            ),
-            None => Status::Solved,
-        })
+        let Some(mismatch) = self.mismatch(record, &solution)? else { return Ok(Status::Solved) };
+        let hint = if record.answer_may_be_moves {
+            " (if its last number is not a score but moves, write all the moves in one word)"
+        } else {
+            ""
+        };
+        complain(format_args!("{file}:{}: mismatch: {mismatch}{hint}", record.line));
+        Ok(Status::Mismatch)
     }
 
     fn solve(&self, board: &Board, every_move: bool) -> Result<Solution, Failure> {

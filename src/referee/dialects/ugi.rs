@@ -47,7 +47,7 @@ impl<'a> Ugi<'a> {
             config.option(name).or(usual).map(|value| (name, value.to_owned()))
         };
         let (flavor, game_option) = match config.proto {
-            Proto::Uci => (Flavor::Uci, choose("UCI_Variant", uci::variant(game))),
+            Proto::Uci => (Flavor::Uci, choose("UCI_Variant", game.uci_variant())),
             Proto::Ugi => (Flavor::Ugi, choose("Game", Some(game.spec()))),
             _ => (Flavor::Ugi, None),
         };
@@ -175,9 +175,9 @@ impl Dialect for Ugi<'_> {
         opening: &History,
         seed: u64,
     ) -> Result<(), Failure> {
-        self.fen = opening.fen().map(|fen| match self.flavor {
-            Flavor::Ugi => fen.to_owned(),
-            Flavor::Uci => uci::fen(opening.start()),
+        self.fen = opening.fen().and_then(|fen| match self.flavor {
+            Flavor::Ugi => Some(fen.to_owned()),
+            Flavor::Uci => opening.start().uci_fen(),
         });
         self.moves.clear();
         self.spelled = 0;
