@@ -1,19 +1,21 @@
 //! The strongest agent: a heuristic search and an exact solver, taking turns.
 
+use std::cmp::Reverse;
 use std::io;
 use std::path::Path;
 
+use super::claims::Claims;
 use super::swindle::hardest_to_answer;
 use super::{Agent, Built};
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move};
 use crate::search::deepening::{Deepening, Style};
 use crate::search::evaluator::Evaluator;
-use crate::search::proof::{Candidate, Goal, Oracle, Proof};
-use crate::search::proof_table::{Bounds, ProofTable};
+use crate::search::proof::{Candidate, Goal, Oracle, Proof, RECALL_NODES};
+use crate::search::proof_table::ProofTable;
 use crate::search::solver::{Prospect, Scale, Solver};
 use crate::search::table::Table;
-use crate::search::{Bound, Budget, Choice, Limits, Line, Stopped, Task, value};
+use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task, value};
 
 /// What a game offers to [`Best`].
 pub trait Expertise: Game + Sized {
@@ -28,8 +30,8 @@ pub trait Expertise: Game + Sized {
 
 /// The least that a turn of the solver gets. Small games are solved within it.
 const LEAST_TURN_NODES: u64 = 2000;
-/// What it takes to find a proof again.
-const RECALL_NODES: u64 = 8;
+/// The least that following a proven line to the end of the game gets.
+const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The least that choosing among equal moves gets.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
@@ -85,8 +87,14 @@ impl<G: Expertise> Agent<G> for Best<G> {
         let mut thought = Thought {
             task,
             oracle,
+            evaluator: &self.evaluator,
+            estimates: &self.estimates,
             position,
-            remaining,
+            claims: Claims {
+                scale: Thought::<G>::SCALE,
+                remaining,
+                max_depth: task.limits.depth.unwrap_or(u32::MAX),
+            },
             proof: Some(Proof::new(oracle, position, deepening.moves())),
             deepening,
             solved: Vec::new(),
@@ -95,7 +103,8 @@ impl<G: Expertise> Agent<G> for Best<G> {
             return Choice { mv: line.moves[0], line: Some(line), nodes: 1 };
         }
         let _: Result<(), Stopped> = thought.run(&mut budget);
-        let (mv, line) = thought.conclusion();
+        let line = thought.conclusion(&mut budget);
+        let mv = line.as_ref().map_or(thought.deepening.best_move(), |line| line.moves[0]);
         Choice { mv, line, nodes: budget.nodes() }
     }
 }
@@ -104,8 +113,10 @@ impl<G: Expertise> Agent<G> for Best<G> {
 struct Thought<'a, G: Expertise> {
     task: &'a Task<'a>,
     oracle: Oracle<'a, G, G::Solver>,
+    evaluator: &'a G::Evaluator,
+    estimates: &'a Table,
     position: &'a G::Position,
-    remaining: u32,
+    claims: Claims,
     deepening: Deepening<'a, G, G::Evaluator>,
     /// The proof for the moves that have no line in `solved` yet; `None` when enough have one.
     proof: Option<Proof<'a, G, G::Solver>>,
@@ -119,27 +130,38 @@ impl<G: Expertise> Thought<'_, G> {
     /// Gives the proof what the book knows. Returns the book's line if that answers the task.
     fn book_line(&mut self) -> Option<Line> {
         let proof = self.proof.as_mut().filter(|_| self.task.proof_book)?;
-        let Candidate { mv, bounds } = proof.consult_book()?;
-        let is_analysis = self.task.multi_pv > 1 || self.task.limits == Limits::default();
-        (!is_analysis).then(|| self.bounded_line(mv, bounds))
+        let (book_move, ceiling) = (proof.consult_book(), proof.bounds().upper);
+        if self.task.multi_pv > 1 || self.task.limits == Limits::default() {
+            self.discard_refuted();
+            return None;
+        }
+        book_move.map(|candidate| self.claims.bounded(candidate, ceiling))
+    }
+
+    /// Whether the depth limit reaches the end of the game.
+    fn may_solve(&self) -> bool {
+        self.claims.max_depth >= self.claims.remaining
     }
 
     fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
-        let may_solve = self.task.limits.depth.is_none_or(|depth| depth >= self.remaining);
-        let has_no_choice = self.deepening.moves().count() == 1 && self.task.limits.clock.is_some();
+        let has_no_choice = self.task.has_no_choice(self.oracle.game, self.position);
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
+            budget.report(self.lines());
+            let is_evident = self.task.multi_pv == 1
+                && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value));
             let spent = budget.nodes() - before;
             let Oracle { game, solver, .. } = self.oracle;
             match solver.prospect(game, self.position, self.deepening.depth()) {
                 _ if has_no_choice => return Ok(()),
-                _ if !may_solve => {}
                 // The result is known, and the solver only checks whether the end can come sooner.
                 _ if self.deepening.is_decided() => {
                     return budget
                         .slice(LEAST_TURN_NODES + 4 * budget.nodes(), |budget| self.prove(budget));
                 }
+                _ if !self.may_solve() => {}
+                _ if is_evident => return self.prove(budget),
                 Prospect::Near => return self.rehearse_and_prove(budget),
                 _ if self.deepening.is_finished() => return self.prove(budget),
                 Prospect::Possible(percent) => {
@@ -166,39 +188,38 @@ impl<G: Expertise> Thought<'_, G> {
             }
             self.prove(budget)
         });
-        match &self.proof {
-            Some(proof) if self.task.multi_pv == 1 => {
-                let floor = proof.bounds().lower.clamp(0, 1);
-                let refuted =
-                    |mv| proof.candidates().iter().any(|it| it.mv == mv && it.bounds.upper < floor);
-                self.deepening.discard(refuted);
-            }
-            _ => {}
-        }
+        self.discard_refuted();
+    }
+
+    fn discard_refuted(&mut self) {
+        let Some(proof) = &self.proof else { return };
+        let floor = if self.task.multi_pv == 1 { proof.bounds().lower.clamp(0, 1) } else { 0 };
+        let refuted =
+            |mv| proof.candidates().iter().any(|it| it.mv == mv && it.bounds.upper < floor);
+        self.deepening.discard(refuted);
     }
 
     /// Hands the search over to the solver, which gets surer step by step.
     fn rehearse_and_prove(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let Some(proof) = &mut self.proof else { return Ok(()) };
         proof.prefer(self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
+        if self.task.multi_pv > 1 {
+            return self.prove_in_order(budget);
+        }
         let Oracle { game, solver, .. } = self.oracle;
-        for &doubt in
-            solver.rehearsals(game, self.position).iter().filter(|_| self.task.multi_pv == 1)
-        {
+        for &doubt in solver.rehearsals(game, self.position) {
             let value = proof.rehearse(budget, Goal::Value, doubt);
-            self.deepening.adopt(
-                proof.best().mv,
-                value.ok().map(|value| Self::SCALE.estimate(value)),
-                budget,
-            );
+            let verdict = value.map(|value| (Self::SCALE.estimate(value), solver.certainty(doubt)));
+            self.deepening.adopt(proof.best().mv, verdict.ok());
             value?;
+            budget.report(self.deepening.lines());
             if !budget.allows_more() {
                 return Ok(());
             }
         }
         let result = self.prove_in_order(budget);
-        if let Some(proof) = self.proof.as_ref().filter(|_| self.solved.is_empty()) {
-            self.deepening.adopt(proof.best().mv, None, budget);
+        if let Some(proof) = &self.proof {
+            self.deepening.adopt(proof.best().mv, None);
         }
         result
     }
@@ -218,18 +239,25 @@ impl<G: Expertise> Thought<'_, G> {
 
     /// Proves the values of as many of the best moves as the task wants lines.
     fn prove_in_order(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
+        let may_swindle =
+            Self::SCALE == Scale::Distance && self.task.multi_pv == 1 && self.may_solve();
         while let Some(proof) = &mut self.proof {
             proof.solve(budget, Goal::Value)?;
             let value = proof.bounds().lower;
-            if Self::SCALE == Scale::Distance && value <= 0 && self.task.multi_pv == 1 {
-                let nodes = budget.nodes().max(LEAST_SWINDLE_NODES);
-                let mv = budget.extension(nodes, |budget| {
-                    hardest_to_answer(self.oracle, self.position, proof, budget)
+            let swindle_nodes = budget.nodes().max(LEAST_SWINDLE_NODES);
+            let mut moves = with_line_budget(budget, |budget| proof.principal_line(budget));
+            if may_swindle && value <= 0 {
+                let parries = self.evaluator.parries(self.oracle.game, self.position);
+                // Half of a node limit is kept for the line of the move that this picks.
+                let mv = budget.extension(swindle_nodes.min(budget.nodes_left() / 2), |budget| {
+                    hardest_to_answer(self.oracle, self.position, proof, &parries, budget)
                 });
-                proof.accept(mv);
+                if mv != moves[0] {
+                    proof.accept(mv);
+                    moves = with_line_budget(budget, |budget| proof.principal_line(budget));
+                }
             }
-            let moves = proof.principal_line(budget);
-            self.solved.push(self.solver_line(value, Bound::Exact, moves));
+            self.solved.push(self.claims.proven(value, Bound::Exact, moves));
             self.proof = self
                 .proof
                 .take()
@@ -240,47 +268,86 @@ impl<G: Expertise> Thought<'_, G> {
         Ok(())
     }
 
-    fn solver_line(&self, value: i32, bound: Bound, moves: Vec<Move>) -> Line {
-        let depth = self.remaining.min(self.task.limits.depth.unwrap_or(u32::MAX));
-        Line {
-            depth,
-            seldepth: depth,
-            score: Self::SCALE.score(value, self.remaining),
-            bound,
-            moves,
-        }
-    }
-
-    /// The line for a move of which at least one result is ruled out.
-    fn bounded_line(&self, mv: Move, Bounds { lower, upper }: Bounds) -> Line {
-        let (value, bound) = match lower {
-            _ if lower == upper => (lower, Bound::Exact),
-            0.. => (lower, Bound::Lower),
-            _ => (upper, Bound::Upper),
-        };
-        self.solver_line(value, bound, vec![mv])
-    }
-
-    /// The move to play: a proven best one, else a proven win or draw, else the heuristic search's choice.
-    fn conclusion(&self) -> (Move, Option<Line>) {
-        if let Some(line) = self.solved.first() {
-            return (line.moves[0], Some(line.clone()));
-        }
-        let favourite = self.deepening.best_move();
-        let surest = self
-            .proof
-            .iter()
-            .flat_map(Proof::candidates)
-            .max_by_key(|it| (it.bounds.lower, it.mv == favourite));
-        match surest {
-            Some(&Candidate { mv, bounds })
-                if Self::SCALE == Scale::Distance
-                    && bounds.lower >= 0
-                    && !value::is_win(self.deepening.best_value()) =>
-            {
-                (mv, Some(self.bounded_line(mv, bounds)))
+    /// The best lines so far: the solver's, then the heuristic search's as far as the proof bears them out.
+    fn lines(&self) -> Vec<Line> {
+        let Some(proof) = &self.proof else { return self.solved.clone() };
+        let guesses: Vec<Line> = self.deepening.lines().collect();
+        let place_of = |mv| guesses.iter().position(|guess| guess.moves[0] == mv);
+        let line_of = |candidate: Candidate, ceiling| match place_of(candidate.mv) {
+            Some(place) => {
+                Some(self.claims.corrected(guesses[place].clone(), candidate.bounds, ceiling))
             }
-            _ => (favourite, self.deepening.best_line()),
+            None => Self::is_safe(candidate).then(|| self.claims.bounded(candidate, ceiling)),
+        };
+        let mut open: Vec<Candidate> = proof.candidates().to_vec();
+        if self.task.multi_pv == 1 {
+            open = self.move_to_play(&open).into_iter().collect();
         }
+        open.sort_by_cached_key(|&it| {
+            let merit = line_of(it, it.bounds.upper).map(|line| line.score.merit());
+            (Reverse(merit), place_of(it.mv))
+        });
+        let open =
+            (self.solved.len()..self.task.multi_pv.max(1)).zip(open).map_while(|(rank, it)| {
+                line_of(it, if rank == 0 { proof.bounds().upper } else { it.bounds.upper })
+            });
+        self.solved.iter().cloned().chain(open).collect()
     }
+
+    /// Whether the move is proven not to lose, in a game where that outweighs any estimate.
+    fn is_safe(candidate: Candidate) -> bool {
+        Self::SCALE == Scale::Distance && candidate.bounds.lower >= 0
+    }
+
+    /// A proven win or draw, else the heuristic search's choice.
+    fn move_to_play(&self, candidates: &[Candidate]) -> Option<Candidate> {
+        let favourite = self.deepening.best_move();
+        let surest = candidates.iter().max_by_key(|it| (it.bounds.lower, it.mv == favourite));
+        surest
+            .filter(|&&it| Self::is_safe(it) && !value::is_win(self.deepening.best_value()))
+            .or_else(|| candidates.iter().find(|it| it.mv == favourite))
+            .copied()
+    }
+
+    /// The line to play, unless the search was stopped before it had one.
+    fn conclusion(&self, budget: &mut Budget) -> Option<Line> {
+        let mut lines = self.lines();
+        for line in lines.iter_mut().skip(self.solved.len()) {
+            if let Some(moves) = with_line_budget(budget, |budget| self.forced_line(line, budget)) {
+                line.moves = moves;
+            }
+        }
+        if self.task.multi_pv > 1 && self.proof.is_some() {
+            budget.report(lines.iter().cloned());
+        }
+        lines.into_iter().next()
+    }
+
+    /// Follows to the end of the game a win or loss that the heuristic search has found.
+    fn forced_line(&self, line: &Line, budget: &mut Budget) -> Option<Vec<Move>> {
+        let Score::Mate(plies) = line.score else { return None };
+        self.deepening.lines().find(|it| (it.moves[0], it.score) == (line.moves[0], line.score))?;
+        let (game, task) =
+            (self.oracle.game, Task { threads: self.task.threads, ..Task::new(Limits::default()) });
+        let goal = value::win(self.claims.remaining - plies.unsigned_abs());
+        let mut moves = vec![line.moves[0]];
+        let mut position = game.play(self.position, moves[0]);
+        while game.outcome(&position).is_none() {
+            let mut step =
+                Deepening::new(game, self.evaluator, self.estimates, G::STYLE, &position, &task);
+            while step.best_value().abs() < goal {
+                (!step.is_finished() && budget.allows_more()).then_some(())?;
+                step.deepen(budget).ok()?;
+            }
+            moves.push(step.best_move());
+            position = game.play(&position, step.best_move());
+        }
+        (line.bound != Bound::Exact || moves.len() == plies.unsigned_abs() as usize)
+            .then_some(moves)
+    }
+}
+
+/// Runs `work` with the nodes that it is worth to follow a line, whatever slice it was proven in.
+fn with_line_budget<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> R) -> R {
+    budget.extension(LEAST_LINE_NODES.max(4 * budget.nodes()), work)
 }

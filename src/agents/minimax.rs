@@ -98,17 +98,19 @@ impl<G: Textbook> Agent<G> for Minimax<G> {
             let untimed = Task::new(Limits { movetime: None, clock: None, ..task.limits });
             (task.limits, task.stop) = (untimed.limits, untimed.stop);
         }
-        let has_no_choice = task.search_moves.len() == 1 && task.limits.clock.is_some();
+        let has_no_choice = task.has_no_choice(game, position);
         let searcher = game.side(position);
         let evaluator = Viewpoint::<G> { heuristic: &self.heuristic, searcher };
         let style = Style { key_salt: mix(searcher as u64), ..self.style };
         self.table.begin_search();
         let mut deepening = Deepening::new(game, &evaluator, &self.table, style, position, &task);
         let mut budget = Budget::new(&task, game.remaining(position));
-        while deepening.deepen(&mut budget).is_ok()
-            && !(has_no_choice || deepening.is_finished())
-            && budget.allows_more()
-        {}
+        while deepening.deepen(&mut budget).is_ok() {
+            budget.report(deepening.lines());
+            if has_no_choice || deepening.is_finished() || !budget.allows_more() {
+                break;
+            }
+        }
         Choice { mv: deepening.best_move(), line: deepening.best_line(), nodes: budget.nodes() }
     }
 }

@@ -1,6 +1,7 @@
 //! Agents: ways of choosing a move, each written once for all games.
 
 mod best;
+mod claims;
 mod mcts;
 mod minimax;
 mod random;

@@ -7,45 +7,59 @@ use crate::search::{Budget, Stopped};
 
 /// The move, of those that keep the proven value, after which the largest share of replies throw the result away.
 ///
-/// It judges moves in the proof's order for as long as the budget lasts.
+/// One of the `parries` is played if there is one. A lost side first ranks its moves by the share of replies that
+/// delay the end, which takes only shallow searches. Moves are judged in order for as long as the budget lasts.
 pub fn hardest_to_answer<G: Game, S: Solver<G>>(
     oracle: Oracle<G, S>,
     position: &G::Position,
     proof: &Proof<G, S>,
+    parries: &[Move],
     budget: &mut Budget,
 ) -> Move {
     let value = proof.bounds().lower;
-    let rivals: Vec<Move> = proof
-        .candidates()
-        .iter()
-        .filter(|rival| rival.bounds.upper >= value)
-        .map(|rival| rival.mv)
-        .collect();
-    let (mut best, mut best_share) = (proof.best().mv, 0.0);
-    for &mv in rivals.iter().filter(|_| rivals.len() > 1) {
-        match share_of_mistakes(oracle, &oracle.game.play(position, mv), value, budget) {
-            Ok(share) if share > best_share => (best, best_share) = (mv, share),
-            Ok(_) => {}
-            Err(Stopped) => break,
-        }
+    let contenders = proof.candidates().iter().filter(|rival| rival.bounds.upper >= value);
+    let mut rivals: Vec<Move> = contenders.map(|rival| rival.mv).collect();
+    if rivals.iter().any(|mv| parries.contains(mv)) {
+        rivals.retain(|mv| parries.contains(mv));
     }
-    best
+    for hope in (value < -1).then_some(value).into_iter().chain([value.signum()]) {
+        if rivals.len() < 2 {
+            break;
+        }
+        let judge = |&mv: &Move| {
+            let share =
+                share_of_mistakes(oracle, &oracle.game.play(position, mv), value, hope, budget);
+            share.ok().map(|share| share.map(|share| (mv, share)))
+        };
+        let mut judged: Vec<(Move, f64)> = rivals.iter().map_while(judge).flatten().collect();
+        if judged.is_empty() {
+            // A first ranking stands. Without one, only the proof's move is known to keep the value.
+            return if hope == value { proof.best().mv } else { rivals[0] };
+        }
+        judged.sort_by(|a, b| b.1.total_cmp(&a.1));
+        rivals = judged.into_iter().map(|(mv, _)| mv).collect();
+    }
+    rivals[0]
 }
 
-/// The share of the replies in `child` that give us a better result than `value`; 0 if `child` does not keep `value`.
+/// The share of the replies in `child` that give us more than `hope`; `None` if `child` does not keep `value`.
 fn share_of_mistakes<G: Game, S: Solver<G>>(
     oracle: Oracle<G, S>,
     child: &G::Position,
     value: i32,
+    hope: i32,
     budget: &mut Budget,
-) -> Result<f64, Stopped> {
+) -> Result<Option<f64>, Stopped> {
+    // Evident answers count no nodes, so the budget has to be asked.
+    if budget.is_spent() {
+        return Err(Stopped);
+    }
     if oracle.exceeds(budget, child, -value)? {
-        return Ok(0.0);
+        return Ok(None);
     }
     let mut mistakes = 0;
     for reply in oracle.game.moves(child) {
-        mistakes +=
-            u32::from(oracle.exceeds(budget, &oracle.game.play(child, reply), value.signum())?);
+        mistakes += u32::from(oracle.exceeds(budget, &oracle.game.play(child, reply), hope)?);
     }
-    Ok(f64::from(mistakes) / f64::from(oracle.game.move_count(child).max(1)))
+    Ok(Some(f64::from(mistakes) / f64::from(oracle.game.move_count(child).max(1))))
 }

@@ -1,5 +1,6 @@
 //! Exact solving of the position on a [`Board`], with the game's type erased.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use super::Board;
@@ -11,6 +12,10 @@ use crate::search::proof::{Goal, Oracle, Proof};
 use crate::search::proof_table::ProofTable;
 use crate::search::solver::{Scale, Solver, plies_to_end};
 use crate::search::{Budget, Stopped, Task};
+
+/// A proof within this many nodes is made in a table of its own. In a large one each of its entries would cost a page.
+const SMALL_PROOF_NODES: u64 = 2000;
+const SMALL_TABLE_BYTES: usize = 256 << 10;
 
 /// What to prove.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,21 +51,35 @@ pub struct Solution {
 pub struct Prover {
     game: String,
     solver: Box<dyn AnyProver>,
-    table: ProofTable,
+    tables: Tables,
+}
+
+pub(super) struct Tables {
+    small: ProofTable,
+    large: ProofTable,
+    /// Once the large table holds something, every proof may gain from it.
+    large_is_used: Cell<bool>,
 }
 
 impl Board {
     pub fn prover(&self, hash_mib: usize) -> Result<Prover, SpecError> {
-        let table =
-            ProofTable::new(hash_mib.saturating_mul(MIB)).map_err(SpecError::out_of_memory)?;
-        Ok(Prover { game: self.spec().to_owned(), solver: self.rules().prover(), table })
+        let table = |bytes| ProofTable::new(bytes).map_err(SpecError::out_of_memory);
+        let tables = Tables {
+            small: table(SMALL_TABLE_BYTES)?,
+            large: table(hash_mib.saturating_mul(MIB))?,
+            large_is_used: Cell::new(false),
+        };
+        Ok(Prover { game: self.spec().to_owned(), solver: self.rules().prover(), tables })
     }
 }
 
 impl Prover {
     /// Empties the table, at next to no cost.
     pub fn forget(&mut self) {
-        self.table.forget();
+        self.tables.small.forget();
+        if self.tables.large_is_used.take() {
+            self.tables.large.forget();
+        }
     }
 
     /// Solves a position, finished or not, with the task's threads and `proof_book`.
@@ -68,7 +87,7 @@ impl Prover {
     /// `None` if the task's time, nodes or stop flag ended it first, or the game is not the one this was made for.
     pub fn solve(&self, board: &Board, question: Question, task: &Task) -> Option<Solution> {
         (board.spec() == self.game)
-            .then(|| self.solver.solve(board, &self.table, question, task))?
+            .then(|| self.solver.solve(board, &self.tables, question, task))?
     }
 }
 
@@ -76,7 +95,7 @@ pub(super) trait AnyProver: Send {
     fn solve(
         &self,
         board: &Board,
-        table: &ProofTable,
+        tables: &Tables,
         question: Question,
         task: &Task,
     ) -> Option<Solution>;
@@ -92,20 +111,28 @@ impl<G: Playable> AnyProver for SolverOf<G> {
     fn solve(
         &self,
         board: &Board,
-        table: &ProofTable,
+        tables: &Tables,
         question: Question,
         task: &Task,
     ) -> Option<Solution> {
         let (game, position) = board.typed::<G>()?;
-        let oracle = Oracle { game, solver: &self.0, table };
+        let oracle = Oracle { game, solver: &self.0, table: &tables.large };
         let remaining = game.remaining(position);
         let mut budget = Budget::new(task, remaining);
         let goal = if question.weak { Goal::Result } else { Goal::Value };
 
         let all: Vec<Move> = game.moves(position).collect();
-        let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
-        let solved = groups.map(|moves| best_of(oracle, position, moves, goal, task, &mut budget));
-        let mut solved = solved.collect::<Result<Vec<_>, Stopped>>().ok()?;
+        let solve_in = |table, budget: &mut Budget| -> Result<Vec<_>, Stopped> {
+            let oracle = Oracle { table, ..oracle };
+            let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
+            groups.map(|moves| best_of(oracle, position, moves, goal, task, budget)).collect()
+        };
+        let small_proof = (!tables.large_is_used.get())
+            .then(|| budget.slice(SMALL_PROOF_NODES, |budget| solve_in(&tables.small, budget)));
+        let mut solved = small_proof.and_then(Result::ok).or_else(|| {
+            tables.large_is_used.set(true);
+            solve_in(&tables.large, &mut budget).ok()
+        })?;
         solved.sort_by_key(|&(_, value)| -value);
 
         let verdict = |value: i32| Verdict {
@@ -154,4 +181,21 @@ fn best_of<G: Playable>(
     proof.solve(budget, goal)?;
     let value = proof.bounds().lower;
     Ok((proof.best().mv, if goal == Goal::Result { value.signum() } else { value }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Limits;
+
+    #[test]
+    fn a_small_proof_leaves_the_large_table_untouched() {
+        for (spec, is_large) in [("tictactoe", false), ("connect:w=5,h=5", true)] {
+            let board = Board::new(spec).unwrap();
+            let prover = board.prover(8).unwrap();
+            let solution = prover.solve(&board, Question::default(), &Task::new(Limits::default()));
+            assert_eq!(solution.unwrap().verdict.result, Ordering::Equal);
+            assert_eq!(prover.tables.large_is_used.get(), is_large, "{spec}");
+        }
+    }
 }

@@ -76,6 +76,8 @@ pub enum Reply<'a> {
 pub enum Depth {
     /// This many plies.
     Plies(u32),
+    /// To the end, but selectively, with this percentage of certainty.
+    Selective(u8),
     /// To the end, for the winner alone.
     Result,
     /// To the end, for the exact score.
@@ -106,6 +108,7 @@ impl fmt::Display for Depth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Plies(plies) => plies.fmt(f),
+            Self::Selective(percent) => write!(f, "{percent}%"),
             Self::Result => f.write_str("100%W"),
             Self::Exact => f.write_str("100%"),
         }

@@ -48,6 +48,11 @@ impl<'a> Budget<'a> {
         self.nodes
     }
 
+    /// The nodes that the task's own limit still allows.
+    pub fn nodes_left(&self) -> u64 {
+        self.task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.nodes)
+    }
+
     /// Whether a limit has been reached.
     pub fn is_spent(&self) -> bool {
         self.nodes >= self.slice_end || is_over(self.task.stop, self.deadline)

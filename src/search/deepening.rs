@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Candidates, Evaluator};
 use super::node::{Node, Searcher, Window};
 use super::ordering::{History, MoveQueue};
 use super::table::Table;
 use super::value::{self, INFINITY, Value};
-use super::{Bound, Budget, Line, Stopped, Task};
+use super::{Bound, Budget, Line, Score, Stopped, Task};
 use crate::rules::{Game, Move};
+
+/// The certainty of a search that reached the end of the game with reductions. Nothing measures their error.
+const REDUCED_CERTAINTY: u8 = 50;
 
 /// How the root finds its value at one depth. Without reductions, all three find the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +39,11 @@ pub struct Style {
 impl Style {
     pub const PRINCIPAL: Self =
         Self { driver: Driver::AlphaBeta, reductions: false, exact_depth: false, key_salt: 0 };
+
+    /// The plies within which a search of `depth` misses nothing.
+    fn full_width(self, depth: u32) -> u32 {
+        if self.reductions { depth.min(2) } else { depth }
+    }
 
     /// The plies to take off the `depth` left below a move that comes after `tried` others.
     #[inline(always)]
@@ -75,6 +83,10 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     root: Node<G, E>,
     lanes: Vec<Mutex<Lane>>,
     moves: Vec<Rated>,
+    /// The refuted moves; `None` once they have been called back because the rest lose too.
+    set_aside: Option<Vec<Rated>>,
+    /// How sure the selective solve was that gave the best value, if one did.
+    adopted_certainty: Option<u8>,
     lines: usize,
     depth: u32,
     max_depth: u32,
@@ -93,13 +105,21 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     ) -> Self {
         let root = Node { position: *position, state: evaluator.state(game, position) };
         let mut queue = MoveQueue::new();
-        evaluator.rank_moves(game, position, &root.state, 1, &History::new(), &mut queue);
+        let candidates =
+            evaluator.rank_moves(game, position, &root.state, 1, &History::new(), &mut queue);
         if let Some(mv) =
             table.probe(game.key(position) ^ style.key_salt).and_then(|entry| entry.best)
         {
             queue.promote(mv);
         }
-        let favourites = queue.into_sorted();
+        let favourites = match candidates {
+            Candidates::Settled(value) if value::is_win(value) => {
+                let ends_the_game = |&mv: &Move| game.outcome(&game.play(position, mv)).is_some();
+                game.moves(position).filter(ends_the_game).collect()
+            }
+            Candidates::Settled(_) => evaluator.parries(game, position),
+            Candidates::Complete | Candidates::Likely => queue.into_sorted(),
+        };
         let mut moves = task.root_moves(game, position);
         moves.sort_by_cached_key(|mv| {
             favourites.iter().position(|favourite| favourite == mv).unwrap_or(usize::MAX)
@@ -124,6 +144,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
                 .into_iter()
                 .map(|mv| Rated { mv, value: 0, bound: Bound::Exact, depth: 0 })
                 .collect(),
+            set_aside: Some(Vec::new()),
+            adopted_certainty: None,
             depth: 0,
             max_depth: remaining.min(task.limits.depth.unwrap_or(u32::MAX)).max(1),
             least_remaining: remaining,
@@ -140,21 +162,32 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.moves.iter().map(|rated| rated.mv)
     }
 
-    /// Stops searching the moves that are `refuted`, unless too few would be left to fill the lines.
+    /// Stops searching the moves that are `refuted`, but for those that fill the lines, unless all of them are.
     pub fn discard(&mut self, refuted: impl Fn(Move) -> bool) {
-        if self.moves().filter(|&mv| !refuted(mv)).count() >= self.lines {
-            self.moves.retain(|rated| !refuted(rated.mv));
+        let is_out = |rated: &Rated| refuted(rated.mv) || value::is_loss(rated.value);
+        let sound = self.moves.iter().filter(|rated| !is_out(rated)).count();
+        let has_hope = sound > 0 && !value::is_loss(self.best_value());
+        if let Some(set_aside) = self.set_aside.as_mut().filter(|_| has_hope) {
+            self.moves.sort_by_key(is_out);
+            set_aside.extend(self.moves.drain(sound.max(self.lines)..));
         }
     }
 
-    /// Takes `mv` as the best move on the word of a search to the end of the game, and reports its `value` if that is known.
-    pub fn adopt(&mut self, mv: Move, value: Option<Value>, budget: &Budget) {
+    /// Takes `mv` as the best move on the word of a selective solve, with its value and certainty if it got that far.
+    pub fn adopt(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
         let place = self.moves().position(|known| known == mv).unwrap_or(0);
-        let depth = value.map_or(self.moves[0].depth, |_| self.max_depth);
-        self.moves[place] =
-            Rated { mv, value: value.unwrap_or(self.best_value()), bound: Bound::Exact, depth };
+        let (value, depth) = match verdict {
+            Some((value, certainty)) => {
+                self.adopted_certainty = Some(certainty);
+                (value, self.max_depth)
+            }
+            None => {
+                self.adopted_certainty = self.certainty(&self.moves[0]).map(|it| it.min(99));
+                (self.best_value(), self.moves[0].depth)
+            }
+        };
+        self.moves[place] = Rated { mv, value, bound: Bound::Exact, depth };
         self.moves[..=place].rotate_right(1);
-        budget.report(value.and_then(|_| self.best_line()));
     }
 
     pub fn best_move(&self) -> Move {
@@ -179,7 +212,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.depth >= self.max_depth || self.is_decided()
     }
 
-    /// Searches one ply deeper, and reports the lines.
+    /// Searches one ply deeper.
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let depth = self.depth + 1;
         let lane = |number: usize| self.lanes[number].lock().expect("a search does not panic");
@@ -196,19 +229,41 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
                 worker,
                 least_remaining: *least_remaining,
             };
-            let result = (0..self.lines)
-                .try_for_each(|line| searcher.find_best(&self.root, &mut moves[line..], depth));
+            let result = match self.lines {
+                1 => searcher.find_best(&self.root, moves, depth),
+                lines => searcher.find_several(&self.root, moves, depth, lines),
+            };
             *least_remaining = searcher.least_remaining;
             result.map(|()| number)
         });
-        let lane = lane(winner.unwrap_or(0));
-        self.moves.clone_from(&lane.moves);
-        self.least_remaining = lane.least_remaining;
-        winner?;
-        self.depth = depth;
-        self.moves[..self.lines].sort_by_key(|rated| -rated.value);
-        budget.report(self.moves[..self.lines].iter().map(|rated| self.line(rated)));
+        let (moves, least_remaining) = {
+            let mut lane = lane(winner.unwrap_or(0));
+            (std::mem::take(&mut lane.moves), lane.least_remaining)
+        };
+        self.least_remaining = least_remaining;
+        let is_lost = value::is_loss(moves[0].value);
+        if winner.is_err() {
+            // Half a ranking is none, and one move's loss says nothing of the moves not reached.
+            if self.lines == 1 && !is_lost {
+                self.moves = moves;
+            }
+            return Err(Stopped);
+        }
+        if let Some(refuted) = self.set_aside.take_if(|refuted| is_lost && !refuted.is_empty()) {
+            // One of them may hold out longer.
+            self.moves.extend(refuted);
+            return self.deepen(budget);
+        }
+        (self.moves, self.depth) = (moves, depth);
         Ok(())
+    }
+
+    /// As many of the lines that the task wants as have been rated, best first.
+    pub fn lines(&self) -> impl Iterator<Item = Line> {
+        self.moves[..self.lines]
+            .iter()
+            .filter(|rated| rated.depth > 0)
+            .map(|rated| self.line(rated))
     }
 
     /// The best line, unless the search was stopped before it rated a move.
@@ -224,13 +279,46 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             let next = self.table.probe(self.game.key(&position) ^ self.style.key_salt)?.best?;
             self.game.moves(&position).find(|&legal| legal == next)
         });
+        let (score, certainty) = (value::to_score(rated.value, remaining), self.certainty(rated));
+        let full_width = self.style.full_width(rated.depth.min(self.depth));
+        let bound = match score {
+            // A forced end is certain, but a quicker one may lie beyond what was searched in full.
+            Score::Mate(plies) if plies.unsigned_abs() <= full_width + 1 => Bound::Exact,
+            Score::Mate(1..) => Bound::Lower,
+            Score::Mate(_) => Bound::Upper,
+            Score::Centi(_) if certainty == Line::PROVEN && rated.depth > self.depth => {
+                Bound::Lower
+            }
+            Score::Centi(_) => rated.bound,
+        };
         Line {
             depth: rated.depth,
             seldepth: rated.depth.max(remaining - self.least_remaining),
-            score: value::to_score(rated.value, remaining),
-            bound: rated.bound,
-            moves: moves.take(rated.depth as usize).collect(),
+            score,
+            bound,
+            certainty,
+            moves: self.up_to_depth(moves, rated.depth),
         }
+    }
+
+    /// The first `depth` of `moves`. As in the search, passes are free.
+    fn up_to_depth(&self, moves: impl Iterator<Item = Move>, depth: u32) -> Vec<Move> {
+        let mut plies = 0;
+        let fits = |&mv: &Move| {
+            let has_room = plies < depth;
+            plies += u32::from(!self.game.is_pass(mv));
+            has_room
+        };
+        moves.take_while(fits).collect()
+    }
+
+    fn certainty(&self, rated: &Rated) -> Option<u8> {
+        if !value::is_estimate(rated.value) {
+            return Line::PROVEN;
+        }
+        let by_search = if self.style.reductions { Some(REDUCED_CERTAINTY) } else { Line::PROVEN };
+        let reaches_the_end = rated.depth >= self.game.remaining(&self.root.position);
+        self.adopted_certainty.or(by_search).filter(|_| reaches_the_end)
     }
 }
 
@@ -254,6 +342,41 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         };
         moves[0] = Rated { value, bound: Bound::Exact, depth, ..moves[0] };
         if self.style.exact_depth { self.break_tie(root, moves) } else { Ok(()) }
+    }
+
+    /// Brings the best `lines` of `moves` to the front in order, with their exact values, in one pass.
+    fn find_several(
+        &mut self,
+        root: &Node<G, E>,
+        moves: &mut [Rated],
+        depth: u32,
+        lines: usize,
+    ) -> Result<(), Stopped> {
+        let (game, evaluator, breaks_ties) = (self.game, self.evaluator, self.style.exact_depth);
+        let order = |rated: &Rated| {
+            let precedence =
+                breaks_ties.then(|| evaluator.precedence(game, &root.position, rated.mv));
+            (-rated.value, precedence)
+        };
+        for place in 0..moves.len() {
+            let mv = moves[place].mv;
+            let child_depth = depth - u32::from(!game.is_pass(mv));
+            // Once the lines are full, a move has to beat the last of them.
+            let tried = place.checked_sub(lines).map(|rivals| 1 + rivals as u32);
+            let alpha =
+                tried.map_or(-INFINITY, |_| moves[lines - 1].value - Value::from(breaks_ties));
+            let reduction = tried.map(|tried| self.style.reduction(child_depth, tried / 2));
+            let window = Window { alpha, ..Window::FULL };
+            let value = self.try_move(&self.child(root, mv), child_depth, window, reduction)?;
+            if value > alpha {
+                let rated = Rated { mv, value, bound: Bound::Exact, depth };
+                let rank =
+                    moves[..place.min(lines)].partition_point(|it| order(it) <= order(&rated));
+                moves[place] = rated;
+                moves[rank..=place].rotate_right(1);
+            }
+        }
+        Ok(())
     }
 
     /// Of the moves that are as good as the first, brings the one with precedence to the front.

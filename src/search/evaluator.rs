@@ -10,6 +10,7 @@ pub enum Candidates {
     /// Every move that is not proven to be as bad as one of these.
     Complete,
     /// The likely moves. If they all lose, the search tries the rest before it calls the position lost.
+    /// Like reductions, this can hide a quicker win, so it is only for a style that has them.
     Likely,
     /// None, since the position's value is known.
     Settled(Value),
@@ -72,6 +73,11 @@ pub trait Evaluator<G: Game>: Sync {
             queue.push(mv, history.rank(game.side(position), mv));
         }
         Candidates::Complete
+    }
+
+    /// The moves that each stop a win which the opponent threatens at once. A lost side still plays one.
+    fn parries(&self, _game: &G, _position: &G::Position) -> Vec<Move> {
+        Vec::new()
     }
 
     /// At an exact depth, the root move with the lowest number here wins a tie.

@@ -6,6 +6,9 @@ use super::solver::{Desk, Scale, Solver};
 use super::{Budget, Stopped};
 use crate::rules::{Game, Move};
 
+/// What it takes to find a proof again in the table.
+pub const RECALL_NODES: u64 = 8;
+
 /// How much of a value to prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -290,22 +293,30 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(exceeds)
     }
 
-    /// The best move and, as far as a few more nodes show them, the best moves after it. The value must be proven.
+    /// The best move and the best moves after it, to the end of the game if the budget lasts. The value must be proven.
     pub fn principal_line(&self, budget: &mut Budget) -> Vec<Move> {
-        const NODES: u64 = 4000;
         let (game, best) = (self.oracle.game, self.best());
         let (mut position, mut value) = (self.position, best.bounds.lower);
-        budget.slice(NODES, |budget| {
-            let next = |&mv: &Move| {
-                (position, value) = (game.play(&position, mv), -value);
-                game.outcome(&position).is_none().then_some(())?;
-                let mut step = Self::new(self.oracle, &position, game.moves(&position));
-                step.survey(budget)
-                    .and_then(|()| step.test(budget, value - 1))
-                    .ok()
-                    .map(|()| step.best().mv)
-            };
-            std::iter::successors(Some(best.mv), next).collect()
-        })
+        let next = |&mv: &Move| {
+            (position, value) = (game.play(&position, mv), -value);
+            game.outcome(&position).is_none().then_some(())?;
+            Self::new(self.oracle, &position, game.moves(&position)).move_worth(budget, value).ok()
+        };
+        std::iter::successors(Some(best.mv), next).collect()
+    }
+
+    /// A move that achieves `value`, which is the position's.
+    fn move_worth(mut self, budget: &mut Budget, value: i32) -> Result<Move, Stopped> {
+        if self.bounds().lower < value {
+            let is_recalled = (0..self.candidates.len()).any(|place| {
+                budget.slice(RECALL_NODES, |budget| self.test_move(budget, place, value - 1))
+                    == Ok(true)
+            });
+            if !is_recalled {
+                budget.allows_more().then_some(()).ok_or(Stopped)?;
+                self.survey(budget)?;
+            }
+        }
+        self.test(budget, value - 1).map(|()| self.best().mv)
     }
 }

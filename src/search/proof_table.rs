@@ -67,7 +67,7 @@ impl Bounds {
 pub struct Fact {
     pub bounds: Bounds,
     pub best: Option<Move>,
-    /// 0 if the bounds are proven; at most 15.
+    /// 0 if the bounds are proven; at most 7.
     pub doubt: u8,
 }
 
@@ -82,10 +82,10 @@ pub struct Key<'a> {
 const LOWER_SHIFT: u32 = Move::BITS;
 const UPPER_SHIFT: u32 = 19;
 const DOUBT_SHIFT: u32 = 29;
-const COST_SHIFT: u32 = 33;
-const EPOCH_SHIFT: u32 = 39;
+const COST_SHIFT: u32 = 32;
+const EPOCH_SHIFT: u32 = 38;
 /// The version is odd while a writer has the entry, so that no reader takes a torn one.
-const VERSION_SHIFT: u32 = 47;
+const VERSION_SHIFT: u32 = 54;
 const BUSY: u64 = 1 << VERSION_SHIFT;
 const MAX_COST: u64 = 63;
 const LINE_WORDS: usize = 8;
@@ -95,7 +95,7 @@ const CACHED_BYTES: usize = 1 << 20;
 pub struct ProofTable {
     words: SharedWords,
     /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
-    epoch: u8,
+    epoch: u16,
     cached_shift: u32,
 }
 
@@ -114,7 +114,10 @@ impl ProofTable {
     }
 
     pub fn forget(&mut self) {
-        self.words.next_epoch(&mut self.epoch);
+        self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
+            self.words.iter().for_each(|word| word.store(0, Relaxed));
+            1
+        });
     }
 
     /// Takes the memory from the system now rather than in mid-search.
@@ -137,7 +140,7 @@ impl ProofTable {
 
     #[inline(always)]
     fn is_live(&self, header: u64) -> bool {
-        header >> EPOCH_SHIFT & 0x1ff == u64::from(self.epoch)
+        header >> EPOCH_SHIFT & 0x1_ffff == u64::from(self.epoch)
     }
 
     #[inline(always)]
@@ -222,7 +225,7 @@ fn unpack(header: u64) -> Fact {
     Fact {
         bounds: Bounds { lower: bound(LOWER_SHIFT), upper: bound(UPPER_SHIFT) },
         best: Move::unpack(header),
-        doubt: (header >> DOUBT_SHIFT & 0xf) as u8,
+        doubt: (header >> DOUBT_SHIFT & 7) as u8,
     }
 }
 
@@ -243,6 +246,18 @@ mod tests {
         }
         assert_eq!(table.probe(key), Some(fact(-3, 7, 0)));
         assert_eq!(table.probe(Key { words: &[1, 3], hash: 0 }), None);
+    }
+
+    #[test]
+    fn a_forgotten_fact_never_returns_though_the_memory_is_seldom_cleared() {
+        let mut table = ProofTable::new(0).unwrap();
+        let key = Key { words: &[1, 2], hash: 0 };
+        table.store(key, fact(3, 3, 0), 1);
+        for round in 0..70_000 {
+            table.forget();
+            assert_eq!(table.probe(key), None);
+            assert!(round > 60_000 || table.words[0].load(Relaxed) != 0);
+        }
     }
 
     #[test]

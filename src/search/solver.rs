@@ -172,6 +172,11 @@ pub trait Solver<G: Game>: Send + Sync {
         &[]
     }
 
+    /// How sure a rehearsal at `doubt` is, as a percentage from 1 to 99.
+    fn certainty(&self, _doubt: u8) -> u8 {
+        1
+    }
+
     /// The built-in table of proven opening moves.
     fn book(&self) -> Book<'static> {
         Book::default()

@@ -61,6 +61,16 @@ impl<'a> Task<'a> {
             game.moves(position).filter(|mv| self.search_moves.contains(mv)).collect();
         if chosen.is_empty() { game.moves(position).collect() } else { chosen }
     }
+
+    /// Whether thought would only run the clock down, since all the moves are the same up to symmetry.
+    pub fn has_no_choice<G: Game>(&self, game: &G, position: &G::Position) -> bool {
+        self.limits.clock.is_some() && {
+            let moves = self.root_moves(game, position);
+            let mut children = moves.iter().map(|&mv| game.canonical(&game.play(position, mv)));
+            let first = children.next();
+            children.all(|child| Some(child) == first)
+        }
+    }
 }
 
 /// A score for the mover.
@@ -70,6 +80,16 @@ pub enum Score {
     Centi(i64),
     /// The game ends in this many plies: in a win if positive, in a loss if negative.
     Mate(i32),
+}
+
+impl Score {
+    /// A number that is greater for a better score.
+    pub fn merit(self) -> i64 {
+        match self {
+            Self::Centi(value) => value,
+            Self::Mate(plies) => i64::from(plies.signum()) * i64::MAX - i64::from(plies),
+        }
+    }
 }
 
 /// How a score stands to the true value.
@@ -88,8 +108,17 @@ pub struct Line {
     pub seldepth: u32,
     pub score: Score,
     pub bound: Bound,
+    /// Set if the search reached the end of the game: [`Line::PROVEN`], or a lesser percentage if it was selective.
+    ///
+    /// What the best line proves holds of the position too, and not only of its first move.
+    pub certainty: Option<u8>,
     /// Legal in turn from the searched position, and never empty.
     pub moves: Vec<Move>,
+}
+
+impl Line {
+    /// The certainty of a score, or a bound, that is proven.
+    pub const PROVEN: Option<u8> = Some(100);
 }
 
 /// News from a running search.

@@ -2,6 +2,7 @@
 
 mod agents;
 mod awkward;
+mod claims;
 mod commands;
 mod files;
 mod gtp;

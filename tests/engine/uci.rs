@@ -52,3 +52,19 @@ fn the_game_flag_sets_the_default_variant() {
         "{run:?}"
     );
 }
+
+#[test]
+fn unknown_words_are_ignored_and_the_rest_is_read() {
+    for go in ["go mate 3 searchmoves P@a1 depth 2", "joho go searchmoves P@a1 mate 3 depth 2"] {
+        let mut lines = in_variant("cfour", &format!("isready now\n{go}"));
+        lines.retain(|line| !line.starts_with("info depth"));
+        assert_eq!(lines, ["readyok", "bestmove P@a1"]);
+    }
+}
+
+#[test]
+fn the_handshake_may_follow_other_commands() {
+    let lines = answers("isready\nsetoption name Hash value 2\nuci\ngo depth 1\n");
+    assert_eq!(lines[0], "readyok");
+    assert_lines(&lines[lines.len() - 2..], &["uciok", "bestmove P@d1"]);
+}

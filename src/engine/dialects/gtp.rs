@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Interpreter, TOO_LONG};
+use super::{Interpreter, TOO_LONG, require_othello};
 use crate::engine::facade::{Engine, NAME, Order, VERSION};
 use crate::engine::lines::Line;
 use crate::games::Board;
@@ -57,6 +57,16 @@ impl Session {
             }
             Command::ListCommands => return Ok(COMMANDS.join("\n")),
             Command::ListGames => return Ok(GAME.to_owned()),
+            Command::SetGame(name)
+                if Board::new(name).is_ok_and(|game| game.name() == "othello") =>
+            {
+                if engine.board.name() != "othello" {
+                    engine.choose_game(name).map_err(|error| error.to_string())?;
+                }
+            }
+            Command::SetGame(_) => return Err("unsupported game".to_owned()),
+            Command::Quit => {}
+            _ if engine.board.name() != "othello" => require_othello(engine, "GTP")?,
             Command::ShowBoard => return Ok(format!("\n{}", engine.board.diagram())),
             Command::FinalScore => return final_score(&engine.board),
             Command::Rules(query) => return Ok(rules(&engine.board, query)),
@@ -70,9 +80,6 @@ impl Session {
                 self.clocks = clocks;
                 return mv;
             }
-            Command::SetGame(name)
-                if Board::new(name).is_ok_and(|game| game.name() == "othello") => {}
-            Command::SetGame(_) => return Err("unsupported game".to_owned()),
             Command::BoardSize(SIZE) | Command::ClearBoard => {
                 engine.new_game();
                 *self = Self {
@@ -86,7 +93,7 @@ impl Session {
             Command::Play(color, mv) => self.play(&mut engine.board, side(color), mv)?,
             Command::Undo if self.passes_after_the_end > 0 => self.passes_after_the_end -= 1,
             Command::Undo => engine.board = self.history.pop().ok_or("cannot undo")?,
-            Command::Komi | Command::Quit => {}
+            Command::Komi => {}
         }
         Ok(String::new())
     }

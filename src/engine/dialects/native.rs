@@ -48,20 +48,22 @@ enum Refusal {
     Variant(Quoted),
     #[error("{TOO_LONG}")]
     TooLong,
-    #[error("the first line chose the dialect, and it cannot change")]
+    #[error("an earlier line chose the dialect, and it cannot change")]
     OtherDialect,
     #[error("the last position or newgame was rejected; send a good one first")]
     PositionInDoubt,
 }
 
+#[derive(Default)]
 pub struct Session {
     flavor: Flavor,
+    flavor_is_fixed: bool,
     position_in_doubt: bool,
 }
 
 impl Interpreter for Session {
     fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
-        let result = match Command::parse(&line.text) {
+        let result = match Command::parse(&line.text, self.flavor) {
             _ if line.too_long => Err(Refusal::TooLong),
             Ok(Some(Command::Quit)) => return ControlFlow::Break(()),
             Ok(Some(command)) => self.run(engine, command),
@@ -70,7 +72,8 @@ impl Interpreter for Session {
         };
         if let Err(refusal) = result {
             engine.say(Reply::Error(&refusal.to_string()));
-            match word(&line.text).unwrap_or_default().1.to_ascii_lowercase().as_str() {
+            let command = self.flavor.command_in(&line.text);
+            match word(command).unwrap_or_default().1.to_ascii_lowercase().as_str() {
                 "go" => engine.say(Reply::BestMove("none")),
                 "position" | "newgame" => self.position_in_doubt = true,
                 _ => {}
@@ -81,11 +84,13 @@ impl Interpreter for Session {
 }
 
 impl Session {
-    pub fn new(flavor: Flavor) -> Self {
-        Self { flavor, position_in_doubt: false }
-    }
-
     fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), Refusal> {
+        if let Some(flavor) = command.implied_flavor().filter(|_| !self.flavor_is_fixed) {
+            (self.flavor, self.flavor_is_fixed) = (flavor, true);
+            if flavor == Flavor::Uci && !engine.game_is_chosen() {
+                engine.presume_game(uci::DEFAULT_VARIANT)?;
+            }
+        }
         match command {
             Command::Handshake(flavor) if flavor != self.flavor => {
                 return Err(Refusal::OtherDialect);
@@ -230,6 +235,7 @@ impl Session {
             seldepth: Some(line.seldepth),
             score: Some(score),
             bound,
+            certainty: line.certainty.filter(|_| self.flavor == Flavor::Ugi),
             pv,
             ..cost
         }

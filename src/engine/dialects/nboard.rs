@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Interpreter, TOO_LONG};
+use super::{Interpreter, TOO_LONG, require_othello};
 use crate::engine::facade::{Engine, NAME, Order};
 use crate::engine::lines::Line;
 use crate::games::Board;
 use crate::protocol::nboard::{Command, Depth, Reply};
 use crate::records::ggf;
 use crate::rules::Move;
-use crate::rules::grid::EMPTY;
 use crate::search::{self, Bound, Limits, Report, Score};
 
 const DEFAULT_DEPTH: u32 = 12;
@@ -43,6 +42,9 @@ impl Interpreter for Session {
 
 impl Session {
     fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), String> {
+        if let Command::SetGame(_) | Command::Move(_) | Command::Hint(_) | Command::Go = command {
+            require_othello(engine, "NBoard")?;
+        }
         match command {
             Command::Hello => engine.say(Reply::MyName(NAME)),
             Command::SetDepth(depth) => self.depth = Some(depth),
@@ -107,7 +109,7 @@ impl Session {
         let link = engine.link();
         let show = |board: &Board, line: &search::Line| {
             let pv: String = line.moves.iter().map(|&mv| move_name(board, mv)).collect();
-            if let Some(depth) = depth(board, line) {
+            if let Some(depth) = depth(line) {
                 link.say(Reply::Search { pv: &pv, eval: discs(line.score), depth });
             }
         };
@@ -141,13 +143,18 @@ fn discs(score: Score) -> f64 {
 }
 
 /// The protocol has no word for a bound, unless it settles who wins.
-fn depth(board: &Board, line: &search::Line) -> Option<Depth> {
-    let reaches_the_end = line.depth as usize >= board.diagram().grid.holding(EMPTY).count();
-    match line.bound {
-        Bound::Exact if reaches_the_end => Some(Depth::Exact),
-        Bound::Exact => Some(Depth::Plies(line.depth)),
-        Bound::Lower if reaches_the_end && discs(line.score) > 0.0 => Some(Depth::Result),
-        Bound::Upper if reaches_the_end && discs(line.score) < 0.0 => Some(Depth::Result),
-        Bound::Lower | Bound::Upper => None,
+fn depth(line: &search::Line) -> Option<Depth> {
+    let is_proven = line.certainty == search::Line::PROVEN;
+    match (line.bound, line.score) {
+        // A forced end says who wins, and not by how many discs.
+        (_, Score::Mate(_)) if is_proven => Some(Depth::Result),
+        (Bound::Exact, _) if is_proven => Some(Depth::Exact),
+        (Bound::Exact, _) => {
+            Some(line.certainty.map_or(Depth::Plies(line.depth), Depth::Selective))
+        }
+        (Bound::Lower, Score::Centi(1..)) | (Bound::Upper, Score::Centi(..0)) if is_proven => {
+            Some(Depth::Result)
+        }
+        (Bound::Lower | Bound::Upper, _) => None,
     }
 }

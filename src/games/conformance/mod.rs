@@ -1,6 +1,7 @@
 //! One suite that every game must pass, at sizes that cover each kind of bitboard.
 
 mod books;
+mod claims;
 mod classic;
 mod models;
 mod playing;

@@ -111,6 +111,11 @@ impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
         Candidates::Complete
     }
 
+    fn parries(&self, game: &Connect<B>, position: &Stones<B>) -> Vec<Move> {
+        let urgent = game.landings(position) & game.geometry.completions(position.theirs());
+        urgent.cells().map(|cell| Move::new(game.geometry.size.square(cell).column)).collect()
+    }
+
     #[inline(always)]
     fn is_forced(&self, game: &Connect<B>, position: &Stones<B>, outlook: &Outlook<B>) -> bool {
         (game.landings(position) & outlook.theirs.threats).any()

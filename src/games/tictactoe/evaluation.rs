@@ -163,6 +163,11 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
         }
     }
 
+    fn parries(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
+        let urgent = game.geometry.completions(position.theirs()) & !position.taken;
+        urgent.cells().map(Move::new).collect()
+    }
+
     #[inline(always)]
     fn is_forced(&self, _: &TicTacToe<B>, _: &Stones<B>, outlook: &Outlook<B>) -> bool {
         outlook.theirs.threats.any()

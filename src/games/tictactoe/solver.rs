@@ -234,6 +234,10 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
         })
     }
 
+    fn evident_bounds(&self, _: &TicTacToe<B>, _: &Stones<B>) -> Bounds {
+        if self.0.all.is_empty() { Bounds::exactly(0) } else { Bounds::UNKNOWN }
+    }
+
     fn prospect(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Prospect {
         match game.remaining(position) {
             ..=25 => Prospect::Possible(400),

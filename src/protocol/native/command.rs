@@ -90,10 +90,30 @@ const BARE: &[(&str, Command)] = &[
     ("help", Command::Help),
 ];
 
+/// The commands that take arguments.
+const WITH_ARGUMENTS: [&str; 6] = ["position", "go", "query", "newgame", "setoption", "debug"];
+
+impl Flavor {
+    /// The part of `line` that counts. UCI ignores unknown words before a command, and after one that takes none.
+    pub fn command_in(self, line: &str) -> &str {
+        let mut unread = line;
+        while let (Self::Uci, Ok((rest, name))) = (self, word(unread)) {
+            if one_of_words(BARE).parse(name).is_ok() {
+                return name;
+            }
+            if WITH_ARGUMENTS.iter().any(|command| name.eq_ignore_ascii_case(command)) {
+                return unread;
+            }
+            unread = rest;
+        }
+        line
+    }
+}
+
 impl<'a> Command<'a> {
-    /// Reads one line. A blank line holds no command.
-    pub fn parse(line: &'a str) -> Result<Option<Self>, CommandError> {
-        let Ok((rest, name)) = word(line) else { return Ok(None) };
+    /// Reads one line, as strictly as a session of that `flavor` does. A blank line holds no command.
+    pub fn parse(line: &'a str, flavor: Flavor) -> Result<Option<Self>, CommandError> {
+        let Ok((rest, name)) = word(flavor.command_in(line)) else { return Ok(None) };
         let rest = rest.trim();
         let is = |expected: &str| name.eq_ignore_ascii_case(expected);
         let command = if is("position") {
@@ -101,7 +121,7 @@ impl<'a> Command<'a> {
         } else if is("go") {
             match keyword("perft").parse(rest) {
                 Ok((depth, _)) => Self::Perft(go::perft_depth(depth)?),
-                Err(_) => Self::Go(Go::parse(rest)?),
+                Err(_) => Self::Go(Go::parse(rest, flavor)?),
             }
         } else if is("query") {
             let usage = "query p1turn|gameover|result|moves|fen|game";
@@ -120,6 +140,17 @@ impl<'a> Command<'a> {
             }
         };
         Ok(Some(command))
+    }
+
+    /// The flavor that this fixes for a session that has none yet. Setting up, such as `isready`, leaves it open.
+    pub fn implied_flavor(&self) -> Option<Flavor> {
+        match self {
+            Self::Handshake(flavor) => Some(*flavor),
+            Self::NewGame(_) | Self::Position(_) | Self::Go(_) | Self::Perft(_) => {
+                Some(Flavor::Ugi)
+            }
+            _ => None,
+        }
     }
 }
 

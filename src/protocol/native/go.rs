@@ -77,15 +77,25 @@ const LIMITS: &[(&str, Limit)] = &[
 ];
 
 impl<'a> Go<'a> {
-    /// Reads the words after `go`.
-    pub(super) fn parse(mut input: &'a str) -> Result<Self, GoError> {
+    /// Reads the words after `go`. UCI skips those that it does not know.
+    pub(super) fn parse(mut input: &'a str, flavor: Flavor) -> Result<Self, GoError> {
         let limit_named = |name: &str| one_of_words(LIMITS).parse(name).ok().map(|found| found.1);
+        let is_lenient = flavor == Flavor::Uci;
+        let ends_moves =
+            |next: &str| limit_named(next).is_some() || (is_lenient && is_keyword(next));
         let mut go = Self::default();
         while let Ok((rest, name)) = word(input) {
-            let limit = limit_named(name).ok_or_else(|| GoError::UnknownWord(Quoted::new(name)))?;
+            let limit = match limit_named(name) {
+                Some(limit) => limit,
+                None if is_lenient => {
+                    input = rest;
+                    continue;
+                }
+                None => return Err(GoError::UnknownWord(Quoted::new(name))),
+            };
             let value = match limit {
                 Limit::Infinite => Ok((rest, name)),
-                Limit::SearchMoves => words_until(|next| limit_named(next).is_some()).parse(rest),
+                Limit::SearchMoves => words_until(ends_moves).parse(rest),
                 _ => word(rest),
             };
             let (rest, text) = value
@@ -115,6 +125,11 @@ impl<'a> Go<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether `word` is spelled like a keyword, as no move but `pass` is.
+fn is_keyword(word: &str) -> bool {
+    word.len() > 2 && word.chars().all(char::is_alphabetic) && !word.eq_ignore_ascii_case("pass")
 }
 
 /// Reads the text after `go perft`.

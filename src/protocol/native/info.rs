@@ -26,6 +26,8 @@ pub struct Info<'a> {
     pub nps: Option<u64>,
     /// Milliseconds spent.
     pub time: Option<u64>,
+    /// For a search to the end of the game: 100 if the score or bound is proven, else 1 to 99.
+    pub certainty: Option<u8>,
     /// The expected moves; may be empty.
     pub pv: &'a str,
 }
@@ -59,6 +61,7 @@ enum Field {
     Nodes,
     Nps,
     Time,
+    Certainty,
     Pv,
     Text,
     Ignored,
@@ -74,6 +77,7 @@ const FIELDS: &[(&str, Field)] = &[
     ("nodes", Field::Nodes),
     ("nps", Field::Nps),
     ("time", Field::Time),
+    ("certainty", Field::Certainty),
     ("pv", Field::Pv),
     ("lowerbound", Field::Bound(Bound::Lower)),
     ("upperbound", Field::Bound(Bound::Upper)),
@@ -98,6 +102,7 @@ impl<'a> Info<'a> {
                 Some(Field::Nodes) => info.nodes = take_number(&mut input),
                 Some(Field::Nps) => info.nps = take_number(&mut input),
                 Some(Field::Time) => info.time = take_number(&mut input),
+                Some(Field::Certainty) => info.certainty = take_number(&mut input),
                 Some(Field::Pv) => {
                     let moves = words_until(|next| field_named(next).is_some()).parse(input);
                     (input, info.pv) = moves.unwrap_or_default();
@@ -132,6 +137,7 @@ impl fmt::Display for Info<'_> {
         write_field(f, "nodes", self.nodes)?;
         write_field(f, "nps", self.nps)?;
         write_field(f, "time", self.time)?;
+        write_field(f, "certainty", self.certainty)?;
         write_field(f, "pv", Some(self.pv).filter(|pv| !pv.is_empty()))
     }
 }

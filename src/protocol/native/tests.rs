@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn command(line: &str) -> Command<'_> {
-    Command::parse(line).unwrap().unwrap()
+    Command::parse(line, Flavor::Ugi).unwrap().unwrap()
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn plain_lines_print_as_they_were_read() {
         "option name Clear Hash type button",
         "uciok",
         "readyok",
-        "info depth 2 seldepth 3 multipv 1 score mate -4 upperbound nodes 5 nps 6 time 7 pv a1 b2",
+        "info depth 2 seldepth 3 multipv 1 score mate -4 upperbound nodes 5 nps 6 time 7 certainty 82 pv a1 b2",
         "info string error: no",
         "info string depth 3",
         "bestmove b2:c",
@@ -62,7 +62,7 @@ fn letter_case_and_white_space_do_not_matter() {
     let expected = Command::Position(Position { fen: None, moves: "F5\tD6" });
     assert_eq!(command(" POSITION\tFen  StartPos MOVES F5\tD6 \r"), expected);
     assert_eq!(command("position startpos moves"), Command::Position(Position::default()));
-    assert_eq!(Command::parse(" \t\r"), Ok(None));
+    assert_eq!(Command::parse(" \t\r", Flavor::Ugi), Ok(None));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_negative_clock_is_zero_but_a_negative_limit_is_refused() {
     for line in
         ["go depth -1", "go movetime 1e3", "go nodes 99999999999999999999", "go depth", "go x"]
     {
-        assert!(matches!(Command::parse(line), Err(CommandError::Go(_))), "{line}");
+        assert!(matches!(Command::parse(line, Flavor::Ugi), Err(CommandError::Go(_))), "{line}");
     }
 }
 
@@ -112,7 +112,7 @@ proptest! {
 
     #[test]
     fn any_line_is_refused_briefly_or_has_a_stable_plain_form(line in SOUP) {
-        match Command::parse(&line) {
+        match Command::parse(&line, Flavor::Ugi) {
             Ok(Some(parsed)) => {
                 let plain = parsed.to_string();
                 prop_assert_eq!(&command(&plain).to_string(), &plain);

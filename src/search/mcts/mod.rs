@@ -50,7 +50,7 @@ pub fn search<G: Playouts>(
 ) -> Choice {
     let mut rng = seeded(task.seed);
     let moves = task.root_moves(game, position);
-    let has_no_choice = moves.len() == 1 && task.limits.clock.is_some();
+    let has_no_choice = task.has_no_choice(game, position);
     tree.plant(moves, &mut rng);
     let depth = task.limits.depth.map(|depth| depth.max(1));
     let by_depth = depth.map(|depth| u64::from(depth) * ITERATIONS_PER_PLY);

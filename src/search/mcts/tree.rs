@@ -201,6 +201,7 @@ impl Tree {
                 seldepth,
                 score,
                 bound,
+                certainty: Line::PROVEN.filter(|_| first.proof != 0),
                 moves,
             })
         };

@@ -90,8 +90,8 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
 
     fn evident_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {
         self.node(position).map_or_else(Bounds::exactly, |node| Bounds {
+            lower: if self.is_shut_out(node.own) { 0 } else { Bounds::UNKNOWN.lower },
             upper: self.ceiling(&node),
-            ..Bounds::UNKNOWN
         })
     }
 

@@ -1,5 +1,6 @@
 //! Positions as the solver sees them: with their threats, and with what they are worth at most.
 
+use super::STANDARD_SIZE;
 use crate::games::connect::safe_landings;
 use crate::games::lines::{Geometry, Stones};
 use crate::rules::bits::Bits;
@@ -116,7 +117,15 @@ impl<B: Bits> Layout<B> {
         match self.follow_up(node).filter(|shares| !self.geometry.has_line(shares.own)) {
             Some(shares) if shares.unreached.any() => -win_with(shares.unreached.count() - 1),
             Some(shares) => -i32::from(self.geometry.has_line(shares.theirs)),
+            None if self.is_shut_out(node.own ^ node.taken) => 0,
             None => win_in(3, node.empty_cells),
         }
+    }
+
+    /// Whether `blockers` leave no room for a line. On 7x6 that comes too late to be worth a look.
+    #[inline(always)]
+    pub(super) fn is_shut_out(&self, blockers: B) -> bool {
+        self.geometry.size != STANDARD_SIZE
+            && !self.geometry.has_line(self.geometry.board & !blockers)
     }
 }

@@ -66,6 +66,10 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         }
     }
 
+    fn certainty(&self, doubt: u8) -> u8 {
+        search::CERTAINTY[usize::from(doubt)]
+    }
+
     fn prospect(&self, game: &Othello<K>, position: &Position, depth: u32) -> Prospect {
         let is_near = depth + HANDOVER_EMPTIES >= game.remaining(position);
         if is_near { Prospect::Near } else { Prospect::Remote }

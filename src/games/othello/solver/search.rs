@@ -31,6 +31,8 @@ const SHARED_FROM: u32 = 14;
 
 /// For each level of doubt, how many standard deviations a forecast must clear.
 const CONFIDENCE: [f32; 5] = [f32::INFINITY, 3.6, 2.7, 1.95, 1.35];
+/// The percentage of a normal distribution within each of those, rounded down.
+pub const CERTAINTY: [u8; 5] = [100, 99, 99, 94, 82];
 
 /// One thread's search.
 pub struct Search<'a, 'w, K> {

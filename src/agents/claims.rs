@@ -1,0 +1,61 @@
+//! Turns what a proof knows into lines that claim that much and no more.
+
+use crate::rules::Move;
+use crate::search::proof::Candidate;
+use crate::search::proof_table::Bounds;
+use crate::search::solver::Scale;
+use crate::search::{Bound, Line, Score};
+
+/// Makes the lines of one position.
+///
+/// A `ceiling` is the most that a line's subject can be worth. For the best line that is the
+/// position, whose other moves may yet prove better; for any other it is the move.
+#[derive(Clone, Copy)]
+pub struct Claims {
+    pub scale: Scale,
+    /// The most moves that the game can still last.
+    pub remaining: u32,
+    pub max_depth: u32,
+}
+
+impl Claims {
+    pub fn proven(self, value: i32, bound: Bound, moves: Vec<Move>) -> Line {
+        let score = self.scale.score(value, self.remaining);
+        let depth = self.max_depth.min(match score {
+            Score::Mate(plies) => plies.unsigned_abs(),
+            Score::Centi(_) => self.remaining,
+        });
+        Line { depth, seldepth: depth, score, bound, certainty: Line::PROVEN, moves }
+    }
+
+    /// The line for a move of which at least one result is ruled out.
+    pub fn bounded(self, Candidate { mv, bounds }: Candidate, ceiling: i32) -> Line {
+        match bounds.lower {
+            lower if lower == ceiling => self.proven(lower, Bound::Exact, vec![mv]),
+            lower @ 0.. => self.proven(lower, Bound::Lower, vec![mv]),
+            _ => self.proven(ceiling, Bound::Upper, vec![mv]),
+        }
+    }
+
+    /// A heuristic search's `line`, corrected by the proven `bounds` of its move.
+    pub fn corrected(self, line: Line, Bounds { lower, upper }: Bounds, ceiling: i32) -> Line {
+        let score_of = |value| self.scale.score(value, self.remaining);
+        let merit = line.score.merit();
+        let [least, most, top] = [lower, upper, ceiling].map(|value| score_of(value).merit());
+        let instead = |value, bound| self.proven(value, bound, vec![line.moves[0]]);
+        match Some(line.bound).filter(|_| line.certainty == Line::PROVEN) {
+            Some(Bound::Exact) => line,
+            Some(Bound::Lower) if merit == top => Line { bound: Bound::Exact, ..line },
+            Some(Bound::Upper) if merit == least => Line { bound: Bound::Exact, ..line },
+            _ if lower == ceiling => instead(lower, Bound::Exact),
+            _ if merit < least => instead(lower, Bound::Lower),
+            _ if merit <= most => line,
+            _ if upper == ceiling => instead(upper, Bound::Upper),
+            // Only the move is capped, so this is no bound on the position.
+            None if upper >= 0 || self.scale == Scale::Margin => {
+                Line { score: score_of(upper), ..line }
+            }
+            _ => line,
+        }
+    }
+}
