@@ -2,7 +2,7 @@
 
 use crate::rules::{Game, Move};
 use crate::search::proof::{Oracle, Proof};
-use crate::search::solver::Solver;
+use crate::search::solver::{Prospect, Solver};
 use crate::search::{Budget, Stopped};
 
 /// The move, of those that keep the proven value, after which the largest share of replies throw the result away.
@@ -22,7 +22,9 @@ pub fn hardest_to_answer<G: Game, S: Solver<G>>(
     if rivals.iter().any(|mv| parries.contains(mv)) {
         rivals.retain(|mv| parries.contains(mv));
     }
-    for hope in (value < -1).then_some(value).into_iter().chain([value.signum()]) {
+    // Where proofs are out of reach, it cannot be learnt which replies throw a win away.
+    let is_in_reach = oracle.solver.prospect(oracle.game, position, 0) != Prospect::Remote;
+    for hope in [value].into_iter().chain((value < -1 && is_in_reach).then_some(-1)) {
         if rivals.len() < 2 {
             break;
         }

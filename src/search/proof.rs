@@ -307,15 +307,18 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
 
     /// A move that achieves `value`, which is the position's.
     fn move_worth(mut self, budget: &mut Budget, value: i32) -> Result<Move, Stopped> {
-        if self.bounds().lower < value {
-            let is_recalled = (0..self.candidates.len()).any(|place| {
+        // Of equally quick losses, the first in the solver's order is the one that looks like resistance.
+        let is_surveyed = S::SCALE == Scale::Distance && self.survey(budget).is_ok();
+        let is_known = self.bounds().lower >= value
+            || (0..self.candidates.len()).any(|place| {
                 budget.slice(RECALL_NODES, |budget| self.test_move(budget, place, value - 1))
                     == Ok(true)
             });
-            if !is_recalled {
-                budget.allows_more().then_some(()).ok_or(Stopped)?;
-                self.survey(budget)?;
-            }
+        if !is_known && !budget.allows_more() {
+            return Err(Stopped);
+        }
+        if !is_known && !is_surveyed {
+            self.survey(budget)?;
         }
         self.test(budget, value - 1).map(|()| self.best().mv)
     }

@@ -105,6 +105,16 @@ fn a_lost_side_still_blocks() {
 }
 
 #[test]
+fn the_loser_blocks_in_a_proven_line_too() {
+    let lines = search(
+        "connect",
+        "4 4 3 3",
+        "setoption name ProofBook value false\ngo depth 9 searchmoves 5",
+    );
+    assert!(["pv 5 2 6", "pv 5 6 2"].iter().any(|pv| summary(&lines).ends_with(pv)), "{lines:#?}");
+}
+
+#[test]
 fn no_time_is_spent_among_equivalent_moves() {
     for agent in ["best", "minimax", "mcts"] {
         for game in ["quarto:squares=true", "othello"] {

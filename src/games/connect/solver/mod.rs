@@ -79,11 +79,16 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
 
     fn survey(&self, _: &Connect<B>, _: Desk, position: &Stones<B>) -> Result<Survey, Stopped> {
         let mut queue = MoveQueue::<MAX_COLUMNS>::new();
+        let column_of = |cell| Move::new(self.geometry.size.square(cell).column);
         if let Ok(node) = self.node(position) {
             for cell in node.safe.cells() {
                 let rank = self.rank(&node, &self.child(&node, B::cell(cell)), cell);
-                queue.push(Move::new(self.geometry.size.square(cell).column), rank);
+                queue.push(column_of(cell), rank);
             }
+        } else {
+            let urgent =
+                self.landings(position.taken) & self.geometry.completions(position.theirs());
+            urgent.cells().for_each(|cell| queue.push(column_of(cell), 0));
         }
         Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
     }
