@@ -83,9 +83,9 @@ fn gtp_plays_through_passes_whether_or_not_the_engine_accepts_them() {
         let sent = exchange(&Scratch::new(), &command, "proto=gtp movetime=50", "--games 20");
         assert_sent(
             &sent,
-            &["boardsize 8", "komi 0", "time_settings 0 1 20", "clear_board", "play black"],
+            &["boardsize 8", "komi 0", "time_settings 0 0.05 1", "clear_board", "play black"],
         );
-        assert_sent(&sent, &["time_left white 1 20", "genmove white"]);
+        assert_sent(&sent, &["time_left white 0.05 1", "genmove white"]);
         assert!(sent.iter().any(|line| line.ends_with(" pass")));
     }
 }
@@ -123,4 +123,58 @@ fn faults_are_judged_alike_in_every_dialect() {
         assert_eq!(fields(&summary, "losses faults"), json!([2, 2]));
         assert_eq!(scratch.games(&["j"])[1]["reason"], reason, "{defect} {settings}");
     });
+}
+
+#[test]
+fn short_clocks_and_increments_reach_gtp_and_nboard_engines() {
+    let (scratch, stranger) = (Scratch::new(), format!("./filter.sh stranger {ENGINE}"));
+    for (command, settings, expected) in [
+        (ENGINE, "proto=gtp tc=1+0.01", "time_settings 1 0.01 1"),
+        (ENGINE, "proto=gtp tc=1+0.01", "time_left black 0.99 0"),
+        (&stranger, "proto=gtp tc=0.6+0.03", "time_left black 1 20"),
+        (&stranger, "proto=gtp tc=60+1", "time_left black 60 20"),
+        (&stranger, "proto=gtp movetime=50", "time_left black 1 20"),
+        (ENGINE, "proto=nboard depth=1 tc=0.9+0.1", "TI[00:00.900/00:00.100]"),
+        (&stranger, "proto=nboard depth=1 tc=90+2", "TI[01:30/00:02]"),
+    ] {
+        let sent = exchange(&scratch, command, settings, "--games 2 --openings none");
+        assert!(sent.iter().any(|line| line.contains(expected)), "{settings}: {sent:?}");
+    }
+    let engines = format!("--engine '{stranger}' proto=nboard depth=1 tc=0.9 --engine '{ENGINE}'");
+    scratch.refuse(&format!("match {engines}"), "whole seconds");
+}
+
+#[test]
+fn the_last_exact_score_is_recorded_with_its_own_depth() {
+    for habit in ["bound", "currmove"] {
+        let scratch = Scratch::new();
+        let engines = format!("--engine './faulty.sh {habit}' --engine './faulty.sh none'");
+        let flags = "--game ttt --games 2 --openings none --each depth=6 --journal j";
+        scratch.run(0, &format!("match {engines} {flags}"));
+        let game = &scratch.games(&["j"])[0];
+        assert_eq!([&game["scores"][0], &game["depths"][0]], [&json!({"cp": 26}), &json!(5)]);
+    }
+}
+
+#[test]
+fn options_are_held_against_the_engines_list_and_sent_as_it_spells_them() {
+    let scratch = Scratch::new();
+    let run = |options: &str| {
+        let engines =
+            format!("--engine './faulty.sh options' {options} --engine './faulty.sh none'");
+        let flags = "--game ttt --games 2 --openings none --each depth=1 --log log";
+        scratch.run(0, &format!("match {engines} {flags}")).stderr
+    };
+    for (option, takes) in [
+        ("Parity=9999", "from 0 to 200"),
+        ("Threat=abc", "from 0 to 200"),
+        ("Book=yes", "true or false"),
+        ("Style=odd", "Solid or Wild"),
+    ] {
+        assert!(run(&format!("option.{option}")).contains(takes), "{option}");
+    }
+    assert!(!run("option.centre=50 option.STYLE=wild").contains("the option"));
+    for sent in ["name Centre value 50", "name Style value Wild", "name seed value"] {
+        assert!(scratch.read("log").contains(sent), "{sent}");
+    }
 }

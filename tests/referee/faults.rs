@@ -86,6 +86,7 @@ fn an_engine_that_cannot_start_is_an_error_before_any_journal() {
         ("./missing", "./missing"),
         ("'./faulty.sh dead-on-arrival'", "cannot find my weights"),
         ("cat --stall 0.2", "no ugiok"),
+        ("'sed s/ugi/ugiok/' --stall 0.2", "flush its output"),
         ("./plyline option.Hash=lots", "refused an option"),
     ] {
         scratch.refuse(&format!("match --journal j --engine {engine} --engine ./plyline"), cause);

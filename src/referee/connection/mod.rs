@@ -1,6 +1,7 @@
 //! One engine process, spoken to in lines. No call blocks past its deadline or the halt switch.
 
 mod lines;
+mod stopwatch;
 mod transcript;
 
 use std::fmt::{Display, Write as _};
@@ -9,6 +10,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 
 pub use lines::LineBuffer;
+use stopwatch::Stopwatch;
 pub use transcript::Log;
 use transcript::Transcript;
 
@@ -27,6 +29,8 @@ const TICK: Duration = Duration::from_millis(50);
 const DYING_TIME: Duration = Duration::from_millis(100);
 /// Short of a second, so that an engine that ignores `quit` is gone within one.
 const QUIT_TIME: Duration = Duration::from_millis(900);
+
+const FLUSH_HINT: &str = "; does it end each line, and flush its output after it?";
 
 /// What all the connections of a run share.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +51,10 @@ pub struct Connection<'a> {
     inbox: LineBuffer,
     scratch: String,
     transcript: Transcript<'a>,
+    /// How long the last answer took.
+    answer_time: Duration,
+    /// Whether it has ever answered within a time limit.
+    has_kept_a_limit: bool,
     /// Once it has been told to quit, when its time is up.
     quit_deadline: Option<Instant>,
 }
@@ -64,6 +72,8 @@ impl<'a> Connection<'a> {
             outbox: Vec::new(),
             inbox: LineBuffer::default(),
             scratch: String::new(),
+            answer_time: Duration::ZERO,
+            has_kept_a_limit: false,
             quit_deadline: None,
         })
     }
@@ -80,7 +90,8 @@ impl<'a> Connection<'a> {
     /// Sends what is queued, then shows `pick` each line until it finds the `awaited` answer.
     ///
     /// Missing a `limit` is a timeout; without one, a long silence is a stall. What is in the
-    /// pipe at the deadline still counts, so an engine never pays for the referee being slow.
+    /// pipe at the deadline still counts, and time in which the referee was suspended does not,
+    /// so an engine never pays for the referee being slow.
     pub fn expect<T>(
         &mut self,
         awaited: &str,
@@ -88,32 +99,44 @@ impl<'a> Connection<'a> {
         mut pick: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Failure> {
         let allowed = limit.unwrap_or(self.context.stall);
-        let deadline = Instant::now() + allowed;
-        let mut late_reads = 0;
+        let mut stopwatch = Stopwatch::start();
+        let (mut late_reads, mut is_silent) = (0, true);
         loop {
             self.flush()?;
             while let Some(line) = self.inbox.take_line() {
                 self.transcript.received(&line)?;
+                is_silent = false;
                 // No line answers a question that has not gone out.
                 if let Some(answer) = self.outbox.is_empty().then(|| pick(&line)).flatten() {
+                    self.answer_time = stopwatch.elapsed();
+                    self.has_kept_a_limit |= limit.is_some();
                     return Ok(answer);
                 }
             }
             if self.context.halt.is_set() {
                 return Err(Failure::Halted);
             }
-            let left = deadline.saturating_duration_since(Instant::now());
+            let left = allowed.saturating_sub(stopwatch.elapsed());
             late_reads += usize::from(left.is_zero());
             let heard = self.listen(left.min(TICK))?;
+            stopwatch.lap(left.min(TICK));
             if !heard {
                 self.check_health()?;
             }
             if late_reads > if heard { CHUNKS_IN_A_PIPE } else { 0 } {
                 let reason = if limit.is_some() { Reason::Timeout } else { Reason::Stall };
                 let millis = allowed.as_millis();
-                return Err(Failure::Fault(reason, format!("sent no {awaited} in {millis} ms")));
+                let may_be_buffered = is_silent && (limit.is_none() || !self.has_kept_a_limit);
+                let hint = if may_be_buffered { FLUSH_HINT } else { "" };
+                let detail = format!("sent no {awaited} in {millis} ms{hint}");
+                return Err(Failure::Fault(reason, detail));
             }
         }
+    }
+
+    /// How long the engine took over the last answer that [`Self::expect`] found.
+    pub fn answer_time(&self) -> Duration {
+        self.answer_time
     }
 
     /// Drops what the engine has said unasked, so that it cannot be taken for the next answer.

@@ -1,22 +1,26 @@
 //! The Go Text Protocol, as Othello programs speak it.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nom::Parser;
 use nom::character::complete::{digit0, one_of};
 use nom::combinator::rest;
 
-use super::{Dialect, forced_pass};
+use super::{Dialect, forced_pass, reads_fractions, seconds};
 use crate::games::Board;
 use crate::protocol::words::{Parsed, Quoted};
 use crate::referee::connection::Connection;
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
-use crate::referee::game::{Answer, Turn};
+use crate::referee::game::{Answer, Clock, Turn};
 use crate::referee::history::History;
 use crate::referee::record::Reason;
 use crate::rules::Side;
+use crate::rules::grid::EMPTY;
+
+/// On a clock with this much left, the fraction of a second does not matter.
+const AMPLE_TIME: Duration = Duration::from_secs(10);
 
 pub struct Gtp<'a> {
     config: &'a EngineConfig,
@@ -24,6 +28,7 @@ pub struct Gtp<'a> {
     told: usize,
     /// Whether the engine accepted `time_settings`.
     keeps_time: bool,
+    reads_fractions: bool,
 }
 
 /// The first line of a response: its text after `=`, or after `?` for a refusal.
@@ -55,16 +60,36 @@ fn colour(side: Side) -> &'static str {
     ["black", "white"][side.index()]
 }
 
+/// A time for a number of moves; with no moves, for the rest of the game.
+type Period = (Duration, u128);
+
 /// A time for one move as GTP can say it: whole seconds for a whole number of moves.
-fn period(movetime: Duration) -> (u128, u128) {
+fn period(movetime: Duration) -> Period {
     let millis = movetime.as_millis().max(1);
     let moves = (1..1000).find(|moves| (millis * moves).is_multiple_of(1000)).unwrap_or(1000);
-    (millis * moves / 1000, moves)
+    (Duration::from_millis(millis as u64) * moves as u32, moves)
+}
+
+/// A clock as GTP can say it. It has no fractions and no increments, so those become a pace:
+/// the whole seconds left, for as many moves as they should last.
+fn paced(clock: Clock, moves_left: u32) -> Period {
+    let left = clock.left();
+    let whole = Duration::from_secs(left.as_secs().max(1));
+    if left >= AMPLE_TIME && clock.increment.is_zero() {
+        return (whole, 0);
+    }
+    let pace = (left / moves_left.max(1) + clock.increment).min(left);
+    (whole, whole.as_nanos().div_ceil(pace.as_nanos()))
+}
+
+/// A clock for an engine that reads fractions: the increment is its overtime for each move.
+fn exact(clock: Clock) -> Period {
+    clock.left().checked_sub(clock.increment).map_or((clock.left(), 1), |main| (main, 0))
 }
 
 impl<'a> Gtp<'a> {
     pub fn new(config: &'a EngineConfig) -> Self {
-        Self { config, told: 0, keeps_time: false }
+        Self { config, told: 0, keeps_time: false, reads_fractions: false }
     }
 
     fn tell_new_moves(
@@ -84,10 +109,55 @@ impl<'a> Gtp<'a> {
         Ok(())
     }
 
-    /// The arguments of `time_left`. GTP has no increments, but they show in the time left.
-    fn time_left(&self, turn: &Turn, side: Side) -> Option<(u128, u128)> {
-        let on_clock = turn.clocks.map(|clocks| (clocks[side.index()].left().as_secs().into(), 0));
-        on_clock.or(self.config.limits.movetime().map(period)).filter(|_| self.keeps_time)
+    fn time_for_a_move(&self) -> Period {
+        let movetime = self.config.limits.movetime().unwrap_or_default();
+        if self.reads_fractions { (movetime, 1) } else { period(movetime) }
+    }
+
+    /// The main time and the overtime.
+    fn time_settings(&self) -> (Duration, Period) {
+        let Some(tc) = self.config.limits.tc else {
+            return (Duration::ZERO, self.time_for_a_move());
+        };
+        if self.reads_fractions {
+            let overtime = (Duration::from_millis(tc.increment_ms), (tc.increment_ms > 0).into());
+            (Duration::from_millis(tc.base_ms), overtime)
+        } else {
+            (Duration::from_secs(tc.base_ms.div_ceil(1000)), (Duration::ZERO, 0))
+        }
+    }
+
+    fn time_left(&self, turn: &Turn, side: Side) -> Period {
+        match turn.clocks.map(|clocks| clocks[side.index()]) {
+            None => self.time_for_a_move(),
+            Some(clock) if self.reads_fractions => exact(clock),
+            Some(clock) => {
+                let empties = turn.history.board().diagram().grid.holding(EMPTY).count();
+                paced(clock, empties.div_ceil(2) as u32)
+            }
+        }
+    }
+
+    fn time_warning(&self) -> Option<String> {
+        let limits = &self.config.limits;
+        let fractions_matter = match limits.tc {
+            Some(tc) => Duration::from_millis(tc.base_ms) < AMPLE_TIME,
+            None => self.time_for_a_move().1 > 1,
+        };
+        if !self.keeps_time {
+            Some(
+                "refused time_settings, so it does not know the time limit that it must keep"
+                    .into(),
+            )
+        } else if fractions_matter && !self.reads_fractions {
+            let limit = limits.as_settings().concat();
+            Some(format!(
+                "is told {limit} as whole seconds for several moves, since GTP has no fractions; \
+                 it may lose on time unless it spends them evenly"
+            ))
+        } else {
+            None
+        }
     }
 }
 
@@ -113,18 +183,15 @@ impl Dialect for Gtp<'_> {
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
         // Engines that play one game need not know `set_game`, and none needs komi.
         drop(ask(engine, "protocol_version")?);
+        self.reads_fractions = ask(engine, "name")?.is_ok_and(|name| reads_fractions(&name));
         drop(ask(engine, "set_game Othello")?);
         demand(engine, "boardsize 8", Reason::Crash)?;
         drop(ask(engine, "komi 0")?);
-        let limits = &self.config.limits;
-        let (main, (seconds, moves)) = match limits.tc {
-            Some(tc) => (tc.base_ms.div_ceil(1000), (0, 0)),
-            None => (0, period(limits.movetime().unwrap_or_default())),
-        };
+        let (main, (overtime, moves)) = self.time_settings();
+        let [main, overtime] = [main, overtime].map(seconds);
         self.keeps_time =
-            ask(engine, format_args!("time_settings {main} {seconds} {moves}"))?.is_ok();
-        let warning = "refused time_settings, so it does not know the time limit that it must keep";
-        Ok((!self.keeps_time).then(|| warning.to_owned()).into_iter().collect())
+            ask(engine, format_args!("time_settings {main} {overtime} {moves}"))?.is_ok();
+        Ok(self.time_warning().into_iter().collect())
     }
 
     fn start_game(
@@ -145,14 +212,17 @@ impl Dialect for Gtp<'_> {
         engine.skip_unasked()?;
         self.tell_new_moves(engine, turn.history)?;
         let side = turn.history.board().side();
-        if let Some((seconds, moves)) = self.time_left(turn, side) {
-            drop(ask(engine, format_args!("time_left {} {seconds} {moves}", colour(side)))?);
+        if self.keeps_time {
+            let (time, moves) = self.time_left(turn, side);
+            drop(ask(
+                engine,
+                format_args!("time_left {} {} {moves}", colour(side), seconds(time)),
+            )?);
         }
         let command = format!("genmove {}", colour(side));
         engine.send(&command)?;
-        let asked = Instant::now();
         let text = engine.expect("move", turn.allowance, response)?;
-        let elapsed = asked.elapsed();
+        let elapsed = engine.answer_time();
         let text = text.map_err(|text| refusal(Reason::IllegalMove, &command, &text))?;
         // `genmove` plays the move on the engine's board.
         self.told += 1;
@@ -168,7 +238,18 @@ mod tests {
     #[test]
     fn any_movetime_becomes_whole_seconds_for_whole_moves() {
         let periods = [100, 2000, 1500, 7].map(|millis| period(Duration::from_millis(millis)));
-        assert_eq!(periods, [(1, 10), (2, 1), (3, 2), (7, 1000)]);
+        let periods = periods.map(|(time, moves)| (seconds(time), moves));
+        assert_eq!(periods, [(1.0, 10), (2.0, 1), (3.0, 2), (7.0, 1000)]);
+    }
+
+    #[test]
+    fn whole_seconds_carry_the_pace_that_a_clock_allows() {
+        let told = |tc: &str| {
+            let (time, moves) = paced(Clock::new(tc.parse().unwrap(), Duration::ZERO), 20);
+            (seconds(time), moves)
+        };
+        assert_eq!(["60.5", "60+1"].map(told), [(60.0, 0), (60.0, 15)]);
+        assert_eq!(["0.8+0.01", "1.6", "2+30"].map(told), [(1.0, 20), (1.0, 13), (2.0, 1)]);
     }
 
     #[test]

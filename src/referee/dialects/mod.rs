@@ -1,9 +1,15 @@
 //! The referee's side of each protocol.
 
+mod ggf;
 mod gtp;
 mod nboard;
+mod options;
 mod uci;
 mod ugi;
+
+use std::time::Duration;
+
+pub use options::Setting;
 
 use super::connection::Connection;
 use super::engine_config::{EngineConfig, Proto};
@@ -42,6 +48,17 @@ pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a>
 pub fn vet(config: &EngineConfig, game: &Board, openings_have_fens: bool) -> Result<(), Error> {
     let objection = open(config, game).objection(game, openings_have_fens);
     objection.map_or(Ok(()), |why| Err(Error::Input(format!("engine {}: {why}", config.name))))
+}
+
+/// Whether the engine of this name reads fractions of a second. GTP and GGF have whole ones only,
+/// and other engines misread a fraction without complaint, so it cannot be tried on them.
+fn reads_fractions(name: &str) -> bool {
+    name.trim() == env!("CARGO_PKG_NAME")
+}
+
+/// In seconds, to the millisecond, with no fraction if it is whole.
+fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
 }
 
 /// The answer when the mover must pass. Othello programs differ on being asked, so none is.

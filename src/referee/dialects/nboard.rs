@@ -1,8 +1,5 @@
 //! The NBoard protocol for Othello engines.
 
-use std::fmt::Write;
-use std::time::Instant;
-
 use nom::Parser;
 use nom::bytes::complete::{tag, take_till1};
 use nom::character::complete::{char, space0, space1};
@@ -10,35 +7,56 @@ use nom::combinator::opt;
 use nom::number::complete::double;
 use nom::sequence::preceded;
 
-use super::{Dialect, forced_pass};
+use super::{Dialect, forced_pass, ggf, reads_fractions};
 use crate::games::Board;
 use crate::protocol::words::{Parsed, keyword, number, word};
 use crate::referee::connection::Connection;
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
-use crate::referee::game::{Answer, Clock, Thought, Turn};
-use crate::referee::history::{History, Ply};
-use crate::referee::record::Score;
+use crate::referee::game::{Answer, Thought, Turn};
+use crate::referee::history::History;
+use crate::referee::record::{Reason, Score};
 
 pub struct NBoard<'a> {
     config: &'a EngineConfig,
     /// How many of the game's moves the engine's board has.
     told: usize,
     pings: u32,
+    reads_fractions: bool,
 }
 
 impl<'a> NBoard<'a> {
     pub fn new(config: &'a EngineConfig) -> Self {
-        Self { config, told: 0, pings: 0 }
+        Self { config, told: 0, pings: 0, reads_fractions: false }
     }
 
     fn synchronize(&mut self, engine: &mut Connection) -> Result<(), Failure> {
         self.pings = self.pings % 1_000_000 + 1;
         engine.send(format_args!("ping {}", self.pings))?;
         engine.expect("pong", None, |line| {
+            if let Ok((name, _)) = (keyword("set"), keyword("myname")).parse(line) {
+                self.reads_fractions = reads_fractions(name);
+            }
             let (_, echo) = preceded(keyword("pong"), number::<u32>).parse(line).ok()?;
             (echo == self.pings).then_some(())
         })
+    }
+
+    /// Refuses a clock that this engine cannot be told, and warns of an increment that it cannot.
+    fn vet_clock(&self) -> Result<Option<String>, Failure> {
+        let Some(tc) = self.config.limits.tc.filter(|_| !self.reads_fractions) else {
+            return Ok(None);
+        };
+        if tc.base_ms < 1000 {
+            let why = format!("cannot be told tc={tc}, since NBoard's clocks count whole seconds");
+            return Err(Failure::Fault(Reason::Crash, why));
+        }
+        Ok((!tc.increment_ms.is_multiple_of(1000)).then(|| {
+            format!(
+                "sees the increment of tc={tc} only once it is on its clock, \
+                 since NBoard's increments are whole seconds"
+            )
+        }))
     }
 }
 
@@ -63,7 +81,8 @@ impl Dialect for NBoard<'_> {
         if let Some(contempt) = self.config.option("contempt") {
             engine.send(format_args!("set contempt {contempt}"))?;
         }
-        self.synchronize(engine).map(|()| Vec::new())
+        self.synchronize(engine)?;
+        Ok(self.vet_clock()?.into_iter().collect())
     }
 
     fn start_game(
@@ -73,7 +92,7 @@ impl Dialect for NBoard<'_> {
         _seed: u64,
     ) -> Result<(), Failure> {
         self.told = opening.plies().len();
-        engine.send(format_args!("set game {}", ggf(opening, None)))?;
+        engine.send(format_args!("set game {}", ggf::record(opening, None, false)))?;
         self.synchronize(engine)
     }
 
@@ -85,56 +104,25 @@ impl Dialect for NBoard<'_> {
         let plies = turn.history.plies();
         if turn.clocks.is_some() {
             // Only a whole game record carries clocks.
-            engine.send(format_args!("set game {}", ggf(turn.history, turn.clocks)))?;
+            let record = ggf::record(turn.history, turn.clocks, self.reads_fractions);
+            engine.send(format_args!("set game {record}"))?;
         } else {
             // `go` plays nothing, so the engine is told its own moves too.
             for ply in &plies[self.told..] {
-                engine.send(format_args!("move {}", spell(ply)))?;
+                engine.send(format_args!("move {}", ggf::spell(ply)))?;
             }
         }
         self.told = plies.len();
         engine.send("go")?;
-        let mut depth = None;
-        let asked = Instant::now();
+        let mut progress = Progress::default();
         let (word, score) = engine.expect("move", turn.allowance, |line| {
-            depth = search_depth(line).or(depth);
+            search(line).into_iter().for_each(|search| progress.note(search));
             chosen_move(line).map(|(word, score)| (word.to_owned(), score))
         })?;
-        let elapsed = asked.elapsed();
+        let (score, depth) = progress.conclude(score);
         (turn.on_thought)(Thought { score, depth, line: "" });
-        Ok(Answer { word, elapsed, score, depth })
+        Ok(Answer { word, elapsed: engine.answer_time(), score, depth })
     }
-}
-
-fn spell(ply: &Ply) -> String {
-    if ply.target.is_some() { ply.text.to_ascii_uppercase() } else { "PA".to_owned() }
-}
-
-/// The game in the Generic Game Format. Its moves take no time, so its clocks are the time left.
-fn ggf(history: &History, clocks: Option<[Clock; 2]>) -> String {
-    let mut record = "(;GM[Othello]PC[plyline]PB[x]PW[o]RE[?]".to_owned();
-    match clocks {
-        None => record.push_str("TI[15:00]"),
-        Some(clocks) => {
-            let own = clocks[history.board().side().index()];
-            for (tag, clock) in [("TI", own), ("TB", clocks[0]), ("TW", clocks[1])] {
-                let seconds = clock.left().as_secs();
-                let _ = write!(record, "{tag}[{:02}:{:02}]", seconds / 60, seconds % 60);
-            }
-        }
-    }
-    let disc = |cell: char| match cell {
-        'x' => '*',
-        'o' => 'O',
-        _ => '-',
-    };
-    let start = history.start();
-    let cells: String = start.diagram().grid.rows().flatten().map(|&cell| disc(cell)).collect();
-    let _ = write!(record, "TY[8]BO[8 {cells} {}]", disc(start.side().symbol()));
-    for ply in history.plies() {
-        let _ = write!(record, "{}[{}]", ['B', 'W'][ply.side.index()], spell(ply));
-    }
-    record + ";)"
 }
 
 /// Reads `=== F5`, `=== F5/1.50/0.2` or `=== f5 1.50 0.2`. The evaluation is in discs.
@@ -143,15 +131,53 @@ fn chosen_move(line: &str) -> Option<(&str, Option<Score>)> {
     let evaluation = preceded(char('/').map(drop).or(space1.map(drop)), double);
     let parsed: Parsed<_> = (tag("==="), space0, word, opt(evaluation)).parse(line.trim());
     let (_, (_, _, word, discs)) = parsed.ok().filter(|(_, found)| !found.2.starts_with('='))?;
-    let score =
-        discs.filter(|discs| discs.is_finite()).map(|it| Score::Cp((it * 100.0).round() as i64));
-    Some((word, score))
+    Some((word, discs.and_then(score)))
 }
 
-/// The depth in `search PV EVAL 0 DEPTH`, unless it is a percentage that stands for a solve.
-fn search_depth(line: &str) -> Option<u32> {
-    let (_, (.., depth)) = (keyword("search"), word, word, word, number).parse(line).ok()?;
-    Some(depth)
+/// A line `search PV EVAL 0 DEPTH`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Search {
+    score: Score,
+    /// `None` for a solve, whose depth is given as a percentage.
+    depth: Option<u32>,
+    /// Whether it sought only the winner, so that its score is a bound.
+    is_bound: bool,
+}
+
+fn search(line: &str) -> Option<Search> {
+    let (_, (_, _, discs, _, depth)) =
+        (keyword("search"), word, number, word, word).parse(line).ok()?;
+    Some(Search {
+        score: score(discs)?,
+        depth: depth.split('@').next()?.parse().ok(),
+        is_bound: depth.ends_with(['W', 'w']),
+    })
+}
+
+fn score(discs: f64) -> Option<Score> {
+    discs.is_finite().then(|| Score::Cp((discs * 100.0).round() as i64))
+}
+
+/// What a search has reported.
+#[derive(Default)]
+struct Progress {
+    exact: Option<Search>,
+    /// The score of the last line, if that was a bound.
+    bound: Option<Score>,
+}
+
+impl Progress {
+    fn note(&mut self, search: Search) {
+        self.bound = search.is_bound.then_some(search.score);
+        self.exact = Some(search).filter(|it| !it.is_bound).or(self.exact);
+    }
+
+    /// The last exact score and its own depth, given the score that came with the move.
+    fn conclude(&self, with_move: Option<Score>) -> (Option<Score>, Option<u32>) {
+        let score =
+            with_move.filter(|&it| Some(it) != self.bound).or(self.exact.map(|it| it.score));
+        (score, self.exact.filter(|it| Some(it.score) == score).and_then(|it| it.depth))
+    }
 }
 
 #[cfg(test)]
@@ -165,17 +191,20 @@ mod tests {
         assert_eq!(chosen_move("=== D6/0.97/0.00"), Some(("D6", Some(Score::Cp(97)))));
         assert_eq!(chosen_move("=== d6 -1.00 0.0"), Some(("d6", Some(Score::Cp(-100)))));
         assert_eq!(["status ===", "========"].map(chosen_move), [None, None]);
-        assert_eq!(
-            ["search D6  +0.97 0   6", "search D6 +2 0 100%"].map(search_depth),
-            [Some(6), None]
-        );
     }
 
     #[test]
-    fn a_game_record_has_the_start_board_and_the_moves() {
-        let mut history = History::new(Board::new("othello").unwrap(), None);
-        ["f5", "d6"].iter().for_each(|word| history.play_word(word).unwrap());
-        let board = "---------------------------O*------*O---------------------------";
-        assert!(ggf(&history, None).ends_with(&format!("TY[8]BO[8 {board} *]B[F5]W[D6];)")));
+    fn a_score_keeps_its_own_depth_and_a_bound_is_no_score() {
+        let conclude = |lines: &[&str], with_move: Option<i64>| {
+            let mut progress = Progress::default();
+            lines.iter().for_each(|line| progress.note(search(line).unwrap()));
+            progress.conclude(with_move.map(Score::Cp))
+        };
+        let (shallow, its_own) = ("search D6  +0.97 0   6", (Some(Score::Cp(97)), Some(6)));
+        assert_eq!(conclude(&[shallow], Some(97)), its_own);
+        assert_eq!(conclude(&[shallow], None), its_own);
+        assert_eq!(conclude(&[shallow, "search D6 +2 0 100%W"], Some(200)), its_own);
+        let solved = conclude(&[shallow, "search D6 +2 0 100%"], Some(200));
+        assert_eq!(solved, (Some(Score::Cp(200)), None));
     }
 }

@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
-use super::{Dialect, uci};
+use super::{Dialect, Setting, uci};
 use crate::games::Board;
-use crate::protocol::native::{Command, Flavor, Go, OptionKind, OptionLine, Position, Reply};
+use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
 use crate::referee::connection::Connection;
 use crate::referee::console::printable;
 use crate::referee::engine_config::{EngineConfig, Proto};
@@ -23,8 +22,8 @@ pub struct Ugi<'a> {
     flavor: Flavor,
     /// The option that chooses the game where `newgame` does not, and its value.
     game_option: Option<(&'static str, String)>,
-    /// The seeds that the engine takes, if it takes any.
-    seeds: Option<RangeInclusive<i128>>,
+    /// The name of the engine's option for a seed, and the seeds that it takes.
+    seeds: Option<(String, RangeInclusive<i128>)>,
     /// The current game as `position` spells it, up to move number `spelled`.
     fen: Option<String>,
     moves: String,
@@ -33,12 +32,35 @@ pub struct Ugi<'a> {
 
 /// What matters in an engine's list of options. The list itself may be endless, so it is not kept.
 #[derive(Default)]
-struct Offer<'a> {
-    /// The user's options that are not on it.
-    unlisted: Vec<&'a str>,
-    seeds: Option<RangeInclusive<i128>>,
+struct Offer {
+    /// The user's options, but for the game.
+    settings: Vec<Setting>,
+    game: Option<Setting>,
+    seeds: Option<(String, RangeInclusive<i128>)>,
     /// Whether the game option allows our game, if there is such an option.
     takes_game: Option<bool>,
+}
+
+/// What a search has reported of its best line.
+#[derive(Default)]
+struct Progress {
+    /// The depth last named, which may be unfinished.
+    depth: Option<u32>,
+    /// The last score that was no bound, with its own depth.
+    exact: Option<(Score, Option<u32>)>,
+}
+
+impl Progress {
+    fn note(&mut self, info: &Info, flavor: Flavor) {
+        self.depth = info.depth.or(self.depth);
+        if let Some(score) = info.score.filter(|_| info.bound.is_none()) {
+            self.exact = Some((Score::from_info(score, flavor), self.depth));
+        }
+    }
+
+    fn score_and_depth(&self) -> (Option<Score>, Option<u32>) {
+        self.exact.map_or((None, self.depth), |(score, depth)| (Some(score), depth))
+    }
 }
 
 impl<'a> Ugi<'a> {
@@ -62,9 +84,13 @@ impl<'a> Ugi<'a> {
         }
     }
 
-    fn handshake(&self, engine: &mut Connection) -> Result<Offer<'a>, Failure> {
-        let unlisted = self.config.options.iter().map(|(name, _)| name.as_str()).collect();
-        let mut offer = Offer { unlisted, ..Offer::default() };
+    fn handshake(&self, engine: &mut Connection) -> Result<Offer, Failure> {
+        let mut settings: Vec<_> = self.config.options.iter().map(Setting::new).collect();
+        let game = self.game_option.as_ref().map(|(name, game)| {
+            settings.retain(|setting| !setting.is_named(name));
+            Setting::new(&((*name).to_owned(), game.clone()))
+        });
+        let mut offer = Offer { settings, game, ..Offer::default() };
         let done = Reply::HandshakeOk(self.flavor);
         engine.send(Command::Handshake(self.flavor))?;
         engine.expect(&done.to_string(), None, |line| {
@@ -77,15 +103,17 @@ impl<'a> Ugi<'a> {
         Ok(offer)
     }
 
-    fn take_note(&self, OptionLine { name, kind }: &OptionLine, offer: &mut Offer) {
-        offer.unlisted.retain(|wanted| !wanted.eq_ignore_ascii_case(name));
+    fn take_note(&self, option: &OptionLine, offer: &mut Offer) {
+        let OptionLine { name, kind } = option;
+        offer.settings.iter_mut().chain(&mut offer.game).for_each(|it| it.compare(option));
         if name.eq_ignore_ascii_case("Seed") {
-            offer.seeds = Some(match *kind {
+            let seeds = match *kind {
                 OptionKind::Spin { min, max, .. } => {
                     min.max(*SEEDS.start())..=max.min(*SEEDS.end())
                 }
                 _ => SEEDS,
-            });
+            };
+            offer.seeds = Some(((*name).to_owned(), seeds));
         }
         if let Some((_, game)) =
             self.game_option.as_ref().filter(|it| it.0.eq_ignore_ascii_case(name))
@@ -100,22 +128,19 @@ impl<'a> Ugi<'a> {
     }
 
     /// Sets the game last, as the options before it may load more games.
-    fn set_options(&self, engine: &mut Connection, offer: &Offer) -> Result<(), Failure> {
-        let game_option = self.game_option.as_ref();
-        for (name, value) in &self.config.options {
-            if game_option.is_none_or(|(game, _)| !game.eq_ignore_ascii_case(name)) {
-                engine.send(Command::SetOption { name, value: Some(value) })?;
+    fn set_options(&self, engine: &mut Connection, offer: &mut Offer) -> Result<(), Failure> {
+        offer.settings.iter().try_for_each(|setting| engine.send(setting.command()))?;
+        let Some((name, game)) = &self.game_option else { return Ok(()) };
+        if offer.takes_game == Some(false) {
+            let second_offer = self.handshake(engine)?;
+            if second_offer.takes_game == Some(false) {
+                return Err(Failure::Fault(Reason::Crash, format!("lists no {name} {game}")));
             }
-        }
-        let Some((name, game)) = game_option else { return Ok(()) };
-        if offer.takes_game == Some(false) && self.handshake(engine)?.takes_game == Some(false) {
-            return Err(Failure::Fault(Reason::Crash, format!("lists no {name} {game}")));
+            offer.game = second_offer.game;
         }
         let is_wanted = self.flavor == Flavor::Uci || self.config.option(name).is_some();
-        if is_wanted || offer.takes_game.is_some() {
-            engine.send(Command::SetOption { name, value: Some(game) })?;
-        }
-        Ok(())
+        let game = offer.game.as_ref().filter(|_| is_wanted || offer.takes_game.is_some());
+        game.map_or(Ok(()), |game| engine.send(game.command()))
     }
 
     fn spell_new_moves(&mut self, history: &History) {
@@ -159,14 +184,17 @@ impl Dialect for Ugi<'_> {
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
-        let offer = self.handshake(engine)?;
-        self.set_options(engine, &offer)?;
+        let mut offer = self.handshake(engine)?;
+        self.set_options(engine, &mut offer)?;
         let has_settings = !self.config.options.is_empty() || offer.takes_game.is_some();
         if let Some(complaint) = synchronize(engine)?.filter(|_| has_settings) {
             return Err(Failure::Fault(Reason::Crash, format!("refused an option: {complaint}")));
         }
-        self.seeds = offer.seeds.filter(|seeds| !seeds.is_empty());
-        Ok(offer.unlisted.iter().map(|name| format!("does not list the option {name}")).collect())
+        self.seeds = offer.seeds.filter(|(_, seeds)| !seeds.is_empty());
+        let is_users =
+            self.game_option.as_ref().is_some_and(|it| self.config.option(it.0).is_some());
+        let settings = offer.settings.into_iter().chain(offer.game.filter(|_| is_users));
+        Ok(settings.filter_map(Setting::into_warning).collect())
     }
 
     fn start_game(
@@ -181,11 +209,11 @@ impl Dialect for Ugi<'_> {
         });
         self.moves.clear();
         self.spelled = 0;
-        if let Some(seeds) = &self.seeds {
+        if let Some((name, seeds)) = &self.seeds {
             let seed = seeds.start() + i128::from(seed) % (seeds.end() - seeds.start() + 1);
             // The user's own seed is sent again too, so that no game depends on those before it.
             let seed = self.config.option("Seed").map_or_else(|| seed.to_string(), str::to_owned);
-            engine.send(Command::SetOption { name: "Seed", value: Some(&seed) })?;
+            engine.send(Command::SetOption { name, value: Some(&seed) })?;
         }
         engine.send(match self.config.proto {
             Proto::Plyline => Command::NewGame(Some(opening.board().spec())),
@@ -213,23 +241,22 @@ impl Dialect for Ugi<'_> {
             nodes: limits.nodes,
             ..Go::default()
         })?;
-        let (mut score, mut depth) = (None, None);
-        let asked = Instant::now();
+        let mut progress = Progress::default();
         let word = engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
             Reply::BestMove(word) => Some(word.to_owned()),
             Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
-                score = info.score.map(|it| Score::from_info(it, self.flavor)).or(score);
-                depth = info.depth.or(depth);
+                progress.note(&info, self.flavor);
+                let (score, depth) = progress.score_and_depth();
                 (turn.on_thought)(Thought { score, depth, line: info.pv });
                 None
             }
             _ => None,
         })?;
-        let elapsed = asked.elapsed();
+        let (score, depth) = progress.score_and_depth();
         let word = match self.flavor {
             Flavor::Ugi => word,
             Flavor::Uci => uci::landing_square(&word).to_owned(),
         };
-        Ok(Answer { word, elapsed, score, depth })
+        Ok(Answer { word, elapsed: engine.answer_time(), score, depth })
     }
 }

@@ -37,6 +37,9 @@ misbehave() {
     late) leave_child && wait ;;
     illegal) move=d4 ;;
     no-move) move= ;;
+    bound) say "info depth 5 score cp 26" && say "info depth 6 score mate 3 lowerbound" ;;
+    currmove) say "info depth 5 score cp 26" && say "info depth 6 currmove b1" ;;
+    await-resume) : >searching && until [ -e resumed ]; do sleep 0.01; done ;;
     resign) move=resign ;;
     esac
 }
@@ -44,12 +47,23 @@ misbehave() {
 case $fault in
 children) leave_child && leave_child setsid ;;
 hang-with-children) leave_child && leave_child setsid ;;
+hang-wrapped) leave_child && leave_child setsid && leave_child env -i && leave_child timeout 600 ;;
 dead-on-arrival) echo "cannot find my weights" >&2 && exit 1 ;;
 esac
 
 while read -r line; do
     case $line in
-    ugi) say "id name mock" && say ugiok ;;
+    ugi)
+        if [ "$fault" = options ]; then
+            say "option name Parity type spin default 1 min 0 max 200"
+            say "option name Threat type spin default 1 min 0 max 200"
+            say "option name Centre type spin default 1 min 0 max 200"
+            say "option name Book type check default true"
+            say "option name Style type combo default Solid var Solid var Wild"
+            say "option name seed type string default 0"
+        fi
+        say "id name mock" && say ugiok
+        ;;
     isready) say readyok ;;
     newgame*) [ "$fault" = never-ready ] && first_time && exec sleep 600 ;;
     position*) position="$line " ;;

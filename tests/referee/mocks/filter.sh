@@ -23,6 +23,8 @@ to_engine() {
         careless-once:newgame*) games=$((games + 1)) ;;
         careless-once:"position startpos moves "??) [ $games = 52 ] && first=${line##* } ;;
         careless-once:go*) [ -n "$first" ] && line="go depth 9 searchmoves $(losing_reply "$first")" && first= ;;
+        minimal:"go depth 0" | minimal:"go movetime 0") line="go depth -1" ;;
+        stranger:name) line=version ;;
         mute:genmove* | mute:go) continue ;;
         esac
         printf '%s\n' "$line"
@@ -33,6 +35,10 @@ to_engine() {
 from_engine() {
     while IFS= read -r line; do
         case $defect:$line in
+        minimal:"id author"*) continue ;;
+        minimal:ugiok) line="ugiok " ;;
+        minimal:bestmove*) line=$(echo "$line" | tr abc ABC | sed s/^Best/best/) ;;
+        stranger:"set myname"*) line="set myname stranger" ;;
         trailing-space:ugiok) line="ugiok " ;;
         ponder:bestmove*) line="$line ponder a1" ;;
         banner:"id name"*) echo "Welcome!" ;;

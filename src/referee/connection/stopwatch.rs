@@ -1,0 +1,46 @@
+//! Times an engine, leaving out the time in which the referee was suspended or kept waiting.
+
+use std::time::{Duration, Instant};
+
+/// A sleep may run over by this much in the ordinary course of things.
+const JITTER: Duration = Duration::from_millis(5);
+/// A sleep that runs over by more than this was suspended, and nobody knows how far into it.
+const SUSPENSION: Duration = Duration::from_millis(100);
+
+/// Adds up short laps. A signal, a frozen container and a paused machine all show as a long one.
+pub struct Stopwatch {
+    lap_began: Instant,
+    elapsed: Duration,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { lap_began: Instant::now(), elapsed: Duration::ZERO }
+    }
+
+    /// The time up to the end of the last lap.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Ends a lap in which the referee meant to sleep for at most `sleep`.
+    pub fn lap(&mut self, sleep: Duration) {
+        let began = std::mem::replace(&mut self.lap_began, Instant::now());
+        self.elapsed += charge(self.lap_began - began, sleep);
+    }
+}
+
+fn charge(lap: Duration, sleep: Duration) -> Duration {
+    if lap > sleep + SUSPENSION { Duration::ZERO } else { lap.min(sleep + JITTER) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_is_not_charged_for_the_referee_oversleeping() {
+        let charged = |lap| charge(Duration::from_millis(lap), Duration::from_millis(50));
+        assert_eq!([3, 51, 120, 4000].map(|lap| charged(lap).as_millis()), [3, 51, 55, 0]);
+    }
+}
