@@ -1,10 +1,12 @@
 //! However the referee ends, it leaves no process behind.
 
-use std::process::{Child, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::support::{RANDOM, Scratch, wait_until};
+use crate::support::{RANDOM, Scratch, in_parallel, wait_until};
 
 fn against_itself(habit: &str) -> String {
     let engine = format!("--engine './faulty.sh {habit}'");
@@ -41,10 +43,55 @@ fn an_interrupt_exits_130_blames_nobody_and_ends_the_children() {
 }
 
 #[test]
-fn no_engine_outlives_kill_9() {
+fn no_engine_or_child_of_one_outlives_any_signal() {
+    for signal in [Signal::KILL, Signal::HUP, Signal::QUIT, Signal::USR1] {
+        let scratch = Scratch::new();
+        let mut command = scratch.command(&against_itself("hang-wrapped"));
+        let mut referee = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
+        wait_until(|| scratch.path("searching").exists());
+        let group = Pid::from_child(&referee);
+        kill_process_group(group, signal).unwrap();
+        // The test itself may have been started with that signal ignored.
+        std::thread::sleep(Duration::from_millis(300));
+        let _ = kill_process_group(group, Signal::KILL);
+        referee.wait().unwrap();
+        wait_until(|| scratch.survivors().is_empty());
+    }
+}
+
+fn awaiting_resume(limit: &str) -> String {
+    format!(
+        "match --game ttt --games 2 --openings none --journal j \
+         --engine './faulty.sh await-resume' {limit} --engine './faulty.sh none' depth=1"
+    )
+}
+
+#[test]
+fn an_ignored_hangup_stays_ignored() {
     let scratch = Scratch::new();
-    signal_in_mid_search(&scratch, "hang", Signal::KILL).wait().unwrap();
-    wait_until(|| scratch.survivors().is_empty());
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_plyline-referee"));
+    nohup.args(shlex::split(&awaiting_resume("depth=1")).unwrap()).current_dir(scratch.path(""));
+    let mut referee = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| scratch.path("searching").exists());
+    kill_process(Pid::from_child(&referee), Signal::HUP).unwrap();
+    scratch.write("resumed", "");
+    assert_eq!(referee.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn no_engine_pays_for_a_suspension() {
+    in_parallel(["depth=1 --stall 3", "movetime=3000", "tc=3"], |limit| {
+        let scratch = Scratch::new();
+        let mut referee = scratch.spawn(&awaiting_resume(limit));
+        wait_until(|| scratch.path("searching").exists());
+        kill_process(Pid::from_child(&referee), Signal::STOP).unwrap();
+        std::thread::sleep(Duration::from_secs(4));
+        kill_process(Pid::from_child(&referee), Signal::CONT).unwrap();
+        std::thread::sleep(Duration::from_millis(100));
+        scratch.write("resumed", "");
+        assert_eq!(referee.wait().unwrap().code(), Some(0), "{limit}");
+    });
 }
 
 #[test]

@@ -3,6 +3,8 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod backend;
+#[cfg(unix)]
+mod watchdog;
 
 pub use backend::{
     Supervisor, allow_many_files, exit_of, input_is_closed, is_same_file, kill_group, spawn, wait,

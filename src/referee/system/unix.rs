@@ -17,7 +17,7 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
-use super::{Exit, Ready};
+use super::{Exit, Ready, watchdog};
 use crate::platform::process::die_with_parent;
 
 /// Turns signals into a flag and, when dropped, ends whatever engines have left running.
@@ -29,7 +29,8 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn install(interrupted: &Arc<AtomicBool>) -> io::Result<Self> {
         // `nohup` takes the terminal away and ignores SIGHUP, which a handler would undo.
-        let hangup = io::stderr().is_terminal().then_some(SIGHUP);
+        let is_ignored = is_ignored(SIGHUP).unwrap_or_else(|| !io::stderr().is_terminal());
+        let hangup = (!is_ignored).then_some(SIGHUP);
         for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             signal_hook::flag::register(signal, Arc::clone(interrupted))?;
         }
@@ -39,12 +40,22 @@ impl Supervisor {
         #[cfg(target_os = "linux")]
         process::set_child_subreaper(Some(process::getpid()))?;
         allow_many_files();
-        Ok(Self { inherited: children() })
+        let inherited = children();
+        watchdog::start();
+        Ok(Self { inherited })
     }
+}
+
+/// Whether this process ignores `signal`, where `/proc` tells.
+fn is_ignored(signal: i32) -> Option<bool> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
+        watchdog::dismiss();
         // Killing one generation hands us the next.
         loop {
             let mut strays = children();
@@ -86,11 +97,14 @@ fn children() -> Vec<Pid> {
 
 /// Starts `command` in a process group of its own, on three pipes that never block.
 ///
-/// On Linux the child is killed when the calling thread ends.
+/// On Linux the child is killed when the calling thread ends. Under a [`Supervisor`], so are its
+/// descendants when this process dies.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(command);
+    watchdog::mark(command);
     let child = command.spawn()?;
+    watchdog::watch(&child);
     for pipe in pipes(&child).into_iter().flatten() {
         rustix::io::ioctl_fionbio(pipe, true)?;
     }
@@ -147,6 +161,7 @@ pub fn exit_of(child: &Child) -> Option<Exit> {
 pub fn kill_group(child: &mut Child) {
     let group = Pid::from_child(child);
     let _ = process::kill_process_group(group, Signal::KILL);
+    watchdog::forget(child);
     if child.kill().is_ok() {
         let _ = child.wait();
     }
