@@ -7,7 +7,7 @@ fn our_engine_keeps_every_rule_in_every_game() {
     in_parallel(["tictactoe", "connect", "othello", "quarto", "isolation"], |game| {
         let arguments =
             format!("check --game {game} --engine './plyline --hash 1' --margin 60000 --stall 60");
-        assert!(Scratch::new().run(0, &arguments).stdout.contains("keeps 17 of 17 rules"));
+        assert!(Scratch::new().run(0, &arguments).stdout.contains("keeps 21 of 21 rules"));
     });
 }
 
@@ -45,6 +45,20 @@ fn each_defect_fails_its_own_rule() {
             Scratch::new().run(1, &format!("check --game ttt --engine {engine} --stall 4")).stdout;
         assert!(printed.contains(&format!("FAIL  {rule}")), "{defect}: {printed}");
     });
+}
+
+#[test]
+fn a_bot_that_can_play_matches_breaks_only_optional_rules() {
+    let scratch = Scratch::new();
+    let check = "check --game ttt --margin 60000 --engine";
+    let bot = "'./filter.sh minimal ./plyline --hash 1'";
+    let printed = scratch.run(0, &format!("{check} {bot} --required --stall 60")).stdout;
+    assert!(printed.contains("keeps 6 of 6") && !printed.contains("optional"), "{printed}");
+    let printed = scratch.run(1, &format!("{check} {bot} --stall 4")).stdout;
+    let failures: Vec<_> = printed.lines().filter(|line| line.starts_with("FAIL")).collect();
+    assert!(failures[0].contains("id author") && printed.contains("can play matches"), "{printed}");
+    assert!(failures.iter().all(|line| line.ends_with("(optional)")), "{printed}");
+    scratch.run(1, &format!("{check} './filter.sh illegal ./plyline --hash 1' --required"));
 }
 
 #[test]

@@ -25,6 +25,7 @@ pub fn run(
     start: &Board,
     margin: Duration,
     stall: Duration,
+    required_only: bool,
 ) -> Result<ExitCode, Error> {
     if config.proto != Proto::Plyline {
         return Err(Error::input(
@@ -34,8 +35,11 @@ pub fn run(
     let halt = Halt::default();
     let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
     let context = Context { halt: &halt, log: None, stall };
-    let (mut passed, mut failed, mut stalls) = (0, 0, 0);
-    for (title, test) in rules::RULES {
+    let optional: &[_] = if required_only { &[] } else { &rules::OPTIONAL };
+    let required = rules::REQUIRED.iter().map(|rule| (rule, true));
+    let (mut passed, mut required_passed, mut stalls) = (0, 0, 0);
+    for ((title, test), is_required) in required.chain(optional.iter().map(|rule| (rule, false))) {
+        let title = format!("{title} ({})", if is_required { "required" } else { "optional" });
         if stalls == MAX_STALLS {
             Console::Stdout.say(format_args!("skip  {title}"));
             continue;
@@ -46,6 +50,7 @@ pub fn run(
             _ if halt.is_set() => return Ok(ExitCode::from(INTERRUPTED)),
             Ok(()) => {
                 passed += 1;
+                required_passed += usize::from(is_required);
                 Console::Stdout.say(format_args!("ok    {title}"));
                 continue;
             }
@@ -57,15 +62,19 @@ pub fn run(
             Err(Finding::Failure(Failure::Halted)) => return Ok(ExitCode::from(INTERRUPTED)),
             Err(Finding::Failure(Failure::Fatal(error))) => return Err(error),
         };
-        failed += 1;
         Console::Stdout
             .say(format_args!("FAIL  {title}\n  it {detail}{}", probe.engine.evidence()));
     }
-    let total = rules::RULES.len();
+    let total = rules::REQUIRED.len() + optional.len();
     Console::Stdout.say(format_args!(
         "{} keeps {passed} of {total} rules in {}",
         config.name,
         start.spec()
     ));
-    Ok(ExitCode::from(u8::from(failed > 0)))
+    Console::Stdout.say(if required_passed == rules::REQUIRED.len() {
+        "It keeps every required rule, so it can play matches."
+    } else {
+        "It breaks a rule that matches depend on."
+    });
+    Ok(ExitCode::from(u8::from(passed < total)))
 }

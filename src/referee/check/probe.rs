@@ -7,6 +7,7 @@ use crate::games::Board;
 use crate::protocol::native::{Command, Flavor, Reply};
 use crate::protocol::words::Quoted;
 use crate::referee::connection::Connection;
+use crate::referee::dialects::Setting;
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
 use crate::referee::history::History;
@@ -71,15 +72,10 @@ impl Heard {
         self.last().split_whitespace().nth(1).unwrap_or_default()
     }
 
-    /// Requires the last line's move to be legal on `board`, and in its plain form.
+    /// Requires the last line's move to be legal on `board`.
     pub fn require_legal(&self, board: &Board) -> Checked<Move> {
-        let word = self.best_move();
-        let mv = board
-            .parse_move(word)
-            .map_err(|it| Finding::Wrong(format!("broke the rules: {it}")))?;
-        let plain = board.format_move(mv);
-        require(word == plain, format_args!("wrote the move {plain} as {}", Quoted::new(word)))?;
-        Ok(mv)
+        let mv = board.parse_move(self.best_move());
+        mv.map_err(|cause| Finding::Wrong(format!("broke the rules: {cause}")))
     }
 }
 
@@ -107,7 +103,7 @@ impl<'a> Probe<'a> {
                 lines.remove(KEPT_AT_EACH_END);
             }
             lines.push(line.to_owned());
-            (line.split_whitespace().next() == Some(answer)).then_some(())
+            line.split_whitespace().next()?.eq_ignore_ascii_case(answer).then_some(())
         })?;
         Ok(Heard(lines))
     }
@@ -123,9 +119,14 @@ impl<'a> Probe<'a> {
 
     /// Does what the referee does before a game.
     pub fn begin(&mut self) -> Checked {
-        self.ask(Command::Handshake(Flavor::Ugi), "ugiok")?;
-        for (name, value) in &self.config.options {
-            self.engine.send(Command::SetOption { name, value: Some(value) })?;
+        let greeting = self.ask(Command::Handshake(Flavor::Ugi), "ugiok")?;
+        for mut setting in self.config.options.iter().map(Setting::new) {
+            for reply in greeting.replies() {
+                if let Reply::Option(option) = reply {
+                    setting.compare(&option);
+                }
+            }
+            self.engine.send(setting.command())?;
         }
         self.synchronize()?;
         self.send(Command::NewGame(Some(self.start.spec())))?;
@@ -170,11 +171,14 @@ impl<'a> Probe<'a> {
         )
     }
 
+    pub fn await_exit(&mut self, occasion: &str) -> Checked<Exit> {
+        let exit = self.engine.await_exit(Instant::now() + self.stall);
+        exit.ok_or_else(|| Finding::Wrong(format!("went on running {occasion}")))
+    }
+
     pub fn require_exit(&mut self, occasion: &str) -> Checked {
-        match self.engine.await_exit(Instant::now() + self.stall) {
-            Some(exit) => require(exit == Exit::Status(0), format_args!("{exit} {occasion}")),
-            None => Err(Finding::Wrong(format!("went on running {occasion}"))),
-        }
+        let exit = self.await_exit(occasion)?;
+        require(exit == Exit::Status(0), format_args!("{exit} {occasion}"))
     }
 
     pub fn opening(&self) -> History {

@@ -1,4 +1,4 @@
-//! The rules of `protocol.md`, each with its test. Those that a match relies on come first.
+//! The rules of `protocol.md`, each with its test.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
@@ -12,13 +12,22 @@ use crate::rules::Side;
 
 type Test = fn(&mut Probe) -> Checked;
 
-pub const RULES: [(&str, Test); 17] = [
-    ("ugi is answered by id name, id author and ugiok", handshake),
+/// What "Writing an engine" asks for: all that a match depends on.
+pub const REQUIRED: [(&str, Test); 6] = [
+    ("ugi is answered by id name and ugiok, and isready by readyok", handshake),
     ("each go gets one legal bestmove, all through a game", whole_game),
     ("position fen sets the position", fens),
     ("movetime and clocks are kept", time_limits),
-    ("depth and nodes end a search, and even a limit of 0 gives a move", work_limits),
-    ("quit ends the process, also during a search", quit),
+    ("depth and nodes end a search", work_limits),
+    ("quit ends the process", quit),
+];
+
+/// The rest, which other runners and people at a terminal may rely on.
+pub const OPTIONAL: [(&str, Test); 15] = [
+    ("ugi is answered by id author too, and ugiok stands alone", full_handshake),
+    ("moves are written in their plain form", plain_moves),
+    ("the first limit reached ends a search, and even a limit of 0 gives a move", odd_limits),
+    ("quit ends a search too, and the exit code is 0", quit_in_search),
     ("standard output is protocol only, and bestmove is two words", clean_output),
     ("a last info with nodes, time and nps precedes bestmove", last_info),
     ("go infinite answers isready, and moves only after stop", infinite),
@@ -35,9 +44,13 @@ pub const RULES: [(&str, Test); 17] = [
 fn handshake(probe: &mut Probe) -> Checked {
     let heard = probe.ask("ugi", "ugiok")?;
     require(heard.replies().any(|it| matches!(it, Reply::IdName(_))), "sent no id name")?;
-    require(heard.replies().any(|it| matches!(it, Reply::IdAuthor(_))), "sent no id author")?;
-    require(heard.last() == "ugiok", "sent more than the word ugiok on its line")?;
     probe.synchronize().map(drop)
+}
+
+fn full_handshake(probe: &mut Probe) -> Checked {
+    let heard = probe.ask("ugi", "ugiok")?;
+    require(heard.replies().any(|it| matches!(it, Reply::IdAuthor(_))), "sent no id author")?;
+    require(heard.last() == "ugiok", "sent more than the word ugiok on its line")
 }
 
 fn whole_game(probe: &mut Probe) -> Checked {
@@ -45,6 +58,16 @@ fn whole_game(probe: &mut Probe) -> Checked {
     let mut game = probe.sample_game();
     game.pop();
     game.iter().try_for_each(|history| probe.search(history, "movetime 2", None).map(drop))
+}
+
+fn plain_moves(probe: &mut Probe) -> Checked {
+    probe.begin()?;
+    for history in probe.sample_game().iter().filter(|it| it.board().outcome().is_none()) {
+        let (board, heard) = (history.board(), probe.search(history, "movetime 2", None)?);
+        let (word, plain) = (heard.best_move(), board.format_move(heard.require_legal(board)?));
+        require(word == plain, format_args!("wrote the move {plain} as {}", Quoted::new(word)))?;
+    }
+    Ok(())
 }
 
 fn fens(probe: &mut Probe) -> Checked {
@@ -88,13 +111,26 @@ fn time_limits(probe: &mut Probe) -> Checked {
     Ok(())
 }
 
-fn work_limits(probe: &mut Probe) -> Checked {
+fn search_under_each(probe: &mut Probe, limits: &[&str]) -> Checked {
     probe.begin()?;
-    let limits = ["depth 2", "nodes 500", "depth 1 movetime 3600000", "depth 0", "movetime 0"];
     limits.iter().try_for_each(|limits| probe.search(&probe.opening(), limits, None).map(drop))
 }
 
+fn work_limits(probe: &mut Probe) -> Checked {
+    search_under_each(probe, &["depth 2", "nodes 500"])
+}
+
+fn odd_limits(probe: &mut Probe) -> Checked {
+    search_under_each(probe, &["depth 1 movetime 3600000", "depth 0", "movetime 0"])
+}
+
 fn quit(probe: &mut Probe) -> Checked {
+    probe.begin()?;
+    probe.send("quit")?;
+    probe.await_exit("after quit").map(drop)
+}
+
+fn quit_in_search(probe: &mut Probe) -> Checked {
     probe.begin()?;
     probe.send("go movetime 3600000")?;
     probe.send("quit")?;

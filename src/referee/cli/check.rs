@@ -23,13 +23,17 @@ pub struct CheckArgs {
     /// Longest wait for any answer that has no time limit of its own
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = duration)]
     stall: Duration,
+    /// Test only the rules that a match depends on
+    #[arg(long)]
+    required: bool,
 }
 
 impl CheckArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
         match self.engines.configs(1)?.as_slice() {
             [engine] => {
-                check::run(engine, &self.game.start, Duration::from_millis(self.margin), self.stall)
+                let margin = Duration::from_millis(self.margin);
+                check::run(engine, &self.game.start, margin, self.stall, self.required)
             }
             _ => Err(Error::input("check tests one engine at a time")),
         }
