@@ -7,6 +7,7 @@ mod agents;
 pub mod engine;
 mod games;
 mod learn;
+mod output;
 mod platform;
 mod protocol;
 mod records;

@@ -39,6 +39,7 @@ enum BookGame {
 }
 
 pub(super) fn run(Options { game, out, plies, hash }: &Options) -> Result<(), Failure> {
+    let output = checkpoint::claim(out, [])?;
     let file = checkpoint::load(out, MAX_FILE_BYTES + 1)?;
     let is_ours = |book: &Book| match game {
         BookGame::Connect => book.is_of(&connect::standard()),
@@ -55,7 +56,7 @@ pub(super) fn run(Options { game, out, plies, hash }: &Options) -> Result<(), Fa
                 format!("a book holds {MAX_FILE_BYTES} bytes at most"),
             ));
         }
-        checkpoint::save(out, file)?;
+        checkpoint::save(&output, file)?;
         bar.set_length(positions as u64);
         bar.set_position(done as u64);
         bar.set_message(format!("positions of ply {ply}"));

@@ -1,17 +1,27 @@
 //! What long jobs share: a file that holds the work so far, and a sign of life.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::cli::Failure;
+use crate::output::{Claims, Output, OutputError};
+
+/// Claims the file of a job that reads `inputs`, so that no work is wasted on one it cannot write.
+pub fn claim<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<Output, Failure> {
+    Claims::reading(inputs).file(path).map_err(|error| match error {
+        OutputError::Io { cause, .. } => unusable(path, cause),
+        refusal => refusal.into(),
+    })
+}
 
 /// Replaces the file in one step, so that an interruption leaves either the old contents or the new.
-pub fn save(path: &Path, contents: &[u8]) -> Result<(), Failure> {
-    atomic_write_file::AtomicWriteFile::open(path)
-        .and_then(|mut file| file.write_all(contents).and_then(|()| file.commit()))
-        .map_err(|error| unusable(path, error))
+pub fn save(file: &Output, contents: &[u8]) -> Result<(), Failure> {
+    Ok(file.write(|out| out.write_all(contents))?)
 }
 
 /// The first `limit` bytes of the file; `None` if there is no work in it yet.

@@ -12,6 +12,7 @@ use clap_complete::{Generator, Shell};
 use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
 use super::{bench, book, list, serve, solve, train};
 use crate::games::Board;
+use crate::output::OutputError;
 use crate::records::{self, Cause, LineError, SourceError};
 use crate::rules::spec::SpecError;
 use crate::search::budget::STACK_BYTES;
@@ -122,6 +123,8 @@ pub(super) enum Failure {
     Unfinished,
     #[error("cannot use {}: {cause}", path.display())]
     Checkpoint { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Output(#[from] OutputError),
     #[error(transparent)]
     Line(#[from] LineError),
     #[error("the weights grew without bound; try a lower --rate")]

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::output::Output;
+
 /// Where progress and results are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Console {
@@ -12,6 +14,11 @@ pub enum Console {
 }
 
 impl Console {
+    /// Where text for people goes in a run with these `outputs`.
+    pub fn beside<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Self {
+        if outputs.into_iter().any(Output::is_dash) { Self::Stderr } else { Self::Stdout }
+    }
+
     pub fn say(self, text: impl Display) {
         let line = format!("{text}\n");
         let _ = match self {

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::record::Reason;
+use crate::output::OutputError;
 
 /// Why a run cannot start or go on. The exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +13,8 @@ pub enum Error {
     Input(String),
     #[error("cannot {action} {}", path.display())]
     File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Output(#[from] OutputError),
     #[error("{}:{line}: {cause}", path.display())]
     Line { path: PathBuf, line: u64, cause: String },
     #[error("engine {name} cannot be started: {cause}")]
@@ -23,6 +26,11 @@ pub enum Error {
 impl Error {
     pub fn input(cause: impl ToString) -> Self {
         Self::Input(cause.to_string())
+    }
+
+    /// The message, followed by those of its causes.
+    pub fn with_causes(&self) -> String {
+        anyhow::Chain::new(self).map(ToString::to_string).collect::<Vec<_>>().join(": ")
     }
 
     /// For `map_err`; `action` completes "cannot ... PATH".

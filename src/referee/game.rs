@@ -151,6 +151,7 @@ pub fn play(
         depths: answers().map(|answer| answer?.depth).collect(),
         moves: game.history.into_moves(),
         fault,
+        builds: None,
     }))
 }
 

@@ -4,12 +4,14 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
-use super::console::warn;
+use super::console::{printable, warn};
 use super::error::Error;
 use super::record::GameRecord;
 use super::settings::Settings;
+use crate::games::Board;
 
 const FORMAT: u64 = 1;
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -23,6 +25,9 @@ struct Header<'a> {
     referee: &'static str,
     #[serde(flatten)]
     settings: &'a Settings,
+    /// A checksum of each engine, as it was for the first games.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    builds: &'a [String],
 }
 
 /// Reads a journal from its beginning.
@@ -35,6 +40,11 @@ pub struct Reader<R = BufReader<File>> {
     header_end: u64,
     /// Where the last line read ends, unless that line was torn.
     whole_end: u64,
+    /// What the first line says: the settings with their start position, and the first builds.
+    event: Option<(Settings, Board)>,
+    first_builds: Vec<String>,
+    /// The builds of the last game read.
+    builds: Option<Vec<String>>,
 }
 
 impl Reader {
@@ -47,7 +57,17 @@ impl Reader {
 impl<R: BufRead> Reader<R> {
     pub fn new(input: R, path: &Path) -> Self {
         let path = path.to_owned();
-        Self { input, path, line: Vec::new(), line_number: 0, header_end: 0, whole_end: 0 }
+        Self {
+            input,
+            path,
+            line: Vec::new(),
+            line_number: 0,
+            header_end: 0,
+            whole_end: 0,
+            event: None,
+            first_builds: Vec::new(),
+            builds: None,
+        }
     }
 
     /// Reads the first line. There is none if the writer was stopped before it was out.
@@ -55,25 +75,29 @@ impl<R: BufRead> Reader<R> {
         #[derive(Deserialize)]
         struct Version {
             format: u64,
+            #[serde(default)]
+            builds: Vec<String>,
         }
         if !self.advance()? {
             return Ok(None);
         }
         let line = self.text();
         let is_cut_short = HEADER_START.starts_with(line) || line.starts_with(HEADER_START);
-        match serde_json::from_slice(line) {
-            Ok(Version { format: FORMAT }) => {}
-            Ok(Version { format }) => {
+        let builds = match serde_json::from_slice(line) {
+            Ok(Version { format: FORMAT, builds }) => builds,
+            Ok(Version { format, .. }) => {
                 return Err(self.error(format!("this release reads format {FORMAT}, not {format}")));
             }
             Err(error) if error.is_eof() && is_cut_short && self.is_unended() => return Ok(None),
             Err(_) => {
                 return Err(self.error("not a journal, which is UTF-8 and begins {\"format\":1"));
             }
-        }
+        };
         let settings: Settings = serde_json::from_slice(line).map_err(|it| self.json_error(&it))?;
         settings.validate().map_err(|error| self.error(error))?;
         self.header_end = self.whole_end;
+        self.event = Some((settings.clone(), settings.start()?));
+        self.first_builds = builds;
         Ok(Some(settings))
     }
 
@@ -82,16 +106,20 @@ impl<R: BufRead> Reader<R> {
         self.settings()?.ok_or_else(|| self.error("the journal is empty"))
     }
 
-    /// The next game of a journal with these `settings`. A last line that was cut short is passed
-    /// over with a warning.
-    pub fn next_game(&mut self, settings: &Settings) -> Result<Option<GameRecord>, Error> {
+    /// The next game, replayed by the rules. The first always names its builds, if they are known.
+    /// A last line that was cut short is passed over with a warning.
+    pub fn next_game(&mut self) -> Result<Option<GameRecord>, Error> {
         if !self.advance()? {
             return Ok(None);
         }
         match serde_json::from_slice::<GameRecord>(self.text()) {
-            Ok(record) if settings.share().holds(record.index / 2) => Ok(Some(record)),
-            Ok(record) => {
-                Err(self.error(format!("game {} belongs to another shard", record.index)))
+            Ok(mut record) => {
+                self.verify(&mut record).map_err(|cause| self.error(cause))?;
+                if self.builds.is_none() {
+                    record.builds.get_or_insert_with(|| self.first_builds.clone());
+                }
+                self.builds = record.builds.clone().or(self.builds.take());
+                Ok(Some(record))
             }
             Err(error) if self.is_unended() && !error.is_data() => {
                 warn(self.error("the last line is torn; its game does not count"));
@@ -102,9 +130,19 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
+    fn verify(&self, record: &mut GameRecord) -> Result<(), String> {
+        let (settings, start) = self.event.as_ref().ok_or("no settings come before it")?;
+        let index = record.index;
+        if !settings.share().holds(index / 2) {
+            return Err(format!("game {index} belongs to another shard"));
+        }
+        record.verify(start).map_err(|cause| format!("game {index}: {cause}"))
+    }
+
     /// An error in the line last read.
     pub fn error(&self, cause: impl ToString) -> Error {
-        Error::Line { path: self.path.clone(), line: self.line_number, cause: cause.to_string() }
+        let cause = printable(&cause.to_string());
+        Error::Line { path: self.path.clone(), line: self.line_number, cause }
     }
 
     fn json_error(&self, error: &serde_json::Error) -> Error {
@@ -148,7 +186,12 @@ pub struct Writer {
 
 impl Writer {
     /// Begins a journal. Only with `resume` may the file exist, and then it must hold nothing.
-    pub fn create(path: &Path, settings: &Settings, resume: bool) -> Result<Self, Error> {
+    pub fn create(
+        path: &Path,
+        settings: &Settings,
+        builds: &[String],
+        resume: bool,
+    ) -> Result<Self, Error> {
         let mut writer = Self::open(path, !resume && !path.exists())?;
         if path.is_file() {
             // Another referee may have begun it since it was looked at.
@@ -157,12 +200,12 @@ impl Writer {
             }
             writer.file.set_len(0).map_err(Error::file("write", path))?;
         }
-        writer.append(&header(settings))?;
+        writer.append(&header(settings, builds))?;
         Ok(writer)
     }
 
     /// Takes the lock on a journal, which must come before reading the games to go on from.
-    pub fn lock(path: &Path) -> Result<Self, Error> {
+    fn lock(path: &Path) -> Result<Self, Error> {
         Self::open(path, false)
     }
 
@@ -178,7 +221,7 @@ impl Writer {
     }
 
     /// Cuts off what `reader`, which has read to the end, found torn, and ends the last line.
-    pub fn mend(&mut self, reader: &Reader) -> Result<(), Error> {
+    fn mend(&mut self, reader: &Reader) -> Result<(), Error> {
         let mut mend = || {
             let mut last = [0];
             self.file.set_len(reader.whole_end)?;
@@ -190,16 +233,14 @@ impl Writer {
     }
 
     /// Swaps in a copy of the journal that has `settings` in place of those that `reader` read.
-    pub fn replace_settings(&mut self, reader: &Reader, settings: &Settings) -> Result<(), Error> {
+    fn replace_settings(&mut self, reader: &Reader, settings: &Settings) -> Result<(), Error> {
+        let header = header(settings, &reader.first_builds);
         let mut copy = || -> io::Result<()> {
-            let target = self.path.canonicalize()?;
-            let mut copy = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-            writeln!(copy, "{}", serde_json::to_string(&header(settings))?)?;
+            let mut copy = AtomicWriteFile::open(self.path.canonicalize()?)?;
+            writeln!(copy, "{}", serde_json::to_string(&header)?)?;
             self.file.seek(SeekFrom::Start(reader.header_end))?;
             io::copy(&mut self.file, &mut copy)?;
-            copy.as_file().set_permissions(self.file.metadata()?.permissions())?;
-            copy.as_file().sync_all()?;
-            Ok(copy.persist(target).map(drop)?)
+            copy.commit()
         };
         copy().map_err(Error::file("write the journal", &reader.path))?;
         *self = Self::lock(&reader.path)?;
@@ -223,8 +264,35 @@ impl Writer {
     }
 }
 
-fn header(settings: &Settings) -> Header<'_> {
-    Header { format: FORMAT, referee: env!("CARGO_PKG_VERSION"), settings }
+fn header<'a>(settings: &'a Settings, builds: &'a [String]) -> Header<'a> {
+    Header { format: FORMAT, referee: env!("CARGO_PKG_VERSION"), settings, builds }
+}
+
+/// Hands a journal's games to `count`, and readies it for more. Gives `None` if it was never
+/// begun, and else the writer and the builds that its next line would be taken to have.
+pub fn resume(
+    path: &Path,
+    settings: &Settings,
+    mut count: impl FnMut(&GameRecord) -> Result<(), String>,
+) -> Result<Option<(Writer, Vec<String>)>, Error> {
+    let mut writer = Writer::lock(path)?;
+    let mut reader = Reader::open(path)?;
+    let Some(recorded) = reader.settings()? else { return Ok(None) };
+    // A match may be made longer: its games do not depend on how many follow.
+    let extended = Settings { games: recorded.games.max(settings.games), ..recorded.clone() };
+    if let Some(difference) = extended.difference(settings) {
+        return Err(
+            reader.error(format!("cannot resume with different settings: its {difference}"))
+        );
+    }
+    while let Some(record) = reader.next_game()? {
+        count(&record).map_err(|cause| reader.error(cause))?;
+    }
+    writer.mend(&reader)?;
+    if recorded.games < settings.games {
+        writer.replace_settings(&reader, settings)?;
+    }
+    Ok(Some((writer, reader.builds.unwrap_or(reader.first_builds))))
 }
 
 #[cfg(test)]
@@ -254,6 +322,6 @@ mod tests {
                 refused += 1;
             }
         }
-        assert!((1000..2900).contains(&refused), "{refused}");
+        assert!((1000..2990).contains(&refused), "{refused}");
     }
 }

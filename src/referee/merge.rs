@@ -10,8 +10,9 @@ use super::journal::Reader;
 use super::record::GameRecord;
 use super::report::{Outputs, Reports, Summary};
 use super::settings::{Gates, Settings, Shard};
-use super::system;
 use super::tally::Tally;
+use super::verdict::Extent;
+use super::{openings, system};
 
 const MAX_SHARDS_NAMED: usize = 100;
 
@@ -32,9 +33,13 @@ pub fn report(
     let mut parts: Vec<Part> =
         journals.iter().map(|path| Part::open(path)).collect::<Result<_, _>>()?;
     let mut settings = common_settings(journals, &parts)?;
+    let stopping_rule = settings.gates.sprt.filter(|_| parts[0].settings.shard.is_none());
     settings.gates = choose_gates(settings.gates)?;
     settings.validate()?;
     let mut tally = Tally::new(&settings);
+    if let Some(sprt) = stopping_rule.filter(|&sprt| Some(sprt) != settings.gates.sprt) {
+        tally.played_under(sprt);
+    }
     let mut reports = Reports::new(outputs, &settings)?;
 
     // Taking the lowest index each time keeps few pairs waiting, and the PGN in order.
@@ -43,17 +48,19 @@ pub fn report(
         let part = &mut parts[at];
         if let Some(record) = &part.next {
             tally.add(record).map_err(|cause| part.reader.error(cause))?;
-            reports.add(record)?;
+            reports.add(record);
         }
-        part.next = part.reader.next_game(&part.settings)?;
+        part.next = part.reader.next_game()?;
         queue.extend(part.next.as_ref().map(|record| Reverse((record.index, at))));
     }
     tally.close();
+    openings::find_end(&settings, parts[0].settings.share(), &mut tally)?;
 
-    let gap = describe_gap(&parts, &tally);
-    let summary = Summary::new(&settings, &tally, gap.is_some());
-    reports.finish(&summary, &tally.timeline)?;
-    gap.map_or(Ok(ExitCode::from(summary.exit_code())), |gap| Err(Error::Input(gap)))
+    let gap = describe_gap(&parts, &tally).map(Error::Input);
+    let extent = if gap.is_some() { Extent::Patchy } else { Extent::of(&tally) };
+    let summary = Summary::new(&settings, &tally, extent).with_error(gap.as_ref());
+    reports.finish(&summary, &tally.timeline, gap)?;
+    Ok(ExitCode::from(summary.exit_code()))
 }
 
 impl Part {
@@ -89,7 +96,7 @@ fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error>
     Ok(whole)
 }
 
-/// Names the shards that are absent, or that stopped short of where another got to.
+/// Names the shards that are absent, or that lack a game which the verdict needs.
 fn describe_gap(parts: &[Part], tally: &Tally) -> Option<String> {
     let count = parts.first()?.settings.shard?.count;
     let present: Vec<Shard> = parts.iter().map(|part| part.settings.share()).collect();
@@ -99,9 +106,9 @@ fn describe_gap(parts: &[Part], tally: &Tally) -> Option<String> {
         return Some(format!("missing shards: {}", list(&missing)));
     }
     // A test that ended before the first gap needs nothing after it.
-    let last_pair = tally.last_index().filter(|_| !tally.test_has_ended())? / 2;
+    let needed_pairs = if tally.test_has_ended() { 0 } else { tally.possible_pairs() };
     let is_unfinished = |shard: &Shard| {
-        let mut pairs = (shard.index - 1..=last_pair).step_by(count as usize);
+        let mut pairs = (shard.index - 1..needed_pairs).step_by(count as usize);
         pairs.any(|pair| !tally.has(2 * pair) || !tally.has(2 * pair + 1))
     };
     let unfinished: Vec<Shard> = present.into_iter().filter(is_unfinished).collect();

@@ -5,6 +5,7 @@
 //! Finished games go to the `journal` and the `tally`, from which every `report` is made.
 
 mod audit;
+mod builds;
 mod check;
 pub mod cli;
 pub mod connection;
@@ -28,6 +29,7 @@ mod settings;
 pub mod system;
 mod tally;
 mod timeline;
+mod verdict;
 pub mod words;
 
 /// Reads `bytes` as a journal and makes every report on it, for the fuzzer.
@@ -37,7 +39,7 @@ pub fn fuzz_journal(bytes: &[u8]) -> Result<(), error::Error> {
     let Some(settings) = reader.settings()? else { return Ok(()) };
     let mut tally = tally::Tally::new(&settings);
     let mut records = Vec::new();
-    while let Some(record) = reader.next_game(&settings)? {
+    while let Some(record) = reader.next_game()? {
         tally.add(&record).map_err(|cause| reader.error(cause))?;
         records.push(record);
     }

@@ -10,6 +10,7 @@ use super::record::GameRecord;
 use super::report::{Summary, standings};
 use super::settings::Settings;
 use super::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
+use super::verdict::Extent;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
@@ -48,7 +49,7 @@ impl<'a> Progress<'a> {
             self.show_fault(&report);
         }
         let (games, planned) = (tally.games(), self.settings.planned_games());
-        let results = || standings(&Summary::new(self.settings, tally, false));
+        let results = || standings(&Summary::new(self.settings, tally, Extent::of(tally)));
         let waited = self.last_shown.elapsed();
         if let Some(bar) = &self.bar {
             bar.set_position(games);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::console::printable;
 use crate::games::Board;
 use crate::protocol::native;
 use crate::rules::{Move, Outcome, Side};
@@ -30,6 +31,9 @@ pub struct GameRecord {
     pub depths: Vec<Option<u32>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    /// A checksum of each engine of the event, on the first game after any of them has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub builds: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,14 +108,58 @@ impl GameRecord {
         Ok((moves, positions))
     }
 
+    /// Checks a record that was read against the rules, and makes all its text plain.
+    pub fn verify(&mut self, start: &Board) -> Result<(), String> {
+        let (moves, positions) = self.replay(start)?;
+        if self.opening_plies > moves.len() {
+            return Err("its opening is longer than it".to_owned());
+        }
+        let lengths = [self.times_ms.len(), self.scores.len(), self.depths.len()];
+        if lengths.iter().any(|&length| length != 0 && length != moves.len()) {
+            return Err("its times, scores or depths do not match its moves".to_owned());
+        }
+        if self.times_ms.iter().flatten().any(|millis| !(0.0..1e12).contains(millis)) {
+            return Err("a time is out of range".to_owned());
+        }
+        self.check_ending(&positions[moves.len()])?;
+        self.fen = self.fen.as_ref().map(|_| positions[0].fen());
+        self.moves = moves.into_iter().map(|mv| start.format_move(mv)).collect();
+        if let Some(Fault { detail, position, evidence }) = &mut self.fault {
+            let lines = evidence.transcript.iter_mut().chain(&mut evidence.stderr);
+            lines.chain([detail, position]).for_each(|text| *text = printable(text));
+        }
+        Ok(())
+    }
+
+    fn check_ending(&self, last: &Board) -> Result<(), String> {
+        let Self { result, reason, .. } = *self;
+        if self.fault.is_some() && self.offender().is_none() {
+            return Err(format!("it has a fault, but ends in {result} by {reason}"));
+        }
+        let is_borne_out = match (reason, last.outcome()) {
+            (Reason::Rules, outcome) => outcome.map(GameResult::from) == Some(result),
+            (_, Some(_)) => false,
+            // Either engine can fail to get ready.
+            (Reason::Crash | Reason::Stall, _) if self.moves.len() == self.opening_plies => {
+                self.loser().is_some()
+            }
+            _ => self.loser() == Some(last.side()),
+        };
+        let contradiction = || format!("its moves do not end in its result, {result} by {reason}");
+        is_borne_out.then_some(()).ok_or_else(contradiction)
+    }
+
+    pub fn loser(&self) -> Option<Side> {
+        match self.result {
+            GameResult::P1Win => Some(Side::Second),
+            GameResult::P2Win => Some(Side::First),
+            GameResult::Draw => None,
+        }
+    }
+
     /// The side that forfeited, if one did.
     pub fn offender(&self) -> Option<Side> {
-        let loser = match self.result {
-            GameResult::P1Win => Side::Second,
-            GameResult::P2Win => Side::First,
-            GameResult::Draw => return None,
-        };
-        (!matches!(self.reason, Reason::Rules | Reason::Resign)).then_some(loser)
+        self.loser().filter(|_| !matches!(self.reason, Reason::Rules | Reason::Resign))
     }
 
     pub fn name(&self, side: Side) -> &str {

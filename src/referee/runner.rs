@@ -1,18 +1,15 @@
 //! Plays an event: a thread for each running game, each with engines of its own.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use super::connection::{Context, Log};
 use super::console::{Console, warn};
-use super::dialects;
 use super::error::Error;
 use super::game::{self, Player};
 use super::halt::{Halt, INTERRUPTED};
-use super::journal;
 use super::openings::Openings;
 use super::player::EnginePlayer;
 use super::progress::Progress;
@@ -22,27 +19,31 @@ use super::schedule::{Fixture, Schedule};
 use super::settings::Settings;
 use super::system::Supervisor;
 use super::tally::Tally;
+use super::verdict::Extent;
+use super::{builds, dialects, journal};
 use crate::games::Board;
+use crate::output::Output;
 use crate::rules::random::derive_seed;
 
 /// How to play an event. None of this changes its games.
 pub struct Run {
     pub concurrency: usize,
-    pub journal: Option<PathBuf>,
+    pub journal: Option<Output>,
     pub resume: bool,
-    pub log: Option<PathBuf>,
-    pub time_limit: Option<Duration>,
+    pub log: Option<Output>,
+    pub halt: Arc<Halt>,
     pub outputs: Outputs,
 }
 
-/// What the threads share. It is locked between games only.
+/// Where finished games go. It is locked between games only, and never while an opening is drawn.
 struct Ledger<'a> {
-    schedule: Schedule,
     journal: Option<journal::Writer>,
+    /// This run's builds, until a line of the journal has named them.
+    new_builds: Option<Vec<String>>,
     tally: Tally,
     reports: Reports<'a>,
     progress: Progress<'a>,
-    /// The first fatal error, after which nothing more is written.
+    /// The first fatal error.
     error: Option<Error>,
 }
 
@@ -51,105 +52,91 @@ struct Table<'a>(Vec<EnginePlayer<'a>>);
 
 impl Run {
     pub fn play(&self, settings: &Settings, openings: Openings) -> Result<ExitCode, Error> {
-        let game = settings.start()?;
+        let (game, halt) = (settings.start()?, &*self.halt);
         for engine in &settings.engines {
             dialects::vet(engine, &game, openings.have_fens)?;
         }
-        let halt = Halt::after(self.time_limit);
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
+        let builds: Vec<String> = settings.engines.iter().map(builds::checksum).collect();
         let mut tally = Tally::new(settings);
         let mut reports = Reports::new(&self.outputs, settings)?;
-        let resumed = match self.journal.as_deref().filter(|path| self.resume && path.is_file()) {
-            Some(path) => resume(path, settings, &mut tally, &mut reports)?,
+        let journal_path = self.journal.as_ref().map(Output::path);
+        let resumed = match journal_path.filter(|path| self.resume && path.is_file()) {
+            Some(path) => journal::resume(path, settings, |record| {
+                tally.add(record).map(|()| reports.add(record))
+            })?,
             None => None,
         };
-        let log = self.log.as_deref().map(|path| Log::open(path, self.resume)).transpose()?;
+        let log = self.log.as_ref().map(|log| Log::open(log, self.resume)).transpose()?;
         let stall = Duration::from_millis(settings.stall_ms);
-        let context = Context { halt: &halt, log: log.as_ref(), stall };
+        let context = Context { halt, log: log.as_ref(), stall };
         let mut table = Table::new(settings, &game, context);
         table.try_out()?;
-        let journal = match (resumed, &self.journal) {
-            (None, Some(path)) => Some(journal::Writer::create(path, settings, self.resume)?),
-            (resumed, _) => resumed,
+        let (journal, new_builds) = match (resumed, journal_path) {
+            (Some((journal, recorded)), _) => {
+                warn_of_rebuilds(settings, &tally, &builds);
+                (Some(journal), (recorded != builds).then_some(builds))
+            }
+            (None, Some(path)) => {
+                (Some(journal::Writer::create(path, settings, &builds, self.resume)?), None)
+            }
+            (None, None) => (None, None),
         };
 
         let console = self.outputs.console();
         announce(console, settings, tally.games());
-        let ledger = Mutex::new(Ledger {
-            schedule: Schedule::new(settings, openings.sequence),
-            progress: Progress::new(settings, console, tally.games()),
-            journal,
-            tally,
-            reports,
-            error: None,
-        });
+        let schedule = Mutex::new(Schedule::new(settings, openings.sequence));
+        let progress = Progress::new(settings, console, tally.games());
+        let ledger =
+            Mutex::new(Ledger { journal, new_builds, tally, reports, progress, error: None });
         let margin = Duration::from_millis(settings.margin_ms);
         thread::scope(|scope| {
             for _ in 1..self.concurrency {
-                let work = || Table::new(settings, &game, context).work(&ledger, &halt, margin);
+                let work =
+                    || Table::new(settings, &game, context).work(&schedule, &ledger, halt, margin);
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-                    lock(&ledger).fail(Error::System(error), &halt);
+                    lock(&ledger).fail(Error::System(error), halt);
                 }
             }
-            table.work(&ledger, &halt, margin);
+            table.work(&schedule, &ledger, halt, margin);
         });
-        self.conclude(settings, ledger.into_inner().unwrap_or_else(PoisonError::into_inner), &halt)
+        let mut ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if let Some(count) = lock(&schedule).openings_spent() {
+            ledger.tally.end_openings_at(count);
+        }
+        ledger.error = ledger.error.or(log.and_then(|log| log.close().err()).map(Error::from));
+        self.conclude(settings, ledger)
     }
 
-    fn conclude(
-        &self,
-        settings: &Settings,
-        ledger: Ledger,
-        halt: &Halt,
-    ) -> Result<ExitCode, Error> {
-        let Ledger { schedule, journal, mut tally, reports, progress, error } = ledger;
+    /// Whatever ended the event, its games reach the summary and every report that can be written.
+    fn conclude(&self, settings: &Settings, ledger: Ledger) -> Result<ExitCode, Error> {
+        let Ledger { journal, mut tally, reports, progress, error, .. } = ledger;
         drop(progress);
-        error.map_or(Ok(()), Err)?;
-        journal.map_or(Ok(()), journal::Writer::close)?;
+        let error = error.or(journal.and_then(|journal| journal.close().err()));
         tally.close();
-        let is_cut_short = tally.games() < settings.planned_games() && !tally.test_has_ended();
-        let is_interrupted = halt.is_interrupted();
-        let console = self.outputs.console();
+        let (extent, console) = (Extent::of(&tally), self.outputs.console());
+        let is_interrupted = self.halt.is_interrupted();
         if is_interrupted {
             let advice = if self.journal.is_some() { " Add --resume to go on." } else { "" };
             console.say(format_args!("Interrupted.{advice}"));
-        } else if let Some(count) = schedule.openings_spent() {
-            console.say(format_args!("The openings ran out after {count}, and none is reused."));
-        } else if is_cut_short && halt.is_out_of_time() {
+        } else if extent != Extent::Whole && self.halt.is_out_of_time() {
             console.say("The time limit was reached; games in play were dropped.");
         }
-        let summary = Summary::new(settings, &tally, is_interrupted && is_cut_short);
-        reports.finish(&summary, &tally.timeline)?;
+        let summary = Summary::new(settings, &tally, extent).with_error(error.as_ref());
+        reports.finish(&summary, &tally.timeline, error)?;
         Ok(ExitCode::from(if is_interrupted { INTERRUPTED } else { summary.exit_code() }))
     }
 }
 
-/// Counts a journal's games and readies it for more. Gives `None` if it was never begun.
-fn resume(
-    path: &Path,
-    settings: &Settings,
-    tally: &mut Tally,
-    reports: &mut Reports,
-) -> Result<Option<journal::Writer>, Error> {
-    let mut writer = journal::Writer::lock(path)?;
-    let mut reader = journal::Reader::open(path)?;
-    let Some(recorded) = reader.settings()? else { return Ok(None) };
-    // A match may be made longer: its games do not depend on how many follow.
-    let extended = Settings { games: recorded.games.max(settings.games), ..recorded.clone() };
-    if let Some(difference) = extended.difference(settings) {
-        return Err(
-            reader.error(format!("cannot resume with different settings: its {difference}"))
-        );
+fn warn_of_rebuilds(settings: &Settings, tally: &Tally, builds: &[String]) {
+    for ((engine, played), build) in settings.engines.iter().zip(&tally.engines).zip(builds) {
+        if !played.builds.is_empty() && !played.builds.contains(build) {
+            warn(format_args!(
+                "engine {} was rebuilt since the journal's games, so more games will mix two builds",
+                engine.name
+            ));
+        }
     }
-    while let Some(record) = reader.next_game(&recorded)? {
-        tally.add(&record).map_err(|cause| reader.error(cause))?;
-        reports.add(&record)?;
-    }
-    writer.mend(&reader)?;
-    if recorded.games < settings.games {
-        writer.replace_settings(&reader, settings)?;
-    }
-    Ok(Some(writer))
 }
 
 fn announce(console: Console, settings: &Settings, games_so_far: u64) {
@@ -169,15 +156,16 @@ fn lock<'a, T>(mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
 }
 
 impl Ledger<'_> {
-    fn record(&mut self, record: &GameRecord) -> Result<(), Error> {
-        if self.error.is_some() {
-            return Ok(());
+    fn record(&mut self, mut record: GameRecord) -> Result<(), Error> {
+        record.builds = self.new_builds.take();
+        let stored = self.journal.as_mut().map_or(Ok(()), |journal| journal.append(&record));
+        if stored.is_err() {
+            self.journal = None;
         }
-        self.journal.as_mut().map_or(Ok(()), |journal| journal.append(record))?;
-        self.tally.add(record).map_err(Error::Input)?;
-        self.reports.add(record)?;
-        self.progress.game_ended(record, &self.tally);
-        Ok(())
+        self.tally.add(&record).map_err(Error::Input)?;
+        self.reports.add(&record);
+        self.progress.game_ended(&record, &self.tally);
+        stored
     }
 
     fn fail(&mut self, error: Error, halt: &Halt) {
@@ -204,18 +192,23 @@ impl<'a> Table<'a> {
     }
 
     /// Plays games until there are no more.
-    fn work(mut self, ledger: &Mutex<Ledger>, halt: &Halt, margin: Duration) {
-        let mut finished: Result<Option<GameRecord>, Error> = Ok(None);
-        loop {
-            let fixture = {
-                let ledger = &mut *lock(ledger);
-                let recorded =
-                    finished.and_then(|game| game.map_or(Ok(()), |it| ledger.record(&it)));
-                recorded.unwrap_or_else(|error| ledger.fail(error, halt));
-                ledger.schedule.next(&ledger.tally, halt)
-            };
-            let Some(fixture) = fixture else { return };
-            finished = self.play(&fixture, margin);
+    fn work(
+        mut self,
+        schedule: &Mutex<Schedule>,
+        ledger: &Mutex<Ledger>,
+        halt: &Halt,
+        margin: Duration,
+    ) {
+        let next_fixture = || {
+            let mut schedule = lock(schedule);
+            let index = schedule.next_index(&lock(ledger).tally)?;
+            schedule.fixture(index, halt)
+        };
+        while let Some(fixture) = next_fixture() {
+            let finished = self.play(&fixture, margin);
+            let mut ledger = lock(ledger);
+            let recorded = finished.and_then(|game| game.map_or(Ok(()), |it| ledger.record(it)));
+            recorded.unwrap_or_else(|error| ledger.fail(error, halt));
         }
     }
 

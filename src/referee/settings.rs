@@ -79,6 +79,11 @@ impl Settings {
             require(is_new, "two engines have one name")?;
         }
         require((2..=MAX_GAMES).contains(&self.games), "the number of games is out of range")?;
+        require(self.games.is_multiple_of(2), "the number of games is odd")?;
+        let is_score = |score| (0.0..=1.0).contains(&score);
+        require(self.gates.min_score.is_none_or(is_score), "min_score is not from 0 to 1")?;
+        let is_plain = |text: &String| *text == printable(text);
+        require(is_plain(&self.game) && is_plain(&self.openings), "it holds control characters")?;
         require(self.share().is_sound(), "the shard is out of range")?;
         self.gates.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(Error::input)?;
         self.start().map(drop)
@@ -107,14 +112,18 @@ impl Settings {
 
     /// The games of this shard, if nothing ends it early.
     pub fn planned_games(&self) -> u64 {
-        let Shard { index, count } = self.share();
-        2 * self.total_pairs().saturating_sub(index - 1).div_ceil(count)
+        self.share().games_among(self.total_pairs())
+    }
+
+    /// The number of openings, if they come from a file.
+    pub fn openings_in_file(&self) -> Option<u64> {
+        self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok()
     }
 
     /// Names the first setting in which `self` and `other` differ, with its two values.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [own, other] = [self, other].map(|it| serde_json::to_value(it).unwrap_or_default());
-        first_difference("", &own, &other)
+        first_difference("", &own, &other).map(|text| printable(&text))
     }
 }
 
@@ -140,6 +149,11 @@ impl Gates {
 impl Shard {
     pub fn holds(self, pair: u64) -> bool {
         pair % self.count == self.index - 1
+    }
+
+    /// How many games of the first `pairs` pairs it holds.
+    pub fn games_among(self, pairs: u64) -> u64 {
+        2 * pairs.saturating_sub(self.index - 1).div_ceil(self.count)
     }
 
     fn is_sound(self) -> bool {

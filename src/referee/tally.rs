@@ -1,15 +1,15 @@
 //! The running totals of an event: a few bytes a pair, whatever order the games come in.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 
-use super::record::{Fault, GameRecord, GameResult, Reason};
+use super::record::{Fault, GameRecord, Reason, Score};
 use super::settings::{Settings, Shard};
 use super::timeline::Timeline;
 use crate::rules::Side;
-use crate::stats::{Pentanomial, Sprt, Verdict};
+use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 
 /// Reports show this many faults, the earliest. The journal has them all.
 pub const MAX_FAULTS_SHOWN: usize = 20;
@@ -19,6 +19,9 @@ const PAIRS_BEFORE_GIVING_UP: u64 = 500;
 pub struct Tally {
     names: Vec<String>,
     share: Shard,
+    /// The openings that the settings call for, and how many there are if that is fewer.
+    wanted_openings: u64,
+    openings: Option<u64>,
     /// A bit for each game counted, 64 to an entry.
     counted: HashMap<u64, u64>,
     last_index: Option<u64>,
@@ -30,6 +33,8 @@ pub struct Tally {
     pub pairings: Vec<PairingTally>,
     pub engines: Vec<EngineTally>,
     pub test: Option<Test>,
+    /// The test that the games were played under, if they are now judged by other gates.
+    original_test: Option<Test>,
     pub timeline: Timeline,
     /// By game index.
     pub faults: BTreeMap<u64, FaultReport>,
@@ -38,6 +43,8 @@ pub struct Tally {
 #[derive(Clone, Copy)]
 struct PairResult {
     half_points: u8,
+    /// A hash of the opening.
+    opening: u64,
     /// A hash of the moves of each game; 0 for one that is still to come.
     fingerprints: [u64; 2],
 }
@@ -49,17 +56,28 @@ pub struct PairingTally {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,
+    pub encounter: Encounter,
     /// Pairs whose two games went move for move alike.
     pub identical_pairs: u64,
     fingerprints: HashSet<u64>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct EngineTally {
+    pub games: u64,
     pub faults: u64,
-    pub timed_moves: u64,
-    pub total_micros: u128,
-    pub longest_micros: u64,
+    pub times: MoveTimes,
+    /// Without the moves that it scored as a forced end or a dead draw, which may need no time.
+    pub unsettled_times: MoveTimes,
+    /// The checksums of the builds that played.
+    pub builds: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MoveTimes {
+    pub moves: u64,
+    total_micros: u128,
+    longest_micros: u64,
 }
 
 /// The sequential test, which stands still once it has ended.
@@ -83,17 +101,17 @@ pub struct FaultReport {
 
 impl Tally {
     pub fn new(settings: &Settings) -> Self {
-        let pairing = |engines| PairingTally { engines, ..PairingTally::default() };
-        let test = |sprt| Test {
-            sprt,
-            pairs: Pentanomial::default(),
-            llr: None,
-            verdict: Verdict::Undecided,
-            has_ended: false,
+        let pairing = |engines| PairingTally {
+            engines,
+            encounter: Encounter::new(engines),
+            ..PairingTally::default()
         };
+        let wanted_openings = settings.games / 2;
         Self {
             names: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
             share: settings.share(),
+            wanted_openings,
+            openings: settings.openings_in_file().filter(|&count| count < wanted_openings),
             counted: HashMap::new(),
             last_index: None,
             halves: HashMap::new(),
@@ -101,10 +119,36 @@ impl Tally {
             next_pair: settings.share().index - 1,
             pairings: settings.pairings().into_iter().map(pairing).collect(),
             engines: vec![EngineTally::default(); settings.engines.len()],
-            test: settings.gates.sprt.filter(|_| settings.shard.is_none()).map(test),
+            test: settings.gates.sprt.filter(|_| settings.shard.is_none()).map(Test::new),
+            original_test: None,
             timeline: Timeline::new(settings.engines.len()),
             faults: BTreeMap::new(),
         }
+    }
+
+    /// Has the event end where `sprt` ended it, though other gates judge it.
+    pub fn played_under(&mut self, sprt: Sprt) {
+        self.original_test = Some(Test::new(sprt));
+    }
+
+    /// Notes that there are no more than `count` openings.
+    pub fn end_openings_at(&mut self, count: u64) {
+        self.openings = Some(count).filter(|&count| count < self.wanted_openings);
+    }
+
+    /// How many openings there are, if they are known to run out.
+    pub fn openings(&self) -> Option<u64> {
+        self.openings
+    }
+
+    /// The pairs of all shards for which there may be an opening.
+    pub fn possible_pairs(&self) -> u64 {
+        self.openings.unwrap_or(self.wanted_openings) * self.pairings.len() as u64
+    }
+
+    /// The games of this shard for which there may be an opening.
+    pub fn possible_games(&self) -> u64 {
+        self.share.games_among(self.possible_pairs())
     }
 
     /// Counts a game, unless it has been counted or is not the schedule's game of that index.
@@ -121,8 +165,12 @@ impl Tally {
             let (first, second) = (&self.names[first], &self.names[second]);
             return Err(format!("game {index} should be {first:?} against {second:?}"));
         }
-        if record.result == GameResult::Draw && record.reason != Reason::Rules {
-            return Err(format!("game {index} is a draw by {}, which cannot be", record.reason));
+        if pair >= self.possible_pairs() {
+            return Err(format!("game {index} is past the last of {}", 2 * self.possible_pairs()));
+        }
+        let opening = hash((&record.fen, record.moves.get(..record.opening_plies)));
+        if self.halves.get(&pair).is_some_and(|other| other.opening != opening) {
+            return Err(format!("game {index} has another opening than game {}", index ^ 1));
         }
         *self.counted.entry(index / 64).or_default() |= 1 << (index % 64);
         self.last_index = self.last_index.max(Some(index));
@@ -131,19 +179,22 @@ impl Tally {
         self.add_conduct(record, [first, second]);
         let mut fingerprints = [0; 2];
         fingerprints[host_side.index()] = hash((&record.fen, &record.moves));
-        self.add_half(pair, PairResult { half_points, fingerprints });
+        self.add_half(pair, PairResult { half_points, opening, fingerprints });
         Ok(())
     }
 
     fn add_conduct(&mut self, record: &GameRecord, places: [usize; 2]) {
+        places.into_iter().for_each(|place| self.engines[place].games += 1);
+        for (engine, build) in self.engines.iter_mut().zip(record.builds.iter().flatten()) {
+            engine.builds.insert(build.clone());
+        }
         for (ply, millis) in record.times_ms.iter().enumerate() {
-            let Some(micros) = millis.map(|millis| (millis * 1000.0).round() as u64) else {
-                continue;
-            };
+            let Some(millis) = *millis else { continue };
             let engine = &mut self.engines[places[record.mover(ply).index()]];
-            engine.timed_moves += 1;
-            engine.total_micros += u128::from(micros);
-            engine.longest_micros = engine.longest_micros.max(micros);
+            engine.times.add(millis);
+            if !matches!(record.scores.get(ply), Some(Some(Score::Mate(_) | Score::Cp(0)))) {
+                engine.unsettled_times.add(millis);
+            }
         }
         if let Some(report) = FaultReport::of(record) {
             self.engines[places[usize::from(report.engine != record.first)]].faults += 1;
@@ -166,7 +217,7 @@ impl Tally {
         while let Some(result) = self.waiting.remove(&self.next_pair) {
             self.count_pair(self.next_pair, result);
             self.next_pair += self.share.count;
-            if let Some(test) = self.test.as_mut().filter(|test| !test.has_ended) {
+            for test in self.test.iter_mut().chain(&mut self.original_test) {
                 test.advance(&self.pairings[0]);
             }
         }
@@ -180,8 +231,9 @@ impl Tally {
     }
 
     fn count_pair(&mut self, pair: u64, result: PairResult) {
-        let pairing = self.pairing_of(pair);
+        let (opening, pairing) = (pair / self.pairings.len() as u64, self.pairing_of(pair));
         let pairing = &mut self.pairings[pairing];
+        pairing.encounter.add(opening, result.half_points);
         pairing.pairs.add(result.half_points);
         self.timeline.add(pairing.engines, result.half_points);
         pairing.identical_pairs += u64::from(result.fingerprints[0] == result.fingerprints[1]);
@@ -205,7 +257,7 @@ impl Tally {
     }
 
     pub fn test_has_ended(&self) -> bool {
-        self.test.as_ref().is_some_and(|test| test.has_ended)
+        self.test.iter().chain(&self.original_test).any(|test| test.has_ended)
     }
 }
 
@@ -226,8 +278,33 @@ impl PairingTally {
     }
 }
 
+impl MoveTimes {
+    fn add(&mut self, millis: f64) {
+        let micros = (millis * 1000.0).round() as u64;
+        self.moves += 1;
+        self.total_micros += u128::from(micros);
+        self.longest_micros = self.longest_micros.max(micros);
+    }
+
+    pub fn mean_ms(&self) -> Option<f64> {
+        self.total_micros.checked_div(self.moves.into()).map(|micros| micros as f64 / 1000.0)
+    }
+
+    pub fn longest_ms(&self) -> Option<f64> {
+        (self.moves > 0).then_some(self.longest_micros as f64 / 1000.0)
+    }
+}
+
 impl Test {
+    fn new(sprt: Sprt) -> Self {
+        let (pairs, verdict) = (Pentanomial::default(), Verdict::Undecided);
+        Self { sprt, pairs, llr: None, verdict, has_ended: false }
+    }
+
     fn advance(&mut self, results: &PairingTally) {
+        if self.has_ended {
+            return;
+        }
         self.pairs = results.pairs;
         self.llr = self.sprt.llr(&self.pairs);
         if results.is_repetitive() {

@@ -4,8 +4,8 @@ mod pentanomial;
 mod ratings;
 mod sprt;
 
-pub use pentanomial::{Estimate, Pentanomial};
-pub use ratings::{Encounter, ratings};
+pub use pentanomial::{Estimate, LEAST_PAIRS, Pentanomial};
+pub use ratings::{Encounter, LEAST_OPENINGS, ratings};
 pub use sprt::{Model, Sprt, Verdict};
 
 /// The two-sided 95% point of the normal distribution.

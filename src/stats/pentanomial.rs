@@ -13,6 +13,9 @@ pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Stands in for a count of zero, so that no outcome is taken to be impossible.
 const EMPTY_CELL: f64 = 0.001;
 
+/// From fewer pairs a 95% interval holds less than 90% of the time.
+pub const LEAST_PAIRS: u64 = 20;
+
 const MAX_COUNT: u64 = 1_000_000_000_000;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
@@ -40,6 +43,7 @@ impl Pentanomial {
         self.0.iter().sum()
     }
 
+    /// The textbook figures, however few the pairs.
     pub fn estimate(&self) -> Estimate {
         let pairs = self.pairs();
         if self.0[0] == pairs || self.0[4] == pairs {
@@ -62,6 +66,31 @@ impl Pentanomial {
             nelo95: Some(interval.map(normalized)),
             los: Some(Normal::standard().cdf((mean - 0.5) / error)),
         }
+    }
+
+    /// The figures of `estimate` that so many pairs support.
+    pub fn supported_estimate(&self) -> Estimate {
+        let estimate = self.estimate();
+        if self.pairs() >= LEAST_PAIRS {
+            return estimate;
+        }
+        Estimate { elo: estimate.elo, nelo: estimate.nelo, ..Estimate::default() }
+    }
+
+    /// A 95% interval for the score, if there are enough pairs.
+    ///
+    /// It spans the usual one and that with a pair lost and a pair won added, since a sample with
+    /// little spread does not show that there is none.
+    pub fn score_interval(&self) -> Option<[f64; 2]> {
+        let mut padded = *self;
+        padded.add(0);
+        padded.add(4);
+        let [usual, padded] = [self, &padded].map(|counts| {
+            let (total, frequencies) = counts.frequencies();
+            let (mean, variance) = moments(&frequencies);
+            [-Z95, Z95].map(|z| mean + z * (variance / total).sqrt())
+        });
+        (self.pairs() >= LEAST_PAIRS).then(|| [usual[0].min(padded[0]), usual[1].max(padded[1])])
     }
 
     /// The total and each cell's share of it, with no cell empty.

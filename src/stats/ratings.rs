@@ -1,97 +1,144 @@
 //! Ratings for several players at once, by the Bradley-Terry model.
 
-use super::pentanomial::moments;
-use super::{Pentanomial, Z95};
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const MAX_SWEEPS: usize = 20_000;
 
-/// The change of score over which a rating's sensitivity to it is measured.
-const NUDGE: f64 = 1e-4;
+/// Openings are dealt into this many batches, which bounds the work and the memory.
+const BATCHES: u64 = 100;
+
+/// With fewer batches a player's interval would not hold at its rate.
+pub const LEAST_OPENINGS: usize = 8;
 
 /// The pairs played between two players, counted from the side of `players[0]`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Encounter {
     pub players: [usize; 2],
-    pub pairs: Pentanomial,
+    batches: Vec<Totals>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Totals {
+    pairs: u32,
+    half_points: u32,
 }
 
 /// A player's Elo above the average of the field.
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
-    /// Half the width of the 95% interval; `None` if the player's pairs show no spread.
+    /// Half the width of the 95% interval; `None` for too few openings, or if all went alike.
     pub margin: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
-struct Evidence {
-    players: [usize; 2],
-    pairs: f64,
-    score: f64,
-    variance: f64,
+/// A player's results against one opponent, in pairs.
+struct Results {
+    opponent: usize,
+    won: f64,
+    lost: f64,
 }
 
-/// Rates players `0..count`, each of whom must appear in an encounter.
-///
-/// Every encounter is given one extra drawn pair, which keeps a clean sweep finite. Margins
-/// carry each encounter's own variance through the fit (the delta method).
-pub fn ratings(count: usize, encounters: &[Encounter]) -> Vec<Rating> {
-    let mut evidence: Vec<Evidence> = encounters.iter().map(Evidence::with_drawn_pair).collect();
-    let elos = fit(&evidence, vec![0.0; count]);
-    let mut variances = vec![0.0; count];
-    for index in 0..evidence.len() {
-        let original = evidence[index];
-        let nudge = NUDGE * original.score * (1.0 - original.score);
-        evidence[index].score += nudge;
-        let nudged = fit(&evidence, elos.clone());
-        evidence[index] = original;
-        for player in 0..count {
-            let sensitivity = (nudged[player] - elos[player]) / nudge;
-            variances[player] += sensitivity.powi(2) * original.variance / original.pairs;
-        }
+impl Encounter {
+    pub fn new(players: [usize; 2]) -> Self {
+        Self { players, batches: Vec::new() }
     }
-    let has_spread = |player| {
-        let mut own = encounters.iter().filter(|encounter| encounter.players.contains(&player));
-        own.any(|encounter| encounter.pairs.estimate().nelo.is_some())
-    };
-    let rating = |player: usize| Rating {
-        elo: elos[player],
-        margin: has_spread(player).then(|| Z95 * variances[player].sqrt()),
+
+    /// Counts a pair that scored `half_points` (0 to 4). Pairs from one opening share its number.
+    pub fn add(&mut self, opening: u64, half_points: u8) {
+        let batch = (opening % BATCHES) as usize;
+        self.batches.resize(self.batches.len().max(batch + 1), Totals::default());
+        self.batches[batch].pairs += 1;
+        self.batches[batch].half_points += u32::from(half_points);
+    }
+
+    /// The pairs won and lost outside the batch `left_out`, a draw being half of each.
+    fn points(&self, left_out: Option<usize>) -> [f64; 2] {
+        let kept = self.batches.iter().enumerate().filter(|&(at, _)| Some(at) != left_out);
+        kept.fold([0.0; 2], |[won, lost], (_, batch)| {
+            let share = f64::from(batch.half_points) / 4.0;
+            [won + share, lost + f64::from(batch.pairs) - share]
+        })
+    }
+}
+
+/// Rates players `0..count`, whom the encounters must connect.
+///
+/// Each player is given about one extra drawn pair, shared among its encounters, which keeps a
+/// clean sweep finite. Games from one opening are alike whoever plays them, so the margins come
+/// from refitting with each batch of openings left out in turn (the jackknife).
+pub fn ratings(count: usize, encounters: &[Encounter]) -> Vec<Rating> {
+    let elos = fit(&results(count, encounters, None), &vec![0.0; count]);
+    let batches = encounters.iter().map(|it| it.batches.len()).max().unwrap_or(0);
+    let refits: Vec<Vec<f64>> =
+        (0..batches).map(|batch| fit(&results(count, encounters, Some(batch)), &elos)).collect();
+    let rating = |player: usize| {
+        let own = encounters.iter().filter(|it| it.players.contains(&player));
+        let estimates: Vec<f64> = refits.iter().map(|elos| elos[player]).collect();
+        let openings = varied_batches(player, own, batches);
+        let margin = (openings >= LEAST_OPENINGS).then(|| margin(&estimates, openings));
+        Rating { elo: elos[player], margin }
     };
     (0..count).map(rating).collect()
 }
 
-impl Evidence {
-    fn with_drawn_pair(encounter: &Encounter) -> Self {
-        let mut counts = encounter.pairs;
-        counts.add(2);
-        let (pairs, frequencies) = counts.frequencies();
-        let (score, variance) = moments(&frequencies);
-        Self { players: encounter.players, pairs, score, variance }
+/// The batches in which `player` played, or 0 if it scored alike in all.
+fn varied_batches<'a>(
+    player: usize,
+    encounters: impl Iterator<Item = &'a Encounter>,
+    batches: usize,
+) -> usize {
+    let mut totals = vec![(0u64, 0u64); batches];
+    for encounter in encounters {
+        for ((pairs, points), batch) in totals.iter_mut().zip(&encounter.batches) {
+            let [all, first] = [4 * u64::from(batch.pairs), batch.half_points.into()];
+            *pairs += all;
+            *points += if encounter.players[0] == player { first } else { all - first };
+        }
     }
+    let played = totals.iter().filter(|(pairs, _)| *pairs > 0);
+    let scores: Vec<f64> = played.map(|&(pairs, points)| points as f64 / pairs as f64).collect();
+    if scores.iter().all(|&score| score == scores[0]) { 0 } else { scores.len() }
+}
+
+fn margin(estimates: &[f64], openings: usize) -> f64 {
+    let count = estimates.len() as f64;
+    let mean = estimates.iter().sum::<f64>() / count;
+    let squares: f64 = estimates.iter().map(|elo| (elo - mean).powi(2)).sum();
+    let student = StudentsT::new(0.0, 1.0, openings as f64 - 1.0).expect("there are openings");
+    student.inverse_cdf(0.975) * (squares * (count - 1.0) / count).sqrt()
+}
+
+/// Each player's results, with its share of the extra drawn pair.
+fn results(count: usize, encounters: &[Encounter], left_out: Option<usize>) -> Vec<Vec<Results>> {
+    let mut opponents = vec![0.0f64; count];
+    encounters.iter().flat_map(|it| it.players).for_each(|player| opponents[player] += 1.0);
+    let mut results: Vec<Vec<Results>> = (0..count).map(|_| Vec::new()).collect();
+    for encounter in encounters {
+        let [first, second] = encounter.players;
+        let extra = 0.5 / opponents[first].min(opponents[second]);
+        let [won, lost] = encounter.points(left_out).map(|points| points + extra);
+        results[first].push(Results { opponent: second, won, lost });
+        results[second].push(Results { opponent: first, won: lost, lost: won });
+    }
+    results
 }
 
 /// Improves `elos` until they predict every player's points (Newman's iteration).
-fn fit(evidence: &[Evidence], elos: Vec<f64>) -> Vec<f64> {
+fn fit(results: &[Vec<Results>], elos: &[f64]) -> Vec<f64> {
     let mut strengths: Vec<f64> = elos.iter().map(|elo| 10f64.powf(elo / 400.0)).collect();
     for _ in 0..MAX_SWEEPS {
         let mut largest_change = 0f64;
-        for player in 0..strengths.len() {
-            let (mut won, mut lost) = (0.0, 0.0);
-            for item in evidence {
-                let (opponent, score) = match item.players {
-                    [first, second] if first == player => (second, item.score),
-                    [first, second] if second == player => (first, 1.0 - item.score),
-                    _ => continue,
-                };
-                let weight = item.pairs / (strengths[player] + strengths[opponent]);
-                won += weight * score * strengths[opponent];
-                lost += weight * (1.0 - score);
+        for (player, results) in results.iter().enumerate() {
+            let (mut gained, mut given) = (0.0, 0.0);
+            for &Results { opponent, won, lost } in results {
+                let both = strengths[player] + strengths[opponent];
+                gained += won * strengths[opponent] / both;
+                given += lost / both;
             }
-            largest_change = largest_change.max((won / lost / strengths[player] - 1.0).abs());
-            strengths[player] = won / lost;
+            largest_change = largest_change.max((gained / given / strengths[player] - 1.0).abs());
+            strengths[player] = gained / given;
         }
-        if largest_change < 1e-11 {
+        if largest_change < 1e-9 {
             break;
         }
     }

@@ -95,30 +95,91 @@ fn simulated_matches_keep_the_promised_error_rates() {
     }
 }
 
+/// An encounter whose pairs score `half_points` in turn, each from an opening of its own.
+fn encounter(players: [usize; 2], half_points: impl IntoIterator<Item = u8>) -> Encounter {
+    let mut encounter = Encounter::new(players);
+    (0..).zip(half_points).for_each(|(opening, points)| encounter.add(opening, points));
+    encounter
+}
+
 #[test]
 fn ratings_recover_the_differences_that_made_the_scores() {
     // Scores of 3/4, 3/4 and 9/10 are odds of 3, 3 and 9: steps of 400·log10(3) = 190.85 Elo.
-    let encounter = |players, counts| Encounter { players, pairs: Pentanomial(counts) };
-    let step = [0, 0, 50_000, 0, 50_000];
-    let encounters = [([0, 1], step), ([1, 2], step), ([0, 2], [0, 0, 20_000, 0, 80_000])]
-        .map(|(a, b)| encounter(a, b));
+    let encounters = [([0, 1], &[2, 4][..]), ([1, 2], &[2, 4]), ([0, 2], &[2, 4, 4, 4, 4])]
+        .map(|(players, cycle)| encounter(players, cycle.repeat(20_000)));
     for (rating, expected) in ratings(3, &encounters).iter().zip([190.85, 0.0, -190.85]) {
         assert_near(rating.elo, expected, 0.05);
     }
 }
 
 #[test]
-fn two_players_split_the_margin_of_their_match() {
-    // The reference table gives these counts the interval 6.25 to 19.87.
-    let pairs = Pentanomial([100, 400, 1000, 500, 130]);
-    for rating in ratings(2, &[Encounter { players: [0, 1], pairs }]) {
-        assert_near(rating.margin.unwrap(), (19.87 - 6.25) / 4.0, 0.02);
-    }
+fn a_clean_sweep_has_a_finite_rating_and_no_margin() {
+    let winner = ratings(2, &[encounter([0, 1], [4; 10])])[0];
+    assert!(winner.elo > 200.0 && winner.elo.is_finite() && winner.margin.is_none());
+}
+
+/// The share of `intervals` that hold their true value, of those that were given.
+fn coverage(intervals: &[(Option<[f64; 2]>, f64)]) -> Option<f64> {
+    let held = |&(interval, truth): &(Option<[f64; 2]>, f64)| {
+        interval.map(|[low, high]| (low..=high).contains(&truth))
+    };
+    let held: Vec<bool> = intervals.iter().filter_map(held).collect();
+    let share = held.iter().filter(|&&held| held).count() as f64 / held.len() as f64;
+    (!held.is_empty()).then_some(share)
 }
 
 #[test]
-fn a_clean_sweep_has_a_finite_rating_and_no_margin() {
-    let sweep = Encounter { players: [0, 1], pairs: Pentanomial([0, 0, 0, 0, 10]) };
-    let winner = ratings(2, &[sweep])[0];
-    assert!(winner.elo > 200.0 && winner.elo.is_finite() && winner.margin.is_none());
+fn the_intervals_of_matches_hold_at_their_rate_or_are_withheld() {
+    let mut rng = seeded(12);
+    for (win, loss) in [(0.5, 0.5), (0.3, 0.3), (0.05, 0.05), (0.5, 0.3), (0.8, 0.1), (0.15, 0.05)]
+    {
+        let truth = elo_from_score(0.5 + (win - loss) / 2.0);
+        for pairs in [3, 5, 10, 19, 20, 30, 50, 100, 300, 1000] {
+            let mut game = || match rng.random::<f64>() {
+                roll if roll < win => 2,
+                roll => u8::from(roll >= win + loss),
+            };
+            let play_match = |_| {
+                let mut counts = Pentanomial::default();
+                (0..pairs).for_each(|_| counts.add(game() + game()));
+                (counts.supported_estimate().elo95, truth)
+            };
+            let held = coverage(&(0..2000).map(play_match).collect::<Vec<_>>());
+            println!("{win} won, {loss} lost, {pairs} pairs: {held:?}");
+            assert_eq!(held.is_some(), pairs >= 20);
+            assert!(held.is_none_or(|held| (0.90..=0.99).contains(&held)));
+        }
+    }
+}
+
+/// Deterministic variants of one engine: each is good or bad at an opening, against everybody.
+#[test]
+fn the_intervals_of_tournaments_hold_though_all_pairings_share_their_openings() {
+    let mut rng = seeded(13);
+    for (engines, games, has_intervals) in [(6, 100, true), (12, 20, true), (30, 4, false)] {
+        let strength = |engine: usize| 300.0 * (engine as f64 / (engines - 1) as f64 - 0.5);
+        let play_tournament = |_| {
+            let pairings = (0..engines).flat_map(|it| (0..it).map(move |host| [host, it]));
+            let mut encounters: Vec<Encounter> = pairings.map(Encounter::new).collect();
+            for opening in 0..games / 2 {
+                let form: Vec<f64> =
+                    (0..engines).map(|_| rng.random_range(-400.0..400.0)).collect();
+                for encounter in &mut encounters {
+                    let [host, guest] = encounter.players.map(|it| strength(it) + form[it]);
+                    let mut game = || 2 * u8::from(rng.random_bool(score_from_elo(host - guest)));
+                    encounter.add(opening, game() + game());
+                }
+            }
+            ratings(engines, &encounters)
+        };
+        let runs: Vec<_> = (0..200).map(play_tournament).collect();
+        let mean = |engine: usize| runs.iter().map(|run| run[engine].elo).sum::<f64>() / 200.0;
+        let intervals = runs.iter().flat_map(|run| run.iter().enumerate()).map(|(engine, it)| {
+            (it.margin.map(|margin| [it.elo - margin, it.elo + margin]), mean(engine))
+        });
+        let held = coverage(&intervals.collect::<Vec<_>>());
+        println!("{engines} engines, {games} games: {held:?}");
+        assert_eq!(held.is_some(), has_intervals);
+        assert!(held.is_none_or(|held| (0.90..=0.99).contains(&held)));
+    }
 }

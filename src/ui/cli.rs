@@ -1,15 +1,14 @@
 //! The command line of `plyline-referee`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
 
 use super::play::PlayArgs;
+use crate::output::Output;
 use crate::referee::cli::Command as RefereeCommand;
 use crate::referee::error::Error;
-use crate::referee::report::write_to;
 
 const EXIT_CODES: &str = "\
 Each command's --help has an example.
@@ -66,7 +65,8 @@ impl Cli {
 fn print_completions(shell: Shell) -> Result<ExitCode, Error> {
     let mut command = Cli::command().bin_name("plyline-referee");
     command.build();
-    write_to(Path::new("-"), |out| shell.try_generate(&command, out)).map(|()| ExitCode::SUCCESS)
+    Output::stdout().write(|out| shell.try_generate(&command, out))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Verdicts, and the exit codes that carry them.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::made_up::made_up_journal;
 use crate::support::{Scratch, UNEVEN, fields};
 
 const STATISTICS: &str = "elo elo95 nelo los";
@@ -37,30 +38,11 @@ fn concurrency_changes_neither_the_test_nor_the_count_of_games() {
     assert_eq!(scratch.summary(0, &format!("{arguments} --journal j --resume")), crowded);
 }
 
-/// A journal of pairs in which the first engine scores these half-points, written last game
-/// first. Pairs with equal `line` numbers have the same moves.
-fn journal(scratch: &Scratch, pairs: impl Iterator<Item = (usize, usize)>) {
-    let mut games = Vec::new();
-    for (pair, (half_points, line)) in pairs.enumerate() {
-        let as_first = ["p2win", "p2win", "draw", "p1win", "p1win"][half_points];
-        let as_second = ["p1win", "draw", "draw", "draw", "p2win"][half_points];
-        for (index, first, second, result) in
-            [(2 * pair, "new", "old", as_first), (2 * pair + 1, "old", "new", as_second)]
-        {
-            games.push(json!({"index": index, "first": first, "second": second, "fen": null,
-                "moves": [line.to_string()], "opening_plies": 0, "result": result, "reason": "rules"}));
-        }
-    }
-    let header = scratch.read("data/format-1.jsonl").lines().next().unwrap().to_owned();
-    let lines: Vec<String> =
-        [header].into_iter().chain(games.iter().rev().map(Value::to_string)).collect();
-    scratch.write("j", lines.join("\n"));
-}
-
 #[test]
 fn the_test_takes_pairs_in_index_order_and_stops_at_the_first_bound() {
     let scratch = Scratch::new();
-    journal(&scratch, (0..300).map(|pair| (if pair < 100 { 3 + pair % 2 } else { 0 }, pair)));
+    let pairs = (0..300).map(|pair| (if pair < 100 { 3 + pair % 2 } else { 0 }, pair));
+    scratch.write("j", made_up_journal(600, pairs));
     let summary = scratch.summary(0, "report --sprt elo0=0 elo1=50 j");
     assert_eq!(
         fields(&summary, "games pentanomial verdict"),
@@ -72,7 +54,8 @@ fn the_test_takes_pairs_in_index_order_and_stops_at_the_first_bound() {
 fn more_than_a_tenth_of_repeats_withholds_elo_and_the_verdict() {
     let scratch = Scratch::new();
     let with_repeats = |repeats: usize| {
-        journal(&scratch, (0..100).map(|pair| (2 + pair % 3, pair.min(99 - repeats))))
+        let pairs = (0..100).map(|pair| pair.min(99 - repeats)).map(|pair| (2 + pair % 3, pair));
+        scratch.write("j", made_up_journal(200, pairs));
     };
     with_repeats(10);
     let fair = scratch.summary(0, "report j --sprt elo0=0 elo1=50");

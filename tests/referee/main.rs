@@ -4,10 +4,13 @@
 mod audit;
 mod check;
 mod dialects;
+mod evidence;
 mod faults;
 mod gates;
 mod journal;
+mod made_up;
 mod matches;
+mod outputs;
 mod play;
 mod processes;
 mod reports;

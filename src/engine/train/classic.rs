@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -11,44 +11,46 @@ use crate::engine::cli::Failure;
 use crate::games::Board;
 use crate::games::duel::duel;
 use crate::learn::model::{self, Model};
+use crate::output::Output;
 use crate::rules::spec::Spec;
 
 /// The pairs of games in a report.
 pub const TRIAL_PAIRS: usize = 1000;
 
 #[derive(Debug, Args)]
-pub struct Output {
+pub struct ModelArgs {
     /// Where the model goes; a file that is there is replaced when the training ends
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Fixes every random choice
     #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+/// The file that a model is to go to.
+pub struct ModelFile {
+    file: Output,
     pub seed: u64,
 }
 
-impl Output {
-    /// Fails now if the file cannot be written, so that no training is wasted.
-    pub fn check(&self) -> Result<(), Failure> {
-        let Self { out, .. } = self;
-        if out.to_string_lossy().ends_with(std::path::is_separator)
-            || (out.exists() && !out.is_file())
-        {
-            return Err(checkpoint::unusable(out, "it is not a regular file"));
-        }
-        let draft = atomic_write_file::AtomicWriteFile::open(out);
-        draft.and_then(|draft| draft.discard()).map_err(|error| checkpoint::unusable(out, error))
+impl ModelArgs {
+    /// Fails now if the file cannot be written or is the `input`, so that no training is wasted.
+    pub fn claim(&self, input: Option<&Path>) -> Result<ModelFile, Failure> {
+        Ok(ModelFile { file: checkpoint::claim(&self.out, input)?, seed: self.seed })
     }
+}
 
+impl ModelFile {
     /// Writes the model, with a note of the `options` that it was trained with.
     pub fn save(&self, model: &impl Model, options: impl Display) -> Result<(), Failure> {
         let text = model::encode(model, format!("--seed {} {options}", self.seed))?;
-        checkpoint::save(&self.out, text.as_bytes())?;
-        Ok(writeln!(io::stdout(), "wrote {}", self.out.display())?)
+        checkpoint::save(&self.file, text.as_bytes())?;
+        Ok(writeln!(io::stdout(), "wrote {}", self.file.path().display())?)
     }
 
     /// Prints how `agent`, with the saved model, plays against `random`.
     pub fn report(&self, game: &Board, agent: &str) -> Result<(), Failure> {
-        let spec = agent.parse::<Spec>()?.with("model", &self.out.to_string_lossy());
+        let spec = agent.parse::<Spec>()?.with("model", &self.file.path().to_string_lossy());
         let (mut learned, mut random) = (game.player_of(spec, 1)?, game.player("random", 1)?);
         let results = duel(&mut learned, &mut random, &vec![game.clone(); TRIAL_PAIRS], !self.seed);
         Ok(writeln!(io::stdout(), "{agent} against random: {results}")?)

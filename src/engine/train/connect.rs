@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 
-use super::classic::{Output, progress};
+use super::classic::{ModelArgs, progress};
 use crate::engine::cli::Failure;
 use crate::games::{Board, Tuning};
 use crate::rules::random::seeded;
@@ -18,7 +18,7 @@ const TRIAL_PLIES: u32 = 8;
 #[derive(Debug, Args)]
 pub(in crate::engine) struct Options {
     #[command(flatten)]
-    output: Output,
+    output: ModelArgs,
     /// The board: any size of connect or of tictactoe
     #[arg(long, default_value = "connect", value_parser = game_of_lines)]
     game: Board,
@@ -43,7 +43,7 @@ fn game_of_lines(spec: &str) -> Result<Board, String> {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let Options { ref output, ref game, depth, population, generations, openings } = *options;
-    output.check()?;
+    let output = output.claim(None)?;
     let (seed, population) = (output.seed, population.into());
     let tuning = Tuning { game: game.clone(), depth, population, generations, openings, seed };
     let mut step = progress(generations.into(), "generations");

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 
-use super::classic::{Output, progress};
+use super::classic::{ModelArgs, progress};
 use crate::engine::cli::Failure;
 use crate::games::isolation::tuning::Tuning;
 use crate::learn::spsa::CONTESTS;
@@ -15,7 +15,7 @@ const TRIAL_PAIRS: u32 = 500;
 #[derive(Debug, Args)]
 pub(in crate::engine) struct Options {
     #[command(flatten)]
-    output: Output,
+    output: ModelArgs,
     /// Games of self-play, rounded up to a multiple of 200
     #[arg(long, value_name = "N", default_value_t = 120_000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
@@ -25,7 +25,7 @@ pub(in crate::engine) struct Options {
 }
 
 pub(super) fn run(Options { output, games, nodes }: &Options) -> Result<(), Failure> {
-    output.check()?;
+    let output = output.claim(None)?;
     let tuning = Tuning { nodes: (*nodes).into(), seed: output.seed };
     let steps = u64::from(*games).div_ceil(2 * CONTESTS);
     let weights = tuning.run(steps, progress(steps, "steps"))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
 
-use super::classic::{Output, progress};
+use super::classic::{ModelArgs, progress};
 use crate::engine::checkpoint;
 use crate::engine::cli::Failure;
 use crate::games::{Board, LineWeights};
@@ -19,7 +19,7 @@ const EXPERT_GAMES: u64 = 100;
 #[derive(Debug, Args)]
 pub(in crate::engine) struct Options {
     #[command(flatten)]
-    output: Output,
+    output: ModelArgs,
     /// Learn from these games, not by playing: a referee's journal, PGN, or a move list a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["experience", "experts"])]
     teacher: Option<PathBuf>,
@@ -70,7 +70,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let Options { output, teacher, experience, experts, games, rate } = options;
-    output.check()?;
+    let output = output.claim(teacher.as_deref().or(experts.as_deref()))?;
     let game = Board::new("tictactoe")?;
     let kinds = if experience.is_empty() { Kind::value_variants() } else { experience };
     let (sources, origin) = match teacher {

@@ -26,6 +26,7 @@ pub(in crate::engine) struct Options {
 }
 
 pub(super) fn run(Options { out, seed, generations }: &Options) -> Result<(), Failure> {
+    let output = checkpoint::claim(out, [])?;
     let mut weights = match checkpoint::load(out, FILE_BYTES + 1)? {
         Some(file) => Weights::read(file).map_err(|error| checkpoint::unusable(out, error))?,
         None => Weights::untrained(*seed),
@@ -40,7 +41,7 @@ pub(super) fn run(Options { out, seed, generations }: &Options) -> Result<(), Fa
     for generation in to_do {
         let Plan { games, depth, .. } = Plan::of(generation);
         let error = training::advance(&mut weights, &|| bar.inc(1));
-        checkpoint::save(out, weights.file())?;
+        checkpoint::save(&output, weights.file())?;
         let number = weights.generations();
         let news = format!("{games} games at depth {depth}, held-out error {error:.3} discs");
         bar.suspend(|| writeln!(io::stdout(), "generation {number}: {news}"))?;

@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 
-use super::classic::{Output, progress};
+use super::classic::{ModelArgs, progress};
 use crate::engine::cli::Failure;
 use crate::games::{Board, PlacementValues};
 
@@ -10,14 +10,14 @@ use crate::games::{Board, PlacementValues};
 #[derive(Debug, Args)]
 pub(in crate::engine) struct Options {
     #[command(flatten)]
-    output: Output,
+    output: ModelArgs,
     /// Games against `random` to learn from
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
 }
 
 pub(super) fn run(Options { output, games }: &Options) -> Result<(), Failure> {
-    output.check()?;
+    let output = output.claim(None)?;
     let games = u64::from(*games);
     let values = PlacementValues::learn(games, output.seed, progress(games, "games"));
     output.save(&values, format_args!("--games {games}"))?;

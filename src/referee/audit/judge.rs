@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use crate::games::{Board, Prover, Question};
-use crate::rules::{Move, Outcome};
+use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 
 /// Positions get harder towards the opening, so after one failure the budget is divided by this.
@@ -24,11 +24,11 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judgement {
     Sound,
-    /// The mover had `before`, which `best` keeps, and is left with `after`.
+    /// The mover had `before`, which `best` keeps if it was its turn, and is left with `after`.
     Blunder {
         before: Value,
         after: Value,
-        best: Move,
+        best: Option<Move>,
     },
     Unknown,
 }
@@ -61,6 +61,19 @@ pub fn judge(prover: &Prover, nodes: u64, positions: &[Board]) -> Vec<Judgement>
     judgements
 }
 
+/// Judges `side`'s giving up the game on `board`, by resigning or by a fault.
+pub fn judge_giving_up(prover: &Prover, nodes: u64, board: &Board, side: Side) -> Judgement {
+    let (before, best) = match (Judge { prover, nodes, thrifty_nodes: nodes }).solve(board) {
+        None => return Judgement::Unknown,
+        Some((value, best)) if side == board.side() => (value, Some(best)),
+        Some((value, _)) => (value.for_opponent(), None),
+    };
+    match before {
+        Value::Loss => Judgement::Sound,
+        _ => Judgement::Blunder { before, after: Value::Loss, best },
+    }
+}
+
 impl Judge<'_> {
     /// The value of `board`, and the judgement of the move that left its mover with `after`.
     fn step(&mut self, board: &Board, after: Option<Value>) -> (Option<Value>, Judgement) {
@@ -69,7 +82,7 @@ impl Judge<'_> {
         }
         let Some((before, best)) = self.solve(board) else { return (None, Judgement::Unknown) };
         let judgement = match after {
-            Some(after) if after < before => Judgement::Blunder { before, after, best },
+            Some(after) if after < before => Judgement::Blunder { before, after, best: Some(best) },
             None if before > Value::Loss => Judgement::Unknown,
             _ => Judgement::Sound,
         };

@@ -6,13 +6,15 @@ use std::fmt;
 use std::path::Path;
 
 use indicatif::ProgressBar;
-use judge::{Judgement, Value, judge};
+use judge::{Judgement, Value, judge, judge_giving_up};
 use serde::Serialize;
 
 use super::error::Error;
 use super::journal::Reader;
-use super::record::{GameRecord, GameResult, Reason};
+use super::openings;
+use super::record::{GameRecord, Reason};
 use super::tally::Tally;
+use super::verdict::Extent;
 use crate::games::{Board, Prover};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
@@ -26,7 +28,9 @@ pub struct Findings {
     games: u64,
     /// The budget for one position.
     nodes: u64,
-    /// Moves after the openings.
+    /// Whether games that were to be played are missing.
+    cut_short: bool,
+    /// Moves after the openings. Giving up a game counts as one.
     moves: u64,
     unjudged: u64,
     gate: Option<String>,
@@ -51,11 +55,14 @@ struct Blunder {
     engine: String,
     /// The fen before the move.
     position: String,
+    /// For a game given up, the reason.
     #[serde(rename = "move")]
     played: String,
+    gave_up: bool,
     before: Value,
     after: Value,
-    best: String,
+    /// `None` if the engine gave up out of turn.
+    best: Option<String>,
 }
 
 /// Audits a journal with up to `nodes` for each position, and gates on the engine named `gate`.
@@ -80,7 +87,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     // The tally refuses games that are there twice or that name other engines.
     let mut tally = Tally::new(&settings);
     let spinner = ProgressBar::new_spinner();
-    while let Some(record) = reader.next_game(&settings)? {
+    while let Some(record) = reader.next_game()? {
         tally.add(&record).map_err(|cause| reader.error(cause))?;
         findings
             .add(&record, &start, &prover)
@@ -88,7 +95,8 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
         spinner.set_message(format!("{} games audited", findings.games));
     }
     spinner.finish_and_clear();
-    findings.conclude();
+    openings::find_end(&settings, settings.share(), &mut tally)?;
+    findings.conclude(Extent::of(&tally));
     Ok(findings)
 }
 
@@ -99,6 +107,7 @@ impl Findings {
             game: start.spec().to_owned(),
             games: 0,
             nodes,
+            cut_short: false,
             moves: 0,
             unjudged: 0,
             gate,
@@ -110,15 +119,14 @@ impl Findings {
 
     fn add(&mut self, record: &GameRecord, start: &Board, prover: &Prover) -> Result<(), String> {
         let (moves, positions) = record.replay(start)?;
-        let ending = positions[moves.len()].outcome().map(GameResult::from);
-        if record.reason == Reason::Rules && ending != Some(record.result) {
-            return Err(format!("its moves do not end in its result, {}", record.result));
-        }
-        let played =
-            positions.get(record.opening_plies..).ok_or("its opening is longer than it")?;
-        for (ply, judgement) in (record.opening_plies..).zip(judge(prover, self.nodes, played)) {
-            let board = &positions[ply];
-            let name = record.name(board.side());
+        let first_ply = record.opening_plies;
+        let judgements = (first_ply..).zip(judge(prover, self.nodes, &positions[first_ply..]));
+        let played = judgements.map(|(ply, it)| (ply, positions[ply].side(), it));
+        let given_up = record.loser().filter(|_| record.reason != Reason::Rules).map(|side| {
+            (moves.len(), side, judge_giving_up(prover, self.nodes, &positions[moves.len()], side))
+        });
+        for (ply, side, judgement) in played.chain(given_up) {
+            let (board, name) = (&positions[ply], record.name(side));
             let engine = self.engines.iter_mut().find(|engine| engine.name == name);
             let engine = engine.ok_or("it names an unknown engine")?;
             engine.moves += 1;
@@ -130,10 +138,11 @@ impl Findings {
                     ply: ply + 1,
                     engine: name.to_owned(),
                     position: board.fen(),
-                    played: board.format_move(moves[ply]),
+                    played: record.moves.get(ply).cloned().unwrap_or(record.reason.to_string()),
+                    gave_up: ply == moves.len(),
                     before,
                     after,
-                    best: board.format_move(best),
+                    best: best.map(|best| board.format_move(best)),
                 });
             }
         }
@@ -141,30 +150,45 @@ impl Findings {
         Ok(())
     }
 
-    fn conclude(&mut self) {
+    fn conclude(&mut self, extent: Extent) {
+        self.cut_short = extent != Extent::Whole;
         self.blunders.sort_by_key(|blunder| (blunder.index, blunder.ply));
         self.moves = self.engines.iter().map(|engine| engine.moves).sum();
         self.unjudged = self.engines.iter().map(|engine| engine.unjudged).sum();
-        let gated = self.engines.iter().find(|engine| Some(&engine.name) == self.gate.as_ref());
-        self.verdict = gated.map(|it| if it.blunders > 0 { Verdict::Fail } else { Verdict::Pass });
+        self.verdict =
+            self.gated().map(|it| extent.judge_blunders(it.blunders, it.moves - it.unjudged));
+    }
+
+    fn gated(&self) -> Option<&EngineFindings> {
+        self.engines.iter().find(|engine| Some(&engine.name) == self.gate.as_ref())
     }
 }
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game, games, nodes, moves, unjudged, .. } = self;
-        for Blunder { index, ply, engine, position, played, before, after, best } in &self.blunders
-        {
-            write!(f, "Game {index}, ply {ply}: {engine} played {played}, turning a {before} ")?;
-            writeln!(f, "into a {after}; {best} was right ({position})")?;
+        for blunder in &self.blunders {
+            let Blunder { index, ply, engine, position, played, gave_up, before, after, best } =
+                blunder;
+            let deed =
+                if *gave_up { format!("gave up ({played})") } else { format!("played {played}") };
+            write!(f, "Game {index}, ply {ply}: {engine} {deed}, turning a {before} ")?;
+            let advice = best.as_ref().map(|best| format!("; {best} was right"));
+            writeln!(f, "into a {after}{} ({position})", advice.unwrap_or_default())?;
         }
         write!(f, "Audited {games} games of {game} at up to {nodes} nodes a position: ")?;
         write!(f, "{unjudged} of {moves} moves could not be judged")?;
         for EngineFindings { name, moves, unjudged, blunders } in &self.engines {
             write!(f, "\n{name}: blunders: {blunders}, moves: {moves}, not judged: {unjudged}")?;
         }
-        match self.gate.as_ref().zip(self.verdict) {
-            Some((name, verdict)) => write!(f, "\nNo blunder by {name}: {verdict}"),
+        if self.cut_short {
+            write!(f, "\nThe journal was cut short: games are missing.")?;
+        }
+        match self.gated().zip(self.verdict) {
+            Some((EngineFindings { name, moves, unjudged, .. }, verdict)) => write!(
+                f,
+                "\nNo blunder by {name}: {verdict} ({unjudged} of its {moves} moves were not judged)"
+            ),
             None => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -11,14 +12,16 @@ use rand::rngs::SysRng;
 use super::engines::EngineArgs;
 use super::gates::{FaultArgs, GateArgs};
 use crate::games::Board;
+use crate::output::Claims;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
-use crate::referee::journal;
+use crate::referee::halt::Halt;
 use crate::referee::openings::OpeningChoice;
-use crate::referee::report::Outputs;
+use crate::referee::report::OutputArgs;
 use crate::referee::runner::Run;
 use crate::referee::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
 use crate::referee::words::{MAX_MILLIS, duration, number};
+use crate::referee::{builds, journal};
 
 const MAX_CONCURRENCY: usize = 256;
 const DEFAULT_GAMES: u64 = 100;
@@ -90,7 +93,7 @@ struct EventArgs {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     #[command(flatten)]
-    outputs: Outputs,
+    outputs: OutputArgs,
 }
 
 impl MatchArgs {
@@ -109,10 +112,20 @@ impl TournamentArgs {
 impl EventArgs {
     fn run(self, event: Event, gates: Gates) -> Result<ExitCode, Error> {
         let choice = self.openings.clone().unwrap_or_default();
-        self.vet_files(&choice)?;
+        self.vet_files()?;
         let engines = self.engines.configs(if event == Event::Match { 2 } else { 0 })?;
+        let inputs = engines.iter().flat_map(builds::files).chain(choice.file().map(Into::into));
+        let mut claims = Claims::reading(inputs);
+        let run = Run {
+            concurrency: self.concurrency,
+            journal: self.journal.as_deref().map(|path| claims.journal(path)).transpose()?,
+            resume: self.resume,
+            log: claims.optional(self.log.as_deref())?,
+            halt: Arc::new(Halt::after(self.time_limit)),
+            outputs: self.outputs.claim(&mut claims)?,
+        };
         let seed = self.seed()?;
-        let openings = choice.open(&self.game.start, seed)?;
+        let openings = choice.open(&self.game.start, seed, &run.halt)?;
         let games = self.games.unwrap_or(if gates.sprt.is_some() {
             DEFAULT_SPRT_GAMES
         } else {
@@ -134,24 +147,18 @@ impl EventArgs {
             shard: self.shard,
         };
         settings.validate()?;
-        let Self { concurrency, journal, resume, log, time_limit, outputs, .. } = self;
-        Run { concurrency, journal, resume, log, time_limit, outputs }.play(&settings, openings)
+        run.play(&settings, openings)
     }
 
-    fn vet_files(&self, openings: &OpeningChoice) -> Result<(), Error> {
+    fn vet_files(&self) -> Result<(), Error> {
         if let Some(path) = self.begun_journal().filter(|_| !self.resume) {
             let advice = "add --resume to go on from it, or name another file";
             return Err(Error::Input(format!("the journal {} exists; {advice}", path.display())));
         }
-        let written: Vec<&Path> =
-            self.journal.iter().chain(&self.log).map(PathBuf::as_path).collect();
-        if written.contains(&Path::new("-")) {
+        if self.journal.iter().chain(&self.log).any(|path| path == Path::new("-")) {
             return Err(Error::input("--journal and --log need a file, not -"));
         }
-        match openings {
-            OpeningChoice::File(path) => self.outputs.vet(&written, &[path]),
-            _ => self.outputs.vet(&written, &[]),
-        }
+        Ok(())
     }
 
     fn begun_journal(&self) -> Option<&Path> {

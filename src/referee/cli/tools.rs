@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::event::{GameArgs, fresh_seed};
 use super::gates::{GateArgs, SprtArgs};
+use crate::output::Claims;
 use crate::referee::console::{Console, warn};
 use crate::referee::error::Error;
 use crate::referee::openings::OpeningChoice;
-use crate::referee::report::{self, Outputs};
+use crate::referee::report::{self, OutputArgs};
 use crate::referee::settings::MAX_GAMES;
 use crate::referee::words::number;
-use crate::referee::{audit, merge};
+use crate::referee::{audit, merge, verdict};
 use crate::stats::{Estimate, Pentanomial, Verdict};
 
 #[derive(Args, Debug)]
@@ -25,7 +27,7 @@ pub struct ReportArgs {
     #[command(flatten)]
     gates: GateArgs,
     #[command(flatten)]
-    outputs: Outputs,
+    outputs: OutputArgs,
 }
 
 impl ReportArgs {
@@ -33,8 +35,8 @@ impl ReportArgs {
         // `--sprt` takes every word after it, journals included.
         let is_journal = |word: &mut String| Path::new(word).exists();
         self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
-        self.outputs.vet(&[], &self.journals.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-        merge::report(&self.journals, |recorded| self.gates.over(recorded), &self.outputs)
+        let outputs = self.outputs.claim(&mut Claims::reading(&self.journals))?;
+        merge::report(&self.journals, |recorded| self.gates.over(recorded), &outputs)
     }
 }
 
@@ -66,14 +68,15 @@ impl StatsArgs {
         let (games, estimate) = (2 * pentanomial.pairs(), pentanomial.estimate());
         let llr = sprt.and_then(|sprt| sprt.llr(&pentanomial));
         let verdict = sprt.map(|sprt| sprt.verdict(llr));
-        let console = report::console_beside(self.json.as_deref());
+        let json = Claims::default().optional(self.json.as_deref())?;
+        let console = Console::beside(&json);
         console.say(report::estimate_lines(&estimate));
         console.say(format_args!("Games: {games}, Ptnml(0-2): {:?}", pentanomial.0));
         if let Some((sprt, verdict)) = sprt.zip(verdict) {
             console.say(format_args!("{}\nSPRT: {verdict}", report::llr_line(&sprt, llr)));
         }
-        if let Some(path) = &self.json {
-            report::write_json(path, &Figures { games, pentanomial, estimate, llr, verdict })?;
+        if let Some(json) = json {
+            json.write_json(&Figures { games, pentanomial, estimate, llr, verdict })?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -103,18 +106,16 @@ pub struct OpeningsArgs {
 impl OpeningsArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
         let choice = self.openings.unwrap_or_default();
-        if let OpeningChoice::File(path) = &choice {
-            Outputs::default().vet(&[&self.out], &[path])?;
-        }
+        let out = Claims::reading(choice.file()).output(&self.out)?;
         let seed = self.seed.map_or_else(fresh_seed, Ok)?;
-        let openings = choice.open(&self.game.start, seed)?.sequence;
+        let openings = choice.open(&self.game.start, seed, &Arc::default())?.sequence;
         if self.seed.is_none()
             && matches!(choice, OpeningChoice::Default | OpeningChoice::Random(_))
         {
             Console::Stderr.say(format_args!("seed {seed}"));
         }
         let mut written = 0;
-        report::write_to(&self.out, |out| {
+        out.write(|out| {
             openings.take(self.count).try_for_each(|opening| {
                 written += 1;
                 writeln!(
@@ -135,7 +136,7 @@ impl OpeningsArgs {
 pub struct AuditArgs {
     /// The journal of a match, a tournament or a shard
     journal: PathBuf,
-    /// Exit 1 if the engine of this name made a blunder
+    /// Exit 1 if the engine of this name made a blunder, and 3 if the games cannot tell
     #[arg(long, value_name = "NAME")]
     gate: Option<String>,
     /// The budget for solving one position
@@ -148,11 +149,10 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let json = self.json.as_deref();
-        Outputs::default().vet(json.as_slice(), &[&self.journal])?;
+        let json = Claims::reading([&self.journal]).optional(self.json.as_deref())?;
         let findings = audit::examine(&self.journal, self.nodes, self.gate)?;
-        report::console_beside(json).say(&findings);
-        json.map_or(Ok(()), |path| report::write_json(path, &findings))?;
-        Ok(ExitCode::from(u8::from(findings.verdict == Some(Verdict::Fail))))
+        Console::beside(&json).say(&findings);
+        json.map_or(Ok(()), |json| json.write_json(&findings))?;
+        Ok(ExitCode::from(verdict::exit_code(findings.verdict)))
     }
 }

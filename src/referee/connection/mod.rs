@@ -84,7 +84,8 @@ impl<'a> Connection<'a> {
         write!(self.scratch, "{line}").map_err(Error::input)?;
         self.outbox.extend_from_slice(self.scratch.as_bytes());
         self.outbox.push(b'\n');
-        Ok(self.transcript.sent(&self.scratch)?)
+        self.transcript.sent(&self.scratch);
+        Ok(())
     }
 
     /// Sends what is queued, then shows `pick` each line until it finds the `awaited` answer.
@@ -104,7 +105,7 @@ impl<'a> Connection<'a> {
         loop {
             self.flush()?;
             while let Some(line) = self.inbox.take_line() {
-                self.transcript.received(&line)?;
+                self.transcript.received(&line);
                 is_silent = false;
                 // No line answers a question that has not gone out.
                 if let Some(answer) = self.outbox.is_empty().then(|| pick(&line)).flatten() {
@@ -143,7 +144,7 @@ impl<'a> Connection<'a> {
     pub fn skip_unasked(&mut self) -> Result<(), Failure> {
         for _ in 0..CHUNKS_IN_A_PIPE {
             while let Some(line) = self.inbox.take_line() {
-                self.transcript.received(&line)?;
+                self.transcript.received(&line);
             }
             if !self.read_stdout()? {
                 break;
@@ -172,7 +173,7 @@ impl<'a> Connection<'a> {
         loop {
             let exit = system::exit_of(&self.child);
             while let Some(line) = self.inbox.take_line() {
-                let _ = self.transcript.received(&line);
+                self.transcript.received(&line);
             }
             if exit.is_some() || Instant::now() >= deadline {
                 return exit;
@@ -188,7 +189,7 @@ impl<'a> Connection<'a> {
         }
         let open_line = self.inbox.open_line();
         if !open_line.is_empty() {
-            let _ = self.transcript.received(&format!("(no line end) {open_line}"));
+            self.transcript.received(&format!("(no line end) {open_line}"));
         }
         self.transcript.evidence()
     }
@@ -227,7 +228,8 @@ impl<'a> Connection<'a> {
     }
 
     fn read_stderr(&mut self) -> Result<(), Error> {
-        self.transcript.stderr(read(&mut self.child.stderr, &mut [0; CHUNK_BYTES])?)
+        self.transcript.stderr(read(&mut self.child.stderr, &mut [0; CHUNK_BYTES])?);
+        Ok(())
     }
 
     /// Notices a dead engine even when a child of it holds the pipes open.

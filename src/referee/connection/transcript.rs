@@ -1,13 +1,12 @@
 //! What was said: the last lines for a fault report, and all of them for `--log`.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use crate::output::{Output, OutputError};
 use crate::referee::console::printable;
-use crate::referee::error::Error;
 use crate::referee::record::Evidence;
 
 const KEPT_LINES: usize = 16;
@@ -16,31 +15,40 @@ const KEPT_IN_A_ROW: usize = 6;
 const KEPT_LINE_BYTES: usize = 400;
 const KEPT_STDERR_BYTES: usize = 2048;
 
-/// The file that `--log` names, shared by all engines.
-#[derive(Debug)]
+/// The file that `--log` names, shared by all engines. A failed write ends the log, not the match.
 pub struct Log {
-    file: File,
-    path: PathBuf,
+    output: Output,
+    file: Mutex<io::Result<Box<dyn Write + Send>>>,
     opened: Instant,
 }
 
 impl Log {
-    pub fn open(path: &Path, keep_contents: bool) -> Result<Self, Error> {
-        let open = || {
-            if !keep_contents {
-                File::create(path)?;
-            }
-            // Appending keeps each line whole, whichever thread writes it.
-            File::options().create(true).append(true).open(path)
-        };
-        let file = open().map_err(Error::file("write", path))?;
-        Ok(Self { file, path: path.to_owned(), opened: Instant::now() })
+    pub fn open(output: &Output, keep_contents: bool) -> Result<Self, OutputError> {
+        let file = output.open(keep_contents).map_err(|cause| output.failure(cause))?;
+        Ok(Self { output: output.clone(), file: Mutex::new(Ok(file)), opened: Instant::now() })
     }
 
-    fn write(&self, label: &str, mark: char, text: &str) -> Result<(), Error> {
+    /// Tells whether every line was written.
+    pub fn close(self) -> Result<(), OutputError> {
+        let file = self.file.into_inner().unwrap_or_else(PoisonError::into_inner);
+        file.map(drop).map_err(|cause| self.output.failure(cause))
+    }
+
+    fn write(&self, label: &str, mark: char, text: &str) {
         let seconds = self.opened.elapsed().as_secs_f64();
         let line = format!("{seconds:.6} {label} {mark} {}\n", printable(text));
-        (&self.file).write_all(line.as_bytes()).map_err(Error::file("write", &self.path))
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Ok(open) = &mut *file
+            && let Err(cause) = open.write_all(line.as_bytes())
+        {
+            *file = Err(cause);
+        }
+    }
+}
+
+impl std::fmt::Debug for Log {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.output.fmt(formatter)
     }
 }
 
@@ -59,26 +67,27 @@ impl<'a> Transcript<'a> {
         Self { label, log, lines: VecDeque::new(), received_in_a_row: 0, stderr: Vec::new() }
     }
 
-    pub fn sent(&mut self, line: &str) -> Result<(), Error> {
+    pub fn sent(&mut self, line: &str) {
         self.received_in_a_row = 0;
-        self.keep('<', line)
+        self.keep('<', line);
     }
 
-    pub fn received(&mut self, line: &str) -> Result<(), Error> {
+    pub fn received(&mut self, line: &str) {
         self.received_in_a_row += 1;
-        self.keep('>', line)
+        self.keep('>', line);
     }
 
-    pub fn stderr(&mut self, chunk: &[u8]) -> Result<(), Error> {
+    pub fn stderr(&mut self, chunk: &[u8]) {
         self.stderr.extend_from_slice(&chunk[chunk.len().saturating_sub(KEPT_STDERR_BYTES)..]);
         self.stderr.drain(..self.stderr.len().saturating_sub(KEPT_STDERR_BYTES));
-        let Some(log) = self.log else { return Ok(()) };
-        String::from_utf8_lossy(chunk)
-            .lines()
-            .try_for_each(|line| log.write(&self.label, '!', line))
+        if let Some(log) = self.log {
+            for line in String::from_utf8_lossy(chunk).lines() {
+                log.write(&self.label, '!', line);
+            }
+        }
     }
 
-    fn keep(&mut self, mark: char, line: &str) -> Result<(), Error> {
+    fn keep(&mut self, mark: char, line: &str) {
         let dropped = if self.received_in_a_row > KEPT_IN_A_ROW {
             self.lines.remove(self.lines.len() - KEPT_IN_A_ROW)
         } else if self.lines.len() == KEPT_LINES {
@@ -94,7 +103,9 @@ impl<'a> Transcript<'a> {
             kept.push_str("...");
         }
         self.lines.push_back(kept);
-        self.log.map_or(Ok(()), |log| log.write(&self.label, mark, line))
+        if let Some(log) = self.log {
+            log.write(&self.label, mark, line);
+        }
     }
 
     pub fn evidence(&self) -> Evidence {

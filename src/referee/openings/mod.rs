@@ -3,14 +3,19 @@
 mod file;
 mod random;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use random::RandomOpenings;
 pub use random::random_move;
 
 use super::error::Error;
+use super::halt::Halt;
 use super::history::History;
+use super::settings::{Settings, Shard};
+use super::tally::Tally;
+use super::verdict::Extent;
 use super::words::number;
 use crate::games::Board;
 use crate::rules::MAX_MOVES;
@@ -27,17 +32,24 @@ pub enum OpeningChoice {
     File(PathBuf),
 }
 
+/// Openings in order. Drawing one may take a while, so it ends early if its run is halted.
+pub type Sequence = Box<dyn Iterator<Item = History> + Send>;
+
 /// A run's openings, in order. The same choice and seed give the same ones.
 pub struct Openings {
     /// What stands for them in a journal's settings.
     pub identity: String,
     pub have_fens: bool,
-    pub sequence: Box<dyn Iterator<Item = History> + Send>,
+    pub sequence: Sequence,
 }
 
 impl OpeningChoice {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     /// Checks a file whole, and that there is at least one opening.
-    pub fn open(&self, start: &Board, seed: u64) -> Result<Openings, Error> {
+    pub fn open(&self, start: &Board, seed: u64, halt: &Arc<Halt>) -> Result<Openings, Error> {
         let from_start =
             |identity: String, sequence| Openings { identity, have_fens: false, sequence };
         let (identity, openings) = match self {
@@ -51,8 +63,8 @@ impl OpeningChoice {
                 (format!("random:{plies}"), RandomOpenings::of_length(start, *plies, seed))
             }
         };
-        let mut openings = openings.peekable();
-        if openings.peek().is_none() {
+        let mut openings = openings.until(halt).peekable();
+        if openings.peek().is_none() && !halt.is_set() {
             return Err(Error::Input(format!(
                 "--openings {identity}: every such opening of {} is over or decided by a short tactic; \
                  use fewer plies, a file, or --openings none",
@@ -61,6 +73,29 @@ impl OpeningChoice {
         }
         Ok(from_start(identity, Box::new(openings)))
     }
+}
+
+/// Tells `tally` if a journal's random openings ran out where its games end, or within the next
+/// pair of each shard. A journal does not record that, so they are drawn again.
+pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<(), Error> {
+    let choice = settings.openings.parse().map_err(Error::Input)?;
+    let is_random = matches!(choice, OpeningChoice::Default | OpeningChoice::Random(_));
+    if !is_random || Extent::of(tally) == Extent::Whole {
+        return Ok(());
+    }
+    let pairs = tally.last_index().map_or(0, |index| index / 2 + 1);
+    let per_opening = tally.pairings.len() as u64;
+    let wanted = (pairs + share.count).div_ceil(per_opening);
+    // No honest journal is this sparse, and its last index could keep us drawing for hours.
+    if wanted / share.count > tally.games() + 1000 {
+        return Ok(());
+    }
+    let openings = choice.open(&settings.start()?, settings.seed, &Arc::default())?;
+    let found = openings.sequence.take(wanted as usize).count() as u64;
+    if found < wanted && found * per_opening >= pairs {
+        tally.end_openings_at(found);
+    }
+    Ok(())
 }
 
 impl FromStr for OpeningChoice {

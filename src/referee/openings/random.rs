@@ -1,10 +1,12 @@
 //! Random openings: distinct up to symmetry, unfinished, and not decided by a short tactic.
 
 use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use rand::RngExt;
 
 use crate::games::Board;
+use crate::referee::halt::Halt;
 use crate::referee::history::History;
 use crate::rules::random::{Rng, seeded};
 use crate::rules::{Move, Outcome};
@@ -26,6 +28,7 @@ pub struct RandomOpenings {
     lengths: VecDeque<usize>,
     /// Every position that has been given or rejected.
     seen: HashSet<u64>,
+    halt: Arc<Halt>,
 }
 
 impl RandomOpenings {
@@ -35,6 +38,7 @@ impl RandomOpenings {
             rng: seeded(seed),
             lengths: [plies].into(),
             seen: HashSet::new(),
+            halt: Arc::default(),
         }
     }
 
@@ -44,6 +48,11 @@ impl RandomOpenings {
         let plies = suitable_length(start);
         let lengths = (plies..=2 * plies).chain((1..plies).rev()).collect();
         Self { lengths, ..Self::of_length(start, plies, seed) }
+    }
+
+    /// Gives up drawing once `halt` is set.
+    pub fn until(self, halt: &Arc<Halt>) -> Self {
+        Self { halt: Arc::clone(halt), ..self }
     }
 
     fn draw(&mut self, plies: usize, nodes: &mut u64) -> Option<History> {
@@ -71,6 +80,9 @@ impl Iterator for RandomOpenings {
             for _ in 0..if self.lengths.len() == 1 { LAST_PATIENCE } else { PATIENCE } {
                 if let Some(opening) = self.draw(plies, &mut nodes) {
                     return Some(opening);
+                }
+                if self.halt.is_set() {
+                    return None;
                 }
                 if nodes > MAX_FRUITLESS_NODES {
                     break;

@@ -25,8 +25,11 @@ pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let mut suite = TestSuite::new(&title);
     for (name, verdict, line) in gate_lines(summary) {
         let kind = verdict.to_string();
-        let failure = (verdict != Verdict::Pass).then_some((kind.as_str(), line));
-        suite.add_test_case(case(name, failure, standings(summary)));
+        let failure = (verdict != Verdict::Pass).then(|| (kind.as_str(), line.clone()));
+        suite.add_test_case(case(name, failure, format!("{}\n{line}", standings(summary))));
+    }
+    if let Some(error) = &summary.error {
+        suite.add_test_case(case("run", Some(("error", error.clone())), standings(summary)));
     }
     let faults: Vec<String> = summary.fault_reports.iter().map(ToString::to_string).collect();
     let failure = summary.too_many_faults.then(|| ("faults", fault_line(summary)));

@@ -2,30 +2,31 @@
 
 mod html;
 mod junit;
+mod notes;
 mod pgn;
+mod ranking;
 mod summary;
 mod text;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
 pub use summary::Summary;
 pub use text::{estimate_lines, llr_line, standings};
 
-use super::console::Console;
+use super::console::{Console, warn};
 use super::error::Error;
 use super::record::GameRecord;
 use super::settings::Settings;
-use super::system::is_same_file;
 use super::timeline::Timeline;
+use crate::output::{Claims, Output};
 
 /// The report files that were asked for.
 #[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Reports")]
-pub struct Outputs {
+pub struct OutputArgs {
     /// Write the summary as JSON; with -, standard output holds it alone
     #[arg(long, value_name = "FILE|-")]
     json: Option<PathBuf>,
@@ -40,111 +41,71 @@ pub struct Outputs {
     pgn: Option<PathBuf>,
 }
 
+/// The report files, once claimed.
+pub struct Outputs {
+    json: Option<Output>,
+    junit: Option<Output>,
+    html: Option<Output>,
+    pgn: Option<Output>,
+}
+
+impl OutputArgs {
+    pub fn claim(&self, claims: &mut Claims) -> Result<Outputs, Error> {
+        Ok(Outputs {
+            json: claims.optional(self.json.as_deref())?,
+            junit: claims.optional(self.junit.as_deref())?,
+            html: claims.optional(self.html.as_deref())?,
+            pgn: claims.optional(self.pgn.as_deref())?,
+        })
+    }
+}
+
 impl Outputs {
-    fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.json, &self.junit, &self.html, &self.pgn].into_iter().filter_map(Option::as_deref)
-    }
-
     pub fn console(&self) -> Console {
-        console_beside(self.paths())
+        Console::beside([&self.json, &self.junit, &self.html, &self.pgn].into_iter().flatten())
     }
-
-    /// Refuses, before any play, a report that could not be written or that would overwrite
-    /// another of the run's files: those in `also_written` and in `read`.
-    pub fn vet(&self, also_written: &[&Path], read: &[&Path]) -> Result<(), Error> {
-        let written: Vec<&Path> = self.paths().chain(also_written.iter().copied()).collect();
-        for (at, &path) in written.iter().enumerate() {
-            if written[..at].iter().chain(read).any(|other| is_one_file(path, other)) {
-                return Err(Error::Input(format!("{} is named for two purposes", path.display())));
-            }
-            let trial = match path.metadata() {
-                _ if is_stdout(path) => Ok(()),
-                // Opening a pipe could block, and closing it would end its reader.
-                Ok(found) if !found.is_file() && !found.is_dir() => Ok(()),
-                Ok(_) => File::options().append(true).open(path).map(drop),
-                Err(_) => tempfile::tempfile_in(folder(path)).map(drop),
-            };
-            trial.map_err(Error::file("write", path))?;
-        }
-        Ok(())
-    }
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn is_one_file(a: &Path, b: &Path) -> bool {
-    let place = |path| folder(path).canonicalize().ok().zip(Path::file_name(path));
-    is_same_file(a, b) || (!a.exists() && place(a).is_some() && place(a) == place(b))
-}
-
-fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// Where text for people goes when reports go to `paths`.
-pub fn console_beside<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Console {
-    if paths.into_iter().any(is_stdout) { Console::Stderr } else { Console::Stdout }
-}
-
-/// Fills the file at `path`, or standard output for `-`.
-pub fn write_to(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
-    let write = || {
-        let target: Box<dyn Write> =
-            if is_stdout(path) { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
-        let mut target = BufWriter::new(target);
-        fill(&mut target)?;
-        target.flush()
-    };
-    write().map_err(Error::file(
-        "write",
-        if is_stdout(path) { Path::new("standard output") } else { path },
-    ))
-}
-
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
-    write_to(path, |out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
-        writeln!(out)
-    })
 }
 
 /// The reports of one event, being made. No file is touched before `finish`.
 pub struct Reports<'a> {
     outputs: &'a Outputs,
     settings: &'a Settings,
-    /// The PGN so far, in a nameless file so that memory stays flat, and where it is to go.
-    pgn: Option<(BufWriter<File>, &'a Path)>,
+    /// The PGN so far, in a nameless file so that memory stays flat, or why it could not be kept.
+    pgn: Option<io::Result<BufWriter<File>>>,
     /// The games that the page is to replay.
     selection: html::Selection,
 }
 
 impl<'a> Reports<'a> {
     pub fn new(outputs: &'a Outputs, settings: &'a Settings) -> Result<Self, Error> {
-        let spool = |path: &'a Path| {
-            let file =
-                tempfile::tempfile().map_err(Error::file("make a temporary file for", path))?;
-            Ok::<_, Error>((BufWriter::new(file), path))
+        let spool = |output: &Output| {
+            tempfile::tempfile().map_err(Error::file("make a temporary file for", output.path()))
         };
-        let pgn = outputs.pgn.as_deref().map(spool).transpose()?;
+        let pgn = outputs.pgn.as_ref().map(spool).transpose()?.map(BufWriter::new).map(Ok);
         Ok(Self { outputs, settings, pgn, selection: html::Selection::default() })
     }
 
-    pub fn add(&mut self, record: &GameRecord) -> Result<(), Error> {
+    /// A report that cannot take the game fails in `finish`, and is no reason to stop playing.
+    pub fn add(&mut self, record: &GameRecord) {
         if self.outputs.html.is_some() {
             self.selection.offer(record, &self.settings.engines[0].name);
         }
-        let Some((spool, path)) = &mut self.pgn else { return Ok(()) };
-        pgn::write_game(spool, self.settings, record).map_err(Error::file("write", path))
+        if let Some(Ok(spool)) = &mut self.pgn
+            && let Err(error) = pgn::write_game(spool, self.settings, record)
+        {
+            self.pgn = Some(Err(error));
+        }
     }
 
-    /// Prints the results and writes every file that can be written.
-    pub fn finish(self, summary: &Summary, timeline: &Timeline) -> Result<(), Error> {
-        let Outputs { json, junit, html, .. } = self.outputs;
+    /// Prints the results and writes every file that can be written. Fails with the run's `error`,
+    /// or else with the first of its own; the others are warnings.
+    pub fn finish(
+        self,
+        summary: &Summary,
+        timeline: &Timeline,
+        error: Option<Error>,
+    ) -> Result<(), Error> {
+        let Outputs { json, junit, html, pgn } = self.outputs;
         let start = self.settings.start()?;
         let page = || html::page(summary, timeline, &self.selection, &start);
         self.outputs.console().say(text::conclusion(summary));
@@ -153,12 +114,16 @@ impl<'a> Reports<'a> {
             io::copy(spool.get_mut(), out).map(drop)
         };
         let results = [
-            json.as_ref().map(|path| write_json(path, summary)),
-            junit.as_ref().map(|path| write_to(path, |out| junit::write(out, summary))),
-            html.as_ref().map(|path| write_to(path, |out| out.write_all(page().as_bytes()))),
-            self.pgn.map(|(spool, path)| write_to(path, |out| copy(spool, out))),
+            json.as_ref().map(|it| it.write_json(summary)),
+            junit.as_ref().map(|it| it.write(|out| junit::write(out, summary))),
+            html.as_ref().map(|it| it.write(|out| out.write_all(page().as_bytes()))),
+            pgn.as_ref().zip(self.pgn).map(|(it, spool)| it.write(|out| copy(spool?, out))),
         ];
-        results.into_iter().flatten().collect()
+        let failures = results.into_iter().flatten().filter_map(Result::err).map(Error::from);
+        let mut errors = error.into_iter().chain(failures);
+        let first = errors.next();
+        errors.for_each(warn);
+        first.map_or(Ok(()), Err)
     }
 }
 
@@ -169,8 +134,8 @@ pub fn render_all(
     tally: &super::tally::Tally,
     records: &[GameRecord],
 ) -> Result<(), Error> {
-    let (summary, mut selection) =
-        (Summary::new(settings, tally, false), html::Selection::default());
+    let summary = Summary::new(settings, tally, super::verdict::Extent::of(tally));
+    let mut selection = html::Selection::default();
     for record in records {
         selection.offer(record, &settings.engines[0].name);
         pgn::write_game(&mut io::sink(), settings, record).map_err(Error::input)?;

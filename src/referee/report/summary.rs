@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
+use super::notes::notes;
+use super::ranking::{RatingRow, rank};
 use crate::referee::engine_config::EngineConfig;
+use crate::referee::error::Error;
 use crate::referee::settings::{Event, Settings, Shard};
-use crate::referee::tally::{EngineTally, FaultReport, PairingTally, Tally, Test};
-use crate::stats::{Encounter, Estimate, Pentanomial, Sprt, Verdict, ratings};
+use crate::referee::tally::{EngineTally, FaultReport, PairingTally, Tally};
+use crate::referee::verdict::{self, Extent};
+use crate::stats::{Estimate, Pentanomial, Sprt, Verdict};
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -14,6 +18,10 @@ pub struct Summary {
     pub shard: Option<Shard>,
     #[serde(flatten)]
     pub results: Results,
+    /// Whether games that were to be played are missing.
+    pub cut_short: bool,
+    /// What makes the exit code 2, if it was known before the reports were written.
+    pub error: Option<String>,
     pub faults: u64,
     /// The forfeits tolerated among the engines that have no allowance of their own.
     pub max_faults: u64,
@@ -58,17 +66,6 @@ pub struct PairingSummary {
 }
 
 #[derive(Debug, Serialize)]
-pub struct RatingRow {
-    pub rank: usize,
-    pub name: String,
-    /// Above the average of the field.
-    pub elo: Option<f64>,
-    pub elo95: Option<[f64; 2]>,
-    pub games: u64,
-    pub score: Option<f64>,
-}
-
-#[derive(Debug, Serialize)]
 pub struct SprtGate {
     #[serde(flatten)]
     pub sprt: Sprt,
@@ -76,12 +73,14 @@ pub struct SprtGate {
     /// The pairs that the test took, which are the first ones.
     pub pentanomial: Pentanomial,
     pub verdict: Verdict,
+    pub forfeits: u64,
 }
 
 #[derive(Debug, Serialize)]
 pub struct ScoreGate {
     pub required: f64,
     pub verdict: Verdict,
+    pub forfeits: u64,
 }
 
 #[derive(Debug, Serialize)]
@@ -96,16 +95,25 @@ pub struct EngineSummary {
 }
 
 impl Summary {
-    /// With `is_partial`, games are missing by accident, so the score so far decides nothing.
-    pub fn new(settings: &Settings, tally: &Tally, is_partial: bool) -> Self {
+    pub fn new(settings: &Settings, tally: &Tally, extent: Extent) -> Self {
         let mut pairings: Vec<_> =
             tally.pairings.iter().map(|it| PairingSummary::new(settings, it)).collect();
         let engines: Vec<_> =
             settings.engines.iter().zip(&tally.engines).map(EngineSummary::new).collect();
-        let sprt = tally.test.as_ref().map(|test| SprtGate::new(test, &tally.pairings[0]));
-        let score = pairings[0].score.filter(|_| !is_partial);
+        let (results, forfeits) = (&tally.pairings[0], engines.iter().map(|it| it.faults).sum());
+        let sprt = tally.test.as_ref().map(|test| SprtGate {
+            sprt: test.sprt,
+            bounds: test.sprt.bounds(),
+            pentanomial: test.pairs,
+            verdict: extent.judge_sprt(test, results),
+            forfeits,
+        });
         let min_score = settings.gates.min_score.filter(|_| settings.shard.is_none());
-        let min_score = min_score.map(|required| ScoreGate::new(required, score));
+        let min_score = min_score.map(|required| ScoreGate {
+            required,
+            verdict: extent.judge_score(required, results),
+            forfeits,
+        });
         let verdicts =
             [sprt.as_ref().map(|it| it.verdict), min_score.as_ref().map(|it| it.verdict)];
         let shared_faults: u64 =
@@ -114,16 +122,18 @@ impl Summary {
             game: settings.game.clone(),
             seed: settings.seed,
             shard: settings.shard,
-            notes: notes(settings, tally),
+            notes: notes(settings, tally, extent),
+            cut_short: extent != Extent::Whole,
+            error: None,
             results: match settings.event {
                 Event::Match => Results::Match(pairings.remove(0)),
                 _ => Results::Tournament {
                     games: tally.games(),
-                    ratings: rate(settings, tally),
+                    ratings: rank(settings, tally),
                     pairings,
                 },
             },
-            faults: engines.iter().map(|engine| engine.faults).sum(),
+            faults: forfeits,
             max_faults: settings.gates.max_faults,
             too_many_faults: shared_faults > settings.gates.max_faults
                 || engines.iter().any(|it| it.max_faults.is_some_and(|most| it.faults > most)),
@@ -136,6 +146,15 @@ impl Summary {
         }
     }
 
+    pub fn with_error(self, error: Option<&Error>) -> Self {
+        Self { error: error.map(Error::with_causes), ..self }
+    }
+
+    /// The games played in all.
+    pub fn games(&self) -> u64 {
+        self.pairings().iter().map(|pairing| pairing.games).sum()
+    }
+
     /// Every two engines that met.
     pub fn pairings(&self) -> &[PairingSummary] {
         match &self.results {
@@ -145,17 +164,12 @@ impl Summary {
     }
 
     pub fn exit_code(&self) -> u8 {
-        match self.verdict {
-            _ if self.too_many_faults => 4,
-            None | Some(Verdict::Pass) => 0,
-            Some(Verdict::Fail) => 1,
-            Some(Verdict::Undecided) => 3,
-        }
+        if self.too_many_faults { 4 } else { verdict::exit_code(self.verdict) }
     }
 }
 
 /// The share of the points in these losses, draws and wins.
-fn score([losses, draws, wins]: [u64; 3]) -> Option<f64> {
+pub fn score([losses, draws, wins]: [u64; 3]) -> Option<f64> {
     let games = losses + draws + wins;
     (games > 0).then(|| (2 * wins + draws) as f64 / (2 * games) as f64)
 }
@@ -179,7 +193,7 @@ impl PairingSummary {
             estimate: if tally.is_repetitive() {
                 Estimate::default()
             } else {
-                tally.pairs.estimate()
+                tally.pairs.supported_estimate()
             },
         }
     }
@@ -190,91 +204,16 @@ impl PairingSummary {
     }
 }
 
-impl SprtGate {
-    fn new(test: &Test, results: &PairingTally) -> Self {
-        let verdict = if results.is_repetitive() { Verdict::Undecided } else { test.verdict };
-        Self { sprt: test.sprt, bounds: test.sprt.bounds(), pentanomial: test.pairs, verdict }
-    }
-}
-
-impl ScoreGate {
-    fn new(required: f64, score: Option<f64>) -> Self {
-        let judge = |score| if score >= required { Verdict::Pass } else { Verdict::Fail };
-        Self { required, verdict: score.map_or(Verdict::Undecided, judge) }
-    }
-}
-
 impl EngineSummary {
     fn new((config, tally): (&EngineConfig, &EngineTally)) -> Self {
-        let millis = |micros: Option<u128>| micros.map(|micros| micros as f64 / 1000.0);
         Self {
             name: config.name.clone(),
             limits: config.limits.as_settings().join(" "),
             faults: tally.faults,
             max_faults: config.max_faults,
-            moves: tally.timed_moves,
-            ms_per_move: millis(tally.total_micros.checked_div(tally.timed_moves.into())),
-            longest_move_ms: millis((tally.timed_moves > 0).then_some(tally.longest_micros.into())),
+            moves: tally.times.moves,
+            ms_per_move: tally.times.mean_ms(),
+            longest_move_ms: tally.times.longest_ms(),
         }
     }
-}
-
-/// The rating table, best first. Unless every pairing is a fair sample, it goes by score alone.
-fn rate(settings: &Settings, tally: &Tally) -> Vec<RatingRow> {
-    let is_sample = |pairing: &PairingTally| pairing.pairs.pairs() > 0 && !pairing.is_repetitive();
-    let encounters: Vec<_> = tally
-        .pairings
-        .iter()
-        .map(|it| Encounter { players: it.engines, pairs: it.pairs })
-        .collect();
-    let ratings =
-        tally.pairings.iter().all(is_sample).then(|| ratings(settings.engines.len(), &encounters));
-    let row = |(place, engine): (usize, &EngineConfig)| {
-        let mut games = [0; 3];
-        for pairing in tally.pairings.iter().filter(|pairing| pairing.engines.contains(&place)) {
-            for (points, count) in pairing.games.into_iter().enumerate() {
-                games[if pairing.engines[0] == place { points } else { 2 - points }] += count;
-            }
-        }
-        let rating = ratings.as_ref().map(|ratings| ratings[place]);
-        RatingRow {
-            rank: 0,
-            name: engine.name.clone(),
-            elo: rating.map(|rating| rating.elo),
-            elo95: rating.and_then(|it| Some([it.elo - it.margin?, it.elo + it.margin?])),
-            games: games.iter().sum(),
-            score: score(games),
-        }
-    };
-    let mut rows: Vec<RatingRow> = settings.engines.iter().enumerate().map(row).collect();
-    let merit = |row: &RatingRow| row.elo.or(row.score).unwrap_or_default();
-    rows.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-    (1..).zip(rows).map(|(rank, row)| RatingRow { rank, ..row }).collect()
-}
-
-fn notes(settings: &Settings, tally: &Tally) -> Vec<String> {
-    let mut notes = Vec::new();
-    for pairing in tally.pairings.iter().filter(|pairing| pairing.is_repetitive()) {
-        let [engine, opponent] = pairing.engines.map(|place| &settings.engines[place].name);
-        let pairs = pairing.pairs.pairs();
-        notes.push(format!(
-            "{} of the {pairs} pairs of {engine} vs {opponent} repeat an earlier pair move for move, \
-             so Elo and any SPRT verdict are withheld. Use more varied openings.",
-            pairs - pairing.distinct_pairs()
-        ));
-    }
-    let (games, planned) = (tally.games(), settings.planned_games());
-    if games < planned && !tally.test_has_ended() {
-        notes.push(format!("Only {games} of the {planned} planned games were played."));
-    }
-    if let Some(test) = tally.test.as_ref().filter(|test| test.pairs != tally.pairings[0].pairs) {
-        let taken = test.pairs.pairs();
-        notes.push(format!(
-            "The SPRT took the first {taken} pairs; the other figures count all games."
-        ));
-    }
-    if let Some(shard) = settings.shard {
-        notes.push(format!("This is shard {shard}; gates are left to `report`."));
-    }
-    notes
 }

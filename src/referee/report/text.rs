@@ -1,6 +1,7 @@
 //! Results as text, laid out as fastchess users know them.
 
-use super::summary::{EngineSummary, PairingSummary, RatingRow, Results, Summary};
+use super::ranking::RatingRow;
+use super::summary::{EngineSummary, PairingSummary, Results, Summary};
 use crate::stats::{Estimate, Sprt, Verdict};
 
 const RULE: &str = "--------------------------------------------------";
@@ -48,7 +49,21 @@ pub fn gate_lines(summary: &Summary) -> Vec<(&'static str, Verdict, String)> {
         let required = percent(Some(gate.required));
         ("min-score", gate.verdict, format!("Score of at least {required}: {}", gate.verdict))
     });
-    sprt.into_iter().chain(min_score).collect()
+    let forfeits = forfeits(summary);
+    let gates = sprt.into_iter().chain(min_score);
+    gates.map(|(name, verdict, line)| (name, verdict, line + &forfeits)).collect()
+}
+
+/// What follows a verdict that rests on forfeits, however many are allowed.
+fn forfeits(summary: &Summary) -> String {
+    let offenders = summary.engines.iter().filter(|engine| engine.faults > 0);
+    let shares: Vec<String> = offenders.map(|it| format!("{} by {}", it.faults, it.name)).collect();
+    match summary.faults {
+        0 => String::new(),
+        count => {
+            format!("; forfeits: {count} of the {} games ({})", summary.games(), shares.join(", "))
+        }
+    }
 }
 
 pub fn fault_line(summary: &Summary) -> String {

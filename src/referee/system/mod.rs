@@ -7,7 +7,7 @@ mod backend;
 mod watchdog;
 
 pub use backend::{
-    Supervisor, allow_many_files, exit_of, input_is_closed, is_same_file, kill_group, spawn, wait,
+    Supervisor, allow_many_files, exit_of, input_is_closed, kill_group, spawn, wait,
 };
 
 /// Which of a child's output pipes can be read, or have been closed.

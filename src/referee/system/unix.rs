@@ -3,9 +3,7 @@
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -172,12 +170,4 @@ pub fn kill_group(child: &mut Child) {
             Err(_) => break,
         }
     }
-}
-
-/// Whether both paths lead to one regular file.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let identity = |path: &Path| {
-        path.metadata().ok().filter(fs::Metadata::is_file).map(|file| (file.dev(), file.ino()))
-    };
-    identity(a).is_some_and(|a| Some(a) == identity(b))
 }

@@ -1,7 +1,6 @@
 //! Lets the package build where there is no Unix. No engine can be started there.
 
 use std::io;
-use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -40,7 +39,3 @@ pub fn exit_of(_child: &Child) -> Option<Exit> {
 pub fn kill_group(_child: &mut Child) {}
 
 pub fn allow_many_files() {}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
-}

@@ -39,7 +39,7 @@ fn elo(summary: &Summary, timeline: &Timeline) -> Markup {
             series: vec![series(0)],
             band: history(0)
                 .iter()
-                .filter_map(|counts| Some((games(counts), counts.estimate().elo95?)))
+                .filter_map(|counts| Some((games(counts), counts.supported_estimate().elo95?)))
                 .collect(),
             marks: Vec::new(),
         },

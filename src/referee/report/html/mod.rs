@@ -7,7 +7,8 @@ mod replay;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 pub use replay::Selection;
 
-use super::summary::{PairingSummary, RatingRow, Results, Summary};
+use super::ranking::RatingRow;
+use super::summary::{PairingSummary, Results, Summary};
 use super::text::{fault_line, figure, gate_lines, percent, with_margin};
 use crate::games::Board;
 use crate::referee::tally::FaultReport;
@@ -22,7 +23,7 @@ pub fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &B
         Results::Match(pairing) => format!("{} vs {}", pairing.engine, pairing.opponent),
         Results::Tournament { ratings, .. } => format!("Tournament of {} engines", ratings.len()),
     };
-    let played: u64 = summary.pairings().iter().map(|pairing| pairing.games).sum();
+    let played = summary.games();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -54,6 +55,7 @@ pub fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &B
 
 fn verdict(summary: &Summary) -> Markup {
     let (class, headline) = match summary.verdict {
+        _ if summary.error.is_some() => ("fail", "Error"),
         _ if summary.too_many_faults => ("fail", "Too many faults"),
         Some(Verdict::Pass) => ("pass", "Pass"),
         Some(Verdict::Fail) => ("fail", "Fail"),
@@ -63,6 +65,7 @@ fn verdict(summary: &Summary) -> Markup {
     html! {
         section #verdict .(class) {
             strong { (headline) }
+            @if let Some(error) = &summary.error { p { (error) } }
             @for (_, _, line) in gate_lines(summary) { p { (line) } }
             @if summary.too_many_faults { p { (fault_line(summary)) } }
             @for note in &summary.notes { p { (note) } }

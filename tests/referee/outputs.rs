@@ -1,0 +1,117 @@
+//! Nothing stored is lost: no output replaces a journal or an input, and games reach the reports.
+
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Finished, RANDOM, Scratch, finish};
+
+/// Runs `script` in a shell, where `$0` is the referee.
+fn shell(scratch: &Scratch, script: &str) -> Finished {
+    let referee = env!("CARGO_BIN_EXE_plyline-referee");
+    finish(Command::new("sh").args(["-c", script, referee]).current_dir(scratch.path("")))
+}
+
+#[test]
+fn no_output_of_either_program_replaces_a_journal() {
+    let scratch = Scratch::new();
+    let sample = scratch.read("data/format-1.jsonl");
+    let other = "data/format-1.jsonl";
+    for journal in [&sample, &format!("\u{feff}\r\n{sample}"), &sample[..40]] {
+        scratch.write("old", journal);
+        for flag in ["json", "junit", "html", "pgn"] {
+            scratch.refuse(&format!("report --{flag} old {other}"), "old is a journal");
+        }
+        for arguments in [
+            format!("match {RANDOM} --json old"),
+            format!("match {RANDOM} --log old"),
+            format!("audit {other} --json old"),
+            "stats --pentanomial 1,1,1,1,1 --json old".to_owned(),
+            "openings --out old".to_owned(),
+        ] {
+            scratch.refuse(&arguments, "old is a journal");
+        }
+        for job in ["train lms", "train isolation", "train othello", "book --game quarto"] {
+            let run = shell(&scratch, &format!("./plyline {job} --out old"));
+            assert!(run.code == 2 && run.stderr.contains("old is a journal"), "{}", run.stderr);
+        }
+        assert_eq!(&scratch.read("old"), journal);
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output_under_any_name() {
+    let scratch = Scratch::new();
+    symlink("new.jsonl", scratch.path("latest")).unwrap();
+    scratch.refuse(&format!("match {RANDOM} --journal new.jsonl --json latest"), "two purposes");
+    assert!(!scratch.path("new.jsonl").exists());
+
+    scratch.write("games", "a1 a2 b1 b2 c1\n");
+    std::fs::hard_link(scratch.path("games"), scratch.path("twin")).unwrap();
+    scratch.refuse("openings --game ttt --openings games --out twin", "two purposes");
+    scratch.refuse("match --engine 'sh games' --engine ./plyline --pgn games", "two purposes");
+    for script in [
+        "./plyline train lms --teacher games --out games",
+        "./plyline train lms --teacher - --out games <games",
+    ] {
+        assert!(shell(&scratch, script).stderr.contains("two purposes"), "{script}");
+    }
+    assert_eq!(scratch.read("games"), "a1 a2 b1 b2 c1\n");
+    let piped = shell(&scratch, "echo f5d6 | $0 openings --count 1 --openings -");
+    assert_eq!(piped.stdout, "8/8/8/3ox3/3oxx2/3o4/8/8 x\n");
+}
+
+#[test]
+fn links_are_followed_streams_are_added_to_and_a_pipe_holds_no_model() {
+    let scratch = Scratch::new();
+    symlink("real.json", scratch.path("link.json")).unwrap();
+    for _ in ["made", "replaced"] {
+        assert_eq!(shell(&scratch, "./plyline train lms --games 50 --out link.json").code, 0);
+        assert!(
+            scratch.path("link.json").is_symlink() && scratch.read("real.json").contains("lms")
+        );
+    }
+    let piped = shell(&scratch, "mkfifo pipe; ./plyline book --game connect --out pipe");
+    assert!(piped.code == 2 && piped.stderr.contains("not a regular file"));
+    for redirection in ["/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/3 3>>log"] {
+        scratch.write("log", "earlier\n");
+        shell(&scratch, &format!("$0 stats --pentanomial 1,2,3,4,5 --json {redirection}"));
+        let log = scratch.read("log");
+        assert!(log.starts_with("earlier\n") && log.contains("\"games\": 30"), "{log}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_written_fails_before_play() {
+    let scratch = Scratch::new();
+    symlink("loop", scratch.path("loop")).unwrap();
+    scratch.write("file", "");
+    for path in ["nodir/", "nodir/.", "data", "file/x", "file/", "loop", "''", &"x".repeat(300)] {
+        let run = scratch.run(2, &format!("match {RANDOM} --json {path}"));
+        assert!(run.stdout.is_empty(), "{path}: {}", run.stdout);
+    }
+}
+
+#[test]
+fn whatever_ends_a_match_its_games_reach_the_reports() {
+    let scratch = Scratch::new();
+    let assert_reported = |run: Finished, cause: &str| {
+        assert!(run.code == 2 && run.stderr.contains(cause), "{}", run.stderr);
+        assert!(run.stdout.contains("Results of"), "{}", run.stdout);
+        let summary: Value = serde_json::from_str(&scratch.read("json")).unwrap();
+        assert!(summary["games"].as_u64() > Some(0));
+        std::fs::remove_file(scratch.path("json")).unwrap();
+    };
+    let vanishing = "printf '#!/bin/sh\\nrm bot; exec ./faulty.sh crash\\n' >bot; chmod +x bot";
+    let flags = "--game ttt --engine ./bot --engine ./plyline --each depth=1 --json json";
+    assert_reported(shell(&scratch, &format!("{vanishing}; $0 match {flags}")), "bot");
+    let arguments = format!("match --games 20 {RANDOM} --json json");
+    for flag in ["--pgn", "--log"] {
+        assert_reported(scratch.run(2, &format!("{arguments} {flag} /dev/full")), "No space left");
+    }
+    for flag in ["--pgn", "--journal"] {
+        let script = format!("ulimit -f 12; exec $0 {arguments} {flag} large");
+        assert_reported(shell(&scratch, &script), "large");
+    }
+}
