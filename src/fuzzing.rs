@@ -1,11 +1,15 @@
 //! What the targets in `tests/fuzz` call. Each function panics if it finds a fault.
 
+use crate::api::Board;
 use crate::engine::unattended;
+use crate::formats::Source;
+use crate::games::isolation;
+use crate::games::lines::runs::RunWeights;
 use crate::games::othello::weights::{FILE_BYTES, Weights};
-use crate::games::{Board, LineWeights, PlacementValues, RunWeights, isolation};
+use crate::games::quarto::PlacementValues;
+use crate::games::tictactoe::LineWeights;
 use crate::learn::model::{self, Model};
 use crate::protocol::native::Reply;
-use crate::records::Source;
 use crate::rules::random::seeded;
 use crate::rules::spec::Spec;
 use crate::search::{Limits, Task};

@@ -4,13 +4,14 @@
 //! This library exports their entry points and nothing else.
 
 mod agents;
+mod api;
 pub mod engine;
+mod formats;
 mod games;
 mod learn;
 mod output;
 mod platform;
 mod protocol;
-mod records;
 mod referee;
 mod rules;
 mod search;

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::cli::Failure;
 use super::per_second;
 use super::settings::DEFAULT_AGENT;
-use crate::games::Board;
+use crate::api::Board;
+use crate::formats;
 use crate::platform::cpu::Tier;
-use crate::records;
 use crate::search::{Limits, Task};
 
 const HASH_MIB: usize = 16;
@@ -35,7 +35,7 @@ pub fn run() -> Result<(), Failure> {
     writeln!(out, "cpu tier: {}", Tier::chosen().name())?;
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
     for &(game, depth, position) in SEARCHES {
-        let board = records::position(&Board::new(game)?, position)?.board;
+        let board = formats::position(&Board::new(game)?, position)?.board;
         let mut player = board.player(DEFAULT_AGENT, HASH_MIB)?;
         player.new_game();
         let task = Task {

@@ -11,9 +11,10 @@ use clap_complete::{Generator, Shell};
 
 use super::settings::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, Settings, THREADS, whole_number};
 use super::{bench, book, list, serve, solve, train};
-use crate::games::Board;
+use crate::api::Board;
+use crate::formats;
+use crate::formats::{Cause, LineError, SourceError};
 use crate::output::OutputError;
-use crate::records::{self, Cause, LineError, SourceError};
 use crate::rules::spec::SpecError;
 use crate::search::budget::STACK_BYTES;
 
@@ -178,7 +179,7 @@ impl Play {
 
 impl Perft {
     fn run(self) -> Result<(), Failure> {
-        let board = records::position(&self.game, &self.position)?.board;
+        let board = formats::position(&self.game, &self.position)?.board;
         // The count is missing only if this flag is raised, and nothing else holds it.
         let count = board.perft(self.depth, &AtomicBool::new(false)).unwrap_or_default();
         Ok(writeln!(io::stdout(), "{count}")?)

@@ -8,7 +8,7 @@ use super::inbox::Extent;
 use super::lines::Line;
 use super::link::Link;
 use super::settings::Settings;
-use crate::games::{Board, GAMES, Player};
+use crate::api::{Board, GAMES, Player};
 use crate::protocol::native::Reply;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;

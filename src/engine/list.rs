@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::cli::Failure;
 use crate::agents::Listing;
-use crate::games::{AGENTS, Board, GAMES};
+use crate::api::{AGENTS, Board, GAMES};
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();

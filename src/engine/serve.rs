@@ -15,7 +15,7 @@ use super::inbox::Letter;
 use super::lines::read_line;
 use super::link::Link;
 use super::settings::Settings;
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::native::Reply;
 
 /// Speaks the protocol on standard input and output, until `quit` or the end of either.

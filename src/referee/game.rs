@@ -6,7 +6,7 @@ use super::engine_config::{Limits, TimeControl};
 use super::error::{Error, Failure};
 use super::history::History;
 use super::record::{Evidence, Fault, GameRecord, Reason, Score};
-use crate::games::Board;
+use crate::api::Board;
 use crate::rules::{Move, Outcome, Side};
 
 /// Whoever chooses the moves for one side.

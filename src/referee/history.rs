@@ -1,6 +1,6 @@
 //! A game so far: where it began, the moves since, and where they lead.
 
-use crate::games::{Board, MoveError};
+use crate::api::{Board, MoveError};
 use crate::rules::{FenError, Move, Side, Square};
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use super::console::{printable, warn};
 use super::error::Error;
 use super::record::GameRecord;
 use super::settings::Settings;
-use crate::games::Board;
+use crate::api::Board;
 
 const FORMAT: u64 = 1;
 const MAX_LINE_BYTES: u64 = 1 << 20;

@@ -7,7 +7,7 @@ use super::error::{Error, Failure};
 use super::game::{Answer, Player, Turn};
 use super::history::History;
 use super::record::Evidence;
-use crate::games::Board;
+use crate::api::Board;
 use crate::rules::random::derive_seed;
 
 pub struct EnginePlayer<'a> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::console::printable;
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::native;
 use crate::rules::{Move, Outcome, Side};
 

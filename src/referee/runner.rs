@@ -21,7 +21,7 @@ use super::system::Supervisor;
 use super::tally::Tally;
 use super::verdict::Extent;
 use super::{builds, dialects, journal};
-use crate::games::Board;
+use crate::api::Board;
 use crate::output::Output;
 use crate::rules::random::derive_seed;
 

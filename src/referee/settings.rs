@@ -10,7 +10,7 @@ use super::console::printable;
 use super::engine_config::EngineConfig;
 use super::error::Error;
 use super::words::number;
-use crate::games::Board;
+use crate::api::Board;
 use crate::stats::Sprt;
 
 pub const MAX_GAMES: u64 = 1_000_000_000;

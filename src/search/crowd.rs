@@ -1,6 +1,7 @@
 //! Which nodes the threads of one search are in, so that they can keep out of each other's way (ABDADA).
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 const SLOTS: usize = 1 << 12;
 

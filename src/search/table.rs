@@ -1,7 +1,8 @@
 //! The lock-free transposition table of heuristic searches.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Bound;
 use super::value::Value;

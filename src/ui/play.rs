@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::plain;
 use super::session::{Seat, Session};
 use super::thinker::{Conditions, Thinker};
-use crate::records;
+use crate::formats;
 use crate::referee::cli::{EngineArgs, GameArgs, fresh_seed};
 use crate::referee::dialects;
 use crate::referee::engine_config::{EngineConfig, TimeControl};
@@ -80,7 +80,7 @@ impl PlayArgs {
 
     fn opening(&self) -> Result<History, Error> {
         let bad = |cause: &dyn std::fmt::Display| Error::Input(format!("--position: {cause}"));
-        let record = records::position(&self.game.start, &self.position).map_err(|it| bad(&it))?;
+        let record = formats::position(&self.game.start, &self.position).map_err(|it| bad(&it))?;
         History::replay(&self.game.start, record.fen, &record.moves).map_err(|it| bad(&it))
     }
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::thinker::{Opinion, Reply, Thinker};
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::engine_config::TimeControl;
 use crate::referee::error::Error;
 use crate::referee::game::Clock;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::connection::Context;
 use crate::referee::console::{printable, warn};
 use crate::referee::engine_config::EngineConfig;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, require_othello};
+use crate::api::Board;
 use crate::engine::facade::{Engine, NAME, Order, VERSION};
 use crate::engine::lines::Line;
-use crate::games::Board;
 use crate::protocol::gtp::{COMMANDS, Color, Command, Period, Request, Response, RulesQuery};
 use crate::rules::Side;
 use crate::search::Limits;

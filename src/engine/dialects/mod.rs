@@ -55,7 +55,8 @@ impl Dialect {
 
     /// What the session's next line does as it arrives. In GTP every command waits its turn.
     pub fn urgency(&mut self, line: &Line) -> Urgency {
-        use {native_protocol::Command as Native, nboard_protocol::Command as NBoard};
+        use native_protocol::Command as Native;
+        use nboard_protocol::Command as NBoard;
         match self {
             _ if line.too_long => Urgency::InTurn,
             Self::Native(flavor) => {

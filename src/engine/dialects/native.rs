@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, uci};
+use crate::api::{Board, SetupError};
 use crate::engine::facade::{Engine, NAME, Order, VERSION};
 use crate::engine::lines::Line;
 use crate::engine::settings::SettingError;
-use crate::games::{Board, SetupError};
 use crate::protocol::native::{
     Bound, Command, CommandError, Flavor, Go, Info, OptionKind, OptionLine, Position, Query, Reply,
     Score,
@@ -43,7 +43,7 @@ enum Refusal {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("searchmoves: {0}")]
-    SearchMoves(#[from] crate::games::MoveError),
+    SearchMoves(#[from] crate::api::MoveError),
     #[error("unknown variant {0} (choices: cfour, tictactoe, gomokufreestyle)")]
     Variant(Quoted),
     #[error("{TOO_LONG}")]

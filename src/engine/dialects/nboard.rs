@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, require_othello};
+use crate::api::Board;
 use crate::engine::facade::{Engine, NAME, Order};
 use crate::engine::lines::Line;
-use crate::games::Board;
+use crate::formats::ggf;
 use crate::protocol::nboard::{Command, Depth, Reply};
-use crate::records::ggf;
 use crate::rules::Move;
 use crate::search::{self, Bound, Limits, Report, Score};
 

@@ -1,6 +1,6 @@
 //! Where UCI, as chess-variant runners speak it, differs from the native dialect.
 
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::native::{OptionKind, OptionLine};
 use crate::rules::Move;
 

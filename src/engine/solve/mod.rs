@@ -12,8 +12,8 @@ use clap::Args;
 
 use self::row::{Row, Value};
 use super::cli::{Failure, Resources};
-use crate::games::{Board, Prover, Question, Solution, Verdict};
-use crate::records::{MAX_ERRORS_SHOWN, Record, Source};
+use crate::api::{Board, Prover, Question, Solution, Verdict};
+use crate::formats::{MAX_ERRORS_SHOWN, Record, Source};
 use crate::search::{Limits, Task};
 
 #[derive(Debug, Args)]

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::games::{Solution, Verdict};
-use crate::records::Record;
+use crate::api::{Solution, Verdict};
+use crate::formats::Record;
 
 #[derive(Serialize)]
 pub struct Row {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::api::Board;
+use crate::api::duel::duel;
 use crate::engine::checkpoint;
 use crate::engine::cli::Failure;
-use crate::games::Board;
-use crate::games::duel::duel;
 use crate::learn::model::{self, Model};
 use crate::output::Output;
 use crate::rules::spec::Spec;

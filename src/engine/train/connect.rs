@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use clap::{Args, value_parser};
 
 use super::classic::{ModelArgs, progress};
+use crate::api::Board;
+use crate::api::genetic_tuning::Tuning;
 use crate::engine::cli::Failure;
-use crate::games::{Board, Tuning};
 use crate::rules::random::seeded;
 
 const TRIAL_PAIRS: usize = 250;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::classic::{ModelArgs, progress};
+use crate::api::Board;
 use crate::engine::checkpoint;
 use crate::engine::cli::Failure;
-use crate::games::{Board, LineWeights};
+use crate::formats::{Record, Source};
+use crate::games::tictactoe::LineWeights;
 use crate::learn::lms::{Course, Experience, Lesson};
-use crate::records::{Record, Source};
 use crate::rules::random::{derive_seed, seeded};
 
 const EXPERT_GAMES: u64 = 100;

@@ -3,8 +3,9 @@
 use clap::{Args, value_parser};
 
 use super::classic::{ModelArgs, progress};
+use crate::api::Board;
 use crate::engine::cli::Failure;
-use crate::games::{Board, PlacementValues};
+use crate::games::quarto::PlacementValues;
 
 /// Play with the result by `--agent policy:place=rl,model=FILE`.
 #[derive(Debug, Args)]

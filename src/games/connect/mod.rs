@@ -6,14 +6,12 @@ mod rules;
 mod solver;
 mod textbook;
 
-use rules::Connect;
+pub use rules::Connect;
 
-use super::board::{Rules, erase};
-use super::lines::Size;
 use crate::agents::Expertise;
 use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
-use crate::rules::bits::{Bits, Wide};
+use crate::rules::bits::Bits;
 use crate::search::deepening::Style;
 
 pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
@@ -21,15 +19,6 @@ pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
 /// The game that the book is for.
 pub fn standard() -> impl Expertise {
     Connect::<u64>::new(solver::STANDARD_SIZE, Tier::chosen())
-}
-
-pub(super) fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
-    let size = Size { width, height, line };
-    match size.bits() {
-        ..=64 => erase(Connect::<u64>::new(size, tier)),
-        65..=128 => erase(Connect::<u128>::new(size, tier)),
-        _ => erase(Connect::<Wide>::new(size, tier)),
-    }
 }
 
 impl<B: Bits> Expertise for Connect<B> {
@@ -66,6 +55,7 @@ mod tests {
     use std::io;
 
     use super::*;
+    use crate::games::lines::Size;
     use crate::learn::book::{Progress, complete};
     use crate::search::book::Book;
 

@@ -11,20 +11,14 @@ mod textbook;
 pub mod tuning;
 
 use evaluation::Territory;
-use rules::Isolation;
+pub use rules::Isolation;
 use solver::Regions;
 pub use territory::Weights;
 
-use super::board::{Rules, erase};
 use crate::agents::{Best, Built, Expertise};
 use crate::learn::model;
-use crate::platform::cpu::Tier;
 use crate::rules::spec::Spec;
 use crate::search::deepening::Style;
-
-pub(super) fn open(width: u32, height: u32, tier: Tier) -> Rules {
-    erase(Isolation::new(width, height, tier))
-}
 
 /// `best` with the weights in a file, if that is what `spec` asks for.
 fn best_with_model(game: &Isolation, spec: &mut Spec, bytes: usize) -> Built<Isolation> {

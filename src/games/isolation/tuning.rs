@@ -8,7 +8,7 @@ use super::evaluation::Territory;
 use super::rules::{Isolation, Knights};
 use super::territory::{FEATURES, Weights};
 use crate::agents::Expertise;
-use crate::games::duel::Results;
+use crate::api::duel::Results;
 use crate::learn::spsa::Spsa;
 use crate::platform::cpu::Tier;
 use crate::rules::random::{Rng, derive_seed, seeded};

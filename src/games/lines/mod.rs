@@ -3,7 +3,6 @@
 mod geometry;
 pub mod runs;
 mod stones;
-pub mod tuning;
 pub mod windows;
 
 pub use geometry::{Geometry, Size};

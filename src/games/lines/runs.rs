@@ -15,7 +15,7 @@ use crate::search::mcts::MAX_LEVEL;
 
 /// One more than the stones in the longest line.
 const COUNTS: usize = 20;
-pub(super) const MAX_WEIGHT: f64 = 1e18;
+pub const MAX_WEIGHT: f64 = 1e18;
 
 pub const LISTING: Listing = Listing::new(
     "runs",

@@ -2,7 +2,7 @@
 
 mod evaluation;
 mod forecast;
-mod kernel;
+pub mod kernel;
 mod lookahead;
 mod notation;
 mod patterns;
@@ -13,20 +13,14 @@ mod textbook;
 pub mod training;
 pub mod weights;
 
-use kernel::{Kernel, with_kernel};
-use rules::Othello;
+use kernel::Kernel;
+pub use rules::Othello;
 use weights::Weights;
 
-use super::board::{Rules, erase};
 use crate::agents::{Best, Built, Expertise};
 use crate::learn::model;
-use crate::platform::cpu::Tier;
 use crate::rules::spec::Spec;
 use crate::search::deepening::Style;
-
-pub(super) fn open(tier: Tier) -> Rules {
-    with_kernel!(tier, |kernel| erase(Othello { kernel }))
-}
 
 /// `best` with the weights in a file, if that is what `spec` asks for.
 fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>> {

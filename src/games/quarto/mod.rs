@@ -12,9 +12,8 @@ mod symmetry;
 mod textbook;
 
 pub use placement::PlacementValues;
-use rules::Quarto;
+pub use rules::Quarto;
 
-use super::board::{Rules, erase};
 use crate::agents::Expertise;
 use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
@@ -28,10 +27,6 @@ pub const BOOK_SCOPE: Scope = Scope { plies: 6, easy_nodes: 0 };
 /// The game that the book is for.
 pub fn standard() -> impl Expertise {
     Quarto::new(false, Tier::chosen())
-}
-
-pub(super) fn open(squares: bool, tier: Tier) -> Rules {
-    erase(Quarto::new(squares, tier))
 }
 
 impl Expertise for Quarto {

@@ -7,24 +7,12 @@ mod solver;
 mod textbook;
 
 pub use lms::LineWeights;
-use rules::TicTacToe;
+pub use rules::TicTacToe;
 
-use super::board::{Rules, erase};
-use super::lines::Size;
 use super::lines::windows::Windows;
 use crate::agents::Expertise;
-use crate::platform::cpu::Tier;
-use crate::rules::bits::{Bits, Wide};
+use crate::rules::bits::Bits;
 use crate::search::deepening::Style;
-
-pub(super) fn open(width: u32, height: u32, line: u32, tier: Tier) -> Rules {
-    let size = Size { width, height, line };
-    match size.bits() {
-        ..=64 => erase(TicTacToe::<u64>::new(size, tier)),
-        65..=128 => erase(TicTacToe::<u128>::new(size, tier)),
-        _ => erase(TicTacToe::<Wide>::new(size, tier)),
-    }
-}
 
 impl<B: Bits> Expertise for TicTacToe<B> {
     type Evaluator = evaluation::Threats<B>;

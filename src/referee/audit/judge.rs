@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::games::{Board, Prover, Question};
+use crate::api::{Board, Prover, Question};
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 

@@ -15,7 +15,7 @@ use super::openings;
 use super::record::{GameRecord, Reason};
 use super::tally::Tally;
 use super::verdict::Extent;
-use crate::games::{Board, Prover};
+use crate::api::{Board, Prover};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
 

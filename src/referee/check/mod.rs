@@ -15,7 +15,7 @@ use super::error::{Error, Failure};
 use super::halt::{Halt, INTERRUPTED};
 use super::record::Reason;
 use super::system::Supervisor;
-use crate::games::Board;
+use crate::api::Board;
 
 /// After this many waits in vain the rest is skipped, so that a mute engine takes little time.
 const MAX_STALLS: usize = 2;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::native::{Command, Flavor, Reply};
 use crate::protocol::words::Quoted;
 use crate::referee::connection::Connection;

@@ -189,8 +189,7 @@ fn finished_game(probe: &mut Probe) -> Checked {
 fn queries(probe: &mut Probe) -> Checked {
     probe.begin()?;
     let spec = probe.query("game")?;
-    let names_game =
-        crate::games::Board::new(&spec).is_ok_and(|it| it.spec() == probe.start.spec());
+    let names_game = crate::api::Board::new(&spec).is_ok_and(|it| it.spec() == probe.start.spec());
     require(names_game, format_args!("answered query game with {}", Quoted::new(&spec)))?;
     for history in probe.sample_game() {
         let board = history.board();

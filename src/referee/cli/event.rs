@@ -11,7 +11,7 @@ use rand::rngs::SysRng;
 
 use super::engines::EngineArgs;
 use super::gates::{FaultArgs, GateArgs};
-use crate::games::Board;
+use crate::api::Board;
 use crate::output::Claims;
 use crate::referee::console::warn;
 use crate::referee::error::Error;

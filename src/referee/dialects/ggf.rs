@@ -98,8 +98,8 @@ pub fn record(history: &History, clocks: Option<[Clock; 2]>, in_fractions: bool)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Board;
-    use crate::records::ggf;
+    use crate::api::Board;
+    use crate::formats::ggf;
 
     fn game(moves: &str) -> History {
         let mut history = History::new(Board::new("othello").unwrap(), None);

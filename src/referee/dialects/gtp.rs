@@ -8,7 +8,7 @@ use nom::character::complete::{digit0, one_of};
 use nom::combinator::rest;
 
 use super::{Dialect, forced_pass, reads_fractions, seconds};
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::words::{Parsed, Quoted};
 use crate::referee::connection::Connection;
 use crate::referee::engine_config::EngineConfig;

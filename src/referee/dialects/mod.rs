@@ -16,7 +16,7 @@ use super::engine_config::{EngineConfig, Proto};
 use super::error::{Error, Failure};
 use super::game::{Answer, Turn};
 use super::history::History;
-use crate::games::Board;
+use crate::api::Board;
 
 /// Turns a player's duties into one protocol's lines.
 pub trait Dialect: Send {

@@ -8,7 +8,7 @@ use nom::number::complete::double;
 use nom::sequence::preceded;
 
 use super::{Dialect, forced_pass, ggf, reads_fractions};
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::words::{Parsed, keyword, number, word};
 use crate::referee::connection::Connection;
 use crate::referee::engine_config::EngineConfig;

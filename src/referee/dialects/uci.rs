@@ -1,6 +1,6 @@
 //! What UCI engines need beyond the grammar that they share with UGI.
 
-use crate::games::Board;
+use crate::api::Board;
 
 pub fn objection(game: &Board, has_variant: bool) -> Option<String> {
     if !game.has_uci_notation() {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use super::{Dialect, Setting, uci};
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
 use crate::referee::connection::Connection;
 use crate::referee::console::printable;

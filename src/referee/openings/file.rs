@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Openings;
-use crate::games::Board;
-use crate::records::Source;
+use crate::api::Board;
+use crate::formats::Source;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
 use crate::referee::history::History;

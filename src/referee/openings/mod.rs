@@ -17,7 +17,7 @@ use super::settings::{Settings, Shard};
 use super::tally::Tally;
 use super::verdict::Extent;
 use super::words::number;
-use crate::games::Board;
+use crate::api::Board;
 use crate::rules::MAX_MOVES;
 
 /// The value of `--openings`.

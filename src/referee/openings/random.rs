@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::halt::Halt;
 use crate::referee::history::History;
 use crate::rules::random::{Rng, seeded};

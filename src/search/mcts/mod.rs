@@ -6,7 +6,6 @@ mod tree;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
-
 pub use playout::{MAX_LEVEL, Playouts, Policy};
 pub use tree::Tree;
 

@@ -4,7 +4,7 @@ use ratatui::layout::Position;
 
 use super::board::Marks;
 use super::layout::{Layout, SLOTS_IN_A_ROW};
-use crate::games::{Board, MoveError};
+use crate::api::{Board, MoveError};
 use crate::rules::{Move, Square};
 
 pub struct Chooser {

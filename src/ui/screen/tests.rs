@@ -11,7 +11,7 @@ use ratatui::crossterm::event::{
 use tempfile::TempDir;
 
 use super::app::{App, Exit};
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::engine_config::EngineConfig;
 use crate::referee::halt::Halt;
 use crate::referee::history::History;

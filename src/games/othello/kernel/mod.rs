@@ -39,7 +39,7 @@ macro_rules! with_kernel {
         }
     };
 }
-pub(super) use with_kernel;
+pub(crate) use with_kernel;
 
 /// The step to the next cell along a row, down a column, and on each diagonal.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];

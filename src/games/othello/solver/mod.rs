@@ -5,6 +5,7 @@ mod last_cell;
 mod ordering;
 mod search;
 
+pub use last::LastCells;
 use search::Search;
 
 use super::kernel::Kernel;
@@ -16,8 +17,6 @@ use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::solver::{Desk, Prospect, Scale, Solver, Survey};
-
-pub use last::LastCells;
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 5;

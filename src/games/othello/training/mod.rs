@@ -7,13 +7,13 @@ mod fitting;
 mod self_play;
 
 use rayon::prelude::*;
+use self_play::Sample;
 
 use super::kernel::{Kernel, with_kernel};
 use super::rules::Othello;
 use super::weights::{ENDGAME_NOISE, MIDGAME_NOISE, PHASES, Weights};
 use crate::platform::cpu::Tier;
 use crate::rules::random::{derive_seed, seeded};
-use self_play::Sample;
 
 /// One game in this many is kept out of the fit, to measure it.
 const HELD_OUT: usize = 32;

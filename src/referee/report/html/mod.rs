@@ -10,7 +10,7 @@ pub use replay::Selection;
 use super::ranking::RatingRow;
 use super::summary::{PairingSummary, Results, Summary};
 use super::text::{fault_line, figure, gate_lines, percent, with_margin};
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::tally::FaultReport;
 use crate::referee::timeline::Timeline;
 use crate::stats::Verdict;

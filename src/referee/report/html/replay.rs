@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::games::Board;
+use crate::api::Board;
 use crate::referee::record::{GameRecord, Score};
 use crate::referee::tally::MAX_FAULTS_SHOWN;
 use crate::rules::grid::EMPTY;

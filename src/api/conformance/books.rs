@@ -1,7 +1,7 @@
 //! The built-in books, against published results and against the solvers.
 
 use super::{after, board};
-use crate::games::{Board, Question};
+use crate::api::{Board, Question};
 use crate::rules::Move;
 use crate::rules::random::seeded;
 use crate::search::{Limits, Task};

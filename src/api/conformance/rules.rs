@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use rand::RngExt;
 
 use super::{SPECS, after, board, random_game, rows};
-use crate::games::{Board, GAMES};
+use crate::api::{Board, GAMES};
 use crate::platform::cpu::Tier;
 use crate::rules::random::seeded;
 use crate::rules::{Outcome, Side};

@@ -9,7 +9,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::{Cause, Record};
-use crate::games::{Board, SetupError};
+use crate::api::{Board, SetupError};
 use crate::protocol::words::{Parsed, keyword, seconds};
 use crate::rules::Side;
 use crate::rules::notation::quoted;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::solving::for_endings;
 use super::{SPECS, after, board, random_game};
-use crate::games::duel::duel;
-use crate::games::{Board, GAMES};
+use crate::api::duel::duel;
+use crate::api::{Board, GAMES};
 use crate::platform::cpu::Tier;
 use crate::rules::random::seeded;
 use crate::rules::{Move, Outcome};

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use nom::Parser;
 
 use super::{Cause, Record};
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::words::{integer, keyword};
 use crate::rules::Move;
 use crate::rules::notation::quoted;

@@ -9,7 +9,7 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
 
 use super::{Cause, Record};
-use crate::games::Board;
+use crate::api::Board;
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
 

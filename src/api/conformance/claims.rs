@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::{after, random_game};
-use crate::games::{Board, Question, Verdict};
+use crate::api::{Board, Question, Verdict};
 use crate::rules::random::{derive_seed, seeded};
 use crate::search::{Bound, Limits, Line, Report, Score, Task};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::solving::for_endings;
 use super::{SPECS, after, board, random_game};
-use crate::games::{Board, Player};
+use crate::api::{Board, Player};
 use crate::platform::cpu::Tier;
 use crate::rules::random::{derive_seed, seeded};
 use crate::rules::{Outcome, Side};

@@ -3,9 +3,9 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::runs::{MAX_WEIGHT, RunWeights};
-use crate::games::duel::{Results, duel};
-use crate::games::{Board, Player};
+use super::duel::{Results, duel};
+use super::{Board, Player};
+use crate::games::lines::runs::{MAX_WEIGHT, RunWeights};
 use crate::learn::genetic::{self, Genome};
 use crate::learn::model::rounded;
 use crate::rules::random::{Rng, seeded};

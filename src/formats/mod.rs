@@ -14,7 +14,7 @@ use line::Answers;
 pub use line::Claim;
 pub use source::{Source, SourceError};
 
-use crate::games::{Board, Setup, SetupError};
+use crate::api::{Board, Setup, SetupError};
 use crate::rules::Move;
 
 /// The longest line, or game in GGF or PGN, that is read.
@@ -71,7 +71,7 @@ pub enum Cause {
     )]
     ScoreOrMoves(i32),
     #[error("in the answer, {0}")]
-    ClaimedMove(crate::games::MoveError),
+    ClaimedMove(crate::api::MoveError),
     #[error("this is a game of {found}, not of {expected}")]
     OtherGame { found: String, expected: String },
     #[error("bad PGN at {0}")]

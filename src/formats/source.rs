@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Answers, Cause, LineError, Records};
-use crate::games::Board;
+use crate::api::Board;
 
 /// The largest file that is read.
 const MAX_FILE_MIB: u64 = 256;

@@ -3,8 +3,8 @@
 use super::classic::{choose, unlimited};
 use super::solving::Minimax;
 use super::{after, board, random_game};
-use crate::games::Board;
-use crate::games::duel::duel;
+use crate::api::Board;
+use crate::api::duel::duel;
 use crate::rules::random::seeded;
 use crate::rules::{Move, Outcome};
 use crate::search::{Score, Task};

@@ -2,9 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::Rules;
-use super::{connect, isolation, othello, quarto, tictactoe};
+use super::board::{Rules, erase};
+use crate::games::connect::Connect;
+use crate::games::isolation::Isolation;
+use crate::games::lines::Size;
+use crate::games::othello::Othello;
+use crate::games::othello::kernel::with_kernel;
+use crate::games::quarto::Quarto;
+use crate::games::tictactoe::TicTacToe;
 use crate::platform::cpu::Tier;
+use crate::rules::bits::Wide;
 use crate::rules::spec::{Spec, SpecError};
 
 /// One game.
@@ -29,41 +36,53 @@ const fn number(key: &'static str, default: u32, range: RangeInclusive<u32>) -> 
     Parameter { key, default, range: Some(range) }
 }
 
+/// Opens a game of lines on the narrowest bitboard that holds it.
+macro_rules! open_lines {
+    ($game:ident, $values:ident, $tier:ident) => {{
+        let size = Size { width: $values[0], height: $values[1], line: $values[2] };
+        match size.bits() {
+            ..=64 => erase($game::<u64>::new(size, $tier)),
+            65..=128 => erase($game::<u128>::new(size, $tier)),
+            _ => erase($game::<Wide>::new(size, $tier)),
+        }
+    }};
+}
+
 pub static GAMES: [Entry; 5] = [
     Entry {
         name: "tictactoe",
         aliases: &["ttt", "tic-tac-toe"],
         presets: &[("gomoku", &[15, 15, 5])],
         parameters: &[number("w", 3, 1..=19), number("h", 3, 1..=19), number("n", 3, 1..=19)],
-        open: |values, tier| tictactoe::open(values[0], values[1], values[2], tier),
+        open: |values, tier| open_lines!(TicTacToe, values, tier),
     },
     Entry {
         name: "connect",
         aliases: &["connect4", "cfour", "connect-n"],
         presets: &[],
         parameters: &[number("w", 7, 1..=19), number("h", 6, 1..=19), number("n", 4, 1..=19)],
-        open: |values, tier| connect::open(values[0], values[1], values[2], tier),
+        open: |values, tier| open_lines!(Connect, values, tier),
     },
     Entry {
         name: "othello",
         aliases: &["reversi"],
         presets: &[],
         parameters: &[],
-        open: |_, tier| othello::open(tier),
+        open: |_, tier| with_kernel!(tier, |kernel| erase(Othello { kernel })),
     },
     Entry {
         name: "quarto",
         aliases: &[],
         presets: &[],
         parameters: &[Parameter { key: "squares", default: 0, range: None }],
-        open: |values, tier| quarto::open(values[0] != 0, tier),
+        open: |values, tier| erase(Quarto::new(values[0] != 0, tier)),
     },
     Entry {
         name: "isolation",
         aliases: &[],
         presets: &[],
         parameters: &[number("w", 11, 3..=11), number("h", 9, 3..=11)],
-        open: |values, tier| isolation::open(values[0], values[1], tier),
+        open: |values, tier| erase(Isolation::new(values[0], values[1], tier)),
     },
 ];
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{after, board, random_game, rows};
-use crate::games::{Board, Question, Solution, Verdict};
+use crate::api::{Board, Question, Solution, Verdict};
 use crate::platform::cpu::Tier;
 use crate::rules::Outcome;
 use crate::rules::random::seeded;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Cause, Record};
-use crate::games::Board;
+use crate::api::Board;
 use crate::rules::notation::quoted;
 
 const FORMAT: u64 = 1;

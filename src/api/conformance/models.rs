@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::games::{LineWeights, PlacementValues, RunWeights};
+use crate::games::lines::runs::RunWeights;
+use crate::games::quarto::PlacementValues;
+use crate::games::tictactoe::LineWeights;
 use crate::learn::model::{Model, decode};
 use crate::rules::random::seeded;
 
