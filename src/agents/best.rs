@@ -9,13 +9,14 @@ use super::swindle::hardest_to_answer;
 use super::{Agent, Built};
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move};
-use crate::search::deepening::{Deepening, Style};
-use crate::search::evaluator::Evaluator;
-use crate::search::proof::{Candidate, Goal, Oracle, Proof, RECALL_NODES};
-use crate::search::proof_table::ProofTable;
-use crate::search::solver::{Prospect, Scale, Solver};
-use crate::search::table::Table;
-use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task, value};
+use crate::search::alphabeta::deepening::{Deepening, Style};
+use crate::search::alphabeta::evaluator::Evaluator;
+use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::value;
+use crate::search::proof::root::{Candidate, Goal, Oracle, Proof, RECALL_NODES};
+use crate::search::proof::solver::{Prospect, Scale, Solver};
+use crate::search::proof::table::ProofTable;
+use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task};
 
 /// What a game offers to [`Best`].
 pub trait Expertise: Game + Sized {

@@ -1,9 +1,9 @@
 //! Turns what a proof knows into lines that claim that much and no more.
 
 use crate::rules::Move;
-use crate::search::proof::Candidate;
-use crate::search::proof_table::Bounds;
-use crate::search::solver::Scale;
+use crate::search::proof::root::Candidate;
+use crate::search::proof::solver::Scale;
+use crate::search::proof::table::Bounds;
 use crate::search::{Bound, Line, Score};
 
 /// Makes the lines of one position.

@@ -4,11 +4,11 @@ use super::{Agent, Textbook};
 use crate::rules::bits::mix;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{MAX_MOVES, Move, Outcome, Side};
-use crate::search::deepening::{Deepening, Driver, Style};
-use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::deepening::{Deepening, Driver, Style};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::value::{MAX_ESTIMATE, Value};
 use crate::search::ordering::{History, MoveQueue};
-use crate::search::table::Table;
-use crate::search::value::{MAX_ESTIMATE, Value};
 use crate::search::{Budget, Choice, Limits, Task};
 
 const DRIVERS: [(&str, Driver); 3] =

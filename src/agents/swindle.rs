@@ -1,8 +1,8 @@
 //! Picks, among equally good moves in a drawn or lost position, the one that is hardest to answer.
 
 use crate::rules::{Game, Move};
-use crate::search::proof::{Oracle, Proof};
-use crate::search::solver::{Prospect, Solver};
+use crate::search::proof::root::{Oracle, Proof};
+use crate::search::proof::solver::{Prospect, Solver};
 use crate::search::{Budget, Stopped};
 
 /// The move, of those that keep the proven value, after which the largest share of replies throw the result away.

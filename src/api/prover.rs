@@ -8,9 +8,9 @@ use super::agents::Playable;
 use crate::platform::memory::MIB;
 use crate::rules::Move;
 use crate::rules::spec::SpecError;
-use crate::search::proof::{Goal, Oracle, Proof};
-use crate::search::proof_table::ProofTable;
-use crate::search::solver::{Scale, Solver, plies_to_end};
+use crate::search::proof::root::{Goal, Oracle, Proof};
+use crate::search::proof::solver::{Scale, Solver, plies_to_end};
+use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Stopped, Task};
 
 /// A proof within this many nodes is made in a table of its own. In a large one each of its entries would cost a page.

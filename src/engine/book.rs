@@ -11,7 +11,7 @@ use super::settings::HASH_MIB;
 use crate::games::{connect, quarto};
 use crate::learn::book::{Progress, Scope, complete};
 use crate::platform::memory::MIB;
-use crate::search::book::{Book, MAX_FILE_BYTES};
+use crate::search::proof::book::{Book, MAX_FILE_BYTES};
 
 /// It saves as it goes, and goes on from FILE if that exists. It uses every core, or RAYON_NUM_THREADS of them.
 #[derive(Debug, Args)]

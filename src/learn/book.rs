@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use crate::agents::Expertise;
 use crate::platform::memory::MIB;
-use crate::search::book::{Book, Entry};
-use crate::search::deepening::Deepening;
-use crate::search::proof::{Goal, Oracle, Proof};
-use crate::search::proof_table::ProofTable;
-use crate::search::table::Table;
+use crate::search::alphabeta::deepening::Deepening;
+use crate::search::alphabeta::transposition::Table;
+use crate::search::proof::book::{Book, Entry};
+use crate::search::proof::root::{Goal, Oracle, Proof};
+use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Limits, Stopped, Task};
 
 /// The heuristic search that chooses among the moves with the best result.

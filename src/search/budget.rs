@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::crowd::Crowd;
+use super::parallel::abdada::Crowd;
 use super::{Line, Report, Task};
 
 /// Work smaller than this is not worth starting threads for.

@@ -12,7 +12,7 @@ use crate::agents::Expertise;
 use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Bits;
-use crate::search::deepening::Style;
+use crate::search::alphabeta::deepening::Style;
 
 pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
 
@@ -57,7 +57,7 @@ mod tests {
     use super::*;
     use crate::games::lines::Size;
     use crate::learn::book::{Progress, complete};
-    use crate::search::book::Book;
+    use crate::search::proof::book::Book;
 
     #[test]
     fn a_book_taken_up_at_any_save_ends_as_one_that_never_stopped() {

@@ -5,9 +5,9 @@ use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
-use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
-use crate::search::value::Value;
 
 /// The weights count in this many parts of a reported point.
 const PARTS: i32 = 8;

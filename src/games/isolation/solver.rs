@@ -9,11 +9,11 @@ use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
+use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::budget::Teamwork;
-use crate::search::evaluator::Evaluator;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.

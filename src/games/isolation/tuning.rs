@@ -13,9 +13,10 @@ use crate::learn::spsa::Spsa;
 use crate::platform::cpu::Tier;
 use crate::rules::random::{Rng, derive_seed, seeded};
 use crate::rules::{Game, Move};
-use crate::search::deepening::Deepening;
-use crate::search::table::Table;
-use crate::search::value::{self, Value};
+use crate::search::alphabeta::deepening::Deepening;
+use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::value;
+use crate::search::alphabeta::value::Value;
 use crate::search::{Budget, Limits, Task};
 
 /// The two placements and two moves a side, all random.

@@ -6,9 +6,9 @@ use super::rules::{Othello, PASS, Position};
 use super::weights::{UNIT, Weights};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome};
-use crate::search::evaluator::{Candidates, Evaluator, Forecast};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator, Forecast};
+use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
-use crate::search::value::Value;
 
 /// How many standard deviations outside the window a shallow search must land to stand for a deep one.
 const CONFIDENCE: f32 = 1.2;

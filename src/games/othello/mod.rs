@@ -20,7 +20,7 @@ use weights::Weights;
 use crate::agents::{Best, Built, Expertise};
 use crate::learn::model;
 use crate::rules::spec::Spec;
-use crate::search::deepening::Style;
+use crate::search::alphabeta::deepening::Style;
 
 /// `best` with the weights in a file, if that is what `spec` asks for.
 fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>> {

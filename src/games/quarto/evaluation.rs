@@ -4,9 +4,10 @@ use super::chances::{Chances, Incidence};
 use super::ordering::rank_safe_moves;
 use super::rules::{Pieces, Quarto};
 use crate::rules::Game;
-use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::value;
+use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
-use crate::search::value::{self, Value};
 
 /// Counts the pieces that are safe to give. If no more become unsafe, an odd number leaves the last to the mover.
 pub struct SafePieces(pub Incidence<3>);

@@ -11,7 +11,8 @@ use crate::learn::model;
 use crate::rules::random::{Rng, seeded};
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Outcome};
-use crate::search::value::{self, Value};
+use crate::search::alphabeta::value;
+use crate::search::alphabeta::value::Value;
 use crate::search::{Choice, Task, mcts};
 
 /// The most free squares, after the placement, at which each rule looks ahead.

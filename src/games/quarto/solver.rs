@@ -5,11 +5,11 @@ use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
 use super::rules::{Pieces, Quarto, members};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
-use crate::search::book::Book;
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::book::Book;
+use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 /// The least number of empty cells at which a node uses the table, at which threads share it,

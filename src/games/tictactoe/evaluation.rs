@@ -5,9 +5,10 @@ use crate::games::lines::Stones;
 use crate::games::lines::windows::{Outlook, Windows, weighted};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, MAX_MOVES, Move};
-use crate::search::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::value;
+use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
-use crate::search::value::{self, Value};
 
 /// The worth of a live window that lacks 1, 2, 3 and 4 stones. The mover's count for more, since it has the initiative.
 const OWN_WORTH: [i32; 4] = [0, 60, 16, 2];

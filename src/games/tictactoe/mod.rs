@@ -12,7 +12,7 @@ pub use rules::TicTacToe;
 use super::lines::windows::Windows;
 use crate::agents::Expertise;
 use crate::rules::bits::Bits;
-use crate::search::deepening::Style;
+use crate::search::alphabeta::deepening::Style;
 
 impl<B: Bits> Expertise for TicTacToe<B> {
     type Evaluator = evaluation::Threats<B>;

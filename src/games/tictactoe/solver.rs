@@ -10,8 +10,8 @@ use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, Move};
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 /// Up to this many stones, positions are searched in one orientation only.

@@ -12,10 +12,10 @@ use crate::games::lines::{Geometry, Size, Stones};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::Stopped;
-use crate::search::book::Book;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::Bounds;
-use crate::search::solver::{Desk, Prospect, Solver, Survey};
+use crate::search::proof::book::Book;
+use crate::search::proof::solver::{Desk, Prospect, Solver, Survey};
+use crate::search::proof::table::Bounds;
 
 pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
 const MAX_COLUMNS: usize = 19;

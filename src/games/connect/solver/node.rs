@@ -4,7 +4,7 @@ use super::STANDARD_SIZE;
 use crate::games::connect::safe_landings;
 use crate::games::lines::{Geometry, Stones};
 use crate::rules::bits::Bits;
-use crate::search::solver::{win_in, win_with};
+use crate::search::proof::solver::{win_in, win_with};
 
 /// A board as the solver sees it.
 #[derive(Clone, Copy)]

@@ -10,8 +10,8 @@ use crate::rules::Move;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Turns, win_in};
+use crate::search::proof::solver::{Desk, Turns, win_in};
+use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 /// From this many empty cells up, a node is worth a trip to main memory and a look at its children's entries.

@@ -16,7 +16,7 @@ use super::weights::{UNIT, Weights};
 use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
-use crate::search::solver::{Desk, Prospect, Scale, Solver, Survey};
+use crate::search::proof::solver::{Desk, Prospect, Scale, Solver, Survey};
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 5;

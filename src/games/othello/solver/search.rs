@@ -13,8 +13,8 @@ use crate::rules::Move;
 use crate::rules::bits::Bits;
 use crate::search::budget::Teamwork;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof_table::{Bounds, Fact, Key};
-use crate::search::solver::{Desk, Turns};
+use crate::search::proof::solver::{Desk, Turns};
+use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 // How a node is searched, by its number of empty cells. Each rule holds from its number up.

@@ -5,11 +5,11 @@ use std::sync::Mutex;
 
 use super::evaluator::{Candidates, Evaluator};
 use super::node::{Node, Searcher, Window};
-use super::ordering::{History, MoveQueue};
-use super::table::Table;
+use super::transposition::Table;
 use super::value::{self, INFINITY, Value};
-use super::{Bound, Budget, Line, Score, Stopped, Task};
 use crate::rules::{Game, Move};
+use crate::search::ordering::{History, MoveQueue};
+use crate::search::{Bound, Budget, Line, Score, Stopped, Task};
 
 /// The certainty of a search that reached the end of the game with reductions. Nothing measures their error.
 const REDUCED_CERTAINTY: u8 = 50;

@@ -8,7 +8,7 @@ const SLOTS: usize = 1 << 12;
 /// A hint only: a collision costs some time and never changes a result.
 ///
 /// A slot holds a node's key while a thread is in it, and the key's complement once one has finished it.
-pub(super) struct Crowd([AtomicU64; SLOTS]);
+pub struct Crowd([AtomicU64; SLOTS]);
 
 impl Crowd {
     pub fn new() -> Self {

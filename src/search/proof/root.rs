@@ -1,10 +1,10 @@
 //! The root of an exact search: which questions to put to a solver, and what its answers add up to.
 
 use super::book::Entry;
-use super::proof_table::{Bounds, ProofTable};
 use super::solver::{Desk, Scale, Solver};
-use super::{Budget, Stopped};
+use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move};
+use crate::search::{Budget, Stopped};
 
 /// What it takes to find a proof again in the table.
 pub const RECALL_NODES: u64 = 8;

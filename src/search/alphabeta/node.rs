@@ -1,13 +1,13 @@
 //! Principal variation search below the root.
 
-use super::budget::Teamwork;
 use super::deepening::{Driver, Style};
 use super::evaluator::{Candidates, Evaluator};
-use super::ordering::{History, MoveQueue};
-use super::table::{Entry, Table};
+use super::transposition::{Entry, Table};
 use super::value::{self, INFINITY, Value};
-use super::{Bound, Stopped, Worker};
 use crate::rules::{Game, Move};
+use crate::search::budget::Teamwork;
+use crate::search::ordering::{History, MoveQueue};
+use crate::search::{Bound, Stopped, Worker};
 
 /// The least depth at which threads share out a node's moves.
 const TEAM_DEPTH: u32 = 5;

@@ -4,10 +4,10 @@ use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Bound;
 use super::value::Value;
 use crate::platform::memory::{SharedWords, prefetch};
 use crate::rules::Move;
+use crate::search::Bound;
 
 /// What a search of `depth` plies found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::value;
+    use crate::search::alphabeta::value;
 
     #[test]
     fn an_entry_is_kept_whole_and_never_returns_once_forgotten() {

@@ -1,8 +1,8 @@
 //! What a heuristic search needs to know about a game beyond its rules.
 
-use super::ordering::{History, MoveQueue};
 use super::value::{self, Value};
 use crate::rules::{Game, Move, Outcome};
+use crate::search::ordering::{History, MoveQueue};
 
 /// Which moves an evaluator has put up for search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The scale on which heuristic searches compare positions.
 
-use super::Score;
 use crate::rules::{Game, Outcome};
+use crate::search::Score;
 
 /// A value for the mover: an estimate up to [`MAX_ESTIMATE`], and a forced win or loss beyond it.
 ///

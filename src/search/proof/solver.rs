@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 
 use super::book::Book;
-use super::budget::Teamwork;
-use super::ordering::MoveQueue;
-use super::proof_table::{Bounds, ProofTable};
-use super::value::{self, Value};
-use super::{Score, Stopped, Worker};
+use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move, Outcome};
+use crate::search::alphabeta::value;
+use crate::search::alphabeta::value::Value;
+use crate::search::budget::Teamwork;
+use crate::search::ordering::MoveQueue;
+use crate::search::{Score, Stopped, Worker};
 
 /// The meaning of a solver's values. They are consecutive integers, 0 for a draw and positive for the mover's win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,7 @@
+//! Heuristic search: principal variation search under iterative deepening.
+
+pub mod deepening;
+pub mod evaluator;
+pub mod node;
+pub mod transposition;
+pub mod value;

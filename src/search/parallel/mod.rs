@@ -1,0 +1,3 @@
+//! What the threads of one search share.
+
+pub mod abdada;
