@@ -1,7 +1,6 @@
 //! What the targets in `tests/fuzz` call. Each function panics if it finds a fault.
 
 use crate::api::Board;
-use crate::engine::unattended;
 use crate::formats::Source;
 use crate::games::isolation;
 use crate::games::lines::runs::RunWeights;
@@ -13,6 +12,7 @@ use crate::protocol::native::Reply;
 use crate::rules::random::seeded;
 use crate::rules::spec::Spec;
 use crate::search::{Limits, Task};
+use crate::server::unattended;
 
 /// Runs `input` as a session in whichever dialect it picks, and reads its lines as replies too.
 pub fn protocol(input: &[u8]) {

@@ -5,7 +5,7 @@
 
 mod agents;
 mod api;
-pub mod engine;
+mod cli;
 mod formats;
 mod games;
 mod learn;
@@ -15,8 +15,19 @@ mod protocol;
 mod referee;
 mod rules;
 mod search;
+mod server;
 mod stats;
-pub mod ui;
+mod tui;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
+
+/// The entry point of `plyline`.
+pub mod engine {
+    pub use crate::cli::engine::{Cli, Error};
+}
+
+/// The entry point of `plyline-referee`.
+pub mod ui {
+    pub use crate::cli::referee::Cli;
+}

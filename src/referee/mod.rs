@@ -4,10 +4,9 @@
 //! restarts it after a fault, `game` plays one game, and `runner` plays a `schedule` of them.
 //! Finished games go to the `journal` and the `tally`, from which every `report` is made.
 
-mod audit;
-mod builds;
-mod check;
-pub mod cli;
+pub mod audit;
+pub mod builds;
+pub mod check;
 pub mod connection;
 pub mod console;
 pub mod dialects;
@@ -16,20 +15,20 @@ pub mod error;
 pub mod game;
 pub mod halt;
 pub mod history;
-mod journal;
-mod merge;
-mod openings;
+pub mod journal;
+pub mod merge;
+pub mod openings;
 pub mod player;
 mod progress;
 pub mod record;
 pub mod report;
-mod runner;
+pub mod runner;
 mod schedule;
-mod settings;
+pub mod settings;
 pub mod system;
 mod tally;
 mod timeline;
-mod verdict;
+pub mod verdict;
 pub mod words;
 
 /// Reads `bytes` as a journal and makes every report on it, for the fuzzer.

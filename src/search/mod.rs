@@ -11,4 +11,4 @@ mod task;
 
 pub use budget::{Budget, Stopped, Worker};
 pub use clock::Clock;
-pub use task::{Bound, Choice, Limits, Line, Report, Score, Task};
+pub use task::{Bound, Choice, Limits, Line, Report, Score, Task, per_second};

@@ -139,3 +139,8 @@ pub struct Choice {
     pub line: Option<Line>,
     pub nodes: u64,
 }
+
+/// A count as a rate.
+pub fn per_second(count: u64, elapsed: Duration) -> u64 {
+    (u128::from(count) * 1_000_000 / elapsed.as_micros().max(1)) as u64
+}

@@ -1,0 +1,52 @@
+//! The `bench` command: fixed searches, whose node count is the build's signature.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use super::failure::Failure;
+use crate::api::Board;
+use crate::formats;
+use crate::platform::cpu::Tier;
+use crate::search::{Limits, Task, per_second};
+use crate::server::settings::DEFAULT_AGENT;
+
+const HASH_MIB: usize = 16;
+/// Deeper than any game, so that the solver takes the position.
+const TO_THE_END: u32 = 400;
+
+/// The game, the depth and the position. A limit of nodes would make every build's count the same.
+const SEARCHES: &[(&str, u32, &str)] = &[
+    ("othello", 8, "f5d6c3d3c4f4"),
+    (
+        "othello",
+        TO_THE_END,
+        "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1h4g3b6d1h2h1g2h3",
+    ),
+    ("connect", 10, "4453"),
+    ("quarto", 3, ":8 a3:b a2:6 b3:2"),
+    ("isolation", 10, "f5 e4"),
+    ("tictactoe", TO_THE_END, "startpos"),
+    ("gomoku", 3, "h8 i9 g9 i7"),
+];
+
+pub fn run() -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "cpu tier: {}", Tier::chosen().name())?;
+    let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
+    for &(game, depth, position) in SEARCHES {
+        let board = formats::position(&Board::new(game)?, position)?.board;
+        let mut player = board.player(DEFAULT_AGENT, HASH_MIB)?;
+        player.new_game();
+        let task = Task {
+            proof_book: false,
+            ..Task::new(Limits { depth: Some(depth), ..Limits::default() })
+        };
+        let choice = player.choose(&board, &task).ok_or(Failure::Unfinished)?;
+        let (nodes, time) = (choice.nodes, Instant::now() - task.started);
+        let (mv, nps) = (board.format_move(choice.mv), per_second(nodes, time));
+        writeln!(out, "{game:<10} depth {depth:<3} bestmove {mv:<5} nodes {nodes:<8} nps {nps}")?;
+        total_nodes += nodes;
+        total_time += time;
+    }
+    Ok(writeln!(out, "{total_nodes} nodes {} nps", per_second(total_nodes, total_time))?)
+}

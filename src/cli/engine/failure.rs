@@ -1,0 +1,42 @@
+//! Why a command of `plyline` fails.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::formats::{Cause, LineError, SourceError};
+use crate::output::OutputError;
+use crate::rules::spec::SpecError;
+use crate::server::ServeError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    #[error("bad position: {0}")]
+    Position(#[from] Cause),
+    #[error("{0} holds no positions")]
+    NoPositions(String),
+    #[error("a search ended without an answer")]
+    Unfinished,
+    #[error("cannot use {}: {cause}", path.display())]
+    Checkpoint { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error(transparent)]
+    Line(#[from] LineError),
+    #[error("the weights grew without bound; try a lower --rate")]
+    Diverged,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl From<ServeError> for Failure {
+    fn from(error: ServeError) -> Self {
+        match error {
+            ServeError::Spec(error) => error.into(),
+            ServeError::Io(error) => error.into(),
+        }
+    }
+}

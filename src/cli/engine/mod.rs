@@ -1,0 +1,129 @@
+//! The command line of `plyline`.
+
+mod bench;
+mod book;
+mod checkpoint;
+mod failure;
+mod list;
+mod perft;
+mod resources;
+mod solve;
+mod train;
+
+use std::process::ExitCode;
+use std::{io, thread};
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::{Generator, Shell};
+use failure::Failure;
+use perft::Perft;
+use resources::Resources;
+
+use crate::api::Board;
+use crate::search::budget::STACK_BYTES;
+use crate::server::serve;
+use crate::server::settings::{DEFAULT_AGENT, Settings};
+
+/// Plays Knight's Isolation, Connect-N, Othello, Quarto and tic-tac-toe.
+///
+/// With no command it speaks UGI, UCI, GTP or NBoard on standard input and output; type `help` there.
+#[derive(Debug, Parser)]
+#[command(name = "plyline", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Example:\n  plyline --game connect --threads 2 --hash 256")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+}
+
+#[derive(Debug, Args)]
+struct Play {
+    /// The game to start with, such as connect or isolation:w=7,h=7 [default: othello]
+    #[arg(long, value_parser = Board::new)]
+    game: Option<Board>,
+    /// Who chooses the moves
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    agent: String,
+    #[command(flatten)]
+    resources: Resources,
+    /// Fixes every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Count the move sequences of one length
+    #[command(after_help = "Example:\n  plyline perft --game othello --depth 8 --position f5d6")]
+    Perft(Perft),
+    /// Solve a file of positions exactly, and check any answers in it
+    #[command(after_help = "Example:\n  echo 4453 | plyline solve --game connect --weak --json -")]
+    Solve(solve::Options),
+    /// Search fixed positions of every game, and print the build's signature and speed
+    #[command(after_help = "Example:\n  plyline bench")]
+    Bench,
+    /// Train a model
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  plyline train quarto-rl --out policy.json --seed 1")]
+    Train(train::Learner),
+    /// Compute a table of proven opening moves
+    Book(book::Options),
+    /// Show the games, agents and evaluators, with their parameters
+    #[command(after_help = "Example:\n  plyline list")]
+    List,
+    /// Print a script that completes this program's commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(plyline completions bash)")]
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
+}
+
+/// Why the program could not do what it was asked.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Failure);
+
+impl Cli {
+    /// Does what the command line asks. A reader that stops reading the output is no error.
+    pub fn run(self) -> Result<ExitCode, Error> {
+        // A search needs more stack than some systems give the main thread.
+        let searcher = thread::Builder::new().name("engine".to_owned()).stack_size(STACK_BYTES);
+        let result = match searcher.spawn(|| self.dispatch()) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(error.into()),
+        };
+        match result {
+            Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(ExitCode::SUCCESS)
+            }
+            result => result.map_err(Error),
+        }
+    }
+
+    fn dispatch(self) -> Result<ExitCode, Failure> {
+        match self.command {
+            None => self.play.run()?,
+            Some(Command::Perft(perft)) => perft.run()?,
+            Some(Command::Solve(options)) => return solve::run(&options),
+            Some(Command::Completions { shell }) => {
+                let mut command = Self::command().bin_name("plyline");
+                command.build();
+                shell.try_generate(&command, &mut io::stdout())?;
+            }
+            Some(Command::Book(options)) => book::run(&options)?,
+            Some(Command::Bench) => bench::run()?,
+            Some(Command::Train(learner)) => learner.run()?,
+            Some(Command::List) => list::run()?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Play {
+    fn run(self) -> Result<(), Failure> {
+        let Self { game, agent, resources: Resources { threads, hash }, seed } = self;
+        Ok(serve(game, Settings { agent, hash_mib: hash, threads, seed, ..Settings::default() })?)
+    }
+}

@@ -1,0 +1,35 @@
+//! `plyline train isolation`.
+
+use std::io::{self, Write};
+
+use clap::{Args, value_parser};
+
+use super::classic::{ModelArgs, progress};
+use crate::cli::engine::failure::Failure;
+use crate::games::isolation::tuning::Tuning;
+use crate::learn::spsa::CONTESTS;
+
+const TRIAL_PAIRS: u32 = 500;
+
+/// Play with the result by `--agent best:model=FILE`. It uses every core, or RAYON_NUM_THREADS of them.
+#[derive(Debug, Args)]
+pub struct Options {
+    #[command(flatten)]
+    output: ModelArgs,
+    /// Games of self-play, rounded up to a multiple of 200
+    #[arg(long, value_name = "N", default_value_t = 120_000, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// The nodes that a player searches for each move
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
+    nodes: u32,
+}
+
+pub(super) fn run(Options { output, games, nodes }: &Options) -> Result<(), Failure> {
+    let output = output.claim(None)?;
+    let tuning = Tuning { nodes: (*nodes).into(), seed: output.seed };
+    let steps = u64::from(*games).div_ceil(2 * CONTESTS);
+    let weights = tuning.run(steps, progress(steps, "steps"))?;
+    output.save(&weights, format_args!("--games {games} --nodes {nodes}"))?;
+    let results = tuning.against_plain(weights, TRIAL_PAIRS)?;
+    Ok(writeln!(io::stdout(), "against a plain count of cells: {results}")?)
+}

@@ -1,0 +1,4 @@
+//! The two command lines, a file for each subcommand.
+
+pub mod engine;
+pub mod referee;

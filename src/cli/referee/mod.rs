@@ -1,0 +1,140 @@
+//! The command line of `plyline-referee`.
+
+mod check;
+mod engines;
+mod event;
+mod gates;
+mod play;
+mod tools;
+
+use std::process::ExitCode;
+
+use check::CheckArgs;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::{Generator, Shell};
+use engines::EngineArgs;
+use event::{GameArgs, MatchArgs, TournamentArgs, fresh_seed};
+use play::PlayArgs;
+use tools::{AuditArgs, OpeningsArgs, ReportArgs, StatsArgs};
+
+use crate::output::Output;
+use crate::referee::error::Error;
+
+const EXIT_CODES: &str = "\
+Each command's --help has an example.
+
+Exit codes:
+  0    finished, and any gate passed
+  1    a gate or a check failed
+  2    bad usage or input, or an engine that cannot be started
+  3    undecided when the games or openings ran out
+  4    too many engine faults
+  130  interrupted; the journal can be resumed";
+
+/// Plays board game engines against each other, judges every move, and gates on the result
+#[derive(Debug, Parser)]
+#[command(name = "plyline-referee", version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Play two engines against each other, in pairs of games with swapped colours
+    #[command(after_help = "\
+Example:
+  plyline-referee match --game othello --engine ./new name=new --engine './old --hash 16' name=old \\
+      --each movetime=20 --sprt elo0=-10 elo1=0 --journal games.jsonl")]
+    Match(MatchArgs),
+    /// Play a round robin or a gauntlet, and print a rating table
+    #[command(after_help = "\
+Example:
+  plyline-referee tournament --game connect --engine ./a --engine ./b --engine ./c --each nodes=10000")]
+    Tournament(TournamentArgs),
+    /// Rebuild the reports from a journal, or merge the journals of all shards
+    #[command(after_help = "\
+Example:
+  plyline-referee report shard-*.jsonl --min-score 0.5 --junit match.xml")]
+    Report(ReportArgs),
+    /// Compute Elo and the SPRT from counts of pairs
+    #[command(after_help = "\
+Example:
+  plyline-referee stats --pentanomial 100,400,1000,500,130 --sprt elo0=0 elo1=5 --json -")]
+    Stats(StatsArgs),
+    /// Write a set of openings as fens, for other runners
+    #[command(after_help = "\
+Example:
+  plyline-referee openings --game othello --count 1000 --seed 1 > book.txt")]
+    Openings(OpeningsArgs),
+    /// Test an engine against the protocol, and say what it gets wrong
+    #[command(after_help = "\
+Example:
+  plyline-referee check --game quarto --engine ./my-engine")]
+    Check(CheckArgs),
+    /// Solve a journal's games backwards, and list the moves that threw away a win or a draw
+    #[command(after_help = "\
+Example:
+  plyline-referee audit games.jsonl --gate new --json blunders.json")]
+    Audit(AuditArgs),
+    /// Play on a board in the terminal, by mouse or keyboard, or watch two engines
+    #[command(after_help = "\
+Examples:
+  plyline-referee play --game connect
+  plyline-referee play --game othello --side o --engine ./my-engine movetime=1000
+  plyline-referee play --game quarto --people 2 --clock 300+2
+  plyline-referee play --game isolation --engine ./new --engine ./old")]
+    Play(PlayArgs),
+    /// Print a script that completes this program's commands and flags in a shell
+    #[command(after_help = "\
+Example:
+  source <(plyline-referee completions bash)")]
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
+}
+
+impl Cli {
+    /// Does what the command line asks. An error stands for exit code 2.
+    pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
+        match self.command {
+            Command::Match(args) => args.run(),
+            Command::Tournament(args) => args.run(),
+            Command::Report(args) => args.run(),
+            Command::Stats(args) => args.run(),
+            Command::Openings(args) => args.run(),
+            Command::Check(args) => args.run(),
+            Command::Audit(args) => args.run(),
+            Command::Play(args) => args.run(),
+            Command::Completions { shell } => print_completions(shell),
+        }
+    }
+}
+
+fn print_completions(shell: Shell) -> Result<ExitCode, Error> {
+    let mut command = Cli::command().bin_name("plyline-referee");
+    command.build();
+    Output::stdout().write(|out| shell.try_generate(&command, out))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_subcommand_has_an_example_that_parses() {
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().unwrap().to_string().replace("\\\n", "");
+            let examples: Vec<&str> = help.lines().skip(1).collect();
+            assert!(!examples.is_empty(), "{command}");
+            for example in examples {
+                let call = &example[example.find("plyline-referee").unwrap()..];
+                let words = shlex::split(call.split(['>', ')']).next().unwrap()).unwrap();
+                assert_eq!(words[1], command.get_name());
+                Cli::try_parse_from(words).unwrap();
+            }
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Othello over the Go Text Protocol.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Interpreter, TOO_LONG, require_othello};
+use crate::api::Board;
+use crate::protocol::gtp::{COMMANDS, Color, Command, Period, Request, Response, RulesQuery};
+use crate::rules::Side;
+use crate::search::Limits;
+use crate::server::lines::Line;
+use crate::server::session::{Engine, NAME, Order, VERSION};
+
+const GAME: &str = "Othello";
+const SIZE: u32 = 8;
+const UNTIMED_MOVE: Duration = Duration::from_millis(500);
+
+/// A response's text, or a failure's.
+type Answer = Result<String, String>;
+
+#[derive(Default)]
+pub struct Session {
+    /// The board before each move that `undo` can take back.
+    history: Vec<Board>,
+    /// Go ends with two passes, so some controllers go on passing when the game is over.
+    passes_after_the_end: u64,
+    clocks: Clocks,
+}
+
+impl Interpreter for Session {
+    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+        let Request { id, command } = match Request::parse(&line.text) {
+            Some(request) => request,
+            None => return ControlFlow::Continue(()),
+        };
+        let command = if line.too_long {
+            Err(TOO_LONG.to_owned())
+        } else {
+            command.map_err(|why| why.to_string())
+        };
+        let quits = command == Ok(Command::Quit);
+        let body = command.and_then(|command| self.run(engine, command));
+        engine.say(Response { id, body });
+        if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl Session {
+    fn run(&mut self, engine: &mut Engine, command: Command) -> Answer {
+        match command {
+            Command::ProtocolVersion => return Ok("2".to_owned()),
+            Command::Name => return Ok(NAME.to_owned()),
+            Command::Version => return Ok(VERSION.to_owned()),
+            Command::Known(name) => {
+                return Ok(COMMANDS.contains(&&*name.to_ascii_lowercase()).to_string());
+            }
+            Command::ListCommands => return Ok(COMMANDS.join("\n")),
+            Command::ListGames => return Ok(GAME.to_owned()),
+            Command::SetGame(name)
+                if Board::new(name).is_ok_and(|game| game.name() == "othello") =>
+            {
+                if engine.board.name() != "othello" {
+                    engine.choose_game(name).map_err(|error| error.to_string())?;
+                }
+            }
+            Command::SetGame(_) => return Err("unsupported game".to_owned()),
+            Command::Quit => {}
+            _ if engine.board.name() != "othello" => require_othello(engine, "GTP")?,
+            Command::ShowBoard => return Ok(format!("\n{}", engine.board.diagram())),
+            Command::FinalScore => return final_score(&engine.board),
+            Command::Rules(query) => return Ok(rules(&engine.board, query)),
+            Command::GenMove(color) => {
+                let mv = self.choose(engine, side(color))?;
+                return self.play(&mut engine.board, side(color), &mv).map(|()| mv);
+            }
+            Command::RegGenMove(color) => {
+                let clocks = self.clocks;
+                let mv = self.choose(engine, side(color));
+                self.clocks = clocks;
+                return mv;
+            }
+            Command::BoardSize(SIZE) | Command::ClearBoard => {
+                engine.new_game();
+                *self = Self {
+                    clocks: Clocks::new(self.clocks.main, self.clocks.overtime),
+                    ..Self::default()
+                };
+            }
+            Command::BoardSize(_) => return Err("unacceptable size".to_owned()),
+            Command::TimeSettings { main, overtime } => self.clocks = Clocks::new(main, overtime),
+            Command::TimeLeft(color, left) => self.clocks.left[side(color).index()] = Some(left),
+            Command::Play(color, mv) => self.play(&mut engine.board, side(color), mv)?,
+            Command::Undo if self.passes_after_the_end > 0 => self.passes_after_the_end -= 1,
+            Command::Undo => engine.board = self.history.pop().ok_or("cannot undo")?,
+            Command::Komi => {}
+        }
+        Ok(String::new())
+    }
+
+    fn play(&mut self, board: &mut Board, side: Side, word: &str) -> Result<(), String> {
+        if board.outcome().is_some() && word.eq_ignore_ascii_case("pass") {
+            self.passes_after_the_end += 1;
+            return Ok(());
+        }
+        // Controllers compare this failure word for word, so the cause goes to the log.
+        let illegal = |cause: String| {
+            log::info!("{cause}");
+            "illegal move".to_owned()
+        };
+        let mut next = turn_of(board, side).map_err(illegal)?;
+        next.play(next.parse_move(word).map_err(|error| illegal(error.to_string()))?);
+        self.history.push(std::mem::replace(board, next));
+        Ok(())
+    }
+
+    /// Names a move for `side`, and charges its clock.
+    fn choose(&mut self, engine: &mut Engine, side: Side) -> Answer {
+        let turn = turn_of(&engine.board, side)?;
+        if turn.forced_pass().is_some() {
+            self.clocks.spend(side, Duration::ZERO);
+            return Ok("pass".to_owned());
+        }
+        let board = std::mem::replace(&mut engine.board, turn);
+        let found = engine.search(Order::new(self.clocks.limits(engine, side)), |_, _| ());
+        engine.board = board;
+        let Some((choice, elapsed)) = found.map_err(|error| error.to_string())? else {
+            return Ok("pass".to_owned());
+        };
+        // The controller's clock also runs while the lines travel, and it may never tell us.
+        self.clocks.spend(side, elapsed + engine.settings().move_overhead());
+        Ok(engine.board.format_move(choice.mv))
+    }
+}
+
+fn side(color: Color) -> Side {
+    match color {
+        Color::Black => Side::First,
+        Color::White => Side::Second,
+    }
+}
+
+/// The board with `side` to move, after any forced pass that the controller left out.
+fn turn_of(board: &Board, side: Side) -> Result<Board, String> {
+    let mut board = board.clone();
+    if board.side() != side && board.outcome().is_none() {
+        board.play(board.forced_pass().ok_or("it is the other side's turn")?);
+    }
+    Ok(board)
+}
+
+fn final_score(board: &Board) -> Answer {
+    board.outcome().ok_or("cannot score")?;
+    let grid = board.diagram().grid;
+    let [black, white] =
+        [Side::First, Side::Second].map(|side| grid.holding(side.symbol()).count());
+    let margin = grid.cells().count() - 2 * black.min(white);
+    Ok(match black.cmp(&white) {
+        Ordering::Greater => format!("B+{margin}"),
+        Ordering::Less => format!("W+{margin}"),
+        Ordering::Equal => "0".to_owned(),
+    })
+}
+
+/// GoGui draws row 1 at the bottom, and looks for squares in upper case and `pass` in lower.
+fn rules(board: &Board, query: RulesQuery) -> String {
+    match query {
+        RulesQuery::GameId => GAME.to_owned(),
+        RulesQuery::BoardSize => SIZE.to_string(),
+        RulesQuery::Board => {
+            let rows = board.diagram().grid.to_plain().to_ascii_uppercase();
+            rows.rsplit('/').flat_map(|row| ["\n", row]).collect()
+        }
+        RulesQuery::LegalMoves if board.forced_pass().is_some() => "pass".to_owned(),
+        RulesQuery::LegalMoves => {
+            let moves: Vec<_> =
+                board.legal_moves().into_iter().map(|mv| board.format_move(mv)).collect();
+            moves.join(" ").to_ascii_uppercase()
+        }
+        RulesQuery::SideToMove => ["black", "white"][board.side().index()].to_owned(),
+        RulesQuery::FinalResult => final_score(board).unwrap_or_else(|_| "unfinished".to_owned()),
+    }
+}
+
+/// Both players' time. It is kept here too, since not every controller sends `time_left`.
+#[derive(Clone, Copy, Default)]
+struct Clocks {
+    main: Duration,
+    overtime: Period,
+    /// `None` with no time limit. With no stones, the player is in main time.
+    left: [Option<Period>; 2],
+}
+
+impl Clocks {
+    fn new(main: Duration, overtime: Period) -> Self {
+        let left = match (main.is_zero(), overtime.time.is_zero(), overtime.stones) {
+            // The protocol's way to say "no limit", and the way that some controllers say it.
+            (_, false, 0) | (true, true, _) => None,
+            (true, false, _) => Some(overtime),
+            (false, ..) => Some(Period { time: main, stones: 0 }),
+        };
+        Self { main, overtime, left: [left; 2] }
+    }
+
+    fn limits(&self, engine: &Engine, side: Side) -> Limits {
+        let clock = self.left[side.index()].map(|left| match left.stones {
+            0 => {
+                let overtime_a_move =
+                    self.overtime.time.checked_div(self.overtime.stones).unwrap_or_default();
+                engine.clock(left.time + overtime_a_move, overtime_a_move, None)
+            }
+            stones => engine.clock(left.time, Duration::ZERO, Some(stones)),
+        });
+        Limits { clock, movetime: clock.is_none().then_some(UNTIMED_MOVE), ..Limits::default() }
+    }
+
+    fn spend(&mut self, side: Side, mut elapsed: Duration) {
+        let Some(left) = &mut self.left[side.index()] else { return };
+        if left.stones == 0 && elapsed >= left.time && self.overtime.stones > 0 {
+            elapsed -= left.time;
+            *left = self.overtime;
+        }
+        *left = match left.stones {
+            1 => self.overtime,
+            stones => {
+                Period { time: left.time.saturating_sub(elapsed), stones: stones.saturating_sub(1) }
+            }
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn main_time_runs_into_overtime_which_is_refilled_after_its_stones() {
+        let period = |seconds, stones| Period { time: Duration::from_secs(seconds), stones };
+        let mut clocks = Clocks::new(Duration::from_secs(10), period(30, 2));
+        for (spent, left) in [(6, period(4, 0)), (5, period(29, 1)), (9, period(30, 2))] {
+            clocks.spend(Side::Second, Duration::from_secs(spent));
+            assert_eq!(clocks.left, [Some(period(10, 0)), Some(left)]);
+        }
+        assert_eq!(Clocks::new(Duration::from_secs(10), period(1, 0)).left, [None; 2]);
+    }
+}

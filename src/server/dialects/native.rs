@@ -1,0 +1,303 @@
+//! The native dialect, and UCI, which differs from it only as [`uci`] says.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Interpreter, TOO_LONG, uci};
+use crate::api::{Board, SetupError};
+use crate::protocol::native::{
+    Bound, Command, CommandError, Flavor, Go, Info, OptionKind, OptionLine, Position, Query, Reply,
+    Score,
+};
+use crate::protocol::words::{Quoted, word};
+use crate::rules::spec::SpecError;
+use crate::rules::{Move, Outcome, Side};
+use crate::search::{self, Limits, Report};
+use crate::server::lines::Line;
+use crate::server::session::{Engine, NAME, Order, VERSION};
+use crate::server::settings::SettingError;
+
+const HELP: &str = "\
+newgame [GAME]                 othello, connect, quarto, isolation or tictactoe
+position startpos|fen FEN [moves ...]
+go [movetime MS] [depth N] [nodes N] [p1time MS p2time MS p1inc MS p2inc MS]
+   [movestogo N] [searchmoves MOVE...] [infinite]
+go perft DEPTH                 count move sequences
+stop                           end the search
+query p1turn|gameover|result|moves|fen|game
+board                          draw the position
+ugi                            list the options
+setoption name NAME value VALUE
+isready
+quit";
+
+/// Why a line is refused.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("searchmoves: {0}")]
+    SearchMoves(#[from] crate::api::MoveError),
+    #[error("unknown variant {0} (choices: cfour, tictactoe, gomokufreestyle)")]
+    Variant(Quoted),
+    #[error("{TOO_LONG}")]
+    TooLong,
+    #[error("an earlier line chose the dialect, and it cannot change")]
+    OtherDialect,
+    #[error("the last position or newgame was rejected; send a good one first")]
+    PositionInDoubt,
+}
+
+#[derive(Default)]
+pub struct Session {
+    flavor: Flavor,
+    flavor_is_fixed: bool,
+    position_in_doubt: bool,
+}
+
+impl Interpreter for Session {
+    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+        let result = match Command::parse(&line.text, self.flavor) {
+            _ if line.too_long => Err(Refusal::TooLong),
+            Ok(Some(Command::Quit)) => return ControlFlow::Break(()),
+            Ok(Some(command)) => self.run(engine, command),
+            Ok(None) => Ok(()),
+            Err(error) => Err(error.into()),
+        };
+        if let Err(refusal) = result {
+            engine.say(Reply::Error(&refusal.to_string()));
+            let command = self.flavor.command_in(&line.text);
+            match word(command).unwrap_or_default().1.to_ascii_lowercase().as_str() {
+                "go" => engine.say(Reply::BestMove("none")),
+                "position" | "newgame" => self.position_in_doubt = true,
+                _ => {}
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Session {
+    fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), Refusal> {
+        if let Some(flavor) = command.implied_flavor().filter(|_| !self.flavor_is_fixed) {
+            (self.flavor, self.flavor_is_fixed) = (flavor, true);
+            if flavor == Flavor::Uci && !engine.game_is_chosen() {
+                engine.presume_game(uci::DEFAULT_VARIANT)?;
+            }
+        }
+        match command {
+            Command::Handshake(flavor) if flavor != self.flavor => {
+                return Err(Refusal::OtherDialect);
+            }
+            Command::Handshake(_) => self.introduce(engine),
+            Command::IsReady => {
+                engine.prepare();
+                engine.say(Reply::ReadyOk);
+            }
+            Command::NewGame(Some(game)) => {
+                self.choose_game(engine, game)?;
+                engine.new_game();
+            }
+            Command::NewGame(None) | Command::Restart(_) => {
+                engine.new_game();
+                self.position_in_doubt = false;
+            }
+            Command::SetOption { name, value } => {
+                self.set_option(engine, name, value.unwrap_or_default())?
+            }
+            Command::Position(Position { fen, moves }) => {
+                let translated =
+                    fen.filter(|_| self.flavor == Flavor::Uci).and_then(uci::native_fen);
+                engine.board.set_up_from(translated.as_deref().or(fen), moves)?;
+                self.position_in_doubt = false;
+            }
+            Command::Go(_) | Command::Perft(_) if self.position_in_doubt => {
+                return Err(Refusal::PositionInDoubt);
+            }
+            Command::Go(go) => self.go(engine, &go)?,
+            Command::Perft(depth) => perft(engine, depth),
+            Command::Query(query) => {
+                engine.say(Reply::Response(&self.answer(&engine.board, query)))
+            }
+            Command::Board => {
+                engine.say(format_args!("{}\nfen: {}", engine.board.diagram(), engine.board.fen()))
+            }
+            Command::Help => engine.say(HELP),
+            Command::Stop | Command::Quit | Command::Debug(_) => {}
+        }
+        Ok(())
+    }
+
+    fn introduce(&self, engine: &Engine) {
+        let game = engine.board.spec();
+        engine.say(Reply::IdName(&format!("{NAME} {VERSION}")));
+        engine.say(Reply::IdAuthor(&format!("the {NAME} developers")));
+        engine.say(Reply::Option(OptionLine {
+            name: "Game",
+            kind: OptionKind::String { default: game },
+        }));
+        engine.settings().option_lines().iter().for_each(|line| engine.say(line));
+        if self.flavor == Flavor::Uci {
+            engine.say(Reply::Option(uci::variant_option(game)));
+        }
+        engine.say(Reply::HandshakeOk(self.flavor));
+    }
+
+    fn choose_game(&mut self, engine: &mut Engine, spec: &str) -> Result<(), Refusal> {
+        engine.choose_game(spec)?;
+        self.position_in_doubt = false;
+        Ok(())
+    }
+
+    fn set_option(&mut self, engine: &mut Engine, name: &str, value: &str) -> Result<(), Refusal> {
+        let is = |option: &str| name.eq_ignore_ascii_case(option);
+        if is("Game") {
+            return self.choose_game(engine, value);
+        }
+        if is(uci::VARIANT_OPTION) && self.flavor == Flavor::Uci {
+            let game = uci::game_of_variant(value, engine.board.spec());
+            let game = game.ok_or_else(|| Refusal::Variant(Quoted::new(value)))?.to_owned();
+            return self.choose_game(engine, &game);
+        }
+        engine.configure(engine.settings().with(name, value)?)?;
+        if is("Seed") {
+            engine.restart_random_stream();
+        }
+        Ok(())
+    }
+
+    fn go(&self, engine: &mut Engine, go: &Go) -> Result<(), Refusal> {
+        let (list, mut search_moves) = (go.search_moves.to_ascii_lowercase(), Vec::new());
+        for word in list.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
+            for word in engine.board.split_moves(word)? {
+                search_moves.push(engine.board.parse_move(word)?);
+            }
+        }
+        let order = Order {
+            limits: limits(engine, go),
+            search_moves,
+            multi_pv: engine.settings().multi_pv,
+        };
+        let (link, is_ranked) = (engine.link(), order.multi_pv > 1);
+        let info = |board: &Board, rank: usize, line, nodes, elapsed| {
+            self.info(
+                board,
+                line,
+                Info { multipv: is_ranked.then_some(rank as u32), ..cost(nodes, elapsed) },
+            )
+        };
+        let found = engine.search(order, |board, Report { rank, line, nodes, elapsed }| {
+            link.say(info(board, *rank, Some(line.clone()), *nodes, *elapsed));
+        })?;
+        let board = &engine.board;
+        let (summary, mv) = match found {
+            Some((choice, elapsed)) => (
+                info(board, 1, choice.line, choice.nodes, elapsed),
+                self.move_name(board, choice.mv),
+            ),
+            None => (cost(0, Duration::ZERO).to_string(), "none".to_owned()),
+        };
+        // One write, so that the runner wakes once.
+        engine.say(format_args!("{summary}\n{}", Reply::BestMove(&mv)));
+        Ok(())
+    }
+
+    /// An `info` line: `cost`, and what there is to say of `line`.
+    fn info(&self, board: &Board, line: Option<search::Line>, cost: Info) -> String {
+        let Some(line) = line else { return cost.to_string() };
+        let score = match line.score {
+            search::Score::Centi(value) => Score::Cp(value),
+            search::Score::Mate(plies) if self.flavor == Flavor::Uci => {
+                Score::Mate(uci::mate_in_moves(plies))
+            }
+            search::Score::Mate(plies) => Score::Mate(plies),
+        };
+        let bound = match line.bound {
+            search::Bound::Exact => None,
+            search::Bound::Lower => Some(Bound::Lower),
+            search::Bound::Upper => Some(Bound::Upper),
+        };
+        let mut board = board.clone();
+        let name_and_play = |&mv: &Move| {
+            let name = self.move_name(&board, mv);
+            board.play(mv);
+            name
+        };
+        let pv = &line.moves.iter().map(name_and_play).collect::<Vec<_>>().join(" ");
+        Info {
+            depth: Some(line.depth),
+            seldepth: Some(line.seldepth),
+            score: Some(score),
+            bound,
+            certainty: line.certainty.filter(|_| self.flavor == Flavor::Ugi),
+            pv,
+            ..cost
+        }
+        .to_string()
+    }
+
+    fn move_name(&self, board: &Board, mv: Move) -> String {
+        match self.flavor {
+            Flavor::Ugi => board.format_move(mv),
+            Flavor::Uci => uci::move_name(board, mv),
+        }
+    }
+
+    fn answer(&self, board: &Board, query: Query) -> String {
+        match query {
+            Query::P1Turn => (board.side() == Side::First).to_string(),
+            Query::GameOver => board.outcome().is_some().to_string(),
+            Query::Result => match board.outcome() {
+                Some(Outcome::Win(Side::First)) => "p1win",
+                Some(Outcome::Win(Side::Second)) => "p2win",
+                Some(Outcome::Draw) => "draw",
+                None => "none",
+            }
+            .to_owned(),
+            Query::Moves => {
+                let names = board.legal_moves().into_iter().map(|mv| self.move_name(board, mv));
+                names.collect::<Vec<_>>().join(" ")
+            }
+            Query::Fen => board.fen(),
+            Query::Game => board.spec().to_owned(),
+        }
+    }
+}
+
+fn limits(engine: &Engine, go: &Go) -> Limits {
+    let mover = engine.board.side().index();
+    let limits = Limits { movetime: go.movetime, clock: None, depth: go.depth, nodes: go.nodes };
+    // A timed `go` that leaves out the mover's clock must not become an infinite one.
+    let is_timed = go.time.iter().chain(&go.increment).any(Option::is_some);
+    let remaining =
+        go.time[mover].or((is_timed && limits == Limits::default()).then_some(Duration::ZERO));
+    let increment = go.increment[mover].unwrap_or_default();
+    Limits {
+        clock: remaining.map(|remaining| engine.clock(remaining, increment, go.moves_to_go)),
+        ..limits
+    }
+}
+
+fn cost(nodes: u64, elapsed: Duration) -> Info<'static> {
+    let nps = crate::search::per_second(nodes, elapsed);
+    Info {
+        nodes: Some(nodes),
+        nps: Some(nps),
+        time: Some(elapsed.as_millis() as u64),
+        ..Info::default()
+    }
+}
+
+fn perft(engine: &mut Engine, depth: u32) {
+    let link = engine.link();
+    match engine.perft(depth, |mv, count| link.say(format_args!("{mv}: {count}"))) {
+        Some(total) => link.say(format_args!("Nodes searched: {total}")),
+        None => link.say(Reply::Error("perft was stopped before it had a total")),
+    }
+}

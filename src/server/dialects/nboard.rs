@@ -1,0 +1,160 @@
+//! Othello over the NBoard protocol.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Interpreter, TOO_LONG, require_othello};
+use crate::api::Board;
+use crate::formats::ggf;
+use crate::protocol::nboard::{Command, Depth, Reply};
+use crate::rules::Move;
+use crate::search::{self, Bound, Limits, Report, Score};
+use crate::server::lines::Line;
+use crate::server::session::{Engine, NAME, Order};
+
+const DEFAULT_DEPTH: u32 = 12;
+/// The GUI lets a game go on after a flag has fallen, so the clock never counts as less than this.
+const LEAST_CLOCK: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct Session {
+    depth: Option<u32>,
+    clocks: [Option<ggf::Clock>; 2],
+    /// Why the last `set game` was rejected, if it was.
+    bad_game: Option<String>,
+}
+
+impl Interpreter for Session {
+    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+        let result = match Command::parse(&line.text) {
+            Some(Command::SetGame(_)) if line.too_long => self.reject_game(TOO_LONG.to_owned()),
+            _ if line.too_long => Err(TOO_LONG.to_owned()),
+            Some(Command::Quit) => return ControlFlow::Break(()),
+            Some(command) => self.run(engine, command),
+            None => Ok(()),
+        };
+        if let Err(cause) = result {
+            engine.say(Reply::Status(&format!("error: {cause}")));
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Session {
+    fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), String> {
+        if let Command::SetGame(_) | Command::Move(_) | Command::Hint(_) | Command::Go = command {
+            require_othello(engine, "NBoard")?;
+        }
+        match command {
+            Command::Hello => engine.say(Reply::MyName(NAME)),
+            Command::SetDepth(depth) => self.depth = Some(depth),
+            Command::SetGame(text) => match ggf::read(&engine.board, text) {
+                Ok(game) => {
+                    (engine.board, self.clocks, self.bad_game) =
+                        (game.record.board, game.clocks, None)
+                }
+                Err(cause) => self.reject_game(cause.to_string())?,
+            },
+            Command::Move(text) => {
+                let (word, time) = ggf::timed_move(text);
+                let mv = engine.board.parse_move(word).map_err(|error| error.to_string())?;
+                self.clocks[engine.board.side().index()]
+                    .iter_mut()
+                    .for_each(|clock| clock.spend(time));
+                engine.board.play(mv);
+            }
+            Command::Hint(count) => {
+                let multi_pv = count.clamp(1, engine.board.legal_moves().len().max(1));
+                self.search(engine, Order { multi_pv, ..Order::new(self.depth_limit()) })?;
+                engine.say(Reply::Status(""));
+            }
+            Command::Go => self.go(engine)?,
+            Command::Ping(number) => engine.say(Reply::Pong(number)),
+            Command::Learn => engine.say(Reply::Learned),
+            Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn reject_game(&mut self, cause: String) -> Result<(), String> {
+        self.bad_game = Some(cause.clone());
+        Err(cause)
+    }
+
+    fn depth_limit(&self) -> Limits {
+        Limits { depth: Some(self.depth.unwrap_or(DEFAULT_DEPTH).max(1)), ..Limits::default() }
+    }
+
+    fn go(&self, engine: &mut Engine) -> Result<(), String> {
+        let clock = self.clocks[engine.board.side().index()];
+        let clock =
+            clock.map(|clock| engine.clock(clock.left.max(LEAST_CLOCK), clock.increment, None));
+        match self.search(engine, Order::new(Limits { clock, ..self.depth_limit() }))? {
+            Some((choice, time)) => {
+                let eval = choice.line.map(|line| discs(line.score));
+                engine.say(Reply::Move { mv: &move_name(&engine.board, choice.mv), eval, time });
+            }
+            None => engine.say(Reply::Move { mv: "PA", eval: None, time: Duration::ZERO }),
+        }
+        Ok(())
+    }
+
+    /// Searches, and shows the GUI the lines found and what they cost.
+    fn search(
+        &self,
+        engine: &mut Engine,
+        order: Order,
+    ) -> Result<Option<(search::Choice, Duration)>, String> {
+        self.bad_game.clone().map_or(Ok(()), Err)?;
+        let link = engine.link();
+        let show = |board: &Board, line: &search::Line| {
+            let pv: String = line.moves.iter().map(|&mv| move_name(board, mv)).collect();
+            if let Some(depth) = depth(line) {
+                link.say(Reply::Search { pv: &pv, eval: discs(line.score), depth });
+            }
+        };
+        let found = engine.search(order, |board, Report { line, .. }| show(board, line));
+        let found = found.map_err(|error| error.to_string())?;
+        if let Some((choice, time)) = &found {
+            match &choice.line {
+                Some(line) => show(&engine.board, line),
+                // A hint must name a move, even from an agent that has no opinion of it.
+                None => link.say(Reply::Search {
+                    pv: &move_name(&engine.board, choice.mv),
+                    eval: 0.0,
+                    depth: Depth::Plies(0),
+                }),
+            }
+            link.say(Reply::NodeStats { nodes: choice.nodes, time: *time });
+        }
+        Ok(found)
+    }
+}
+
+fn move_name(board: &Board, mv: Move) -> String {
+    board.format_move(mv).to_ascii_uppercase().replace("PASS", "PA")
+}
+
+fn discs(score: Score) -> f64 {
+    match score {
+        Score::Centi(hundredths) => hundredths as f64 / 100.0,
+        Score::Mate(plies) => 64.0_f64.copysign(plies.into()),
+    }
+}
+
+/// The protocol has no word for a bound, unless it settles who wins.
+fn depth(line: &search::Line) -> Option<Depth> {
+    let is_proven = line.certainty == search::Line::PROVEN;
+    match (line.bound, line.score) {
+        // A forced end says who wins, and not by how many discs.
+        (_, Score::Mate(_)) if is_proven => Some(Depth::Result),
+        (Bound::Exact, _) if is_proven => Some(Depth::Exact),
+        (Bound::Exact, _) => {
+            Some(line.certainty.map_or(Depth::Plies(line.depth), Depth::Selective))
+        }
+        (Bound::Lower, Score::Centi(1..)) | (Bound::Upper, Score::Centi(..0)) if is_proven => {
+            Some(Depth::Result)
+        }
+        (Bound::Lower | Bound::Upper, _) => None,
+    }
+}
