@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::record::Reason;
+use super::game::record::Reason;
 use crate::output::OutputError;
 
 /// Why a run cannot start or go on. The exit code is 2.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::console::{printable, warn};
 use super::error::Error;
-use super::record::GameRecord;
-use super::settings::Settings;
+use super::event::settings::Settings;
+use super::game::record::GameRecord;
 use crate::api::Board;
 
 const FORMAT: u64 = 1;

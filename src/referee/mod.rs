@@ -5,30 +5,18 @@
 //! Finished games go to the `journal` and the `tally`, from which every `report` is made.
 
 pub mod audit;
-pub mod builds;
 pub mod check;
-pub mod connection;
 pub mod console;
 pub mod dialects;
-pub mod engine_config;
 pub mod error;
+pub mod event;
 pub mod game;
 pub mod halt;
-pub mod history;
 pub mod journal;
-pub mod merge;
 pub mod openings;
-pub mod player;
-mod progress;
-pub mod record;
+pub mod process;
 pub mod report;
-pub mod runner;
-mod schedule;
-pub mod settings;
-pub mod system;
-mod tally;
-mod timeline;
-pub mod verdict;
+pub mod results;
 pub mod words;
 
 /// Reads `bytes` as a journal and makes every report on it, for the fuzzer.
@@ -36,7 +24,7 @@ pub mod words;
 pub fn fuzz_journal(bytes: &[u8]) -> Result<(), error::Error> {
     let mut reader = journal::Reader::new(bytes, std::path::Path::new("journal"));
     let Some(settings) = reader.settings()? else { return Ok(()) };
-    let mut tally = tally::Tally::new(&settings);
+    let mut tally = results::tally::Tally::new(&settings);
     let mut records = Vec::new();
     while let Some(record) = reader.next_game()? {
         tally.add(&record).map_err(|cause| reader.error(cause))?;

@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::session::{News, Session};
-use crate::referee::connection::LineBuffer;
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
+use crate::referee::process::connection::LineBuffer;
 use crate::rules::Side;
 
 /// How often a wait looks at the clocks and for signals.

@@ -6,15 +6,15 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::api::Board;
-use crate::referee::connection::Context;
 use crate::referee::console::{printable, warn};
-use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::{Error, Failure};
+use crate::referee::game::history::History;
+use crate::referee::game::record::{Evidence, Score};
 use crate::referee::game::{Clock, Player, Thought, Turn};
 use crate::referee::halt::Halt;
-use crate::referee::history::History;
-use crate::referee::player::EnginePlayer;
-use crate::referee::record::{Evidence, Score};
+use crate::referee::process::connection::Context;
+use crate::referee::process::engine_config::EngineConfig;
+use crate::referee::process::player::EnginePlayer;
 use crate::rules::Move;
 
 /// What an engine plays under.

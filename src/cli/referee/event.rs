@@ -15,13 +15,14 @@ use crate::api::Board;
 use crate::output::Claims;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
+use crate::referee::event::runner::Run;
+use crate::referee::event::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
 use crate::referee::halt::Halt;
+use crate::referee::journal;
 use crate::referee::openings::OpeningChoice;
+use crate::referee::process::builds;
 use crate::referee::report::OutputArgs;
-use crate::referee::runner::Run;
-use crate::referee::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
 use crate::referee::words::{MAX_MILLIS, duration, number};
-use crate::referee::{builds, journal};
 
 const MAX_CONCURRENCY: usize = 256;
 const DEFAULT_GAMES: u64 = 100;

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::referee::error::Error;
-use crate::referee::settings::Gates;
+use crate::referee::event::settings::Gates;
 use crate::referee::words::{number, setting};
 use crate::stats::{Model, Sprt};
 

@@ -10,13 +10,15 @@ use serde::Serialize;
 use super::event::{GameArgs, fresh_seed};
 use super::gates::{GateArgs, SprtArgs};
 use crate::output::Claims;
+use crate::referee::audit;
 use crate::referee::console::{Console, warn};
 use crate::referee::error::Error;
+use crate::referee::event::merge;
+use crate::referee::event::settings::MAX_GAMES;
 use crate::referee::openings::OpeningChoice;
 use crate::referee::report::{self, OutputArgs};
-use crate::referee::settings::MAX_GAMES;
+use crate::referee::results::verdict;
 use crate::referee::words::number;
-use crate::referee::{audit, merge, verdict};
 use crate::stats::{Estimate, Pentanomial, Verdict};
 
 #[derive(Args, Debug)]

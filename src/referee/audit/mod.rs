@@ -10,11 +10,11 @@ use judge::{Judgement, Value, judge, judge_giving_up};
 use serde::Serialize;
 
 use super::error::Error;
+use super::game::record::{GameRecord, Reason};
 use super::journal::Reader;
 use super::openings;
-use super::record::{GameRecord, Reason};
-use super::tally::Tally;
-use super::verdict::Extent;
+use super::results::tally::Tally;
+use super::results::verdict::Extent;
 use crate::api::{Board, Prover};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;

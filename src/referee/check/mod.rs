@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use probe::{Finding, Probe};
 
-use super::connection::{Connection, Context};
 use super::console::Console;
-use super::engine_config::{EngineConfig, Proto};
 use super::error::{Error, Failure};
+use super::game::record::Reason;
 use super::halt::{Halt, INTERRUPTED};
-use super::record::Reason;
-use super::system::Supervisor;
+use super::process::connection::{Connection, Context};
+use super::process::engine_config::{EngineConfig, Proto};
+use super::process::system::Supervisor;
 use crate::api::Board;
 
 /// After this many waits in vain the rest is skipped, so that a mute engine takes little time.

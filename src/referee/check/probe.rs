@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use crate::api::Board;
 use crate::protocol::native::{Command, Flavor, Reply};
 use crate::protocol::words::Quoted;
-use crate::referee::connection::Connection;
 use crate::referee::dialects::Setting;
-use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
-use crate::referee::history::History;
+use crate::referee::game::history::History;
 use crate::referee::openings::random_move;
-use crate::referee::system::Exit;
+use crate::referee::process::connection::Connection;
+use crate::referee::process::engine_config::EngineConfig;
+use crate::referee::process::system::Exit;
 use crate::rules::Move;
 use crate::rules::random::seeded;
 

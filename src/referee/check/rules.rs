@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicBool;
 use super::probe::{Checked, Probe, require};
 use crate::protocol::native::Reply;
 use crate::protocol::words::Quoted;
-use crate::referee::history::History;
-use crate::referee::record::GameResult;
+use crate::referee::game::history::History;
+use crate::referee::game::record::GameResult;
 use crate::rules::Side;
 
 type Test = fn(&mut Probe) -> Checked;

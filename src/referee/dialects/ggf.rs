@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::seconds;
 use crate::referee::game::Clock;
-use crate::referee::history::{History, Ply};
+use crate::referee::game::history::{History, Ply};
 use crate::rules::Side;
 
 /// One side's clock as a record states it. Replaying the side's moves leaves the true time.

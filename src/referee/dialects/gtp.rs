@@ -10,12 +10,12 @@ use nom::combinator::rest;
 use super::{Dialect, forced_pass, reads_fractions, seconds};
 use crate::api::Board;
 use crate::protocol::words::{Parsed, Quoted};
-use crate::referee::connection::Connection;
-use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
+use crate::referee::game::history::History;
+use crate::referee::game::record::Reason;
 use crate::referee::game::{Answer, Clock, Turn};
-use crate::referee::history::History;
-use crate::referee::record::Reason;
+use crate::referee::process::connection::Connection;
+use crate::referee::process::engine_config::EngineConfig;
 use crate::rules::Side;
 use crate::rules::grid::EMPTY;
 

@@ -11,11 +11,11 @@ use std::time::Duration;
 
 pub use options::Setting;
 
-use super::connection::Connection;
-use super::engine_config::{EngineConfig, Proto};
 use super::error::{Error, Failure};
+use super::game::history::History;
 use super::game::{Answer, Turn};
-use super::history::History;
+use super::process::connection::Connection;
+use super::process::engine_config::{EngineConfig, Proto};
 use crate::api::Board;
 
 /// Turns a player's duties into one protocol's lines.

@@ -10,12 +10,12 @@ use nom::sequence::preceded;
 use super::{Dialect, forced_pass, ggf, reads_fractions};
 use crate::api::Board;
 use crate::protocol::words::{Parsed, keyword, number, word};
-use crate::referee::connection::Connection;
-use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Failure;
+use crate::referee::game::history::History;
+use crate::referee::game::record::{Reason, Score};
 use crate::referee::game::{Answer, Thought, Turn};
-use crate::referee::history::History;
-use crate::referee::record::{Reason, Score};
+use crate::referee::process::connection::Connection;
+use crate::referee::process::engine_config::EngineConfig;
 
 pub struct NBoard<'a> {
     config: &'a EngineConfig,

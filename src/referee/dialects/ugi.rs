@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use super::{Dialect, Setting, uci};
 use crate::api::Board;
 use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
-use crate::referee::connection::Connection;
 use crate::referee::console::printable;
-use crate::referee::engine_config::{EngineConfig, Proto};
 use crate::referee::error::Failure;
+use crate::referee::game::history::History;
+use crate::referee::game::record::{Reason, Score};
 use crate::referee::game::{Answer, Thought, Turn};
-use crate::referee::history::History;
-use crate::referee::record::{Reason, Score};
+use crate::referee::process::connection::Connection;
+use crate::referee::process::engine_config::{EngineConfig, Proto};
 
 /// Seeds stay within what every language's plain integer holds.
 const SEEDS: RangeInclusive<i128> = 0..=i32::MAX as i128;

@@ -8,7 +8,7 @@ use crate::api::Board;
 use crate::formats::Source;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
-use crate::referee::history::History;
+use crate::referee::game::history::History;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;
 

@@ -11,11 +11,11 @@ use random::RandomOpenings;
 pub use random::random_move;
 
 use super::error::Error;
+use super::event::settings::{Settings, Shard};
+use super::game::history::History;
 use super::halt::Halt;
-use super::history::History;
-use super::settings::{Settings, Shard};
-use super::tally::Tally;
-use super::verdict::Extent;
+use super::results::tally::Tally;
+use super::results::verdict::Extent;
 use super::words::number;
 use crate::api::Board;
 use crate::rules::MAX_MOVES;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use crate::api::Board;
+use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
-use crate::referee::history::History;
 use crate::rules::random::{Rng, seeded};
 use crate::rules::{Move, Outcome};
 

@@ -18,9 +18,9 @@ pub use text::{estimate_lines, llr_line, standings};
 
 use super::console::{Console, warn};
 use super::error::Error;
-use super::record::GameRecord;
-use super::settings::Settings;
-use super::timeline::Timeline;
+use super::event::settings::Settings;
+use super::game::record::GameRecord;
+use super::results::timeline::Timeline;
 use crate::output::{Claims, Output};
 
 /// The report files that were asked for.
@@ -131,10 +131,10 @@ impl<'a> Reports<'a> {
 #[cfg(any(fuzzing, test))]
 pub fn render_all(
     settings: &Settings,
-    tally: &super::tally::Tally,
+    tally: &super::results::tally::Tally,
     records: &[GameRecord],
 ) -> Result<(), Error> {
-    let summary = Summary::new(settings, tally, super::verdict::Extent::of(tally));
+    let summary = Summary::new(settings, tally, super::results::verdict::Extent::of(tally));
     let mut selection = html::Selection::default();
     for record in records {
         selection.offer(record, &settings.engines[0].name);

@@ -1,9 +1,9 @@
 //! The sentences that every report carries: what is missing, withheld or in doubt.
 
-use crate::referee::engine_config::EngineConfig;
-use crate::referee::settings::{Event, Settings};
-use crate::referee::tally::{EngineTally, Tally};
-use crate::referee::verdict::Extent;
+use crate::referee::event::settings::{Event, Settings};
+use crate::referee::process::engine_config::EngineConfig;
+use crate::referee::results::tally::{EngineTally, Tally};
+use crate::referee::results::verdict::Extent;
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
 
 pub fn notes(settings: &Settings, tally: &Tally, extent: Extent) -> Vec<String> {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::referee::console::printable;
-use crate::referee::record::{GameRecord, GameResult};
-use crate::referee::settings::Settings;
+use crate::referee::event::settings::Settings;
+use crate::referee::game::record::{GameRecord, GameResult};
 use crate::rules::Side;
 
 const MAX_COLUMNS: usize = 79;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::summary::score;
-use crate::referee::settings::Settings;
-use crate::referee::tally::{PairingTally, Tally};
+use crate::referee::event::settings::Settings;
+use crate::referee::results::tally::{PairingTally, Tally};
 use crate::stats::ratings;
 
 #[derive(Debug, Serialize)]

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::notes::notes;
 use super::ranking::{RatingRow, rank};
-use crate::referee::engine_config::EngineConfig;
 use crate::referee::error::Error;
-use crate::referee::settings::{Event, Settings, Shard};
-use crate::referee::tally::{EngineTally, FaultReport, PairingTally, Tally};
-use crate::referee::verdict::{self, Extent};
+use crate::referee::event::settings::{Event, Settings, Shard};
+use crate::referee::process::engine_config::EngineConfig;
+use crate::referee::results::tally::{EngineTally, FaultReport, PairingTally, Tally};
+use crate::referee::results::verdict;
+use crate::referee::results::verdict::Extent;
 use crate::stats::{Estimate, Pentanomial, Sprt, Verdict};
 
 #[derive(Debug, Serialize)]

@@ -9,7 +9,7 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use super::board::side_style;
-use crate::referee::history::History;
+use crate::referee::game::history::History;
 use crate::rules::Side;
 use crate::tui::session::Session;
 

@@ -12,9 +12,9 @@ use tempfile::TempDir;
 
 use super::app::{App, Exit};
 use crate::api::Board;
-use crate::referee::engine_config::EngineConfig;
+use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
-use crate::referee::history::History;
+use crate::referee::process::engine_config::EngineConfig;
 use crate::rules::random::seeded;
 use crate::tui::session::{Seat, Session};
 use crate::tui::thinker::{Conditions, Thinker};

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::plot::{Plot, Series, bars};
 use crate::referee::report::summary::{Results, SprtGate, Summary};
-use crate::referee::timeline::Timeline;
+use crate::referee::results::timeline::Timeline;
 use crate::stats::Pentanomial;
 
 pub fn all(summary: &Summary, timeline: &Timeline) -> Markup {

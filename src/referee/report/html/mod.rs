@@ -11,8 +11,8 @@ use super::ranking::RatingRow;
 use super::summary::{PairingSummary, Results, Summary};
 use super::text::{fault_line, figure, gate_lines, percent, with_margin};
 use crate::api::Board;
-use crate::referee::tally::FaultReport;
-use crate::referee::timeline::Timeline;
+use crate::referee::results::tally::FaultReport;
+use crate::referee::results::timeline::Timeline;
 use crate::stats::Verdict;
 
 const POLICY: &str =

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::api::Board;
-use crate::referee::record::{GameRecord, Score};
-use crate::referee::tally::MAX_FAULTS_SHOWN;
+use crate::referee::game::record::{GameRecord, Score};
+use crate::referee::results::tally::MAX_FAULTS_SHOWN;
 use crate::rules::grid::EMPTY;
 use crate::rules::{Side, Square};
 

@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 
-use super::record::{Fault, GameRecord, Reason, Score};
-use super::settings::{Settings, Shard};
 use super::timeline::Timeline;
+use crate::referee::event::settings::{Settings, Shard};
+use crate::referee::game::record::{Fault, GameRecord, Reason, Score};
 use crate::rules::Side;
 use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 

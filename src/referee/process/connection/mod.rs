@@ -15,10 +15,10 @@ pub use transcript::Log;
 use transcript::Transcript;
 
 use super::engine_config::EngineConfig;
-use super::error::{Error, Failure};
-use super::halt::Halt;
-use super::record::{Evidence, Reason};
 use super::system::{self, Exit};
+use crate::referee::error::{Error, Failure};
+use crate::referee::game::record::{Evidence, Reason};
+use crate::referee::halt::Halt;
 
 const CHUNK_BYTES: usize = 8192;
 /// Reads that empty a full pipe. More output than that is a flood, which could go on for ever.

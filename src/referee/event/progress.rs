@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::console::Console;
-use super::record::GameRecord;
-use super::report::{Summary, standings};
 use super::settings::Settings;
-use super::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
-use super::verdict::Extent;
+use crate::referee::console::Console;
+use crate::referee::game::record::GameRecord;
+use crate::referee::report::{Summary, standings};
+use crate::referee::results::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
+use crate::referee::results::verdict::Extent;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);

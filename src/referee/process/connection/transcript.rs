@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::output::{Output, OutputError};
 use crate::referee::console::printable;
-use crate::referee::record::Evidence;
+use crate::referee::game::record::Evidence;
 
 const KEPT_LINES: usize = 16;
 /// Of the engine's lines in a row, no more are kept, so that a flood leaves the question in view.

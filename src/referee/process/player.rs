@@ -1,13 +1,14 @@
 //! An engine as a player: started when it is needed, and started afresh after a fault.
 
 use super::connection::{Connection, Context};
-use super::dialects::{self, Dialect};
 use super::engine_config::{EngineConfig, Limits};
-use super::error::{Error, Failure};
-use super::game::{Answer, Player, Turn};
-use super::history::History;
-use super::record::Evidence;
 use crate::api::Board;
+use crate::referee::dialects;
+use crate::referee::dialects::Dialect;
+use crate::referee::error::{Error, Failure};
+use crate::referee::game::history::History;
+use crate::referee::game::record::Evidence;
+use crate::referee::game::{Answer, Player, Turn};
 use crate::rules::random::derive_seed;
 
 pub struct EnginePlayer<'a> {

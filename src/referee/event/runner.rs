@@ -5,24 +5,25 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::connection::{Context, Log};
-use super::console::{Console, warn};
-use super::error::Error;
-use super::game::{self, Player};
-use super::halt::{Halt, INTERRUPTED};
-use super::openings::Openings;
-use super::player::EnginePlayer;
 use super::progress::Progress;
-use super::record::GameRecord;
-use super::report::{Outputs, Reports, Summary};
 use super::schedule::{Fixture, Schedule};
 use super::settings::Settings;
-use super::system::Supervisor;
-use super::tally::Tally;
-use super::verdict::Extent;
-use super::{builds, dialects, journal};
 use crate::api::Board;
 use crate::output::Output;
+use crate::referee::console::{Console, warn};
+use crate::referee::error::Error;
+use crate::referee::game::Player;
+use crate::referee::game::record::GameRecord;
+use crate::referee::halt::{Halt, INTERRUPTED};
+use crate::referee::openings::Openings;
+use crate::referee::process::builds;
+use crate::referee::process::connection::{Context, Log};
+use crate::referee::process::player::EnginePlayer;
+use crate::referee::process::system::Supervisor;
+use crate::referee::report::{Outputs, Reports, Summary};
+use crate::referee::results::tally::Tally;
+use crate::referee::results::verdict::Extent;
+use crate::referee::{dialects, game, journal};
 use crate::rules::random::derive_seed;
 
 /// How to play an event. None of this changes its games.

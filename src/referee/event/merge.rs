@@ -5,14 +5,15 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::error::Error;
-use super::journal::Reader;
-use super::record::GameRecord;
-use super::report::{Outputs, Reports, Summary};
 use super::settings::{Gates, Settings, Shard};
-use super::tally::Tally;
-use super::verdict::Extent;
-use super::{openings, system};
+use crate::referee::error::Error;
+use crate::referee::game::record::GameRecord;
+use crate::referee::journal::Reader;
+use crate::referee::openings;
+use crate::referee::process::system;
+use crate::referee::report::{Outputs, Reports, Summary};
+use crate::referee::results::tally::Tally;
+use crate::referee::results::verdict::Extent;
 
 const MAX_SHARDS_NAMED: usize = 100;
 

@@ -1,11 +1,15 @@
 //! One game between two players, judged by our own rules and clocks.
 
+pub mod history;
+pub mod record;
+
 use std::time::Duration;
 
-use super::engine_config::{Limits, TimeControl};
+use history::History;
+use record::{Evidence, Fault, GameRecord, Reason, Score};
+
 use super::error::{Error, Failure};
-use super::history::History;
-use super::record::{Evidence, Fault, GameRecord, Reason, Score};
+use super::process::engine_config::{Limits, TimeControl};
 use crate::api::Board;
 use crate::rules::{Move, Outcome, Side};
 
@@ -194,8 +198,8 @@ impl Game<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::record::GameResult;
     use super::*;
-    use crate::referee::record::GameResult;
 
     /// Plays the first legal move, claims to have taken 30 ms, and notes what it was told.
     #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::halt::Halt;
-use super::history::History;
-use super::openings::Sequence;
 use super::settings::{Event, Settings, Shard};
-use super::tally::Tally;
+use crate::referee::game::history::History;
+use crate::referee::halt::Halt;
+use crate::referee::openings::Sequence;
+use crate::referee::results::tally::Tally;
 
 /// One game to be played.
 pub struct Fixture {

@@ -6,11 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::console::printable;
-use super::engine_config::EngineConfig;
-use super::error::Error;
-use super::words::number;
 use crate::api::Board;
+use crate::referee::console::printable;
+use crate::referee::error::Error;
+use crate::referee::process::engine_config::EngineConfig;
+use crate::referee::words::number;
 use crate::stats::Sprt;
 
 pub const MAX_GAMES: u64 = 1_000_000_000;

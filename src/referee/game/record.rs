@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::console::printable;
 use crate::api::Board;
 use crate::protocol::native;
+use crate::referee::console::printable;
 use crate::rules::{Move, Outcome, Side};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

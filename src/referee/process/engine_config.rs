@@ -9,8 +9,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::error::Error;
-use super::words::{MAX_MILLIS, number, seconds_as_millis, setting};
+use crate::referee::error::Error;
+use crate::referee::words::{MAX_MILLIS, number, seconds_as_millis, setting};
 
 const DEFAULT_MOVETIME_MS: u64 = 100;
 const MAX_DEPTH: u32 = 10_000;
@@ -164,7 +164,9 @@ impl EngineConfig {
 /// Names unnamed engines after their programs, adding their places where that would clash.
 fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
     let wanted_name = |engine: &EngineConfig| match engine.name.as_str() {
-        "" => super::console::printable(engine.command[0].rsplit('/').next().unwrap_or_default()),
+        "" => crate::referee::console::printable(
+            engine.command[0].rsplit('/').next().unwrap_or_default(),
+        ),
         name => name.to_owned(),
     };
     let wanted: Vec<String> = engines.iter().map(wanted_name).collect();

@@ -1,0 +1,7 @@
+//! Engines as processes: what they are started with, and how they are spoken to and ended.
+
+pub mod builds;
+pub mod connection;
+pub mod engine_config;
+pub mod player;
+pub mod system;

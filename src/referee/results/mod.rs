@@ -1,0 +1,5 @@
+//! What finished games add up to, and whether that is enough to decide.
+
+pub mod tally;
+pub mod timeline;
+pub mod verdict;
