@@ -46,7 +46,7 @@ pub fn models(input: &[u8]) {
     std::fs::write(&path, file).unwrap();
     let spec = agent.parse::<Spec>().unwrap().with("model", path.path().to_str().unwrap());
     let start = Board::new(game).unwrap();
-    match start.player_of(spec, 1) {
+    match start.engine_of(spec, 1) {
         Ok(mut player) => {
             let board = start.after_random_moves(2 * u32::from(kind / 8), &mut seeded(0));
             let task = Task::new(Limits { nodes: Some(2000), ..Limits::default() });

@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use thiserror::Error;
 
 use super::agents::{self, Playable};
-use super::player::{self, AnyAgent};
-use super::prover::{self, AnyProver};
+use super::engine::{self, AnyAgent};
 use super::registry::Variant;
+use super::solver::{self, AnySolver};
 use crate::agents::Repertoire;
 use crate::platform::cpu::Tier;
 use crate::rules::diagram::Diagram;
@@ -99,7 +99,7 @@ impl Board {
     }
 
     /// Empty exactly when the game is over.
-    pub fn legal_moves(&self) -> Vec<Move> {
+    pub fn moves(&self) -> Vec<Move> {
         self.rules.legal_moves()
     }
 
@@ -123,7 +123,7 @@ impl Board {
     }
 
     fn move_error(&self, word: &str, cause: Illegal) -> MoveError {
-        let legal = self.legal_moves().into_iter().map(|mv| self.format_move(mv)).collect();
+        let legal = self.moves().into_iter().map(|mv| self.format_move(mv)).collect();
         MoveError { word: word.to_owned(), game: self.name(), cause, legal }
     }
 
@@ -138,7 +138,7 @@ impl Board {
     }
 
     /// Plays `mv`, which must be legal.
-    pub fn play(&mut self, mv: Move) {
+    pub fn make(&mut self, mv: Move) {
         self.rules.play(mv);
     }
 
@@ -207,7 +207,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64>;
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError>;
     fn repertoire(&self) -> Repertoire;
-    fn prover(&self) -> Box<dyn AnyProver>;
+    fn solver(&self) -> Box<dyn AnySolver>;
 }
 
 struct InPlay<G: Playable> {
@@ -266,12 +266,12 @@ impl<G: Playable> AnyGame for InPlay<G> {
         perft(&*self.game, &self.position, depth, stop)
     }
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError> {
-        agents::build(&*self.game, spec, bytes).map(player::erase)
+        agents::build(&*self.game, spec, bytes).map(engine::erase)
     }
     fn repertoire(&self) -> Repertoire {
         G::REPERTOIRE
     }
-    fn prover(&self) -> Box<dyn AnyProver> {
-        prover::erase(&*self.game)
+    fn solver(&self) -> Box<dyn AnySolver> {
+        solver::erase(&*self.game)
     }
 }

@@ -1,15 +1,15 @@
-//! Games between two players inside this process, for the learners.
+//! Games between two engines inside this process, for the learners.
 
 use std::fmt;
 
 use rand::seq::IndexedRandom;
 
-use super::{Board, Player};
+use super::{Board, Engine};
 use crate::rules::random::{Rng, derive_seed};
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 
-/// One player's results.
+/// One engine's results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Results {
     pub wins: u32,
@@ -41,7 +41,7 @@ impl Board {
         let mut board = self.clone();
         for _ in 0..plies {
             let mut next = board.clone();
-            board.legal_moves().choose(rng).into_iter().for_each(|&mv| next.play(mv));
+            board.moves().choose(rng).into_iter().for_each(|&mv| next.make(mv));
             if next.outcome().is_none() {
                 board = next;
             }
@@ -49,26 +49,26 @@ impl Board {
         board
     }
 
-    /// Has `players`, the first and the second, finish the game with no limits but their own.
-    pub fn play_out(&mut self, players: [&mut Player; 2], seed: u64) -> Vec<Move> {
+    /// Has `engines`, the first and the second, finish the game with no limits but their own.
+    pub fn play_out(&mut self, engines: [&mut Engine; 2], seed: u64) -> Vec<Move> {
         let next_move = |ply| {
             let task = Task { seed: derive_seed(seed, ply), ..Task::new(Limits::default()) };
-            let mv = players[self.side().index()].choose(self, &task)?.mv;
-            self.play(mv);
+            let mv = engines[self.side().index()].choose(self, &task)?.mv;
+            self.make(mv);
             Some(mv)
         };
         (0..).map_while(next_move).collect()
     }
 }
 
-/// How `player` fares against `opponent` when each opening is played with both colours.
-pub fn duel(player: &mut Player, opponent: &mut Player, openings: &[Board], seed: u64) -> Results {
+/// How `engine` fares against `opponent` when each opening is played with both colours.
+pub fn duel(engine: &mut Engine, opponent: &mut Engine, openings: &[Board], seed: u64) -> Results {
     let mut results = Results::default();
     let games =
         openings.iter().flat_map(|opening| [(opening, Side::First), (opening, Side::Second)]);
     for (number, (opening, side)) in (0..).zip(games) {
         let mut board = opening.clone();
-        board.play_out(side.arrange(&mut *player, opponent).into(), derive_seed(seed, number));
+        board.play_out(side.arrange(&mut *engine, opponent).into(), derive_seed(seed, number));
         *match board.outcome() {
             Some(Outcome::Win(winner)) if winner == side => &mut results.wins,
             Some(Outcome::Win(_)) => &mut results.losses,

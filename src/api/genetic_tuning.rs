@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::duel::{Results, duel};
-use super::{Board, Player};
+use super::{Board, Engine};
 use crate::games::lines::runs::{MAX_WEIGHT, RunWeights};
 use crate::learn::genetic::{self, Genome};
 use crate::learn::model::rounded;
@@ -56,12 +56,12 @@ impl Tuning {
     }
 
     fn duel(&self, a: &RunWeights, b: &RunWeights, from: &[Board]) -> Result<Results, SpecError> {
-        Ok(duel(&mut self.player(a)?, &mut self.player(b)?, from, 0))
+        Ok(duel(&mut self.engine(a)?, &mut self.engine(b)?, from, 0))
     }
 
-    fn player(&self, weights: &RunWeights) -> Result<Player, SpecError> {
+    fn engine(&self, weights: &RunWeights) -> Result<Engine, SpecError> {
         let spec = format!("minimax:eval=runs,depth={},{}", self.depth, weights.as_parameters());
-        self.game.player(&spec, 1)
+        self.game.engine(&spec, 1)
     }
 
     /// Best first, by a round robin in which the default weights play too.

@@ -3,11 +3,11 @@
 mod agents;
 mod board;
 pub mod duel;
+mod engine;
 pub mod genetic_tuning;
-mod player;
-mod prover;
 mod registry;
 mod setup;
+mod solver;
 mod uci;
 
 #[cfg(test)]
@@ -15,7 +15,7 @@ mod conformance;
 
 pub use agents::AGENTS;
 pub use board::{Board, MoveError};
-pub use player::Player;
-pub use prover::{Prover, Question, Solution, Verdict};
+pub use engine::Engine;
 pub use registry::GAMES;
 pub use setup::{Setup, SetupError};
+pub use solver::{Question, Solution, Solver, Verdict};

@@ -99,12 +99,12 @@ impl Board {
                 self.split_moves(word).map_err(|error| SetupError::Move { number, error })?
             {
                 if let Some(pass) = self.forced_pass().filter(|_| self.parse_move(word).is_err()) {
-                    self.play(pass);
+                    self.make(pass);
                     moves.push(pass);
                 }
                 let mv =
                     self.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
-                self.play(mv);
+                self.make(mv);
                 moves.push(mv);
                 number += 1;
             }

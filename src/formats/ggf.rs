@@ -142,11 +142,11 @@ fn play(record: &mut Record, side: Side, word: &str, number: usize) -> Result<()
     }
     if side != board.side() && board.outcome().is_none() {
         let pass = board.forced_pass().ok_or(Cause::OutOfTurn(number))?;
-        board.play(pass);
+        board.make(pass);
         moves.push(pass);
     }
     let mv = board.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
-    board.play(mv);
+    board.make(mv);
     moves.push(mv);
     Ok(())
 }

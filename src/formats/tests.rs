@@ -179,9 +179,9 @@ fn random_game(spec: &str, choices: &[Index]) -> (Board, Vec<String>) {
     let mut words = Vec::new();
     for choice in choices {
         if board.outcome().is_none() {
-            let mv = *choice.get(&board.legal_moves());
+            let mv = *choice.get(&board.moves());
             words.push(board.format_move(mv));
-            board.play(mv);
+            board.make(mv);
         }
     }
     (board, words)

@@ -5,8 +5,8 @@ mod inbox;
 mod lines;
 mod link;
 mod serve;
-mod session;
 pub mod settings;
+mod state;
 #[cfg(any(test, fuzzing))]
 pub mod unattended;
 

@@ -12,8 +12,8 @@ use super::dialects::Dialect;
 use super::inbox::Letter;
 use super::lines::read_line;
 use super::link::Link;
-use super::session::Engine;
 use super::settings::Settings;
+use super::state::Server;
 use crate::api::Board;
 use crate::protocol::native::Reply;
 use crate::rules::spec::SpecError;
@@ -30,7 +30,7 @@ pub enum ServeError {
 /// Speaks the protocol on standard input and output, until `quit` or the end of either.
 pub fn serve(game: Option<Board>, settings: Settings) -> Result<(), ServeError> {
     let link = Arc::new(Link::new(io::stdout()));
-    let engine = Engine::new(&link, game, settings)?;
+    let server = Server::new(&link, game, settings)?;
     let reader_link = Arc::clone(&link);
     // Never joined: after `quit` it may be waiting for input that does not come.
     let reader = thread::Builder::new().name("reader".to_owned());
@@ -38,7 +38,7 @@ pub fn serve(game: Option<Board>, settings: Settings) -> Result<(), ServeError> 
         read_all(io::stdin().lock(), &reader_link);
         reader_link.inbox.end_input();
     })?;
-    obey_all(engine);
+    obey_all(server);
     link.take_failure().map_or(Ok(()), |error| Err(error.into()))
 }
 
@@ -60,12 +60,12 @@ pub fn read_all(mut input: impl BufRead, link: &Link) {
 }
 
 /// Obeys the inbox's lines in order, in the dialect of the first.
-pub fn obey_all(mut engine: Engine) {
+pub fn obey_all(mut server: Server) {
     let mut interpreter = None;
-    while let Some(line) = engine.next_line() {
+    while let Some(line) = server.next_line() {
         let interpreter =
-            interpreter.get_or_insert_with(|| Dialect::of_first(&line).interpreter(&mut engine));
-        if interpreter.obey(&mut engine, &line).is_break() {
+            interpreter.get_or_insert_with(|| Dialect::of_first(&line).interpreter(&mut server));
+        if interpreter.obey(&mut server, &line).is_break() {
             break;
         }
     }

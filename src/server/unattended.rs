@@ -8,8 +8,8 @@ use super::inbox::{Letter, Urgency};
 use super::lines::Line;
 use super::link::Link;
 use super::serve::{obey_all, read_all};
-use super::session::Engine;
 use super::settings::Settings;
+use super::state::Server;
 
 struct Capture(Sender<Vec<u8>>);
 
@@ -31,7 +31,7 @@ pub fn output(input: &[u8]) -> String {
     let line = Line { text: String::new(), too_long: false };
     link.inbox.put(Letter { line, urgency: Urgency::Stop, arrived: Instant::now() });
     link.inbox.end_input();
-    obey_all(Engine::new(&link, None, Settings { hash_mib: 1, ..Settings::default() }).unwrap());
+    obey_all(Server::new(&link, None, Settings { hash_mib: 1, ..Settings::default() }).unwrap());
     String::from_utf8(printed.try_iter().flatten().collect()).unwrap()
 }
 

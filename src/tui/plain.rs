@@ -117,7 +117,7 @@ impl Dialogue {
             "hint" => session.ask_for_hint(),
             "moves" => {
                 let board = session.board();
-                let moves = board.legal_moves().into_iter().map(|mv| board.format_move(mv));
+                let moves = board.moves().into_iter().map(|mv| board.format_move(mv));
                 say(moves.collect::<Vec<_>>().join(" "));
             }
             _ if self

@@ -10,7 +10,7 @@ use crate::search::{Limits, Task};
 fn proven(board: &Board, proof_book: bool, nodes: u64) -> Option<(i32, Move)> {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     let task = Task { proof_book, ..Task::new(limits) };
-    let solution = board.prover(16).unwrap().solve(
+    let solution = board.solver(16).unwrap().solve(
         board,
         Question { weak: true, every_move: false },
         &task,
@@ -36,7 +36,7 @@ fn best_opens_from_the_book_unless_it_is_turned_off() {
     let start = Board::new("connect").unwrap();
     let choose = |proof_book| {
         let task = Task { proof_book, ..Task::new(Limits { depth: Some(3), ..Limits::default() }) };
-        start.player("best", 1).unwrap().choose(&start, &task).unwrap()
+        start.engine("best", 1).unwrap().choose(&start, &task).unwrap()
     };
     assert_eq!((start.format_move(choose(true).mv).as_str(), choose(true).nodes), ("4", 1));
     assert!(choose(false).nodes > 1);

@@ -50,7 +50,7 @@ fn no_line_that_is_called_proven_disagrees_with_the_solver() {
     for board in ENDINGS.into_iter().flat_map(|(spec, plies_back)| endings(spec, plies_back)) {
         let (question, unlimited) = (Question { weak: false, every_move: true }, Limits::default());
         let solution =
-            board.prover(8).unwrap().solve(&board, question, &Task::new(unlimited)).unwrap();
+            board.solver(8).unwrap().solve(&board, question, &Task::new(unlimited)).unwrap();
         for agent in
             ["best"; 12].into_iter().chain(["minimax", "minimax:lmr=true", "mcts:solver=true"])
         {
@@ -65,7 +65,7 @@ fn no_line_that_is_called_proven_disagrees_with_the_solver() {
                 on_report: &on_report,
                 ..Task::new(Limits { nodes, depth, ..Limits::default() })
             };
-            let choice = board.player(agent, 1).unwrap().choose(&board, &task).unwrap();
+            let choice = board.engine(agent, 1).unwrap().choose(&board, &task).unwrap();
             for (rank, line) in reports.take().into_iter().chain(choice.line.map(|line| (1, line)))
             {
                 let is_mate = matches!(line.score, Score::Mate(_));
@@ -89,7 +89,7 @@ fn no_line_that_is_called_proven_disagrees_with_the_solver() {
 #[test]
 fn a_proven_line_runs_to_the_end_of_the_game() {
     for board in ENDINGS.into_iter().flat_map(|(spec, plies_back)| endings(spec, plies_back)) {
-        let choice = board.player("best", 8).unwrap().choose(&board, &Task::new(Limits::default()));
+        let choice = board.engine("best", 8).unwrap().choose(&board, &Task::new(Limits::default()));
         let line = choice.unwrap().line.unwrap();
         let end = line.moves.iter().fold(board.clone(), |board, &mv| after(&board, mv));
         assert!(end.outcome().is_some(), "{board:?} {line:?}");

@@ -18,7 +18,7 @@ pub fn unlimited() -> Task<'static> {
 }
 
 pub fn choose(board: &Board, agent: &str, task: &Task) -> Choice {
-    board.player(agent, 1).unwrap().choose(board, task).unwrap()
+    board.engine(agent, 1).unwrap().choose(board, task).unwrap()
 }
 
 fn nodes(nodes: u64) -> Task<'static> {
@@ -54,7 +54,7 @@ fn samples() -> impl Iterator<Item = Board> {
 fn every_limit_ends_the_search_with_a_legal_line_among_the_search_moves() {
     let stop = AtomicBool::new(true);
     for board in samples() {
-        let last = *board.legal_moves().last().unwrap();
+        let last = *board.moves().last().unwrap();
         let tasks = [
             Task::new(Limits { movetime: Some(Duration::ZERO), ..Limits::default() }),
             Task::new(Limits { clock: Some(Clock::default()), ..Limits::default() }),
@@ -73,7 +73,7 @@ fn every_limit_ends_the_search_with_a_legal_line_among_the_search_moves() {
             let moves = line.map_or(vec![mv], |line| line.moves);
             assert_eq!(moves[0], mv);
             moves.into_iter().fold(board.clone(), |board, mv| {
-                assert!(board.legal_moves().contains(&mv), "{agent} {board:?}");
+                assert!(board.moves().contains(&mv), "{agent} {board:?}");
                 after(&board, mv)
             });
         }
@@ -104,7 +104,7 @@ fn a_seed_gives_the_same_choice_on_every_tier_and_after_a_new_game() {
             for tier in Tier::available() {
                 let mut board = Board::on_tier(entry.name, tier).unwrap();
                 board.set_fen(&sample.fen()).unwrap();
-                let mut player = board.player(agent, 1).unwrap();
+                let mut player = board.engine(agent, 1).unwrap();
                 player.choose(&board, &nodes(300));
                 player.new_game();
                 assert_eq!(
@@ -126,7 +126,7 @@ fn the_three_drivers_give_the_same_value_and_move_at_a_fixed_depth() {
         for (seed, evaluator) in (0..).zip(start.repertoire().evaluators) {
             let mut players = ["plain", "alphabeta", "mtdf"].map(|driver| {
                 start
-                    .player(&format!("minimax:eval={},driver={driver}", evaluator.name), 1)
+                    .engine(&format!("minimax:eval={},driver={driver}", evaluator.name), 1)
                     .unwrap()
             });
             let positions =
@@ -134,7 +134,7 @@ fn the_three_drivers_give_the_same_value_and_move_at_a_fixed_depth() {
             for (number, board) in
                 (0..).zip(positions).filter(|(_, board)| board.outcome().is_none())
             {
-                let width = board.legal_moves().len();
+                let width = board.moves().len();
                 let depth = if width > 40 { 2 } else { most + u32::from(width < 9) - number % 3 };
                 let task = Task::new(Limits { depth: Some(depth), ..Limits::default() });
                 let [plain, alpha_beta, mtdf] = players.each_mut().map(|player| {
@@ -172,7 +172,7 @@ fn with_no_limit_minimax_wins_as_fast_and_loses_as_slowly_as_can_be() {
 fn what_the_mcts_solver_proves_is_true() {
     let mut proofs = 0;
     for_endings(1, |board, minimax| {
-        let choice = board.player("mcts:solver=true", 1).unwrap().choose(board, &nodes(500));
+        let choice = board.engine("mcts:solver=true", 1).unwrap().choose(board, &nodes(500));
         let Some(Choice { mv, line: Some(line), nodes }) = choice else { return };
         if let Score::Mate(plies) = line.score {
             let values = [minimax.value(board), minimax.value_of(board, &after(board, mv))];
@@ -187,7 +187,7 @@ fn what_the_mcts_solver_proves_is_true() {
 fn a_win_in_one_is_taken() {
     let wins =
         |board: &Board, mv: Move| after(board, mv).outcome() == Some(Outcome::Win(board.side()));
-    for board in samples().filter(|board| board.legal_moves().iter().any(|&mv| wins(board, mv))) {
+    for board in samples().filter(|board| board.moves().iter().any(|&mv| wins(board, mv))) {
         for (agent, limit) in [("greedy", 1), ("minimax", 1), ("mcts:solver=true", 400)] {
             assert!(wins(&board, choose(&board, agent, &nodes(limit)).mv), "{agent} {board:?}");
         }
@@ -199,8 +199,8 @@ fn mcts_beats_random_with_either_policy() {
     for (entry, policy) in GAMES.iter().flat_map(|entry| [(entry, "uniform"), (entry, "heuristic")])
     {
         let start = Board::new(entry.name).unwrap();
-        let mut mcts = start.player(&format!("mcts:iterations=200,policy={policy}"), 1).unwrap();
-        let results = duel(&mut mcts, &mut start.player("random", 1).unwrap(), &vec![start; 5], 1);
+        let mut mcts = start.engine(&format!("mcts:iterations=200,policy={policy}"), 1).unwrap();
+        let results = duel(&mut mcts, &mut start.engine("random", 1).unwrap(), &vec![start; 5], 1);
         assert!(results.half_points() >= 16, "{} {policy}: {results}", entry.name);
     }
 }
@@ -212,7 +212,7 @@ fn mcts_goes_on_in_a_full_tree_and_ranks_its_lines() {
     let on_report =
         |report: &Report| reports.borrow_mut().push((report.rank, report.line.moves[0]));
     let task = Task { multi_pv: 2, on_report: &on_report, ..nodes(20_000) };
-    let choice = board.player("mcts:c=3", 0).unwrap().choose(&board, &task).unwrap();
+    let choice = board.engine("mcts:c=3", 0).unwrap().choose(&board, &task).unwrap();
     assert_eq!((board.format_move(choice.mv).as_str(), choice.nodes), ("a3", 20_000));
     let [first, second] = *reports.into_inner().last_chunk().unwrap();
     assert!(first == (1, choice.mv) && second.0 == 2 && second.1 != choice.mv);

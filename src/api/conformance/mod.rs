@@ -39,13 +39,13 @@ const SPECS: [&str; 19] = [
 
 /// Every position of a random game, from the start to the end.
 fn random_game(start: &Board, rng: &mut Rng) -> Vec<Board> {
-    let next = |board: &Board| Some(after(board, *board.legal_moves().choose(rng)?));
+    let next = |board: &Board| Some(after(board, *board.moves().choose(rng)?));
     std::iter::successors(Some(start.clone()), next).collect()
 }
 
 fn after(board: &Board, mv: Move) -> Board {
     let mut board = board.clone();
-    board.play(mv);
+    board.make(mv);
     board
 }
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use super::solving::for_endings;
 use super::{SPECS, after, board, random_game};
-use crate::api::{Board, Player};
+use crate::api::{Board, Engine};
 use crate::platform::cpu::Tier;
 use crate::rules::random::{derive_seed, seeded};
 use crate::rules::{Outcome, Side};
 use crate::search::{Choice, Clock, Limits, Report, Score, Task};
 
-fn best(board: &Board) -> Player {
-    board.player("best", 1).unwrap()
+fn best(board: &Board) -> Engine {
+    board.engine("best", 1).unwrap()
 }
 
 fn nodes(nodes: u64) -> Limits {
@@ -49,7 +49,7 @@ fn the_move_and_its_line_are_legal_however_little_the_limits_allow() {
             let moves = line.map_or(vec![mv], |line| line.moves);
             assert_eq!(moves[0], mv);
             moves.into_iter().fold(board.clone(), |board, mv| {
-                assert!(board.legal_moves().contains(&mv), "{board:?}");
+                assert!(board.moves().contains(&mv), "{board:?}");
                 after(&board, mv)
             });
         }
@@ -87,7 +87,7 @@ fn with_no_limit_best_plays_a_best_move_and_reports_the_true_values_of_its_lines
                 &Task { multi_pv, on_report: &on_report, ..Task::new(Limits::default()) },
             );
             let mut values: Vec<i32> = board
-                .legal_moves()
+                .moves()
                 .iter()
                 .map(|&mv| minimax.value_of(board, &after(board, mv)))
                 .collect();
@@ -114,11 +114,11 @@ fn with_no_limit_best_plays_a_best_move_and_reports_the_true_values_of_its_lines
 #[test]
 fn only_the_search_moves_are_played() {
     for board in samples() {
-        let last = *board.legal_moves().last().unwrap();
+        let last = *board.moves().last().unwrap();
         for agent in ["best", "random"] {
             let task = Task { search_moves: vec![last], ..Task::new(nodes(2000)) };
             assert_eq!(
-                board.player(agent, 1).unwrap().choose(&board, &task).unwrap().mv,
+                board.engine(agent, 1).unwrap().choose(&board, &task).unwrap().mv,
                 last,
                 "{board:?}"
             );
@@ -131,12 +131,12 @@ fn best_beats_random_with_either_colour() {
     for spec in ["connect", "connect:w=10,h=8,n=5", "gomoku", "othello", "isolation"] {
         for side in [Side::First, Side::Second] {
             let mut board = Board::new(spec).unwrap();
-            let (mut strong, mut weak) = (best(&board), board.player("random", 1).unwrap());
+            let (mut strong, mut weak) = (best(&board), board.engine("random", 1).unwrap());
             for ply in 0.. {
                 let task = Task { seed: derive_seed(1, ply), ..Task::new(nodes(5000)) };
                 let mover = if board.side() == side { &mut strong } else { &mut weak };
                 let Some(choice) = mover.choose(&board, &task) else { break };
-                board.play(choice.mv);
+                board.make(choice.mv);
             }
             assert_eq!(board.outcome(), Some(Outcome::Win(side)), "{board:?}");
         }
@@ -145,12 +145,12 @@ fn best_beats_random_with_either_colour() {
 
 #[test]
 fn best_never_loses_tictactoe_whatever_the_opponent_plays() {
-    fn explore(board: &Board, player: &mut Player, side: Side) {
+    fn explore(board: &Board, player: &mut Engine, side: Side) {
         assert_ne!(board.outcome(), Some(Outcome::Win(side.opponent())), "{board:?}");
         let chosen = (board.side() == side)
             .then(|| player.choose(board, &Task::new(nodes(10_000))))
             .flatten();
-        for mv in chosen.map_or(board.legal_moves(), |choice| vec![choice.mv]) {
+        for mv in chosen.map_or(board.moves(), |choice| vec![choice.mv]) {
             explore(&after(board, mv), player, side);
         }
     }
@@ -188,7 +188,7 @@ fn the_second_knight_takes_the_other_colour_or_the_mirror_image() {
 #[test]
 fn random_picks_a_quarto_square_uniformly() {
     let board = board("quarto", ":0 a1:1 b1:2 c1:3");
-    let mut player = board.player("random", 1).unwrap();
+    let mut player = board.engine("random", 1).unwrap();
     let mut mv =
         |seed| player.choose(&board, &Task { seed, ..Task::new(Limits::default()) }).unwrap().mv;
     let wins = (0..1300).filter(|&seed| board.format_move(mv(seed)) == "d1").count();

@@ -47,7 +47,7 @@ fn perft_matches_the_reference_counts_on_every_tier() {
 #[test]
 fn sides_alternate_and_moves_run_out_exactly_at_the_end() {
     for_random_positions(5, |board| {
-        let moves = board.legal_moves();
+        let moves = board.moves();
         assert_eq!(moves.is_empty(), board.outcome().is_some(), "{board:?}");
         assert_eq!(board.perft(1, &AtomicBool::new(false)), Some(moves.len() as u64), "{board:?}");
         assert!(
@@ -63,8 +63,8 @@ fn fens_and_moves_read_back_in_any_case() {
         let mut copy = Board::new(&board.spec().to_uppercase()).unwrap();
         copy.set_fen(&board.fen().to_uppercase()).unwrap();
         assert_eq!((copy.fen(), copy.outcome()), (board.fen(), board.outcome()));
-        assert_eq!(copy.legal_moves(), board.legal_moves(), "{board:?}");
-        for mv in board.legal_moves() {
+        assert_eq!(copy.moves(), board.moves(), "{board:?}");
+        for mv in board.moves() {
             assert_eq!(
                 board.parse_move(&board.format_move(mv).to_uppercase()),
                 Ok(mv),
@@ -80,8 +80,8 @@ fn a_move_from_elsewhere_in_the_game_is_read_only_if_it_is_legal() {
         let game = random_game(&Board::new(spec).unwrap(), &mut seeded(3));
         let sample = || game.iter().step_by(1 + game.len() / 12).chain(game.last());
         for (board, other) in sample().flat_map(|board| sample().map(move |other| (board, other))) {
-            for mv in other.legal_moves().into_iter().take(20) {
-                let expected = board.legal_moves().contains(&mv).then_some(mv);
+            for mv in other.moves().into_iter().take(20) {
+                let expected = board.moves().contains(&mv).then_some(mv);
                 assert_eq!(board.parse_move(&other.format_move(mv)).ok(), expected, "{board:?}");
             }
         }
@@ -157,9 +157,8 @@ fn symmetric_positions_share_a_key_and_others_do_not() {
     ] {
         let mut level = vec![Board::new(spec).unwrap()];
         for _ in 0..plies {
-            let children = level
-                .iter()
-                .flat_map(|board| board.legal_moves().into_iter().map(|mv| after(board, mv)));
+            let children =
+                level.iter().flat_map(|board| board.moves().into_iter().map(|mv| after(board, mv)));
             level = children
                 .map(|child| (child.canonical_key(), child))
                 .collect::<HashMap<_, _>>()

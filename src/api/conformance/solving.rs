@@ -24,7 +24,7 @@ impl Minimax {
             return value;
         }
         let best =
-            board.legal_moves().into_iter().map(|mv| self.value_of(board, &after(board, mv))).max();
+            board.moves().into_iter().map(|mv| self.value_of(board, &after(board, mv))).max();
         let value = best.unwrap_or_else(|| final_value(board));
         self.0.insert(fen, value);
         value
@@ -55,7 +55,7 @@ fn value(verdict: Verdict) -> i32 {
 
 fn solve(board: &Board, question: Question, threads: usize) -> Solution {
     let task = Task { threads, proof_book: false, ..Task::new(Limits::default()) };
-    board.prover(4).unwrap().solve(board, question, &task).unwrap()
+    board.solver(4).unwrap().solve(board, question, &task).unwrap()
 }
 
 /// For each game, the most empty cells that plain minimax gets through quickly.
@@ -112,7 +112,7 @@ fn solvers_agree_with_plain_minimax_on_random_endings() {
             assert_eq!(best, board.outcome().is_none().then_some(seen(expected)), "{board:?}");
 
             let moves = solve(board, Question { weak, every_move: true }, 1).moves;
-            assert_eq!(moves.len(), board.legal_moves().len());
+            assert_eq!(moves.len(), board.moves().len());
             for (mv, verdict) in moves {
                 assert_eq!(
                     found(verdict),
@@ -179,7 +179,7 @@ fn deep_othello_endings_are_consistent_however_they_are_solved() {
             board.set_fen(&position.fen()).unwrap();
             let task = Task { threads, ..Task::new(Limits::default()) };
             assert_eq!(
-                board.prover(0).unwrap().solve(&board, Question::default(), &task).unwrap().verdict,
+                board.solver(0).unwrap().solve(&board, Question::default(), &task).unwrap().verdict,
                 expected
             );
         }

@@ -93,8 +93,7 @@ fn runs_weighs_the_searchers_windows_against_the_opponents() {
 #[test]
 fn defensiveness_belongs_to_the_searching_player_at_every_depth() {
     fn value(board: &Board, me: char, depth: u32) -> i64 {
-        let values =
-            board.legal_moves().into_iter().map(|mv| value(&after(board, mv), me, depth - 1));
+        let values = board.moves().into_iter().map(|mv| value(&after(board, mv), me, depth - 1));
         if depth > 0 {
             return if board.side().symbol() == me { values.max() } else { values.min() }.unwrap();
         }
@@ -132,7 +131,7 @@ fn for_quarto_moves(agent: &str, mut check: impl FnMut(&Board, Move, &[Move])) {
         let game = random_game(&Board::new(spec).unwrap(), &mut seeded(seed));
         for board in &game[..game.len() - 1] {
             let mv = choose(board, agent, &Task { seed, ..unlimited() }).mv;
-            let mut rivals = board.legal_moves();
+            let mut rivals = board.moves();
             rivals.retain(|&rival| board.target(rival) == board.target(mv));
             check(board, mv, &rivals);
         }
@@ -143,9 +142,8 @@ fn for_quarto_moves(agent: &str, mut check: impl FnMut(&Board, Move, &[Move])) {
 fn quarto_greedy_wins_if_it_can_and_gives_a_piece_with_the_fewest_winning_squares() {
     for agent in ["greedy", "greedy:eval=threats"] {
         for_quarto_moves(agent, |board, mv, rivals| {
-            let winning_squares = |board: &Board| {
-                board.legal_moves().into_iter().filter(|&mv| wins(board, mv)).count()
-            };
+            let winning_squares =
+                |board: &Board| board.moves().into_iter().filter(|&mv| wins(board, mv)).count();
             assert_eq!(wins(board, mv), winning_squares(board) > 0, "{board:?}");
             let danger = |&mv: &Move| winning_squares(&after(board, mv));
             assert_eq!(rivals.iter().map(danger).min(), Some(danger(&mv)), "{board:?}");
@@ -182,7 +180,7 @@ fn the_built_in_models_play_well() {
         let plies = if spec == "connect" { 8 } else { 0 };
         let openings: Vec<Board> =
             (0..200).map(|_| start.after_random_moves(plies, &mut rng)).collect();
-        let [mut agent, mut opponent] = [agent, opponent].map(|it| start.player(it, 1).unwrap());
+        let [mut agent, mut opponent] = [agent, opponent].map(|it| start.engine(it, 1).unwrap());
         let results = duel(&mut agent, &mut opponent, &openings, 1);
         assert!(f64::from(results.half_points()) >= least * 800.0, "{spec}: {results}");
     }

@@ -35,13 +35,13 @@ pub fn run() -> Result<(), Failure> {
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
     for &(game, depth, position) in SEARCHES {
         let board = formats::position(&Board::new(game)?, position)?.board;
-        let mut player = board.player(DEFAULT_AGENT, HASH_MIB)?;
-        player.new_game();
+        let mut engine = board.engine(DEFAULT_AGENT, HASH_MIB)?;
+        engine.new_game();
         let task = Task {
             proof_book: false,
             ..Task::new(Limits { depth: Some(depth), ..Limits::default() })
         };
-        let choice = player.choose(&board, &task).ok_or(Failure::Unfinished)?;
+        let choice = engine.choose(&board, &task).ok_or(Failure::Unfinished)?;
         let (nodes, time) = (choice.nodes, Instant::now() - task.started);
         let (mv, nps) = (board.format_move(choice.mv), per_second(nodes, time));
         writeln!(out, "{game:<10} depth {depth:<3} bestmove {mv:<5} nodes {nodes:<8} nps {nps}")?;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::api::{Board, Prover, Question};
+use crate::api::{Board, Question, Solver};
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 
@@ -35,15 +35,15 @@ pub enum Judgement {
 
 /// One game's solver, with what is left of its budget for a position.
 struct Judge<'a> {
-    prover: &'a Prover,
+    solver: &'a Solver,
     nodes: u64,
     thrifty_nodes: u64,
 }
 
 /// Judges each step from one of `positions` to the next, with up to `nodes` for a position.
-pub fn judge(prover: &Prover, nodes: u64, positions: &[Board]) -> Vec<Judgement> {
+pub fn judge(solver: &Solver, nodes: u64, positions: &[Board]) -> Vec<Judgement> {
     let Some((last, earlier)) = positions.split_last() else { return Vec::new() };
-    let mut judge = Judge { prover, nodes, thrifty_nodes: nodes.div_ceil(THRIFT) };
+    let mut judge = Judge { solver, nodes, thrifty_nodes: nodes.div_ceil(THRIFT) };
     let mut value = match last.outcome() {
         Some(Outcome::Draw) => Some(Value::Draw),
         Some(Outcome::Win(side)) => {
@@ -62,8 +62,8 @@ pub fn judge(prover: &Prover, nodes: u64, positions: &[Board]) -> Vec<Judgement>
 }
 
 /// Judges `side`'s giving up the game on `board`, by resigning or by a fault.
-pub fn judge_giving_up(prover: &Prover, nodes: u64, board: &Board, side: Side) -> Judgement {
-    let (before, best) = match (Judge { prover, nodes, thrifty_nodes: nodes }).solve(board) {
+pub fn judge_giving_up(solver: &Solver, nodes: u64, board: &Board, side: Side) -> Judgement {
+    let (before, best) = match (Judge { solver, nodes, thrifty_nodes: nodes }).solve(board) {
         None => return Judgement::Unknown,
         Some((value, best)) if side == board.side() => (value, Some(best)),
         Some((value, _)) => (value.for_opponent(), None),
@@ -77,7 +77,7 @@ pub fn judge_giving_up(prover: &Prover, nodes: u64, board: &Board, side: Side) -
 impl Judge<'_> {
     /// The value of `board`, and the judgement of the move that left its mover with `after`.
     fn step(&mut self, board: &Board, after: Option<Value>) -> (Option<Value>, Judgement) {
-        if after == Some(Value::Win) || board.legal_moves().len() == 1 {
+        if after == Some(Value::Win) || board.moves().len() == 1 {
             return (after, Judgement::Sound);
         }
         let Some((before, best)) = self.solve(board) else { return (None, Judgement::Unknown) };
@@ -92,7 +92,7 @@ impl Judge<'_> {
     fn solve(&mut self, board: &Board) -> Option<(Value, Move)> {
         let task = Task::new(Limits { nodes: Some(self.nodes), ..Limits::default() });
         let question = Question { weak: true, every_move: false };
-        let Some(solution) = self.prover.solve(board, question, &task) else {
+        let Some(solution) = self.solver.solve(board, question, &task) else {
             self.nodes = self.thrifty_nodes;
             return None;
         };

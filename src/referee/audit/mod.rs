@@ -15,7 +15,7 @@ use super::journal::Reader;
 use super::openings;
 use super::results::tally::Tally;
 use super::results::verdict::Extent;
-use crate::api::{Board, Prover};
+use crate::api::{Board, Solver};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
 
@@ -82,7 +82,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
         return Err(Error::Input(format!("--gate {name:?}: the journal's engines are {names:?}")));
     }
     let start = settings.start()?;
-    let prover = start.prover(HASH_MIB).map_err(Error::input)?;
+    let solver = start.solver(HASH_MIB).map_err(Error::input)?;
     let mut findings = Findings::new(&start, names, nodes, gate);
     // The tally refuses games that are there twice or that name other engines.
     let mut tally = Tally::new(&settings);
@@ -90,7 +90,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     while let Some(record) = reader.next_game()? {
         tally.add(&record).map_err(|cause| reader.error(cause))?;
         findings
-            .add(&record, &start, &prover)
+            .add(&record, &start, &solver)
             .map_err(|cause| reader.error(format!("game {}: {cause}", record.index)))?;
         spinner.set_message(format!("{} games audited", findings.games));
     }
@@ -117,13 +117,13 @@ impl Findings {
         }
     }
 
-    fn add(&mut self, record: &GameRecord, start: &Board, prover: &Prover) -> Result<(), String> {
+    fn add(&mut self, record: &GameRecord, start: &Board, solver: &Solver) -> Result<(), String> {
         let (moves, positions) = record.replay(start)?;
         let first_ply = record.opening_plies;
-        let judgements = (first_ply..).zip(judge(prover, self.nodes, &positions[first_ply..]));
+        let judgements = (first_ply..).zip(judge(solver, self.nodes, &positions[first_ply..]));
         let played = judgements.map(|(ply, it)| (ply, positions[ply].side(), it));
         let given_up = record.loser().filter(|_| record.reason != Reason::Rules).map(|side| {
-            (moves.len(), side, judge_giving_up(prover, self.nodes, &positions[moves.len()], side))
+            (moves.len(), side, judge_giving_up(solver, self.nodes, &positions[moves.len()], side))
         });
         for (ply, side, judgement) in played.chain(given_up) {
             let (board, name) = (&positions[ply], record.name(side));

@@ -87,7 +87,7 @@ fn fens(probe: &mut Probe) -> Checked {
     for _ in 0..12 {
         let history = History::new(board.clone(), Some(board.fen()));
         let heard = probe.search(&history, "movetime 2", None)?;
-        board.play(heard.require_legal(&board)?);
+        board.make(heard.require_legal(&board)?);
         if board.outcome().is_some() {
             break;
         }
@@ -202,7 +202,7 @@ fn queries(probe: &mut Probe) -> Checked {
         let listed: BTreeSet<String> =
             probe.query("moves")?.split_whitespace().map(str::to_owned).collect();
         let legal: BTreeSet<String> =
-            board.legal_moves().into_iter().map(|mv| board.format_move(mv)).collect();
+            board.moves().into_iter().map(|mv| board.format_move(mv)).collect();
         if let Some(word) = listed.symmetric_difference(&legal).next() {
             require(false, format_args!("is wrong about {} in query moves", Quoted::new(word)))?;
         }
@@ -212,7 +212,7 @@ fn queries(probe: &mut Probe) -> Checked {
 
 fn search_moves(probe: &mut Probe) -> Checked {
     probe.begin()?;
-    let moves = probe.start.legal_moves();
+    let moves = probe.start.moves();
     for &mv in moves.first().into_iter().chain(moves.last()) {
         let word = probe.start.format_move(mv);
         let heard =

@@ -60,7 +60,7 @@ impl History {
             text: board.format_move(mv),
             target: board.target(mv),
         });
-        board.play(mv);
+        board.make(mv);
     }
 
     pub fn play_word(&mut self, word: &str) -> Result<(), MoveError> {

@@ -226,7 +226,7 @@ mod tests {
             self.allowances.extend(turn.allowance.map(|time| time.as_millis()));
             self.clocks_shown.extend(turn.clocks.map(|both| both.map(|it| it.left().as_millis())));
             let board = turn.history.board();
-            let word = board.format_move(board.legal_moves()[0]);
+            let word = board.format_move(board.moves()[0]);
             Ok(Answer { word, elapsed: Duration::from_millis(30), ..Answer::default() })
         }
 

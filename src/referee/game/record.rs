@@ -101,7 +101,7 @@ impl GameRecord {
         let (mut moves, mut positions) = (Vec::new(), vec![board.clone()]);
         for (ply, word) in (1..).zip(&self.moves) {
             let mv = board.parse_move(word).map_err(|error| format!("move {ply} {error}"))?;
-            board.play(mv);
+            board.make(mv);
             moves.push(mv);
             positions.push(board.clone());
         }

@@ -95,12 +95,12 @@ impl Iterator for RandomOpenings {
 
 /// Any legal move, or `None` if the game is over.
 pub fn random_move(board: &Board, rng: &mut Rng) -> Option<Move> {
-    let moves = board.legal_moves();
+    let moves = board.moves();
     moves.get(rng.random_range(0..moves.len().max(1) as u32) as usize).copied()
 }
 
 fn play_any(board: &mut Board, rng: &mut Rng) -> Option<Move> {
-    random_move(board, rng).inspect(|&mv| board.play(mv))
+    random_move(board, rng).inspect(|&mv| board.make(mv))
 }
 
 /// The fewest plies that give enough lines of play, but no more than a third of a game.
@@ -114,7 +114,7 @@ fn suitable_length(start: &Board) -> usize {
     for _ in 0..SAMPLES {
         let (mut board, mut product, mut ply) = (start.clone(), 1.0, 0);
         while board.outcome().is_none() {
-            product *= board.legal_moves().len() as f64;
+            product *= board.moves().len() as f64;
             play_any(&mut board, &mut rng);
             lines.resize(lines.len().max(ply + 1), 0.0);
             lines[ply] += product;
@@ -129,7 +129,7 @@ fn suitable_length(start: &Board) -> usize {
 /// The position after `mv`, which is counted in `nodes`.
 fn after(board: &Board, mv: Move, nodes: &mut u64) -> Board {
     let mut next = board.clone();
-    next.play(mv);
+    next.make(mv);
     *nodes += 1;
     next
 }
@@ -137,7 +137,7 @@ fn after(board: &Board, mv: Move, nodes: &mut u64) -> Board {
 /// Whether the mover, in a game that is not over, can force a win within `plies`.
 fn wins_within(board: &Board, plies: u32, nodes: &mut u64) -> bool {
     let win = Some(Outcome::Win(board.side()));
-    let moves = board.legal_moves();
+    let moves = board.moves();
     // Looking for a win at once first keeps the refutation of a careless defence cheap.
     moves.iter().any(|&mv| after(board, mv, nodes).outcome() == win)
         || plies > 2
@@ -149,7 +149,7 @@ fn wins_within(board: &Board, plies: u32, nodes: &mut u64) -> bool {
 
 /// Whether the mover, in a game that is not over, loses within `plies` whatever it plays.
 fn loses_within(board: &Board, plies: u32, nodes: &mut u64) -> bool {
-    board.legal_moves().into_iter().all(|mv| {
+    board.moves().into_iter().all(|mv| {
         let next = after(board, mv, nodes);
         match next.outcome() {
             Some(outcome) => outcome == Outcome::Win(next.side()),
@@ -178,7 +178,7 @@ mod tests {
             }
             None if plies > 0 => {
                 let values = board
-                    .legal_moves()
+                    .moves()
                     .into_iter()
                     .map(|mv| -value(&after(board, mv, &mut 0), plies - 1));
                 values.max().unwrap()

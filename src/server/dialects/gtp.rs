@@ -10,7 +10,7 @@ use crate::protocol::gtp::{COMMANDS, Color, Command, Period, Request, Response, 
 use crate::rules::Side;
 use crate::search::Limits;
 use crate::server::lines::Line;
-use crate::server::session::{Engine, NAME, Order, VERSION};
+use crate::server::state::{NAME, SearchRequest, Server, VERSION};
 
 const GAME: &str = "Othello";
 const SIZE: u32 = 8;
@@ -29,7 +29,7 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let Request { id, command } = match Request::parse(&line.text) {
             Some(request) => request,
             None => return ControlFlow::Continue(()),
@@ -40,14 +40,14 @@ impl Interpreter for Session {
             command.map_err(|why| why.to_string())
         };
         let quits = command == Ok(Command::Quit);
-        let body = command.and_then(|command| self.run(engine, command));
-        engine.say(Response { id, body });
+        let body = command.and_then(|command| self.run(server, command));
+        server.say(Response { id, body });
         if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
 impl Session {
-    fn run(&mut self, engine: &mut Engine, command: Command) -> Answer {
+    fn run(&mut self, server: &mut Server, command: Command) -> Answer {
         match command {
             Command::ProtocolVersion => return Ok("2".to_owned()),
             Command::Name => return Ok(NAME.to_owned()),
@@ -60,28 +60,28 @@ impl Session {
             Command::SetGame(name)
                 if Board::new(name).is_ok_and(|game| game.name() == "othello") =>
             {
-                if engine.board.name() != "othello" {
-                    engine.choose_game(name).map_err(|error| error.to_string())?;
+                if server.board.name() != "othello" {
+                    server.choose_game(name).map_err(|error| error.to_string())?;
                 }
             }
             Command::SetGame(_) => return Err("unsupported game".to_owned()),
             Command::Quit => {}
-            _ if engine.board.name() != "othello" => require_othello(engine, "GTP")?,
-            Command::ShowBoard => return Ok(format!("\n{}", engine.board.diagram())),
-            Command::FinalScore => return final_score(&engine.board),
-            Command::Rules(query) => return Ok(rules(&engine.board, query)),
+            _ if server.board.name() != "othello" => require_othello(server, "GTP")?,
+            Command::ShowBoard => return Ok(format!("\n{}", server.board.diagram())),
+            Command::FinalScore => return final_score(&server.board),
+            Command::Rules(query) => return Ok(rules(&server.board, query)),
             Command::GenMove(color) => {
-                let mv = self.choose(engine, side(color))?;
-                return self.play(&mut engine.board, side(color), &mv).map(|()| mv);
+                let mv = self.choose(server, side(color))?;
+                return self.play(&mut server.board, side(color), &mv).map(|()| mv);
             }
             Command::RegGenMove(color) => {
                 let clocks = self.clocks;
-                let mv = self.choose(engine, side(color));
+                let mv = self.choose(server, side(color));
                 self.clocks = clocks;
                 return mv;
             }
             Command::BoardSize(SIZE) | Command::ClearBoard => {
-                engine.new_game();
+                server.new_game();
                 *self = Self {
                     clocks: Clocks::new(self.clocks.main, self.clocks.overtime),
                     ..Self::default()
@@ -90,9 +90,9 @@ impl Session {
             Command::BoardSize(_) => return Err("unacceptable size".to_owned()),
             Command::TimeSettings { main, overtime } => self.clocks = Clocks::new(main, overtime),
             Command::TimeLeft(color, left) => self.clocks.left[side(color).index()] = Some(left),
-            Command::Play(color, mv) => self.play(&mut engine.board, side(color), mv)?,
+            Command::Play(color, mv) => self.play(&mut server.board, side(color), mv)?,
             Command::Undo if self.passes_after_the_end > 0 => self.passes_after_the_end -= 1,
-            Command::Undo => engine.board = self.history.pop().ok_or("cannot undo")?,
+            Command::Undo => server.board = self.history.pop().ok_or("cannot undo")?,
             Command::Komi => {}
         }
         Ok(String::new())
@@ -109,27 +109,27 @@ impl Session {
             "illegal move".to_owned()
         };
         let mut next = turn_of(board, side).map_err(illegal)?;
-        next.play(next.parse_move(word).map_err(|error| illegal(error.to_string()))?);
+        next.make(next.parse_move(word).map_err(|error| illegal(error.to_string()))?);
         self.history.push(std::mem::replace(board, next));
         Ok(())
     }
 
     /// Names a move for `side`, and charges its clock.
-    fn choose(&mut self, engine: &mut Engine, side: Side) -> Answer {
-        let turn = turn_of(&engine.board, side)?;
+    fn choose(&mut self, server: &mut Server, side: Side) -> Answer {
+        let turn = turn_of(&server.board, side)?;
         if turn.forced_pass().is_some() {
             self.clocks.spend(side, Duration::ZERO);
             return Ok("pass".to_owned());
         }
-        let board = std::mem::replace(&mut engine.board, turn);
-        let found = engine.search(Order::new(self.clocks.limits(engine, side)), |_, _| ());
-        engine.board = board;
+        let board = std::mem::replace(&mut server.board, turn);
+        let found = server.search(SearchRequest::new(self.clocks.limits(server, side)), |_, _| ());
+        server.board = board;
         let Some((choice, elapsed)) = found.map_err(|error| error.to_string())? else {
             return Ok("pass".to_owned());
         };
         // The controller's clock also runs while the lines travel, and it may never tell us.
-        self.clocks.spend(side, elapsed + engine.settings().move_overhead());
-        Ok(engine.board.format_move(choice.mv))
+        self.clocks.spend(side, elapsed + server.settings().move_overhead());
+        Ok(server.board.format_move(choice.mv))
     }
 }
 
@@ -144,7 +144,7 @@ fn side(color: Color) -> Side {
 fn turn_of(board: &Board, side: Side) -> Result<Board, String> {
     let mut board = board.clone();
     if board.side() != side && board.outcome().is_none() {
-        board.play(board.forced_pass().ok_or("it is the other side's turn")?);
+        board.make(board.forced_pass().ok_or("it is the other side's turn")?);
     }
     Ok(board)
 }
@@ -173,8 +173,7 @@ fn rules(board: &Board, query: RulesQuery) -> String {
         }
         RulesQuery::LegalMoves if board.forced_pass().is_some() => "pass".to_owned(),
         RulesQuery::LegalMoves => {
-            let moves: Vec<_> =
-                board.legal_moves().into_iter().map(|mv| board.format_move(mv)).collect();
+            let moves: Vec<_> = board.moves().into_iter().map(|mv| board.format_move(mv)).collect();
             moves.join(" ").to_ascii_uppercase()
         }
         RulesQuery::SideToMove => ["black", "white"][board.side().index()].to_owned(),
@@ -202,14 +201,14 @@ impl Clocks {
         Self { main, overtime, left: [left; 2] }
     }
 
-    fn limits(&self, engine: &Engine, side: Side) -> Limits {
+    fn limits(&self, server: &Server, side: Side) -> Limits {
         let clock = self.left[side.index()].map(|left| match left.stones {
             0 => {
                 let overtime_a_move =
                     self.overtime.time.checked_div(self.overtime.stones).unwrap_or_default();
-                engine.clock(left.time + overtime_a_move, overtime_a_move, None)
+                server.clock(left.time + overtime_a_move, overtime_a_move, None)
             }
-            stones => engine.clock(left.time, Duration::ZERO, Some(stones)),
+            stones => server.clock(left.time, Duration::ZERO, Some(stones)),
         });
         Limits { clock, movetime: clock.is_none().then_some(UNTIMED_MOVE), ..Limits::default() }
     }

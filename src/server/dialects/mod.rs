@@ -1,4 +1,4 @@
-//! Each dialect, as a thin translation onto the [`Engine`].
+//! Each dialect, as a thin translation onto the [`Server`].
 
 mod gtp;
 mod native;
@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use super::inbox::Urgency;
 use super::lines::Line;
-use super::session::Engine;
+use super::state::Server;
 use crate::protocol::native::Flavor;
 use crate::protocol::words::word;
 use crate::protocol::{gtp as gtp_protocol, native as native_protocol, nboard as nboard_protocol};
@@ -18,17 +18,17 @@ use crate::protocol::{gtp as gtp_protocol, native as native_protocol, nboard as 
 const TOO_LONG: &str = "the line is longer than the limit of 1 MiB";
 
 /// Refuses a game that `--game` chose and that a dialect made for Othello cannot carry.
-fn require_othello(engine: &Engine, dialect: &str) -> Result<(), String> {
-    match engine.board.name() {
+fn require_othello(server: &Server, dialect: &str) -> Result<(), String> {
+    match server.board.name() {
         "othello" => Ok(()),
-        _ => Err(format!("{dialect} carries only othello, not {}", engine.board.spec())),
+        _ => Err(format!("{dialect} carries only othello, not {}", server.board.spec())),
     }
 }
 
 /// One dialect's state, and its way with a line.
 pub trait Interpreter {
     /// Carries out the line and answers it. Breaks when the session is over.
-    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()>;
+    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()>;
 }
 
 /// The protocols that the engine speaks.
@@ -77,9 +77,9 @@ impl Dialect {
     }
 
     /// Opens a session. A dialect made for Othello takes it as chosen, unless `--game` says otherwise.
-    pub fn interpreter(self, engine: &mut Engine) -> Box<dyn Interpreter> {
-        let implies_othello = !matches!(self, Self::Native(_)) && !engine.game_is_chosen();
-        if implies_othello && let Err(error) = engine.choose_game("othello") {
+    pub fn interpreter(self, server: &mut Server) -> Box<dyn Interpreter> {
+        let implies_othello = !matches!(self, Self::Native(_)) && !server.game_is_chosen();
+        if implies_othello && let Err(error) = server.choose_game("othello") {
             log::error!("{error}");
         }
         match self {

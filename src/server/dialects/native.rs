@@ -14,8 +14,8 @@ use crate::rules::spec::SpecError;
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{self, Limits, Report};
 use crate::server::lines::Line;
-use crate::server::session::{Engine, NAME, Order, VERSION};
 use crate::server::settings::SettingError;
+use crate::server::state::{NAME, SearchRequest, Server, VERSION};
 
 const HELP: &str = "\
 newgame [GAME]                 othello, connect, quarto, isolation or tictactoe
@@ -62,19 +62,19 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let result = match Command::parse(&line.text, self.flavor) {
             _ if line.too_long => Err(Refusal::TooLong),
             Ok(Some(Command::Quit)) => return ControlFlow::Break(()),
-            Ok(Some(command)) => self.run(engine, command),
+            Ok(Some(command)) => self.run(server, command),
             Ok(None) => Ok(()),
             Err(error) => Err(error.into()),
         };
         if let Err(refusal) = result {
-            engine.say(Reply::Error(&refusal.to_string()));
+            server.say(Reply::Error(&refusal.to_string()));
             let command = self.flavor.command_in(&line.text);
             match word(command).unwrap_or_default().1.to_ascii_lowercase().as_str() {
-                "go" => engine.say(Reply::BestMove("none")),
+                "go" => server.say(Reply::BestMove("none")),
                 "position" | "newgame" => self.position_in_doubt = true,
                 _ => {}
             }
@@ -84,107 +84,107 @@ impl Interpreter for Session {
 }
 
 impl Session {
-    fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), Refusal> {
+    fn run(&mut self, server: &mut Server, command: Command) -> Result<(), Refusal> {
         if let Some(flavor) = command.implied_flavor().filter(|_| !self.flavor_is_fixed) {
             (self.flavor, self.flavor_is_fixed) = (flavor, true);
-            if flavor == Flavor::Uci && !engine.game_is_chosen() {
-                engine.presume_game(uci::DEFAULT_VARIANT)?;
+            if flavor == Flavor::Uci && !server.game_is_chosen() {
+                server.presume_game(uci::DEFAULT_VARIANT)?;
             }
         }
         match command {
             Command::Handshake(flavor) if flavor != self.flavor => {
                 return Err(Refusal::OtherDialect);
             }
-            Command::Handshake(_) => self.introduce(engine),
+            Command::Handshake(_) => self.introduce(server),
             Command::IsReady => {
-                engine.prepare();
-                engine.say(Reply::ReadyOk);
+                server.prepare();
+                server.say(Reply::ReadyOk);
             }
             Command::NewGame(Some(game)) => {
-                self.choose_game(engine, game)?;
-                engine.new_game();
+                self.choose_game(server, game)?;
+                server.new_game();
             }
             Command::NewGame(None) | Command::Restart(_) => {
-                engine.new_game();
+                server.new_game();
                 self.position_in_doubt = false;
             }
             Command::SetOption { name, value } => {
-                self.set_option(engine, name, value.unwrap_or_default())?
+                self.set_option(server, name, value.unwrap_or_default())?
             }
             Command::Position(Position { fen, moves }) => {
                 let translated =
                     fen.filter(|_| self.flavor == Flavor::Uci).and_then(uci::native_fen);
-                engine.board.set_up_from(translated.as_deref().or(fen), moves)?;
+                server.board.set_up_from(translated.as_deref().or(fen), moves)?;
                 self.position_in_doubt = false;
             }
             Command::Go(_) | Command::Perft(_) if self.position_in_doubt => {
                 return Err(Refusal::PositionInDoubt);
             }
-            Command::Go(go) => self.go(engine, &go)?,
-            Command::Perft(depth) => perft(engine, depth),
+            Command::Go(go) => self.go(server, &go)?,
+            Command::Perft(depth) => perft(server, depth),
             Command::Query(query) => {
-                engine.say(Reply::Response(&self.answer(&engine.board, query)))
+                server.say(Reply::Response(&self.answer(&server.board, query)))
             }
             Command::Board => {
-                engine.say(format_args!("{}\nfen: {}", engine.board.diagram(), engine.board.fen()))
+                server.say(format_args!("{}\nfen: {}", server.board.diagram(), server.board.fen()))
             }
-            Command::Help => engine.say(HELP),
+            Command::Help => server.say(HELP),
             Command::Stop | Command::Quit | Command::Debug(_) => {}
         }
         Ok(())
     }
 
-    fn introduce(&self, engine: &Engine) {
-        let game = engine.board.spec();
-        engine.say(Reply::IdName(&format!("{NAME} {VERSION}")));
-        engine.say(Reply::IdAuthor(&format!("the {NAME} developers")));
-        engine.say(Reply::Option(OptionLine {
+    fn introduce(&self, server: &Server) {
+        let game = server.board.spec();
+        server.say(Reply::IdName(&format!("{NAME} {VERSION}")));
+        server.say(Reply::IdAuthor(&format!("the {NAME} developers")));
+        server.say(Reply::Option(OptionLine {
             name: "Game",
             kind: OptionKind::String { default: game },
         }));
-        engine.settings().option_lines().iter().for_each(|line| engine.say(line));
+        server.settings().option_lines().iter().for_each(|line| server.say(line));
         if self.flavor == Flavor::Uci {
-            engine.say(Reply::Option(uci::variant_option(game)));
+            server.say(Reply::Option(uci::variant_option(game)));
         }
-        engine.say(Reply::HandshakeOk(self.flavor));
+        server.say(Reply::HandshakeOk(self.flavor));
     }
 
-    fn choose_game(&mut self, engine: &mut Engine, spec: &str) -> Result<(), Refusal> {
-        engine.choose_game(spec)?;
+    fn choose_game(&mut self, server: &mut Server, spec: &str) -> Result<(), Refusal> {
+        server.choose_game(spec)?;
         self.position_in_doubt = false;
         Ok(())
     }
 
-    fn set_option(&mut self, engine: &mut Engine, name: &str, value: &str) -> Result<(), Refusal> {
+    fn set_option(&mut self, server: &mut Server, name: &str, value: &str) -> Result<(), Refusal> {
         let is = |option: &str| name.eq_ignore_ascii_case(option);
         if is("Game") {
-            return self.choose_game(engine, value);
+            return self.choose_game(server, value);
         }
         if is(uci::VARIANT_OPTION) && self.flavor == Flavor::Uci {
-            let game = uci::game_of_variant(value, engine.board.spec());
+            let game = uci::game_of_variant(value, server.board.spec());
             let game = game.ok_or_else(|| Refusal::Variant(Quoted::new(value)))?.to_owned();
-            return self.choose_game(engine, &game);
+            return self.choose_game(server, &game);
         }
-        engine.configure(engine.settings().with(name, value)?)?;
+        server.configure(server.settings().with(name, value)?)?;
         if is("Seed") {
-            engine.restart_random_stream();
+            server.restart_random_stream();
         }
         Ok(())
     }
 
-    fn go(&self, engine: &mut Engine, go: &Go) -> Result<(), Refusal> {
+    fn go(&self, server: &mut Server, go: &Go) -> Result<(), Refusal> {
         let (list, mut search_moves) = (go.search_moves.to_ascii_lowercase(), Vec::new());
         for word in list.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
-            for word in engine.board.split_moves(word)? {
-                search_moves.push(engine.board.parse_move(word)?);
+            for word in server.board.split_moves(word)? {
+                search_moves.push(server.board.parse_move(word)?);
             }
         }
-        let order = Order {
-            limits: limits(engine, go),
+        let request = SearchRequest {
+            limits: limits(server, go),
             search_moves,
-            multi_pv: engine.settings().multi_pv,
+            multi_pv: server.settings().multi_pv,
         };
-        let (link, is_ranked) = (engine.link(), order.multi_pv > 1);
+        let (link, is_ranked) = (server.link(), request.multi_pv > 1);
         let info = |board: &Board, rank: usize, line, nodes, elapsed| {
             self.info(
                 board,
@@ -192,10 +192,10 @@ impl Session {
                 Info { multipv: is_ranked.then_some(rank as u32), ..cost(nodes, elapsed) },
             )
         };
-        let found = engine.search(order, |board, Report { rank, line, nodes, elapsed }| {
+        let found = server.search(request, |board, Report { rank, line, nodes, elapsed }| {
             link.say(info(board, *rank, Some(line.clone()), *nodes, *elapsed));
         })?;
-        let board = &engine.board;
+        let board = &server.board;
         let (summary, mv) = match found {
             Some((choice, elapsed)) => (
                 info(board, 1, choice.line, choice.nodes, elapsed),
@@ -204,7 +204,7 @@ impl Session {
             None => (cost(0, Duration::ZERO).to_string(), "none".to_owned()),
         };
         // One write, so that the runner wakes once.
-        engine.say(format_args!("{summary}\n{}", Reply::BestMove(&mv)));
+        server.say(format_args!("{summary}\n{}", Reply::BestMove(&mv)));
         Ok(())
     }
 
@@ -226,7 +226,7 @@ impl Session {
         let mut board = board.clone();
         let name_and_play = |&mv: &Move| {
             let name = self.move_name(&board, mv);
-            board.play(mv);
+            board.make(mv);
             name
         };
         let pv = &line.moves.iter().map(name_and_play).collect::<Vec<_>>().join(" ");
@@ -261,7 +261,7 @@ impl Session {
             }
             .to_owned(),
             Query::Moves => {
-                let names = board.legal_moves().into_iter().map(|mv| self.move_name(board, mv));
+                let names = board.moves().into_iter().map(|mv| self.move_name(board, mv));
                 names.collect::<Vec<_>>().join(" ")
             }
             Query::Fen => board.fen(),
@@ -270,8 +270,8 @@ impl Session {
     }
 }
 
-fn limits(engine: &Engine, go: &Go) -> Limits {
-    let mover = engine.board.side().index();
+fn limits(server: &Server, go: &Go) -> Limits {
+    let mover = server.board.side().index();
     let limits = Limits { movetime: go.movetime, clock: None, depth: go.depth, nodes: go.nodes };
     // A timed `go` that leaves out the mover's clock must not become an infinite one.
     let is_timed = go.time.iter().chain(&go.increment).any(Option::is_some);
@@ -279,7 +279,7 @@ fn limits(engine: &Engine, go: &Go) -> Limits {
         go.time[mover].or((is_timed && limits == Limits::default()).then_some(Duration::ZERO));
     let increment = go.increment[mover].unwrap_or_default();
     Limits {
-        clock: remaining.map(|remaining| engine.clock(remaining, increment, go.moves_to_go)),
+        clock: remaining.map(|remaining| server.clock(remaining, increment, go.moves_to_go)),
         ..limits
     }
 }
@@ -294,9 +294,9 @@ fn cost(nodes: u64, elapsed: Duration) -> Info<'static> {
     }
 }
 
-fn perft(engine: &mut Engine, depth: u32) {
-    let link = engine.link();
-    match engine.perft(depth, |mv, count| link.say(format_args!("{mv}: {count}"))) {
+fn perft(server: &mut Server, depth: u32) {
+    let link = server.link();
+    match server.perft(depth, |mv, count| link.say(format_args!("{mv}: {count}"))) {
         Some(total) => link.say(format_args!("Nodes searched: {total}")),
         None => link.say(Reply::Error("perft was stopped before it had a total")),
     }

@@ -10,7 +10,7 @@ use crate::protocol::nboard::{Command, Depth, Reply};
 use crate::rules::Move;
 use crate::search::{self, Bound, Limits, Report, Score};
 use crate::server::lines::Line;
-use crate::server::session::{Engine, NAME, Order};
+use crate::server::state::{NAME, SearchRequest, Server};
 
 const DEFAULT_DEPTH: u32 = 12;
 /// The GUI lets a game go on after a flag has fallen, so the clock never counts as less than this.
@@ -25,52 +25,55 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, engine: &mut Engine, line: &Line) -> ControlFlow<()> {
+    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let result = match Command::parse(&line.text) {
             Some(Command::SetGame(_)) if line.too_long => self.reject_game(TOO_LONG.to_owned()),
             _ if line.too_long => Err(TOO_LONG.to_owned()),
             Some(Command::Quit) => return ControlFlow::Break(()),
-            Some(command) => self.run(engine, command),
+            Some(command) => self.run(server, command),
             None => Ok(()),
         };
         if let Err(cause) = result {
-            engine.say(Reply::Status(&format!("error: {cause}")));
+            server.say(Reply::Status(&format!("error: {cause}")));
         }
         ControlFlow::Continue(())
     }
 }
 
 impl Session {
-    fn run(&mut self, engine: &mut Engine, command: Command) -> Result<(), String> {
+    fn run(&mut self, server: &mut Server, command: Command) -> Result<(), String> {
         if let Command::SetGame(_) | Command::Move(_) | Command::Hint(_) | Command::Go = command {
-            require_othello(engine, "NBoard")?;
+            require_othello(server, "NBoard")?;
         }
         match command {
-            Command::Hello => engine.say(Reply::MyName(NAME)),
+            Command::Hello => server.say(Reply::MyName(NAME)),
             Command::SetDepth(depth) => self.depth = Some(depth),
-            Command::SetGame(text) => match ggf::read(&engine.board, text) {
+            Command::SetGame(text) => match ggf::read(&server.board, text) {
                 Ok(game) => {
-                    (engine.board, self.clocks, self.bad_game) =
+                    (server.board, self.clocks, self.bad_game) =
                         (game.record.board, game.clocks, None)
                 }
                 Err(cause) => self.reject_game(cause.to_string())?,
             },
             Command::Move(text) => {
                 let (word, time) = ggf::timed_move(text);
-                let mv = engine.board.parse_move(word).map_err(|error| error.to_string())?;
-                self.clocks[engine.board.side().index()]
+                let mv = server.board.parse_move(word).map_err(|error| error.to_string())?;
+                self.clocks[server.board.side().index()]
                     .iter_mut()
                     .for_each(|clock| clock.spend(time));
-                engine.board.play(mv);
+                server.board.make(mv);
             }
             Command::Hint(count) => {
-                let multi_pv = count.clamp(1, engine.board.legal_moves().len().max(1));
-                self.search(engine, Order { multi_pv, ..Order::new(self.depth_limit()) })?;
-                engine.say(Reply::Status(""));
+                let multi_pv = count.clamp(1, server.board.moves().len().max(1));
+                self.search(
+                    server,
+                    SearchRequest { multi_pv, ..SearchRequest::new(self.depth_limit()) },
+                )?;
+                server.say(Reply::Status(""));
             }
-            Command::Go => self.go(engine)?,
-            Command::Ping(number) => engine.say(Reply::Pong(number)),
-            Command::Learn => engine.say(Reply::Learned),
+            Command::Go => self.go(server)?,
+            Command::Ping(number) => server.say(Reply::Pong(number)),
+            Command::Learn => server.say(Reply::Learned),
             Command::Quit => {}
         }
         Ok(())
@@ -85,16 +88,16 @@ impl Session {
         Limits { depth: Some(self.depth.unwrap_or(DEFAULT_DEPTH).max(1)), ..Limits::default() }
     }
 
-    fn go(&self, engine: &mut Engine) -> Result<(), String> {
-        let clock = self.clocks[engine.board.side().index()];
+    fn go(&self, server: &mut Server) -> Result<(), String> {
+        let clock = self.clocks[server.board.side().index()];
         let clock =
-            clock.map(|clock| engine.clock(clock.left.max(LEAST_CLOCK), clock.increment, None));
-        match self.search(engine, Order::new(Limits { clock, ..self.depth_limit() }))? {
+            clock.map(|clock| server.clock(clock.left.max(LEAST_CLOCK), clock.increment, None));
+        match self.search(server, SearchRequest::new(Limits { clock, ..self.depth_limit() }))? {
             Some((choice, time)) => {
                 let eval = choice.line.map(|line| discs(line.score));
-                engine.say(Reply::Move { mv: &move_name(&engine.board, choice.mv), eval, time });
+                server.say(Reply::Move { mv: &move_name(&server.board, choice.mv), eval, time });
             }
-            None => engine.say(Reply::Move { mv: "PA", eval: None, time: Duration::ZERO }),
+            None => server.say(Reply::Move { mv: "PA", eval: None, time: Duration::ZERO }),
         }
         Ok(())
     }
@@ -102,25 +105,25 @@ impl Session {
     /// Searches, and shows the GUI the lines found and what they cost.
     fn search(
         &self,
-        engine: &mut Engine,
-        order: Order,
+        server: &mut Server,
+        request: SearchRequest,
     ) -> Result<Option<(search::Choice, Duration)>, String> {
         self.bad_game.clone().map_or(Ok(()), Err)?;
-        let link = engine.link();
+        let link = server.link();
         let show = |board: &Board, line: &search::Line| {
             let pv: String = line.moves.iter().map(|&mv| move_name(board, mv)).collect();
             if let Some(depth) = depth(line) {
                 link.say(Reply::Search { pv: &pv, eval: discs(line.score), depth });
             }
         };
-        let found = engine.search(order, |board, Report { line, .. }| show(board, line));
+        let found = server.search(request, |board, Report { line, .. }| show(board, line));
         let found = found.map_err(|error| error.to_string())?;
         if let Some((choice, time)) = &found {
             match &choice.line {
-                Some(line) => show(&engine.board, line),
+                Some(line) => show(&server.board, line),
                 // A hint must name a move, even from an agent that has no opinion of it.
                 None => link.say(Reply::Search {
-                    pv: &move_name(&engine.board, choice.mv),
+                    pv: &move_name(&server.board, choice.mv),
                     eval: 0.0,
                     depth: Depth::Plies(0),
                 }),

@@ -20,16 +20,16 @@ pub struct Chooser {
 /// The piece that `mv` hands to the opponent.
 fn gift(board: &Board, mv: Move) -> Option<char> {
     let mut after = board.clone();
-    after.play(mv);
+    after.make(mv);
     after.diagram().reserve?.in_hand
 }
 
 fn moves_onto(board: &Board, target: Option<Square>) -> Vec<Move> {
-    board.legal_moves().into_iter().filter(|&mv| board.target(mv) == target).collect()
+    board.moves().into_iter().filter(|&mv| board.target(mv) == target).collect()
 }
 
 fn targets(board: &Board) -> Vec<Square> {
-    board.legal_moves().into_iter().filter_map(|mv| board.target(mv)).collect()
+    board.moves().into_iter().filter_map(|mv| board.target(mv)).collect()
 }
 
 fn complaint(MoveError { word, cause, .. }: MoveError) -> String {

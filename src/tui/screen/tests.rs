@@ -125,7 +125,7 @@ fn every_default_board_fits_80_by_24_and_is_played_to_its_end_by_clicks() {
         let (mut desk, mut rng) = (Desk::for_two(game, "startpos"), seeded(4));
         let mut board = Board::new(game).unwrap();
         while board.outcome().is_none() {
-            let moves = board.legal_moves();
+            let moves = board.moves();
             let mv = moves[rng.random_range(0..moves.len() as u32) as usize];
             let word = board.format_move(mv);
             if let Some(square) = board.target(mv) {
@@ -136,7 +136,7 @@ fn every_default_board_fits_80_by_24_and_is_played_to_its_end_by_clicks() {
                 desk.lines();
                 desk.click((41 + 6 * (piece % 4), 11 + 3 * (piece / 4)));
             }
-            board.play(mv);
+            board.make(mv);
             if board.forced_pass().is_none() {
                 desk.lines();
                 assert_eq!(desk.app.session.board().fen(), board.fen(), "{game} {word}");

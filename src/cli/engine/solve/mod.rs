@@ -13,7 +13,7 @@ use clap::Args;
 use self::row::{Row, Value};
 use super::failure::Failure;
 use super::resources::Resources;
-use crate::api::{Board, Prover, Question, Solution, Verdict};
+use crate::api::{Board, Question, Solution, Solver, Verdict};
 use crate::formats::{MAX_ERRORS_SHOWN, Record, Source};
 use crate::search::{Limits, Task};
 
@@ -50,11 +50,11 @@ enum Status {
 
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let source = Source::open(&options.file)?;
-    let mut solver = Solver { options, prover: options.game.prover(options.resources.hash)? };
+    let mut checker = Checker { options, solver: options.game.solver(options.resources.hash)? };
     let (mut worst, mut bad_records) = (None, 0);
     for record in source.records_to_check(&options.game) {
         let status = match record {
-            Ok(record) => solver.answer(source.name(), &record)?,
+            Ok(record) => checker.answer(source.name(), &record)?,
             Err(error) => {
                 bad_records += 1;
                 if bad_records <= MAX_ERRORS_SHOWN {
@@ -78,16 +78,16 @@ fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-struct Solver<'a> {
+struct Checker<'a> {
     options: &'a Options,
-    prover: Prover,
+    solver: Solver,
 }
 
-impl Solver<'_> {
+impl Checker<'_> {
     /// Solves one position, prints its row, and checks it against the record's answer.
     fn answer(&mut self, file: &str, record: &Record) -> Result<Status, Failure> {
         let started = Instant::now();
-        self.prover.forget();
+        self.solver.forget();
         let solution = self.solve(&record.board, self.options.all)?;
         let row = Row::new(record, &solution, self.options.all, started.elapsed());
         let text = if self.options.json {
@@ -113,7 +113,7 @@ impl Solver<'_> {
             proof_book: !no_book,
             ..Task::new(Limits::default())
         };
-        self.prover.solve(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
+        self.solver.solve(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
     }
 
     /// Where the record's answer and the solution part ways, if they do.
@@ -136,7 +136,7 @@ impl Solver<'_> {
             claims.iter().any(|claim| proven.iter().any(|&(mv, _)| claim.mv == Some(mv)));
         if let Some(mv) = top.mv.filter(|_| !names_a_proven_move) {
             let mut after = board.clone();
-            after.play(mv);
+            after.make(mv);
             let reply = self.solve(&after, false)?.verdict;
             proven.push((
                 mv,

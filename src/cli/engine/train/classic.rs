@@ -51,7 +51,7 @@ impl ModelFile {
     /// Prints how `agent`, with the saved model, plays against `random`.
     pub fn report(&self, game: &Board, agent: &str) -> Result<(), Failure> {
         let spec = agent.parse::<Spec>()?.with("model", &self.file.path().to_string_lossy());
-        let (mut learned, mut random) = (game.player_of(spec, 1)?, game.player("random", 1)?);
+        let (mut learned, mut random) = (game.engine_of(spec, 1)?, game.engine("random", 1)?);
         let results = duel(&mut learned, &mut random, &vec![game.clone(); TRIAL_PAIRS], !self.seed);
         Ok(writeln!(io::stdout(), "{agent} against random: {results}")?)
     }

@@ -109,7 +109,7 @@ fn read_lessons(game: &Board, path: &Path) -> Result<Vec<Lesson>, Failure> {
 }
 
 fn expert_games(game: &Board, seed: u64) -> Result<Vec<Lesson>, Failure> {
-    let (mut first, mut second) = (game.player("best", 1)?, game.player("best", 1)?);
+    let (mut first, mut second) = (game.engine("best", 1)?, game.engine("best", 1)?);
     let lesson = |number| {
         let seed = derive_seed(seed, number);
         let mut board = game.after_random_moves(1 + number as u32 % 2, &mut seeded(seed));

@@ -9,7 +9,7 @@ use crate::platform::memory::MIB;
 use crate::rules::Move;
 use crate::rules::spec::SpecError;
 use crate::search::proof::root::{Goal, Oracle, Proof};
-use crate::search::proof::solver::{Scale, Solver, plies_to_end};
+use crate::search::proof::solver::{Scale, Solver as _, plies_to_end};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Stopped, Task};
 
@@ -48,9 +48,9 @@ pub struct Solution {
 }
 
 /// A game's solver and its table. It needs a thread with a stack of [`crate::search::budget::STACK_BYTES`].
-pub struct Prover {
+pub struct Solver {
     game: String,
-    solver: Box<dyn AnyProver>,
+    solver: Box<dyn AnySolver>,
     tables: Tables,
 }
 
@@ -62,18 +62,18 @@ pub(super) struct Tables {
 }
 
 impl Board {
-    pub fn prover(&self, hash_mib: usize) -> Result<Prover, SpecError> {
+    pub fn solver(&self, hash_mib: usize) -> Result<Solver, SpecError> {
         let table = |bytes| ProofTable::new(bytes).map_err(SpecError::out_of_memory);
         let tables = Tables {
             small: table(SMALL_TABLE_BYTES)?,
             large: table(hash_mib.saturating_mul(MIB))?,
             large_is_used: Cell::new(false),
         };
-        Ok(Prover { game: self.spec().to_owned(), solver: self.rules().prover(), tables })
+        Ok(Solver { game: self.spec().to_owned(), solver: self.rules().solver(), tables })
     }
 }
 
-impl Prover {
+impl Solver {
     /// Empties the table, at next to no cost.
     pub fn forget(&mut self) {
         self.tables.small.forget();
@@ -91,7 +91,7 @@ impl Prover {
     }
 }
 
-pub(super) trait AnyProver: Send {
+pub(super) trait AnySolver: Send {
     fn solve(
         &self,
         board: &Board,
@@ -101,13 +101,13 @@ pub(super) trait AnyProver: Send {
     ) -> Option<Solution>;
 }
 
-pub(super) fn erase<G: Playable>(game: &G) -> Box<dyn AnyProver> {
+pub(super) fn erase<G: Playable>(game: &G) -> Box<dyn AnySolver> {
     Box::new(SolverOf::<G>(game.solver()))
 }
 
 struct SolverOf<G: Playable>(G::Solver);
 
-impl<G: Playable> AnyProver for SolverOf<G> {
+impl<G: Playable> AnySolver for SolverOf<G> {
     fn solve(
         &self,
         board: &Board,
@@ -192,10 +192,10 @@ mod tests {
     fn a_small_proof_leaves_the_large_table_untouched() {
         for (spec, is_large) in [("tictactoe", false), ("connect:w=5,h=5", true)] {
             let board = Board::new(spec).unwrap();
-            let prover = board.prover(8).unwrap();
-            let solution = prover.solve(&board, Question::default(), &Task::new(Limits::default()));
+            let solver = board.solver(8).unwrap();
+            let solution = solver.solve(&board, Question::default(), &Task::new(Limits::default()));
             assert_eq!(solution.unwrap().verdict.result, Ordering::Equal);
-            assert_eq!(prover.tables.large_is_used.get(), is_large, "{spec}");
+            assert_eq!(solver.tables.large_is_used.get(), is_large, "{spec}");
         }
     }
 }

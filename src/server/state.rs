@@ -1,4 +1,4 @@
-//! The one engine that every dialect drives: a board, a player and their settings.
+//! The one server that every dialect drives: a board, an engine and their settings.
 
 use std::fmt::Display;
 use std::sync::atomic::AtomicBool;
@@ -8,7 +8,7 @@ use super::inbox::Extent;
 use super::lines::Line;
 use super::link::Link;
 use super::settings::Settings;
-use crate::api::{Board, GAMES, Player};
+use crate::api::{Board, Engine, GAMES};
 use crate::protocol::native::Reply;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;
@@ -19,47 +19,47 @@ pub const NAME: &str = env!("CARGO_PKG_NAME");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What a dialect asks of a search. With no limit it lasts until it is stopped.
-pub struct Order {
+pub struct SearchRequest {
     pub limits: Limits,
     /// Empty for all.
     pub search_moves: Vec<Move>,
     pub multi_pv: usize,
 }
 
-impl Order {
+impl SearchRequest {
     pub fn new(limits: Limits) -> Self {
         Self { limits, search_moves: Vec::new(), multi_pv: 1 }
     }
 }
 
-/// See the module's description.
-pub struct Engine<'a> {
-    /// The position that searches start from. Its game changes only through [`Engine::choose_game`].
+/// All that a connection has set up.
+pub struct Server<'a> {
+    /// The position that searches start from. Its game changes only through [`Server::choose_game`].
     pub board: Board,
     link: &'a Link,
     settings: Settings,
     game_is_chosen: bool,
     /// Built when first needed, and kept while the game, the agent and the hash size stay.
-    player: Option<Player>,
+    engine: Option<Engine>,
     /// The place in the random stream.
     searches_since_seeding: u64,
     /// When the present command arrived, or its wait for a search or a new game ended.
     turn_began: Instant,
 }
 
-impl<'a> Engine<'a> {
+impl<'a> Server<'a> {
     pub fn new(link: &'a Link, game: Option<Board>, settings: Settings) -> Result<Self, SpecError> {
-        let mut engine = Self {
+        let mut server = Self {
             game_is_chosen: game.is_some(),
             board: game.map_or_else(|| Board::new("othello"), Ok)?,
             link,
             settings,
-            player: None,
+            engine: None,
             searches_since_seeding: 0,
             turn_began: Instant::now(),
         };
-        engine.player = engine.try_player(&engine.settings)?;
-        Ok(engine)
+        server.engine = server.try_engine(&server.settings)?;
+        Ok(server)
     }
 
     /// Waits for the next command.
@@ -86,23 +86,23 @@ impl<'a> Engine<'a> {
         // An agent left over from another game is no reason to refuse a hash size.
         let resizes = settings.hash_mib != self.settings.hash_mib && self.prepare();
         if resizes || settings.agent != self.settings.agent {
-            self.player = self.try_player(&settings)?;
+            self.engine = self.try_engine(&settings)?;
         }
         self.settings = settings;
         Ok(())
     }
 
     /// Runners set the agent before the game, so until then one for any game will do.
-    fn try_player(&self, settings: &Settings) -> Result<Option<Player>, SpecError> {
-        let player_of = |board: &Board| board.player(&settings.agent, settings.hash_mib);
+    fn try_engine(&self, settings: &Settings) -> Result<Option<Engine>, SpecError> {
+        let engine_of = |board: &Board| board.engine(&settings.agent, settings.hash_mib);
         let is_unfit = |built: &Result<_, _>| matches!(built, Err(SpecError::Unfit { .. }));
-        let built = player_of(&self.board);
+        let built = engine_of(&self.board);
         if built.is_ok() || self.game_is_chosen {
             return built.map(Some);
         }
         // Without a game that takes the spec, the one that knows its names has the telling error.
         let games = GAMES.iter().flat_map(|game| Board::new(game.name));
-        let elsewhere = games.map(|board| player_of(&board)).filter(|built| !is_unfit(built));
+        let elsewhere = games.map(|board| engine_of(&board)).filter(|built| !is_unfit(built));
         elsewhere.min_by_key(Result::is_err).unwrap_or(built).map(|_| None)
     }
 
@@ -117,7 +117,7 @@ impl<'a> Engine<'a> {
     /// Changes to the game that `spec` names, at its start position.
     pub fn choose_game(&mut self, spec: &str) -> Result<(), SpecError> {
         let board = Board::new(spec)?;
-        self.player.take_if(|_| board.spec() != self.board.spec());
+        self.engine.take_if(|_| board.spec() != self.board.spec());
         (self.board, self.game_is_chosen) = (board, true);
         Ok(())
     }
@@ -133,7 +133,7 @@ impl<'a> Engine<'a> {
     pub fn new_game(&mut self) {
         self.board.reset();
         self.prepare();
-        self.player.iter_mut().for_each(Player::new_game);
+        self.engine.iter_mut().for_each(Engine::new_game);
         self.turn_began = Instant::now();
     }
 
@@ -141,12 +141,12 @@ impl<'a> Engine<'a> {
     ///
     /// An agent that does not fit the game may yet be replaced, so only a search reports it.
     pub fn prepare(&mut self) -> bool {
-        self.build_player().is_ok()
+        self.build_engine().is_ok()
     }
 
-    fn build_player(&mut self) -> Result<(), SpecError> {
-        if self.player.is_none() {
-            self.player = Some(self.board.player(&self.settings.agent, self.settings.hash_mib)?);
+    fn build_engine(&mut self) -> Result<(), SpecError> {
+        if self.engine.is_none() {
+            self.engine = Some(self.board.engine(&self.settings.agent, self.settings.hash_mib)?);
         }
         Ok(())
     }
@@ -169,15 +169,15 @@ impl<'a> Engine<'a> {
     /// Chooses a move, and tells how long that took. There is none if the game is over.
     pub fn search(
         &mut self,
-        order: Order,
+        request: SearchRequest,
         on_report: impl Fn(&Board, &Report),
     ) -> Result<Option<(Choice, Duration)>, SpecError> {
-        self.build_player()?;
-        let Some(player) = self.player.as_mut().filter(|_| self.board.outcome().is_none()) else {
+        self.build_engine()?;
+        let Some(engine) = self.engine.as_mut().filter(|_| self.board.outcome().is_none()) else {
             return Ok(None);
         };
-        let Order { limits, search_moves, multi_pv } = order;
-        let is_bounded = limits != Limits::default() || player.has_own_limit();
+        let SearchRequest { limits, search_moves, multi_pv } = request;
+        let is_bounded = limits != Limits::default() || engine.has_own_limit();
         let extent = if is_bounded { Extent::Bounded } else { Extent::Infinite };
         let (board, started) = (&self.board, self.turn_began);
         let choice = stoppable(self.link, extent, |stop| {
@@ -192,7 +192,7 @@ impl<'a> Engine<'a> {
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
             };
-            player.choose(board, &task)
+            engine.choose(board, &task)
         });
         self.searches_since_seeding += 1;
         self.turn_began = Instant::now();
@@ -205,10 +205,10 @@ impl<'a> Engine<'a> {
         let total = stoppable(self.link, Extent::Bounded, |stop| {
             let share = |mv| {
                 let mut board = self.board.clone();
-                board.play(mv);
+                board.make(mv);
                 board.perft(rest, stop).inspect(|&count| on_move(&board.format_move(mv), count))
             };
-            self.board.legal_moves().into_iter().map(share).sum()
+            self.board.moves().into_iter().map(share).sum()
         });
         self.turn_began = Instant::now();
         total

@@ -8,7 +8,7 @@ use crate::rules::spec::{Spec, SpecError};
 use crate::search::{Choice, Task};
 
 /// An agent and its tables. It needs a thread with a stack of [`crate::search::budget::STACK_BYTES`].
-pub struct Player {
+pub struct Engine {
     game: String,
     agent: Box<dyn AnyAgent>,
     has_own_limit: bool,
@@ -16,20 +16,20 @@ pub struct Player {
 
 impl Board {
     /// The agent that `spec` names, for this game. Its tables are reserved, but cost nothing until they are used.
-    pub fn player(&self, spec: &str, hash_mib: usize) -> Result<Player, SpecError> {
-        self.player_of(spec.parse()?, hash_mib)
+    pub fn engine(&self, spec: &str, hash_mib: usize) -> Result<Engine, SpecError> {
+        self.engine_of(spec.parse()?, hash_mib)
     }
 
-    /// [`Board::player`], for a spec that has been parsed.
-    pub fn player_of(&self, spec: Spec, hash_mib: usize) -> Result<Player, SpecError> {
+    /// [`Board::engine`], for a spec that has been parsed.
+    pub fn engine_of(&self, spec: Spec, hash_mib: usize) -> Result<Engine, SpecError> {
         let has_own_limit =
             ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
         let agent = self.rules().agent(spec, hash_mib.saturating_mul(MIB))?;
-        Ok(Player { game: self.spec().to_owned(), agent, has_own_limit })
+        Ok(Engine { game: self.spec().to_owned(), agent, has_own_limit })
     }
 }
 
-impl Player {
+impl Engine {
     /// Whether its spec bounds every search, as a limit of `go` would.
     pub fn has_own_limit(&self) -> bool {
         self.has_own_limit
@@ -40,7 +40,7 @@ impl Player {
         self.agent.new_game();
     }
 
-    /// Chooses a legal move; `None` if the game is over, or is not the one that this player was made for.
+    /// Chooses a legal move; `None` if the game is over, or is not the one that this engine was made for.
     pub fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
         (board.spec() == self.game && board.outcome().is_none())
             .then(|| self.agent.choose(board, task))?
