@@ -4,22 +4,22 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::Path;
 
-use super::claims::Claims;
+use super::certainty::Certifier;
 use super::swindle::hardest_to_answer;
 use super::{Agent, Built};
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::deepening::{Deepening, Style};
 use crate::search::alphabeta::evaluator::Evaluator;
-use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
-use crate::search::proof::root::{Candidate, Goal, Oracle, Proof, RECALL_NODES};
+use crate::search::proof::root::{Candidate, Goal, Proof, RECALL_NODES, SolverHandle};
 use crate::search::proof::solver::{Prospect, Scale, Solver};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task};
 
 /// What a game offers to [`Best`].
-pub trait Expertise: Game + Sized {
+pub trait BestParts: Game + Sized {
     type Evaluator: Evaluator<Self> + Send;
     type Solver: Solver<Self>;
 
@@ -36,14 +36,14 @@ const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The least that choosing among equal moves gets.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
-pub struct Best<G: Expertise> {
+pub struct Best<G: BestParts> {
     evaluator: G::Evaluator,
     solver: G::Solver,
-    estimates: Table,
+    transpositions: TranspositionTable,
     proofs: ProofTable,
 }
 
-impl<G: Expertise> Best<G> {
+impl<G: BestParts> Best<G> {
     /// An agent whose tables take `bytes` in all.
     pub fn new(game: &G, bytes: usize) -> io::Result<Self> {
         Self::with(game.evaluator(), game.solver(), bytes)
@@ -65,59 +65,59 @@ impl<G: Expertise> Best<G> {
         Ok(Self {
             evaluator,
             solver,
-            estimates: Table::new(bytes / 4)?,
+            transpositions: TranspositionTable::new(bytes / 4)?,
             proofs: ProofTable::new(bytes / 4 * 3)?,
         })
     }
 }
 
-impl<G: Expertise> Agent<G> for Best<G> {
+impl<G: BestParts> Agent<G> for Best<G> {
     fn new_game(&mut self) {
-        self.estimates.forget();
+        self.transpositions.forget();
         self.proofs.forget();
         self.proofs.warm_up();
     }
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
-        self.estimates.begin_search();
-        let oracle = Oracle { game, solver: &self.solver, table: &self.proofs };
+        self.transpositions.begin_search();
+        let handle = SolverHandle { game, solver: &self.solver, table: &self.proofs };
         let deepening =
-            Deepening::new(game, &self.evaluator, &self.estimates, G::STYLE, position, task);
+            Deepening::new(game, &self.evaluator, &self.transpositions, G::STYLE, position, task);
         let remaining = game.remaining(position);
         let mut budget = Budget::new(task, remaining);
-        let mut thought = Thought {
+        let mut search = MoveSearch {
             task,
-            oracle,
+            handle,
             evaluator: &self.evaluator,
-            estimates: &self.estimates,
+            transpositions: &self.transpositions,
             position,
-            claims: Claims {
-                scale: Thought::<G>::SCALE,
+            certifier: Certifier {
+                scale: MoveSearch::<G>::SCALE,
                 remaining,
                 max_depth: task.limits.depth.unwrap_or(u32::MAX),
             },
-            proof: Some(Proof::new(oracle, position, deepening.moves())),
+            proof: Some(Proof::new(handle, position, deepening.moves())),
             deepening,
             solved: Vec::new(),
         };
-        if let Some(line) = thought.book_line() {
+        if let Some(line) = search.book_line() {
             return Choice { mv: line.moves[0], line: Some(line), nodes: 1 };
         }
-        let _: Result<(), Stopped> = thought.run(&mut budget);
-        let line = thought.conclusion(&mut budget);
-        let mv = line.as_ref().map_or(thought.deepening.best_move(), |line| line.moves[0]);
+        let _: Result<(), Stopped> = search.run(&mut budget);
+        let line = search.conclusion(&mut budget);
+        let mv = line.as_ref().map_or(search.deepening.best_move(), |line| line.moves[0]);
         Choice { mv, line, nodes: budget.nodes() }
     }
 }
 
 /// The work on one move.
-struct Thought<'a, G: Expertise> {
+struct MoveSearch<'a, G: BestParts> {
     task: &'a Task<'a>,
-    oracle: Oracle<'a, G, G::Solver>,
+    handle: SolverHandle<'a, G, G::Solver>,
     evaluator: &'a G::Evaluator,
-    estimates: &'a Table,
+    transpositions: &'a TranspositionTable,
     position: &'a G::Position,
-    claims: Claims,
+    certifier: Certifier,
     deepening: Deepening<'a, G, G::Evaluator>,
     /// The proof for the moves that have no line in `solved` yet; `None` when enough have one.
     proof: Option<Proof<'a, G, G::Solver>>,
@@ -125,7 +125,7 @@ struct Thought<'a, G: Expertise> {
     solved: Vec<Line>,
 }
 
-impl<G: Expertise> Thought<'_, G> {
+impl<G: BestParts> MoveSearch<'_, G> {
     const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
 
     /// Gives the proof what the book knows. Returns the book's line if that answers the task.
@@ -136,16 +136,16 @@ impl<G: Expertise> Thought<'_, G> {
             self.discard_refuted();
             return None;
         }
-        book_move.map(|candidate| self.claims.bounded(candidate, ceiling))
+        book_move.map(|candidate| self.certifier.bounded(candidate, ceiling))
     }
 
     /// Whether the depth limit reaches the end of the game.
     fn may_solve(&self) -> bool {
-        self.claims.max_depth >= self.claims.remaining
+        self.certifier.max_depth >= self.certifier.remaining
     }
 
     fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
-        let has_no_choice = self.task.has_no_choice(self.oracle.game, self.position);
+        let has_no_choice = self.task.has_no_choice(self.handle.game, self.position);
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
@@ -153,7 +153,7 @@ impl<G: Expertise> Thought<'_, G> {
             let is_evident = self.task.multi_pv == 1
                 && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value));
             let spent = budget.nodes() - before;
-            let Oracle { game, solver, .. } = self.oracle;
+            let SolverHandle { game, solver, .. } = self.handle;
             match solver.prospect(game, self.position, self.deepening.depth()) {
                 _ if has_no_choice => return Ok(()),
                 // The result is known, and the solver only checks whether the end can come sooner.
@@ -163,7 +163,7 @@ impl<G: Expertise> Thought<'_, G> {
                 }
                 _ if !self.may_solve() => {}
                 _ if is_evident => return self.prove(budget),
-                Prospect::Near => return self.rehearse_and_prove(budget),
+                Prospect::Near => return self.solve_by_steps(budget),
                 _ if self.deepening.is_finished() => return self.prove(budget),
                 Prospect::Possible(percent) => {
                     self.give_solver_a_turn(budget, spent * percent / 100)
@@ -201,23 +201,19 @@ impl<G: Expertise> Thought<'_, G> {
     }
 
     /// Hands the search over to the solver, which gets surer step by step.
-    fn rehearse_and_prove(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
+    fn solve_by_steps(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let Some(proof) = &mut self.proof else { return Ok(()) };
         proof.prefer(self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
         if self.task.multi_pv > 1 {
             return self.prove_in_order(budget);
         }
-        let Oracle { game, solver, .. } = self.oracle;
-        for &doubt in solver.rehearsals(game, self.position) {
-            let value = proof.rehearse(budget, Goal::Value, doubt);
-            let verdict = value.map(|value| (Self::SCALE.estimate(value), solver.certainty(doubt)));
-            self.deepening.adopt(proof.best().mv, verdict.ok());
-            value?;
+        proof.solve_selectively(budget, Goal::Value, |budget, mv, verdict| {
+            let estimated = |(value, certainty)| (Self::SCALE.estimate(value), certainty);
+            self.deepening.adopt(mv, verdict.map(estimated));
+            verdict.ok_or(Stopped)?;
             budget.report(self.deepening.lines());
-            if !budget.allows_more() {
-                return Ok(());
-            }
-        }
+            budget.allows_more().then_some(()).ok_or(Stopped)
+        })?;
         let result = self.prove_in_order(budget);
         if let Some(proof) = &self.proof {
             self.deepening.adopt(proof.best().mv, None);
@@ -248,17 +244,17 @@ impl<G: Expertise> Thought<'_, G> {
             let swindle_nodes = budget.nodes().max(LEAST_SWINDLE_NODES);
             let mut moves = with_line_budget(budget, |budget| proof.principal_line(budget));
             if may_swindle && value <= 0 {
-                let parries = self.evaluator.parries(self.oracle.game, self.position);
+                let parries = self.evaluator.parries(self.handle.game, self.position);
                 // Half of a node limit is kept for the line of the move that this picks.
                 let mv = budget.extension(swindle_nodes.min(budget.nodes_left() / 2), |budget| {
-                    hardest_to_answer(self.oracle, self.position, proof, &parries, budget)
+                    hardest_to_answer(self.handle, self.position, proof, &parries, budget)
                 });
                 if mv != moves[0] {
                     proof.accept(mv);
                     moves = with_line_budget(budget, |budget| proof.principal_line(budget));
                 }
             }
-            self.solved.push(self.claims.proven(value, Bound::Exact, moves));
+            self.solved.push(self.certifier.proven(value, Bound::Exact, moves));
             self.proof = self
                 .proof
                 .take()
@@ -276,9 +272,9 @@ impl<G: Expertise> Thought<'_, G> {
         let place_of = |mv| guesses.iter().position(|guess| guess.moves[0] == mv);
         let line_of = |candidate: Candidate, ceiling| match place_of(candidate.mv) {
             Some(place) => {
-                Some(self.claims.corrected(guesses[place].clone(), candidate.bounds, ceiling))
+                Some(self.certifier.corrected(guesses[place].clone(), candidate.bounds, ceiling))
             }
-            None => Self::is_safe(candidate).then(|| self.claims.bounded(candidate, ceiling)),
+            None => Self::is_safe(candidate).then(|| self.certifier.bounded(candidate, ceiling)),
         };
         let mut open: Vec<Candidate> = proof.candidates().to_vec();
         if self.task.multi_pv == 1 {
@@ -329,13 +325,19 @@ impl<G: Expertise> Thought<'_, G> {
         let Score::Mate(plies) = line.score else { return None };
         self.deepening.lines().find(|it| (it.moves[0], it.score) == (line.moves[0], line.score))?;
         let (game, task) =
-            (self.oracle.game, Task { threads: self.task.threads, ..Task::new(Limits::default()) });
-        let goal = value::win(self.claims.remaining - plies.unsigned_abs());
+            (self.handle.game, Task { threads: self.task.threads, ..Task::new(Limits::default()) });
+        let goal = value::win(self.certifier.remaining - plies.unsigned_abs());
         let mut moves = vec![line.moves[0]];
         let mut position = game.play(self.position, moves[0]);
         while game.outcome(&position).is_none() {
-            let mut step =
-                Deepening::new(game, self.evaluator, self.estimates, G::STYLE, &position, &task);
+            let mut step = Deepening::new(
+                game,
+                self.evaluator,
+                self.transpositions,
+                G::STYLE,
+                &position,
+                &task,
+            );
             while step.best_value().abs() < goal {
                 (!step.is_finished() && budget.allows_more()).then_some(())?;
                 step.deepen(budget).ok()?;

@@ -1,12 +1,12 @@
 //! The agents `minimax` and `greedy`, which is minimax at depth 1.
 
-use super::{Agent, Textbook};
+use super::{Agent, ClassicParts};
 use crate::rules::bits::mix;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{MAX_MOVES, Move, Outcome, Side};
 use crate::search::alphabeta::deepening::{Deepening, Driver, Style};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
-use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value::{MAX_ESTIMATE, Value};
 use crate::search::ordering::{History, MoveQueue};
 use crate::search::{Budget, Choice, Limits, Task};
@@ -17,18 +17,18 @@ const DRIVERS: [(&str, Driver); 3] =
 /// What a level of the game's ranking counts for beside a move's history.
 const RANK_PER_LEVEL: u32 = History::MAX / 16;
 
-pub struct Minimax<G: Textbook> {
-    heuristic: G::Heuristic,
+pub struct Minimax<G: ClassicParts> {
+    evaluator: G::ClassicEvaluator,
     depth: Option<u32>,
     style: Style,
-    table: Table,
+    table: TranspositionTable,
 }
 
-impl<G: Textbook> Minimax<G> {
+impl<G: ClassicParts> Minimax<G> {
     /// `minimax`, with the parameters in `spec` and a table of `bytes`.
     pub fn from_spec(game: &G, spec: &mut Spec, bytes: usize) -> Result<Self, SpecError> {
-        let heuristic = heuristic(game, spec, G::REPERTOIRE.for_minimax)?;
-        let mut agent = Self::new(heuristic, Self::depth(spec)?, bytes)?;
+        let evaluator = evaluator(game, spec, G::CATALOGUE.for_minimax)?;
+        let mut agent = Self::new(evaluator, Self::depth(spec)?, bytes)?;
         agent.style.driver = spec.choice("driver", &DRIVERS)?.unwrap_or(Driver::AlphaBeta);
         agent.style.reductions = spec.flag("lmr")?.unwrap_or(false);
         agent.style.exact_depth = !agent.style.reductions;
@@ -37,18 +37,18 @@ impl<G: Textbook> Minimax<G> {
 
     /// `greedy`, with the evaluator in `spec`.
     pub fn greedy(game: &G, spec: &mut Spec) -> Result<Self, SpecError> {
-        Self::new(heuristic(game, spec, G::REPERTOIRE.for_greedy)?, Some(1), 0)
+        Self::new(evaluator(game, spec, G::CATALOGUE.for_greedy)?, Some(1), 0)
     }
 
     pub fn new(
-        heuristic: G::Heuristic,
+        evaluator: G::ClassicEvaluator,
         depth: Option<u32>,
         bytes: usize,
     ) -> Result<Self, SpecError> {
         // One ply has no transpositions.
         let bytes = if depth == Some(1) { 0 } else { bytes };
-        let table = Table::new(bytes).map_err(SpecError::out_of_memory)?;
-        Ok(Self { heuristic, depth, style: Style { exact_depth: true, ..Style::PRINCIPAL }, table })
+        let table = TranspositionTable::new(bytes).map_err(SpecError::out_of_memory)?;
+        Ok(Self { evaluator, depth, style: Style { exact_depth: true, ..Style::PRINCIPAL }, table })
     }
 
     /// Reads the parameter `depth`.
@@ -63,25 +63,25 @@ impl<G: Textbook> Minimax<G> {
         let win = Some(Outcome::Win(game.side(position)));
         let winning =
             moves.iter().copied().find(|&mv| game.outcome(&game.play(position, mv)) == win);
-        let by_rote = || game.rote_move(&self.heuristic, position).filter(|mv| moves.contains(mv));
+        let by_rote = || game.rote_move(&self.evaluator, position).filter(|mv| moves.contains(mv));
         winning.filter(|_| task.multi_pv == 1).or_else(by_rote).map_or(moves.clone(), |mv| vec![mv])
     }
 }
 
-fn heuristic<G: Textbook>(
+fn evaluator<G: ClassicParts>(
     game: &G,
     spec: &mut Spec,
     default: &str,
-) -> Result<G::Heuristic, SpecError> {
+) -> Result<G::ClassicEvaluator, SpecError> {
     let name = spec.text("eval").unwrap_or(default).to_ascii_lowercase();
-    game.heuristic(&name, spec)?.ok_or_else(|| SpecError::Unfit {
+    game.evaluator(&name, spec)?.ok_or_else(|| SpecError::Unfit {
         kind: "evaluator",
         name,
-        choices: G::REPERTOIRE.evaluators.iter().map(|listing| listing.name).collect(),
+        choices: G::CATALOGUE.evaluators.iter().map(|listing| listing.name).collect(),
     })
 }
 
-impl<G: Textbook> Agent<G> for Minimax<G> {
+impl<G: ClassicParts> Agent<G> for Minimax<G> {
     fn new_game(&mut self) {
         self.table.forget();
     }
@@ -100,10 +100,10 @@ impl<G: Textbook> Agent<G> for Minimax<G> {
         }
         let has_no_choice = task.has_no_choice(game, position);
         let searcher = game.side(position);
-        let evaluator = Viewpoint::<G> { heuristic: &self.heuristic, searcher };
+        let viewpoint = Viewpoint::<G> { evaluator: &self.evaluator, searcher };
         let style = Style { key_salt: mix(searcher as u64), ..self.style };
         self.table.begin_search();
-        let mut deepening = Deepening::new(game, &evaluator, &self.table, style, position, &task);
+        let mut deepening = Deepening::new(game, &viewpoint, &self.table, style, position, &task);
         let mut budget = Budget::new(&task, game.remaining(position));
         while deepening.deepen(&mut budget).is_ok() {
             budget.report(deepening.lines());
@@ -115,13 +115,13 @@ impl<G: Textbook> Agent<G> for Minimax<G> {
     }
 }
 
-/// A heuristic as one side sees it. The search takes the opponent to want just the opposite.
-struct Viewpoint<'a, G: Textbook> {
-    heuristic: &'a G::Heuristic,
+/// An evaluator as one side sees it. The search takes the opponent to want just the opposite.
+struct Viewpoint<'a, G: ClassicParts> {
+    evaluator: &'a G::ClassicEvaluator,
     searcher: Side,
 }
 
-impl<G: Textbook> Evaluator<G> for Viewpoint<'_, G> {
+impl<G: ClassicParts> Evaluator<G> for Viewpoint<'_, G> {
     type State = ();
 
     const ASPIRATION: Value = 500;
@@ -130,7 +130,7 @@ impl<G: Textbook> Evaluator<G> for Viewpoint<'_, G> {
 
     #[inline(always)]
     fn evaluate(&self, game: &G, position: &G::Position, (): &()) -> Value {
-        let hundredths = 100.0 * game.estimate(self.heuristic, position, self.searcher);
+        let hundredths = 100.0 * game.estimate(self.evaluator, position, self.searcher);
         let value = (hundredths.round_ties_even() as Value).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
         if game.side(position) == self.searcher { value } else { -value }
     }

@@ -1,18 +1,18 @@
 //! Agents: ways of choosing a move, each written once for all games.
 
 mod best;
-mod claims;
+mod certainty;
+mod classic;
 mod mcts;
 mod minimax;
 mod random;
 mod swindle;
-mod textbook;
 
-pub use best::{Best, Expertise};
+pub use best::{Best, BestParts};
+pub use classic::{Built, Catalogue, ClassicParts, Listing};
 pub use mcts::Mcts;
 pub use minimax::Minimax;
 pub use random::Random;
-pub use textbook::{Built, Listing, Repertoire, Textbook};
 
 use crate::rules::Game;
 use crate::search::{Choice, Task};

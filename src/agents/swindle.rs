@@ -1,7 +1,7 @@
 //! Picks, among equally good moves in a drawn or lost position, the one that is hardest to answer.
 
 use crate::rules::{Game, Move};
-use crate::search::proof::root::{Oracle, Proof};
+use crate::search::proof::root::{Proof, SolverHandle};
 use crate::search::proof::solver::{Prospect, Solver};
 use crate::search::{Budget, Stopped};
 
@@ -10,7 +10,7 @@ use crate::search::{Budget, Stopped};
 /// One of the `parries` is played if there is one. A lost side first ranks its moves by the share of replies that
 /// delay the end, which takes only shallow searches. Moves are judged in order for as long as the budget lasts.
 pub fn hardest_to_answer<G: Game, S: Solver<G>>(
-    oracle: Oracle<G, S>,
+    handle: SolverHandle<G, S>,
     position: &G::Position,
     proof: &Proof<G, S>,
     parries: &[Move],
@@ -23,14 +23,14 @@ pub fn hardest_to_answer<G: Game, S: Solver<G>>(
         rivals.retain(|mv| parries.contains(mv));
     }
     // Where proofs are out of reach, it cannot be learnt which replies throw a win away.
-    let is_in_reach = oracle.solver.prospect(oracle.game, position, 0) != Prospect::Remote;
+    let is_in_reach = handle.solver.prospect(handle.game, position, 0) != Prospect::Remote;
     for hope in [value].into_iter().chain((value < -1 && is_in_reach).then_some(-1)) {
         if rivals.len() < 2 {
             break;
         }
         let judge = |&mv: &Move| {
             let share =
-                share_of_mistakes(oracle, &oracle.game.play(position, mv), value, hope, budget);
+                share_of_mistakes(handle, &handle.game.play(position, mv), value, hope, budget);
             share.ok().map(|share| share.map(|share| (mv, share)))
         };
         let mut judged: Vec<(Move, f64)> = rivals.iter().map_while(judge).flatten().collect();
@@ -46,7 +46,7 @@ pub fn hardest_to_answer<G: Game, S: Solver<G>>(
 
 /// The share of the replies in `child` that give us more than `hope`; `None` if `child` does not keep `value`.
 fn share_of_mistakes<G: Game, S: Solver<G>>(
-    oracle: Oracle<G, S>,
+    handle: SolverHandle<G, S>,
     child: &G::Position,
     value: i32,
     hope: i32,
@@ -56,12 +56,12 @@ fn share_of_mistakes<G: Game, S: Solver<G>>(
     if budget.is_spent() {
         return Err(Stopped);
     }
-    if oracle.exceeds(budget, child, -value)? {
+    if handle.exceeds(budget, child, -value)? {
         return Ok(None);
     }
     let mut mistakes = 0;
-    for reply in oracle.game.moves(child) {
-        mistakes += u32::from(oracle.exceeds(budget, &oracle.game.play(child, reply), hope)?);
+    for reply in handle.game.moves(child) {
+        mistakes += u32::from(handle.exceeds(budget, &handle.game.play(child, reply), hope)?);
     }
-    Ok(Some(f64::from(mistakes) / f64::from(oracle.game.move_count(child).max(1))))
+    Ok(Some(f64::from(mistakes) / f64::from(handle.game.move_count(child).max(1))))
 }

@@ -1,12 +1,12 @@
 //! The table of agents: from a spec to an agent for a game.
 
-use crate::agents::{Agent, Best, Expertise, Listing, Mcts, Minimax, Random, Textbook};
+use crate::agents::{Agent, Best, BestParts, ClassicParts, Listing, Mcts, Minimax, Random};
 use crate::rules::spec::{Spec, SpecError};
 
 /// All that a game must offer to have a row in the registry.
-pub trait Playable: Textbook + Expertise {}
+pub trait Playable: ClassicParts + BestParts {}
 
-impl<G: Textbook + Expertise> Playable for G {}
+impl<G: ClassicParts + BestParts> Playable for G {}
 
 /// The agents that every game has.
 pub const AGENTS: [Listing; 5] = [
@@ -55,7 +55,7 @@ fn common_agent<G: Playable>(
         "minimax" => Box::new(Minimax::from_spec(game, spec, bytes)?),
         "mcts" => Box::new(Mcts::from_spec(spec, bytes)?),
         name => {
-            let choices = AGENTS.iter().chain(G::REPERTOIRE.agents).map(|it| it.name).collect();
+            let choices = AGENTS.iter().chain(G::CATALOGUE.agents).map(|it| it.name).collect();
             return Err(SpecError::Unfit { kind: "agent", name: name.to_owned(), choices });
         }
     })

@@ -11,7 +11,7 @@ use super::agents::{self, Playable};
 use super::engine::{self, AnyAgent};
 use super::registry::Variant;
 use super::solver::{self, AnySolver};
-use crate::agents::Repertoire;
+use crate::agents::Catalogue;
 use crate::platform::cpu::Tier;
 use crate::rules::diagram::Diagram;
 use crate::rules::notation::quoted;
@@ -22,7 +22,7 @@ use crate::rules::{FenError, Illegal, Move, Outcome, Side, Square};
 /// Any of the games, at some position. It is cheap to clone.
 pub struct Board {
     variant: Arc<(Variant, String)>,
-    rules: Rules,
+    position: ErasedPosition,
 }
 
 /// A word that is not a legal move where it stands.
@@ -52,8 +52,8 @@ impl Board {
 
     pub(super) fn on_tier(spec: &str, tier: Tier) -> Result<Self, SpecError> {
         let variant = Variant::parse(spec)?;
-        let (rules, spec) = (variant.open(tier), variant.spec());
-        Ok(Self { variant: Arc::new((variant, spec)), rules })
+        let (position, spec) = (variant.open(tier), variant.spec());
+        Ok(Self { variant: Arc::new((variant, spec)), position })
     }
 
     /// The game's plain spec. Two boards hold the same game exactly when their specs are equal.
@@ -74,50 +74,50 @@ impl Board {
 
     /// Goes back to the start position.
     pub fn reset(&mut self) {
-        self.rules.reset();
+        self.position.reset();
     }
 
     /// Goes to the position of a fen in any letter case. On an error nothing changes.
     pub fn set_fen(&mut self, fen: &str) -> Result<(), FenError> {
-        self.rules.set_fen(&fen.trim().to_ascii_lowercase())
+        self.position.set_fen(&fen.trim().to_ascii_lowercase())
     }
 
     pub fn fen(&self) -> String {
-        self.rules.fen()
+        self.position.fen()
     }
 
     pub fn diagram(&self) -> Diagram {
-        self.rules.diagram()
+        self.position.diagram()
     }
 
     pub fn side(&self) -> Side {
-        self.rules.side()
+        self.position.side()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.rules.outcome()
+        self.position.outcome()
     }
 
     /// Empty exactly when the game is over.
     pub fn moves(&self) -> Vec<Move> {
-        self.rules.legal_moves()
+        self.position.legal_moves()
     }
 
     /// The pass that the mover has to play, if any.
     pub fn forced_pass(&self) -> Option<Move> {
-        self.rules.forced_pass()
+        self.position.forced_pass()
     }
 
     /// Splits a lower-case word into the moves that are run together in it.
     pub fn split_moves<'a>(&self, word: &'a str) -> Result<Vec<&'a str>, MoveError> {
-        self.rules.split_moves(word).map_err(|cause| self.move_error(word, cause))
+        self.position.split_moves(word).map_err(|cause| self.move_error(word, cause))
     }
 
     /// Reads one move in any letter case, and checks that it is legal here.
     pub fn parse_move(&self, word: &str) -> Result<Move, MoveError> {
         let parsed = match self.outcome() {
             Some(_) => Err(Illegal::GameOver),
-            None => self.rules.parse_move(&word.to_ascii_lowercase()),
+            None => self.position.parse_move(&word.to_ascii_lowercase()),
         };
         parsed.map_err(|cause| self.move_error(word, cause))
     }
@@ -129,48 +129,48 @@ impl Board {
 
     /// The plain form of a move, which does not depend on the position.
     pub fn format_move(&self, mv: Move) -> String {
-        self.rules.format_move(mv)
+        self.position.format_move(mv)
     }
 
     /// The cell that the legal move `mv` fills, if it fills one.
     pub fn target(&self, mv: Move) -> Option<Square> {
-        self.rules.target(mv)
+        self.position.target(mv)
     }
 
     /// Plays `mv`, which must be legal.
     pub fn make(&mut self, mv: Move) {
-        self.rules.play(mv);
+        self.position.play(mv);
     }
 
     /// A hash that is the same for positions that differ only by symmetry.
     pub fn canonical_key(&self) -> u64 {
-        self.rules.canonical_key()
+        self.position.canonical_key()
     }
 
     /// The number of move sequences of exactly `depth` moves, or `None` if `stop` was raised.
     pub fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64> {
-        self.rules.perft(depth, stop)
+        self.position.perft(depth, stop)
     }
 
     /// The game's evaluators, and the agents that only it has.
-    pub fn repertoire(&self) -> Repertoire {
-        self.rules.repertoire()
+    pub fn catalogue(&self) -> Catalogue {
+        self.position.catalogue()
     }
 
-    pub(super) fn rules(&self) -> &dyn AnyGame {
-        &*self.rules
+    pub(super) fn position(&self) -> &dyn AnyGame {
+        &*self.position
     }
 
     /// The game and the position with their types, if the game is a `G`.
     pub(super) fn typed<G: Playable>(&self) -> Option<(&G, &G::Position)> {
-        let in_play: &InPlay<G> = (self.rules() as &dyn Any).downcast_ref()?;
+        let in_play: &InPlay<G> = (self.position() as &dyn Any).downcast_ref()?;
         Some((&in_play.game, &in_play.position))
     }
 }
 
 impl Clone for Board {
     fn clone(&self) -> Self {
-        Self { variant: Arc::clone(&self.variant), rules: self.rules.boxed_clone() }
+        Self { variant: Arc::clone(&self.variant), position: self.position.boxed_clone() }
     }
 }
 
@@ -180,16 +180,16 @@ impl fmt::Debug for Board {
     }
 }
 
-pub(super) type Rules = Box<dyn AnyGame>;
+pub(super) type ErasedPosition = Box<dyn AnyGame>;
 
 /// Erases the type of `game`, at its start position.
-pub(super) fn erase<G: Playable>(game: G) -> Rules {
+pub(super) fn erase<G: Playable>(game: G) -> ErasedPosition {
     Box::new(InPlay { position: game.start(), game: Arc::new(game) })
 }
 
 /// The object-safe face of a game at a position. [`Board`] documents each method.
 pub(super) trait AnyGame: Any + Send + Sync {
-    fn boxed_clone(&self) -> Rules;
+    fn boxed_clone(&self) -> ErasedPosition;
     fn reset(&mut self);
     fn set_fen(&mut self, fen: &str) -> Result<(), FenError>;
     fn fen(&self) -> String;
@@ -206,7 +206,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn canonical_key(&self) -> u64;
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64>;
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError>;
-    fn repertoire(&self) -> Repertoire;
+    fn catalogue(&self) -> Catalogue;
     fn solver(&self) -> Box<dyn AnySolver>;
 }
 
@@ -216,7 +216,7 @@ struct InPlay<G: Playable> {
 }
 
 impl<G: Playable> AnyGame for InPlay<G> {
-    fn boxed_clone(&self) -> Rules {
+    fn boxed_clone(&self) -> ErasedPosition {
         Box::new(Self { game: Arc::clone(&self.game), position: self.position })
     }
     fn reset(&mut self) {
@@ -268,8 +268,8 @@ impl<G: Playable> AnyGame for InPlay<G> {
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError> {
         agents::build(&*self.game, spec, bytes).map(engine::erase)
     }
-    fn repertoire(&self) -> Repertoire {
-        G::REPERTOIRE
+    fn catalogue(&self) -> Catalogue {
+        G::CATALOGUE
     }
     fn solver(&self) -> Box<dyn AnySolver> {
         solver::erase(&*self.game)

@@ -24,7 +24,7 @@ impl Board {
     pub fn engine_of(&self, spec: Spec, hash_mib: usize) -> Result<Engine, SpecError> {
         let has_own_limit =
             ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
-        let agent = self.rules().agent(spec, hash_mib.saturating_mul(MIB))?;
+        let agent = self.position().agent(spec, hash_mib.saturating_mul(MIB))?;
         Ok(Engine { game: self.spec().to_owned(), agent, has_own_limit })
     }
 }

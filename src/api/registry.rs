@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::{Rules, erase};
+use super::board::{ErasedPosition, erase};
 use crate::games::connect::Connect;
 use crate::games::isolation::Isolation;
 use crate::games::lines::Size;
@@ -22,7 +22,7 @@ pub struct Entry {
     pub presets: &'static [(&'static str, &'static [u32])],
     pub parameters: &'static [Parameter],
     /// Takes a value for each parameter, in their order.
-    open: fn(&[u32], Tier) -> Rules,
+    open: fn(&[u32], Tier) -> ErasedPosition,
 }
 
 pub struct Parameter {
@@ -159,7 +159,7 @@ impl Variant {
         format!("{}:{}", self.entry.name, written.collect::<Vec<_>>().join(","))
     }
 
-    pub(super) fn open(&self, tier: Tier) -> Rules {
+    pub(super) fn open(&self, tier: Tier) -> ErasedPosition {
         (self.entry.open)(&self.values, tier)
     }
 }

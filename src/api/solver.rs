@@ -8,7 +8,7 @@ use super::agents::Playable;
 use crate::platform::memory::MIB;
 use crate::rules::Move;
 use crate::rules::spec::SpecError;
-use crate::search::proof::root::{Goal, Oracle, Proof};
+use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::solver::{Scale, Solver as _, plies_to_end};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Stopped, Task};
@@ -69,7 +69,7 @@ impl Board {
             large: table(hash_mib.saturating_mul(MIB))?,
             large_is_used: Cell::new(false),
         };
-        Ok(Solver { game: self.spec().to_owned(), solver: self.rules().solver(), tables })
+        Ok(Solver { game: self.spec().to_owned(), solver: self.position().solver(), tables })
     }
 }
 
@@ -116,16 +116,16 @@ impl<G: Playable> AnySolver for SolverOf<G> {
         task: &Task,
     ) -> Option<Solution> {
         let (game, position) = board.typed::<G>()?;
-        let oracle = Oracle { game, solver: &self.0, table: &tables.large };
+        let handle = SolverHandle { game, solver: &self.0, table: &tables.large };
         let remaining = game.remaining(position);
         let mut budget = Budget::new(task, remaining);
         let goal = if question.weak { Goal::Result } else { Goal::Value };
 
         let all: Vec<Move> = game.moves(position).collect();
         let solve_in = |table, budget: &mut Budget| -> Result<Vec<_>, Stopped> {
-            let oracle = Oracle { table, ..oracle };
+            let handle = SolverHandle { table, ..handle };
             let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
-            groups.map(|moves| best_of(oracle, position, moves, goal, task, budget)).collect()
+            groups.map(|moves| best_of(handle, position, moves, goal, task, budget)).collect()
         };
         let small_proof = (!tables.large_is_used.get())
             .then(|| budget.slice(SMALL_PROOF_NODES, |budget| solve_in(&tables.small, budget)));
@@ -145,7 +145,7 @@ impl<G: Playable> AnySolver for SolverOf<G> {
             verdict: verdict(
                 solved
                     .first()
-                    .map_or_else(|| oracle.evident_bounds(position).lower, |&(_, value)| value),
+                    .map_or_else(|| handle.evident_bounds(position).lower, |&(_, value)| value),
             ),
             best: solved.first().map(|&(mv, _)| mv),
             moves: solved
@@ -160,14 +160,14 @@ impl<G: Playable> AnySolver for SolverOf<G> {
 
 /// The best of `moves` and its value, of which only the sign counts if the goal is the result.
 fn best_of<G: Playable>(
-    oracle: Oracle<G, G::Solver>,
+    handle: SolverHandle<G, G::Solver>,
     position: &G::Position,
     moves: &[Move],
     goal: Goal,
     task: &Task,
     budget: &mut Budget,
 ) -> Result<(Move, i32), Stopped> {
-    let mut proof = Proof::new(oracle, position, moves.iter().copied());
+    let mut proof = Proof::new(handle, position, moves.iter().copied());
     proof.survey(budget)?;
     if task.proof_book {
         proof.consult_book();
@@ -175,9 +175,7 @@ fn best_of<G: Playable>(
     if !proof.has_reached(goal) {
         proof.look_for_quick_end(budget);
     }
-    for &doubt in oracle.solver.rehearsals(oracle.game, position) {
-        proof.rehearse(budget, goal, doubt)?;
-    }
+    proof.solve_selectively(budget, goal, |_, _, _| Ok(()))?;
     proof.solve(budget, goal)?;
     let value = proof.bounds().lower;
     Ok((proof.best().mv, if goal == Goal::Result { value.signum() } else { value }))

@@ -7,12 +7,12 @@ use std::io;
 
 use rayon::prelude::*;
 
-use crate::agents::Expertise;
+use crate::agents::BestParts;
 use crate::platform::memory::MIB;
 use crate::search::alphabeta::deepening::Deepening;
-use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::proof::book::{Book, Entry};
-use crate::search::proof::root::{Goal, Oracle, Proof};
+use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Limits, Stopped, Task};
 
@@ -42,7 +42,7 @@ pub struct Progress<'a> {
 }
 
 /// Completes `book`, with a table of `bytes` on the threads of the current pool.
-pub fn complete<G: Expertise, E: From<io::Error>>(
+pub fn complete<G: BestParts, E: From<io::Error>>(
     game: &G,
     scope: Scope,
     book: Book,
@@ -50,7 +50,7 @@ pub fn complete<G: Expertise, E: From<io::Error>>(
     on_progress: &mut dyn FnMut(Progress) -> Result<(), E>,
 ) -> Result<(), E> {
     let (solver, table) = (game.solver(), ProofTable::new(bytes)?);
-    let author = Author { oracle: Oracle { game, solver: &solver, table: &table }, scope };
+    let author = Author { handle: SolverHandle { game, solver: &solver, table: &table }, scope };
     let mut entries: BTreeMap<u64, Entry> = book.entries().collect();
     let by_key = |position| (game.key(&position), position);
     let replies = |position: G::Position| -> Vec<_> {
@@ -92,33 +92,36 @@ pub fn complete<G: Expertise, E: From<io::Error>>(
 
 /// One thread's tables, for searches that must not profit from earlier ones.
 struct Scratch {
-    estimates: Table,
+    estimates: TranspositionTable,
     proofs: ProofTable,
 }
 
 impl Scratch {
     fn new() -> io::Result<Self> {
-        Ok(Self { estimates: Table::new(MIB)?, proofs: ProofTable::new(SCRATCH_BYTES)? })
+        Ok(Self {
+            estimates: TranspositionTable::new(MIB)?,
+            proofs: ProofTable::new(SCRATCH_BYTES)?,
+        })
     }
 }
 
-struct Author<'a, G: Expertise> {
-    oracle: Oracle<'a, G, G::Solver>,
+struct Author<'a, G: BestParts> {
+    handle: SolverHandle<'a, G, G::Solver>,
     scope: Scope,
 }
 
-impl<G: Expertise> Author<'_, G> {
+impl<G: BestParts> Author<'_, G> {
     /// The entry for a position, if it needs one.
     fn entry(
         &self,
         position: &G::Position,
         scratch: &mut Scratch,
     ) -> Result<Option<Entry>, Stopped> {
-        let (game, task) = (self.oracle.game, Task::new(Limits::default()));
+        let (game, task) = (self.handle.game, Task::new(Limits::default()));
         let budget = &mut Budget::new(&task, game.remaining(position));
 
         scratch.proofs.forget();
-        let fresh = Oracle { table: &scratch.proofs, ..self.oracle };
+        let fresh = SolverHandle { table: &scratch.proofs, ..self.handle };
         let mut proof = Proof::new(fresh, position, game.moves(position));
         proof.survey(budget)?;
         if budget.slice(self.scope.easy_nodes, |budget| proof.solve(budget, Goal::Result)).is_ok() {
@@ -135,7 +138,7 @@ impl<G: Expertise> Author<'_, G> {
                 while !search.is_finished() && search.deepen(budget).is_ok() {}
             },
         );
-        let mut proof = Proof::new(self.oracle, position, search.moves());
+        let mut proof = Proof::new(self.handle, position, search.moves());
         proof.solve(budget, Goal::Result)?;
         Ok(Some(Entry { result: proof.bounds().lower.signum(), mv: proof.best().mv }))
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::parallel::abdada::Crowd;
+use super::parallel::abdada::InProgress;
 use super::{Line, Report, Task};
 
 /// Work smaller than this is not worth starting threads for.
@@ -106,7 +106,7 @@ impl<'a> Budget<'a> {
         if attempt.is_ok() || self.is_spent() {
             return attempt;
         }
-        let team = Team { crowd: Crowd::new(), done: AtomicBool::new(false) };
+        let team = Team { in_progress: InProgress::new(), done: AtomicBool::new(false) };
         let answer = OnceLock::new();
         let run = |number, mut worker: Worker| {
             if let Ok(result) = job(number, &mut worker) {
@@ -159,7 +159,7 @@ fn is_over(stop: &AtomicBool, deadline: Option<Instant>) -> bool {
 }
 
 struct Team {
-    crowd: Crowd,
+    in_progress: InProgress,
     done: AtomicBool,
 }
 
@@ -216,7 +216,7 @@ impl Worker<'_> {
             if team.done.load(Relaxed) {
                 return Err(Stopped);
             }
-            self.overtaken_at = self.path.iter().position(|&key| team.crowd.is_finished(key));
+            self.overtaken_at = self.path.iter().position(|&key| team.in_progress.is_finished(key));
             if self.overtaken_at.is_some() {
                 return Err(Stopped);
             }
@@ -240,13 +240,13 @@ impl Worker<'_> {
     /// Whether another thread is in the node `key`, so that it is better put off.
     #[inline(always)]
     pub fn is_busy(&self, key: u64) -> bool {
-        self.team.is_some_and(|team| team.crowd.is_busy(key))
+        self.team.is_some_and(|team| team.in_progress.is_busy(key))
     }
 
     /// Tells the other threads that this one is in the node `key`, until [`Worker::leave`].
     fn enter(&mut self, key: u64) {
         if let Some(team) = self.team {
-            team.crowd.enter(key);
+            team.in_progress.enter(key);
             self.path.push(key);
         }
     }
@@ -258,8 +258,8 @@ impl Worker<'_> {
     fn leave<R>(&mut self, result: Result<R, Stopped>) -> Option<Result<R, Stopped>> {
         let Some((team, key)) = self.team.zip(self.path.pop()) else { return Some(result) };
         match result {
-            Ok(_) => team.crowd.finish(key),
-            Err(Stopped) => team.crowd.abandon(key),
+            Ok(_) => team.in_progress.finish(key),
+            Err(Stopped) => team.in_progress.abandon(key),
         }
         let overtaken = self.overtaken_at.take_if(|&mut at| at == self.path.len()).is_some();
         (!overtaken).then_some(result)
@@ -267,7 +267,7 @@ impl Worker<'_> {
 }
 
 /// A search that owns a [`Worker`].
-pub trait Teamwork<'w>: Sized {
+pub trait Abdada<'w>: Sized {
     fn worker(&mut self) -> &mut Worker<'w>;
 
     /// Runs `search` on the node `key` in sight of the other threads.

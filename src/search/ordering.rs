@@ -64,7 +64,7 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
 
     /// Puts a move back, behind all those that have not been put off.
     #[inline(always)]
-    pub fn put_off(&mut self, picked: Picked) {
+    pub fn defer(&mut self, picked: Picked) {
         self.0.push(picked.0 & !FRESH);
     }
 

@@ -123,7 +123,7 @@ fn the_three_drivers_give_the_same_value_and_move_at_a_fixed_depth() {
     let games = [("ttt", 6), ("ttt:w=5,h=4,n=3", 3), ("connect", 4), ("connect:w=10,h=8,n=5", 3)];
     for (spec, most) in games.into_iter().chain([("othello", 3), ("quarto", 2), ("isolation", 5)]) {
         let start = Board::new(spec).unwrap();
-        for (seed, evaluator) in (0..).zip(start.repertoire().evaluators) {
+        for (seed, evaluator) in (0..).zip(start.catalogue().evaluators) {
             let mut players = ["plain", "alphabeta", "mtdf"].map(|driver| {
                 start
                     .engine(&format!("minimax:eval={},driver={driver}", evaluator.name), 1)

@@ -3,11 +3,11 @@
 mod books;
 mod claims;
 mod classic;
+mod evaluators;
 mod models;
 mod playing;
 mod rules;
 mod solving;
-mod textbook;
 
 use rand::seq::IndexedRandom;
 

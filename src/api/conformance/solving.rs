@@ -166,7 +166,7 @@ fn small_empty_boards_have_their_published_values() {
     }
 }
 
-/// Too deep for plain minimax, these use the evaluation, the table and the rehearsals. A value must be
+/// Too deep for plain minimax, these use the evaluation, the table and the selective solves. A value must be
 /// the best of its moves' values, which are proven apart, and no tier, table size or thread count may change it.
 #[test]
 fn deep_othello_endings_are_consistent_however_they_are_solved() {

@@ -39,11 +39,11 @@ pub fn run() -> Result<(), Failure> {
         for (name, values) in entry.presets {
             writeln!(out, "  {name} is {}", spec(&mut values.iter().copied()))?;
         }
-        let repertoire = Board::new(entry.name)?.repertoire();
-        let (greedy, minimax) = (repertoire.for_greedy, repertoire.for_minimax);
+        let catalogue = Board::new(entry.name)?.catalogue();
+        let (greedy, minimax) = (catalogue.for_greedy, catalogue.for_minimax);
         let title = format!("  Evaluators (default: {greedy} for greedy, {minimax} for minimax)");
-        section(&mut out, &title, repertoire.evaluators)?;
-        section(&mut out, "  Agents", repertoire.agents)?;
+        section(&mut out, &title, catalogue.evaluators)?;
+        section(&mut out, "  Agents", catalogue.agents)?;
     }
     Ok(())
 }

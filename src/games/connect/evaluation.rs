@@ -1,8 +1,8 @@
-//! The evaluation of `best`: live windows, and threats by the parity of their rows.
+//! The evaluation of `best`: live segments, and threats by the parity of their rows.
 
 use super::Connect;
 use crate::games::lines::Stones;
-use crate::games::lines::windows::{Outlook, Prospects, Windows, weighted};
+use crate::games::lines::segments::{Outlook, Prospects, Segments, weighted};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
@@ -10,17 +10,17 @@ use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-/// The worth of a live window that lacks 1, 2, 3 and 4 stones.
-const WINDOW_WORTH: [i32; 4] = [30, 14, 5, 2];
+/// The worth of a live segment that lacks 1, 2, 3 and 4 stones.
+const SEGMENT_WORTH: [i32; 4] = [30, 14, 5, 2];
 /// A threat on a row that falls to its owner when the board fills, and on one that does not.
 const TIMELY_THREAT: i32 = 110;
 const UNTIMELY_THREAT: i32 = 35;
-/// What playing in a window adds to a move's rank, by the stones that it lacks.
+/// What playing in a segment adds to a move's rank, by the stones that it lacks.
 const ATTACK_RANK: [u32; 4] = [0, 900, 300, 100];
 const DEFENCE_RANK: [u32; 4] = [0, 600, 200, 70];
 
 pub struct Threats<B> {
-    windows: Windows<B>,
+    segments: Segments<B>,
     /// The cells that the first player gets if every other column fills before theirs.
     first_players_rows: B,
 }
@@ -31,7 +31,7 @@ impl<B: Bits> Threats<B> {
         let is_first_players =
             |&cell: &u32| (size.area() - size.height + size.square(cell).row).is_multiple_of(2);
         let first_players_rows = B::of(game.geometry.board.cells().filter(is_first_players));
-        Self { windows: Windows::new(&game.geometry), first_players_rows }
+        Self { segments: Segments::new(&game.geometry), first_players_rows }
     }
 
     /// The value, if the threats decide the game within two moves; else the cells that do not lose at once.
@@ -54,7 +54,7 @@ impl<B: Bits> Threats<B> {
 fn worth<B: Bits>(side: &Prospects<B>, other: &Prospects<B>, own_rows: B) -> i32 {
     // A threat right above one of the opponent's is never reached.
     let threats = side.threats & !other.threats.up(1);
-    weighted(side.totals, WINDOW_WORTH)
+    weighted(side.totals, SEGMENT_WORTH)
         + TIMELY_THREAT * (threats & own_rows).count() as i32
         + UNTIMELY_THREAT * (threats & !own_rows).count() as i32
 }
@@ -63,7 +63,7 @@ impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
     type State = Outlook<B>;
 
     fn state(&self, _: &Connect<B>, position: &Stones<B>) -> Outlook<B> {
-        self.windows.outlook(position)
+        self.segments.outlook(position)
     }
 
     #[inline(always)]
@@ -74,7 +74,7 @@ impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
         before: &Stones<B>,
         after: &Stones<B>,
     ) -> Outlook<B> {
-        self.windows.advance(outlook, before, (before.taken ^ after.taken).first())
+        self.segments.advance(outlook, before, (before.taken ^ after.taken).first())
     }
 
     #[inline(always)]

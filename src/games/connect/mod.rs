@@ -1,14 +1,14 @@
 //! Connect-N: stones drop down columns, and a line of N wins.
 
+mod classic;
 mod evaluation;
 mod notation;
 mod rules;
 mod solver;
-mod textbook;
 
 pub use rules::Connect;
 
-use crate::agents::Expertise;
+use crate::agents::BestParts;
 use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Bits;
@@ -17,11 +17,11 @@ use crate::search::alphabeta::deepening::Style;
 pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
 
 /// The game that the book is for.
-pub fn standard() -> impl Expertise {
+pub fn standard() -> impl BestParts {
     Connect::<u64>::new(solver::STANDARD_SIZE, Tier::chosen())
 }
 
-impl<B: Bits> Expertise for Connect<B> {
+impl<B: Bits> BestParts for Connect<B> {
     type Evaluator = evaluation::Threats<B>;
     type Solver = solver::Layout<B>;
 

@@ -1,5 +1,6 @@
 //! Knight's Isolation: two knights block every cell they visit, and the first that cannot move loses.
 
+mod classic;
 mod colours;
 mod evaluation;
 mod notation;
@@ -7,7 +8,6 @@ mod reach;
 mod rules;
 mod solver;
 mod territory;
-mod textbook;
 pub mod tuning;
 
 use evaluation::Territory;
@@ -15,7 +15,7 @@ pub use rules::Isolation;
 use solver::Regions;
 pub use territory::Weights;
 
-use crate::agents::{Best, Built, Expertise};
+use crate::agents::{Best, BestParts, Built};
 use crate::learn::model;
 use crate::rules::spec::Spec;
 use crate::search::alphabeta::deepening::Style;
@@ -28,7 +28,7 @@ fn best_with_model(game: &Isolation, spec: &mut Spec, bytes: usize) -> Built<Iso
     })
 }
 
-impl Expertise for Isolation {
+impl BestParts for Isolation {
     type Evaluator = Territory;
     type Solver = Regions;
 

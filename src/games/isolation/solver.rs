@@ -10,9 +10,9 @@ use super::territory::Weights;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -83,12 +83,12 @@ fn for_child(alpha: i32) -> i32 {
 struct Search<'a, 'w> {
     game: &'a Isolation,
     solver: &'a Regions,
-    desk: Desk<'a, 'w>,
+    context: SolverContext<'a, 'w>,
 }
 
-impl<'w> Teamwork<'w> for Search<'_, 'w> {
+impl<'w> Abdada<'w> for Search<'_, 'w> {
     fn worker(&mut self) -> &mut Worker<'w> {
-        self.desk.worker
+        self.context.worker
     }
 }
 
@@ -125,7 +125,7 @@ impl Search<'_, '_> {
     /// Settles a position with both knights placed by what they can reach, or else searches it.
     #[inline(always)]
     fn analyse(&mut self, position: &Knights, alpha: i32) -> Result<i32, Stopped> {
-        self.desk.worker.tick()?;
+        self.context.worker.tick()?;
         let (own, theirs) =
             (self.game.targets(position), self.game.jumps(position.theirs) & position.open);
         if own == 0 {
@@ -163,15 +163,15 @@ impl Search<'_, '_> {
         }
         let words = key_words(position.open, position.own, position.theirs);
         let key = self.key(&words);
-        let known = self.desk.table.probe(key);
+        let known = self.context.table.probe(key);
         if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
             return Ok(value);
         }
         let mut queue = self.solver.ranked::<MOVES>(game, position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
 
-        let nodes_before = self.desk.worker.nodes();
-        let turns = Turns { alpha, floor: -HORIZON, is_large: open_cells >= TEAM_CELLS };
+        let nodes_before = self.context.worker.nodes();
+        let turns = MoveLoop { alpha, floor: -HORIZON, is_large: open_cells >= TEAM_CELLS };
         let (best_value, best) = turns.take(
             self,
             &mut queue,
@@ -179,8 +179,8 @@ impl Search<'_, '_> {
             #[inline(always)]
             |search, mv| search.prove(&game.play(position, mv), for_child(alpha)).map(backed_up),
         )?;
-        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
-        self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, selectivity: 0 };
+        self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before);
         Ok(best_value)
     }
 
@@ -208,7 +208,7 @@ impl Search<'_, '_> {
             #[inline(always)]
             || {
                 const TABLE_CELLS: u32 = 8;
-                self.desk.worker.tick()?;
+                self.context.worker.tick()?;
                 let targets = self.game.jumps(cell) & open;
                 if targets == 0 || enough <= 1 {
                     return Ok(u32::from(targets != 0).min(enough));
@@ -221,11 +221,11 @@ impl Search<'_, '_> {
                 let key =
                     (targets.several() && region.count() >= TABLE_CELLS).then(|| self.key(&words));
                 let known = key
-                    .and_then(|key| self.desk.table.probe(key))
+                    .and_then(|key| self.context.table.probe(key))
                     .map_or(Bounds::UNKNOWN, |fact| fact.bounds);
                 let goal = goal.min(known.upper as u32);
                 let (mut longest, nodes_before) =
-                    (known.lower.max(0) as u32, self.desk.worker.nodes());
+                    (known.lower.max(0) as u32, self.context.worker.nodes());
                 for next in targets.cells() {
                     if longest >= goal {
                         break;
@@ -239,9 +239,9 @@ impl Search<'_, '_> {
                     let fact = Fact {
                         bounds: Bounds { lower: longest as i32, upper },
                         best: None,
-                        doubt: 0,
+                        selectivity: 0,
                     };
-                    self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+                    self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before);
                 }
                 Ok(longest.min(enough))
             },
@@ -253,7 +253,7 @@ impl Solver<Isolation> for Regions {
     fn prove(
         &self,
         game: &Isolation,
-        desk: Desk,
+        context: SolverContext,
         position: &Knights,
         alpha: i32,
     ) -> Result<i32, Stopped> {
@@ -266,10 +266,15 @@ impl Solver<Isolation> for Regions {
             1.. => HORIZON - remaining as i32 + 2 * alpha - 1,
             _ => remaining as i32 - HORIZON + 2 * alpha + 2,
         };
-        Search { game, solver: self, desk }.prove(position, threshold).map(scaled)
+        Search { game, solver: self, context }.prove(position, threshold).map(scaled)
     }
 
-    fn survey(&self, game: &Isolation, _: Desk, position: &Knights) -> Result<Survey, Stopped> {
+    fn survey(
+        &self,
+        game: &Isolation,
+        _: SolverContext,
+        position: &Knights,
+    ) -> Result<Survey, Stopped> {
         Ok(Survey { favourites: self.ranked::<CELLS>(game, position).into_sorted(), guess: 0 })
     }
 

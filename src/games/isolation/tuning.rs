@@ -7,14 +7,14 @@ use rand::seq::IteratorRandom;
 use super::evaluation::Territory;
 use super::rules::{Isolation, Knights};
 use super::territory::{FEATURES, Weights};
-use crate::agents::Expertise;
+use crate::agents::BestParts;
 use crate::api::duel::Results;
 use crate::learn::spsa::Spsa;
 use crate::platform::cpu::Tier;
 use crate::rules::random::{Rng, derive_seed, seeded};
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::deepening::Deepening;
-use crate::search::alphabeta::transposition::Table;
+use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::{Budget, Limits, Task};
@@ -56,7 +56,7 @@ impl Tuning {
             game.moves(&position).choose(rng).map_or(position, |mv| game.play(&position, mv))
         });
         let players = weights.map(|weights| Territory::new(&game, weights));
-        let mut table = Table::new(TABLE_BYTES)?;
+        let mut table = TranspositionTable::new(TABLE_BYTES)?;
         let mut winner = |mut mover: usize| {
             let mut position = opening;
             while game.outcome(&position).is_none() {
@@ -76,7 +76,7 @@ impl Tuning {
         &self,
         game: &Isolation,
         player: &Territory,
-        table: &Table,
+        table: &TranspositionTable,
         position: &Knights,
     ) -> (Move, Value) {
         let task = Task::new(Limits { nodes: Some(self.nodes), ..Limits::default() });

@@ -2,8 +2,8 @@
 
 mod geometry;
 pub mod runs;
+pub mod segments;
 mod stones;
-pub mod windows;
 
 pub use geometry::{Geometry, Size};
 pub use stones::Stones;

@@ -1,10 +1,10 @@
-//! The classic evaluation of a game of lines: each window that only one side has stones in.
+//! The classic evaluation of a game of lines: each segment that only one side has stones in.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::windows::Windows;
+use super::segments::Segments;
 use super::{Geometry, Stones};
 use crate::agents::Listing;
 use crate::learn::model::{self, Model};
@@ -20,15 +20,15 @@ pub const MAX_WEIGHT: f64 = 1e18;
 pub const LISTING: Listing = Listing::new(
     "runs",
     "weights=10/50/5000,defensiveness=0.65,model=FILE|tuned",
-    "A weight for each window that only one side has stones in",
+    "A weight for each segment that only one side has stones in",
 );
 
 /// What the evaluation can be tuned by.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunWeights {
-    /// For windows with one stone, two, and so on. Each further one is 1000 times the last.
+    /// For segments with one stone, two, and so on. Each further one is 1000 times the last.
     pub weights: Vec<f64>,
-    /// The share of the opponent's windows in the score, from 0 to 1.
+    /// The share of the opponent's segments in the score, from 0 to 1.
     pub defensiveness: f64,
 }
 
@@ -72,7 +72,7 @@ impl RunWeights {
         })
     }
 
-    /// The weight of a window by its stones, from none.
+    /// The weight of a segment by its stones, from none.
     pub fn by_count(&self) -> [f64; COUNTS] {
         let mut weights = [0.0; COUNTS];
         for count in 1..COUNTS {
@@ -91,7 +91,7 @@ impl RunWeights {
 
 /// The evaluator `runs`.
 pub struct Runs<B> {
-    windows: Windows<B>,
+    segments: Segments<B>,
     weights: [f64; COUNTS],
     defensiveness: f64,
 }
@@ -100,13 +100,13 @@ impl<B: Bits> Runs<B> {
     pub fn from_spec(geometry: &Geometry<B>, spec: &mut Spec) -> Result<Self, SpecError> {
         let model = RunWeights::from_spec(spec)?;
         let (weights, defensiveness) = (model.by_count(), model.defensiveness);
-        Ok(Self { windows: Windows::new(geometry), weights, defensiveness })
+        Ok(Self { segments: Segments::new(geometry), weights, defensiveness })
     }
 
     #[inline(always)]
     pub fn estimate(&self, position: &Stones<B>, searcher: Side) -> f64 {
         let (mut own, mut theirs) = (0.0, 0.0);
-        for [owns, others] in unopposed(&self.windows, position, searcher) {
+        for [owns, others] in unopposed(&self.segments, position, searcher) {
             own += self.weights[owns];
             theirs += self.weights[others];
         }
@@ -114,19 +114,19 @@ impl<B: Bits> Runs<B> {
     }
 }
 
-/// For each window, the stones of `side` in it and the opponent's; 0 and 0 if it holds some of both.
+/// For each segment, the stones of `side` in it and the opponent's; 0 and 0 if it holds some of both.
 #[inline(always)]
 pub fn unopposed<B: Bits>(
-    windows: &Windows<B>,
+    segments: &Segments<B>,
     position: &Stones<B>,
     side: Side,
 ) -> impl Iterator<Item = [usize; 2]> {
     let own = if position.side() == side { position.own } else { position.theirs() };
     let theirs = own ^ position.taken;
-    windows.all.iter().map(
+    segments.all.iter().map(
         #[inline(always)]
-        move |window| {
-            let [owns, others] = [own, theirs].map(|it| (it & window.cells).count() as usize);
+        move |segment| {
+            let [owns, others] = [own, theirs].map(|it| (it & segment.cells).count() as usize);
             [owns * usize::from(others == 0), others * usize::from(owns == 0)]
         },
     )

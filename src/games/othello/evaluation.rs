@@ -6,7 +6,7 @@ use super::rules::{Othello, PASS, Position};
 use super::weights::{UNIT, Weights};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome};
-use crate::search::alphabeta::evaluator::{Candidates, Evaluator, Forecast};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator, ProbCut};
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
@@ -78,11 +78,11 @@ impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
     }
 
     #[inline(always)]
-    fn forecast(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<Forecast> {
+    fn probcut(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<ProbCut> {
         // The same parity, since a search tends to favour the side that moves last in it.
         let shallow = depth / 4 * 2 + depth % 2;
         let deviation = || self.0.midgame_deviation(game.remaining(position), shallow, depth);
-        (depth >= 2).then(|| Forecast {
+        (depth >= 2).then(|| ProbCut {
             depth: shallow,
             margin: centidiscs((CONFIDENCE * deviation()) as i32),
         })

@@ -1,6 +1,6 @@
 //! The learned evaluation, and a small, selective alpha-beta search on it with no table.
 //!
-//! The solver orders moves and forecasts results with it, and training plays by it.
+//! The solver orders moves and predicts results with it, and training plays by it.
 
 use arrayvec::ArrayVec;
 

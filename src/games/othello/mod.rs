@@ -1,15 +1,15 @@
 //! Othello on the 8x8 board.
 
+mod classic;
 mod evaluation;
-mod forecast;
 pub mod kernel;
 mod lookahead;
 mod notation;
 mod patterns;
+mod probcut;
 mod rules;
 mod solver;
 mod stability;
-mod textbook;
 pub mod training;
 pub mod weights;
 
@@ -17,7 +17,7 @@ use kernel::Kernel;
 pub use rules::Othello;
 use weights::Weights;
 
-use crate::agents::{Best, Built, Expertise};
+use crate::agents::{Best, BestParts, Built};
 use crate::learn::model;
 use crate::rules::spec::Spec;
 use crate::search::alphabeta::deepening::Style;
@@ -30,7 +30,7 @@ fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>
     })
 }
 
-impl<K: Kernel> Expertise for Othello<K> {
+impl<K: Kernel> BestParts for Othello<K> {
     type Evaluator = evaluation::Patterns;
     type Solver = solver::Endgame;
 

@@ -30,7 +30,7 @@ const THEIR_MOVES: usize = OWN_MOVES + 65;
 const EMPTIES: usize = THEIR_MOVES + 65;
 /// The number of weights that the evaluation sums over.
 pub const WEIGHTS: usize = EMPTIES + 65;
-/// Where a table holds the noise of its phase; see the `forecast` module.
+/// Where a table holds the noise of its phase; see the `probcut` module.
 pub const MIDGAME_NOISE: usize = WEIGHTS;
 pub const ENDGAME_NOISE: usize = WEIGHTS + 1;
 

@@ -1,6 +1,7 @@
 //! Quarto: each player places the piece that the other chose, and four alike in a line win.
 
 mod chances;
+mod classic;
 mod evaluation;
 mod notation;
 mod ordering;
@@ -9,12 +10,11 @@ mod policy;
 mod rules;
 mod solver;
 mod symmetry;
-mod textbook;
 
 pub use placement::PlacementValues;
 pub use rules::Quarto;
 
-use crate::agents::Expertise;
+use crate::agents::BestParts;
 use crate::learn::book::Scope;
 use crate::platform::cpu::Tier;
 use crate::rules::grid::Frame;
@@ -25,11 +25,11 @@ const FRAME: Frame = Frame::upright(4, 4);
 pub const BOOK_SCOPE: Scope = Scope { plies: 6, easy_nodes: 0 };
 
 /// The game that the book is for.
-pub fn standard() -> impl Expertise {
+pub fn standard() -> impl BestParts {
     Quarto::new(false, Tier::chosen())
 }
 
-impl Expertise for Quarto {
+impl BestParts for Quarto {
     type Evaluator = evaluation::SafePieces;
     type Solver = solver::LiveTraits;
 

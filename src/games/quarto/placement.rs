@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::classic::any_member;
 use super::policy::best_members;
 use super::rules::{Pieces, Quarto, Turn};
-use super::textbook::any_member;
 use crate::learn::model::{self, Model};
 use crate::platform::cpu::Tier;
 use crate::rules::random::{Rng, seeded};

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::classic::any_member;
 use super::placement::PlacementValues;
 use super::rules::{Pieces, Quarto, Turn, members};
-use super::textbook::any_member;
 use crate::agents::Agent;
 use crate::learn::model;
 use crate::rules::random::{Rng, seeded};

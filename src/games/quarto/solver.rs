@@ -5,10 +5,10 @@ use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
 use super::rules::{Pieces, Quarto, members};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
-use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -44,12 +44,12 @@ struct Node<const WORDS: usize> {
 struct Search<'a, 'w, const WORDS: usize> {
     game: &'a Quarto,
     incidence: &'a Incidence<WORDS>,
-    desk: Desk<'a, 'w>,
+    context: SolverContext<'a, 'w>,
 }
 
-impl<'w, const WORDS: usize> Teamwork<'w> for Search<'_, 'w, WORDS> {
+impl<'w, const WORDS: usize> Abdada<'w> for Search<'_, 'w, WORDS> {
     fn worker(&mut self) -> &mut Worker<'w> {
-        self.desk.worker
+        self.context.worker
     }
 }
 
@@ -78,7 +78,7 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
 
     #[inline(always)]
     fn try_cells(&mut self, node: &Node<WORDS>, piece: u32, alpha: i32) -> Result<i32, Stopped> {
-        self.desk.worker.tick()?;
+        self.context.worker.tick()?;
         let empty_cells = node.pieces.taken.count_zeros();
         let (game, incidence, floor) = (self.game, self.incidence, -win_in(2, empty_cells));
         if floor > alpha || empty_cells == 1 {
@@ -102,7 +102,7 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             pieces: node.pieces.with(cell.index(), piece),
             chances: node.chances.with(incidence, cell.index(), piece),
         };
-        let turns = Turns { alpha, floor, is_large: empty_cells > TEAM_CELLS };
+        let turns = MoveLoop { alpha, floor, is_large: empty_cells > TEAM_CELLS };
         let (value, _) = turns.take(
             self,
             &mut queue,
@@ -138,11 +138,12 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             words,
             hash: words.iter().fold(1, |hash, word| word.mixed_into(hash)),
         });
-        if let Some(value) = key.and_then(|key| self.desk.table.probe(key)?.bounds.answer(alpha)) {
+        if let Some(value) = key.and_then(|key| self.context.table.probe(key)?.bounds.answer(alpha))
+        {
             return Ok(value);
         }
 
-        let nodes_before = self.desk.worker.nodes();
+        let nodes_before = self.context.worker.nodes();
         let mut queue = MoveQueue::<16>::new();
         // Pieces that differ only in attributes that cannot win are alike.
         let mut kinds = 0_u32;
@@ -164,8 +165,9 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             best_value = best_value.max(-self.place(&child, piece, -alpha - 1)?);
         }
         if let Some(key) = key {
-            let fact = Fact { bounds: Bounds::shown(best_value, alpha), best: None, doubt: 0 };
-            self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+            let fact =
+                Fact { bounds: Bounds::shown(best_value, alpha), best: None, selectivity: 0 };
+            self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before);
         }
         Ok(best_value)
     }
@@ -189,19 +191,24 @@ impl Solver<Quarto> for LiveTraits {
     fn prove(
         &self,
         game: &Quarto,
-        desk: Desk,
+        context: SolverContext,
         position: &Pieces,
         alpha: i32,
     ) -> Result<i32, Stopped> {
         match self {
-            Self::Lines(incidence) => Search { game, incidence, desk }.prove(position, alpha),
+            Self::Lines(incidence) => Search { game, incidence, context }.prove(position, alpha),
             Self::LinesAndBlocks(incidence) => {
-                Search { game, incidence, desk }.prove(position, alpha)
+                Search { game, incidence, context }.prove(position, alpha)
             }
         }
     }
 
-    fn survey(&self, game: &Quarto, _: Desk, position: &Pieces) -> Result<Survey, Stopped> {
+    fn survey(
+        &self,
+        game: &Quarto,
+        _: SolverContext,
+        position: &Pieces,
+    ) -> Result<Survey, Stopped> {
         let mut queue = MoveQueue::new();
         rank_safe_moves(&Incidence::new(game), position, &mut queue);
         Ok(Survey { favourites: queue.into_sorted(), guess: 0 })

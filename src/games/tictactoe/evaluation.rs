@@ -1,8 +1,8 @@
-//! The evaluation of `best`: live windows, moves near the stones, and wins by a run of threats.
+//! The evaluation of `best`: live segments, moves near the stones, and wins by a run of threats.
 
 use super::TicTacToe;
 use crate::games::lines::Stones;
-use crate::games::lines::windows::{Outlook, Windows, weighted};
+use crate::games::lines::segments::{Outlook, Segments, weighted};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, MAX_MOVES, Move};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
@@ -10,16 +10,16 @@ use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-/// The worth of a live window that lacks 1, 2, 3 and 4 stones. The mover's count for more, since it has the initiative.
+/// The worth of a live segment that lacks 1, 2, 3 and 4 stones. The mover's count for more, since it has the initiative.
 const OWN_WORTH: [i32; 4] = [0, 60, 16, 2];
 const THEIR_WORTH: [i32; 4] = [0, 45, 11, 2];
-/// What playing in a window adds to a move's rank, by the stones that it lacks.
+/// What playing in a segment adds to a move's rank, by the stones that it lacks.
 const ATTACK_RANK: [u32; 4] = [0, 900, 300, 40];
 const DEFENCE_RANK: [u32; 4] = [0, 1000, 200, 25];
 /// The most positions that one look for a run of threats visits.
 const THREAT_NODES: u32 = 12;
 
-pub struct Threats<B>(pub Windows<B>);
+pub struct Threats<B>(pub Segments<B>);
 
 impl<B: Bits> Threats<B> {
     /// The value, if the threats decide the game within two moves.
@@ -51,7 +51,7 @@ impl<B: Bits> Threats<B> {
             .0
             .through(last)
             .iter()
-            .map(|window| window.cells)
+            .map(|segment| segment.cells)
             .filter(|&cells| !(cells & position.theirs()).any());
         live.filter(is_ripe).fold(B::EMPTY, |all, cells| all | cells) & !position.own
     }
@@ -59,7 +59,7 @@ impl<B: Bits> Threats<B> {
     /// A win by threats that each leave one answer, until one leaves none. Neither side has a threat yet.
     ///
     /// The first is on one of `cells`. Each later one uses the stone before it, which keeps the tree small.
-    fn run_of_threats(
+    fn vcf(
         &self,
         game: &TicTacToe<B>,
         position: &Stones<B>,
@@ -83,7 +83,7 @@ impl<B: Bits> Threats<B> {
             let follow_ups = self.follow_ups(game, &next, cell);
             if follow_ups.any()
                 && !(game.geometry.completions(next.theirs()) & !next.taken).any()
-                && let Some(win) = self.run_of_threats(game, &next, follow_ups, nodes)
+                && let Some(win) = self.vcf(game, &next, follow_ups, nodes)
             {
                 return Some(win);
             }
@@ -116,9 +116,8 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
         let first_threats = || outlook.own.threat_makers() & !position.taken;
         Self::verdict(game.remaining(position), outlook)
             .or_else(|| {
-                may_force.then(|| {
-                    self.run_of_threats(game, position, first_threats(), &mut { THREAT_NODES })
-                })?
+                may_force
+                    .then(|| self.vcf(game, position, first_threats(), &mut { THREAT_NODES }))?
             })
             .unwrap_or_else(|| {
                 (weighted(outlook.own.totals, OWN_WORTH)

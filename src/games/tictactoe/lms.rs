@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TicTacToe;
 use crate::games::lines::runs::unopposed;
-use crate::games::lines::windows::Windows;
+use crate::games::lines::segments::Segments;
 use crate::games::lines::{Size, Stones};
 use crate::learn::lms::{Course, Features, Learner};
 use crate::learn::model::{self, Model};
@@ -19,11 +19,11 @@ use crate::rules::spec::{Spec, SpecError};
 const TERMS: usize = 7;
 
 /// Counts the lines that hold only one side's marks, in a game of three in a row.
-pub struct LineCounts<B>(Windows<B>);
+pub struct LineCounts<B>(Segments<B>);
 
 impl<B: Bits> LineCounts<B> {
     pub fn new(game: &TicTacToe<B>) -> Self {
-        Self(Windows::new(&game.geometry))
+        Self(Segments::new(&game.geometry))
     }
 }
 

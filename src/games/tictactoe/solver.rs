@@ -1,29 +1,29 @@
 //! The exact solver for tic-tac-toe on any rectangle.
 //!
-//! One more stone never hurts its owner. So a cell in no live window need not be tried, nor one whose
-//! live windows all hold some other empty cell.
+//! One more stone never hurts its owner. So a cell in no live segment need not be tried, nor one whose
+//! live segments all hold some other empty cell.
 
 use super::TicTacToe;
 use crate::games::lines::Stones;
-use crate::games::lines::windows::Windows;
+use crate::games::lines::segments::Segments;
 use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, Move};
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Desk, Prospect, Solver, Survey, Turns, win_in};
+use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 /// Up to this many stones, positions are searched in one orientation only.
 const SYMMETRY_STONES: u32 = 6;
 const TEAM_CELLS: u32 = 14;
-/// The potential of a window that lacks no stone. It halves with each stone lacking.
+/// The potential of a segment that lacks no stone. It halves with each stone lacking.
 const FULL_POTENTIAL: u32 = 1 << 20;
 
 /// Orders moves and finds draws by the potentials of Erdős and Selfridge.
-pub struct Potentials<B>(pub Windows<B>);
+pub struct Potentials<B>(pub Segments<B>);
 
-/// One side's live windows, summed up.
+/// One side's live segments, summed up.
 #[derive(Clone, Copy)]
 struct Tally {
     potential: u32,
@@ -31,13 +31,13 @@ struct Tally {
     lacking: u32,
 }
 
-/// What one pass over the windows shows.
+/// What one pass over the segments shows.
 struct Census<B: Bits> {
     /// The mover's, then the opponent's.
     sides: [Tally; 2],
-    /// The cells, taken or not, of all live windows.
+    /// The cells, taken or not, of all live segments.
     live: B,
-    /// For each empty cell, the potential of both sides' windows through it.
+    /// For each empty cell, the potential of both sides' segments through it.
     urgency: B::PerCell,
 }
 
@@ -45,13 +45,13 @@ impl<B: Bits> Potentials<B> {
     #[inline(always)]
     fn census(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Census<B> {
         let (line, remaining) = (game.geometry.size.line, game.remaining(position));
-        let no_window = Tally { potential: 0, lacking: u32::from(u16::MAX) };
+        let no_segment = Tally { potential: 0, lacking: u32::from(u16::MAX) };
         let mut census =
-            Census { sides: [no_window; 2], live: B::EMPTY, urgency: B::ZERO_PER_CELL };
+            Census { sides: [no_segment; 2], live: B::EMPTY, urgency: B::ZERO_PER_CELL };
         let stones = [position.own, position.theirs()];
         let moves_left = [remaining.div_ceil(2), remaining / 2];
-        for window in &self.0.all {
-            let counts = stones.map(|stones| (window.cells & stones).count());
+        for segment in &self.0.all {
+            let counts = stones.map(|stones| (segment.cells & stones).count());
             let mut potential = 0;
             for side in 0..2 {
                 let lacking = line - counts[side];
@@ -63,8 +63,8 @@ impl<B: Bits> Potentials<B> {
                 }
             }
             if potential > 0 {
-                census.live = census.live | window.cells;
-                (window.cells & !position.taken)
+                census.live = census.live | segment.cells;
+                (segment.cells & !position.taken)
                     .cells()
                     .for_each(|cell| census.urgency.as_mut()[cell as usize] += potential);
             }
@@ -72,12 +72,12 @@ impl<B: Bits> Potentials<B> {
         census
     }
 
-    /// Whether some other empty cell lies in every live window through `cell`, and is to be tried instead.
+    /// Whether some other empty cell lies in every live segment through `cell`, and is to be tried instead.
     #[inline(always)]
     fn is_dominated(&self, position: &Stones<B>, census: &Census<B>, cell: u32) -> bool {
         let is_open =
             |&cells: &B| !(cells & position.own).any() || !(cells & position.theirs()).any();
-        let open = self.0.through(cell).iter().map(|window| window.cells).filter(is_open);
+        let open = self.0.through(cell).iter().map(|segment| segment.cells).filter(is_open);
         let standing = |cell: u32| (census.urgency.as_ref()[cell as usize], cell);
         open.fold(!position.taken, |common, cells| common & cells)
             .cells()
@@ -86,7 +86,7 @@ impl<B: Bits> Potentials<B> {
 }
 
 impl<B: Bits> Census<B> {
-    /// A side cannot win while a blocker can keep its potential below that of a full window.
+    /// A side cannot win while a blocker can keep its potential below that of a full segment.
     #[inline(always)]
     fn bounds(&self, remaining: u32) -> Bounds {
         let [own, theirs] = self.sides;
@@ -122,12 +122,12 @@ impl<B: Bits> Census<B> {
 struct Search<'a, 'w, B> {
     game: &'a TicTacToe<B>,
     solver: &'a Potentials<B>,
-    desk: Desk<'a, 'w>,
+    context: SolverContext<'a, 'w>,
 }
 
-impl<'w, B> Teamwork<'w> for Search<'_, 'w, B> {
+impl<'w, B> Abdada<'w> for Search<'_, 'w, B> {
     fn worker(&mut self) -> &mut Worker<'w> {
-        self.desk.worker
+        self.context.worker
     }
 }
 
@@ -142,7 +142,7 @@ impl<B: Bits> Search<'_, '_, B> {
 
     #[inline(always)]
     fn expand(&mut self, position: &Stones<B>, alpha: i32) -> Result<i32, Stopped> {
-        self.desk.worker.tick()?;
+        self.context.worker.tick()?;
         let (game, remaining) = (self.game, self.game.remaining(position));
         let threats = |stones| game.geometry.completions(stones) & !position.taken;
         if threats(position.own).any() {
@@ -161,7 +161,7 @@ impl<B: Bits> Search<'_, '_, B> {
             return Ok(value);
         }
 
-        // Cells outside the live windows are marked alike, so positions that differ only there share an entry.
+        // Cells outside the live segments are marked alike, so positions that differ only there share an entry.
         let dead = game.geometry.board & !census.live;
         let (own, theirs) = (position.own | dead, position.theirs() | dead);
         let mut words = [u64::from(remaining); 2 * Wide::WORDS + 1];
@@ -172,16 +172,16 @@ impl<B: Bits> Search<'_, '_, B> {
             words: &words[..=2 * B::WORDS],
             hash: own.mixed_into(theirs.mixed_into(remaining.into())),
         };
-        let known = self.desk.table.probe(key);
+        let known = self.context.table.probe(key);
         if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
             return Ok(value);
         }
 
         let mut queue = census.moves(position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-        let nodes_before = self.desk.worker.nodes();
+        let nodes_before = self.context.worker.nodes();
         let child = |mv: Move| after(position, B::cell(mv.index()));
-        let turns = Turns { alpha, floor: bounds.lower, is_large: remaining >= TEAM_CELLS };
+        let turns = MoveLoop { alpha, floor: bounds.lower, is_large: remaining >= TEAM_CELLS };
         let (best_value, best) = turns.take(
             self,
             &mut queue,
@@ -194,8 +194,8 @@ impl<B: Bits> Search<'_, '_, B> {
                 Ok(-search.prove(&child(mv), -alpha - 1)?)
             },
         )?;
-        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, doubt: 0 };
-        self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+        let fact = Fact { bounds: Bounds::shown(best_value, alpha), best, selectivity: 0 };
+        self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before);
         Ok(best_value)
     }
 }
@@ -215,17 +215,17 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
     fn prove(
         &self,
         game: &TicTacToe<B>,
-        desk: Desk,
+        context: SolverContext,
         position: &Stones<B>,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        Search { game, solver: self, desk }.prove(position, alpha)
+        Search { game, solver: self, context }.prove(position, alpha)
     }
 
     fn survey(
         &self,
         game: &TicTacToe<B>,
-        _: Desk,
+        _: SolverContext,
         position: &Stones<B>,
     ) -> Result<Survey, Stopped> {
         Ok(Survey {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::evaluator::{Candidates, Evaluator};
 use super::node::{Node, Searcher, Window};
-use super::transposition::Table;
+use super::transposition::TranspositionTable;
 use super::value::{self, INFINITY, Value};
 use crate::rules::{Game, Move};
 use crate::search::ordering::{History, MoveQueue};
@@ -67,7 +67,7 @@ struct Rated {
 }
 
 /// What one thread keeps between iterations.
-struct Lane {
+struct ThreadData {
     history: History,
     /// Best first. It is kept in order as the iteration goes, so a partial iteration's better move is not lost.
     moves: Vec<Rated>,
@@ -78,10 +78,10 @@ struct Lane {
 pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     game: &'a G,
     evaluator: &'a E,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     style: Style,
     root: Node<G, E>,
-    lanes: Vec<Mutex<Lane>>,
+    threads: Vec<Mutex<ThreadData>>,
     moves: Vec<Rated>,
     /// The refuted moves; `None` once they have been called back because the rest lose too.
     set_aside: Option<Vec<Rated>>,
@@ -98,7 +98,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     pub fn new(
         game: &'a G,
         evaluator: &'a E,
-        table: &'a Table,
+        table: &'a TranspositionTable,
         style: Style,
         position: &G::Position,
         task: &Task,
@@ -125,8 +125,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             favourites.iter().position(|favourite| favourite == mv).unwrap_or(usize::MAX)
         });
         let remaining = game.remaining(position);
-        let lane = || {
-            Mutex::new(Lane {
+        let thread = || {
+            Mutex::new(ThreadData {
                 history: History::new(),
                 moves: Vec::new(),
                 least_remaining: remaining,
@@ -138,7 +138,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             table,
             style,
             root,
-            lanes: (0..task.threads.max(1)).map(|_| lane()).collect(),
+            threads: (0..task.threads.max(1)).map(|_| thread()).collect(),
             lines: task.multi_pv.clamp(1, moves.len()),
             moves: moves
                 .into_iter()
@@ -215,10 +215,10 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     /// Searches one ply deeper.
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let depth = self.depth + 1;
-        let lane = |number: usize| self.lanes[number].lock().expect("a search does not panic");
-        (0..self.lanes.len()).for_each(|number| lane(number).moves.clone_from(&self.moves));
+        let thread = |number: usize| self.threads[number].lock().expect("a search does not panic");
+        (0..self.threads.len()).for_each(|number| thread(number).moves.clone_from(&self.moves));
         let winner = budget.race(&|number, worker| {
-            let Lane { history, moves, least_remaining } = &mut *lane(number);
+            let ThreadData { history, moves, least_remaining } = &mut *thread(number);
             let Self { game, evaluator, table, style, .. } = *self;
             let mut searcher = Searcher {
                 game,
@@ -237,8 +237,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             result.map(|()| number)
         });
         let (moves, least_remaining) = {
-            let mut lane = lane(winner.unwrap_or(0));
-            (std::mem::take(&mut lane.moves), lane.least_remaining)
+            let mut thread = thread(winner.unwrap_or(0));
+            (std::mem::take(&mut thread.moves), thread.least_remaining)
         };
         self.least_remaining = least_remaining;
         let is_lost = value::is_loss(moves[0].value);
@@ -332,7 +332,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     ) -> Result<(), Stopped> {
         let guess = moves[0].value;
         let value = match self.style.driver {
-            Driver::Mtdf => self.close_in(root, moves, depth, guess)?,
+            Driver::Mtdf => self.mtdf(root, moves, depth, guess)?,
             Driver::AlphaBeta if depth > 3 && value::is_estimate(guess) => {
                 self.aspire(root, moves, depth, guess)?
             }
@@ -420,7 +420,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 
     /// MTD(f): tests the latest bound with a null window until the two bounds meet.
-    fn close_in(
+    fn mtdf(
         &mut self,
         root: &Node<G, E>,
         moves: &mut [Rated],

@@ -18,7 +18,7 @@ pub enum Candidates {
 
 /// A shallow search that predicts a deep one (ProbCut).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Forecast {
+pub struct ProbCut {
     pub depth: u32,
     /// How far outside the window the shallow value must lie for the deep search to be skipped.
     pub margin: Value,
@@ -92,7 +92,7 @@ pub trait Evaluator<G: Game>: Sync {
     }
 
     #[inline(always)]
-    fn forecast(&self, _game: &G, _position: &G::Position, _depth: u32) -> Option<Forecast> {
+    fn probcut(&self, _game: &G, _position: &G::Position, _depth: u32) -> Option<ProbCut> {
         None
     }
 }

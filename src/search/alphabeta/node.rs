@@ -2,10 +2,10 @@
 
 use super::deepening::{Driver, Style};
 use super::evaluator::{Candidates, Evaluator};
-use super::transposition::{Entry, Table};
+use super::transposition::{Entry, TranspositionTable};
 use super::value::{self, INFINITY, Value};
 use crate::rules::{Game, Move};
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::{History, MoveQueue};
 use crate::search::{Bound, Stopped, Worker};
 
@@ -57,7 +57,7 @@ impl Window {
 pub(super) struct Searcher<'a, 'w, G, E> {
     pub game: &'a G,
     pub evaluator: &'a E,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub style: Style,
     pub history: &'a mut History,
     pub worker: &'a mut Worker<'w>,
@@ -65,7 +65,7 @@ pub(super) struct Searcher<'a, 'w, G, E> {
     pub least_remaining: u32,
 }
 
-impl<'w, G, E> Teamwork<'w> for Searcher<'_, 'w, G, E> {
+impl<'w, G, E> Abdada<'w> for Searcher<'_, 'w, G, E> {
     fn worker(&mut self) -> &mut Worker<'w> {
         self.worker
     }
@@ -94,7 +94,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
     /// The value for the parent of the move to `child`, searched `depth` plies further.
     ///
-    /// Every move but the first is presumed worse, and tested cheaply: with a null window, `reduction` plies less deep.
+    /// Every move but the first gets a null-window search, `reduction` plies less deep (late move reduction), and a re-search if it fails high.
     pub fn try_move(
         &mut self,
         child: &Node<G, E>,
@@ -156,21 +156,28 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     fn expand(&mut self, node: &Node<G, E>, depth: u32, window: Window) -> Result<Value, Stopped> {
         let remaining = self.game.remaining(&node.position);
         self.least_remaining = self.least_remaining.min(remaining.saturating_sub(1));
+
+        // Mate distance pruning.
         let quickest_win = value::win(remaining.saturating_sub(1));
         if window.alpha >= quickest_win {
             return Ok(quickest_win);
         }
+
+        // Transposition table cut-off.
         let key = (depth >= E::TABLE_DEPTH).then(|| self.key(node));
         let known = key.and_then(|key| self.table.probe(key));
         if let Some(entry) = known.filter(|entry| self.settles(entry, depth, window)) {
             return Ok(entry.value);
         }
+
+        // ProbCut.
         if window.is_null()
-            && let Some(value) = self.forecast(node, depth, window)?
+            && let Some(value) = self.probcut(node, depth, window)?
         {
             return Ok(value);
         }
 
+        // Move ordering.
         let mut queue = MoveQueue::new();
         let candidates = self.evaluator.rank_moves(
             self.game,
@@ -206,25 +213,25 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
     /// Skips the node if a shallow search lands far outside the null `window`.
     #[inline(always)]
-    fn forecast(
+    fn probcut(
         &mut self,
         node: &Node<G, E>,
         depth: u32,
         window: Window,
     ) -> Result<Option<Value>, Stopped> {
-        let Some(forecast) = self.evaluator.forecast(self.game, &node.position, depth) else {
+        let Some(probcut) = self.evaluator.probcut(self.game, &node.position, depth) else {
             return Ok(None);
         };
         let estimate = self.evaluator.evaluate(self.game, &node.position, &node.state);
         let (threshold, bound, value) = if estimate > window.alpha {
-            (Window::above(window.alpha + forecast.margin), Bound::Lower, window.beta)
+            (Window::above(window.alpha + probcut.margin), Bound::Lower, window.beta)
         } else {
-            (Window::above(window.alpha - forecast.margin), Bound::Upper, window.alpha)
+            (Window::above(window.alpha - probcut.margin), Bound::Upper, window.alpha)
         };
-        let shallow = if forecast.depth == 0 {
+        let shallow = if probcut.depth == 0 {
             estimate
         } else {
-            self.search(node, forecast.depth, threshold)?
+            self.search(node, probcut.depth, threshold)?
         };
         Ok((threshold.bound(shallow) == bound && value::is_estimate(value)).then_some(value))
     }
@@ -260,7 +267,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             let child = self.child(node, mv);
             let child_depth = if forced || self.game.is_pass(mv) { depth } else { depth - 1 };
             if tried > 0 && picked.is_fresh() && self.is_busy(&child, child_depth) {
-                queue.put_off(picked);
+                queue.defer(picked);
                 continue;
             }
             let value = if child_depth == 0

@@ -32,7 +32,7 @@ const AGE_MASK: u64 = 0xf;
 const EPOCH_SHIFT: u32 = 24;
 
 /// Estimates by position, in a cache line a bucket.
-pub struct Table {
+pub struct TranspositionTable {
     words: SharedWords,
     /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
     epoch: u8,
@@ -40,7 +40,7 @@ pub struct Table {
     age: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self { words: SharedWords::new(bytes.max(size_of::<Bucket>()))?, epoch: 1, age: 0 })
     }
@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn an_entry_is_kept_whole_and_never_returns_once_forgotten() {
-        let mut table = Table::new(1024).unwrap();
+        let mut table = TranspositionTable::new(1024).unwrap();
         let entry = Entry {
             value: -value::win(361),
             bound: Bound::Upper,

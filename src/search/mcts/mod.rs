@@ -21,8 +21,8 @@ const ITERATIONS_PER_PLY: u64 = 1000;
 /// The moves played between looks at the clock and the stop flag.
 const PLIES_PER_POLL: u32 = 400;
 /// This many iterations take turns, move by move, so that the processor has work while each waits for memory or its last move.
-const LANES: usize = 8;
-/// A small tree would feel the results that the other lanes hold back.
+const DESCENTS: usize = 8;
+/// A small tree would feel the results that the other descents hold back.
 const ITERATIONS_ONE_BY_ONE: u64 = 10_000;
 const FIRST_REPORT: u64 = 1 << 10;
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
@@ -81,7 +81,7 @@ pub fn search<G: Playouts>(
 }
 
 /// An iteration under way.
-struct Lane<G: Playouts> {
+struct Descent<G: Playouts> {
     /// The nodes from the root to `position`.
     path: Vec<Index>,
     position: G::Position,
@@ -107,41 +107,44 @@ struct Search<'a, G: Playouts> {
 impl<G: Playouts> Search<'_, G> {
     #[inline(always)]
     fn run(&mut self, limit: u64) -> Result<(), Stopped> {
-        let lane = |_| Lane { path: Vec::new(), position: *self.root, has_arrived: false };
-        let mut lanes: [Lane<G>; LANES] = std::array::from_fn(lane);
+        let descent = |_| Descent { path: Vec::new(), position: *self.root, has_arrived: false };
+        let mut descents: [Descent<G>; DESCENTS] = std::array::from_fn(descent);
         while self.iterations < limit && !self.tree.is_proven(ROOT) {
-            let count = if self.iterations < ITERATIONS_ONE_BY_ONE { 1 } else { LANES as u64 };
-            let lanes = &mut lanes[..count.min(limit - self.iterations) as usize];
-            self.iterations += lanes.len() as u64;
-            self.descend(lanes);
-            self.simulate(lanes)?;
+            let count = if self.iterations < ITERATIONS_ONE_BY_ONE { 1 } else { DESCENTS as u64 };
+            let descents = &mut descents[..count.min(limit - self.iterations) as usize];
+            self.iterations += descents.len() as u64;
+            self.descend(descents);
+            self.simulate(descents)?;
             for _ in 1..self.parameters.rollouts {
-                lanes.iter().flat_map(|lane| &lane.path).for_each(|&node| self.tree.visit(node));
-                self.simulate(lanes)?;
+                descents
+                    .iter()
+                    .flat_map(|descent| &descent.path)
+                    .for_each(|&node| self.tree.visit(node));
+                self.simulate(descents)?;
             }
         }
         Ok(())
     }
 
-    /// Takes each lane from the root to a node that is new or cannot have children.
+    /// Takes each descent from the root to a node that is new or cannot have children.
     #[inline(always)]
-    fn descend(&mut self, lanes: &mut [Lane<G>]) {
-        for lane in lanes.iter_mut() {
-            (lane.position, lane.has_arrived) = (*self.root, false);
-            lane.path.clear();
-            lane.path.push(ROOT);
+    fn descend(&mut self, descents: &mut [Descent<G>]) {
+        for descent in descents.iter_mut() {
+            (descent.position, descent.has_arrived) = (*self.root, false);
+            descent.path.clear();
+            descent.path.push(ROOT);
             self.tree.visit(ROOT);
         }
-        while lanes.iter().any(|lane| !lane.has_arrived) {
-            for lane in lanes.iter_mut().filter(|lane| !lane.has_arrived) {
-                self.step(lane);
+        while descents.iter().any(|descent| !descent.has_arrived) {
+            for descent in descents.iter_mut().filter(|descent| !descent.has_arrived) {
+                self.step(descent);
             }
         }
     }
 
     /// Moves to the child that UCB1 picks.
     #[inline(always)]
-    fn step(&mut self, Lane { path, position, has_arrived }: &mut Lane<G>) {
+    fn step(&mut self, Descent { path, position, has_arrived }: &mut Descent<G>) {
         let node = self.tree.select(path[path.len() - 1], self.parameters.exploration);
         *position = self.game.play(position, self.tree.mv(node));
         path.push(node);
@@ -158,13 +161,14 @@ impl<G: Playouts> Search<'_, G> {
         }
     }
 
-    /// Plays each lane's leaf out once, and credits its path with the result.
+    /// Plays each descent's leaf out once, and credits its path with the result.
     #[inline(always)]
-    fn simulate(&mut self, lanes: &[Lane<G>]) -> Result<(), Stopped> {
-        let mut ends: ArrayVec<_, LANES> = lanes.iter().map(|lane| lane.position).collect();
+    fn simulate(&mut self, descents: &[Descent<G>]) -> Result<(), Stopped> {
+        let mut ends: ArrayVec<_, DESCENTS> =
+            descents.iter().map(|descent| descent.position).collect();
         self.plies_since_poll +=
             self.parameters.policy.play_out(self.game, &mut ends, &mut self.rng);
-        for (Lane { path, position, .. }, end) in lanes.iter().zip(&ends) {
+        for (Descent { path, position, .. }, end) in descents.iter().zip(&ends) {
             let half_points = match self.game.outcome(end) {
                 Some(Outcome::Win(winner)) => 2 * u32::from(winner != self.game.side(position)),
                 _ => 1,

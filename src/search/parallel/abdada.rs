@@ -8,9 +8,9 @@ const SLOTS: usize = 1 << 12;
 /// A hint only: a collision costs some time and never changes a result.
 ///
 /// A slot holds a node's key while a thread is in it, and the key's complement once one has finished it.
-pub struct Crowd([AtomicU64; SLOTS]);
+pub struct InProgress([AtomicU64; SLOTS]);
 
-impl Crowd {
+impl InProgress {
     pub fn new() -> Self {
         Self([const { AtomicU64::new(0) }; SLOTS])
     }

@@ -1,7 +1,7 @@
 //! The root of an exact search: which questions to put to a solver, and what its answers add up to.
 
 use super::book::Entry;
-use super::solver::{Desk, Scale, Solver};
+use super::solver::{Scale, Solver, SolverContext};
 use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move};
 use crate::search::{Budget, Stopped};
@@ -18,21 +18,21 @@ pub enum Goal {
 }
 
 /// A game's solver with its table.
-pub struct Oracle<'a, G, S> {
+pub struct SolverHandle<'a, G, S> {
     pub game: &'a G,
     pub solver: &'a S,
     pub table: &'a ProofTable,
 }
 
-impl<G, S> Clone for Oracle<'_, G, S> {
+impl<G, S> Clone for SolverHandle<'_, G, S> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<G, S> Copy for Oracle<'_, G, S> {}
+impl<G, S> Copy for SolverHandle<'_, G, S> {}
 
-impl<G: Game, S: Solver<G>> Oracle<'_, G, S> {
+impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
     /// What is known without a search of any position, finished or not.
     pub fn evident_bounds(&self, position: &G::Position) -> Bounds {
         let Self { game, solver, .. } = *self;
@@ -51,16 +51,16 @@ impl<G: Game, S: Solver<G>> Oracle<'_, G, S> {
         position: &G::Position,
         known: Bounds,
         alpha: i32,
-        doubt: u8,
+        selectivity: u8,
     ) -> Result<Bounds, Stopped> {
         if known.answer(alpha).is_some() {
             return Ok(known);
         }
         let Self { game, solver, table } = *self;
         let value = budget.race(&|_, worker| {
-            solver.prove(game, Desk { table, worker, doubt }, position, alpha)
+            solver.prove(game, SolverContext { table, worker, selectivity }, position, alpha)
         })?;
-        // A doubtful answer may contradict an earlier one.
+        // A selective answer may contradict an earlier one.
         Ok(known.narrowed(Bounds::shown(value.clamp(known.lower, known.upper), alpha)))
     }
 
@@ -84,38 +84,39 @@ pub struct Candidate {
 
 /// A proof of which root move is best. It can be stopped and taken up again.
 pub struct Proof<'a, G: Game, S> {
-    oracle: Oracle<'a, G, S>,
+    handle: SolverHandle<'a, G, S>,
     position: G::Position,
     candidates: Vec<Candidate>,
     guess: i32,
-    doubt: u8,
+    selectivity: u8,
 }
 
 impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     /// Starts on the best of `moves`, which are legal and not none.
     pub fn new(
-        oracle: Oracle<'a, G, S>,
+        handle: SolverHandle<'a, G, S>,
         position: &G::Position,
         moves: impl IntoIterator<Item = Move>,
     ) -> Self {
         let candidate = |mv| Candidate {
             mv,
-            bounds: oracle.evident_bounds(&oracle.game.play(position, mv)).negated(),
+            bounds: handle.evident_bounds(&handle.game.play(position, mv)).negated(),
         };
         Self {
-            oracle,
+            handle,
             position: *position,
             candidates: moves.into_iter().map(candidate).collect(),
             guess: 0,
-            doubt: 0,
+            selectivity: 0,
         }
     }
 
     /// Orders the moves as the solver would.
     pub fn survey(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
-        let Oracle { game, solver, table } = self.oracle;
-        let survey = budget
-            .solo(|worker| solver.survey(game, Desk { table, worker, doubt: 0 }, &self.position))?;
+        let SolverHandle { game, solver, table } = self.handle;
+        let survey = budget.solo(|worker| {
+            solver.survey(game, SolverContext { table, worker, selectivity: 0 }, &self.position)
+        })?;
         self.prefer(survey.favourites, survey.guess);
         Ok(())
     }
@@ -124,7 +125,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     ///
     /// Returns the book's move if that is a candidate, which then comes first.
     pub fn consult_book(&mut self) -> Option<Candidate> {
-        let (game, book) = (self.oracle.game, self.oracle.solver.book());
+        let (game, book) = (self.handle.game, self.handle.solver.book());
         let bounds = |entry: Entry| Bounds::of_result(entry.result);
         let root = book.look_up(game, &self.position);
         for candidate in &mut self.candidates {
@@ -196,14 +197,25 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         (!self.candidates.is_empty()).then_some(self)
     }
 
-    /// Solves with `doubt` and keeps only the order of the moves and the value as a guess, which it returns.
+    /// Runs the solver's ladder of selective solves, each surer than the last. They prove nothing:
+    /// only the order of the moves and a guess at the value are kept, even from one that is stopped.
     ///
-    /// If it is stopped, a move that it has found to be better still comes first.
-    pub fn rehearse(&mut self, budget: &mut Budget, goal: Goal, doubt: u8) -> Result<i32, Stopped> {
-        let mut rehearsal = Self { candidates: self.candidates.clone(), doubt, ..*self };
-        let result = rehearsal.solve(budget, goal);
-        self.prefer(rehearsal.candidates.iter().map(|candidate| candidate.mv), rehearsal.guess);
-        result.map(|()| self.guess)
+    /// `after_step` hears the best move and, unless the step was stopped, its value and certainty.
+    pub fn solve_selectively(
+        &mut self,
+        budget: &mut Budget,
+        goal: Goal,
+        mut after_step: impl FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let SolverHandle { game, solver, .. } = self.handle;
+        for &selectivity in solver.selectivities(game, &self.position) {
+            let mut step = Self { candidates: self.candidates.clone(), selectivity, ..*self };
+            let result = step.solve(budget, goal);
+            self.prefer(step.candidates.iter().map(|candidate| candidate.mv), step.guess);
+            let verdict = result.ok().map(|()| (self.guess, solver.certainty(selectivity)));
+            after_step(budget, self.best().mv, verdict).and(result)?;
+        }
+        Ok(())
     }
 
     /// The bounds on the value, as far as `goal` cares for them.
@@ -249,7 +261,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         if S::SCALE != Scale::Distance {
             return;
         }
-        let nodes = 1 << (self.oracle.game.remaining(&self.position) / 2).min(16);
+        let nodes = 1 << (self.handle.game.remaining(&self.position) / 2).min(16);
         let _: Result<(), Stopped> = budget.slice(nodes, |budget| {
             loop {
                 let Bounds { lower, upper } = self.bounds();
@@ -283,9 +295,11 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         alpha: i32,
     ) -> Result<bool, Stopped> {
         let Candidate { mv, bounds } = &mut self.candidates[place];
-        let child = self.oracle.game.play(&self.position, *mv);
-        *bounds =
-            self.oracle.narrow(budget, &child, bounds.negated(), -alpha - 1, self.doubt)?.negated();
+        let child = self.handle.game.play(&self.position, *mv);
+        *bounds = self
+            .handle
+            .narrow(budget, &child, bounds.negated(), -alpha - 1, self.selectivity)?
+            .negated();
         let exceeds = bounds.lower > alpha;
         if exceeds {
             self.candidates[..=place].rotate_right(1);
@@ -295,12 +309,12 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
 
     /// The best move and the best moves after it, to the end of the game if the budget lasts. The value must be proven.
     pub fn principal_line(&self, budget: &mut Budget) -> Vec<Move> {
-        let (game, best) = (self.oracle.game, self.best());
+        let (game, best) = (self.handle.game, self.best());
         let (mut position, mut value) = (self.position, best.bounds.lower);
         let next = |&mv: &Move| {
             (position, value) = (game.play(&position, mv), -value);
             game.outcome(&position).is_none().then_some(())?;
-            Self::new(self.oracle, &position, game.moves(&position)).move_worth(budget, value).ok()
+            Self::new(self.handle, &position, game.moves(&position)).move_worth(budget, value).ok()
         };
         std::iter::successors(Some(best.mv), next).collect()
     }

@@ -7,7 +7,7 @@ use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move, Outcome};
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
 use crate::search::{Score, Stopped, Worker};
 
@@ -96,16 +96,16 @@ pub enum Prospect {
 }
 
 /// What a solver works with on one thread.
-pub struct Desk<'a, 'w> {
+pub struct SolverContext<'a, 'w> {
     pub table: &'a ProofTable,
     pub worker: &'a mut Worker<'w>,
     /// Above 0, lines that are unlikely to matter may be skipped, and then nothing is proven.
-    pub doubt: u8,
+    pub selectivity: u8,
 }
 
 /// How a node of a solver tries its moves.
 #[derive(Clone, Copy)]
-pub struct Turns {
+pub struct MoveLoop {
     pub alpha: i32,
     /// What the node is known to be worth without the moves.
     pub floor: i32,
@@ -113,12 +113,12 @@ pub struct Turns {
     pub is_large: bool,
 }
 
-impl Turns {
+impl MoveLoop {
     /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value, and that move.
     ///
     /// A move after the first is put off while another thread is in the node with its `key`.
     #[inline(always)]
-    pub fn take<'w, S: Teamwork<'w>, const CAPACITY: usize>(
+    pub fn take<'w, S: Abdada<'w>, const CAPACITY: usize>(
         self,
         search: &mut S,
         queue: &mut MoveQueue<CAPACITY>,
@@ -132,7 +132,7 @@ impl Turns {
             let found = if !in_team {
                 value(search, mv)?
             } else if !is_first && picked.is_fresh() && search.worker().is_busy(key(mv)) {
-                queue.put_off(picked);
+                queue.defer(picked);
                 continue;
             } else {
                 search.shared(key(mv), |search| value(search, mv))?
@@ -156,25 +156,30 @@ pub trait Solver<G: Game>: Send + Sync {
     fn prove(
         &self,
         game: &G,
-        desk: Desk,
+        context: SolverContext,
         position: &G::Position,
         alpha: i32,
     ) -> Result<i32, Stopped>;
 
-    fn survey(&self, game: &G, desk: Desk, position: &G::Position) -> Result<Survey, Stopped>;
+    fn survey(
+        &self,
+        game: &G,
+        context: SolverContext,
+        position: &G::Position,
+    ) -> Result<Survey, Stopped>;
 
     /// What can be said of the value without a search.
     fn evident_bounds(&self, _game: &G, _position: &G::Position) -> Bounds {
         Bounds::UNKNOWN
     }
 
-    /// The levels of doubt, falling, at which solving this position first speeds up its proof.
-    fn rehearsals(&self, _game: &G, _position: &G::Position) -> &'static [u8] {
+    /// The selectivities, falling, at which solving this position first speeds up its proof.
+    fn selectivities(&self, _game: &G, _position: &G::Position) -> &'static [u8] {
         &[]
     }
 
-    /// How sure a rehearsal at `doubt` is, as a percentage from 1 to 99.
-    fn certainty(&self, _doubt: u8) -> u8 {
+    /// How sure a selective solve at `selectivity` is, as a percentage from 1 to 99.
+    fn certainty(&self, _selectivity: u8) -> u8 {
         1
     }
 

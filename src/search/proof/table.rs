@@ -68,7 +68,7 @@ pub struct Fact {
     pub bounds: Bounds,
     pub best: Option<Move>,
     /// 0 if the bounds are proven; at most 7.
-    pub doubt: u8,
+    pub selectivity: u8,
 }
 
 /// A whole key, with the hash that places it.
@@ -78,10 +78,10 @@ pub struct Key<'a> {
     pub hash: u64,
 }
 
-// An entry is a header, then the key. The header from its low end: move, lower, upper, doubt, cost, epoch, version.
+// An entry is a header, then the key. The header from its low end: move, lower, upper, selectivity, cost, epoch, version.
 const LOWER_SHIFT: u32 = Move::BITS;
 const UPPER_SHIFT: u32 = 19;
-const DOUBT_SHIFT: u32 = 29;
+const SELECTIVITY_SHIFT: u32 = 29;
 const COST_SHIFT: u32 = 32;
 const EPOCH_SHIFT: u32 = 38;
 /// The version is odd while a writer has the entry, so that no reader takes a torn one.
@@ -198,12 +198,12 @@ fn holds(entry: &[AtomicU64], key: Key) -> bool {
     entry[1..].iter().zip(key.words).all(|(word, &part)| word.load(Relaxed) == part)
 }
 
-/// Bounds combine only at one level of doubt; otherwise the surer fact stands.
+/// Bounds combine only at one level of selectivity; otherwise the surer fact stands.
 #[inline(always)]
 fn merged(old: Fact, new: Fact) -> Fact {
     let both = old.bounds.narrowed(new.bounds);
     let best = new.best.or(old.best);
-    match new.doubt.cmp(&old.doubt) {
+    match new.selectivity.cmp(&old.selectivity) {
         std::cmp::Ordering::Equal if both.lower <= both.upper => Fact { bounds: both, best, ..new },
         std::cmp::Ordering::Greater => old,
         _ => Fact { best, ..new },
@@ -213,7 +213,7 @@ fn merged(old: Fact, new: Fact) -> Fact {
 #[inline(always)]
 fn pack(fact: Fact) -> u64 {
     let field = |bound: i32| (bound + 512) as u64;
-    u64::from(fact.doubt) << DOUBT_SHIFT
+    u64::from(fact.selectivity) << SELECTIVITY_SHIFT
         | field(fact.bounds.upper) << UPPER_SHIFT
         | field(fact.bounds.lower) << LOWER_SHIFT
         | Move::pack(fact.best)
@@ -225,7 +225,7 @@ fn unpack(header: u64) -> Fact {
     Fact {
         bounds: Bounds { lower: bound(LOWER_SHIFT), upper: bound(UPPER_SHIFT) },
         best: Move::unpack(header),
-        doubt: (header >> DOUBT_SHIFT & 7) as u8,
+        selectivity: (header >> SELECTIVITY_SHIFT & 7) as u8,
     }
 }
 
@@ -233,12 +233,12 @@ fn unpack(header: u64) -> Fact {
 mod tests {
     use super::*;
 
-    fn fact(lower: i32, upper: i32, doubt: u8) -> Fact {
-        Fact { bounds: Bounds { lower, upper }, best: None, doubt }
+    fn fact(lower: i32, upper: i32, selectivity: u8) -> Fact {
+        Fact { bounds: Bounds { lower, upper }, best: None, selectivity }
     }
 
     #[test]
-    fn a_doubtful_bound_never_mixes_into_a_proven_one() {
+    fn a_selective_bound_never_mixes_into_a_proven_one() {
         let table = ProofTable::new(0).unwrap();
         let key = Key { words: &[1, 2], hash: 0 };
         for stored in [fact(5, 9, 2), fact(-181, 7, 0), fact(6, 6, 1), fact(-3, 181, 0)] {

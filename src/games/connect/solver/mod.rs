@@ -14,7 +14,7 @@ use crate::rules::{Game, Move};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
-use crate::search::proof::solver::{Desk, Prospect, Solver, Survey};
+use crate::search::proof::solver::{Prospect, Solver, SolverContext, Survey};
 use crate::search::proof::table::Bounds;
 
 pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
@@ -60,24 +60,29 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
     fn prove(
         &self,
         game: &Connect<B>,
-        desk: Desk,
+        context: SolverContext,
         position: &Stones<B>,
         alpha: i32,
     ) -> Result<i32, Stopped> {
         if self.geometry.size != STANDARD_SIZE {
-            return prove(game.tier, *self, desk, position, alpha);
+            return prove(game.tier, *self, context, position, alpha);
         }
         let Stones { own, taken, count, lost } = *position;
         prove(
             game.tier,
             Standard,
-            desk,
+            context,
             &Stones { own: own.word(0), taken: taken.word(0), count, lost },
             alpha,
         )
     }
 
-    fn survey(&self, _: &Connect<B>, _: Desk, position: &Stones<B>) -> Result<Survey, Stopped> {
+    fn survey(
+        &self,
+        _: &Connect<B>,
+        _: SolverContext,
+        position: &Stones<B>,
+    ) -> Result<Survey, Stopped> {
         let mut queue = MoveQueue::<MAX_COLUMNS>::new();
         let column_of = |cell| Move::new(self.geometry.size.square(cell).column);
         if let Ok(node) = self.node(position) {

@@ -8,9 +8,9 @@ use crate::games::lines::Stones;
 use crate::platform::cpu::Tier;
 use crate::rules::Move;
 use crate::rules::bits::{Bits, Wide};
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Desk, Turns, win_in};
+use crate::search::proof::solver::{MoveLoop, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -23,7 +23,7 @@ const SHARED_CELLS: u32 = 24;
 pub fn prove<S: Shape>(
     tier: Tier,
     shape: S,
-    desk: Desk,
+    context: SolverContext,
     position: &Stones<S::Bits>,
     alpha: i32,
 ) -> Result<i32, Stopped> {
@@ -32,7 +32,7 @@ pub fn prove<S: Shape>(
     let may_meet = !(layout.mirrored(position.own) & position.theirs()).any();
     let mirror_cells = if may_meet { layout.geometry.size.area() * 2 / 3 } else { u32::MAX };
     match layout.node(position) {
-        Ok(node) => Search { tier, shape, desk, mirror_cells }.prove(&node, alpha),
+        Ok(node) => Search { tier, shape, context, mirror_cells }.prove(&node, alpha),
         Err(value) => Ok(value),
     }
 }
@@ -41,14 +41,14 @@ pub fn prove<S: Shape>(
 struct Search<'a, 'w, S: Shape> {
     tier: Tier,
     shape: S,
-    desk: Desk<'a, 'w>,
+    context: SolverContext<'a, 'w>,
     /// From this many empty cells up, a position and its mirror image share their entry.
     mirror_cells: u32,
 }
 
-impl<'w, S: Shape> Teamwork<'w> for Search<'_, 'w, S> {
+impl<'w, S: Shape> Abdada<'w> for Search<'_, 'w, S> {
     fn worker(&mut self) -> &mut Worker<'w> {
-        self.desk.worker
+        self.context.worker
     }
 }
 
@@ -88,7 +88,7 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         }
         let hash = bits.mixed_into(1);
         let is_large = node.empty_cells >= LARGE_CELLS;
-        Code { bits, hash: if is_large { hash } else { self.desk.table.cached(hash) } }
+        Code { bits, hash: if is_large { hash } else { self.context.table.cached(hash) } }
     }
 
     fn prove(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {
@@ -100,8 +100,8 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {
-        self.desk.worker.tick()?;
-        let (layout, table) = (self.shape.layout(), self.desk.table);
+        self.context.worker.tick()?;
+        let (layout, table) = (self.shape.layout(), self.context.table);
         let evident =
             Bounds { lower: -win_in(4, node.empty_cells), upper: win_in(3, node.empty_cells) };
         if let Some(value) = evident.answer(alpha) {
@@ -141,8 +141,8 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
             }
         }
 
-        let nodes_before = self.desk.worker.nodes();
-        let turns = Turns { alpha, floor, is_large: node.empty_cells >= SHARED_CELLS };
+        let nodes_before = self.context.worker.nodes();
+        let turns = MoveLoop { alpha, floor, is_large: node.empty_cells >= SHARED_CELLS };
         let (value, _) = turns.take(
             self,
             &mut queue,
@@ -150,8 +150,8 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
             #[inline(always)]
             |search, place| Ok(-search.prove(&children[place.index() as usize].0, -alpha - 1)?),
         )?;
-        let fact = Fact { bounds: Bounds::shown(value, alpha), best: None, doubt: 0 };
-        code.with_key(|key| table.store(key, fact, self.desk.worker.nodes() - nodes_before));
+        let fact = Fact { bounds: Bounds::shown(value, alpha), best: None, selectivity: 0 };
+        code.with_key(|key| table.store(key, fact, self.context.worker.nodes() - nodes_before));
         Ok(value)
     }
 }

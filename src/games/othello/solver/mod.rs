@@ -16,12 +16,12 @@ use super::weights::{UNIT, Weights};
 use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Desk, Prospect, Scale, Solver, Survey};
+use crate::search::proof::solver::{Prospect, Scale, Solver, SolverContext, Survey};
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 5;
 
-/// The weights order moves and, in rehearsals, cut off unlikely lines. A proof does not depend on them.
+/// The weights order moves and, in selective solves, cut off unlikely lines. A proof does not depend on them.
 pub struct Endgame(pub Weights);
 
 impl<K: Kernel> Solver<Othello<K>> for Endgame {
@@ -30,24 +30,24 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
     fn prove(
         &self,
         game: &Othello<K>,
-        desk: Desk,
+        context: SolverContext,
         position: &Position,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        Search::new(*game, &self.0, desk).prove(position.discs, game.remaining(position), alpha)
+        Search::new(*game, &self.0, context).prove(position.discs, game.remaining(position), alpha)
     }
 
     fn survey(
         &self,
         game: &Othello<K>,
-        desk: Desk,
+        context: SolverContext,
         position: &Position,
     ) -> Result<Survey, Stopped> {
         let depth = (game.remaining(position).saturating_sub(8) / 2).min(8);
         let (mut queue, mut best) = (<MoveQueue>::new(), -BEYOND);
         for mv in game.moves(position) {
             let child = game.play(position, mv).discs;
-            let value = -Lookahead::charged(*game, &self.0, desk.worker, |lookahead| {
+            let value = -Lookahead::charged(*game, &self.0, context.worker, |lookahead| {
                 lookahead.value(child, &Indices::of(child), depth, -BEYOND, BEYOND)
             })?;
             queue.push(mv, (BEYOND + value) as u32);
@@ -56,7 +56,7 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         Ok(Survey { favourites: queue.into_sorted(), guess: (best + UNIT).div_euclid(2 * UNIT) })
     }
 
-    fn rehearsals(&self, game: &Othello<K>, position: &Position) -> &'static [u8] {
+    fn selectivities(&self, game: &Othello<K>, position: &Position) -> &'static [u8] {
         match game.remaining(position) {
             ..18 => &[],
             18..22 => &[4],
@@ -65,8 +65,8 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         }
     }
 
-    fn certainty(&self, doubt: u8) -> u8 {
-        search::CERTAINTY[usize::from(doubt)]
+    fn certainty(&self, selectivity: u8) -> u8 {
+        search::CERTAINTY[usize::from(selectivity)]
     }
 
     fn prospect(&self, game: &Othello<K>, position: &Position, depth: u32) -> Prospect {

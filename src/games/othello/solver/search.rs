@@ -11,9 +11,9 @@ use crate::games::othello::rules::{Discs, MAX_PLACEMENTS, Othello};
 use crate::games::othello::weights::{UNIT, Weights};
 use crate::rules::Move;
 use crate::rules::bits::Bits;
-use crate::search::budget::Teamwork;
+use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Desk, Turns};
+use crate::search::proof::solver::{MoveLoop, SolverContext};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -24,12 +24,12 @@ const RANKED_FROM: u32 = 6;
 const CACHED_FROM: u32 = 7;
 /// The evaluation helps to rank, and the whole table is used.
 const EVALUATED_FROM: u32 = 11;
-/// The children's entries are probed first, and a rehearsal may cut the node off.
+/// The children's entries are probed first, and a selective solve may cut the node off.
 const DEEP_FROM: u32 = 13;
 /// Threads keep out of each other's way.
 const SHARED_FROM: u32 = 14;
 
-/// For each level of doubt, how many standard deviations a forecast must clear.
+/// For each level of selectivity, how many standard deviations a ProbCut search must clear.
 const CONFIDENCE: [f32; 5] = [f32::INFINITY, 3.6, 2.7, 1.95, 1.35];
 /// The percentage of a normal distribution within each of those, rounded down.
 pub const CERTAINTY: [u8; 5] = [100, 99, 99, 94, 82];
@@ -38,12 +38,12 @@ pub const CERTAINTY: [u8; 5] = [100, 99, 99, 94, 82];
 pub struct Search<'a, 'w, K> {
     game: Othello<K>,
     weights: &'a Weights,
-    desk: Desk<'a, 'w>,
+    context: SolverContext<'a, 'w>,
 }
 
-impl<'w, K> Teamwork<'w> for Search<'_, 'w, K> {
+impl<'w, K> Abdada<'w> for Search<'_, 'w, K> {
     fn worker(&mut self) -> &mut Worker<'w> {
-        self.desk.worker
+        self.context.worker
     }
 }
 
@@ -53,8 +53,8 @@ fn with_key<R>(discs: Discs, work: impl FnOnce(Key) -> R) -> R {
 }
 
 impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
-    pub fn new(game: Othello<K>, weights: &'a Weights, desk: Desk<'a, 'w>) -> Self {
-        Self { game, weights, desk }
+    pub fn new(game: Othello<K>, weights: &'a Weights, context: SolverContext<'a, 'w>) -> Self {
+        Self { game, weights, context }
     }
 
     /// Proves whether the mover's half margin exceeds `alpha`: a lower bound if so, else an upper bound.
@@ -63,7 +63,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         if empties < RANKED_FROM {
             let mut last = LastCells { game: self.game, nodes: 0 };
             let value = last.any(discs, empties, alpha);
-            self.desk.worker.count(last.nodes);
+            self.context.worker.count(last.nodes);
             Ok(value)
         } else if empties < DEEP_FROM {
             self.shallow(discs, empties, alpha)
@@ -80,7 +80,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         empties: u32,
         alpha: i32,
     ) -> Result<Result<u64, i32>, Stopped> {
-        self.desk.worker.tick()?;
+        self.context.worker.tick()?;
         if let Some(upper) = stability_bound(discs, empties, alpha) {
             return Ok(Err(upper));
         }
@@ -91,12 +91,12 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         })
     }
 
-    /// A node that is too small for doubt, for threads, or for a trip to main memory.
+    /// A node that is too small for selectivity, for threads, or for a trip to main memory.
     fn shallow(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
             || {
-                let (table, uses_table) = (self.desk.table, empties >= CACHED_FROM);
+                let (table, uses_table) = (self.context.table, empties >= CACHED_FROM);
                 let key =
                     Key { words: &[discs.own, discs.theirs], hash: self.hash(discs, empties) };
                 let placements = match self.placements(discs, empties, alpha)? {
@@ -112,10 +112,10 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                 if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
                     return Ok(value);
                 }
-                let nodes_before = self.desk.worker.nodes();
+                let nodes_before = self.context.worker.nodes();
                 let mut queue = self.ranked(discs, placements, empties, alpha);
                 known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-                let (value, best) = Turns { alpha, floor: NO_MOVE, is_large: false }.take(
+                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, is_large: false }.take(
                     self,
                     &mut queue,
                     |_| 0,
@@ -129,8 +129,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     },
                 )?;
                 if uses_table {
-                    let fact = Fact { bounds: Bounds::shown(value, alpha), best, doubt: 0 };
-                    table.store(key, fact, self.desk.worker.nodes() - nodes_before);
+                    let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity: 0 };
+                    table.store(key, fact, self.context.worker.nodes() - nodes_before);
                 }
                 Ok(value)
             },
@@ -145,13 +145,17 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     /// Places a shallow node in the table.
     #[inline(always)]
     fn hash(&self, discs: Discs, empties: u32) -> u64 {
-        if empties < EVALUATED_FROM { self.desk.table.cached(discs.hash()) } else { discs.hash() }
+        if empties < EVALUATED_FROM {
+            self.context.table.cached(discs.hash())
+        } else {
+            discs.hash()
+        }
     }
 
     #[inline(always)]
     fn prefetch(&self, discs: Discs, empties: u32) {
         if empties >= CACHED_FROM {
-            self.desk.table.prefetch(Key { words: &[0; 2], hash: self.hash(discs, empties) });
+            self.context.table.prefetch(Key { words: &[0; 2], hash: self.hash(discs, empties) });
         }
     }
 
@@ -188,11 +192,11 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     Ok(placements) => placements,
                     Err(value) => return Ok(value),
                 };
-                let known = with_key(discs, |key| self.desk.table.probe(key));
+                let known = with_key(discs, |key| self.context.table.probe(key));
                 if let Some(value) = known.and_then(|fact| self.answer(fact, alpha)) {
                     return Ok(value);
                 }
-                let nodes_before = self.desk.worker.nodes();
+                let nodes_before = self.context.worker.nodes();
                 let (value, best) = self.expand(
                     discs,
                     placements,
@@ -200,10 +204,13 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     alpha,
                     known.and_then(|fact| fact.best),
                 )?;
-                let fact =
-                    Fact { bounds: Bounds::shown(value, alpha), best, doubt: self.desk.doubt };
+                let fact = Fact {
+                    bounds: Bounds::shown(value, alpha),
+                    best,
+                    selectivity: self.context.selectivity,
+                };
                 with_key(discs, |key| {
-                    self.desk.table.store(key, fact, self.desk.worker.nodes() - nodes_before)
+                    self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before)
                 });
                 Ok(value)
             },
@@ -212,7 +219,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
 
     #[inline(always)]
     fn answer(&self, fact: Fact, alpha: i32) -> Option<i32> {
-        fact.bounds.answer(alpha).filter(|_| fact.doubt <= self.desk.doubt)
+        fact.bounds.answer(alpha).filter(|_| fact.selectivity <= self.context.selectivity)
     }
 
     /// A bound on the node's value, with the move that beat `alpha` if one did.
@@ -228,12 +235,12 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         let mut children = ArrayVec::<(Move, Discs), MAX_PLACEMENTS>::new();
         for cell in placements.cells() {
             let child = self.child(discs, cell);
-            with_key(child, |key| self.desk.table.prefetch(key));
+            with_key(child, |key| self.context.table.prefetch(key));
             children.push((Move::new(cell), child));
         }
         let indices = Indices::of(discs);
-        if self.desk.doubt > 0
-            && let Some(value) = self.forecast(discs, &indices, empties, alpha)?
+        if self.context.selectivity > 0
+            && let Some(value) = self.probcut(discs, &indices, empties, alpha)?
         {
             return Ok((value, None));
         }
@@ -241,7 +248,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         let mut best_value = NO_MOVE;
         for place in (0..children.len()).rev() {
             let (mv, child) = children[place];
-            let known = with_key(child, |key| self.desk.table.probe(key));
+            let known = with_key(child, |key| self.context.table.probe(key));
             if let Some(value) = known.and_then(|fact| self.answer(fact, -alpha - 1)) {
                 best_value = best_value.max(-value);
                 if best_value > alpha {
@@ -271,7 +278,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             queue.push(Move::new(place), rank);
         }
         let child = |place: Move| children[place.index() as usize];
-        let turns = Turns { alpha, floor: best_value, is_large: empties >= SHARED_FROM };
+        let turns = MoveLoop { alpha, floor: best_value, is_large: empties >= SHARED_FROM };
         let (value, best) = turns.take(
             self,
             &mut queue,
@@ -291,12 +298,12 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         &mut self,
         work: impl FnOnce(&mut Lookahead<K>) -> R,
     ) -> Result<R, Stopped> {
-        Lookahead::charged(self.game, self.weights, self.desk.worker, work)
+        Lookahead::charged(self.game, self.weights, self.context.worker, work)
     }
 
     /// The likely answer, if a shallow search lands far enough from `alpha`.
     #[inline(always)]
-    fn forecast(
+    fn probcut(
         &mut self,
         discs: Discs,
         indices: &Indices,
@@ -307,7 +314,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         let is_ahead = self.game.evaluate(self.weights, discs, indices) > target;
         for depth in [0, ((empties - 8) / 4).min(5)] {
             let deviation = self.weights.endgame_deviation(empties, depth);
-            let margin = (CONFIDENCE[usize::from(self.desk.doubt)] * deviation) as i32;
+            let margin = (CONFIDENCE[usize::from(self.context.selectivity)] * deviation) as i32;
             let threshold = if is_ahead { target + margin } else { target - margin };
             let value = self.looking_ahead(
                 #[inline(always)]

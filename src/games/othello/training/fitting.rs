@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::self_play::Sample;
-use crate::games::othello::forecast::{endgame_spread, midgame_spread};
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::{BEYOND, Lookahead};
 use crate::games::othello::patterns::{Indices, SHAPES};
+use crate::games::othello::probcut::{endgame_spread, midgame_spread};
 use crate::games::othello::rules::Othello;
 use crate::games::othello::weights::{TERMS, UNIT, WEIGHTS, Weights, middle_of, phase};
 use crate::learn::regression::{Row, refit};
@@ -59,7 +59,7 @@ pub fn refitted<K: Kernel>(
     TWINS.iter().map(|&twin| table[twin as usize].round() as i32).collect()
 }
 
-/// The noise of `phase` in the middle game and towards the end, as the `forecast` module uses them.
+/// The noise of `phase` in the middle game and towards the end, as the `probcut` module uses them.
 pub fn noise<K: Kernel>(
     game: Othello<K>,
     weights: &Weights,

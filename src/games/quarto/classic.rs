@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::policy::Policy;
 use super::rules::{Pieces, Quarto, Turn, members};
-use crate::agents::{Built, Listing, Repertoire, Textbook};
+use crate::agents::{Built, Catalogue, ClassicParts, Listing};
 use crate::rules::random::Rng;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side};
@@ -16,10 +16,10 @@ const SAFE_LEVEL: u32 = 6;
 /// The evaluator `threats`.
 pub struct Threats;
 
-impl Textbook for Quarto {
-    type Heuristic = Threats;
+impl ClassicParts for Quarto {
+    type ClassicEvaluator = Threats;
 
-    const REPERTOIRE: Repertoire = Repertoire {
+    const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[Listing::new("threats", "", "The squares on which the piece in hand wins")],
         for_greedy: "threats",
         for_minimax: "threats",
@@ -30,7 +30,7 @@ impl Textbook for Quarto {
         )],
     };
 
-    fn heuristic(&self, name: &str, _: &mut Spec) -> Result<Option<Threats>, SpecError> {
+    fn evaluator(&self, name: &str, _: &mut Spec) -> Result<Option<Threats>, SpecError> {
         Ok((name == "threats").then_some(Threats))
     }
 

@@ -11,14 +11,14 @@ use crate::search::{Bound, Line, Score};
 /// A `ceiling` is the most that a line's subject can be worth. For the best line that is the
 /// position, whose other moves may yet prove better; for any other it is the move.
 #[derive(Clone, Copy)]
-pub struct Claims {
+pub struct Certifier {
     pub scale: Scale,
     /// The most moves that the game can still last.
     pub remaining: u32,
     pub max_depth: u32,
 }
 
-impl Claims {
+impl Certifier {
     pub fn proven(self, value: i32, bound: Bound, moves: Vec<Move>) -> Line {
         let score = self.scale.score(value, self.remaining);
         let depth = self.max_depth.min(match score {

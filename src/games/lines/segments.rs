@@ -1,26 +1,26 @@
-//! Windows: the sets of cells on which a line can be made. One is live for a side while it holds no opposing stone.
+//! Segments: the sets of cells on which a line can be made. One is live for a side while it holds no opposing stone.
 
 use super::geometry::run_starts;
 use super::{Geometry, Stones};
 use crate::rules::bits::Bits;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Window<B> {
+pub struct Segment<B> {
     pub cells: B,
     first: u16,
     step: u16,
 }
 
-/// Every window of a board.
-pub struct Windows<B> {
-    pub all: Vec<Window<B>>,
-    through: Vec<Vec<Window<B>>>,
+/// Every segment of a board.
+pub struct Segments<B> {
+    pub all: Vec<Segment<B>>,
+    through: Vec<Vec<Segment<B>>>,
     line: u32,
 }
 
-/// A side's live windows by the stones they lack: a byte for each of 1, 2, 3 and 4, from the high end.
+/// A side's live segments by the stones they lack: a byte for each of 1, 2, 3 and 4, from the high end.
 ///
-/// Those that lack more are not counted. A cell lies in at most 76 windows, so its bytes cannot overflow.
+/// Those that lack more are not counted. A cell lies in at most 76 segments, so its bytes cannot overflow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chances(u32);
 
@@ -30,18 +30,18 @@ impl Chances {
         0x0100_0000_u32.unbounded_shr(8 * lacking.wrapping_sub(1).min(4))
     }
 
-    /// The number of windows that lack 1, 2, 3 and 4 stones.
+    /// The number of segments that lack 1, 2, 3 and 4 stones.
     #[inline(always)]
     pub fn counts(self) -> [u32; 4] {
         self.0.to_be_bytes().map(u32::from)
     }
 }
 
-/// One side's live windows, kept up to date move by move.
+/// One side's live segments, kept up to date move by move.
 #[derive(Clone, Copy)]
 pub struct Prospects<B: Bits> {
     per_cell: B::PerCell,
-    /// The number of live windows that lack 1, 2, 3 and 4 stones.
+    /// The number of live segments that lack 1, 2, 3 and 4 stones.
     pub totals: [i32; 4],
     /// The empty cells on which a stone completes a line.
     pub threats: B,
@@ -53,7 +53,7 @@ impl<B: Bits> Prospects<B> {
         Chances(self.per_cell.as_ref()[cell as usize])
     }
 
-    /// The cells, taken or not, of the live windows that lack two stones.
+    /// The cells, taken or not, of the live segments that lack two stones.
     #[inline(always)]
     pub fn threat_makers(&self) -> B {
         let chunks = self.per_cell.as_ref().as_chunks::<64>().0.iter().rev();
@@ -65,23 +65,23 @@ impl<B: Bits> Prospects<B> {
         })
     }
 
-    /// Moves a window from those that lack `before` stones to those that lack `after`; 0 stands for neither.
+    /// Moves a segment from those that lack `before` stones to those that lack `after`; 0 stands for neither.
     #[inline(always)]
-    fn recount(&mut self, window: &Window<B>, line: u32, before: u32, after: u32) {
+    fn recount(&mut self, segment: &Segment<B>, line: u32, before: u32, after: u32) {
         let change = Chances::unit(after).wrapping_sub(Chances::unit(before));
         if change == 0 {
             return;
         }
         for place in 0..line as usize {
             let chances = &mut self.per_cell.as_mut()
-                [usize::from(window.first) + place * usize::from(window.step)];
+                [usize::from(segment.first) + place * usize::from(segment.step)];
             *chances = chances.wrapping_add(change);
         }
         for (lacking, total) in (1..).zip(&mut self.totals) {
             *total += i32::from(lacking == after) - i32::from(lacking == before);
         }
         if after == 1 {
-            self.threats = self.threats | window.cells;
+            self.threats = self.threats | segment.cells;
         }
     }
 }
@@ -93,10 +93,10 @@ pub struct Outlook<B: Bits> {
     pub theirs: Prospects<B>,
 }
 
-impl<B: Bits> Windows<B> {
+impl<B: Bits> Segments<B> {
     pub fn new(geometry: &Geometry<B>) -> Self {
         let size = geometry.size;
-        let mut windows = Self {
+        let mut segments = Self {
             all: Vec::new(),
             through: vec![Vec::new(); size.bits() as usize],
             line: size.line,
@@ -104,16 +104,16 @@ impl<B: Bits> Windows<B> {
         for step in size.steps() {
             for first in run_starts(geometry.board, step, size.line).cells() {
                 let cells = B::of((0..size.line).map(|place| first + place * step));
-                let window = Window { cells, first: first as u16, step: step as u16 };
-                windows.all.push(window);
-                cells.cells().for_each(|cell| windows.through[cell as usize].push(window));
+                let segment = Segment { cells, first: first as u16, step: step as u16 };
+                segments.all.push(segment);
+                cells.cells().for_each(|cell| segments.through[cell as usize].push(segment));
             }
         }
-        windows
+        segments
     }
 
     #[inline(always)]
-    pub fn through(&self, cell: u32) -> &[Window<B>] {
+    pub fn through(&self, cell: u32) -> &[Segment<B>] {
         &self.through[cell as usize]
     }
 
@@ -121,8 +121,8 @@ impl<B: Bits> Windows<B> {
         let prospects = |own: B, theirs: B| {
             let mut prospects =
                 Prospects { per_cell: B::ZERO_PER_CELL, totals: [0; 4], threats: B::EMPTY };
-            for window in self.all.iter().filter(|window| !(window.cells & theirs).any()) {
-                prospects.recount(window, self.line, 0, self.line - (window.cells & own).count());
+            for segment in self.all.iter().filter(|segment| !(segment.cells & theirs).any()) {
+                prospects.recount(segment, self.line, 0, self.line - (segment.cells & own).count());
             }
             Prospects { threats: prospects.threats & !position.taken, ..prospects }
         };
@@ -137,13 +137,14 @@ impl<B: Bits> Windows<B> {
     pub fn advance(&self, outlook: &Outlook<B>, before: &Stones<B>, cell: u32) -> Outlook<B> {
         let mut next = Outlook { own: outlook.theirs, theirs: outlook.own };
         let (mover, other) = (before.own, before.theirs());
-        for window in self.through(cell) {
-            let (movers, others) = ((window.cells & mover).count(), (window.cells & other).count());
+        for segment in self.through(cell) {
+            let (movers, others) =
+                ((segment.cells & mover).count(), (segment.cells & other).count());
             if others == 0 {
-                next.theirs.recount(window, self.line, self.line - movers, self.line - movers - 1);
+                next.theirs.recount(segment, self.line, self.line - movers, self.line - movers - 1);
             }
             if movers == 0 {
-                next.own.recount(window, self.line, self.line - others, 0);
+                next.own.recount(segment, self.line, self.line - others, 0);
             }
         }
         let empty = !(before.taken | B::cell(cell));
@@ -174,14 +175,14 @@ mod tests {
     fn advancing_move_by_move_gives_what_counting_afresh_gives() {
         for line in 1..8 {
             let geometry = Geometry::<u128>::new(Size { width: 9, height: 8, line });
-            let windows = Windows::new(&geometry);
+            let segments = Segments::new(&geometry);
             let mut cells: Vec<u32> = geometry.board.cells().collect();
             cells.shuffle(&mut seeded(line.into()));
-            let (mut position, mut outlook) = (Stones::NONE, windows.outlook(&Stones::NONE));
+            let (mut position, mut outlook) = (Stones::NONE, segments.outlook(&Stones::NONE));
             for cell in cells {
-                outlook = windows.advance(&outlook, &position, cell);
+                outlook = segments.advance(&outlook, &position, cell);
                 position = position.with(&geometry, u128::cell(cell));
-                let fresh = windows.outlook(&position);
+                let fresh = segments.outlook(&position);
                 for (kept, fresh) in [(outlook.own, fresh.own), (outlook.theirs, fresh.theirs)] {
                     assert_eq!(
                         (kept.per_cell, kept.totals, kept.threats),

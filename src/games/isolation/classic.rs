@@ -2,7 +2,7 @@
 
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
-use crate::agents::{Built, Listing, Repertoire, Textbook};
+use crate::agents::{Built, Catalogue, ClassicParts, Listing};
 use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side, Square};
@@ -12,17 +12,17 @@ use crate::search::mcts::{MAX_LEVEL, Playouts};
 const JUMPS: [(i32, i32); 8] =
     [(-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1), (2, 1), (1, 2)];
 
-pub enum Heuristic {
+pub enum ClassicEvaluator {
     Own,
     Moves,
     Shared { mirror: bool },
     Territory(Flood),
 }
 
-impl Textbook for Isolation {
-    type Heuristic = Heuristic;
+impl ClassicParts for Isolation {
+    type ClassicEvaluator = ClassicEvaluator;
 
-    const REPERTOIRE: Repertoire = Repertoire {
+    const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[
             Listing::new("own", "", "Own moves"),
             Listing::new("moves", "", "Own moves less the opponent's"),
@@ -38,27 +38,31 @@ impl Textbook for Isolation {
         super::best_with_model(self, spec, bytes)
     }
 
-    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Heuristic>, SpecError> {
+    fn evaluator(
+        &self,
+        name: &str,
+        spec: &mut Spec,
+    ) -> Result<Option<ClassicEvaluator>, SpecError> {
         Ok(Some(match name {
-            "own" => Heuristic::Own,
-            "moves" => Heuristic::Moves,
-            "shared" => Heuristic::Shared { mirror: spec.flag("mirror")?.unwrap_or(false) },
-            "territory" => Heuristic::Territory(Flood::new(self)),
+            "own" => ClassicEvaluator::Own,
+            "moves" => ClassicEvaluator::Moves,
+            "shared" => ClassicEvaluator::Shared { mirror: spec.flag("mirror")?.unwrap_or(false) },
+            "territory" => ClassicEvaluator::Territory(Flood::new(self)),
             _ => return Ok(None),
         }))
     }
 
     #[inline(always)]
-    fn estimate(&self, heuristic: &Heuristic, position: &Knights, searcher: Side) -> f64 {
+    fn estimate(&self, evaluator: &ClassicEvaluator, position: &Knights, searcher: Side) -> f64 {
         let (movers, others) =
             (self.targets(position), self.jumps(position.theirs) & position.open);
         let is_mover = position.side == searcher;
         let (own, theirs) = if is_mover { (movers, others) } else { (others, movers) };
-        f64::from(match heuristic {
-            Heuristic::Moves => own.count() as i32 - theirs.count() as i32,
-            Heuristic::Shared { .. } if own & theirs != 0 => (own & theirs).count() as i32,
-            Heuristic::Own | Heuristic::Shared { .. } => own.count() as i32,
-            Heuristic::Territory(flood) => {
+        f64::from(match evaluator {
+            ClassicEvaluator::Moves => own.count() as i32 - theirs.count() as i32,
+            ClassicEvaluator::Shared { .. } if own & theirs != 0 => (own & theirs).count() as i32,
+            ClassicEvaluator::Own | ClassicEvaluator::Shared { .. } => own.count() as i32,
+            ClassicEvaluator::Territory(flood) => {
                 let lead = territory(flood, [movers, others], position.open);
                 if is_mover { lead } else { -lead }
             }
@@ -66,8 +70,9 @@ impl Textbook for Isolation {
     }
 
     /// The mirror rule: the first player opens in the centre, and then takes an image of the opponent's cell.
-    fn rote_move(&self, heuristic: &Heuristic, position: &Knights) -> Option<Move> {
-        if !matches!(heuristic, Heuristic::Shared { mirror: true }) || position.side != Side::First
+    fn rote_move(&self, evaluator: &ClassicEvaluator, position: &Knights) -> Option<Move> {
+        if !matches!(evaluator, ClassicEvaluator::Shared { mirror: true })
+            || position.side != Side::First
         {
             return None;
         }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::kernel::Kernel;
 use super::rules::{CORNERS, Discs, Othello, Position};
 use super::stability::stable;
-use crate::agents::{Built, Listing, Repertoire, Textbook};
+use crate::agents::{Built, Catalogue, ClassicParts, Listing};
 use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 use crate::rules::spec::{Spec, SpecError};
@@ -21,7 +21,7 @@ const SQUARE_WEIGHTS: [[i32; 8]; 4] = [
 ];
 
 #[derive(Clone, Copy)]
-pub enum Heuristic {
+pub enum ClassicEvaluator {
     Parity,
     Mobility,
     Corner,
@@ -30,10 +30,10 @@ pub enum Heuristic {
     Static,
 }
 
-impl<K: Kernel> Textbook for Othello<K> {
-    type Heuristic = Heuristic;
+impl<K: Kernel> ClassicParts for Othello<K> {
+    type ClassicEvaluator = ClassicEvaluator;
 
-    const REPERTOIRE: Repertoire = Repertoire {
+    const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[
             Listing::new("parity", "", "Discs"),
             Listing::new("mobility", "", "Moves now and in prospect"),
@@ -51,29 +51,29 @@ impl<K: Kernel> Textbook for Othello<K> {
         super::best_with_model(spec, bytes)
     }
 
-    fn heuristic(&self, name: &str, _: &mut Spec) -> Result<Option<Heuristic>, SpecError> {
+    fn evaluator(&self, name: &str, _: &mut Spec) -> Result<Option<ClassicEvaluator>, SpecError> {
         Ok(Some(match name {
-            "parity" => Heuristic::Parity,
-            "mobility" => Heuristic::Mobility,
-            "corner" => Heuristic::Corner,
-            "stability" => Heuristic::Stability,
-            "hybrid" => Heuristic::Hybrid,
-            "static" => Heuristic::Static,
+            "parity" => ClassicEvaluator::Parity,
+            "mobility" => ClassicEvaluator::Mobility,
+            "corner" => ClassicEvaluator::Corner,
+            "stability" => ClassicEvaluator::Stability,
+            "hybrid" => ClassicEvaluator::Hybrid,
+            "static" => ClassicEvaluator::Static,
             _ => return Ok(None),
         }))
     }
 
     #[inline(always)]
-    fn estimate(&self, heuristic: &Heuristic, position: &Position, searcher: Side) -> f64 {
+    fn estimate(&self, evaluator: &ClassicEvaluator, position: &Position, searcher: Side) -> f64 {
         let discs =
             if position.side == searcher { position.discs } else { position.discs.passed() };
         let moves = [self.placements(discs), self.placements(discs.passed())];
-        match heuristic {
-            Heuristic::Parity => parity(discs),
-            Heuristic::Mobility => mobility(discs, moves),
-            Heuristic::Corner => corner(discs, moves),
-            Heuristic::Stability => self.stability(discs, moves),
-            Heuristic::Hybrid => {
+        match evaluator {
+            ClassicEvaluator::Parity => parity(discs),
+            ClassicEvaluator::Mobility => mobility(discs, moves),
+            ClassicEvaluator::Corner => corner(discs, moves),
+            ClassicEvaluator::Stability => self.stability(discs, moves),
+            ClassicEvaluator::Hybrid => {
                 let fill = 1.0 + f64::from((!discs.empty()).count()) / 64.0;
                 let weight = (fill * fill * fill) * (fill * fill * fill);
                 let sum = weight * parity(discs)
@@ -82,7 +82,7 @@ impl<K: Kernel> Textbook for Othello<K> {
                     + 40.0 * self.stability(discs, moves);
                 sum / (weight + 110.0)
             }
-            Heuristic::Static => {
+            ClassicEvaluator::Static => {
                 let sum = |discs: u64| discs.cells().map(square_weight).sum::<i32>();
                 (sum(discs.own) - sum(discs.theirs)).into()
             }

@@ -2,7 +2,7 @@
 
 use super::TicTacToe;
 use super::lms::{LineCounts, LineWeights};
-use crate::agents::{Built, Listing, Minimax, Repertoire, Textbook};
+use crate::agents::{Built, Catalogue, ClassicParts, Listing, Minimax};
 use crate::games::lines::Stones;
 use crate::games::lines::runs::{self, Runs};
 use crate::learn::lms::{self, Features};
@@ -13,25 +13,25 @@ use crate::search::mcts::Playouts;
 
 const LMS_SUMMARY: &str = "Learned weights for the lines with one, two and three marks; n=3 only";
 
-pub enum Heuristic<B> {
+pub enum ClassicEvaluator<B> {
     Runs(Box<Runs<B>>),
     Lms(LineCounts<B>, LineWeights),
 }
 
 impl<B: Bits> TicTacToe<B> {
-    fn lms(&self, spec: &mut Spec) -> Result<Heuristic<B>, SpecError> {
+    fn lms(&self, spec: &mut Spec) -> Result<ClassicEvaluator<B>, SpecError> {
         if self.geometry.size.line != 3 {
             let fitting = "best, random, greedy, minimax and mcts, with the evaluator runs";
             return Err(SpecError::Unusable(format!("lms needs n=3; this game has {fitting}")));
         }
-        Ok(Heuristic::Lms(LineCounts::new(self), LineWeights::from_spec(spec)?))
+        Ok(ClassicEvaluator::Lms(LineCounts::new(self), LineWeights::from_spec(spec)?))
     }
 }
 
-impl<B: Bits> Textbook for TicTacToe<B> {
-    type Heuristic = Heuristic<B>;
+impl<B: Bits> ClassicParts for TicTacToe<B> {
+    type ClassicEvaluator = ClassicEvaluator<B>;
 
-    const REPERTOIRE: Repertoire = Repertoire {
+    const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[
             runs::LISTING,
             Listing::new("lms", "model=FILE,weights=W0/.../W6", LMS_SUMMARY),
@@ -41,19 +41,28 @@ impl<B: Bits> Textbook for TicTacToe<B> {
         agents: &[Listing::new("lms", "model=FILE,weights=W0/.../W6,depth=1", LMS_SUMMARY)],
     };
 
-    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Heuristic<B>>, SpecError> {
+    fn evaluator(
+        &self,
+        name: &str,
+        spec: &mut Spec,
+    ) -> Result<Option<ClassicEvaluator<B>>, SpecError> {
         Ok(Some(match name {
-            "runs" => Heuristic::Runs(Box::new(Runs::from_spec(&self.geometry, spec)?)),
+            "runs" => ClassicEvaluator::Runs(Box::new(Runs::from_spec(&self.geometry, spec)?)),
             "lms" => self.lms(spec)?,
             _ => return Ok(None),
         }))
     }
 
     #[inline(always)]
-    fn estimate(&self, heuristic: &Heuristic<B>, position: &Stones<B>, searcher: Side) -> f64 {
-        match heuristic {
-            Heuristic::Runs(runs) => runs.estimate(position, searcher),
-            Heuristic::Lms(counts, model) => {
+    fn estimate(
+        &self,
+        evaluator: &ClassicEvaluator<B>,
+        position: &Stones<B>,
+        searcher: Side,
+    ) -> f64 {
+        match evaluator {
+            ClassicEvaluator::Runs(runs) => runs.estimate(position, searcher),
+            ClassicEvaluator::Lms(counts, model) => {
                 // The weights were learned on positions in which the learner has just moved.
                 let last_mover = position.side().opponent();
                 let value = lms::value(&model.weights, &counts.features(position, last_mover));
@@ -66,8 +75,8 @@ impl<B: Bits> Textbook for TicTacToe<B> {
         if spec.name() != "lms" {
             return Ok(None);
         }
-        let (heuristic, depth) = (self.lms(spec)?, Minimax::<Self>::depth(spec)?);
-        Ok(Some(Box::new(Minimax::new(heuristic, depth.or(Some(1)), bytes)?)))
+        let (evaluator, depth) = (self.lms(spec)?, Minimax::<Self>::depth(spec)?);
+        Ok(Some(Box::new(Minimax::new(evaluator, depth.or(Some(1)), bytes)?)))
     }
 }
 

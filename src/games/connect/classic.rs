@@ -1,7 +1,7 @@
 //! The classic evaluator of Connect-N.
 
 use super::Connect;
-use crate::agents::{Repertoire, Textbook};
+use crate::agents::{Catalogue, ClassicParts};
 use crate::games::lines::Stones;
 use crate::games::lines::runs::{self, Runs};
 use crate::rules::bits::Bits;
@@ -9,17 +9,17 @@ use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Move, Side};
 use crate::search::mcts::Playouts;
 
-impl<B: Bits> Textbook for Connect<B> {
-    type Heuristic = Runs<B>;
+impl<B: Bits> ClassicParts for Connect<B> {
+    type ClassicEvaluator = Runs<B>;
 
-    const REPERTOIRE: Repertoire = Repertoire {
+    const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[runs::LISTING],
         for_greedy: "runs",
         for_minimax: "runs",
         agents: &[],
     };
 
-    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Runs<B>>, SpecError> {
+    fn evaluator(&self, name: &str, spec: &mut Spec) -> Result<Option<Runs<B>>, SpecError> {
         (name == "runs").then(|| Runs::from_spec(&self.geometry, spec)).transpose()
     }
 

@@ -22,7 +22,7 @@ impl Listing {
 
 /// One game's evaluators and agents.
 #[derive(Clone, Copy, Debug)]
-pub struct Repertoire {
+pub struct Catalogue {
     pub evaluators: &'static [Listing],
     /// The evaluator of `greedy`, unless the spec names one.
     pub for_greedy: &'static str,
@@ -34,26 +34,34 @@ pub struct Repertoire {
 /// An agent, if the spec names one.
 pub type Built<G> = Result<Option<Box<dyn Agent<G>>>, SpecError>;
 
-/// A game's textbook evaluations.
-pub trait Textbook: Notation + Playouts {
+/// A game's classic evaluators and agents.
+pub trait ClassicParts: Notation + Playouts {
     /// Any of the evaluators. They share a type so that the search is compiled once.
-    type Heuristic: Send + Sync;
+    type ClassicEvaluator: Send + Sync;
 
-    const REPERTOIRE: Repertoire;
+    const CATALOGUE: Catalogue;
 
     /// The evaluator called `name`, if there is one. It takes its parameters from `spec`.
-    fn heuristic(&self, name: &str, spec: &mut Spec) -> Result<Option<Self::Heuristic>, SpecError>;
+    fn evaluator(
+        &self,
+        name: &str,
+        spec: &mut Spec,
+    ) -> Result<Option<Self::ClassicEvaluator>, SpecError>;
 
     /// What a game that is not over is worth to `searcher`, whoever is to move.
     fn estimate(
         &self,
-        heuristic: &Self::Heuristic,
+        evaluator: &Self::ClassicEvaluator,
         position: &Self::Position,
         searcher: Side,
     ) -> f64;
 
     /// A legal move that the evaluator plays by rote.
-    fn rote_move(&self, _heuristic: &Self::Heuristic, _position: &Self::Position) -> Option<Move> {
+    fn rote_move(
+        &self,
+        _heuristic: &Self::ClassicEvaluator,
+        _position: &Self::Position,
+    ) -> Option<Move> {
         None
     }
 
