@@ -1,7 +1,4 @@
-//! An engine and a referee for five board games.
-//!
-//! The supported interfaces are the two programs, `plyline` and `plyline-referee`.
-//! This library exports their entry points and nothing else.
+#![doc = include_str!("../docs/library.md")]
 
 mod agents;
 mod api;
@@ -21,6 +18,11 @@ mod tui;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
+
+pub use api::{Analysis, Board, Engine, Error, Options, Solution, Solver, Stop};
+pub use rules::{Outcome, Side};
+pub use search::proof::root::Goal;
+pub use search::{Clock, Limits, Score};
 
 /// The entry point of `plyline`.
 pub mod engine {

@@ -37,7 +37,7 @@ impl fmt::Display for Results {
 
 impl Board {
     /// The position after up to `plies` random moves, none of which ends the game.
-    pub fn after_random_moves(&self, plies: u32, rng: &mut Rng) -> Self {
+    pub(crate) fn after_random_moves(&self, plies: u32, rng: &mut Rng) -> Self {
         let mut board = self.clone();
         for _ in 0..plies {
             let mut next = board.clone();
@@ -50,7 +50,7 @@ impl Board {
     }
 
     /// Has `engines`, the first and the second, finish the game with no limits but their own.
-    pub fn play_out(&mut self, engines: [&mut Engine; 2], seed: u64) -> Vec<Move> {
+    pub(crate) fn play_out(&mut self, engines: [&mut Engine; 2], seed: u64) -> Vec<Move> {
         let next_move = |ply| {
             let task = Task { seed: derive_seed(seed, ply), ..Task::new(Limits::default()) };
             let mv = engines[self.side().index()].choose(self, &task)?.mv;

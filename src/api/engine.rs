@@ -1,38 +1,79 @@
-//! An agent for the game on a [`Board`], with its type erased.
+//! An agent for the game on a [`Board`].
 
-use super::Board;
-use super::agents::Playable;
-use crate::agents::Agent;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::erased::AnyAgent;
+use super::{Board, Error, Options, Stop};
 use crate::platform::memory::MIB;
+use crate::rules::random::derive_seed;
 use crate::rules::spec::{Spec, SpecError};
-use crate::search::{Choice, Task};
+use crate::search::parallel::stack::on_search_stack;
+use crate::search::{Bound, Choice, Limits, Line, Report, Score, Task};
 
-/// An agent and its tables. It needs a thread with a stack of [`crate::search::budget::STACK_BYTES`].
+/// Chooses moves in one game. It keeps its tables from one search to the next.
+///
+/// ```
+/// use plyline::{Board, Engine, Limits, Options, Score};
+///
+/// let mut board = Board::new("connect")?;
+/// board.set_position("445566")?;
+/// let mut engine = Engine::new(&board, &Options::default())?;
+/// let analysis = engine.search(&board, &Limits::nodes(10_000))?;
+/// assert_eq!((analysis.score, analysis.proven), (Some(Score::Mate(1)), true));
+/// board.play(&analysis.best)?;
+/// # Ok::<(), plyline::Error>(())
+/// ```
 pub struct Engine {
     game: String,
     agent: Box<dyn AnyAgent>,
     has_own_limit: bool,
+    options: Options,
+    /// The place in the random stream.
+    searches: u64,
 }
 
-impl Board {
-    /// The agent that `spec` names, for this game. Its tables are reserved, but cost nothing until they are used.
-    pub fn engine(&self, spec: &str, hash_mib: usize) -> Result<Engine, SpecError> {
-        self.engine_of(spec.parse()?, hash_mib)
-    }
+/// What a search has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The move to play.
+    pub best: String,
+    /// The expected moves, from `best` on.
+    pub pv: Vec<String>,
+    /// For the side to move; `None` if the agent gave none.
+    pub score: Option<Score>,
+    /// Whether the score is exact and proven, and not an estimate or a bound.
+    pub proven: bool,
+    /// In plies.
+    pub depth: u32,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+}
 
-    /// [`Board::engine`], for a spec that has been parsed.
-    pub fn engine_of(&self, spec: Spec, hash_mib: usize) -> Result<Engine, SpecError> {
-        let has_own_limit =
-            ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
-        let agent = self.position().agent(spec, hash_mib.saturating_mul(MIB))?;
-        Ok(Engine { game: self.spec().to_owned(), agent, has_own_limit })
+impl Analysis {
+    fn of(board: &Board, Choice { mv, line, nodes }: Choice, elapsed: Duration) -> Self {
+        let line = line.as_ref();
+        Self {
+            best: board.format_move(mv),
+            pv: board.format_moves(line.map_or(&[mv], |line| &line.moves)),
+            score: line.map(|line| line.score),
+            proven: line.is_some_and(|it| it.certainty == Line::PROVEN && it.bound == Bound::Exact),
+            depth: line.map_or(0, |line| line.depth),
+            nodes,
+            elapsed,
+        }
     }
 }
 
 impl Engine {
-    /// Whether its spec bounds every search, as a limit of `go` would.
-    pub fn has_own_limit(&self) -> bool {
-        self.has_own_limit
+    /// An engine for the game on `board`. Its tables cost nothing until they are used.
+    pub fn new(board: &Board, options: &Options) -> Result<Self, Error> {
+        options.check()?;
+        let engine = board.engine(&options.agent, options.hash_mib).map_err(Error::options)?;
+        Ok(Self { options: options.clone(), ..engine })
     }
 
     /// Forgets every earlier search. The first call also takes the tables' memory, so that no search waits for it.
@@ -40,29 +81,62 @@ impl Engine {
         self.agent.new_game();
     }
 
-    /// Chooses a legal move; `None` if the game is over, or is not the one that this engine was made for.
-    pub fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
+    /// Searches until a limit is reached, or nothing is left to find.
+    pub fn search(&mut self, board: &Board, limits: &Limits) -> Result<Analysis, Error> {
+        self.search_with(board, limits, &Stop::default(), |_| ())
+    }
+
+    /// Like [`Engine::search`], but `stop` also ends it, with the best move so far.
+    /// `progress` hears of each depth, perhaps on another thread.
+    pub fn search_with(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis) + Send,
+    ) -> Result<Analysis, Error> {
+        Error::unless_same_game(board.spec(), &self.game)?;
+        let progress = Mutex::new(progress);
+        let on_report = &|Report { line, nodes, elapsed, .. }: &Report| {
+            let choice = Choice { mv: line.moves[0], line: Some(line.clone()), nodes: *nodes };
+            progress.lock().unwrap_or_else(PoisonError::into_inner)(&Analysis::of(
+                board, choice, *elapsed,
+            ));
+        };
+        let seed = derive_seed(self.options.seed, self.searches);
+        self.searches += 1;
+        let search = || {
+            let task = Task { seed, on_report, ..self.options.task(limits, stop) };
+            let choice = self.choose(board, &task).ok_or(Error::GameOver)?;
+            Ok(Analysis::of(board, choice, task.started.elapsed()))
+        };
+        on_search_stack(search).map_err(|error| Error::System(error.to_string()))?
+    }
+
+    /// Whether its spec bounds every search, as a limit of `go` would.
+    pub(crate) fn has_own_limit(&self) -> bool {
+        self.has_own_limit
+    }
+
+    /// Does a task on this thread, which needs a search stack. `None` if the game is over, or is another.
+    pub(crate) fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
         (board.spec() == self.game && board.outcome().is_none())
-            .then(|| self.agent.choose(board, task))?
+            .then(|| self.agent.choose(board.position(), task))?
     }
 }
 
-pub(super) trait AnyAgent: Send {
-    fn new_game(&mut self);
-    fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice>;
-}
-
-pub(super) fn erase<G: Playable>(agent: Box<dyn Agent<G>>) -> Box<dyn AnyAgent> {
-    Box::new(agent)
-}
-
-impl<G: Playable> AnyAgent for Box<dyn Agent<G>> {
-    fn new_game(&mut self) {
-        (**self).new_game();
+impl Board {
+    /// The agent that `spec` names, for this game.
+    pub(crate) fn engine(&self, spec: &str, hash_mib: usize) -> Result<Engine, SpecError> {
+        self.engine_of(spec.parse()?, hash_mib)
     }
 
-    fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
-        let (game, position) = board.typed::<G>()?;
-        Some((**self).choose(game, position, task))
+    /// [`Board::engine`], for a spec that has been parsed.
+    pub(crate) fn engine_of(&self, spec: Spec, hash_mib: usize) -> Result<Engine, SpecError> {
+        let has_own_limit =
+            ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
+        let agent = self.position().agent(spec, hash_mib.saturating_mul(MIB))?;
+        let game = self.spec().to_owned();
+        Ok(Engine { game, agent, has_own_limit, options: Options::default(), searches: 0 })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::{ErasedPosition, erase};
+use super::erased::{ErasedPosition, erase};
 use crate::games::connect::Connect;
 use crate::games::isolation::Isolation;
 use crate::games::lines::Size;

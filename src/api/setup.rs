@@ -34,7 +34,7 @@ pub struct Setup {
 
 impl Board {
     /// Goes to the position that `text` describes. On an error nothing changes.
-    pub fn set_up(&mut self, text: &str) -> Result<Setup, SetupError> {
+    pub(crate) fn set_up(&mut self, text: &str) -> Result<Setup, SetupError> {
         let text = keyword("fen").parse(text).map_or(text, |(rest, _)| rest);
         if let Ok((moves, _)) = keyword("startpos").parse(text) {
             return self.set_up_from(None, moves);
@@ -48,7 +48,11 @@ impl Board {
     }
 
     /// Plays a move list from `fen`, or from the start. On an error nothing changes.
-    pub fn set_up_from(&mut self, fen: Option<&str>, list: &str) -> Result<Setup, SetupError> {
+    pub(crate) fn set_up_from(
+        &mut self,
+        fen: Option<&str>,
+        list: &str,
+    ) -> Result<Setup, SetupError> {
         let mut board = self.clone();
         board.reset();
         if let Some(fen) = fen {
@@ -64,7 +68,7 @@ impl Board {
     }
 
     /// Whether `text` has the look of a fen, good or bad, and not of a move list.
-    pub fn is_meant_as_fen(&self, text: &str) -> bool {
+    pub(crate) fn is_meant_as_fen(&self, text: &str) -> bool {
         let is_cells = |word: &str| word.len() >= 8 && word.chars().all(|c| "xXoO*-.".contains(c));
         let is_side = |word: &str| ["x", "o"].iter().any(|side| word.eq_ignore_ascii_case(side));
         let mut words = text.split_whitespace();

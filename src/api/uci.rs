@@ -20,17 +20,17 @@ const VARIANTS: [(&str, &str); 3] = [
 
 impl Board {
     /// Whether the game can be written as a chess variant.
-    pub fn has_uci_notation(&self) -> bool {
+    pub(crate) fn has_uci_notation(&self) -> bool {
         matches!(self.name(), "connect" | "tictactoe")
     }
 
     /// The usual name of the variant, if the game has one.
-    pub fn uci_variant(&self) -> Option<&'static str> {
+    pub(crate) fn uci_variant(&self) -> Option<&'static str> {
         VARIANTS.iter().find(|(_, spec)| *spec == self.spec()).map(|&(variant, _)| variant)
     }
 
     /// Whether a record that names this variant may be of this game.
-    pub fn may_be_variant(&self, variant: &str) -> bool {
+    pub(crate) fn may_be_variant(&self, variant: &str) -> bool {
         let variant = variant.to_ascii_lowercase();
         match (variant.as_str(), Self::new(&variant)) {
             ("" | "standard" | "normal" | "from position", _) => true,
@@ -44,7 +44,7 @@ impl Board {
     }
 
     /// The fen with the stones still to be dropped in brackets: `3/1P1/3[PPPPpppp] b - - 0 1`.
-    pub fn uci_fen(&self) -> Option<String> {
+    pub(crate) fn uci_fen(&self) -> Option<String> {
         if !self.has_uci_notation() {
             return None;
         }
@@ -57,7 +57,7 @@ impl Board {
     }
 
     /// The plain fen for `text`, if all of it has the form of [`Self::uci_fen`].
-    pub fn translate_uci_fen(&self, text: &str) -> Option<String> {
+    pub(crate) fn translate_uci_fen(&self, text: &str) -> Option<String> {
         let (_, (rows, side)) = all_consuming(fen_fields).parse(text.trim()).ok()?;
         // On a wide Connect-N board, `a b` is two moves.
         (self.has_uci_notation() && text.contains(['/', '[']))

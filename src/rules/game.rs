@@ -17,10 +17,11 @@ pub enum Side {
 
 impl Side {
     /// The side to move after `plies` moves from the start.
-    pub const fn after(plies: u32) -> Self {
+    pub(crate) const fn after(plies: u32) -> Self {
         if plies.is_multiple_of(2) { Self::First } else { Self::Second }
     }
 
+    /// The other player.
     pub const fn opponent(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -29,11 +30,11 @@ impl Side {
     }
 
     /// 0 for the first player, 1 for the second.
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
-    pub const fn symbol(self) -> char {
+    pub(crate) const fn symbol(self) -> char {
         match self {
             Self::First => 'x',
             Self::Second => 'o',
@@ -41,7 +42,7 @@ impl Side {
     }
 
     /// Turns (the mover's, the opponent's) into (the first player's, the second's), and back.
-    pub fn arrange<T>(self, a: T, b: T) -> (T, T) {
+    pub(crate) fn arrange<T>(self, a: T, b: T) -> (T, T) {
         match self {
             Self::First => (a, b),
             Self::Second => (b, a),
@@ -52,7 +53,9 @@ impl Side {
 /// How a finished game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
+    /// This side won.
     Win(Side),
+    /// Neither did.
     Draw,
 }
 

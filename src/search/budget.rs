@@ -7,14 +7,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::parallel::abdada::InProgress;
+pub use super::parallel::stack::STACK_BYTES;
 use super::{Line, Report, Task};
 
 /// Work smaller than this is not worth starting threads for.
 const SOLO_NODES: u64 = 10_000;
 /// How often a worker aims to look at the clock and the stop flag.
 const POLL_PERIOD: Duration = Duration::from_micros(50);
-/// The stack that a searching thread needs for the longest game.
-pub const STACK_BYTES: usize = 8 << 20;
 
 /// A search ran out of time or nodes, or was told to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

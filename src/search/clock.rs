@@ -4,8 +4,11 @@ use std::time::Duration;
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Clock {
+    /// The time that is left.
     pub remaining: Duration,
+    /// Added after each move.
     pub increment: Duration,
     /// Moves until the clock is topped up, this one included.
     pub moves_to_go: Option<u32>,

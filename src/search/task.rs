@@ -8,6 +8,7 @@ use crate::rules::{Game, Move};
 
 /// When to stop. The first limit reached ends the search; with none it goes on until it has nothing left to find.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// Used in full, unless the result is proven sooner.
     pub movetime: Option<Duration>,
@@ -15,7 +16,25 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// In plies; passes are free. It bounds the solver too.
     pub depth: Option<u32>,
+    /// The most positions to visit. With one thread the result is then the same on any machine.
     pub nodes: Option<u64>,
+}
+
+impl Limits {
+    /// A limit of time alone.
+    pub fn movetime(time: Duration) -> Self {
+        Self { movetime: Some(time), ..Self::default() }
+    }
+
+    /// A limit of plies alone.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// A limit of nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
 }
 
 /// One request for a move.
@@ -84,7 +103,7 @@ pub enum Score {
 
 impl Score {
     /// A number that is greater for a better score.
-    pub fn merit(self) -> i64 {
+    pub(crate) fn merit(self) -> i64 {
         match self {
             Self::Centi(value) => value,
             Self::Mate(plies) => i64::from(plies.signum()) * i64::MAX - i64::from(plies),

@@ -5,14 +5,11 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
+pub use crate::api::options::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, THREADS};
 use crate::protocol::native::{OptionKind, OptionLine, Reply};
 use crate::protocol::words::Quoted;
 use crate::rules::MAX_MOVES;
 
-pub const DEFAULT_AGENT: &str = "best";
-pub const DEFAULT_HASH_MIB: usize = 64;
-pub const HASH_MIB: RangeInclusive<usize> = 1..=65_536;
-pub const THREADS: RangeInclusive<usize> = 1..=256;
 const MULTI_PV: RangeInclusive<usize> = 1..=MAX_MOVES;
 const MOVE_OVERHEAD_MS: RangeInclusive<usize> = 0..=60_000;
 

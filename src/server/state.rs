@@ -51,7 +51,7 @@ impl<'a> Server<'a> {
     pub fn new(link: &'a Link, game: Option<Board>, settings: Settings) -> Result<Self, SpecError> {
         let mut server = Self {
             game_is_chosen: game.is_some(),
-            board: game.map_or_else(|| Board::new("othello"), Ok)?,
+            board: game.map_or_else(|| Board::open("othello"), Ok)?,
             link,
             settings,
             engine: None,
@@ -101,7 +101,7 @@ impl<'a> Server<'a> {
             return built.map(Some);
         }
         // Without a game that takes the spec, the one that knows its names has the telling error.
-        let games = GAMES.iter().flat_map(|game| Board::new(game.name));
+        let games = GAMES.iter().flat_map(|game| Board::open(game.name));
         let elsewhere = games.map(|board| engine_of(&board)).filter(|built| !is_unfit(built));
         elsewhere.min_by_key(Result::is_err).unwrap_or(built).map(|_| None)
     }
@@ -116,7 +116,7 @@ impl<'a> Server<'a> {
 
     /// Changes to the game that `spec` names, at its start position.
     pub fn choose_game(&mut self, spec: &str) -> Result<(), SpecError> {
-        let board = Board::new(spec)?;
+        let board = Board::open(spec)?;
         self.engine.take_if(|_| board.spec() != self.board.spec());
         (self.board, self.game_is_chosen) = (board, true);
         Ok(())

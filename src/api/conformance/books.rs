@@ -10,7 +10,7 @@ use crate::search::{Limits, Task};
 fn proven(board: &Board, proof_book: bool, nodes: u64) -> Option<(i32, Move)> {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     let task = Task { proof_book, ..Task::new(limits) };
-    let solution = board.solver(16).unwrap().solve(
+    let solution = board.solver(16).unwrap().prove(
         board,
         Question { weak: true, every_move: false },
         &task,

@@ -50,7 +50,7 @@ fn no_line_that_is_called_proven_disagrees_with_the_solver() {
     for board in ENDINGS.into_iter().flat_map(|(spec, plies_back)| endings(spec, plies_back)) {
         let (question, unlimited) = (Question { weak: false, every_move: true }, Limits::default());
         let solution =
-            board.solver(8).unwrap().solve(&board, question, &Task::new(unlimited)).unwrap();
+            board.solver(8).unwrap().prove(&board, question, &Task::new(unlimited)).unwrap();
         for agent in
             ["best"; 12].into_iter().chain(["minimax", "minimax:lmr=true", "mcts:solver=true"])
         {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{after, board, random_game, rows};
-use crate::api::{Board, Question, Solution, Verdict};
+use crate::api::{Answer, Board, Question, Verdict};
 use crate::platform::cpu::Tier;
 use crate::rules::Outcome;
 use crate::rules::random::seeded;
@@ -53,9 +53,9 @@ fn value(verdict: Verdict) -> i32 {
         .map_or(verdict.score.unwrap_or(0), |plies| verdict.result as i32 * (LONG - plies as i32))
 }
 
-fn solve(board: &Board, question: Question, threads: usize) -> Solution {
+fn solve(board: &Board, question: Question, threads: usize) -> Answer {
     let task = Task { threads, proof_book: false, ..Task::new(Limits::default()) };
-    board.solver(4).unwrap().solve(board, question, &task).unwrap()
+    board.solver(4).unwrap().prove(board, question, &task).unwrap()
 }
 
 /// For each game, the most empty cells that plain minimax gets through quickly.
@@ -133,7 +133,7 @@ fn positions_that_other_programs_solved_are_right_on_one_thread_and_on_two() {
     ];
     for (number, row) in tables.into_iter().flat_map(rows).enumerate() {
         let board = board(row[0], row[1]);
-        let Solution { verdict, best, .. } = solve(&board, Question::default(), 1 + number % 2);
+        let Answer { verdict, best, .. } = solve(&board, Question::default(), 1 + number % 2);
         assert_eq!(
             ["loss", "draw", "win"][(verdict.result as i32 + 1) as usize],
             row[2],
@@ -179,7 +179,7 @@ fn deep_othello_endings_are_consistent_however_they_are_solved() {
             board.set_fen(&position.fen()).unwrap();
             let task = Task { threads, ..Task::new(Limits::default()) };
             assert_eq!(
-                board.solver(0).unwrap().solve(&board, Question::default(), &task).unwrap().verdict,
+                board.solver(0).unwrap().prove(&board, Question::default(), &task).unwrap().verdict,
                 expected
             );
         }

@@ -1,14 +1,12 @@
 //! The `bench` command: fixed searches, whose node count is the build's signature.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::failure::Failure;
-use crate::api::Board;
-use crate::formats;
+use crate::api::{Analysis, Board, Engine, Options};
 use crate::platform::cpu::Tier;
-use crate::search::{Limits, Task, per_second};
-use crate::server::settings::DEFAULT_AGENT;
+use crate::search::{Limits, per_second};
 
 const HASH_MIB: usize = 16;
 /// Deeper than any game, so that the solver takes the position.
@@ -32,18 +30,16 @@ const SEARCHES: &[(&str, u32, &str)] = &[
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     writeln!(out, "cpu tier: {}", Tier::chosen().name())?;
+    let options = Options { hash_mib: HASH_MIB, proof_book: false, ..Options::default() };
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
     for &(game, depth, position) in SEARCHES {
-        let board = formats::position(&Board::new(game)?, position)?.board;
-        let mut engine = board.engine(DEFAULT_AGENT, HASH_MIB)?;
+        let mut board = Board::new(game)?;
+        board.set_position(position)?;
+        let mut engine = Engine::new(&board, &options)?;
         engine.new_game();
-        let task = Task {
-            proof_book: false,
-            ..Task::new(Limits { depth: Some(depth), ..Limits::default() })
-        };
-        let choice = engine.choose(&board, &task).ok_or(Failure::Unfinished)?;
-        let (nodes, time) = (choice.nodes, Instant::now() - task.started);
-        let (mv, nps) = (board.format_move(choice.mv), per_second(nodes, time));
+        let Analysis { best: mv, nodes, elapsed: time, .. } =
+            engine.search(&board, &Limits::depth(depth))?;
+        let nps = per_second(nodes, time);
         writeln!(out, "{game:<10} depth {depth:<3} bestmove {mv:<5} nodes {nodes:<8} nps {nps}")?;
         total_nodes += nodes;
         total_time += time;

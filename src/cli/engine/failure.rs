@@ -13,6 +13,8 @@ pub enum Failure {
     #[error(transparent)]
     Spec(#[from] SpecError),
     #[error(transparent)]
+    Api(#[from] crate::api::Error),
+    #[error(transparent)]
     Source(#[from] SourceError),
     #[error("bad position: {0}")]
     Position(#[from] Cause),

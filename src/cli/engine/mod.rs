@@ -10,8 +10,8 @@ mod resources;
 mod solve;
 mod train;
 
+use std::io;
 use std::process::ExitCode;
-use std::{io, thread};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
@@ -20,7 +20,7 @@ use perft::Perft;
 use resources::Resources;
 
 use crate::api::Board;
-use crate::search::budget::STACK_BYTES;
+use crate::search::parallel::stack::on_search_stack;
 use crate::server::serve;
 use crate::server::settings::{DEFAULT_AGENT, Settings};
 
@@ -88,12 +88,7 @@ pub struct Error(Failure);
 impl Cli {
     /// Does what the command line asks. A reader that stops reading the output is no error.
     pub fn run(self) -> Result<ExitCode, Error> {
-        // A search needs more stack than some systems give the main thread.
-        let searcher = thread::Builder::new().name("engine".to_owned()).stack_size(STACK_BYTES);
-        let result = match searcher.spawn(|| self.dispatch()) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => Err(error.into()),
-        };
+        let result = on_search_stack(|| self.dispatch()).unwrap_or_else(|error| Err(error.into()));
         match result {
             Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                 Ok(ExitCode::SUCCESS)

@@ -92,7 +92,7 @@ impl Judge<'_> {
     fn solve(&mut self, board: &Board) -> Option<(Value, Move)> {
         let task = Task::new(Limits { nodes: Some(self.nodes), ..Limits::default() });
         let question = Question { weak: true, every_move: false };
-        let Some(solution) = self.solver.solve(board, question, &task) else {
+        let Some(solution) = self.solver.prove(board, question, &task) else {
             self.nodes = self.thrifty_nodes;
             return None;
         };

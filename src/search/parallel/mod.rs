@@ -1,3 +1,4 @@
 //! What the threads of one search share.
 
 pub mod abdada;
+pub mod stack;

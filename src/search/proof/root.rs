@@ -14,6 +14,7 @@ pub const RECALL_NODES: u64 = 8;
 pub enum Goal {
     /// Win, draw or loss.
     Result,
+    /// Also the score, or the number of moves to the end.
     Value,
 }
 

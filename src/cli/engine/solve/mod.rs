@@ -13,7 +13,7 @@ use clap::Args;
 use self::row::{Row, Value};
 use super::failure::Failure;
 use super::resources::Resources;
-use crate::api::{Board, Question, Solution, Solver, Verdict};
+use crate::api::{Answer, Board, Question, Solver, Verdict};
 use crate::formats::{MAX_ERRORS_SHOWN, Record, Source};
 use crate::search::{Limits, Task};
 
@@ -106,18 +106,18 @@ impl Checker<'_> {
         Ok(Status::Mismatch)
     }
 
-    fn solve(&self, board: &Board, every_move: bool) -> Result<Solution, Failure> {
+    fn solve(&self, board: &Board, every_move: bool) -> Result<Answer, Failure> {
         let Options { weak, no_book, ref resources, .. } = *self.options;
         let task = Task {
             threads: resources.threads,
             proof_book: !no_book,
             ..Task::new(Limits::default())
         };
-        self.solver.solve(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
+        self.solver.prove(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
     }
 
     /// Where the record's answer and the solution part ways, if they do.
-    fn mismatch(&self, record: &Record, solution: &Solution) -> Result<Option<String>, Failure> {
+    fn mismatch(&self, record: &Record, solution: &Answer) -> Result<Option<String>, Failure> {
         let Record { board, claims, .. } = record;
         let Some(top) = claims.iter().min_by_key(|claim| std::cmp::Reverse(claim.score)) else {
             return Ok(None);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::api::{Solution, Verdict};
+use crate::api::{Answer, Verdict};
 use crate::formats::Record;
 
 #[derive(Serialize)]
@@ -34,7 +34,7 @@ pub struct Value {
 }
 
 impl Row {
-    pub fn new(record: &Record, solution: &Solution, every_move: bool, elapsed: Duration) -> Self {
+    pub fn new(record: &Record, solution: &Answer, every_move: bool, elapsed: Duration) -> Self {
         let name = |mv| record.board.format_move(mv);
         let moves = solution.moves.iter().map(|&(mv, verdict)| (name(mv), verdict.into()));
         Self {

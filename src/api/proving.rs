@@ -1,0 +1,141 @@
+//! Answers a question about one position exactly, for a game whose type is known.
+
+use std::cmp::Ordering;
+use std::io;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::agents::Playable;
+use crate::rules::Move;
+use crate::search::proof::root::{Goal, Proof, SolverHandle};
+use crate::search::proof::solver::{Scale, Solver, plies_to_end};
+use crate::search::proof::table::ProofTable;
+use crate::search::{Budget, Stopped, Task};
+
+/// A proof within this many nodes is made in a table of its own. In a large one each of its entries would cost a page.
+const SMALL_PROOF_NODES: u64 = 2000;
+const SMALL_TABLE_BYTES: usize = 256 << 10;
+
+/// What to prove.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Question {
+    /// Only win, draw or loss.
+    pub weak: bool,
+    /// The value of every move too.
+    pub every_move: bool,
+}
+
+/// A proven value, for the side to move at the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// `Greater` for a win.
+    pub result: Ordering,
+    /// Othello's disc difference or Connect's score. Not for a weak question.
+    pub score: Option<i32>,
+    /// The moves from the root to the end. Not for a weak question, a draw or Othello.
+    pub plies: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub verdict: Verdict,
+    /// `None` if the game is over.
+    pub best: Option<Move>,
+    /// Every move, best first, if the question asked for them.
+    pub moves: Vec<(Move, Verdict)>,
+    pub nodes: u64,
+}
+
+pub(super) struct Tables {
+    small: ProofTable,
+    large: ProofTable,
+    /// Once the large table holds something, every proof may gain from it.
+    pub large_is_used: AtomicBool,
+}
+
+impl Tables {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let (small, large) = (ProofTable::new(SMALL_TABLE_BYTES)?, ProofTable::new(bytes)?);
+        Ok(Self { small, large, large_is_used: AtomicBool::new(false) })
+    }
+
+    pub fn forget(&mut self) {
+        self.small.forget();
+        if std::mem::take(self.large_is_used.get_mut()) {
+            self.large.forget();
+        }
+    }
+}
+
+/// `None` if the task's limits or its stop flag ended the proof first.
+pub(super) fn prove<G: Playable>(
+    game: &G,
+    solver: &G::Solver,
+    position: &G::Position,
+    tables: &Tables,
+    question: Question,
+    task: &Task,
+) -> Option<Answer> {
+    let handle = SolverHandle { game, solver, table: &tables.large };
+    let remaining = game.remaining(position);
+    let mut budget = Budget::new(task, remaining);
+    let goal = if question.weak { Goal::Result } else { Goal::Value };
+
+    let all: Vec<Move> = game.moves(position).collect();
+    let solve_in = |table, budget: &mut Budget| -> Result<Vec<_>, Stopped> {
+        let handle = SolverHandle { table, ..handle };
+        let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
+        groups.map(|moves| best_of(handle, position, moves, goal, task, budget)).collect()
+    };
+    let small_proof = (!tables.large_is_used.load(Relaxed))
+        .then(|| budget.slice(SMALL_PROOF_NODES, |budget| solve_in(&tables.small, budget)));
+    let mut solved = small_proof.and_then(Result::ok).or_else(|| {
+        tables.large_is_used.store(true, Relaxed);
+        solve_in(&tables.large, &mut budget).ok()
+    })?;
+    solved.sort_by_key(|&(_, value)| -value);
+
+    let verdict = |value: i32| Verdict {
+        result: value.cmp(&0),
+        score: solver.customary_score(value).filter(|_| !question.weak),
+        plies: (!question.weak && value != 0 && <G::Solver>::SCALE == Scale::Distance)
+            .then(|| plies_to_end(value, remaining)),
+    };
+    Some(Answer {
+        verdict: verdict(
+            solved
+                .first()
+                .map_or_else(|| handle.evident_bounds(position).lower, |&(_, value)| value),
+        ),
+        best: solved.first().map(|&(mv, _)| mv),
+        moves: solved
+            .iter()
+            .filter(|_| question.every_move)
+            .map(|&(mv, value)| (mv, verdict(value)))
+            .collect(),
+        nodes: budget.nodes(),
+    })
+}
+
+/// The best of `moves` and its value, of which only the sign counts if the goal is the result.
+fn best_of<G: Playable>(
+    handle: SolverHandle<G, G::Solver>,
+    position: &G::Position,
+    moves: &[Move],
+    goal: Goal,
+    task: &Task,
+    budget: &mut Budget,
+) -> Result<(Move, i32), Stopped> {
+    let mut proof = Proof::new(handle, position, moves.iter().copied());
+    proof.survey(budget)?;
+    if task.proof_book {
+        proof.consult_book();
+    }
+    if !proof.has_reached(goal) {
+        proof.look_for_quick_end(budget);
+    }
+    proof.solve_selectively(budget, goal, |_, _, _| Ok(()))?;
+    proof.solve(budget, goal)?;
+    let value = proof.bounds().lower;
+    Ok((proof.best().mv, if goal == Goal::Result { value.signum() } else { value }))
+}
