@@ -105,7 +105,7 @@ pub fn positions(input: &[u8]) {
 
 /// Reads `input` as a journal and makes every report on it. A refusal must name the line.
 pub fn journal(input: &[u8]) {
-    if let Err(error) = crate::referee::fuzz_journal(input) {
+    if let Err(error) = crate::referee::fuzzing::report_on(input) {
         assert!(error.to_string().starts_with("journal:"), "{error}");
     }
 }

@@ -14,6 +14,7 @@ mod rules;
 mod search;
 mod server;
 mod stats;
+mod text;
 mod tui;
 
 #[cfg(fuzzing)]

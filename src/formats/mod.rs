@@ -3,9 +3,9 @@
 //! A file holds positions, one to a line, or games in GGF, PGN or a referee's journal.
 
 pub mod ggf;
-mod journal;
+pub mod journal;
 mod line;
-mod pgn;
+pub mod pgn;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -31,19 +31,3 @@ impl Console {
 pub fn warn(text: impl Display) {
     Console::Stderr.say(format_args!("warning: {text}"));
 }
-
-/// An engine's text with its control characters escaped, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        // XML cannot hold the last two either.
-        if (character.is_control() && character != '\t')
-            || matches!(character, '\u{fffe}' | '\u{ffff}')
-        {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
-}

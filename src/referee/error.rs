@@ -3,8 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::game::record::Reason;
+use crate::formats::journal::JournalError;
+use crate::formats::journal::record::Reason;
 use crate::output::OutputError;
+use crate::rules::spec::SpecError;
 
 /// Why a run cannot start or go on. The exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +17,10 @@ pub enum Error {
     File { action: &'static str, path: PathBuf, source: io::Error },
     #[error(transparent)]
     Output(#[from] OutputError),
-    #[error("{}:{line}: {cause}", path.display())]
-    Line { path: PathBuf, line: u64, cause: String },
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error(transparent)]
+    Game(#[from] SpecError),
     #[error("engine {name} cannot be started: {cause}")]
     Start { name: String, cause: String },
     #[error("cannot supervise engines")]

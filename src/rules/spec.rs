@@ -14,6 +14,7 @@ use nom::{IResult, Parser};
 use thiserror::Error;
 
 use super::notation::quoted;
+use crate::text::{OutOfRange, number};
 
 /// Why a spec cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -114,8 +115,13 @@ impl Spec {
     where
         T: FromStr + PartialOrd + Display,
     {
-        let expected = format!("a number from {} to {}", range.start(), range.end());
-        self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
+        let Some(value) = self.text(key) else { return Ok(None) };
+        let bad = |OutOfRange { expected }| SpecError::BadValue {
+            key,
+            value: value.to_owned(),
+            expected,
+        };
+        number(value, range).map(Some).map_err(bad)
     }
 
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, SpecError> {

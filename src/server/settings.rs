@@ -1,14 +1,13 @@
 //! The options that outlast a game, with their ranges.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 use std::time::Duration;
 
 pub use crate::api::options::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, THREADS};
 use crate::protocol::native::{OptionKind, OptionLine, Reply};
 use crate::protocol::words::Quoted;
 use crate::rules::MAX_MOVES;
+use crate::text::number;
 
 const MULTI_PV: RangeInclusive<usize> = 1..=MAX_MOVES;
 const MOVE_OVERHEAD_MS: RangeInclusive<usize> = 0..=60_000;
@@ -59,18 +58,16 @@ impl Settings {
     pub fn with(&self, name: &str, value: &str) -> Result<Self, SettingError> {
         let bad =
             |name, expected| SettingError::BadValue { name, expected, found: Quoted::new(value) };
-        let number =
-            |name, range| whole_number(value, range).map_err(|expected| bad(name, expected));
+        let count = |name, range| number(value, range).map_err(|it| bad(name, it.expected));
         let mut new = self.clone();
         match name.split_whitespace().collect::<String>().to_ascii_lowercase().as_str() {
             "agent" => value.clone_into(&mut new.agent),
-            "hash" => new.hash_mib = number("Hash", HASH_MIB)?,
-            "threads" => new.threads = number("Threads", THREADS)?,
-            "multipv" => new.multi_pv = number("MultiPV", MULTI_PV)?,
-            "moveoverhead" => new.move_overhead_ms = number("Move Overhead", MOVE_OVERHEAD_MS)?,
+            "hash" => new.hash_mib = count("Hash", HASH_MIB)?,
+            "threads" => new.threads = count("Threads", THREADS)?,
+            "multipv" => new.multi_pv = count("MultiPV", MULTI_PV)?,
+            "moveoverhead" => new.move_overhead_ms = count("Move Overhead", MOVE_OVERHEAD_MS)?,
             "seed" => {
-                new.seed =
-                    whole_number(value, 0..=u64::MAX).map_err(|expected| bad("Seed", expected))?;
+                new.seed = number(value, 0..=u64::MAX).map_err(|it| bad("Seed", it.expected))?;
             }
             "proofbook" => {
                 let flag = value.to_ascii_lowercase().parse();
@@ -104,13 +101,4 @@ impl Settings {
             .map(|(name, kind)| Reply::Option(OptionLine { name, kind }).to_string())
             .collect()
     }
-}
-
-/// Reads a number within `range`. The error completes "it must be".
-pub fn whole_number<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
-where
-    T: FromStr + PartialOrd + Display,
-{
-    let number = text.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()))
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{NORMALIZED_ELO_SCALE, Z95, elo_from_score};
+use super::elo::{NORMALIZED_ELO_SCALE, Z95, elo_from_score};
 
 /// The score of a pair in each cell, as a fraction of its two points.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

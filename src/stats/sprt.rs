@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::pentanomial::{PAIR_SCORES, moments};
-use super::{NORMALIZED_ELO_SCALE, Pentanomial, score_from_elo};
+use super::elo::{NORMALIZED_ELO_SCALE, score_from_elo};
+use super::pentanomial::{PAIR_SCORES, Pentanomial, moments};
 
 const MAX_REFITS: usize = 50;
 const MAX_ROOT_STEPS: usize = 200;

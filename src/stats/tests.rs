@@ -1,5 +1,6 @@
 use rand::RngExt;
 
+use super::elo::*;
 use super::*;
 use crate::rules::random::seeded;
 

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::thinker::{Opinion, Reply, Thinker};
 use crate::api::Board;
+use crate::formats::journal::engine::TimeControl;
+use crate::formats::journal::record::Evidence;
 use crate::referee::error::Error;
 use crate::referee::game::Clock;
 use crate::referee::game::history::History;
-use crate::referee::game::record::Evidence;
-use crate::referee::process::engine_config::TimeControl;
 use crate::rules::{Move, Outcome, Side};
 
 const OUT_OF_TIME: &str = "ran out of time";

@@ -6,16 +6,17 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::api::Board;
-use crate::referee::console::{printable, warn};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::record::{Evidence, Score};
+use crate::referee::console::warn;
+use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::record::{Evidence, Score};
 use crate::referee::game::{Clock, Player, Thought, Turn};
 use crate::referee::halt::Halt;
 use crate::referee::process::connection::Context;
-use crate::referee::process::engine_config::EngineConfig;
-use crate::referee::process::player::EnginePlayer;
 use crate::rules::Move;
+use crate::text::printable;
 
 /// What an engine plays under.
 #[derive(Clone)]

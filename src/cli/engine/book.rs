@@ -7,12 +7,12 @@ use clap::{Args, ValueEnum};
 
 use super::checkpoint;
 use super::failure::Failure;
-use super::resources::in_range;
 use crate::games::{connect, quarto};
 use crate::learn::book::{Progress, Scope, complete};
 use crate::platform::memory::MIB;
 use crate::search::proof::book::{Book, MAX_FILE_BYTES};
 use crate::server::settings::HASH_MIB;
+use crate::text::number;
 
 /// It saves as it goes, and goes on from FILE if that exists. It uses every core, or RAYON_NUM_THREADS of them.
 #[derive(Debug, Args)]
@@ -26,7 +26,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "N")]
     plies: Option<u8>,
     /// Memory for the table of proofs
-    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = |text: &str| in_range(text, HASH_MIB))]
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = |text: &str| number(text, HASH_MIB))]
     hash: usize,
 }
 

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::engines::EngineArgs;
-use super::event::GameArgs;
+use super::flags::{EngineArgs, GameArgs};
 use crate::referee::check;
 use crate::referee::error::Error;
-use crate::referee::words::{MAX_MILLIS, duration, number};
+use crate::text::{MAX_MILLIS, duration, number};
 
 #[derive(Args, Debug)]
 pub struct CheckArgs {

@@ -1,21 +1,27 @@
 //! The command line of `plyline-referee`.
 
+mod audit;
 mod check;
-mod engines;
-mod event;
-mod gates;
+mod flags;
+mod openings;
 mod play;
-mod tools;
+mod play_match;
+mod report;
+mod stats;
+mod tournament;
 
 use std::process::ExitCode;
 
+use audit::AuditArgs;
 use check::CheckArgs;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
-use engines::EngineArgs;
-use event::{GameArgs, MatchArgs, TournamentArgs, fresh_seed};
+use openings::OpeningsArgs;
 use play::PlayArgs;
-use tools::{AuditArgs, OpeningsArgs, ReportArgs, StatsArgs};
+use play_match::MatchArgs;
+use report::ReportArgs;
+use stats::StatsArgs;
+use tournament::TournamentArgs;
 
 use crate::output::Output;
 use crate::referee::error::Error;

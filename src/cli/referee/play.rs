@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::{EngineArgs, GameArgs, fresh_seed};
+use super::flags::{EngineArgs, GameArgs, fresh_seed};
 use crate::formats;
+use crate::formats::journal::engine::{EngineConfig, TimeControl};
 use crate::referee::dialects;
 use crate::referee::error::Error;
 use crate::referee::game::history::History;
 use crate::referee::halt::{Halt, INTERRUPTED};
-use crate::referee::process::engine_config::{EngineConfig, TimeControl};
 use crate::referee::process::system::Supervisor;
-use crate::referee::words::{MAX_MILLIS, duration, number};
 use crate::rules::random::derive_seed;
+use crate::text::{MAX_MILLIS, duration, number};
 use crate::tui::plain;
 use crate::tui::session::{Seat, Session};
 use crate::tui::thinker::{Conditions, Thinker};

@@ -9,13 +9,14 @@ use indicatif::ProgressBar;
 use judge::{Judgement, Value, judge, judge_giving_up};
 use serde::Serialize;
 
+use super::console::warn;
 use super::error::Error;
-use super::game::record::{GameRecord, Reason};
-use super::journal::Reader;
 use super::openings;
 use super::results::tally::Tally;
 use super::results::verdict::Extent;
 use crate::api::{Board, Solver};
+use crate::formats::journal::Reader;
+use crate::formats::journal::record::{GameRecord, Reason};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
 
@@ -75,7 +76,7 @@ pub fn examine(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findi
 }
 
 fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findings, Error> {
-    let mut reader = Reader::open(journal)?;
+    let mut reader = Reader::open(journal, warn)?;
     let settings = reader.required_settings()?;
     let names: Vec<String> = settings.engines.iter().map(|engine| engine.name.clone()).collect();
     if let Some(name) = gate.as_ref().filter(|name| !names.contains(name)) {

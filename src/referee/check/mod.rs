@@ -10,12 +10,12 @@ use probe::{Finding, Probe};
 
 use super::console::Console;
 use super::error::{Error, Failure};
-use super::game::record::Reason;
 use super::halt::{Halt, INTERRUPTED};
 use super::process::connection::{Connection, Context};
-use super::process::engine_config::{EngineConfig, Proto};
 use super::process::system::Supervisor;
 use crate::api::Board;
+use crate::formats::journal::engine::{EngineConfig, Proto};
+use crate::formats::journal::record::Reason;
 
 /// After this many waits in vain the rest is skipped, so that a mute engine takes little time.
 const MAX_STALLS: usize = 2;

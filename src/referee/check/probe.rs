@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use crate::api::Board;
+use crate::formats::journal::engine::EngineConfig;
 use crate::protocol::native::{Command, Flavor, Reply};
 use crate::protocol::words::Quoted;
 use crate::referee::dialects::Setting;
@@ -11,7 +12,6 @@ use crate::referee::error::Failure;
 use crate::referee::game::history::History;
 use crate::referee::openings::random_move;
 use crate::referee::process::connection::Connection;
-use crate::referee::process::engine_config::EngineConfig;
 use crate::referee::process::system::Exit;
 use crate::rules::Move;
 use crate::rules::random::seeded;

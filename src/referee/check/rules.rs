@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 use super::probe::{Checked, Probe, require};
+use crate::formats::journal::record::GameResult;
 use crate::protocol::native::Reply;
 use crate::protocol::words::Quoted;
 use crate::referee::game::history::History;
-use crate::referee::game::record::GameResult;
 use crate::rules::Side;
 
 type Test = fn(&mut Probe) -> Checked;

@@ -9,13 +9,13 @@ use nom::combinator::rest;
 
 use super::{Dialect, forced_pass, reads_fractions, seconds};
 use crate::api::Board;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::record::Reason;
 use crate::protocol::words::{Parsed, Quoted};
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::record::Reason;
 use crate::referee::game::{Answer, Clock, Turn};
 use crate::referee::process::connection::Connection;
-use crate::referee::process::engine_config::EngineConfig;
 use crate::rules::Side;
 use crate::rules::grid::EMPTY;
 

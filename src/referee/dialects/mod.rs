@@ -15,8 +15,8 @@ use super::error::{Error, Failure};
 use super::game::history::History;
 use super::game::{Answer, Turn};
 use super::process::connection::Connection;
-use super::process::engine_config::{EngineConfig, Proto};
 use crate::api::Board;
+use crate::formats::journal::engine::{EngineConfig, Proto};
 
 /// Turns a player's duties into one protocol's lines.
 pub trait Dialect: Send {

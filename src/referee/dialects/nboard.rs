@@ -9,13 +9,13 @@ use nom::sequence::preceded;
 
 use super::{Dialect, forced_pass, ggf, reads_fractions};
 use crate::api::Board;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::record::{Reason, Score};
 use crate::protocol::words::{Parsed, keyword, number, word};
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::record::{Reason, Score};
 use crate::referee::game::{Answer, Thought, Turn};
 use crate::referee::process::connection::Connection;
-use crate::referee::process::engine_config::EngineConfig;
 
 pub struct NBoard<'a> {
     config: &'a EngineConfig,

@@ -2,7 +2,7 @@
 
 use crate::protocol::native::{Command, OptionKind, OptionLine};
 use crate::protocol::words::integer;
-use crate::referee::console::printable;
+use crate::text::printable;
 
 /// An option that the user gave, spelled as the engine spells it.
 pub struct Setting {

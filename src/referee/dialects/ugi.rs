@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 
 use super::{Dialect, Setting, uci};
 use crate::api::Board;
+use crate::formats::journal::engine::{EngineConfig, Proto};
+use crate::formats::journal::record::{Reason, Score};
 use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
-use crate::referee::console::printable;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::record::{Reason, Score};
 use crate::referee::game::{Answer, Thought, Turn};
 use crate::referee::process::connection::Connection;
-use crate::referee::process::engine_config::{EngineConfig, Proto};
+use crate::text::printable;
 
 /// Seeds stay within what every language's plain integer holds.
 const SEEDS: RangeInclusive<i128> = 0..=i32::MAX as i128;

@@ -5,10 +5,11 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::settings::{Gates, Settings, Shard};
+use crate::formats::journal::Reader;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::{Gates, Settings, Shard};
+use crate::referee::console::warn;
 use crate::referee::error::Error;
-use crate::referee::game::record::GameRecord;
-use crate::referee::journal::Reader;
 use crate::referee::openings;
 use crate::referee::process::system;
 use crate::referee::report::{Outputs, Reports, Summary};
@@ -36,7 +37,7 @@ pub fn report(
     let mut settings = common_settings(journals, &parts)?;
     let stopping_rule = settings.gates.sprt.filter(|_| parts[0].settings.shard.is_none());
     settings.gates = choose_gates(settings.gates)?;
-    settings.validate()?;
+    settings.validate().map_err(Error::Input)?;
     let mut tally = Tally::new(&settings);
     if let Some(sprt) = stopping_rule.filter(|&sprt| Some(sprt) != settings.gates.sprt) {
         tally.played_under(sprt);
@@ -66,7 +67,7 @@ pub fn report(
 
 impl Part {
     fn open(path: &Path) -> Result<Self, Error> {
-        let mut reader = Reader::open(path)?;
+        let mut reader = Reader::open(path, warn)?;
         let settings = reader.required_settings()?;
         Ok(Self { reader, settings, next: None })
     }

@@ -4,4 +4,3 @@ pub mod merge;
 pub mod progress;
 pub mod runner;
 pub mod schedule;
-pub mod settings;

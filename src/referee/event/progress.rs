@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::settings::Settings;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::Settings;
 use crate::referee::console::Console;
-use crate::referee::game::record::GameRecord;
 use crate::referee::report::{Summary, standings};
 use crate::referee::results::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
 use crate::referee::results::verdict::Extent;

@@ -7,23 +7,24 @@ use std::time::Duration;
 
 use super::progress::Progress;
 use super::schedule::{Fixture, Schedule};
-use super::settings::Settings;
 use crate::api::Board;
+use crate::formats::journal;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::Settings;
 use crate::output::Output;
 use crate::referee::console::{Console, warn};
+use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::Error;
 use crate::referee::game::Player;
-use crate::referee::game::record::GameRecord;
 use crate::referee::halt::{Halt, INTERRUPTED};
 use crate::referee::openings::Openings;
 use crate::referee::process::builds;
 use crate::referee::process::connection::{Context, Log};
-use crate::referee::process::player::EnginePlayer;
 use crate::referee::process::system::Supervisor;
 use crate::referee::report::{Outputs, Reports, Summary};
 use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
-use crate::referee::{dialects, game, journal};
+use crate::referee::{dialects, game};
 use crate::rules::random::derive_seed;
 
 /// How to play an event. None of this changes its games.
@@ -63,7 +64,7 @@ impl Run {
         let mut reports = Reports::new(&self.outputs, settings)?;
         let journal_path = self.journal.as_ref().map(Output::path);
         let resumed = match journal_path.filter(|path| self.resume && path.is_file()) {
-            Some(path) => journal::resume(path, settings, |record| {
+            Some(path) => journal::resume(path, settings, warn, |record| {
                 tally.add(record).map(|()| reports.add(record))
             })?,
             None => None,
@@ -113,7 +114,7 @@ impl Run {
     fn conclude(&self, settings: &Settings, ledger: Ledger) -> Result<ExitCode, Error> {
         let Ledger { journal, mut tally, reports, progress, error, .. } = ledger;
         drop(progress);
-        let error = error.or(journal.and_then(|journal| journal.close().err()));
+        let error = error.or(journal.and_then(|journal| journal.close().err()).map(Error::from));
         tally.close();
         let (extent, console) = (Extent::of(&tally), self.outputs.console());
         let is_interrupted = self.halt.is_interrupted();
@@ -166,7 +167,7 @@ impl Ledger<'_> {
         self.tally.add(&record).map_err(Error::Input)?;
         self.reports.add(&record);
         self.progress.game_ended(&record, &self.tally);
-        stored
+        Ok(stored?)
     }
 
     fn fail(&mut self, error: Error, halt: &Halt) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::settings::{Event, Settings, Shard};
+use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
 use crate::referee::openings::Sequence;

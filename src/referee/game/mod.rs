@@ -1,16 +1,15 @@
 //! One game between two players, judged by our own rules and clocks.
 
 pub mod history;
-pub mod record;
 
 use std::time::Duration;
 
 use history::History;
-use record::{Evidence, Fault, GameRecord, Reason, Score};
 
 use super::error::{Error, Failure};
-use super::process::engine_config::{Limits, TimeControl};
 use crate::api::Board;
+use crate::formats::journal::engine::{Limits, TimeControl};
+use crate::formats::journal::record::{Evidence, Fault, GameRecord, Reason, Score};
 use crate::rules::{Move, Outcome, Side};
 
 /// Whoever chooses the moves for one side.
@@ -198,8 +197,8 @@ impl Game<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::record::GameResult;
     use super::*;
+    use crate::formats::journal::record::GameResult;
 
     /// Plays the first legal move, claims to have taken 30 ms, and notes what it was told.
     #[derive(Default)]

@@ -11,14 +11,14 @@ use random::RandomOpenings;
 pub use random::random_move;
 
 use super::error::Error;
-use super::event::settings::{Settings, Shard};
 use super::game::history::History;
 use super::halt::Halt;
 use super::results::tally::Tally;
 use super::results::verdict::Extent;
-use super::words::number;
 use crate::api::Board;
+use crate::formats::journal::settings::{Settings, Shard};
 use crate::rules::MAX_MOVES;
+use crate::text::number;
 
 /// The value of `--openings`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::engine_config::EngineConfig;
+use crate::formats::journal::engine::EngineConfig;
 
 /// The files that an engine's command line names: its program, and any among its arguments.
 pub fn files(engine: &EngineConfig) -> Vec<PathBuf> {

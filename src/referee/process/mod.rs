@@ -3,5 +3,4 @@
 pub mod builds;
 pub mod connection;
 pub mod engine_config;
-pub mod player;
 pub mod system;

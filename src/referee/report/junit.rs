@@ -2,13 +2,28 @@
 
 use std::io::{self, Write};
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::kind::{Conclusion, Kind, Report};
 use super::summary::Summary;
 use super::text::{conclusion, fault_line, gate_lines, standings};
 use crate::stats::Verdict;
 
-pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+pub const KIND: Kind = Kind {
+    flag: "junit",
+    help: "Write the gates and faults as JUnit XML",
+    begin: |_| Ok(Box::new(Junit)),
+};
+
+struct Junit;
+
+impl Report for Junit {
+    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()> {
+        write_suite(out, conclusion.summary)
+    }
+}
+
+fn write_suite(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let names: Vec<&str> = summary.engines.iter().map(|engine| engine.name.as_str()).collect();
     let title = format!("{}: {}", summary.game, names.join(" vs "));
     let case = |name: &str, failure: Option<(&str, String)>, details: String| {
@@ -40,7 +55,7 @@ pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     }
     suite.set_system_out(conclusion(summary));
 
-    let mut report = Report::new("plyline-referee");
+    let mut report = quick_junit::Report::new("plyline-referee");
     report.add_test_suite(suite);
     report.serialize(out).map_err(io::Error::other)
 }

@@ -1,7 +1,7 @@
 //! The sentences that every report carries: what is missing, withheld or in doubt.
 
-use crate::referee::event::settings::{Event, Settings};
-use crate::referee::process::engine_config::EngineConfig;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::settings::{Event, Settings};
 use crate::referee::results::tally::{EngineTally, Tally};
 use crate::referee::results::verdict::Extent;
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};

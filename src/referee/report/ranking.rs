@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::summary::score;
-use crate::referee::event::settings::Settings;
+use crate::formats::journal::settings::Settings;
 use crate::referee::results::tally::{PairingTally, Tally};
-use crate::stats::ratings;
+use crate::stats::{ratings, score};
 
 #[derive(Debug, Serialize)]
 pub struct RatingRow {

@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::notes::notes;
 use super::ranking::{RatingRow, rank};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::error::Error;
-use crate::referee::event::settings::{Event, Settings, Shard};
-use crate::referee::process::engine_config::EngineConfig;
 use crate::referee::results::tally::{EngineTally, FaultReport, PairingTally, Tally};
 use crate::referee::results::verdict;
 use crate::referee::results::verdict::Extent;
-use crate::stats::{Estimate, Pentanomial, Sprt, Verdict};
+use crate::stats::{Estimate, Pentanomial, Sprt, Verdict, score};
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -167,12 +167,6 @@ impl Summary {
     pub fn exit_code(&self) -> u8 {
         if self.too_many_faults { 4 } else { verdict::exit_code(self.verdict) }
     }
-}
-
-/// The share of the points in these losses, draws and wins.
-pub fn score([losses, draws, wins]: [u64; 3]) -> Option<f64> {
-    let games = losses + draws + wins;
-    (games > 0).then(|| (2 * wins + draws) as f64 / (2 * games) as f64)
 }
 
 impl PairingSummary {

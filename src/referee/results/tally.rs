@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Serialize;
 
 use super::timeline::Timeline;
-use crate::referee::event::settings::{Settings, Shard};
-use crate::referee::game::record::{Fault, GameRecord, Reason, Score};
+use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
+use crate::formats::journal::settings::{Settings, Shard};
 use crate::rules::Side;
 use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 

@@ -14,7 +14,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 use super::chooser::Chooser;
 use super::layout::Layout;
 use super::{board, panel};
-use crate::referee::game::record::Evidence;
+use crate::formats::journal::record::Evidence;
 use crate::tui::session::{News, Session};
 
 const MAX_TYPED: usize = 8;

@@ -12,9 +12,9 @@ use tempfile::TempDir;
 
 use super::app::{App, Exit};
 use crate::api::Board;
+use crate::formats::journal::engine::EngineConfig;
 use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
-use crate::referee::process::engine_config::EngineConfig;
 use crate::rules::random::seeded;
 use crate::tui::session::{Seat, Session};
 use crate::tui::thinker::{Conditions, Thinker};

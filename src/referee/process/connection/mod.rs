@@ -14,10 +14,10 @@ use stopwatch::Stopwatch;
 pub use transcript::Log;
 use transcript::Transcript;
 
-use super::engine_config::EngineConfig;
 use super::system::{self, Exit};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::record::{Evidence, Reason};
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::record::{Evidence, Reason};
 use crate::referee::halt::Halt;
 
 const CHUNK_BYTES: usize = 8192;

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use crate::formats::journal::record::Evidence;
 use crate::output::{Output, OutputError};
-use crate::referee::console::printable;
-use crate::referee::game::record::Evidence;
+use crate::text::printable;
 
 const KEPT_LINES: usize = 16;
 /// Of the engine's lines in a row, no more are kept, so that a flood leaves the question in view.

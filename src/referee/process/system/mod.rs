@@ -3,39 +3,11 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod backend;
+mod status;
 #[cfg(unix)]
 mod watchdog;
 
 pub use backend::{
     Supervisor, allow_many_files, exit_of, input_is_closed, kill_group, spawn, wait,
 };
-
-/// Which of a child's output pipes can be read, or have been closed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Ready {
-    pub stdout: bool,
-    pub stderr: bool,
-}
-
-/// How a child ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Status(i32),
-    Signal(i32),
-}
-
-impl Exit {
-    /// Whether it was SIGTERM, which schedulers send to every process of a job.
-    pub fn is_termination(self) -> bool {
-        self == Self::Signal(15)
-    }
-}
-
-impl std::fmt::Display for Exit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Status(status) => write!(f, "exited with status {status}"),
-            Self::Signal(signal) => write!(f, "was killed by signal {signal}"),
-        }
-    }
-}
+pub use status::Exit;

@@ -15,7 +15,8 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
-use super::{Exit, Ready, watchdog};
+use super::status::{Exit, Ready};
+use super::watchdog;
 use crate::platform::process::die_with_parent;
 
 /// Turns signals into a flag and, when dropped, ends whatever engines have left running.

@@ -4,13 +4,17 @@ mod charts;
 mod plot;
 mod replay;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-pub use replay::Selection;
+use std::io::{self, Write};
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use replay::Selection;
+
+use super::kind::{Conclusion, Kind, Report};
 use super::ranking::RatingRow;
 use super::summary::{PairingSummary, Results, Summary};
 use super::text::{fault_line, figure, gate_lines, percent, with_margin};
 use crate::api::Board;
+use crate::formats::journal::record::GameRecord;
 use crate::referee::results::tally::FaultReport;
 use crate::referee::results::timeline::Timeline;
 use crate::stats::Verdict;
@@ -18,7 +22,37 @@ use crate::stats::Verdict;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-pub fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board) -> String {
+pub const KIND: Kind = Kind {
+    flag: "html",
+    help: "Write one self-contained page with the verdict, plots, faults and replays",
+    begin: |settings| {
+        Ok(Box::new(Html {
+            start: settings.start().map_err(io::Error::other)?,
+            first_engine: settings.engines[0].name.clone(),
+            selection: Selection::default(),
+        }))
+    },
+};
+
+struct Html {
+    start: Board,
+    first_engine: String,
+    /// The games that the page is to replay.
+    selection: Selection,
+}
+
+impl Report for Html {
+    fn add(&mut self, record: &GameRecord) {
+        self.selection.offer(record, &self.first_engine);
+    }
+
+    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()> {
+        let Conclusion { summary, timeline } = conclusion;
+        out.write_all(page(summary, timeline, &self.selection, &self.start).as_bytes())
+    }
+}
+
+fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board) -> String {
     let title = match &summary.results {
         Results::Match(pairing) => format!("{} vs {}", pairing.engine, pairing.opponent),
         Results::Tournament { ratings, .. } => format!("Tournament of {} engines", ratings.len()),

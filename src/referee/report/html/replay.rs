@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::api::Board;
-use crate::referee::game::record::{GameRecord, Score};
+use crate::formats::journal::record::{GameRecord, Score};
 use crate::referee::results::tally::MAX_FAULTS_SHOWN;
 use crate::rules::grid::EMPTY;
 use crate::rules::{Side, Square};

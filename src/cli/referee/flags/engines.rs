@@ -2,8 +2,8 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
+use crate::formats::journal::engine::EngineConfig;
 use crate::referee::error::Error;
-use crate::referee::process::engine_config::EngineConfig;
 
 #[derive(Debug, Default)]
 pub struct EngineArgs {

@@ -1,13 +1,13 @@
 //! An engine as a player: started when it is needed, and started afresh after a fault.
 
-use super::connection::{Connection, Context};
-use super::engine_config::{EngineConfig, Limits};
+use super::process::connection::{Connection, Context};
 use crate::api::Board;
+use crate::formats::journal::engine::{EngineConfig, Limits};
+use crate::formats::journal::record::Evidence;
 use crate::referee::dialects;
 use crate::referee::dialects::Dialect;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::record::Evidence;
 use crate::referee::game::{Answer, Player, Turn};
 use crate::rules::random::derive_seed;
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::Board;
 use crate::protocol::native;
-use crate::referee::console::printable;
 use crate::rules::{Move, Outcome, Side};
+use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {

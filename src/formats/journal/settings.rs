@@ -6,12 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::engine::EngineConfig;
 use crate::api::Board;
-use crate::referee::console::printable;
-use crate::referee::error::Error;
-use crate::referee::process::engine_config::EngineConfig;
-use crate::referee::words::number;
+use crate::rules::spec::SpecError;
 use crate::stats::Sprt;
+use crate::text::{number, printable};
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_ENGINES: usize = 32;
@@ -62,9 +61,8 @@ pub struct Shard {
 
 impl Settings {
     /// Refuses what no command line gives, but an edited journal might.
-    pub fn validate(&self) -> Result<(), Error> {
-        let require =
-            |holds: bool, rule: &str| holds.then_some(()).ok_or_else(|| Error::input(rule));
+    pub fn validate(&self) -> Result<(), String> {
+        let require = |holds: bool, rule: &str| holds.then_some(()).ok_or_else(|| rule.to_owned());
         let engines = self.engines.len();
         if self.event == Event::Match {
             require(engines == 2, "a match needs two engines: give --engine twice, or not at all")?;
@@ -85,12 +83,12 @@ impl Settings {
         let is_plain = |text: &String| *text == printable(text);
         require(is_plain(&self.game) && is_plain(&self.openings), "it holds control characters")?;
         require(self.share().is_sound(), "the shard is out of range")?;
-        self.gates.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(Error::input)?;
-        self.start().map(drop)
+        self.gates.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(|it| it.to_string())?;
+        self.start().map(drop).map_err(|it| it.to_string())
     }
 
-    pub fn start(&self) -> Result<Board, Error> {
-        Board::new(&self.game).map_err(Error::input)
+    pub fn start(&self) -> Result<Board, SpecError> {
+        Board::open(&self.game)
     }
 
     /// The places on the command line of the engines that meet. Pair `p` is played by entry

@@ -1,4 +1,4 @@
-//! `match` and `tournament`: from flags to the settings of an event.
+//! The flags of `match` and `tournament`, and the settings of an event that they make.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,52 +10,25 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::engines::EngineArgs;
-use super::gates::{FaultArgs, GateArgs};
-use crate::api::Board;
+use super::game::GameArgs;
+use super::reports::OutputArgs;
+use crate::formats::journal;
+use crate::formats::journal::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
 use crate::output::Claims;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
-use crate::referee::event::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
 use crate::referee::halt::Halt;
-use crate::referee::journal;
 use crate::referee::openings::OpeningChoice;
 use crate::referee::process::builds;
-use crate::referee::report::OutputArgs;
-use crate::referee::words::{MAX_MILLIS, duration, number};
+use crate::text::{MAX_MILLIS, duration, number};
 
 const MAX_CONCURRENCY: usize = 256;
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
 
 #[derive(Args, Debug)]
-pub struct MatchArgs {
-    #[command(flatten)]
-    event: EventArgs,
-    #[command(flatten)]
-    gates: GateArgs,
-}
-
-#[derive(Args, Debug)]
-pub struct TournamentArgs {
-    /// Play the first engine against each of the others, not all against all
-    #[arg(long)]
-    gauntlet: bool,
-    #[command(flatten)]
-    faults: FaultArgs,
-    #[command(flatten)]
-    event: EventArgs,
-}
-
-#[derive(Args, Debug)]
-pub struct GameArgs {
-    /// The game, such as othello, connect:w=8,h=7, quarto, isolation or tictactoe
-    #[arg(long = "game", value_name = "GAME", default_value = "othello", value_parser = Board::new)]
-    pub start: Board,
-}
-
-#[derive(Args, Debug)]
-struct EventArgs {
+pub struct EventArgs {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -97,21 +70,8 @@ struct EventArgs {
     outputs: OutputArgs,
 }
 
-impl MatchArgs {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        self.event.run(Event::Match, self.gates.over(Gates::default())?)
-    }
-}
-
-impl TournamentArgs {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        let gates = Gates { max_faults: self.faults.max_faults.unwrap_or(0), ..Gates::default() };
-        self.event.run(if self.gauntlet { Event::Gauntlet } else { Event::RoundRobin }, gates)
-    }
-}
-
 impl EventArgs {
-    fn run(self, event: Event, gates: Gates) -> Result<ExitCode, Error> {
+    pub fn run(self, event: Event, gates: Gates) -> Result<ExitCode, Error> {
         let choice = self.openings.clone().unwrap_or_default();
         self.vet_files()?;
         let engines = self.engines.configs(if event == Event::Match { 2 } else { 0 })?;
@@ -147,7 +107,7 @@ impl EventArgs {
             gates,
             shard: self.shard,
         };
-        settings.validate()?;
+        settings.validate().map_err(Error::Input)?;
         run.play(&settings, openings)
     }
 
@@ -170,7 +130,7 @@ impl EventArgs {
 
     fn seed(&self) -> Result<u64, Error> {
         let recorded = match self.begun_journal() {
-            Some(path) => journal::Reader::open(path)?.settings()?.map(|settings| settings.seed),
+            Some(path) => journal::read_settings(path)?.map(|settings| settings.seed),
             None => None,
         };
         // Shards must agree without talking to each other.

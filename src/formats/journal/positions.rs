@@ -1,12 +1,12 @@
-//! The games in a referee's journal: JSON Lines, the settings first.
+//! A journal's lines as positions. Each is read alone, so lines picked out of a journal will do.
 
 use serde::Deserialize;
 
-use super::{Cause, Record};
+use super::error::describe_damage;
+use super::header::check_format;
 use crate::api::Board;
+use crate::formats::{Cause, Record};
 use crate::rules::notation::quoted;
-
-const FORMAT: u64 = 1;
 
 /// The fields that matter here, of the first line or of a game's.
 #[derive(Deserialize)]
@@ -18,21 +18,18 @@ struct Fields {
 }
 
 /// `None` for a line of settings that are for this game.
-pub(super) fn read(board: &Board, line: &str) -> Result<Option<Record>, Cause> {
-    let damaged = |error: serde_json::Error| {
-        Cause::Journal(error.to_string().replace(" at line 1 column", " at column"))
-    };
-    match serde_json::from_str(line).map_err(damaged)? {
-        Fields { format: Some(FORMAT), game: Some(game), .. } => {
+pub fn read(board: &Board, line: &str) -> Result<Option<Record>, Cause> {
+    let fields: Fields =
+        serde_json::from_str(line).map_err(|it| Cause::Journal(describe_damage(&it)))?;
+    fields.format.map_or(Ok(()), check_format).map_err(Cause::Journal)?;
+    match fields {
+        Fields { format: Some(_), game: Some(game), .. } => {
             let is_ours = Board::new(&game).is_ok_and(|named| named.spec() == board.spec());
             let other =
                 || Cause::OtherGame { found: quoted(&game), expected: board.spec().to_owned() };
             is_ours.then_some(None).ok_or_else(other)
         }
-        Fields { format: Some(FORMAT), moves: None, .. } => Ok(None),
-        Fields { format: Some(format), .. } if format != FORMAT => {
-            Err(Cause::Journal(format!("this release reads format {FORMAT}, not {format}")))
-        }
+        Fields { format: Some(_), moves: None, .. } => Ok(None),
         Fields { fen, moves: Some(moves), .. } => {
             let mut board = board.clone();
             let setup = board.set_up_from(fen.as_deref(), &moves.join(" "))?;

@@ -1,4 +1,4 @@
-//! PGN: tags in brackets, then numbered moves with comments, then a result.
+//! Reads PGN: ours, and that of cutechess and of Othello programs.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -8,8 +8,8 @@ use nom::combinator::{all_consuming, peek, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
 
-use super::{Cause, Record};
 use crate::api::Board;
+use crate::formats::{Cause, Record};
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
 
@@ -39,7 +39,7 @@ pub fn preamble(text: &str) -> usize {
 pub fn length(text: &str) -> usize {
     let (mut end, mut in_moves, mut in_comment) = (0, false, false);
     for line in text.split_inclusive('\n') {
-        let head = line.trim_start_matches(super::is_blank);
+        let head = line.trim_start_matches(crate::formats::is_blank);
         // A comment may run over a line that starts with a bracket, but never over a whole tag.
         let is_tag = if in_comment { tag_pair(head).is_ok() } else { starts(head) };
         if is_tag && in_moves {
@@ -102,7 +102,7 @@ fn without_marks(word: &str) -> &str {
 /// White space, or a comment.
 fn ignored(input: &str) -> Parsed<'_, &str> {
     alt((
-        take_while1(super::is_blank),
+        take_while1(crate::formats::is_blank),
         delimited(char('{'), take_till(|c| c == '}'), char('}')),
         preceded(satisfy(|c| LINE_COMMENTS.contains(&c)), take_till(|c| c == '\n')),
         preceded(char('$'), digit1),

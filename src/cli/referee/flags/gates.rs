@@ -2,10 +2,10 @@
 
 use clap::Args;
 
+use crate::formats::journal::settings::Gates;
 use crate::referee::error::Error;
-use crate::referee::event::settings::Gates;
-use crate::referee::words::{number, setting};
 use crate::stats::{Model, Sprt};
+use crate::text::{number, setting};
 
 const SPRT_FORM: &str = "elo0=A elo1=B [alpha=0.05] [beta=0.05] [model=normalized|logistic]";
 

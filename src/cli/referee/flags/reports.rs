@@ -1,0 +1,42 @@
+//! The flags that ask for reports: one for each of [`KINDS`].
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+
+use crate::output::{Claims, OutputError};
+use crate::referee::report::{KINDS, Kind, Outputs};
+
+#[derive(Debug)]
+pub struct OutputArgs(Vec<(&'static Kind, PathBuf)>);
+
+impl OutputArgs {
+    pub fn claim(&self, claims: &mut Claims) -> Result<Outputs, OutputError> {
+        let claimed = self.0.iter().map(|(kind, path)| Ok((*kind, claims.output(path)?)));
+        claimed.collect::<Result<_, _>>().map(Outputs)
+    }
+}
+
+impl Args for OutputArgs {
+    fn augment_args(command: Command) -> Command {
+        command.next_help_heading("Reports").args(KINDS.iter().map(|kind| {
+            let flag = Arg::new(kind.flag).long(kind.flag).help(kind.help);
+            flag.value_name("FILE|-").value_parser(value_parser!(PathBuf))
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for OutputArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let asked = |kind: &'static Kind| Some((kind, matches.get_one(kind.flag).cloned()?));
+        Ok(Self(KINDS.iter().filter_map(asked).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}

@@ -1,0 +1,32 @@
+//! The `report` subcommand.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::flags::{GateArgs, OutputArgs};
+use crate::output::Claims;
+use crate::referee::error::Error;
+use crate::referee::event::merge;
+
+#[derive(Args, Debug)]
+pub struct ReportArgs {
+    /// One journal, or one for each shard. Their gates apply unless others are given
+    #[arg(value_name = "JOURNAL")]
+    journals: Vec<PathBuf>,
+    #[command(flatten)]
+    gates: GateArgs,
+    #[command(flatten)]
+    outputs: OutputArgs,
+}
+
+impl ReportArgs {
+    pub fn run(mut self) -> Result<ExitCode, Error> {
+        // `--sprt` takes every word after it, journals included.
+        let is_journal = |word: &mut String| Path::new(word).exists();
+        self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
+        let outputs = self.outputs.claim(&mut Claims::reading(&self.journals))?;
+        merge::report(&self.journals, |recorded| self.gates.over(recorded), &outputs)
+    }
+}

@@ -1,0 +1,34 @@
+//! A journal's first line, and the number of its format.
+
+use serde::Serialize;
+
+use super::settings::Settings;
+
+const FORMAT: u64 = 1;
+
+/// How the first line begins, in every format.
+pub const HEADER_START: &[u8] = br#"{"format":"#;
+
+#[derive(Serialize)]
+pub struct Header<'a> {
+    format: u64,
+    /// The release that wrote it.
+    referee: &'static str,
+    #[serde(flatten)]
+    settings: &'a Settings,
+    /// A checksum of each engine, as it was for the first games.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    builds: &'a [String],
+}
+
+impl<'a> Header<'a> {
+    pub fn new(settings: &'a Settings, builds: &'a [String]) -> Self {
+        Self { format: FORMAT, referee: env!("CARGO_PKG_VERSION"), settings, builds }
+    }
+}
+
+/// Refuses a format that this release cannot read.
+pub fn check_format(format: u64) -> Result<(), String> {
+    let refusal = || format!("this release reads format {FORMAT}, not {format}");
+    (format == FORMAT).then_some(()).ok_or_else(refusal)
+}

@@ -1,0 +1,171 @@
+//! Reads a journal, and believes none of it: every game is replayed by the rules.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::error::{JournalError, describe_damage};
+use super::header::{HEADER_START, check_format};
+use super::record::GameRecord;
+use super::settings::Settings;
+use crate::api::Board;
+use crate::text::printable;
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// The settings of the journal at `path`, unless its writer was stopped before they were out.
+pub fn read_settings(path: &Path) -> Result<Option<Settings>, JournalError> {
+    Reader::open(path, drop)?.settings()
+}
+
+/// Reads a journal from its beginning.
+pub struct Reader<R = BufReader<File>> {
+    input: R,
+    path: PathBuf,
+    /// Hears of damage that is passed over.
+    warn: fn(JournalError),
+    line: Vec<u8>,
+    line_number: u64,
+    /// Where the first line ends.
+    pub(super) header_end: u64,
+    /// Where the last line read ends, unless that line was torn.
+    pub(super) whole_end: u64,
+    /// What the first line says: the settings with their start position, and the first builds.
+    event: Option<(Settings, Board)>,
+    pub(super) first_builds: Vec<String>,
+    /// The builds of the last game read.
+    pub(super) builds: Option<Vec<String>>,
+}
+
+impl Reader {
+    pub fn open(path: &Path, warn: fn(JournalError)) -> Result<Self, JournalError> {
+        let file = File::open(path).map_err(JournalError::reading(path))?;
+        Ok(Self::new(BufReader::new(file), path, warn))
+    }
+}
+
+impl<R: BufRead> Reader<R> {
+    pub fn new(input: R, path: &Path, warn: fn(JournalError)) -> Self {
+        let path = path.to_owned();
+        Self {
+            input,
+            path,
+            warn,
+            line: Vec::new(),
+            line_number: 0,
+            header_end: 0,
+            whole_end: 0,
+            event: None,
+            first_builds: Vec::new(),
+            builds: None,
+        }
+    }
+
+    /// Reads the first line. There is none if the writer was stopped before it was out.
+    pub fn settings(&mut self) -> Result<Option<Settings>, JournalError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+            #[serde(default)]
+            builds: Vec<String>,
+        }
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let line = self.text();
+        let is_cut_short = HEADER_START.starts_with(line) || line.starts_with(HEADER_START);
+        let builds = match serde_json::from_slice(line) {
+            Ok(Version { format, builds }) => {
+                check_format(format).map_err(|cause| self.error(cause))?;
+                builds
+            }
+            Err(error) if error.is_eof() && is_cut_short && self.is_unended() => return Ok(None),
+            Err(_) => {
+                return Err(self.error("not a journal, which is UTF-8 and begins {\"format\":1"));
+            }
+        };
+        let settings: Settings = serde_json::from_slice(line).map_err(|it| self.json_error(&it))?;
+        settings.validate().map_err(|error| self.error(error))?;
+        self.header_end = self.whole_end;
+        let start = settings.start().map_err(|error| self.error(error))?;
+        self.event = Some((settings.clone(), start));
+        self.first_builds = builds;
+        Ok(Some(settings))
+    }
+
+    /// Reads the first line of a journal that must have been begun.
+    pub fn required_settings(&mut self) -> Result<Settings, JournalError> {
+        self.settings()?.ok_or_else(|| self.error("the journal is empty"))
+    }
+
+    /// The next game, replayed by the rules. The first always names its builds, if they are known.
+    /// A last line that was cut short is passed over with a warning.
+    pub fn next_game(&mut self) -> Result<Option<GameRecord>, JournalError> {
+        if !self.advance()? {
+            return Ok(None);
+        }
+        match serde_json::from_slice::<GameRecord>(self.text()) {
+            Ok(mut record) => {
+                self.verify(&mut record).map_err(|cause| self.error(cause))?;
+                if self.builds.is_none() {
+                    record.builds.get_or_insert_with(|| self.first_builds.clone());
+                }
+                self.builds = record.builds.clone().or(self.builds.take());
+                Ok(Some(record))
+            }
+            Err(error) if self.is_unended() && !error.is_data() => {
+                (self.warn)(self.error("the last line is torn; its game does not count"));
+                self.whole_end -= self.line.len() as u64;
+                Ok(None)
+            }
+            Err(error) => Err(self.json_error(&error)),
+        }
+    }
+
+    fn verify(&self, record: &mut GameRecord) -> Result<(), String> {
+        let (settings, start) = self.event.as_ref().ok_or("no settings come before it")?;
+        let index = record.index;
+        if !settings.share().holds(index / 2) {
+            return Err(format!("game {index} belongs to another shard"));
+        }
+        record.verify(start).map_err(|cause| format!("game {index}: {cause}"))
+    }
+
+    /// An error in the line last read.
+    pub fn error(&self, cause: impl ToString) -> JournalError {
+        let cause = printable(&cause.to_string());
+        JournalError::Content { path: self.path.clone(), line: self.line_number, cause }
+    }
+
+    fn json_error(&self, error: &serde_json::Error) -> JournalError {
+        self.error(format!("the line is damaged: {}", describe_damage(error)))
+    }
+
+    /// Moves to the next line that is not blank.
+    fn advance(&mut self) -> Result<bool, JournalError> {
+        loop {
+            self.line.clear();
+            let read = (&mut self.input).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.line);
+            let length = read.map_err(JournalError::reading(&self.path))? as u64;
+            self.line_number += 1;
+            self.whole_end += length;
+            if length > MAX_LINE_BYTES {
+                return Err(self.error("the line is longer than 1 MiB, which no journal's is"));
+            }
+            if length == 0 || !self.text().is_empty() {
+                return Ok(length > 0);
+            }
+        }
+    }
+
+    fn text(&self) -> &[u8] {
+        self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line).trim_ascii()
+    }
+
+    fn is_unended(&self) -> bool {
+        !self.line.ends_with(b"\n")
+    }
+}

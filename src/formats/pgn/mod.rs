@@ -1,0 +1,7 @@
+//! PGN: tags in brackets, then numbered moves with comments, then a result.
+
+mod reader;
+mod writer;
+
+pub use reader::{length, preamble, read, starts};
+pub use writer::write_game;
