@@ -22,11 +22,25 @@ pub fn protocol(input: &[u8]) {
     }
     // These options would claim the machine's memory and cores, or open its files.
     let letters: String = text.split_whitespace().collect();
-    if !["hash", "threads", "model"].iter().any(|option| letters.contains(option)) {
+    if !["hash", "thread", "model"].iter().any(|option| letters.contains(option)) {
         let output = unattended::output(input);
         let mut moves = output.lines().filter(|line| line.starts_with("bestmove"));
         assert!(moves.all(|line| line.split(' ').count() == 2), "{output}");
     }
+}
+
+/// Reads each line of `input` as both sides of the Gomocup protocol do, and runs it as a session.
+pub fn gomocup(input: &[u8]) {
+    use crate::protocol::gomocup::{Command, Reply};
+    for line in String::from_utf8_lossy(input).lines() {
+        if let Ok(command) = Command::parse(line) {
+            assert_eq!(Command::parse(&command.to_string()), Ok(command));
+        }
+        if let Some(reply) = Reply::parse(line) {
+            assert_eq!(Reply::parse(&reply.to_string()), Some(reply));
+        }
+    }
+    protocol(&[b"ABOUT\n", input].concat());
 }
 
 /// Loads `input` as the kind of model that its first byte picks, and plays with it.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use nom::Parser;
 
-use super::{Cause, Record};
+use super::{Cause, Record, gomocup};
 use crate::api::Board;
 use crate::protocol::words::{integer, keyword};
 use crate::rules::Move;
@@ -57,7 +57,8 @@ impl<'a> Reader<'a> {
         let line = without_comment(line).replace([',', '"'], " ");
         let line = self.without_operations(&line);
         let is_blank = line.chars().all(|c| c == ';' || c.is_whitespace());
-        (!is_blank).then(|| self.read_cells(line))
+        (!is_blank)
+            .then(|| gomocup::read(self.board, line).unwrap_or_else(|| self.read_cells(line)))
     }
 
     /// In EPD, operations such as `id "a";` follow the four fields of a fen.

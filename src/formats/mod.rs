@@ -3,6 +3,7 @@
 //! A file holds positions, one to a line, or games in GGF, PGN or a referee's journal.
 
 pub mod ggf;
+mod gomocup;
 pub mod journal;
 mod line;
 pub mod pgn;
@@ -82,6 +83,10 @@ pub enum Cause {
     Ggf(String),
     #[error("bad GGF: the game does not end with \";)\"")]
     GgfCutShort,
+    #[error("Gomocup's openings have two numbers for each move, and here one is left over")]
+    OddOffsets,
+    #[error("move {0} is off the board; Gomocup's openings count X,Y from the centre")]
+    Offset(usize),
     #[error("bad journal line: {0}")]
     Journal(String),
     #[error("move {0} is played out of turn")]

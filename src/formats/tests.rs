@@ -118,6 +118,13 @@ fn comments_and_fillers_of_other_programs_are_ignored() {
 }
 
 #[test]
+fn gomocup_openings_count_from_the_centre_and_downward() {
+    assert_eq!(outline("gomoku", "0,0, 7,-7, -1,2"), ["1: h8 o15 g6"]);
+    assert_refused("gomoku", "0,0, 8,0", "move 2 is off the board");
+    assert_refused("gomoku", "0,0, 1", "left over");
+}
+
+#[test]
 fn obf_carries_scored_moves_and_a_bare_semicolon_none() {
     let cells = "---------------------------OX------XO---------------------------";
     let text = format!("{cells} X; F5:+0; d3:-2;\n{cells} X;\n{cells}X");

@@ -2,6 +2,7 @@
 //!
 //! Messages borrow from the line that they were read from, and moves stay text.
 
+pub mod gomocup;
 pub mod gtp;
 pub mod native;
 pub mod nboard;

@@ -42,7 +42,7 @@ impl<'a> EnginePlayer<'a> {
     /// Tells the engine to quit. Dropping the player then waits for that, briefly.
     pub fn dismiss(&mut self) {
         if let Some(connection) = &mut self.connection {
-            connection.quit();
+            connection.quit(&self.dialect.farewell());
         }
     }
 

@@ -16,6 +16,7 @@ use crate::rules::spec::SpecError;
 use crate::search::{Choice, Clock, Limits, Report, Task};
 
 pub const NAME: &str = env!("CARGO_PKG_NAME");
+pub const AUTHOR: &str = concat!("the ", env!("CARGO_PKG_NAME"), " developers");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What a dialect asks of a search. With no limit it lasts until it is stopped.

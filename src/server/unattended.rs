@@ -77,6 +77,14 @@ mod tests {
         }
 
         #[test]
+        fn gomocup_starts_afresh_after_anything(
+            lines in script("START|RESTART|BEGIN|TURN [0-9],[0-9]|BOARD|[0-9],[0-9],[12]|DONE|TAKEBACK 1,1|INFO time_left"),
+        ) {
+            let printed = output(format!("START 9\n{}\nSTART 9", lines.join("\n")).as_bytes());
+            prop_assert_eq!(printed.lines().last(), Some("OK"));
+        }
+
+        #[test]
         fn nboard_answers_ping_after_anything(lines in script("go|hint|move|set depth|set game|set game \\(;B\\[f5\\];\\)")) {
             let printed = output(format!("nboard 2\n{}\nping 1", lines.join("\n")).as_bytes());
             prop_assert_eq!(printed.lines().last(), Some("pong 1"));

@@ -5,6 +5,7 @@ mod awkward;
 mod claims;
 mod commands;
 mod files;
+mod gomocup;
 mod gtp;
 mod long_jobs;
 mod manual;

@@ -106,6 +106,24 @@ fn nboard_plays_from_fens_and_through_passes_with_and_without_a_clock() {
 }
 
 #[test]
+fn gomocup_gets_its_limits_and_the_stones_in_order() {
+    let scratch = Scratch::new();
+    scratch.write("book", "0,0, 1,-2\n");
+    let flags = "--game gomoku:w=9,h=7 --openings book";
+    let settings = "proto=gomocup tc=9+1 option.max_memory=50000000";
+    let sent = exchange(&scratch, ENGINE, settings, flags);
+    assert_sent(&sent, &["RECTSTART 9,7", "INFO rule 0", "INFO timeout_turn 9000"]);
+    assert_sent(
+        &sent,
+        &["INFO timeout_match 9000", "INFO time_increment 1000", "INFO max_memory 5"],
+    );
+    assert_sent(&sent, &["INFO time_left 9000", "BOARD", "4,3,1", "5,1,2", "DONE"]);
+    assert_sent(&sent, &["BOARD", "4,3,2", "5,1,1"]);
+    assert_sent(&sent, &["INFO time_left", "TURN "]);
+    assert_eq!(sent.last().unwrap(), "END");
+}
+
+#[test]
 fn faults_are_judged_alike_in_every_dialect() {
     let cases = [
         ("mute", "proto=gtp movetime=1", "timeout"),

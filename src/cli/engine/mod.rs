@@ -26,7 +26,7 @@ use crate::server::settings::{DEFAULT_AGENT, Settings};
 
 /// Plays Knight's Isolation, Connect-N, Othello, Quarto and tic-tac-toe.
 ///
-/// With no command it speaks UGI, UCI, GTP or NBoard on standard input and output; type `help` there.
+/// With no command it speaks UGI, UCI, GTP, NBoard or Gomocup on standard input and output; type `help` there.
 #[derive(Debug, Parser)]
 #[command(name = "plyline", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Example:\n  plyline --game connect --threads 2 --hash 256")]

@@ -18,6 +18,7 @@ pub enum Proto {
     Uci,
     Gtp,
     Nboard,
+    Gomocup,
 }
 
 /// A clock for the whole game.

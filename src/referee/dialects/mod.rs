@@ -1,6 +1,7 @@
 //! The referee's side of each protocol.
 
 mod ggf;
+mod gomocup;
 mod gtp;
 mod nboard;
 mod options;
@@ -34,6 +35,11 @@ pub trait Dialect: Send {
     ) -> Result<(), Failure>;
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure>;
+
+    /// The line that tells the engine to exit.
+    fn farewell(&self) -> String {
+        "quit".to_owned()
+    }
 }
 
 pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a> {
@@ -41,6 +47,7 @@ pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a>
         Proto::Plyline | Proto::Ugi | Proto::Uci => Box::new(ugi::Ugi::new(config, game)),
         Proto::Gtp => Box::new(gtp::Gtp::new(config)),
         Proto::Nboard => Box::new(nboard::NBoard::new(config)),
+        Proto::Gomocup => Box::new(gomocup::Gomocup::new(config, game)),
     }
 }
 
@@ -88,6 +95,9 @@ mod tests {
             ("othello", "proto=nboard", "depth=N"),
             ("othello", "proto=nboard depth=2 movetime=5", "movetime"),
             ("othello", "proto=nboard depth=2 nodes=5", "node"),
+            ("tictactoe", "proto=gomocup", "five in a row"),
+            ("gomoku", "proto=gomocup option.rule=4", "the game's"),
+            ("gomoku", "proto=gomocup option.timeout_turn=4", "movetime"),
             ("othello", "proto=uci", "othello"),
             ("connect:w=8", "proto=uci", "UCI_Variant"),
             ("connect", "proto=ugi depth=2 nodes=5", "one limit"),

@@ -72,7 +72,8 @@ impl EngineConfig {
             "dir" => self.dir = Some(value.to_owned()),
             "proto" => {
                 let proto = Proto::from_str(value, true);
-                self.proto = proto.map_err(|_| "expected plyline, ugi, uci, gtp or nboard")?;
+                self.proto =
+                    proto.map_err(|_| "expected plyline, ugi, uci, gtp, nboard or gomocup")?;
             }
             "movetime" => self.limits.movetime_ms = Some(number(value, 0..=MAX_MILLIS)?),
             "tc" => self.limits.tc = Some(value.parse()?),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Interpreter, TOO_LONG, require_othello};
+use super::{Interpreter, TOO_LONG, UNTIMED_MOVE, require_othello};
 use crate::api::Board;
 use crate::protocol::gtp::{COMMANDS, Color, Command, Period, Request, Response, RulesQuery};
 use crate::rules::Side;
@@ -14,7 +14,6 @@ use crate::server::state::{NAME, SearchRequest, Server, VERSION};
 
 const GAME: &str = "Othello";
 const SIZE: u32 = 8;
-const UNTIMED_MOVE: Duration = Duration::from_millis(500);
 
 /// A response's text, or a failure's.
 type Answer = Result<String, String>;

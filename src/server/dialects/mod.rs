@@ -1,21 +1,26 @@
 //! Each dialect, as a thin translation onto the [`Server`].
 
+mod gomocup;
 mod gtp;
 mod native;
 mod nboard;
 mod uci;
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use super::inbox::Urgency;
 use super::lines::Line;
 use super::state::Server;
+use crate::protocol;
 use crate::protocol::native::Flavor;
 use crate::protocol::words::word;
-use crate::protocol::{gtp as gtp_protocol, native as native_protocol, nboard as nboard_protocol};
 
 /// Why a line past the limit is refused.
 const TOO_LONG: &str = "the line is longer than the limit of 1 MiB";
+
+/// The time for a move, in a dialect that need not give a limit.
+const UNTIMED_MOVE: Duration = Duration::from_millis(500);
 
 /// Refuses a game that `--game` chose and that a dialect made for Othello cannot carry.
 fn require_othello(server: &Server, dialect: &str) -> Result<(), String> {
@@ -38,6 +43,7 @@ pub enum Dialect {
     Native(Option<Flavor>),
     Gtp,
     NBoard,
+    Gomocup,
 }
 
 impl Dialect {
@@ -47,16 +53,18 @@ impl Dialect {
         let is_id = first.parse::<u64>().is_ok() && line.text.len() > first.len();
         match first.as_str() {
             "nboard" => Self::NBoard,
+            "start" | "rectstart" | "about" | "info" => Self::Gomocup,
             "quit" => Self::Native(None),
-            name if is_id || gtp_protocol::COMMANDS.contains(&name) => Self::Gtp,
+            name if is_id || protocol::gtp::COMMANDS.contains(&name) => Self::Gtp,
             _ => Self::Native(None),
         }
     }
 
     /// What the session's next line does as it arrives. In GTP every command waits its turn.
     pub fn urgency(&mut self, line: &Line) -> Urgency {
-        use native_protocol::Command as Native;
-        use nboard_protocol::Command as NBoard;
+        use protocol::gomocup::Command as Gomocup;
+        use protocol::native::Command as Native;
+        use protocol::nboard::Command as NBoard;
         match self {
             _ if line.too_long => Urgency::InTurn,
             Self::Native(flavor) => {
@@ -72,13 +80,17 @@ impl Dialect {
                 Some(NBoard::Ping(_) | NBoard::Quit) => Urgency::Stop,
                 _ => Urgency::InTurn,
             },
+            Self::Gomocup => match Gomocup::parse(&line.text) {
+                Ok(Gomocup::Stop | Gomocup::End) => Urgency::Stop,
+                _ => Urgency::InTurn,
+            },
             Self::Gtp => Urgency::InTurn,
         }
     }
 
     /// Opens a session. A dialect made for Othello takes it as chosen, unless `--game` says otherwise.
     pub fn interpreter(self, server: &mut Server) -> Box<dyn Interpreter> {
-        let implies_othello = !matches!(self, Self::Native(_)) && !server.game_is_chosen();
+        let implies_othello = matches!(self, Self::Gtp | Self::NBoard) && !server.game_is_chosen();
         if implies_othello && let Err(error) = server.choose_game("othello") {
             log::error!("{error}");
         }
@@ -86,6 +98,7 @@ impl Dialect {
             Self::Native(_) => Box::new(native::Session::default()),
             Self::Gtp => Box::new(gtp::Session::default()),
             Self::NBoard => Box::new(nboard::Session::default()),
+            Self::Gomocup => Box::new(gomocup::Session::new(server)),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::rules::{Move, Outcome, Side};
 use crate::search::{self, Limits, Report};
 use crate::server::lines::Line;
 use crate::server::settings::SettingError;
-use crate::server::state::{NAME, SearchRequest, Server, VERSION};
+use crate::server::state::{AUTHOR, NAME, SearchRequest, Server, VERSION};
 
 const HELP: &str = "\
 newgame [GAME]                 othello, connect, quarto, isolation or tictactoe
@@ -137,7 +137,7 @@ impl Session {
     fn introduce(&self, server: &Server) {
         let game = server.board.spec();
         server.say(Reply::IdName(&format!("{NAME} {VERSION}")));
-        server.say(Reply::IdAuthor(&format!("the {NAME} developers")));
+        server.say(Reply::IdAuthor(AUTHOR));
         server.say(Reply::Option(OptionLine {
             name: "Game",
             kind: OptionKind::String { default: game },

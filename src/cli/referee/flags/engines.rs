@@ -39,7 +39,7 @@ impl Args for EngineArgs {
         command
             .arg(words("engine").value_names(["COMMAND", "SETTING"]).num_args(1..).help(
                 "An engine's command line in one word, then its settings: name=, dir=, \
-                 proto=plyline|ugi|uci|gtp|nboard, movetime=MS, tc=S+INC, depth=, nodes=, \
+                 proto=plyline|ugi|uci|gtp|nboard|gomocup, movetime=MS, tc=S+INC, depth=, nodes=, \
                  max-faults=, option.NAME= [default: the plyline beside this program]",
             ))
             .arg(

@@ -160,11 +160,11 @@ impl<'a> Connection<'a> {
         flushed
     }
 
-    /// Says `quit`, which is the word in every dialect. Dropping then waits a moment for the exit.
-    pub fn quit(&mut self) {
+    /// Says `farewell` and closes the input. Dropping then waits a moment for the exit.
+    pub fn quit(&mut self, farewell: &str) {
         self.quit_deadline = Some(Instant::now() + QUIT_TIME);
         // An engine that cannot be told has already gone.
-        let _ = self.send("quit").and_then(|()| self.close_input());
+        let _ = self.send(farewell).and_then(|()| self.close_input());
     }
 
     /// Sends what is queued and waits for the process to end, reading so that it cannot block.

@@ -1,0 +1,346 @@
+//! The Gomocup protocol, between a gomoku manager and its engine, or "brain".
+
+use std::fmt;
+
+use nom::Parser;
+use nom::character::complete::{char, space0, u32 as whole};
+use nom::combinator::{all_consuming, rest, success};
+use nom::sequence::{preceded, separated_pair};
+
+use super::native::Score;
+use super::words::{Parsed, integer, one_of_words, word};
+use crate::rules::Square;
+use crate::rules::grid::Frame;
+use crate::rules::notation::quoted;
+
+/// The length of a winning line, which the protocol cannot change.
+pub const LINE_LENGTH: u32 = 5;
+
+/// The milliseconds that stand for no limit.
+pub const UNLIMITED: u64 = i32::MAX as u64;
+
+/// The bit of [`Key::Rule`] by which only a line of exactly five wins.
+pub const EXACTLY_FIVE: u64 = 1;
+
+/// The other bits of [`Key::Rule`].
+pub const OTHER_RULES: [(u64, &str); 3] = [(2, "the continuous game"), (4, "renju"), (8, "caro")];
+
+/// A cell, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl Cell {
+    pub fn of(square: Square, frame: Frame) -> Self {
+        Self { x: square.column, y: frame.row_on(square.row) }
+    }
+
+    /// `None` if it is off the board.
+    pub fn square(self, frame: Frame) -> Option<Square> {
+        (self.x < frame.width && self.y < frame.height)
+            .then(|| Square { column: self.x, row: frame.row_on(self.y) })
+    }
+}
+
+/// Whose a stone is, as the engine sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Own = 1,
+    Opponent = 2,
+}
+
+/// What an `INFO` line sets. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    /// The limit for each move; 0 is at once.
+    TimeoutTurn,
+    /// The clock at the start; 0 is none.
+    TimeoutMatch,
+    TimeLeft,
+    /// In bytes; 0 is no limit.
+    MaxMemory,
+    /// [`EXACTLY_FIVE`] and [`OTHER_RULES`].
+    Rule,
+    /// This and the rest are extensions, which began in the Yixin engine.
+    TimeIncrement,
+    MaxDepth,
+    MaxNode,
+    ThreadNum,
+}
+
+const KEYS: &[(&str, Key)] = &[
+    ("timeout_turn", Key::TimeoutTurn),
+    ("timeout_match", Key::TimeoutMatch),
+    ("time_left", Key::TimeLeft),
+    ("max_memory", Key::MaxMemory),
+    ("rule", Key::Rule),
+    ("time_increment", Key::TimeIncrement),
+    ("max_depth", Key::MaxDepth),
+    ("max_node", Key::MaxNode),
+    ("thread_num", Key::ThreadNum),
+];
+
+impl Key {
+    /// The key of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        one_of_words(KEYS).parse(name).ok().map(|found| found.1)
+    }
+}
+
+/// One line from the manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command<'a> {
+    /// `START N`, or `RECTSTART W,H`.
+    Start {
+        width: u32,
+        height: u32,
+    },
+    Restart,
+    /// Asks for the first move of a game.
+    Begin,
+    /// Tells the opponent's move, and asks for the next.
+    Turn(Cell),
+    /// Opens a list of stones, which replaces the position.
+    Board,
+    /// Opens a list of stones, under the swap2 opening rule.
+    Swap2Board,
+    /// `X,Y,WHO`, in a list.
+    Stone(Cell, Owner),
+    /// Closes a list, and asks for a move.
+    Done,
+    Info(Key, u64),
+    /// An `INFO` line whose key is no [`Key`].
+    OtherInfo {
+        key: &'a str,
+        value: &'a str,
+    },
+    TakeBack(Cell),
+    /// Imposes a move on the engine.
+    Play(Cell),
+    About,
+    /// `YXSTOP`, an extension: move now.
+    Stop,
+    End,
+}
+
+/// Why a line is not a command.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Malformed {
+    /// Holds the first word, quoted.
+    #[error("command {0}")]
+    Unknown(String),
+    /// Holds the right form.
+    #[error("expected: {0}")]
+    Usage(&'static str),
+    /// Holds the value, quoted.
+    #[error("INFO {0} must be a whole number, not {1}")]
+    Info(Key, String),
+}
+
+impl<'a> Command<'a> {
+    /// Reads one line, in any letter case.
+    pub fn parse(line: &'a str) -> Result<Self, Malformed> {
+        fn read<'a>(
+            arguments: &'a str,
+            usage: &'static str,
+            parser: impl Parser<&'a str, Output = Command<'a>, Error = ()>,
+        ) -> Result<Command<'a>, Malformed> {
+            let parsed = all_consuming(parser).parse(arguments.trim());
+            parsed.map(|found| found.1).map_err(|_| Malformed::Usage(usage))
+        }
+        let (arguments, name) = word(line).unwrap_or_default();
+        let bare = |usage, command| read(arguments, usage, success(command));
+        let start = |(width, height)| Self::Start { width, height };
+        match name.to_ascii_uppercase().as_str() {
+            "START" => read(arguments, "START SIZE", whole.map(|size| start((size, size)))),
+            "RECTSTART" => read(arguments, "RECTSTART WIDTH,HEIGHT", pair.map(start)),
+            "RESTART" => bare("RESTART", Self::Restart),
+            "BEGIN" => bare("BEGIN", Self::Begin),
+            "TURN" => read(arguments, "TURN X,Y", cell.map(Self::Turn)),
+            "BOARD" => bare("BOARD", Self::Board),
+            "SWAP2BOARD" => bare("SWAP2BOARD", Self::Swap2Board),
+            "DONE" => bare("DONE", Self::Done),
+            "INFO" => info(arguments),
+            "TAKEBACK" => read(arguments, "TAKEBACK X,Y", cell.map(Self::TakeBack)),
+            "PLAY" => read(arguments, "PLAY X,Y", cell.map(Self::Play)),
+            "ABOUT" => bare("ABOUT", Self::About),
+            "YXSTOP" | "STOP" => bare("YXSTOP", Self::Stop),
+            "END" => bare("END", Self::End),
+            _ if name.starts_with(|first: char| first.is_ascii_digit()) => {
+                read(line, "X,Y,1 for an own stone or X,Y,2 for the opponent's", stone)
+            }
+            _ => Err(Malformed::Unknown(quoted(name))),
+        }
+    }
+}
+
+fn comma(input: &str) -> Parsed<'_, ()> {
+    (space0, char(','), space0).map(drop).parse(input)
+}
+
+fn pair(input: &str) -> Parsed<'_, (u32, u32)> {
+    separated_pair(whole, comma, whole).parse(input)
+}
+
+fn cell(input: &str) -> Parsed<'_, Cell> {
+    pair.map(|(x, y)| Cell { x, y }).parse(input)
+}
+
+fn stone(input: &str) -> Parsed<'_, Command<'_>> {
+    let owner = one_of_words(&[("1", Owner::Own), ("2", Owner::Opponent)]);
+    (cell, preceded(comma, owner)).map(|(cell, owner)| Command::Stone(cell, owner)).parse(input)
+}
+
+fn info(arguments: &str) -> Result<Command<'_>, Malformed> {
+    let (_, (key, value)) = (word, rest.map(str::trim)).parse(arguments).unwrap_or_default();
+    let Some(key) = Key::named(key) else { return Ok(Command::OtherInfo { key, value }) };
+    // A clock that has run out is negative.
+    let number = integer(value).filter(|&number| number >= 0 || key == Key::TimeLeft);
+    let number = number.ok_or_else(|| Malformed::Info(key, quoted(value)))?;
+    Ok(Command::Info(key, number.max(0).try_into().unwrap_or(u64::MAX)))
+}
+
+/// One line from the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply<'a> {
+    Ok,
+    /// A move, which the engine has also played.
+    Move(Cell),
+    /// A move that waits for `PLAY`.
+    Suggest(Cell),
+    Error(&'a str),
+    Unknown(&'a str),
+    /// A `MESSAGE` that tells how a search went, in the words that engines have in common.
+    Progress {
+        depth: u32,
+        score: Option<Score>,
+    },
+    /// The answer to `ABOUT`, which is only printed.
+    About {
+        name: &'a str,
+        version: &'a str,
+        author: &'a str,
+    },
+}
+
+impl<'a> Reply<'a> {
+    /// Reads one line. Other messages and chatter give `None`.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let only_cell = |text: &str| Some(all_consuming(cell).parse(text.trim()).ok()?.1);
+        let (text, name) = word(line).ok()?;
+        match name.to_ascii_uppercase().as_str() {
+            "OK" => Some(Self::Ok),
+            "ERROR" => Some(Self::Error(text.trim())),
+            "UNKNOWN" => Some(Self::Unknown(text.trim())),
+            "SUGGEST" => only_cell(text).map(Self::Suggest),
+            "MESSAGE" => progress(text),
+            _ => only_cell(line).map(Self::Move),
+        }
+    }
+}
+
+/// Reads `depth 12-20 ev 35`, `Depth 9 | Eval +M7` or `dep 9-14 ev -v8`, among other words.
+fn progress(message: &str) -> Option<Reply<'static>> {
+    let after = |names: [&str; 2]| {
+        let is_name = |word: &str| names.iter().any(|name| word.eq_ignore_ascii_case(name));
+        message.split_whitespace().skip_while(|word| !is_name(word)).nth(1)
+    };
+    let score = |text: &str| match text.split_once(['M', 'm', 'v']) {
+        Some((sign, plies)) => format!("{sign}{plies}").parse().ok().map(Score::Mate),
+        None => text.parse().ok().map(Score::Cp),
+    };
+    let depth = after(["depth", "dep"])?.split('-').next()?.parse().ok()?;
+    Some(Reply::Progress { depth, score: after(["ev", "eval"]).and_then(score) })
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(KEYS.iter().find(|(_, key)| key == self).ok_or(fmt::Error)?.0)
+    }
+}
+
+impl fmt::Display for Command<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Start { width, height } if width == height => write!(f, "START {width}"),
+            Self::Start { width, height } => write!(f, "RECTSTART {width},{height}"),
+            Self::Restart => f.write_str("RESTART"),
+            Self::Begin => f.write_str("BEGIN"),
+            Self::Turn(cell) => write!(f, "TURN {cell}"),
+            Self::Board => f.write_str("BOARD"),
+            Self::Swap2Board => f.write_str("SWAP2BOARD"),
+            Self::Stone(cell, owner) => write!(f, "{cell},{}", owner as u8),
+            Self::Done => f.write_str("DONE"),
+            Self::Info(key, value) => write!(f, "INFO {key} {value}"),
+            Self::OtherInfo { key, value } => write!(f, "INFO {key} {value}"),
+            Self::TakeBack(cell) => write!(f, "TAKEBACK {cell}"),
+            Self::Play(cell) => write!(f, "PLAY {cell}"),
+            Self::About => f.write_str("ABOUT"),
+            Self::Stop => f.write_str("YXSTOP"),
+            Self::End => f.write_str("END"),
+        }
+    }
+}
+
+impl fmt::Display for Reply<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Ok => f.write_str("OK"),
+            Self::Move(cell) => cell.fmt(f),
+            Self::Suggest(cell) => write!(f, "SUGGEST {cell}"),
+            Self::Error(cause) => write!(f, "ERROR {cause}"),
+            Self::Unknown(cause) => write!(f, "UNKNOWN {cause}"),
+            Self::Progress { depth, score } => {
+                write!(f, "MESSAGE depth {depth}")?;
+                match score {
+                    Some(Score::Cp(value)) => write!(f, " ev {value}"),
+                    Some(Score::Mate(plies @ 0..)) => write!(f, " ev +M{plies}"),
+                    Some(Score::Mate(plies)) => write!(f, " ev -M{}", plies.unsigned_abs()),
+                    None => Ok(()),
+                }
+            }
+            Self::About { name, version, author } => {
+                write!(f, r#"name="{name}", version="{version}", author="{author}""#)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_lines_print_as_they_were_read() {
+        let commands = "START 20;RECTSTART 20,15;RESTART;BEGIN;TURN 10,9;BOARD;3,4,1;0,19,2;DONE;\
+            INFO max_memory 83886080;INFO folder my games;TAKEBACK 1,2;PLAY 2,1;ABOUT;YXSTOP;END";
+        for line in commands.split(';') {
+            assert_eq!(Command::parse(line).unwrap().to_string(), line);
+        }
+        for line in ["OK", "9,10", "SUGGEST 1,2", "ERROR no", "MESSAGE depth 3 ev -M4"] {
+            assert_eq!(Reply::parse(line).unwrap().to_string(), line);
+        }
+    }
+
+    #[test]
+    fn progress_is_read_in_each_common_spelling_and_chatter_is_no_move() {
+        let progress = |depth, score| Some(Reply::Progress { depth, score: Some(score) });
+        for (line, expected) in [
+            ("MESSAGE Speed 1M | Depth 14-22 | Eval -87 | Node 9K", progress(14, Score::Cp(-87))),
+            ("MESSAGE dep 9-14 ev +v7 tm 40", progress(9, Score::Mate(7))),
+            ("MESSAGE 7,7", None),
+            ("DEBUG depth 3 ev 1", None),
+            ("7,7 8,7 9,9", None),
+        ] {
+            assert_eq!(Reply::parse(line), expected, "{line}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The Gomocup protocol for gomoku engines.
+
+use std::time::{Duration, Instant};
+
+use super::Dialect;
+use crate::api::Board;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::record::{Reason, Score};
+use crate::protocol::gomocup::{
+    Cell, Command, EXACTLY_FIVE, Key, LINE_LENGTH, Owner, Reply, UNLIMITED,
+};
+use crate::protocol::native::Flavor;
+use crate::referee::error::Failure;
+use crate::referee::game::history::History;
+use crate::referee::game::{Answer, Thought, Turn};
+use crate::referee::process::connection::Connection;
+use crate::rules::Square;
+use crate::rules::grid::Frame;
+use crate::rules::notation::quoted;
+
+/// Some engines drop a command that comes the instant that they have moved.
+const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
+
+pub struct Gomocup<'a> {
+    config: &'a EngineConfig,
+    frame: Frame,
+    is_exact: bool,
+    /// When the engine last moved, unless its board is still empty.
+    moved_at: Option<Instant>,
+    /// How many of the game's moves the engine's board has.
+    told: usize,
+}
+
+impl<'a> Gomocup<'a> {
+    pub fn new(config: &'a EngineConfig, game: &Board) -> Self {
+        let (frame, is_exact) = (game.diagram().grid.frame, game.parameter("exact") == Some(1));
+        Self { config, frame, is_exact, moved_at: None, told: 0 }
+    }
+
+    fn pause(&self) {
+        if let Some(moved_at) = self.moved_at {
+            std::thread::sleep(PAUSE_AFTER_A_MOVE.saturating_sub(moved_at.elapsed()));
+        }
+    }
+
+    /// Sets up an empty board. The rule and the limits follow, since some engines forget them here.
+    fn start(&mut self, engine: &mut Connection, is_restart: bool) -> Result<(), Failure> {
+        (self.moved_at, self.told) = (None, 0);
+        let start = Command::Start { width: self.frame.width, height: self.frame.height };
+        if !(is_restart && is_known(engine, Command::Restart)? || is_known(engine, start)?) {
+            return Err(Failure::Fault(Reason::Crash, format!("does not know \"{start}\"")));
+        }
+        let EngineConfig { limits, options, .. } = self.config;
+        let base_ms = limits.tc.map(|tc| tc.base_ms);
+        let settings = [
+            (Key::Rule, Some(if self.is_exact { EXACTLY_FIVE } else { 0 })),
+            (Key::TimeoutTurn, Some(limits.movetime_ms.or(base_ms).unwrap_or(UNLIMITED))),
+            (Key::TimeoutMatch, Some(base_ms.unwrap_or(0))),
+            (Key::TimeIncrement, limits.tc.map(|tc| tc.increment_ms).filter(|&ms| ms > 0)),
+            (Key::MaxDepth, limits.depth.map(u64::from)),
+            (Key::MaxNode, limits.nodes),
+        ];
+        for (key, value) in settings {
+            value.map_or(Ok(()), |value| engine.send(Command::Info(key, value)))?;
+        }
+        options.iter().try_for_each(|(key, value)| engine.send(Command::OtherInfo { key, value }))
+    }
+
+    fn tell_time(&self, engine: &mut Connection, turn: &Turn) -> Result<(), Failure> {
+        let side = turn.history.board().side();
+        let left = turn.clocks.map(|clocks| clocks[side.index()].left().as_millis() as u64);
+        if let Some(left) = left.filter(|_| self.config.limits.movetime_ms.is_none()) {
+            engine.send(Command::Info(Key::TimeoutTurn, left))?;
+        }
+        engine.send(Command::Info(Key::TimeLeft, left.unwrap_or(UNLIMITED)))
+    }
+
+    /// Asks for a move in the briefest way that gives the engine the position.
+    fn ask(&self, engine: &mut Connection, history: &History) -> Result<(), Failure> {
+        let stones = stones(history);
+        let cell = |square| Cell::of(square, self.frame);
+        match (&stones[..], &history.plies()[self.told..]) {
+            ([], _) => return engine.send(Command::Begin),
+            (&[.., last], [_]) if self.told > 0 || stones.len() == 1 => {
+                return engine.send(Command::Turn(cell(last)));
+            }
+            _ => engine.send(Command::Board)?,
+        }
+        for (still_to_come, &square) in (0..stones.len()).rev().zip(&stones) {
+            let owner = [Owner::Opponent, Owner::Own][still_to_come % 2];
+            engine.send(Command::Stone(cell(square), owner))?;
+        }
+        engine.send(Command::Done)
+    }
+}
+
+/// The stones in the order played. Those of a fen are given an order in which the sides alternate.
+fn stones(history: &History) -> Vec<Square> {
+    let grid = history.start().diagram().grid;
+    let mut seconds = grid.holding('o');
+    let of_fen = grid.holding('x').flat_map(|first| [Some(first), seconds.next()]);
+    of_fen.chain(history.plies().iter().map(|ply| ply.target)).flatten().collect()
+}
+
+/// Sends a command that is answered by `OK`, or by `UNKNOWN` if the engine lacks it.
+fn is_known(engine: &mut Connection, command: Command) -> Result<bool, Failure> {
+    engine.send(command)?;
+    engine.expect("OK", None, |line| match Reply::parse(line)? {
+        Reply::Ok => Some(Ok(true)),
+        Reply::Unknown(_) => Some(Ok(false)),
+        Reply::Error(cause) => {
+            let detail = format!("refused the board or its settings: {}", quoted(cause));
+            Some(Err(Failure::Fault(Reason::Crash, detail)))
+        }
+        _ => None,
+    })?
+}
+
+impl Dialect for Gomocup<'_> {
+    fn objection(&self, game: &Board, _openings_have_fens: bool) -> Option<String> {
+        if game.name() != "tictactoe" || game.parameter("n") != Some(LINE_LENGTH) {
+            return Some(format!("Gomocup carries only five in a row, not {}", game.spec()));
+        }
+        self.config.options.iter().find_map(|(name, _)| match Key::named(name) {
+            _ if name.contains(' ') => Some(format!("Gomocup's keys are one word, unlike {name}")),
+            Some(Key::Rule) => Some("the rule is the game's: gomoku or gomoku:exact=true".into()),
+            None | Some(Key::MaxMemory | Key::ThreadNum) => None,
+            Some(_) => Some(format!("{name} is set by movetime, tc, depth and nodes")),
+        })
+    }
+
+    fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
+        self.start(engine, false)?;
+        // `INFO` has no answer, so this is how to hear of a refusal, and to wait for the tables.
+        self.start(engine, true)?;
+        let limits = &self.config.limits;
+        let warning = "is told depth and nodes as max_depth and max_node, which few engines read";
+        let needs_extensions = limits.depth.is_some() || limits.nodes.is_some();
+        Ok(needs_extensions.then(|| warning.to_owned()).into_iter().collect())
+    }
+
+    fn start_game(&mut self, engine: &mut Connection, _: &History, _: u64) -> Result<(), Failure> {
+        self.pause();
+        if self.moved_at.is_some() { self.start(engine, true) } else { Ok(()) }
+    }
+
+    fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure> {
+        self.pause();
+        engine.skip_unasked()?;
+        self.tell_time(engine, turn)?;
+        self.ask(engine, turn.history)?;
+        let (mut score, mut depth) = (None, None);
+        let answer = engine.expect("move", turn.allowance, |line| match Reply::parse(line)? {
+            Reply::Move(cell) => Some(Ok((cell, false))),
+            Reply::Suggest(cell) => Some(Ok((cell, true))),
+            Reply::Error(cause) | Reply::Unknown(cause) => Some(Err(quoted(cause))),
+            Reply::Progress { depth: plies, score: found } => {
+                if found.is_some() || score.is_none() {
+                    (score, depth) =
+                        (found.map(|it| Score::from_info(it, Flavor::Ugi)), Some(plies));
+                }
+                (turn.on_thought)(Thought { score, depth, line: "" });
+                None
+            }
+            Reply::Ok | Reply::About { .. } => None,
+        })?;
+        let elapsed = engine.answer_time();
+        let (cell, is_suggestion) = answer.map_err(|cause| {
+            Failure::Fault(Reason::IllegalMove, format!("refused to move: {cause}"))
+        })?;
+        if is_suggestion {
+            engine.send(Command::Play(cell))?;
+            let is_echo = |line: &str| (Reply::parse(line)? == Reply::Move(cell)).then_some(());
+            engine.expect("answer to PLAY", None, is_echo)?;
+        }
+        (self.moved_at, self.told) = (Some(Instant::now()), turn.history.plies().len() + 1);
+        let word = cell.square(self.frame).map_or_else(|| cell.to_string(), |it| it.to_string());
+        Ok(Answer { word, elapsed, score, depth })
+    }
+
+    fn farewell(&self) -> String {
+        Command::End.to_string()
+    }
+}

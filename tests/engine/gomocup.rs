@@ -1,0 +1,57 @@
+//! The Gomocup dialect.
+
+use crate::process::{Run, Session, assert_lines, plyline, transcript};
+
+/// The answers to `commands`, which are set apart by semicolons, with lines ended as on Windows.
+fn answers(commands: &str) -> Vec<String> {
+    let lines = transcript(commands.replace(';', "\r\n"));
+    lines.into_iter().filter(|line| !line.starts_with("MESSAGE")).collect()
+}
+
+#[test]
+fn x_runs_across_and_y_down_a_board_that_is_not_square() {
+    let own_four = "11,0,1;11,1,1;11,2,1;11,3,1;0,0,2;2,0,2;4,0,2;6,0,2";
+    let their_four = "0,6,2;1,6,2;2,6,2;3,6,2;5,0,1;7,0,1;9,0,1";
+    let commands =
+        format!("RECTSTART 12,7;INFO max_depth 2;BOARD;{own_four};DONE;BOARD;{their_four};DONE");
+    assert_lines(&answers(&commands), &["OK", "11,4", "4,6"]);
+}
+
+#[test]
+fn the_engine_plays_its_own_move_and_takes_stones_back() {
+    let mut engine = Session::start(&["--hash", "1"]);
+    engine.send("start 15\ninfo timeout_turn 0\nbegin");
+    let own = engine.until("...,...").pop().unwrap();
+    engine.send(&format!("TURN {own}\nTAKEBACK {own}\nTAKEBACK {own}\nPLAY 0,0\nEND"));
+    assert_lines(&engine.until_exit(), &["ERROR ... is occupied", "OK", "ERROR ...", "0,0"]);
+}
+
+#[test]
+fn each_bad_request_gets_one_refusal_and_the_session_goes_on() {
+    for (request, refusal) in [
+        ("TURN 15,0", "ERROR 15,0 is off the board..."),
+        ("TURN 7", "ERROR expected: TURN X,Y"),
+        ("BOARD;1,1,1;1,1,2;2,2,9;DONE", "ERROR 1,1 is occupied"),
+        ("BOARD;1,1,1;DONE", "ERROR it cannot be the turn..."),
+        ("INFO rule 4;BEGIN;INFO rule 0", "ERROR ...renju..."),
+        ("INFO rule 9;BEGIN;INFO rule 0", "ERROR ...caro..."),
+        ("INFO max_memory 1000;BEGIN;INFO max_memory 0", "ERROR max_memory..."),
+        ("SWAP2BOARD;DONE", "UNKNOWN ...swap2..."),
+        ("DANCE", "UNKNOWN ..."),
+    ] {
+        let lines = answers(&format!("START 15;INFO max_depth 1;INFO folder x;{request};TURN 7,7"));
+        assert_lines(&lines, &["OK", refusal, "...,..."]);
+    }
+    assert_lines(
+        &answers("ABOUT;START 4;START 21;BEGIN"),
+        &["name=\"plyline\", version=...", "ERROR ...", "ERROR ...", "ERROR ...START first"],
+    );
+    assert!(Run::of(plyline(&["--game", "quarto"]), "START 15").stdout.starts_with("ERROR"));
+}
+
+#[test]
+fn the_clock_bounds_a_move_whose_own_limit_is_an_hour() {
+    let commands =
+        "START 15;INFO timeout_turn 3600000;INFO timeout_match 3600000;INFO time_left 50";
+    assert_lines(&answers(&format!("{commands};TURN 7,7")), &["OK", "...,..."]);
+}
