@@ -1,6 +1,5 @@
 //! The strongest agent: a heuristic search and an exact solver, taking turns.
 
-use std::cmp::Reverse;
 use std::io;
 use std::path::Path;
 
@@ -13,6 +12,7 @@ use crate::search::alphabeta::deepening::{Deepening, Style};
 use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
+use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::{Candidate, Goal, Proof, RECALL_NODES, SolverHandle};
 use crate::search::proof::solver::{Prospect, Scale, Solver};
 use crate::search::proof::table::ProofTable;
@@ -96,7 +96,7 @@ impl<G: BestParts> Agent<G> for Best<G> {
                 remaining,
                 max_depth: task.limits.depth.unwrap_or(u32::MAX),
             },
-            proof: Some(Proof::new(handle, position, deepening.moves())),
+            proof: Some(Proof::new(handle, position, &deepening.moves())),
             deepening,
             solved: Vec::new(),
         };
@@ -183,9 +183,9 @@ impl<G: BestParts> MoveSearch<'_, G> {
                 if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
                     proof.survey(budget)?;
                     // A win that an earlier move proved is still in the table.
-                    proof.glance(budget, self.deepening.moves(), RECALL_NODES);
+                    proof.glance(budget, &self.deepening.moves(), RECALL_NODES);
                 }
-                proof.glance(budget, self.deepening.moves().take(1), nodes / 4);
+                proof.glance(budget, &[self.deepening.best_move()], nodes / 4);
             }
             self.prove(budget)
         });
@@ -197,17 +197,17 @@ impl<G: BestParts> MoveSearch<'_, G> {
         let floor = if self.task.multi_pv == 1 { proof.bounds().lower.clamp(0, 1) } else { 0 };
         let refuted =
             |mv| proof.candidates().iter().any(|it| it.mv == mv && it.bounds.upper < floor);
-        self.deepening.discard(refuted);
+        self.deepening.discard(&refuted);
     }
 
     /// Hands the search over to the solver, which gets surer step by step.
     fn solve_by_steps(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let Some(proof) = &mut self.proof else { return Ok(()) };
-        proof.prefer(self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
+        proof.prefer(&self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
         if self.task.multi_pv > 1 {
             return self.prove_in_order(budget);
         }
-        proof.solve_selectively(budget, Goal::Value, |budget, mv, verdict| {
+        proof.solve_selectively(budget, Goal::Value, &mut |budget, mv, verdict| {
             let estimated = |(value, certainty)| (Self::SCALE.estimate(value), certainty);
             self.deepening.adopt(mv, verdict.map(estimated));
             verdict.ok_or(Stopped)?;
@@ -226,7 +226,7 @@ impl<G: BestParts> MoveSearch<'_, G> {
         if let Some(proof) = &mut self.proof {
             let value = self.deepening.best_value();
             if !value::is_estimate(value) {
-                proof.prefer(self.deepening.moves(), Self::SCALE.nearest(value));
+                proof.prefer(&self.deepening.moves(), Self::SCALE.nearest(value));
             } else {
                 proof.solve(budget, Goal::Result)?;
             }
@@ -280,9 +280,9 @@ impl<G: BestParts> MoveSearch<'_, G> {
         if self.task.multi_pv == 1 {
             open = self.move_to_play(&open).into_iter().collect();
         }
-        open.sort_by_cached_key(|&it| {
-            let merit = line_of(it, it.bounds.upper).map(|line| line.score.merit());
-            (Reverse(merit), place_of(it.mv))
+        sort_by_key(&mut open, &|it| place_of(it.mv).map_or(-1, |place| place as i64));
+        sort_by_key(&mut open, &|&it| {
+            line_of(it, it.bounds.upper).map_or(i64::MAX, |line| -line.score.merit())
         });
         let open =
             (self.solved.len()..self.task.multi_pv.max(1)).zip(open).map_while(|(rank, it)| {

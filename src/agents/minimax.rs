@@ -8,7 +8,7 @@ use crate::search::alphabeta::deepening::{Deepening, Driver, Style};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value::{MAX_ESTIMATE, Value};
-use crate::search::ordering::{History, MoveQueue};
+use crate::search::ordering::{History, MoveQueue, sort_by_key};
 use crate::search::{Budget, Choice, Limits, Task};
 
 const DRIVERS: [(&str, Driver); 3] =
@@ -59,7 +59,7 @@ impl<G: ClassicParts> Minimax<G> {
     /// The moves worth a search: a win in one, else the evaluator's move by rote, else all.
     fn shortlist(&self, game: &G, position: &G::Position, task: &Task) -> Vec<Move> {
         let mut moves = task.root_moves(game, position);
-        moves.sort_by_key(|&mv| game.precedence(position, mv));
+        sort_by_key(&mut moves, &|&mv| game.precedence(position, mv).into());
         let win = Some(Outcome::Win(game.side(position)));
         let winning =
             moves.iter().copied().find(|&mv| game.outcome(&game.play(position, mv)) == win);
@@ -125,6 +125,7 @@ impl<G: ClassicParts> Evaluator<G> for Viewpoint<'_, G> {
     type State = ();
 
     const ASPIRATION: Value = 500;
+    const HAS_TIERS: bool = false;
 
     fn state(&self, _: &G, _: &G::Position) {}
 

@@ -1,6 +1,7 @@
 //! Picks, among equally good moves in a drawn or lost position, the one that is hardest to answer.
 
 use crate::rules::{Game, Move};
+use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::{Proof, SolverHandle};
 use crate::search::proof::solver::{Prospect, Solver};
 use crate::search::{Budget, Stopped};
@@ -33,25 +34,25 @@ pub fn hardest_to_answer<G: Game, S: Solver<G>>(
                 share_of_mistakes(handle, &handle.game.play(position, mv), value, hope, budget);
             share.ok().map(|share| share.map(|share| (mv, share)))
         };
-        let mut judged: Vec<(Move, f64)> = rivals.iter().map_while(judge).flatten().collect();
+        let mut judged: Vec<(Move, i64)> = rivals.iter().map_while(judge).flatten().collect();
         if judged.is_empty() {
             // A first ranking stands. Without one, only the proof's move is known to keep the value.
             return if hope == value { proof.best().mv } else { rivals[0] };
         }
-        judged.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sort_by_key(&mut judged, &|&(_, share)| -share);
         rivals = judged.into_iter().map(|(mv, _)| mv).collect();
     }
     rivals[0]
 }
 
-/// The share of the replies in `child` that give us more than `hope`; `None` if `child` does not keep `value`.
+/// The share, in millionths, of the replies in `child` that give us more than `hope`; `None` if `child` does not keep `value`.
 fn share_of_mistakes<G: Game, S: Solver<G>>(
     handle: SolverHandle<G, S>,
     child: &G::Position,
     value: i32,
     hope: i32,
     budget: &mut Budget,
-) -> Result<Option<f64>, Stopped> {
+) -> Result<Option<i64>, Stopped> {
     // Evident answers count no nodes, so the budget has to be asked.
     if budget.is_spent() {
         return Err(Stopped);
@@ -63,5 +64,5 @@ fn share_of_mistakes<G: Game, S: Solver<G>>(
     for reply in handle.game.moves(child) {
         mistakes += u32::from(handle.exceeds(budget, &handle.game.play(child, reply), hope)?);
     }
-    Ok(Some(f64::from(mistakes) / f64::from(handle.game.move_count(child).max(1))))
+    Ok(Some(1_000_000 * i64::from(mistakes) / i64::from(handle.game.move_count(child).max(1))))
 }

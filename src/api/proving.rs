@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::agents::Playable;
 use crate::rules::Move;
+use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::solver::{Scale, Solver, plies_to_end};
 use crate::search::proof::table::ProofTable;
@@ -93,7 +94,7 @@ pub(super) fn prove<G: Playable>(
         tables.large_is_used.store(true, Relaxed);
         solve_in(&tables.large, &mut budget).ok()
     })?;
-    solved.sort_by_key(|&(_, value)| -value);
+    sort_by_key(&mut solved, &|&(_, value)| (-value).into());
 
     let verdict = |value: i32| Verdict {
         result: value.cmp(&0),
@@ -126,7 +127,7 @@ fn best_of<G: Playable>(
     task: &Task,
     budget: &mut Budget,
 ) -> Result<(Move, i32), Stopped> {
-    let mut proof = Proof::new(handle, position, moves.iter().copied());
+    let mut proof = Proof::new(handle, position, moves);
     proof.survey(budget)?;
     if task.proof_book {
         proof.consult_book();
@@ -134,7 +135,7 @@ fn best_of<G: Playable>(
     if !proof.has_reached(goal) {
         proof.look_for_quick_end(budget);
     }
-    proof.solve_selectively(budget, goal, |_, _, _| Ok(()))?;
+    proof.solve_selectively(budget, goal, &mut |_, _, _| Ok(()))?;
     proof.solve(budget, goal)?;
     let value = proof.bounds().lower;
     Ok((proof.best().mv, if goal == Goal::Result { value.signum() } else { value }))

@@ -122,7 +122,7 @@ impl<G: BestParts> Author<'_, G> {
 
         scratch.proofs.forget();
         let fresh = SolverHandle { table: &scratch.proofs, ..self.handle };
-        let mut proof = Proof::new(fresh, position, game.moves(position));
+        let mut proof = Proof::new(fresh, position, &game.moves(position).collect::<Vec<_>>());
         proof.survey(budget)?;
         if budget.slice(self.scope.easy_nodes, |budget| proof.solve(budget, Goal::Result)).is_ok() {
             return Ok(None);
@@ -138,7 +138,7 @@ impl<G: BestParts> Author<'_, G> {
                 while !search.is_finished() && search.deepen(budget).is_ok() {}
             },
         );
-        let mut proof = Proof::new(self.handle, position, search.moves());
+        let mut proof = Proof::new(self.handle, position, &search.moves());
         proof.solve(budget, Goal::Result)?;
         Ok(Some(Entry { result: proof.bounds().lower.signum(), mv: proof.best().mv }))
     }

@@ -133,4 +133,10 @@ pub trait Game: Send + Sync + 'static {
     ///
     /// Only code that is inlined into `work` benefits, so a recursive search calls this at each node.
     fn accelerated<R>(&self, work: impl FnOnce() -> R) -> R;
+
+    /// Like [`Game::accelerated`], for work that is not worth the build time of a copy for each tier.
+    #[inline(always)]
+    fn compiled_once<R>(&self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 }

@@ -11,7 +11,7 @@ pub fn perft<G: Game>(
     depth: u32,
     stop: &AtomicBool,
 ) -> Option<u64> {
-    game.accelerated(
+    game.compiled_once(
         #[inline(always)]
         || match depth {
             0 => Some(1),

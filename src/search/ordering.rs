@@ -79,6 +79,25 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
     }
 }
 
+/// A stable sort by rising `key`. The standard sort is large, so all games share one copy of it.
+pub fn sort_by_key<T: Copy>(items: &mut [T], key: &dyn Fn(&T) -> i64) {
+    #[inline(never)]
+    fn sort(keyed: &mut [(i64, usize)]) {
+        keyed.sort_unstable();
+    }
+    let unsorted = items.to_vec();
+    let mut keyed: Vec<(i64, usize)> = unsorted.iter().map(key).zip(0..).collect();
+    sort(&mut keyed);
+    items.iter_mut().zip(keyed).for_each(|(item, (_, place))| *item = unsorted[place]);
+}
+
+/// Brings `favourites` to the front of `items`, in their order.
+pub fn prefer<T: Copy>(items: &mut [T], favourites: &[Move], move_of: fn(&T) -> Move) {
+    let mut places = [u16::MAX; Move::LIMIT];
+    (0..).zip(favourites).for_each(|(place, mv)| places[mv.index() as usize] = place);
+    sort_by_key(items, &|item| places[move_of(item).index() as usize].into());
+}
+
 /// How often each move has lately refuted the move before it, from 0 to [`History::MAX`].
 pub struct History([[u16; Move::LIMIT]; 2]);
 

@@ -185,4 +185,10 @@ impl<K: Kernel> Game for Othello<K> {
     fn accelerated<R>(&self, work: impl FnOnce() -> R) -> R {
         self.kernel.run(work)
     }
+
+    /// The tier is part of this type, so there is one copy anyway.
+    #[inline(always)]
+    fn compiled_once<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.kernel.run(work)
+    }
 }

@@ -8,7 +8,7 @@ use super::node::{Node, Searcher, Window};
 use super::transposition::TranspositionTable;
 use super::value::{self, INFINITY, Value};
 use crate::rules::{Game, Move};
-use crate::search::ordering::{History, MoveQueue};
+use crate::search::ordering::{History, MoveQueue, prefer, sort_by_key};
 use crate::search::{Bound, Budget, Line, Score, Stopped, Task};
 
 /// The certainty of a search that reached the end of the game with reductions. Nothing measures their error.
@@ -95,6 +95,7 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
 
 impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     /// Prepares to search a position whose game is not over.
+    #[inline(never)]
     pub fn new(
         game: &'a G,
         evaluator: &'a E,
@@ -121,9 +122,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             Candidates::Complete | Candidates::Likely => queue.into_sorted(),
         };
         let mut moves = task.root_moves(game, position);
-        moves.sort_by_cached_key(|mv| {
-            favourites.iter().position(|favourite| favourite == mv).unwrap_or(usize::MAX)
-        });
+        prefer(&mut moves, &favourites, |&mv| mv);
         let remaining = game.remaining(position);
         let thread = || {
             Mutex::new(ThreadData {
@@ -158,24 +157,24 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     }
 
     /// The root moves, best first.
-    pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.moves.iter().map(|rated| rated.mv)
+    pub fn moves(&self) -> Vec<Move> {
+        self.moves.iter().map(|rated| rated.mv).collect()
     }
 
     /// Stops searching the moves that are `refuted`, but for those that fill the lines, unless all of them are.
-    pub fn discard(&mut self, refuted: impl Fn(Move) -> bool) {
+    pub fn discard(&mut self, refuted: &dyn Fn(Move) -> bool) {
         let is_out = |rated: &Rated| refuted(rated.mv) || value::is_loss(rated.value);
         let sound = self.moves.iter().filter(|rated| !is_out(rated)).count();
         let has_hope = sound > 0 && !value::is_loss(self.best_value());
         if let Some(set_aside) = self.set_aside.as_mut().filter(|_| has_hope) {
-            self.moves.sort_by_key(is_out);
+            sort_by_key(&mut self.moves, &|rated| is_out(rated).into());
             set_aside.extend(self.moves.drain(sound.max(self.lines)..));
         }
     }
 
     /// Takes `mv` as the best move on the word of a selective solve, with its value and certainty if it got that far.
     pub fn adopt(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
-        let place = self.moves().position(|known| known == mv).unwrap_or(0);
+        let place = self.moves.iter().position(|known| known.mv == mv).unwrap_or(0);
         let (value, depth) = match verdict {
             Some((value, certainty)) => {
                 self.adopted_certainty = Some(certainty);
@@ -213,6 +212,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     }
 
     /// Searches one ply deeper.
+    #[inline(never)]
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let depth = self.depth + 1;
         let thread = |number: usize| self.threads[number].lock().expect("a search does not panic");
@@ -271,6 +271,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.moves.first().filter(|rated| rated.depth > 0).map(|rated| self.line(rated))
     }
 
+    #[inline(never)]
     fn line(&self, rated: &Rated) -> Line {
         let remaining = self.game.remaining(&self.root.position);
         let mut position = self.root.position;
@@ -383,8 +384,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     fn break_tie(&mut self, root: &Node<G, E>, moves: &mut [Rated]) -> Result<(), Stopped> {
         let best = moves[0];
         let mut places: Vec<usize> = (0..moves.len()).collect();
-        places
-            .sort_by_key(|&at| self.evaluator.precedence(self.game, &root.position, moves[at].mv));
+        sort_by_key(&mut places, &|&at| {
+            self.evaluator.precedence(self.game, &root.position, moves[at].mv).into()
+        });
         for place in places.into_iter().take_while(|&place| place > 0) {
             let as_good = Window::above(best.value - 1);
             let mut rival = [moves[place]];
@@ -437,6 +439,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 
     /// The best value among `moves`, as a search in `window` gives it. A move that beats `alpha` goes to the front.
+    #[inline(never)]
     fn search_root(
         &mut self,
         root: &Node<G, E>,

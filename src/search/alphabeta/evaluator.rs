@@ -35,6 +35,9 @@ pub trait Evaluator<G: Game>: Sync {
     /// The least depth at which a node is worth a look in the table.
     const TABLE_DEPTH: u32 = 1;
 
+    /// Whether the search is worth compiling for each CPU tier.
+    const HAS_TIERS: bool = true;
+
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 
     /// The state of `after`, which is one move on from `before`.

@@ -95,6 +95,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     /// The value for the parent of the move to `child`, searched `depth` plies further.
     ///
     /// Every move but the first gets a null-window search, `reduction` plies less deep (late move reduction), and a re-search if it fails high.
+    #[inline(never)]
     pub fn try_move(
         &mut self,
         child: &Node<G, E>,
@@ -131,13 +132,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
     /// The node's value if it lies inside `window`; otherwise a bound on the side where it fell out.
     fn search(&mut self, node: &Node<G, E>, depth: u32, window: Window) -> Result<Value, Stopped> {
-        self.game.accelerated(
+        let game = self.game;
+        let work = {
             #[inline(always)]
             || match self.leaf_value(node, depth)? {
                 Some(value) => Ok(value),
                 None => self.expand(node, depth, window),
-            },
-        )
+            }
+        };
+        if E::HAS_TIERS { game.accelerated(work) } else { game.compiled_once(work) }
     }
 
     /// Counts the node, and gives its value if the search ends there.

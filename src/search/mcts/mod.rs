@@ -71,7 +71,7 @@ pub fn search<G: Playouts>(
         plies_since_poll: 0,
         next_report: (FIRST_REPORT, LONGEST_SILENCE),
     };
-    let _: Result<(), Stopped> = game.accelerated(
+    let _: Result<(), Stopped> = game.compiled_once(
         #[inline(always)]
         || search.run(limit),
     );

@@ -4,7 +4,7 @@ use super::book::Entry;
 use super::solver::{Scale, Solver, SolverContext};
 use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move};
-use crate::search::{Budget, Stopped};
+use crate::search::{Budget, Stopped, ordering};
 
 /// What it takes to find a proof again in the table.
 pub const RECALL_NODES: u64 = 8;
@@ -35,6 +35,7 @@ impl<G, S> Copy for SolverHandle<'_, G, S> {}
 
 impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
     /// What is known without a search of any position, finished or not.
+    #[inline(never)]
     pub fn evident_bounds(&self, position: &G::Position) -> Bounds {
         let Self { game, solver, .. } = *self;
         match game.outcome(position) {
@@ -46,6 +47,7 @@ impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
     }
 
     /// Narrows the `known` bounds of `position` until they tell whether its value exceeds `alpha`.
+    #[inline(never)]
     fn narrow(
         &self,
         budget: &mut Budget,
@@ -83,6 +85,9 @@ pub struct Candidate {
     pub bounds: Bounds,
 }
 
+/// Hears the best move of a selective solve and, unless it was stopped, its value and certainty.
+pub type AfterStep<'a> = dyn FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped> + 'a;
+
 /// A proof of which root move is best. It can be stopped and taken up again.
 pub struct Proof<'a, G: Game, S> {
     handle: SolverHandle<'a, G, S>,
@@ -94,31 +99,29 @@ pub struct Proof<'a, G: Game, S> {
 
 impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     /// Starts on the best of `moves`, which are legal and not none.
-    pub fn new(
-        handle: SolverHandle<'a, G, S>,
-        position: &G::Position,
-        moves: impl IntoIterator<Item = Move>,
-    ) -> Self {
-        let candidate = |mv| Candidate {
+    #[inline(never)]
+    pub fn new(handle: SolverHandle<'a, G, S>, position: &G::Position, moves: &[Move]) -> Self {
+        let candidate = |&mv| Candidate {
             mv,
             bounds: handle.evident_bounds(&handle.game.play(position, mv)).negated(),
         };
         Self {
             handle,
             position: *position,
-            candidates: moves.into_iter().map(candidate).collect(),
+            candidates: moves.iter().map(candidate).collect(),
             guess: 0,
             selectivity: 0,
         }
     }
 
     /// Orders the moves as the solver would.
+    #[inline(never)]
     pub fn survey(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let SolverHandle { game, solver, table } = self.handle;
         let survey = budget.solo(|worker| {
             solver.survey(game, SolverContext { table, worker, selectivity: 0 }, &self.position)
         })?;
-        self.prefer(survey.favourites, survey.guess);
+        self.prefer(&survey.favourites, survey.guess);
         Ok(())
     }
 
@@ -140,13 +143,13 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
                 as_child.into_iter().chain(as_move).fold(candidate.bounds, Bounds::narrowed);
         }
         let mv = root?.mv;
-        self.prefer([mv], self.guess);
+        self.prefer(&[mv], self.guess);
         Some(self.best()).filter(|best| best.mv == mv)
     }
 
     /// Spends up to `nodes` on each of `moves`, to see whether it wins.
-    pub fn glance(&mut self, budget: &mut Budget, moves: impl Iterator<Item = Move>, nodes: u64) {
-        for mv in moves {
+    pub fn glance(&mut self, budget: &mut Budget, moves: &[Move], nodes: u64) {
+        for &mv in moves {
             let is_won = self.bounds().lower > 0;
             if let Some(place) = self.candidates.iter().position(|it| it.mv == mv && !is_won) {
                 let _: Result<bool, Stopped> =
@@ -156,10 +159,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Has `favourites` tried first, in their order, and `guess` tested first.
-    pub fn prefer(&mut self, favourites: impl IntoIterator<Item = Move>, guess: i32) {
-        let mut places = [u16::MAX; Move::LIMIT];
-        (0..).zip(favourites).for_each(|(place, mv)| places[mv.index() as usize] = place);
-        self.candidates.sort_by_key(|candidate| places[candidate.mv.index() as usize]);
+    pub fn prefer(&mut self, favourites: &[Move], guess: i32) {
+        ordering::prefer(&mut self.candidates, favourites, |candidate| candidate.mv);
         self.guess = guess;
     }
 
@@ -168,6 +169,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// The bounds on the value of the best move.
+    #[inline(never)]
     pub fn bounds(&self) -> Bounds {
         let greater = |a: Bounds, b: Bounds| Bounds {
             lower: a.lower.max(b.lower),
@@ -188,7 +190,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     /// Makes `mv` the best move. The value must be proven, and `mv` must achieve it.
     pub fn accept(&mut self, mv: Move) {
         let bounds = self.bounds();
-        self.prefer([mv], self.guess);
+        self.prefer(&[mv], self.guess);
         self.candidates[0].bounds = bounds;
     }
 
@@ -200,19 +202,18 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
 
     /// Runs the solver's ladder of selective solves, each surer than the last. They prove nothing:
     /// only the order of the moves and a guess at the value are kept, even from one that is stopped.
-    ///
-    /// `after_step` hears the best move and, unless the step was stopped, its value and certainty.
     pub fn solve_selectively(
         &mut self,
         budget: &mut Budget,
         goal: Goal,
-        mut after_step: impl FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped>,
+        after_step: &mut AfterStep,
     ) -> Result<(), Stopped> {
         let SolverHandle { game, solver, .. } = self.handle;
         for &selectivity in solver.selectivities(game, &self.position) {
             let mut step = Self { candidates: self.candidates.clone(), selectivity, ..*self };
             let result = step.solve(budget, goal);
-            self.prefer(step.candidates.iter().map(|candidate| candidate.mv), step.guess);
+            let order: Vec<Move> = step.candidates.iter().map(|candidate| candidate.mv).collect();
+            self.prefer(&order, step.guess);
             let verdict = result.ok().map(|()| (self.guess, solver.certainty(selectivity)));
             after_step(budget, self.best().mv, verdict).and(result)?;
         }
@@ -234,6 +235,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Goes on until `goal` is reached.
+    #[inline(never)]
     pub fn solve(&mut self, budget: &mut Budget, goal: Goal) -> Result<(), Stopped> {
         loop {
             let bounds = self.open_question(goal);
@@ -278,6 +280,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Finds whether any move is worth more than `alpha`, and brings such a move to the front.
+    #[inline(never)]
     fn test(&mut self, budget: &mut Budget, alpha: i32) -> Result<(), Stopped> {
         let known = self.candidates.iter().position(|candidate| candidate.bounds.lower > alpha);
         for place in known.unwrap_or(0)..self.candidates.len() {
@@ -289,6 +292,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Finds whether the move at `place` is worth more than `alpha`, and if so brings it to the front.
+    #[inline(never)]
     fn test_move(
         &mut self,
         budget: &mut Budget,
@@ -315,7 +319,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         let next = |&mv: &Move| {
             (position, value) = (game.play(&position, mv), -value);
             game.outcome(&position).is_none().then_some(())?;
-            Self::new(self.handle, &position, game.moves(&position)).move_worth(budget, value).ok()
+            let moves: Vec<Move> = game.moves(&position).collect();
+            Self::new(self.handle, &position, &moves).move_worth(budget, value).ok()
         };
         std::iter::successors(Some(best.mv), next).collect()
     }
