@@ -36,14 +36,18 @@ const fn number(key: &'static str, default: u32, range: RangeInclusive<u32>) -> 
     Parameter { key, default, range: Some(range) }
 }
 
+const fn flag(key: &'static str) -> Parameter {
+    Parameter { key, default: 0, range: None }
+}
+
 /// Opens a game of lines on the narrowest bitboard that holds it.
 macro_rules! open_lines {
-    ($game:ident, $values:ident, $tier:ident) => {{
+    ($game:ident, $values:ident, $($argument:expr),+) => {{
         let size = Size { width: $values[0], height: $values[1], line: $values[2] };
         match size.bits() {
-            ..=64 => erase($game::<u64>::new(size, $tier)),
-            65..=128 => erase($game::<u128>::new(size, $tier)),
-            _ => erase($game::<Wide>::new(size, $tier)),
+            ..=64 => erase($game::<u64>::new(size, $($argument),+)),
+            65..=128 => erase($game::<u128>::new(size, $($argument),+)),
+            _ => erase($game::<Wide>::new(size, $($argument),+)),
         }
     }};
 }
@@ -52,9 +56,14 @@ pub static GAMES: [Entry; 5] = [
     Entry {
         name: "tictactoe",
         aliases: &["ttt", "tic-tac-toe"],
-        presets: &[("gomoku", &[15, 15, 5])],
-        parameters: &[number("w", 3, 1..=19), number("h", 3, 1..=19), number("n", 3, 1..=19)],
-        open: |values, tier| open_lines!(TicTacToe, values, tier),
+        presets: &[("gomoku", &[15, 15, 5, 0])],
+        parameters: &[
+            number("w", 3, 1..=20),
+            number("h", 3, 1..=20),
+            number("n", 3, 1..=20),
+            flag("exact"),
+        ],
+        open: |values, tier| open_lines!(TicTacToe, values, values[3] != 0, tier),
     },
     Entry {
         name: "connect",
@@ -74,7 +83,7 @@ pub static GAMES: [Entry; 5] = [
         name: "quarto",
         aliases: &[],
         presets: &[],
-        parameters: &[Parameter { key: "squares", default: 0, range: None }],
+        parameters: &[flag("squares")],
         open: |values, tier| erase(Quarto::new(values[0] != 0, tier)),
     },
     Entry {
@@ -145,7 +154,7 @@ impl Variant {
         Ok(Self { entry, values })
     }
 
-    /// The plain spec: the bare name with the defaults, and every parameter otherwise.
+    /// The plain spec: the bare name with the defaults, and otherwise every number and each flag that is set.
     pub fn spec(&self) -> String {
         if self.values == self.entry.defaults() {
             return self.entry.name.to_owned();
@@ -155,6 +164,7 @@ impl Variant {
             .parameters
             .iter()
             .zip(&self.values)
+            .filter(|&(parameter, &value)| parameter.range.is_some() || value != 0)
             .map(|(parameter, &value)| parameter.written(value));
         format!("{}:{}", self.entry.name, written.collect::<Vec<_>>().join(","))
     }

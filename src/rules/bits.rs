@@ -162,14 +162,14 @@ macro_rules! bits_for_integer {
 bits_for_integer!(u64);
 bits_for_integer!(u128);
 
-/// Enough cells for a 19x19 board with a spare row.
+/// Enough cells for a 20x20 board with a spare row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Wide([u64; 6]);
+pub struct Wide([u64; 7]);
 
 impl Wide {
     #[inline(always)]
     fn from_fn(mut word: impl FnMut(usize) -> u64) -> Self {
-        Self([word(0), word(1), word(2), word(3), word(4), word(5)])
+        Self([word(0), word(1), word(2), word(3), word(4), word(5), word(6)])
     }
 
     /// A word, or zero past either end.
@@ -180,10 +180,10 @@ impl Wide {
 }
 
 impl Bits for Wide {
-    const WORDS: usize = 6;
+    const WORDS: usize = 7;
     const EMPTY: Self = Self([0; Self::WORDS]);
 
-    type PerCell = [u32; 6 * 64];
+    type PerCell = [u32; 7 * 64];
     const ZERO_PER_CELL: Self::PerCell = [0; _];
 
     #[inline(always)]
@@ -193,7 +193,7 @@ impl Bits for Wide {
 
     #[inline(always)]
     fn from_word(word: u64) -> Self {
-        Self([word, 0, 0, 0, 0, 0])
+        Self([word, 0, 0, 0, 0, 0, 0])
     }
 
     #[inline(always)]
@@ -287,7 +287,7 @@ mod tests {
     #[test]
     fn wide_shifts_move_each_cell_and_drop_those_that_fall_off() {
         let mut rng = seeded(1);
-        for distance in 0..400 {
+        for distance in 0..500 {
             let cells: Vec<u32> = (0..Wide::CELLS).filter(|_| rng.random_bool(0.2)).collect();
             let set = Wide::of(cells.iter().copied());
             let raised =

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 /// No position of any game has more moves than this, and no game is longer.
-pub const MAX_MOVES: usize = 19 * 19;
+pub const MAX_MOVES: usize = 20 * 20;
 
 /// One of the two players. They strictly alternate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

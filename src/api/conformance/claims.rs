@@ -8,12 +8,13 @@ use crate::rules::random::{derive_seed, seeded};
 use crate::search::{Bound, Limits, Line, Report, Score, Task};
 
 /// Each game, and how many plies before the end of a random game its positions are taken.
-const ENDINGS: [(&str, usize); 7] = [
+const ENDINGS: [(&str, usize); 8] = [
     ("othello", 9),
     ("othello", 18),
     ("connect:w=5,h=5", 9),
     ("connect:w=6,h=4,n=3", 5),
     ("ttt:w=5,h=4,n=3", 5),
+    ("ttt:w=5,h=3,n=3,exact=true", 5),
     ("quarto", 2),
     ("isolation:w=6,h=5", 9),
 ];

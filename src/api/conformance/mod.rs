@@ -15,13 +15,15 @@ use super::Board;
 use crate::rules::Move;
 use crate::rules::random::Rng;
 
-const SPECS: [&str; 19] = [
+const SPECS: [&str; 21] = [
     "tictactoe",
     "tictactoe:w=1,h=1,n=1",
     "tictactoe:w=5,h=1,n=2",
     "tictactoe:w=4,h=3,n=19",
     "tictactoe:w=9,h=9,n=4",
     "tictactoe:w=19,h=19,n=6",
+    "tictactoe:w=5,h=4,n=3,exact=true",
+    "tictactoe:w=20,h=20,n=5,exact=true",
     "connect",
     "connect:w=1,h=19,n=2",
     "connect:w=8,h=7,n=5",

@@ -59,13 +59,16 @@ fn solve(board: &Board, question: Question, threads: usize) -> Answer {
 }
 
 /// For each game, the most empty cells that plain minimax gets through quickly.
-const ENDINGS: [(&str, usize); 20] = [
+const ENDINGS: [(&str, usize); 23] = [
     ("tictactoe", 9),
     ("tictactoe:w=2,h=2,n=1", 4),
     ("tictactoe:w=4,h=4,n=3", 8),
     ("tictactoe:w=5,h=4,n=4", 7),
     ("tictactoe:w=9,h=8,n=7", 6),
     ("tictactoe:w=12,h=11,n=8", 6),
+    ("tictactoe:w=5,h=3,n=3,exact=true", 8),
+    ("tictactoe:w=9,h=1,n=2,exact=true", 8),
+    ("tictactoe:w=6,h=5,n=4,exact=true", 7),
     ("connect", 13),
     ("connect:w=4,h=3,n=3", 11),
     ("connect:w=4,h=5,n=4", 12),

@@ -100,6 +100,20 @@ impl<B: Bits> Geometry<B> {
         )
     }
 
+    /// The stones that lie in a winning line. If it has to be `exact`, a longer one does not count.
+    #[inline(never)]
+    pub fn in_lines(&self, stones: B, exact: bool) -> B {
+        let mut cells = B::EMPTY;
+        for step in self.size.steps() {
+            let mut starts = run_starts(stones, step, self.size.line);
+            if exact {
+                starts = starts & !stones.up(step) & !stones.down(self.size.line * step);
+            }
+            cells = (0..self.size.line).fold(cells, |cells, along| cells | starts.up(along * step));
+        }
+        cells
+    }
+
     /// The cells, taken or not, where one more stone would give `stones` a line.
     #[inline(always)]
     pub fn completions(&self, stones: B) -> B {

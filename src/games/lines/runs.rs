@@ -14,7 +14,7 @@ use crate::rules::spec::{Spec, SpecError};
 use crate::search::mcts::MAX_LEVEL;
 
 /// One more than the stones in the longest line.
-const COUNTS: usize = 20;
+const COUNTS: usize = 21;
 pub const MAX_WEIGHT: f64 = 1e18;
 
 pub const LISTING: Listing = Listing::new(
@@ -61,7 +61,7 @@ impl RunWeights {
             }
             Some(path) => model::load(Path::new(path))?,
         };
-        let expected = "up to 19 numbers from 0 to 1e18, joined by /";
+        let expected = "up to 20 numbers from 0 to 1e18, joined by /";
         let weights = spec.value("weights", expected, |text| {
             let weights = text.split('/').map(|weight| weight.trim().parse().ok());
             weights.collect::<Option<Vec<f64>>>().filter(|weights| are_weights(weights))

@@ -20,7 +20,7 @@ pub struct Segments<B> {
 
 /// A side's live segments by the stones they lack: a byte for each of 1, 2, 3 and 4, from the high end.
 ///
-/// Those that lack more are not counted. A cell lies in at most 76 segments, so its bytes cannot overflow.
+/// Those that lack more are not counted. A cell lies in at most 80 segments, so its bytes cannot overflow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chances(u32);
 

@@ -1,7 +1,6 @@
 //! A position in a game of lines.
 
 use super::Geometry;
-use super::geometry::run_starts;
 use crate::rules::bits::Bits;
 use crate::rules::diagram::Diagram;
 use crate::rules::grid::{EMPTY, Grid};
@@ -64,18 +63,15 @@ impl<B: Bits> Stones<B> {
         })
     }
 
-    pub fn diagram(&self, geometry: &Geometry<B>) -> Diagram {
-        let size = geometry.size;
-        let mut lines = B::EMPTY;
-        for step in size.steps() {
-            let starts = run_starts(self.theirs(), step, size.line);
-            lines = (0..size.line).fold(lines, |lines, along| lines | starts.up(along * step));
-        }
+    /// `exact` is as in [`Geometry::in_lines`].
+    pub fn diagram(&self, geometry: &Geometry<B>, exact: bool) -> Diagram {
+        let (size, lines) = (geometry.size, geometry.in_lines(self.theirs(), exact));
         let winning = size.frame().squares().filter(|&square| lines.has(size.index(square)));
         Diagram { winning: winning.collect(), ..Diagram::plain(self.grid(geometry)) }
     }
 
-    pub fn parse(geometry: &Geometry<B>, fen: &str) -> Result<Self, FenError> {
+    /// `exact` is as in [`Geometry::in_lines`].
+    pub fn parse(geometry: &Geometry<B>, exact: bool, fen: &str) -> Result<Self, FenError> {
         let ([rows], side) = fen_fields(fen, ROWS_AND_SIDE)?;
         let grid = Grid::parse(rows, geometry.size.frame(), "xo")?;
         let stones_of = |side: Side| {
@@ -85,10 +81,10 @@ impl<B: Bits> Stones<B> {
         if theirs.count() != own.count() + side.index() as u32 {
             return Err(FenError::Impossible("the numbers of stones do not fit the side to move"));
         }
-        if geometry.has_line(own) {
+        if geometry.in_lines(own, exact).any() {
             return Err(FenError::Impossible("the side to move already has a line"));
         }
         let taken = own | theirs;
-        Ok(Self { own, taken, count: taken.count(), lost: geometry.has_line(theirs) })
+        Ok(Self { own, taken, count: taken.count(), lost: geometry.in_lines(theirs, exact).any() })
     }
 }

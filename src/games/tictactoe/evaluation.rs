@@ -22,6 +22,14 @@ const THREAT_NODES: u32 = 12;
 pub struct Threats<B>(pub Segments<B>);
 
 impl<B: Bits> Threats<B> {
+    /// Drops the threats that would make too long a line.
+    #[inline(always)]
+    fn sifted(game: &TicTacToe<B>, position: &Stones<B>, mut outlook: Outlook<B>) -> Outlook<B> {
+        outlook.own.threats = game.sifted(position.own, outlook.own.threats);
+        outlook.theirs.threats = game.sifted(position.theirs(), outlook.theirs.threats);
+        outlook
+    }
+
     /// The value, if the threats decide the game within two moves.
     #[inline(always)]
     fn verdict(remaining: u32, outlook: &Outlook<B>) -> Option<Value> {
@@ -70,7 +78,7 @@ impl<B: Bits> Threats<B> {
         for cell in cells.cells() {
             *nodes = nodes.checked_sub(1)?;
             let taken = position.taken | B::cell(cell);
-            let threats = game.geometry.completions(own | B::cell(cell)) & !taken;
+            let threats = game.threats(own | B::cell(cell), taken);
             if threats.several() {
                 return Some(value::win(game.remaining(position) - 3));
             }
@@ -81,8 +89,9 @@ impl<B: Bits> Threats<B> {
                 lost: false,
             };
             let follow_ups = self.follow_ups(game, &next, cell);
-            if follow_ups.any()
-                && !(game.geometry.completions(next.theirs()) & !next.taken).any()
+            if threats.any()
+                && follow_ups.any()
+                && !game.threats(next.theirs(), next.taken).any()
                 && let Some(win) = self.vcf(game, &next, follow_ups, nodes)
             {
                 return Some(win);
@@ -95,19 +104,23 @@ impl<B: Bits> Threats<B> {
 impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
     type State = Outlook<B>;
 
-    fn state(&self, _: &TicTacToe<B>, position: &Stones<B>) -> Outlook<B> {
-        self.0.outlook(position)
+    fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Outlook<B> {
+        Self::sifted(game, position, self.0.outlook(position))
     }
 
     #[inline(always)]
     fn advance(
         &self,
-        _: &TicTacToe<B>,
+        game: &TicTacToe<B>,
         outlook: &Outlook<B>,
         before: &Stones<B>,
         after: &Stones<B>,
     ) -> Outlook<B> {
-        self.0.advance(outlook, before, (before.taken ^ after.taken).first())
+        Self::sifted(
+            game,
+            after,
+            self.0.advance(outlook, before, (before.taken ^ after.taken).first()),
+        )
     }
 
     #[inline(always)]
@@ -164,8 +177,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
     }
 
     fn parries(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
-        let urgent = game.geometry.completions(position.theirs()) & !position.taken;
-        urgent.cells().map(Move::new).collect()
+        game.threats(position.theirs(), position.taken).cells().map(Move::new).collect()
     }
 
     #[inline(always)]

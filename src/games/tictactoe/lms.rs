@@ -68,7 +68,8 @@ impl LineWeights {
 
     /// Learns on the 3x3 board, and calls `on_game` after each game. `None` if the weights diverge.
     pub fn learn(course: &Course, on_game: impl FnMut()) -> Option<Self> {
-        let game = TicTacToe::<u64>::new(Size { width: 3, height: 3, line: 3 }, Tier::chosen());
+        let game =
+            TicTacToe::<u64>::new(Size { width: 3, height: 3, line: 3 }, false, Tier::chosen());
         let weights = Learner::new(&game, LineCounts::new(&game), course).run(on_game);
         Some(Self { weights: weights.map(model::rounded) }).filter(Self::is_sound)
     }

@@ -1,4 +1,4 @@
-//! Tic-tac-toe on any rectangle, gomoku included: a line of N or more wins.
+//! Tic-tac-toe on any rectangle, gomoku included: a line of N wins.
 
 mod classic;
 mod evaluation;

@@ -1,7 +1,7 @@
 //! The exact solver for tic-tac-toe on any rectangle.
 //!
 //! One more stone never hurts its owner. So a cell in no live segment need not be tried, nor one whose
-//! live segments all hold some other empty cell.
+//! live segments all hold some other empty cell. Under the exact rule it can hurt, and every cell is tried.
 
 use super::TicTacToe;
 use crate::games::lines::Stones;
@@ -35,7 +35,7 @@ struct Tally {
 struct Census<B: Bits> {
     /// The mover's, then the opponent's.
     sides: [Tally; 2],
-    /// The cells, taken or not, of all live segments.
+    /// The cells, taken or not, that matter: those of all live segments.
     live: B,
     /// For each empty cell, the potential of both sides' segments through it.
     urgency: B::PerCell,
@@ -46,8 +46,11 @@ impl<B: Bits> Potentials<B> {
     fn census(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Census<B> {
         let (line, remaining) = (game.geometry.size.line, game.remaining(position));
         let no_segment = Tally { potential: 0, lacking: u32::from(u16::MAX) };
-        let mut census =
-            Census { sides: [no_segment; 2], live: B::EMPTY, urgency: B::ZERO_PER_CELL };
+        let mut census = Census {
+            sides: [no_segment; 2],
+            live: if game.exact { game.geometry.board } else { B::EMPTY },
+            urgency: B::ZERO_PER_CELL,
+        };
         let stones = [position.own, position.theirs()];
         let moves_left = [remaining.div_ceil(2), remaining / 2];
         for segment in &self.0.all {
@@ -144,7 +147,7 @@ impl<B: Bits> Search<'_, '_, B> {
     fn expand(&mut self, position: &Stones<B>, alpha: i32) -> Result<i32, Stopped> {
         self.context.worker.tick()?;
         let (game, remaining) = (self.game, self.game.remaining(position));
-        let threats = |stones| game.geometry.completions(stones) & !position.taken;
+        let threats = |stones| game.threats(stones, position.taken);
         if threats(position.own).any() {
             return Ok(win_in(1, remaining));
         }
@@ -188,7 +191,7 @@ impl<B: Bits> Search<'_, '_, B> {
             |mv| game.key(&child(mv)),
             #[inline(always)]
             |search, mv| {
-                if search.solver.is_dominated(position, &census, mv.index()) {
+                if !game.exact && search.solver.is_dominated(position, &census, mv.index()) {
                     return Ok(bounds.lower);
                 }
                 Ok(-search.prove(&child(mv), -alpha - 1)?)
