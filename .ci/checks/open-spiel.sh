@@ -3,5 +3,5 @@
 set -euo pipefail
 
 pip install --quiet open-spiel
-python scripts/open_spiel_rules.py target/release/plyline
-python scripts/open_spiel_gtp.py target/release/plyline
+python .ci/trials/open_spiel_rules.py target/release/plyline
+python .ci/trials/open_spiel_gtp.py target/release/plyline

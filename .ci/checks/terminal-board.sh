@@ -3,4 +3,4 @@
 set -euo pipefail
 
 .ci/apt-install tmux
-python scripts/terminal_trial.py target/release/plyline-referee
+python .ci/trials/terminal_trial.py target/release/plyline-referee

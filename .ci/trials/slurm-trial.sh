@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs slurm-match.sh on a real one-node Slurm, and checks that it plays the games of a plain run.
 #
-# usage: scripts/slurm-trial.sh [FOLDER_OF_BINARIES]    (target/release)
+# usage: .ci/trials/slurm-trial.sh [FOLDER_OF_BINARIES]    (target/release)
 # Needs root and Debian's slurm-wlm, munge, iproute2 and jq. The cluster lives in namespaces of its
 # own, with loopback as its only network, and all of it ends with this script.
 set -euo pipefail
@@ -11,7 +11,7 @@ if [[ ${1-} != --inside ]]; then
         "$0" --inside "$(realpath "${1:-target/release}")"
 fi
 binaries=$2
-scripts=$(dirname "$(realpath "$0")")
+scripts=$(dirname "$(realpath "$0")")/../../scripts
 work=$(mktemp -d)
 trap 'status=$?; ((status == 0)) || tail -n 20 "$work"/*.log "$work"/shards/*.log; rm -rf "$work"' EXIT
 cd "$work"
@@ -68,7 +68,7 @@ flags=(--game isolation --games 60 --seed 11 --min-score 0.5
 REFEREE=$binaries/plyline-referee WAIT=1 timeout 300 "$scripts/slurm-match.sh" 3 shards "${flags[@]}"
 cat shards/merge.log
 
-games() { jq --slurp --compact-output 'map(select(.moves) | del(.times_ms)) | sort_by(.index)[]' "$@"; }
+games() { jq --slurp --compact-output 'map(select(.moves) | del(.times_ms, .usage)) | sort_by(.index)[]' "$@"; }
 totals() { jq 'del(.engines)' "$1"; }
 diff <(games plain.jsonl) <(games shards/shard-*.jsonl)
 diff <(totals plain.json) <(totals shards/summary.json)

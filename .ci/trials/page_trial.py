@@ -21,7 +21,7 @@ playwright = importlib.import_module("playwright.sync_api")
 
 GAMES = ["tictactoe", "connect", "othello", "quarto", "isolation"]
 NAMES = ["<script>", "</script><img src=x onerror=alert(1)>", "a & 'b'"]
-FAULTY_ENGINE = Path(__file__).resolve().parent.parent / "tests/referee/mocks/faulty.sh"
+FAULTY_ENGINE = Path(__file__).resolve().parents[2] / "tests/referee/mocks/faulty.sh"
 
 
 def require(found: object, expected: object) -> None:

@@ -3,7 +3,7 @@
 
 Needs tmux and `pip install pyte`. The README's picture is:
 
-    scripts/picture.py target/release/plyline-referee docs/board.svg
+    .ci/trials/picture.py target/release/plyline-referee docs/board.svg
 """
 
 import argparse

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Replays the published tables of the classic agents through the referee, as docs/agents.md shows them.
 #
-#   scripts/baselines.sh [isolation|territory|quarto|othello|mcts|branching|lms|connect]...
+#   scripts/bench/baselines.sh [isolation|territory|quarto|othello|mcts|branching|lms|connect]...
 #
 # With no argument it plays them all. BIN is the folder of the two programs (default: it builds them),
 # CONCURRENCY the games at once (default 1), and PERCENT the share of the games to play (default 100).
 set -euo pipefail
 
 if [[ -z ${BIN:-} ]]; then
-    cd "$(dirname "$0")/.."
+    cd "$(dirname "$(realpath "$0")")/../.."
     cargo build --release --quiet
     BIN=target/release
 fi
