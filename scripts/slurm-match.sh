@@ -13,7 +13,7 @@ Submitting the same command again resumes whatever was left unfinished.
 Settings, from the environment:
   REFEREE    the referee's path (plyline-referee, from PATH)
   CPUS       processors and games at once for each shard (1)
-  WAIT       if 1, wait for the merge and exit with its code
+  WAIT       if 1, wait for the merge and exit with its code, or 2 if it never gave one
   SBATCH_*   read by sbatch itself, such as SBATCH_PARTITION and SBATCH_TIMELIMIT
 TEXT
 }
@@ -23,7 +23,7 @@ case ${1-} in -h | --help) usage && exit 0 ;; esac
 shards=$1 folder=$2 cpus=${CPUS:-1}
 shift 2
 referee=$(command -v "${REFEREE:-plyline-referee}") || { echo "error: no referee; set REFEREE" >&2 && exit 2; }
-mkdir -p "$folder"
+mkdir -p "$folder" || exit 2
 
 # Each job's script comes on standard input, and the user's words reach it as arguments, unexpanded.
 array=$(
@@ -43,7 +43,19 @@ echo "Submitted the shards as job $array"
 # With afterany the merge runs even if a shard fails, and names it.
 merge=(--job-name plyline-merge --dependency "afterany:$array" --output "$folder/merge.log")
 [[ ${WAIT-} != 1 ]] || merge+=(--wait)
-sbatch "${merge[@]}" /dev/stdin "$referee" "$folder" <<'JOB'
+# sbatch exits 1 for a job that is refused or killed, so the merge's own code comes by a file.
+rm -f "$folder/merge.status"
+submitted=0
+sbatch "${merge[@]}" /dev/stdin "$referee" "$folder" <<'JOB' || submitted=$?
 #!/bin/sh
-exec "$1" report "$2"/shard-*.jsonl --json "$2/summary.json" --junit "$2/junit.xml"
+"$1" report "$2"/shard-*.jsonl --json "$2/summary.json" --junit "$2/junit.xml"
+status=$?
+echo $status >"$2/merge.status"
+exit $status
 JOB
+if [[ ${WAIT-} != 1 ]]; then
+    exit $((submitted == 0 ? 0 : 2))
+fi
+status=$(cat "$folder/merge.status" 2>/dev/null) || true
+[[ $status == [0-4] ]] || { echo "error: the merge job was refused or killed" >&2 && exit 2; }
+exit "$status"

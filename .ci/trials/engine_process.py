@@ -1,0 +1,1 @@
+../../scripts/bench/engine_process.py

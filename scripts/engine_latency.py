@@ -1,0 +1,1 @@
+bench/engine_latency.py

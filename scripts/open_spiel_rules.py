@@ -1,0 +1,1 @@
+../.ci/trials/open_spiel_rules.py

@@ -1,0 +1,1 @@
+../.ci/trials/page_trial.py

@@ -1,0 +1,1 @@
+../.ci/trials/slurm-trial.sh

@@ -1,0 +1,1 @@
+../.ci/trials/terminal_trial.py
