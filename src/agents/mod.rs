@@ -3,6 +3,7 @@
 mod best;
 mod certainty;
 mod classic;
+pub mod level;
 mod mcts;
 mod minimax;
 mod random;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::erased::AnyAgent;
 use super::{Board, Error, Options, Stop};
+use crate::agents::level::Handicap;
 use crate::platform::memory::MIB;
 use crate::rules::random::derive_seed;
 use crate::rules::spec::{Spec, SpecError};
@@ -28,6 +29,8 @@ pub struct Engine {
     game: String,
     agent: Box<dyn AnyAgent>,
     has_own_limit: bool,
+    /// Whether the agent is `best`, which alone has levels.
+    has_levels: bool,
     options: Options,
     /// The place in the random stream.
     searches: u64,
@@ -115,13 +118,28 @@ impl Engine {
 
     /// Whether its spec bounds every search, as a limit of `go` would.
     pub(crate) fn has_own_limit(&self) -> bool {
-        self.has_own_limit
+        self.has_own_limit || self.handicap().is_some()
+    }
+
+    pub(crate) fn set_level(&mut self, level: usize) {
+        self.options.level = level;
+    }
+
+    fn handicap(&self) -> Option<Handicap> {
+        Handicap::of_level(self.options.level).filter(|_| self.has_levels)
     }
 
     /// Does a task on this thread, which needs a search stack. `None` if the game is over, or is another.
     pub(crate) fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
-        (board.spec() == self.game && board.outcome().is_none())
-            .then(|| self.agent.choose(board.position(), task))?
+        if board.spec() != self.game || board.outcome().is_some() {
+            return None;
+        }
+        let handicap = self.handicap();
+        let mut search = |task: &Task| self.agent.choose(board.position(), task);
+        match handicap {
+            Some(handicap) => handicap.choose(board.moves(), task, &mut search),
+            None => search(task),
+        }
     }
 }
 
@@ -135,8 +153,16 @@ impl Board {
     pub(crate) fn engine_of(&self, spec: Spec, hash_mib: usize) -> Result<Engine, SpecError> {
         let has_own_limit =
             ["depth", "iterations"].iter().any(|key| spec.clone().text(key).is_some());
+        let has_levels = spec.name() == "best";
         let agent = self.position().agent(spec, hash_mib.saturating_mul(MIB))?;
         let game = self.spec().to_owned();
-        Ok(Engine { game, agent, has_own_limit, options: Options::default(), searches: 0 })
+        Ok(Engine {
+            game,
+            agent,
+            has_own_limit,
+            has_levels,
+            options: Options::default(),
+            searches: 0,
+        })
     }
 }

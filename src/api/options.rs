@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Error;
+pub use crate::agents::level::{FULL_LEVEL, LEVELS};
 use crate::search::{Limits, Task};
 
 pub const DEFAULT_AGENT: &str = "best";
@@ -24,6 +25,8 @@ pub const THREADS: RangeInclusive<usize> = 1..=256;
 pub struct Options {
     /// Who chooses an engine's moves, as `plyline list` shows them. The default is `best`.
     pub agent: String,
+    /// The strength of `best`, from 1 to 10. The default is 10, which is full.
+    pub level: usize,
     /// Memory for tables, from 1 to 65,536 MiB. The default is 64.
     pub hash_mib: usize,
     /// Threads that search, from 1 to 256. The default is 1.
@@ -38,6 +41,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             agent: DEFAULT_AGENT.to_owned(),
+            level: FULL_LEVEL,
             hash_mib: DEFAULT_HASH_MIB,
             threads: 1,
             seed: 0,
@@ -48,9 +52,11 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn check(&self) -> Result<(), Error> {
-        for (name, value, range) in
-            [("hash_mib", self.hash_mib, HASH_MIB), ("threads", self.threads, THREADS)]
-        {
+        for (name, value, range) in [
+            ("hash_mib", self.hash_mib, HASH_MIB),
+            ("threads", self.threads, THREADS),
+            ("level", self.level, LEVELS),
+        ] {
             if !range.contains(&value) {
                 let (least, most) = range.into_inner();
                 let cause = format!("{name} must be from {least} to {most}, not {value}");

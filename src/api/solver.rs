@@ -46,7 +46,7 @@ pub struct Solution {
 }
 
 impl Solver {
-    /// A solver for the game on `board`. Of the options, `agent` and `seed` do not apply.
+    /// A solver for the game on `board`. Of the options, `agent`, `level` and `seed` do not apply.
     pub fn new(board: &Board, options: &Options) -> Result<Self, Error> {
         options.check()?;
         let solver = board.solver(options.hash_mib).map_err(Error::options)?;

@@ -1,22 +1,8 @@
 //! The games of lines as cutechess and UCI engines write them: chess variants of dropped pawns.
 
-use nom::Parser;
-use nom::bytes::complete::{take_till1, take_while};
-use nom::character::complete::char;
-use nom::combinator::{all_consuming, opt};
-use nom::multi::many_m_n;
-use nom::sequence::delimited;
-
 use super::Board;
-use crate::protocol::words::{Parsed, keyword, number, one_of_words};
-use crate::rules::Side;
-
-/// Each variant's name, and its game's plain spec.
-const VARIANTS: [(&str, &str); 3] = [
-    ("cfour", "connect"),
-    ("tictactoe", "tictactoe"),
-    ("gomokufreestyle", "tictactoe:w=15,h=15,n=5"),
-];
+use crate::protocol::uci::{self, VARIANTS};
+use crate::rules::Move;
 
 impl Board {
     /// Whether the game can be written as a chess variant.
@@ -48,30 +34,20 @@ impl Board {
         if !self.has_uci_notation() {
             return None;
         }
-        let rows = self.diagram().grid.to_runs().replace('x', "P").replace('o', "p");
-        let cells = (self.parameter("w")? * self.parameter("h")?) as usize;
-        let in_hand = |stone: &str, total: usize| stone.repeat(total - rows.matches(stone).count());
-        let (first, second) = (in_hand("P", cells.div_ceil(2)), in_hand("p", cells / 2));
-        let side = if self.side() == Side::First { 'w' } else { 'b' };
-        Some(format!("{rows}[{first}{second}] {side} - - 0 1"))
+        let cells = self.parameter("w")? * self.parameter("h")?;
+        Some(uci::fen(&self.diagram().grid.to_runs(), cells as usize, self.side()))
     }
 
     /// The plain fen for `text`, if all of it has the form of [`Self::uci_fen`].
     pub(crate) fn translate_uci_fen(&self, text: &str) -> Option<String> {
-        let (_, (rows, side)) = all_consuming(fen_fields).parse(text.trim()).ok()?;
-        // On a wide Connect-N board, `a b` is two moves.
-        (self.has_uci_notation() && text.contains(['/', '[']))
-            .then(|| format!("{} {}", rows.replace('P', "x").replace('p', "o"), side.symbol()))
+        self.has_uci_notation().then(|| uci::plain_fen(text))?
     }
-}
 
-/// The rows and the side to move. The other fields add nothing, and may be left out.
-fn fen_fields(input: &str) -> Parsed<'_, (&str, Side)> {
-    let rows = take_till1(|c: char| c == '[' || c.is_whitespace());
-    let in_hand = delimited(char('['), take_while(|c| "Pp-".contains(c)), char(']'));
-    let side = one_of_words(&[("w", Side::First), ("b", Side::Second)]);
-    let (rights, counters) = (many_m_n(0, 2, keyword("-")), many_m_n(0, 2, number::<u32>));
-    (rows, opt(in_hand), side, rights, counters).map(|it| (it.0, it.2)).parse(input)
+    /// The legal move `mv` as a drop, or in its plain form if the game has no such notation.
+    pub(crate) fn uci_move(&self, mv: Move) -> String {
+        let square = self.target(mv).filter(|_| self.has_uci_notation());
+        square.map_or_else(|| self.format_move(mv), |square| uci::Drop(square).to_string())
+    }
 }
 
 #[cfg(test)]

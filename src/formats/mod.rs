@@ -16,7 +16,7 @@ pub use line::Claim;
 pub use source::{Source, SourceError};
 
 use crate::api::{Board, Setup, SetupError};
-use crate::rules::Move;
+use crate::rules::{Move, Side};
 
 /// The longest line, or game in GGF or PGN, that is read.
 const MAX_RECORD_BYTES: usize = 1 << 20;
@@ -50,6 +50,44 @@ impl Record {
 
     fn of(board: Board, Setup { fen, moves }: Setup) -> Self {
         Self { line: 1, fen, moves, board, claims: Vec::new(), answer_may_be_moves: false }
+    }
+
+    /// The position that the moves start from.
+    pub fn start(&self) -> Board {
+        let mut board = self.board.clone();
+        board.reset();
+        if let Some(fen) = &self.fen {
+            board.set_fen(fen).expect("a record's fen has been read before");
+        }
+        board
+    }
+
+    /// Each move, with the position before it.
+    pub fn steps(&self) -> impl Iterator<Item = (Board, Move)> {
+        self.moves.iter().scan(self.start(), |board, &mv| {
+            let before = board.clone();
+            board.make(mv);
+            Some((before, mv))
+        })
+    }
+
+    /// Adds the move of this `number` in a format that names its side, and may leave passes out.
+    fn play_as(&mut self, side: Side, word: &str, number: usize) -> Result<(), Cause> {
+        let Self { board, moves, .. } = self;
+        let is_pass = ["pa", "pass"].iter().any(|pass| word.eq_ignore_ascii_case(pass));
+        if is_pass && board.outcome().is_some() {
+            // Some programs end a game with a pass by each side.
+            return Ok(());
+        }
+        if side != board.side() && board.outcome().is_none() {
+            let pass = board.forced_pass().ok_or(Cause::OutOfTurn(number))?;
+            board.make(pass);
+            moves.push(pass);
+        }
+        let mv = board.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
+        board.make(mv);
+        moves.push(mv);
+        Ok(())
     }
 }
 

@@ -4,9 +4,11 @@ use std::fmt;
 use std::time::Duration;
 
 use nom::Parser;
+use nom::character::complete::{digit0, one_of};
 use nom::combinator::{all_consuming, opt, rest, success, verify};
 
-use super::words::{Parsed, number, one_of_words, seconds, word};
+use super::words::{Parsed, in_seconds, number, one_of_words, seconds, word};
+use crate::rules::Side;
 
 /// Every command that [`Request::parse`] knows.
 pub const COMMANDS: &[&str] = &[
@@ -57,16 +59,7 @@ pub enum Malformed {
     Syntax,
 }
 
-/// A player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Color {
-    /// Moves first.
-    Black,
-    /// Moves second.
-    White,
-}
-
-/// A command, named as in the protocol.
+/// A command, named as in the protocol. The first side is Black.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command<'a> {
     ProtocolVersion,
@@ -79,12 +72,12 @@ pub enum Command<'a> {
     SetGame(&'a str),
     BoardSize(u32),
     ClearBoard,
-    Komi,
+    Komi(f64),
     TimeSettings { main: Duration, overtime: Period },
-    TimeLeft(Color, Period),
-    Play(Color, &'a str),
-    GenMove(Color),
-    RegGenMove(Color),
+    TimeLeft(Side, Period),
+    Play(Side, &'a str),
+    GenMove(Side),
+    RegGenMove(Side),
     Undo,
     ShowBoard,
     FinalScore,
@@ -142,7 +135,7 @@ fn command<'a>(name: &str, arguments: &'a str) -> Result<Command<'a>, Malformed>
         "set_game" => read(arguments, rest.map(str::trim).map(Command::SetGame)),
         "boardsize" => read(arguments, number.map(Command::BoardSize)),
         "clear_board" => bare(Command::ClearBoard),
-        "komi" => read(arguments, number::<f64>.map(|_| Command::Komi)),
+        "komi" => read(arguments, number.map(Command::Komi)),
         "time_settings" => {
             let settings = |(main, overtime)| Command::TimeSettings { main, overtime };
             read(arguments, (word.map_opt(seconds), period).map(settings))
@@ -166,13 +159,63 @@ fn command<'a>(name: &str, arguments: &'a str) -> Result<Command<'a>, Malformed>
     }
 }
 
-fn color(input: &str) -> Parsed<'_, Color> {
-    use Color::{Black, White};
-    one_of_words(&[("b", Black), ("black", Black), ("w", White), ("white", White)]).parse(input)
+fn color(input: &str) -> Parsed<'_, Side> {
+    use Side::{First, Second};
+    one_of_words(&[("b", First), ("black", First), ("w", Second), ("white", Second)]).parse(input)
 }
 
 fn period(input: &str) -> Parsed<'_, Period> {
     (word.map_opt(seconds), number).map(|(time, stones)| Period { time, stones }).parse(input)
+}
+
+/// The protocol's word for a side.
+pub fn color_name(side: Side) -> &'static str {
+    ["black", "white"][side.index()]
+}
+
+impl fmt::Display for Command<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ProtocolVersion => f.write_str("protocol_version"),
+            Self::Name => f.write_str("name"),
+            Self::Version => f.write_str("version"),
+            Self::Known(name) => write!(f, "known_command {name}"),
+            Self::ListCommands => f.write_str("list_commands"),
+            Self::Quit => f.write_str("quit"),
+            Self::ListGames => f.write_str("list_games"),
+            Self::SetGame(name) => write!(f, "set_game {name}"),
+            Self::BoardSize(size) => write!(f, "boardsize {size}"),
+            Self::ClearBoard => f.write_str("clear_board"),
+            Self::Komi(points) => write!(f, "komi {points}"),
+            Self::TimeSettings { main, overtime } => {
+                write!(f, "time_settings {} {overtime}", in_seconds(main))
+            }
+            Self::TimeLeft(side, left) => write!(f, "time_left {} {left}", color_name(side)),
+            Self::Play(side, mv) => write!(f, "play {} {mv}", color_name(side)),
+            Self::GenMove(side) => write!(f, "genmove {}", color_name(side)),
+            Self::RegGenMove(side) => write!(f, "reg_genmove {}", color_name(side)),
+            Self::Undo => f.write_str("undo"),
+            Self::ShowBoard => f.write_str("showboard"),
+            Self::FinalScore => f.write_str("final_score"),
+            Self::Rules(query) => {
+                let name = match query {
+                    RulesQuery::GameId => "game_id",
+                    RulesQuery::Board => "board",
+                    RulesQuery::BoardSize => "board_size",
+                    RulesQuery::LegalMoves => "legal_moves",
+                    RulesQuery::SideToMove => "side_to_move",
+                    RulesQuery::FinalResult => "final_result",
+                };
+                write!(f, "gogui-rules_{name}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", in_seconds(self.time), self.stones)
+    }
 }
 
 /// The answer to a request. Printed as a line, it ends with the blank line that closes it.
@@ -181,6 +224,16 @@ pub struct Response<'a> {
     pub id: &'a str,
     /// The result or the failure. Neither may hold a blank line.
     pub body: Result<String, String>,
+}
+
+impl<'a> Response<'a> {
+    /// Reads the first line of a response. An engine's chatter, such as a rule of `=`, gives `None`.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let parsed: Parsed<_> = (one_of("=?"), digit0, rest).parse(line.trim());
+        let (_, (mark, id, text)) = parsed.ok()?;
+        let text = Some(text).filter(|text| !text.starts_with(['=', '?']))?.trim().to_owned();
+        Some(Self { id, body: if mark == '=' { Ok(text) } else { Err(text) } })
+    }
 }
 
 impl fmt::Display for Response<'_> {
@@ -197,15 +250,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_listed_command_is_known() {
+    fn every_listed_command_prints_as_it_was_read() {
         for name in COMMANDS {
-            assert_ne!(Request::parse(name).unwrap().command, Err(Malformed::Unknown), "{name}");
+            let lines = ["", " 8", " black", " white f5", " 60 0.25 1", " black 1.5 20"]
+                .map(|arguments| format!("{name}{arguments}"));
+            let survives = |line: &String| {
+                Request::parse(line).unwrap().command.is_ok_and(|it| it.to_string() == *line)
+            };
+            assert!(lines.iter().any(survives), "{name}");
         }
     }
 
     #[test]
+    fn responses_are_told_from_chatter() {
+        let body = |line| Response::parse(line).map(|response| response.body);
+        assert_eq!(body("=12 D6 "), Some(Ok("D6".to_owned())));
+        assert_eq!(body("="), Some(Ok(String::new())));
+        assert_eq!(body("? syntax error"), Some(Err("syntax error".to_owned())));
+        assert_eq!(["", "=======", "depth = 4"].map(body), [None, None, None]);
+    }
+
+    #[test]
     fn ids_comments_and_case_are_read_as_the_specification_says() {
-        let expected = Request { id: "12", command: Ok(Command::Play(Color::Black, "F5")) };
+        let expected = Request { id: "12", command: Ok(Command::Play(Side::First, "F5")) };
         assert_eq!(Request::parse("12\tplay BLACK F5 # the usual\r"), Some(expected));
         assert_eq!(Request::parse("  # only a comment"), None);
         assert_eq!(Request::parse("play green f5").unwrap().command, Err(Malformed::Syntax));

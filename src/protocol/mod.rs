@@ -6,4 +6,5 @@ pub mod gomocup;
 pub mod gtp;
 pub mod native;
 pub mod nboard;
+pub mod uci;
 pub mod words;

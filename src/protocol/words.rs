@@ -1,6 +1,5 @@
 //! Parsers for what every dialect is made of: words set apart by white space.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -69,24 +68,7 @@ pub fn seconds(text: &str) -> Option<Duration> {
     Some(Duration::from_secs_f64(seconds.max(0.0)))
 }
 
-/// Someone else's text, safe to repeat in a message: quoted, short and on one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Quoted(String);
-
-impl Quoted {
-    const MAX_CHARS: usize = 32;
-
-    /// Keeps the beginning of `text`.
-    pub fn new(text: &str) -> Self {
-        match text.char_indices().nth(Self::MAX_CHARS) {
-            Some((end, _)) => Self(format!("{}...", &text[..end])),
-            None => Self(text.to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for Quoted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.0)
-    }
+/// The inverse of [`seconds`]: to the millisecond, and printed with no fraction if it is whole.
+pub fn in_seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
 }

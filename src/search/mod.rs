@@ -7,6 +7,7 @@ pub mod mcts;
 pub mod ordering;
 pub mod parallel;
 pub mod proof;
+pub mod ranking;
 mod task;
 
 pub use budget::{Budget, Stopped, Worker};

@@ -74,6 +74,11 @@ impl<'a> Task<'a> {
         }
     }
 
+    /// The same task, but with these limits and these moves to choose among.
+    pub fn narrowed(&self, limits: Limits, search_moves: Vec<Move>) -> Self {
+        Self { limits, search_moves, ..*self }
+    }
+
     /// The moves to choose among, in the game's order. There is one at least, unless the game is over.
     pub fn root_moves<G: Game>(&self, game: &G, position: &G::Position) -> Vec<Move> {
         let chosen: Vec<Move> =

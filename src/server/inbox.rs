@@ -23,6 +23,8 @@ pub enum Urgency {
     Ping,
     /// It ends every search asked for before it.
     Stop,
+    /// It ends the pondering that was asked for before it.
+    PonderHit,
 }
 
 /// A line and when it came.
@@ -45,6 +47,8 @@ pub enum Extent {
     Bounded,
     /// It is stopped when no `stop` can arrive any more.
     Infinite,
+    /// It is infinite, but a `ponderhit` ends it too.
+    Pondering,
 }
 
 #[derive(Default)]
@@ -53,6 +57,7 @@ struct State {
     waiting_bytes: usize,
     waiting_stops: usize,
     waiting_pings: usize,
+    waiting_hits: usize,
     search: Option<Extent>,
     input_ended: bool,
     abandoned: bool,
@@ -63,22 +68,29 @@ impl State {
         self.waiting_bytes > MAX_WAITING_BYTES
     }
 
+    fn is_open_ended(&self) -> bool {
+        matches!(self.search, Some(Extent::Infinite | Extent::Pondering))
+    }
+
     fn search_must_stop(&self) -> bool {
         let no_stop_can_arrive = self.input_ended || self.is_full();
         self.abandoned
             || self.waiting_stops > 0
-            || (self.search == Some(Extent::Infinite) && no_stop_can_arrive)
+            || (self.search == Some(Extent::Pondering) && self.waiting_hits > 0)
+            || (self.is_open_ended() && no_stop_can_arrive)
     }
 
     fn count_in(&mut self, letter: &Letter) {
         self.waiting_bytes += letter.bytes();
         self.waiting_stops += usize::from(letter.urgency == Urgency::Stop);
+        self.waiting_hits += usize::from(letter.urgency == Urgency::PonderHit);
         self.waiting_pings += usize::from(letter.urgency == Urgency::Ping);
     }
 
     fn count_out(&mut self, letter: &Letter) {
         self.waiting_bytes -= letter.bytes();
         self.waiting_stops -= usize::from(letter.urgency == Urgency::Stop);
+        self.waiting_hits -= usize::from(letter.urgency == Urgency::PonderHit);
         self.waiting_pings -= usize::from(letter.urgency == Urgency::Ping);
     }
 
@@ -163,10 +175,15 @@ impl Inbox {
         pings
     }
 
-    /// Marks the end of a search. An infinite one first waits to be stopped.
+    /// Marks the end of a search. One that is not bounded first waits to be stopped.
     pub fn end_search(&self) {
-        let is_infinite = |state: &State| state.search == Some(Extent::Infinite);
-        self.wait_while(|state| is_infinite(state) && !state.search_must_stop()).search = None;
+        self.wait_while(|state| state.is_open_ended() && !state.search_must_stop()).search = None;
+    }
+
+    /// Whether a `ponderhit` waits, and no `stop` does.
+    pub fn has_ponder_hit(&self) -> bool {
+        let state = self.lock();
+        state.waiting_hits > 0 && state.waiting_stops == 0
     }
 
     /// Raised when the running search must end.

@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use crate::api::options::{DEFAULT_AGENT, DEFAULT_HASH_MIB, HASH_MIB, THREADS};
+pub use crate::api::options::{
+    DEFAULT_AGENT, DEFAULT_HASH_MIB, FULL_LEVEL, HASH_MIB, LEVELS, THREADS,
+};
 use crate::protocol::native::{OptionKind, OptionLine, Reply};
-use crate::protocol::words::Quoted;
 use crate::rules::MAX_MOVES;
+use crate::rules::notation::quoted;
 use crate::text::number;
 
 const MULTI_PV: RangeInclusive<usize> = 1..=MAX_MOVES;
@@ -22,6 +24,8 @@ pub struct Settings {
     pub move_overhead_ms: usize,
     pub seed: u64,
     pub proof_book: bool,
+    pub ponder: bool,
+    pub level: usize,
 }
 
 impl Default for Settings {
@@ -34,6 +38,8 @@ impl Default for Settings {
             move_overhead_ms: 10,
             seed: 0,
             proof_book: true,
+            ponder: false,
+            level: FULL_LEVEL,
         }
     }
 }
@@ -42,11 +48,11 @@ impl Default for Settings {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SettingError {
     #[error(
-        "unknown option {0} (choices: Game, Agent, Hash, Threads, MultiPV, Move Overhead, Seed, ProofBook)"
+        "unknown option {0} (choices: Game, Agent, Hash, Threads, MultiPV, Move Overhead, Seed, ProofBook, Ponder, Level)"
     )]
-    Unknown(Quoted),
+    Unknown(String),
     #[error("{name} must be {expected}, not {found}")]
-    BadValue { name: &'static str, expected: String, found: Quoted },
+    BadValue { name: &'static str, expected: String, found: String },
 }
 
 impl Settings {
@@ -56,9 +62,11 @@ impl Settings {
 
     /// These settings with one option changed. Its name may have any case and spacing.
     pub fn with(&self, name: &str, value: &str) -> Result<Self, SettingError> {
-        let bad =
-            |name, expected| SettingError::BadValue { name, expected, found: Quoted::new(value) };
+        let bad = |name, expected| SettingError::BadValue { name, expected, found: quoted(value) };
         let count = |name, range| number(value, range).map_err(|it| bad(name, it.expected));
+        let flag = |name| {
+            value.to_ascii_lowercase().parse().map_err(|_| bad(name, "true or false".to_owned()))
+        };
         let mut new = self.clone();
         match name.split_whitespace().collect::<String>().to_ascii_lowercase().as_str() {
             "agent" => value.clone_into(&mut new.agent),
@@ -69,11 +77,10 @@ impl Settings {
             "seed" => {
                 new.seed = number(value, 0..=u64::MAX).map_err(|it| bad("Seed", it.expected))?;
             }
-            "proofbook" => {
-                let flag = value.to_ascii_lowercase().parse();
-                new.proof_book = flag.map_err(|_| bad("ProofBook", "true or false".to_owned()))?;
-            }
-            _ => return Err(SettingError::Unknown(Quoted::new(name))),
+            "proofbook" => new.proof_book = flag("ProofBook")?,
+            "ponder" => new.ponder = flag("Ponder")?,
+            "level" => new.level = count("Level", LEVELS)?,
+            _ => return Err(SettingError::Unknown(quoted(name))),
         }
         Ok(new)
     }
@@ -95,6 +102,8 @@ impl Settings {
             ("Move Overhead", spin(self.move_overhead_ms, MOVE_OVERHEAD_MS)),
             ("Seed", OptionKind::String { default: &seed }),
             ("ProofBook", OptionKind::Check { default: self.proof_book }),
+            ("Ponder", OptionKind::Check { default: self.ponder }),
+            ("Level", spin(self.level, LEVELS)),
         ];
         options
             .into_iter()

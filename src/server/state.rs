@@ -1,7 +1,7 @@
 //! The one server that every dialect drives: a board, an engine and their settings.
 
 use std::fmt::Display;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::inbox::Extent;
@@ -19,7 +19,14 @@ pub const NAME: &str = env!("CARGO_PKG_NAME");
 pub const AUTHOR: &str = concat!("the ", env!("CARGO_PKG_NAME"), " developers");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// What it is worth to guess the reply to a move whose line has none.
+const GUESS_NODES: u64 = 500;
+
+/// A move, and how long the choice took. There is none if the game is over.
+pub type Found = Option<(Choice, Duration)>;
+
 /// What a dialect asks of a search. With no limit it lasts until it is stopped.
+#[derive(Clone)]
 pub struct SearchRequest {
     pub limits: Limits,
     /// Empty for all.
@@ -44,6 +51,8 @@ pub struct Server<'a> {
     engine: Option<Engine>,
     /// The place in the random stream.
     searches_since_seeding: u64,
+    /// Whether the last search was ended by a command, and not by its own limits.
+    was_stopped: bool,
     /// When the present command arrived, or its wait for a search or a new game ended.
     turn_began: Instant,
 }
@@ -57,6 +66,7 @@ impl<'a> Server<'a> {
             settings,
             engine: None,
             searches_since_seeding: 0,
+            was_stopped: false,
             turn_began: Instant::now(),
         };
         server.engine = server.try_engine(&server.settings)?;
@@ -167,19 +177,79 @@ impl<'a> Server<'a> {
         }
     }
 
-    /// Chooses a move, and tells how long that took. There is none if the game is over.
+    /// Chooses a move within the request's limits.
     pub fn search(
         &mut self,
         request: SearchRequest,
         on_report: impl Fn(&Board, &Report),
-    ) -> Result<Option<(Choice, Duration)>, SpecError> {
+    ) -> Result<Found, SpecError> {
+        self.think(request, None, &on_report)
+    }
+
+    /// A silent search of another position of the same game.
+    pub fn search_aside(
+        &mut self,
+        board: Board,
+        request: SearchRequest,
+    ) -> Result<Found, SpecError> {
+        let board = std::mem::replace(&mut self.board, board);
+        let found = self.think(request, None, &|_, _| ());
+        self.board = board;
+        found
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.was_stopped
+    }
+
+    /// Searches on the opponent's time until `stop` or `ponderhit`.
+    ///
+    /// After a hit the request's time begins to run, in a search that finds the tables filled.
+    pub fn ponder(
+        &mut self,
+        request: SearchRequest,
+        on_report: impl Fn(&Board, &Report),
+    ) -> Result<Found, SpecError> {
+        let limits = Limits { movetime: None, clock: None, ..request.limits };
+        let untimed = SearchRequest { limits, ..request.clone() };
+        let pondered = self.think(untimed, Some(Extent::Pondering), &on_report)?;
+        let needs_more = self.was_stopped || request.limits == Limits::default();
+        if !(needs_more && self.link.inbox.has_ponder_hit()) {
+            return Ok(pondered);
+        }
+        let timed = self.think(request, None, &on_report)?;
+        let depth = |(choice, _): &(Choice, _)| choice.line.as_ref().map(|line| line.depth);
+        Ok(pondered.into_iter().chain(timed).max_by_key(depth))
+    }
+
+    /// The position after `choice` and the likeliest move there, unless that ends the game.
+    pub fn expected_reply(&mut self, choice: &Choice) -> Option<(Board, Move)> {
+        let mut board = self.board.clone();
+        board.make(choice.mv);
+        let reply =
+            choice.line.as_ref().and_then(|line| line.moves.get(1).copied()).or_else(|| {
+                let request = SearchRequest::new(Limits::nodes(GUESS_NODES));
+                Some(self.search_aside(board.clone(), request).ok()??.0.mv)
+            })?;
+        let mut after = board.clone();
+        after.make(reply);
+        after.outcome().is_none().then_some((board, reply))
+    }
+
+    /// With no `extent`, the limits decide it.
+    fn think(
+        &mut self,
+        request: SearchRequest,
+        extent: Option<Extent>,
+        on_report: &dyn Fn(&Board, &Report),
+    ) -> Result<Found, SpecError> {
         self.build_engine()?;
-        let Some(engine) = self.engine.as_mut().filter(|_| self.board.outcome().is_none()) else {
-            return Ok(None);
-        };
+        let is_due = extent.is_some() || self.board.outcome().is_none();
+        let Some(engine) = self.engine.as_mut().filter(|_| is_due) else { return Ok(None) };
+        engine.set_level(self.settings.level);
         let SearchRequest { limits, search_moves, multi_pv } = request;
         let is_bounded = limits != Limits::default() || engine.has_own_limit();
-        let extent = if is_bounded { Extent::Bounded } else { Extent::Infinite };
+        let extent = extent.unwrap_or(if is_bounded { Extent::Bounded } else { Extent::Infinite });
         let (board, started) = (&self.board, self.turn_began);
         let choice = stoppable(self.link, extent, |stop| {
             let task = Task {
@@ -193,7 +263,9 @@ impl<'a> Server<'a> {
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
             };
-            engine.choose(board, &task)
+            let choice = engine.choose(board, &task);
+            self.was_stopped = stop.load(Ordering::Relaxed);
+            choice
         });
         self.searches_since_seeding += 1;
         self.turn_began = Instant::now();

@@ -74,3 +74,12 @@ fn nothing_is_played_in_a_rejected_game() {
         &["set myname plyline", "status error: ...occupied...", "status error: ..."],
     );
 }
+
+#[test]
+fn analyze_evaluates_every_position_for_its_mover_and_leaves_the_game_as_it_was() {
+    let game = set_game("", &WIPEOUT[..8].concat());
+    let lines = lines_starting("analysis", &format!("{game}\nmove C5\nanalyze\nanalyze"));
+    assert_eq!(lines.len(), 20);
+    assert_lines(&lines[..2], &["analysis 9 -64.00", "analysis 8 64.00"]);
+    assert_lines(&lines[9..11], &["analysis 0 ...", "analysis 9 -64.00"]);
+}

@@ -22,7 +22,8 @@ use resources::Resources;
 use crate::api::Board;
 use crate::search::parallel::stack::on_search_stack;
 use crate::server::serve;
-use crate::server::settings::{DEFAULT_AGENT, Settings};
+use crate::server::settings::{DEFAULT_AGENT, FULL_LEVEL, LEVELS, Settings};
+use crate::text::number;
 
 /// Plays Knight's Isolation, Connect-N, Othello, Quarto and tic-tac-toe.
 ///
@@ -45,6 +46,9 @@ struct Play {
     /// Who chooses the moves
     #[arg(long, default_value = DEFAULT_AGENT)]
     agent: String,
+    /// The strength of best, from 1 to 10
+    #[arg(long, value_name = "N", default_value_t = FULL_LEVEL, value_parser = |text: &str| number(text, LEVELS))]
+    level: usize,
     #[command(flatten)]
     resources: Resources,
     /// Fixes every random choice
@@ -118,7 +122,10 @@ impl Cli {
 
 impl Play {
     fn run(self) -> Result<(), Failure> {
-        let Self { game, agent, resources: Resources { threads, hash }, seed } = self;
-        Ok(serve(game, Settings { agent, hash_mib: hash, threads, seed, ..Settings::default() })?)
+        let Self { game, agent, level, resources: Resources { threads, hash }, seed } = self;
+        Ok(serve(
+            game,
+            Settings { agent, level, hash_mib: hash, threads, seed, ..Settings::default() },
+        )?)
     }
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use nom::Parser;
 
 use super::{CommandError, Flavor, Go, go};
-use crate::protocol::words::{Quoted, keyword, one_of_words, split_at_word, word};
+use crate::protocol::words::{keyword, one_of_words, split_at_word, word};
+use crate::rules::notation::quoted;
 
 /// One line from the runner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub enum Command<'a> {
     Perft(u32),
     /// `stop`.
     Stop,
+    /// `ponderhit`.
+    PonderHit,
     /// `quit`.
     Quit,
     /// `query ...`.
@@ -81,6 +84,7 @@ const SWITCH: &[(&str, bool)] = &[("on", true), ("off", false)];
 const BARE: &[(&str, Command)] = &[
     ("isready", Command::IsReady),
     ("stop", Command::Stop),
+    ("ponderhit", Command::PonderHit),
     ("quit", Command::Quit),
     ("ugi", Command::Handshake(Flavor::Ugi)),
     ("uci", Command::Handshake(Flavor::Uci)),
@@ -136,7 +140,7 @@ impl<'a> Command<'a> {
             match BARE.iter().find(|(expected, _)| is(expected)) {
                 Some(&(_, command)) if rest.is_empty() => command,
                 Some(&(usage, _)) => return Err(CommandError::Usage(usage)),
-                None => return Err(CommandError::Unknown(Quoted::new(name))),
+                None => return Err(CommandError::Unknown(quoted(name))),
             }
         };
         Ok(Some(command))
@@ -205,6 +209,7 @@ impl fmt::Display for Command<'_> {
             Self::Go(go) => go.fmt(f),
             Self::Perft(depth) => write!(f, "go perft {depth}"),
             Self::Stop => f.write_str("stop"),
+            Self::PonderHit => f.write_str("ponderhit"),
             Self::Quit => f.write_str("quit"),
             Self::Query(query) => {
                 let name = QUERIES.iter().find(|entry| entry.1 == query).ok_or(fmt::Error)?.0;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use nom::Parser;
 
 use super::Flavor;
-use crate::protocol::words::{Quoted, integer, one_of_words, word, words_until};
+use crate::protocol::words::{integer, one_of_words, word, words_until};
+use crate::rules::notation::quoted;
 
 /// The largest `depth` or `movestogo`.
 const MAX_PLIES: u32 = 10_000;
@@ -32,6 +33,8 @@ pub struct Go<'a> {
     pub nodes: Option<u64>,
     /// Whether the word `infinite` is present.
     pub infinite: bool,
+    /// Whether the search is on the opponent's time, until `ponderhit`.
+    pub ponder: bool,
     /// The only moves to consider; empty for all.
     pub search_moves: &'a str,
 }
@@ -40,11 +43,11 @@ pub struct Go<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GoError {
     #[error("unknown word {0}")]
-    UnknownWord(Quoted),
+    UnknownWord(String),
     #[error("{0} needs a value")]
     MissingValue(String),
     #[error("{name} must be a whole number from 0 to {max}, not {found}")]
-    BadValue { name: String, max: u64, found: Quoted },
+    BadValue { name: String, max: u64, found: String },
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +59,7 @@ enum Limit {
     Depth,
     Nodes,
     Infinite,
+    Ponder,
     SearchMoves,
 }
 
@@ -73,6 +77,7 @@ const LIMITS: &[(&str, Limit)] = &[
     ("binc", Limit::Increment(Flavor::Uci, 1)),
     ("movestogo", Limit::MovesToGo),
     ("infinite", Limit::Infinite),
+    ("ponder", Limit::Ponder),
     ("searchmoves", Limit::SearchMoves),
 ];
 
@@ -91,10 +96,10 @@ impl<'a> Go<'a> {
                     input = rest;
                     continue;
                 }
-                None => return Err(GoError::UnknownWord(Quoted::new(name))),
+                None => return Err(GoError::UnknownWord(quoted(name))),
             };
             let value = match limit {
-                Limit::Infinite => Ok((rest, name)),
+                Limit::Infinite | Limit::Ponder => Ok((rest, name)),
                 Limit::SearchMoves => words_until(ends_moves).parse(rest),
                 _ => word(rest),
             };
@@ -121,6 +126,7 @@ impl<'a> Go<'a> {
             Limit::Depth => self.depth = Some(argument.up_to(MAX_PLIES)?),
             Limit::Nodes => self.nodes = Some(argument.up_to(u64::MAX)?),
             Limit::Infinite => self.infinite = true,
+            Limit::Ponder => self.ponder = true,
             Limit::SearchMoves => self.search_moves = argument.text,
         }
         Ok(())
@@ -152,7 +158,7 @@ impl Argument<'_> {
         value.filter(|&value| value <= max).ok_or_else(|| GoError::BadValue {
             name: self.name.to_owned(),
             max: max.into(),
-            found: Quoted::new(self.text),
+            found: quoted(self.text),
         })
     }
 
@@ -186,7 +192,7 @@ impl fmt::Display for Go<'_> {
             ("depth", self.depth.map(u128::from)),
             ("nodes", self.nodes.map(u128::from)),
         ];
-        f.write_str("go")?;
+        f.write_str(if self.ponder { "go ponder" } else { "go" })?;
         for (name, value) in numbers {
             if let Some(value) = value {
                 write!(f, " {name} {value}")?;

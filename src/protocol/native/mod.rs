@@ -14,8 +14,6 @@ pub use go::Go;
 pub use info::{Bound, Info, Score};
 pub use reply::{OptionKind, OptionLine, Reply};
 
-use super::words::Quoted;
-
 /// Which of the two vocabularies a message is spelled in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Flavor {
@@ -40,7 +38,7 @@ impl Flavor {
 pub enum CommandError {
     /// The first word is no command.
     #[error("unknown command {0} (try help)")]
-    Unknown(Quoted),
+    Unknown(String),
     /// A malformed `go`, which is still owed a `bestmove`.
     #[error("go: {0}")]
     Go(#[from] go::GoError),

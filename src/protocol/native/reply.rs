@@ -28,6 +28,8 @@ pub enum Reply<'a> {
     Text(&'a str),
     /// `bestmove X`. Words after the move are dropped; a missing move is empty.
     BestMove(&'a str),
+    /// `bestmove X ponder Y`, which is only printed.
+    Ponder(&'a str, &'a str),
     /// `response ...`; may be empty.
     Response(&'a str),
 }
@@ -129,6 +131,7 @@ impl fmt::Display for Reply<'_> {
             Self::Error(cause) => write!(f, "info string error: {cause}"),
             Self::Text(text) => write!(f, "info string {text}"),
             Self::BestMove(mv) => write!(f, "bestmove {mv}"),
+            Self::Ponder(mv, reply) => write!(f, "bestmove {mv} ponder {reply}"),
             Self::Response("") => f.write_str("response"),
             Self::Response(answer) => write!(f, "response {answer}"),
         }

@@ -27,6 +27,8 @@ fn plain_lines_print_as_they_were_read() {
         "go",
         "go wtime 1 btime 2 winc 3 binc 4 movestogo 5",
         "go depth 3 infinite searchmoves a1 b2",
+        "go ponder p1time 9",
+        "ponderhit",
         "go perft 4",
         "query gameover",
         "query game",

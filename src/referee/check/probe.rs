@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::protocol::native::{Command, Flavor, Reply};
-use crate::protocol::words::Quoted;
 use crate::referee::dialects::Setting;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
@@ -14,6 +13,7 @@ use crate::referee::openings::random_move;
 use crate::referee::process::connection::Connection;
 use crate::referee::process::system::Exit;
 use crate::rules::Move;
+use crate::rules::notation::quoted;
 use crate::rules::random::seeded;
 
 /// Of the lines before an answer, only the first and the last this many are looked at.
@@ -167,7 +167,7 @@ impl<'a> Probe<'a> {
         let (found, expected) = (self.query(what)?, expected.to_string());
         require(
             found == expected,
-            format_args!("answered query {what} with {}, not {expected:?}", Quoted::new(&found)),
+            format_args!("answered query {what} with {}, not {expected:?}", quoted(&found)),
         )
     }
 

@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use super::probe::{Checked, Probe, require};
 use crate::formats::journal::record::GameResult;
 use crate::protocol::native::Reply;
-use crate::protocol::words::Quoted;
 use crate::referee::game::history::History;
 use crate::rules::Side;
+use crate::rules::notation::quoted;
 
 type Test = fn(&mut Probe) -> Checked;
 
@@ -65,7 +65,7 @@ fn plain_moves(probe: &mut Probe) -> Checked {
     for history in probe.sample_game().iter().filter(|it| it.board().outcome().is_none()) {
         let (board, heard) = (history.board(), probe.search(history, "movetime 2", None)?);
         let (word, plain) = (heard.best_move(), board.format_move(heard.require_legal(board)?));
-        require(word == plain, format_args!("wrote the move {plain} as {}", Quoted::new(word)))?;
+        require(word == plain, format_args!("wrote the move {plain} as {}", quoted(word)))?;
     }
     Ok(())
 }
@@ -142,13 +142,10 @@ fn clean_output(probe: &mut Probe) -> Checked {
     probe.begin()?;
     let search = probe.search(&probe.opening(), "movetime 20", None)?;
     for line in greeting.0.iter().chain(&search.0).filter(|line| !line.is_empty()) {
-        require(Reply::parse(line).is_some(), format_args!("printed {}", Quoted::new(line)))?;
+        require(Reply::parse(line).is_some(), format_args!("printed {}", quoted(line)))?;
     }
     let is_bare = search.last() == format!("bestmove {}", search.best_move());
-    require(
-        is_bare,
-        format_args!("sent {}, which has more than the move", Quoted::new(search.last())),
-    )
+    require(is_bare, format_args!("sent {}, which has more than the move", quoted(search.last())))
 }
 
 fn last_info(probe: &mut Probe) -> Checked {
@@ -176,7 +173,7 @@ fn infinite(probe: &mut Probe) -> Checked {
 
 fn require_no_move(probe: &mut Probe, go: &str, wants_error: bool) -> Checked {
     let heard = probe.ask(go, "bestmove")?;
-    require(heard.best_move() == "none", format_args!("answered {}", Quoted::new(heard.last())))?;
+    require(heard.best_move() == "none", format_args!("answered {}", quoted(heard.last())))?;
     require(!wants_error || heard.errors() > 0, "gave no info string error")
 }
 
@@ -190,7 +187,7 @@ fn queries(probe: &mut Probe) -> Checked {
     probe.begin()?;
     let spec = probe.query("game")?;
     let names_game = crate::api::Board::new(&spec).is_ok_and(|it| it.spec() == probe.start.spec());
-    require(names_game, format_args!("answered query game with {}", Quoted::new(&spec)))?;
+    require(names_game, format_args!("answered query game with {}", quoted(&spec)))?;
     for history in probe.sample_game() {
         let board = history.board();
         let result = board.outcome().map(|outcome| GameResult::from(outcome).to_string());
@@ -204,7 +201,7 @@ fn queries(probe: &mut Probe) -> Checked {
         let legal: BTreeSet<String> =
             board.moves().into_iter().map(|mv| board.format_move(mv)).collect();
         if let Some(word) = listed.symmetric_difference(&legal).next() {
-            require(false, format_args!("is wrong about {} in query moves", Quoted::new(word)))?;
+            require(false, format_args!("is wrong about {} in query moves", quoted(word)))?;
         }
     }
     Ok(())
@@ -227,7 +224,7 @@ fn perft(probe: &mut Probe) -> Checked {
     let expected = probe.start.perft(2, &AtomicBool::new(false)).unwrap_or_default();
     let heard = probe.ask("go perft 2", "Nodes")?;
     let is_right = heard.last() == format!("Nodes searched: {expected}");
-    require(is_right, format_args!("sent {} for a count of {expected}", Quoted::new(heard.last())))
+    require(is_right, format_args!("sent {} for a count of {expected}", quoted(heard.last())))
 }
 
 fn bad_line(probe: &mut Probe) -> Checked {

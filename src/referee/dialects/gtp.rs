@@ -1,23 +1,19 @@
 //! The Go Text Protocol, as Othello programs speak it.
 
-use std::fmt::Display;
 use std::time::Duration;
 
-use nom::Parser;
-use nom::character::complete::{digit0, one_of};
-use nom::combinator::rest;
-
-use super::{Dialect, forced_pass, reads_fractions, seconds};
+use super::{Dialect, forced_pass, reads_fractions};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::Reason;
-use crate::protocol::words::{Parsed, Quoted};
+use crate::protocol::gtp::{Command, Period, Response};
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
 use crate::referee::game::{Answer, Clock, Turn};
 use crate::referee::process::connection::Connection;
 use crate::rules::Side;
 use crate::rules::grid::EMPTY;
+use crate::rules::notation::quoted;
 
 /// On a clock with this much left, the fraction of a second does not matter.
 const AMPLE_TIME: Duration = Duration::from_secs(10);
@@ -31,43 +27,30 @@ pub struct Gtp<'a> {
     reads_fractions: bool,
 }
 
-/// The first line of a response: its text after `=`, or after `?` for a refusal.
-type Response = Result<String, String>;
-
-fn response(line: &str) -> Option<Response> {
-    let parsed: Parsed<_> = (one_of("=?"), digit0, rest).parse(line.trim());
-    let (_, (mark, _id, text)) = parsed.ok()?;
-    // A rule of equal signs in an engine's chatter is not a response.
-    let text = Some(text).filter(|text| !text.starts_with(['=', '?']))?.trim().to_owned();
-    Some(if mark == '=' { Ok(text) } else { Err(text) })
+/// The text of a response's first line, or of a refusal's.
+fn response(line: &str) -> Option<Result<String, String>> {
+    Response::parse(line).map(|response| response.body)
 }
 
-fn ask(engine: &mut Connection, command: impl Display) -> Result<Response, Failure> {
+fn ask(engine: &mut Connection, command: Command) -> Result<Result<String, String>, Failure> {
     engine.send(command)?;
     engine.expect("response", None, response)
 }
 
 /// Sends a command without which the game cannot go on.
-fn demand(engine: &mut Connection, command: &str, reason: Reason) -> Result<(), Failure> {
+fn demand(engine: &mut Connection, command: Command, reason: Reason) -> Result<(), Failure> {
     ask(engine, command)?.map(drop).map_err(|text| refusal(reason, command, &text))
 }
 
-fn refusal(reason: Reason, command: &str, text: &str) -> Failure {
-    Failure::Fault(reason, format!("refused {command:?}: {}", Quoted::new(text)))
+fn refusal(reason: Reason, command: Command, text: &str) -> Failure {
+    Failure::Fault(reason, format!("refused \"{command}\": {}", quoted(text)))
 }
-
-fn colour(side: Side) -> &'static str {
-    ["black", "white"][side.index()]
-}
-
-/// A time for a number of moves; with no moves, for the rest of the game.
-type Period = (Duration, u128);
 
 /// A time for one move as GTP can say it: whole seconds for a whole number of moves.
 fn period(movetime: Duration) -> Period {
     let millis = movetime.as_millis().max(1);
     let moves = (1..1000).find(|moves| (millis * moves).is_multiple_of(1000)).unwrap_or(1000);
-    (Duration::from_millis(millis as u64) * moves as u32, moves)
+    Period { time: Duration::from_millis((millis * moves) as u64), stones: moves as u32 }
 }
 
 /// A clock as GTP can say it. It has no fractions and no increments, so those become a pace:
@@ -76,15 +59,18 @@ fn paced(clock: Clock, moves_left: u32) -> Period {
     let left = clock.left();
     let whole = Duration::from_secs(left.as_secs().max(1));
     if left >= AMPLE_TIME && clock.increment.is_zero() {
-        return (whole, 0);
+        return Period { time: whole, stones: 0 };
     }
     let pace = (left / moves_left.max(1) + clock.increment).min(left);
-    (whole, whole.as_nanos().div_ceil(pace.as_nanos()))
+    Period { time: whole, stones: whole.as_nanos().div_ceil(pace.as_nanos()) as u32 }
 }
 
 /// A clock for an engine that reads fractions: the increment is its overtime for each move.
 fn exact(clock: Clock) -> Period {
-    clock.left().checked_sub(clock.increment).map_or((clock.left(), 1), |main| (main, 0))
+    match clock.left().checked_sub(clock.increment) {
+        Some(main) => Period { time: main, stones: 0 },
+        None => Period { time: clock.left(), stones: 1 },
+    }
 }
 
 impl<'a> Gtp<'a> {
@@ -98,9 +84,9 @@ impl<'a> Gtp<'a> {
         history: &History,
     ) -> Result<(), Failure> {
         for ply in &history.plies()[self.told..] {
-            let command = format!("play {} {}", colour(ply.side), ply.text);
+            let command = Command::Play(ply.side, &ply.text);
             match ply.target {
-                Some(_) => demand(engine, &command, Reason::IllegalMove)?,
+                Some(_) => demand(engine, command, Reason::IllegalMove)?,
                 // Some engines pass by themselves, and refuse to be told.
                 None => drop(ask(engine, command)?),
             }
@@ -111,7 +97,7 @@ impl<'a> Gtp<'a> {
 
     fn time_for_a_move(&self) -> Period {
         let movetime = self.config.limits.movetime().unwrap_or_default();
-        if self.reads_fractions { (movetime, 1) } else { period(movetime) }
+        if self.reads_fractions { Period { time: movetime, stones: 1 } } else { period(movetime) }
     }
 
     /// The main time and the overtime.
@@ -120,10 +106,11 @@ impl<'a> Gtp<'a> {
             return (Duration::ZERO, self.time_for_a_move());
         };
         if self.reads_fractions {
-            let overtime = (Duration::from_millis(tc.increment_ms), (tc.increment_ms > 0).into());
+            let time = Duration::from_millis(tc.increment_ms);
+            let overtime = Period { time, stones: (!time.is_zero()).into() };
             (Duration::from_millis(tc.base_ms), overtime)
         } else {
-            (Duration::from_secs(tc.base_ms.div_ceil(1000)), (Duration::ZERO, 0))
+            (Duration::from_secs(tc.base_ms.div_ceil(1000)), Period::default())
         }
     }
 
@@ -142,7 +129,7 @@ impl<'a> Gtp<'a> {
         let limits = &self.config.limits;
         let fractions_matter = match limits.tc {
             Some(tc) => Duration::from_millis(tc.base_ms) < AMPLE_TIME,
-            None => self.time_for_a_move().1 > 1,
+            None => self.time_for_a_move().stones > 1,
         };
         if !self.keeps_time {
             Some(
@@ -182,15 +169,13 @@ impl Dialect for Gtp<'_> {
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
         // Engines that play one game need not know `set_game`, and none needs komi.
-        drop(ask(engine, "protocol_version")?);
-        self.reads_fractions = ask(engine, "name")?.is_ok_and(|name| reads_fractions(&name));
-        drop(ask(engine, "set_game Othello")?);
-        demand(engine, "boardsize 8", Reason::Crash)?;
-        drop(ask(engine, "komi 0")?);
-        let (main, (overtime, moves)) = self.time_settings();
-        let [main, overtime] = [main, overtime].map(seconds);
-        self.keeps_time =
-            ask(engine, format_args!("time_settings {main} {overtime} {moves}"))?.is_ok();
+        drop(ask(engine, Command::ProtocolVersion)?);
+        self.reads_fractions = ask(engine, Command::Name)?.is_ok_and(|name| reads_fractions(&name));
+        drop(ask(engine, Command::SetGame("Othello"))?);
+        demand(engine, Command::BoardSize(8), Reason::Crash)?;
+        drop(ask(engine, Command::Komi(0.0))?);
+        let (main, overtime) = self.time_settings();
+        self.keeps_time = ask(engine, Command::TimeSettings { main, overtime })?.is_ok();
         Ok(self.time_warning().into_iter().collect())
     }
 
@@ -202,7 +187,7 @@ impl Dialect for Gtp<'_> {
     ) -> Result<(), Failure> {
         self.told = 0;
         engine.skip_unasked()?;
-        demand(engine, "clear_board", Reason::Crash)
+        demand(engine, Command::ClearBoard, Reason::Crash)
     }
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure> {
@@ -213,17 +198,13 @@ impl Dialect for Gtp<'_> {
         self.tell_new_moves(engine, turn.history)?;
         let side = turn.history.board().side();
         if self.keeps_time {
-            let (time, moves) = self.time_left(turn, side);
-            drop(ask(
-                engine,
-                format_args!("time_left {} {} {moves}", colour(side), seconds(time)),
-            )?);
+            drop(ask(engine, Command::TimeLeft(side, self.time_left(turn, side)))?);
         }
-        let command = format!("genmove {}", colour(side));
-        engine.send(&command)?;
+        let command = Command::GenMove(side);
+        engine.send(command)?;
         let text = engine.expect("move", turn.allowance, response)?;
         let elapsed = engine.answer_time();
-        let text = text.map_err(|text| refusal(Reason::IllegalMove, &command, &text))?;
+        let text = text.map_err(|text| refusal(Reason::IllegalMove, command, &text))?;
         // `genmove` plays the move on the engine's board.
         self.told += 1;
         let word = text.split_whitespace().next().unwrap_or_default().to_owned();
@@ -238,25 +219,14 @@ mod tests {
     #[test]
     fn any_movetime_becomes_whole_seconds_for_whole_moves() {
         let periods = [100, 2000, 1500, 7].map(|millis| period(Duration::from_millis(millis)));
-        let periods = periods.map(|(time, moves)| (seconds(time), moves));
-        assert_eq!(periods, [(1.0, 10), (2.0, 1), (3.0, 2), (7.0, 1000)]);
+        assert_eq!(periods.map(|it| it.to_string()), ["1 10", "2 1", "3 2", "7 1000"]);
     }
 
     #[test]
     fn whole_seconds_carry_the_pace_that_a_clock_allows() {
-        let told = |tc: &str| {
-            let (time, moves) = paced(Clock::new(tc.parse().unwrap(), Duration::ZERO), 20);
-            (seconds(time), moves)
-        };
-        assert_eq!(["60.5", "60+1"].map(told), [(60.0, 0), (60.0, 15)]);
-        assert_eq!(["0.8+0.01", "1.6", "2+30"].map(told), [(1.0, 20), (1.0, 13), (2.0, 1)]);
-    }
-
-    #[test]
-    fn responses_are_told_from_chatter() {
-        assert_eq!(response("=12 D6 "), Some(Ok("D6".to_owned())));
-        assert_eq!(response("="), Some(Ok(String::new())));
-        assert_eq!(response("? syntax error"), Some(Err("syntax error".to_owned())));
-        assert_eq!(["", "=======", "depth = 4"].map(response), [None, None, None]);
+        let told =
+            |tc: &str| paced(Clock::new(tc.parse().unwrap(), Duration::ZERO), 20).to_string();
+        assert_eq!(["60.5", "60+1"].map(told), ["60 0", "60 15"]);
+        assert_eq!(["0.8+0.01", "1.6", "2+30"].map(told), ["1 20", "1 13", "2 1"]);
     }
 }

@@ -1,14 +1,10 @@
 //! The referee's side of each protocol.
 
-mod ggf;
 mod gomocup;
 mod gtp;
 mod nboard;
 mod options;
-mod uci;
 mod ugi;
-
-use std::time::Duration;
 
 pub use options::Setting;
 
@@ -61,11 +57,6 @@ pub fn vet(config: &EngineConfig, game: &Board, openings_have_fens: bool) -> Res
 /// and other engines misread a fraction without complaint, so it cannot be tried on them.
 fn reads_fractions(name: &str) -> bool {
     name.trim() == env!("CARGO_PKG_NAME")
-}
-
-/// In seconds, to the millisecond, with no fraction if it is whole.
-fn seconds(time: Duration) -> f64 {
-    time.as_millis() as f64 / 1000.0
 }
 
 /// The answer when the mover must pass. Othello programs differ on being asked, so none is.

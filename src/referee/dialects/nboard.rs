@@ -1,20 +1,14 @@
 //! The NBoard protocol for Othello engines.
 
-use nom::Parser;
-use nom::bytes::complete::{tag, take_till1};
-use nom::character::complete::{char, space0, space1};
-use nom::combinator::opt;
-use nom::number::complete::double;
-use nom::sequence::preceded;
-
-use super::{Dialect, forced_pass, ggf, reads_fractions};
+use super::{Dialect, forced_pass, reads_fractions};
 use crate::api::Board;
+use crate::formats::ggf;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Reason, Score};
-use crate::protocol::words::{Parsed, keyword, number, word};
+use crate::protocol::nboard::{Command, Depth, Reply, move_name};
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, Thought, Turn};
+use crate::referee::game::{Answer, Clock, Thought, Turn};
 use crate::referee::process::connection::Connection;
 
 pub struct NBoard<'a> {
@@ -32,14 +26,32 @@ impl<'a> NBoard<'a> {
 
     fn synchronize(&mut self, engine: &mut Connection) -> Result<(), Failure> {
         self.pings = self.pings % 1_000_000 + 1;
-        engine.send(format_args!("ping {}", self.pings))?;
+        let number = self.pings.to_string();
+        engine.send(Command::Ping(&number))?;
         engine.expect("pong", None, |line| {
-            if let Ok((name, _)) = (keyword("set"), keyword("myname")).parse(line) {
+            let reply = Reply::parse(line)?;
+            if let Reply::MyName(name) = reply {
                 self.reads_fractions = reads_fractions(name);
             }
-            let (_, echo) = preceded(keyword("pong"), number::<u32>).parse(line).ok()?;
-            (echo == self.pings).then_some(())
+            (reply == Reply::Pong(&number)).then_some(())
         })
+    }
+
+    fn set_game(
+        &self,
+        engine: &mut Connection,
+        history: &History,
+        clocks: Option<[Clock; 2]>,
+    ) -> Result<(), Failure> {
+        let moves: Vec<_> = history.plies().iter().map(|ply| ply.text.as_str()).collect();
+        let told = |clock: Clock| ggf::Clock { left: clock.left(), increment: clock.increment };
+        let clocks = clocks.map(|clocks| clocks.map(told));
+        engine.send(Command::SetGame(&ggf::write(
+            history.start(),
+            &moves,
+            clocks,
+            self.reads_fractions,
+        )))
     }
 
     /// Refuses a clock that this engine cannot be told, and warns of an increment that it cannot.
@@ -76,10 +88,10 @@ impl Dialect for NBoard<'_> {
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
-        engine.send("nboard 2")?;
-        engine.send(format_args!("set depth {}", self.config.limits.depth.unwrap_or_default()))?;
+        engine.send(Command::Hello)?;
+        engine.send(Command::SetDepth(self.config.limits.depth.unwrap_or_default()))?;
         if let Some(contempt) = self.config.option("contempt") {
-            engine.send(format_args!("set contempt {contempt}"))?;
+            engine.send(Command::SetContempt(contempt))?;
         }
         self.synchronize(engine)?;
         Ok(self.vet_clock()?.into_iter().collect())
@@ -92,7 +104,7 @@ impl Dialect for NBoard<'_> {
         _seed: u64,
     ) -> Result<(), Failure> {
         self.told = opening.plies().len();
-        engine.send(format_args!("set game {}", ggf::record(opening, None, false)))?;
+        self.set_game(engine, opening, None)?;
         self.synchronize(engine)
     }
 
@@ -104,54 +116,28 @@ impl Dialect for NBoard<'_> {
         let plies = turn.history.plies();
         if turn.clocks.is_some() {
             // Only a whole game record carries clocks.
-            let record = ggf::record(turn.history, turn.clocks, self.reads_fractions);
-            engine.send(format_args!("set game {record}"))?;
+            self.set_game(engine, turn.history, turn.clocks)?;
         } else {
             // `go` plays nothing, so the engine is told its own moves too.
             for ply in &plies[self.told..] {
-                engine.send(format_args!("move {}", ggf::spell(ply)))?;
+                engine.send(Command::Move(&move_name(&ply.text)))?;
             }
         }
         self.told = plies.len();
-        engine.send("go")?;
+        engine.send(Command::Go)?;
         let mut progress = Progress::default();
-        let (word, score) = engine.expect("move", turn.allowance, |line| {
-            search(line).into_iter().for_each(|search| progress.note(search));
-            chosen_move(line).map(|(word, score)| (word.to_owned(), score))
-        })?;
-        let (score, depth) = progress.conclude(score);
+        let (word, discs) =
+            engine.expect("move", turn.allowance, |line| match Reply::parse(line)? {
+                Reply::Move { mv, eval, .. } => Some((mv.to_owned(), eval)),
+                reply => {
+                    progress.note(reply);
+                    None
+                }
+            })?;
+        let (score, depth) = progress.conclude(discs.and_then(score));
         (turn.on_thought)(Thought { score, depth, line: "" });
         Ok(Answer { word, elapsed: engine.answer_time(), score, depth })
     }
-}
-
-/// Reads `=== F5`, `=== F5/1.50/0.2` or `=== f5 1.50 0.2`. The evaluation is in discs.
-fn chosen_move(line: &str) -> Option<(&str, Option<Score>)> {
-    let word = take_till1(|next: char| next == '/' || next.is_whitespace());
-    let evaluation = preceded(char('/').map(drop).or(space1.map(drop)), double);
-    let parsed: Parsed<_> = (tag("==="), space0, word, opt(evaluation)).parse(line.trim());
-    let (_, (_, _, word, discs)) = parsed.ok().filter(|(_, found)| !found.2.starts_with('='))?;
-    Some((word, discs.and_then(score)))
-}
-
-/// A line `search PV EVAL 0 DEPTH`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Search {
-    score: Score,
-    /// `None` for a solve, whose depth is given as a percentage.
-    depth: Option<u32>,
-    /// Whether it sought only the winner, so that its score is a bound.
-    is_bound: bool,
-}
-
-fn search(line: &str) -> Option<Search> {
-    let (_, (_, _, discs, _, depth)) =
-        (keyword("search"), word, number, word, word).parse(line).ok()?;
-    Some(Search {
-        score: score(discs)?,
-        depth: depth.split('@').next()?.parse().ok(),
-        is_bound: depth.ends_with(['W', 'w']),
-    })
 }
 
 fn score(discs: f64) -> Option<Score> {
@@ -161,22 +147,28 @@ fn score(discs: f64) -> Option<Score> {
 /// What a search has reported.
 #[derive(Default)]
 struct Progress {
-    exact: Option<Search>,
+    /// The last score that was no bound, and its depth unless that was to the end of the game.
+    exact: Option<(Score, Option<u32>)>,
     /// The score of the last line, if that was a bound.
     bound: Option<Score>,
 }
 
 impl Progress {
-    fn note(&mut self, search: Search) {
-        self.bound = search.is_bound.then_some(search.score);
-        self.exact = Some(search).filter(|it| !it.is_bound).or(self.exact);
+    fn note(&mut self, reply: Reply) {
+        let Reply::Search { eval, depth, .. } = reply else { return };
+        let Some(score) = score(eval) else { return };
+        self.bound = (depth == Depth::Result).then_some(score);
+        match depth {
+            Depth::Result => {}
+            Depth::Plies(plies) => self.exact = Some((score, Some(plies))),
+            _ => self.exact = Some((score, None)),
+        }
     }
 
     /// The last exact score and its own depth, given the score that came with the move.
     fn conclude(&self, with_move: Option<Score>) -> (Option<Score>, Option<u32>) {
-        let score =
-            with_move.filter(|&it| Some(it) != self.bound).or(self.exact.map(|it| it.score));
-        (score, self.exact.filter(|it| Some(it.score) == score).and_then(|it| it.depth))
+        let score = with_move.filter(|&it| Some(it) != self.bound).or(self.exact.map(|it| it.0));
+        (score, self.exact.filter(|it| Some(it.0) == score).and_then(|it| it.1))
     }
 }
 
@@ -185,19 +177,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_spelling_of_the_answer_is_read() {
-        assert_eq!(chosen_move("=== F5"), Some(("F5", None)));
-        assert_eq!(chosen_move("=== F5//0.01"), Some(("F5", None)));
-        assert_eq!(chosen_move("=== D6/0.97/0.00"), Some(("D6", Some(Score::Cp(97)))));
-        assert_eq!(chosen_move("=== d6 -1.00 0.0"), Some(("d6", Some(Score::Cp(-100)))));
-        assert_eq!(["status ===", "========"].map(chosen_move), [None, None]);
-    }
-
-    #[test]
     fn a_score_keeps_its_own_depth_and_a_bound_is_no_score() {
         let conclude = |lines: &[&str], with_move: Option<i64>| {
             let mut progress = Progress::default();
-            lines.iter().for_each(|line| progress.note(search(line).unwrap()));
+            lines.iter().for_each(|line| progress.note(Reply::parse(line).unwrap()));
             progress.conclude(with_move.map(Score::Cp))
         };
         let (shallow, its_own) = ("search D6  +0.97 0   6", (Some(Score::Cp(97)), Some(6)));

@@ -3,11 +3,12 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::{Dialect, Setting, uci};
+use super::{Dialect, Setting};
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::record::{Reason, Score};
 use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
+use crate::protocol::uci;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
 use crate::referee::game::{Answer, Thought, Turn};
@@ -69,7 +70,7 @@ impl<'a> Ugi<'a> {
             config.option(name).or(usual).map(|value| (name, value.to_owned()))
         };
         let (flavor, game_option) = match config.proto {
-            Proto::Uci => (Flavor::Uci, choose("UCI_Variant", game.uci_variant())),
+            Proto::Uci => (Flavor::Uci, choose(uci::VARIANT_OPTION, game.uci_variant())),
             Proto::Ugi => (Flavor::Ugi, choose("Game", Some(game.spec()))),
             _ => (Flavor::Ugi, None),
         };
@@ -149,7 +150,7 @@ impl<'a> Ugi<'a> {
                 self.moves.push(' ');
             }
             match ply.target.filter(|_| self.flavor == Flavor::Uci) {
-                Some(square) => drop(write!(self.moves, "P@{square}")),
+                Some(square) => drop(write!(self.moves, "{}", uci::Drop(square))),
                 None => self.moves.push_str(&ply.text),
             }
         }
@@ -175,7 +176,13 @@ impl Dialect for Ugi<'_> {
     fn objection(&self, game: &Board, _openings_have_fens: bool) -> Option<String> {
         let limits = self.config.limits.as_settings();
         match self.config.proto {
-            Proto::Uci => uci::objection(game, self.game_option.is_some()),
+            Proto::Uci if !game.has_uci_notation() => {
+                Some(format!("UCI carries connect and tictactoe, not {}", game.name()))
+            }
+            Proto::Uci if self.game_option.is_none() => Some(format!(
+                "UCI has no name for {}; give the engine's own as option.UCI_Variant=NAME",
+                game.spec()
+            )),
             Proto::Ugi if limits.len() > 1 => {
                 Some(format!("UGI carries one limit at a time, not {}", limits.join(" and ")))
             }

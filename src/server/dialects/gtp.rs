@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, UNTIMED_MOVE, require_othello};
 use crate::api::Board;
-use crate::protocol::gtp::{COMMANDS, Color, Command, Period, Request, Response, RulesQuery};
+use crate::protocol::gtp::{COMMANDS, Command, Period, Request, Response, RulesQuery, color_name};
 use crate::rules::Side;
 use crate::search::Limits;
 use crate::server::lines::Line;
@@ -69,13 +69,13 @@ impl Session {
             Command::ShowBoard => return Ok(format!("\n{}", server.board.diagram())),
             Command::FinalScore => return final_score(&server.board),
             Command::Rules(query) => return Ok(rules(&server.board, query)),
-            Command::GenMove(color) => {
-                let mv = self.choose(server, side(color))?;
-                return self.play(&mut server.board, side(color), &mv).map(|()| mv);
+            Command::GenMove(side) => {
+                let mv = self.choose(server, side)?;
+                return self.play(&mut server.board, side, &mv).map(|()| mv);
             }
-            Command::RegGenMove(color) => {
+            Command::RegGenMove(side) => {
                 let clocks = self.clocks;
-                let mv = self.choose(server, side(color));
+                let mv = self.choose(server, side);
                 self.clocks = clocks;
                 return mv;
             }
@@ -88,11 +88,11 @@ impl Session {
             }
             Command::BoardSize(_) => return Err("unacceptable size".to_owned()),
             Command::TimeSettings { main, overtime } => self.clocks = Clocks::new(main, overtime),
-            Command::TimeLeft(color, left) => self.clocks.left[side(color).index()] = Some(left),
-            Command::Play(color, mv) => self.play(&mut server.board, side(color), mv)?,
+            Command::TimeLeft(side, left) => self.clocks.left[side.index()] = Some(left),
+            Command::Play(side, mv) => self.play(&mut server.board, side, mv)?,
             Command::Undo if self.passes_after_the_end > 0 => self.passes_after_the_end -= 1,
             Command::Undo => server.board = self.history.pop().ok_or("cannot undo")?,
-            Command::Komi => {}
+            Command::Komi(_) => {}
         }
         Ok(String::new())
     }
@@ -120,22 +120,13 @@ impl Session {
             self.clocks.spend(side, Duration::ZERO);
             return Ok("pass".to_owned());
         }
-        let board = std::mem::replace(&mut server.board, turn);
-        let found = server.search(SearchRequest::new(self.clocks.limits(server, side)), |_, _| ());
-        server.board = board;
+        let found = server.search_aside(turn, SearchRequest::new(self.clocks.limits(server, side)));
         let Some((choice, elapsed)) = found.map_err(|error| error.to_string())? else {
             return Ok("pass".to_owned());
         };
         // The controller's clock also runs while the lines travel, and it may never tell us.
         self.clocks.spend(side, elapsed + server.settings().move_overhead());
         Ok(server.board.format_move(choice.mv))
-    }
-}
-
-fn side(color: Color) -> Side {
-    match color {
-        Color::Black => Side::First,
-        Color::White => Side::Second,
     }
 }
 
@@ -175,7 +166,7 @@ fn rules(board: &Board, query: RulesQuery) -> String {
             let moves: Vec<_> = board.moves().into_iter().map(|mv| board.format_move(mv)).collect();
             moves.join(" ").to_ascii_uppercase()
         }
-        RulesQuery::SideToMove => ["black", "white"][board.side().index()].to_owned(),
+        RulesQuery::SideToMove => color_name(board.side()).to_owned(),
         RulesQuery::FinalResult => final_score(board).unwrap_or_else(|_| "unfinished".to_owned()),
     }
 }

@@ -4,7 +4,6 @@ mod gomocup;
 mod gtp;
 mod native;
 mod nboard;
-mod uci;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -72,6 +71,7 @@ impl Dialect {
                 *flavor = flavor.or_else(|| command?.implied_flavor());
                 match command {
                     Some(Native::Stop | Native::Quit) => Urgency::Stop,
+                    Some(Native::PonderHit) => Urgency::PonderHit,
                     Some(Native::IsReady) => Urgency::Ping,
                     _ => Urgency::InTurn,
                 }

@@ -3,13 +3,15 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Interpreter, TOO_LONG, uci};
+use super::{Interpreter, TOO_LONG};
 use crate::api::{Board, SetupError};
 use crate::protocol::native::{
     Bound, Command, CommandError, Flavor, Go, Info, OptionKind, OptionLine, Position, Query, Reply,
     Score,
 };
-use crate::protocol::words::{Quoted, word};
+use crate::protocol::uci;
+use crate::protocol::words::word;
+use crate::rules::notation::quoted;
 use crate::rules::spec::SpecError;
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{self, Limits, Report};
@@ -21,9 +23,10 @@ const HELP: &str = "\
 newgame [GAME]                 othello, connect, quarto, isolation or tictactoe
 position startpos|fen FEN [moves ...]
 go [movetime MS] [depth N] [nodes N] [p1time MS p2time MS p1inc MS p2inc MS]
-   [movestogo N] [searchmoves MOVE...] [infinite]
+   [movestogo N] [searchmoves MOVE...] [infinite] [ponder]
 go perft DEPTH                 count move sequences
 stop                           end the search
+ponderhit                      the move pondered on was played
 query p1turn|gameover|result|moves|fen|game
 board                          draw the position
 ugi                            list the options
@@ -44,8 +47,8 @@ enum Refusal {
     Setup(#[from] SetupError),
     #[error("searchmoves: {0}")]
     SearchMoves(#[from] crate::api::MoveError),
-    #[error("unknown variant {0} (choices: cfour, tictactoe, gomokufreestyle)")]
-    Variant(Quoted),
+    #[error("unknown variant {0} (choices: {choices})", choices = uci::VARIANTS.map(|it| it.0).join(", "))]
+    Variant(String),
     #[error("{TOO_LONG}")]
     TooLong,
     #[error("an earlier line chose the dialect, and it cannot change")]
@@ -112,9 +115,7 @@ impl Session {
                 self.set_option(server, name, value.unwrap_or_default())?
             }
             Command::Position(Position { fen, moves }) => {
-                let translated =
-                    fen.filter(|_| self.flavor == Flavor::Uci).and_then(uci::native_fen);
-                server.board.set_up_from(translated.as_deref().or(fen), moves)?;
+                server.board.set_up_from(fen, moves)?;
                 self.position_in_doubt = false;
             }
             Command::Go(_) | Command::Perft(_) if self.position_in_doubt => {
@@ -129,7 +130,7 @@ impl Session {
                 server.say(format_args!("{}\nfen: {}", server.board.diagram(), server.board.fen()))
             }
             Command::Help => server.say(HELP),
-            Command::Stop | Command::Quit | Command::Debug(_) => {}
+            Command::Stop | Command::PonderHit | Command::Quit | Command::Debug(_) => {}
         }
         Ok(())
     }
@@ -162,7 +163,7 @@ impl Session {
         }
         if is(uci::VARIANT_OPTION) && self.flavor == Flavor::Uci {
             let game = uci::game_of_variant(value, server.board.spec());
-            let game = game.ok_or_else(|| Refusal::Variant(Quoted::new(value)))?.to_owned();
+            let game = game.ok_or_else(|| Refusal::Variant(quoted(value)))?.to_owned();
             return self.choose_game(server, &game);
         }
         server.configure(server.settings().with(name, value)?)?;
@@ -192,9 +193,18 @@ impl Session {
                 Info { multipv: is_ranked.then_some(rank as u32), ..cost(nodes, elapsed) },
             )
         };
-        let found = server.search(request, |board, Report { rank, line, nodes, elapsed }| {
+        let report = |board: &Board, Report { rank, line, nodes, elapsed }: &Report| {
             link.say(info(board, *rank, Some(line.clone()), *nodes, *elapsed));
-        })?;
+        };
+        let found = if go.ponder {
+            server.ponder(request, report)?
+        } else {
+            server.search(request, report)?
+        };
+        let expected = match &found {
+            Some((choice, _)) if server.settings().ponder => server.expected_reply(choice),
+            _ => None,
+        };
         let board = &server.board;
         let (summary, mv) = match found {
             Some((choice, elapsed)) => (
@@ -203,8 +213,11 @@ impl Session {
             ),
             None => (cost(0, Duration::ZERO).to_string(), "none".to_owned()),
         };
+        let expected = expected.map(|(board, reply)| self.move_name(&board, reply));
+        let answer =
+            expected.as_ref().map_or(Reply::BestMove(&mv), |reply| Reply::Ponder(&mv, reply));
         // One write, so that the runner wakes once.
-        server.say(format_args!("{summary}\n{}", Reply::BestMove(&mv)));
+        server.say(format_args!("{summary}\n{answer}"));
         Ok(())
     }
 
@@ -245,7 +258,7 @@ impl Session {
     fn move_name(&self, board: &Board, mv: Move) -> String {
         match self.flavor {
             Flavor::Ugi => board.format_move(mv),
-            Flavor::Uci => uci::move_name(board, mv),
+            Flavor::Uci => board.uci_move(mv),
         }
     }
 

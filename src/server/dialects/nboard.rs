@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Interpreter, TOO_LONG, require_othello};
 use crate::api::Board;
 use crate::formats::ggf;
-use crate::protocol::nboard::{Command, Depth, Reply};
+use crate::protocol::nboard::{self, Command, Depth, Reply};
 use crate::rules::Move;
 use crate::search::{self, Bound, Limits, Report, Score};
 use crate::server::lines::Line;
@@ -20,6 +20,8 @@ const LEAST_CLOCK: Duration = Duration::from_millis(200);
 pub struct Session {
     depth: Option<u32>,
     clocks: [Option<ggf::Clock>; 2],
+    /// The positions before each move of the game.
+    earlier: Vec<Board>,
     /// Why the last `set game` was rejected, if it was.
     bad_game: Option<String>,
 }
@@ -42,7 +44,12 @@ impl Interpreter for Session {
 
 impl Session {
     fn run(&mut self, server: &mut Server, command: Command) -> Result<(), String> {
-        if let Command::SetGame(_) | Command::Move(_) | Command::Hint(_) | Command::Go = command {
+        if let Command::SetGame(_)
+        | Command::Move(_)
+        | Command::Hint(_)
+        | Command::Go
+        | Command::Analyze = command
+        {
             require_othello(server, "NBoard")?;
         }
         match command {
@@ -50,6 +57,7 @@ impl Session {
             Command::SetDepth(depth) => self.depth = Some(depth),
             Command::SetGame(text) => match ggf::read(&server.board, text) {
                 Ok(game) => {
+                    self.earlier = game.record.steps().map(|(board, _)| board).collect();
                     (server.board, self.clocks, self.bad_game) =
                         (game.record.board, game.clocks, None)
                 }
@@ -61,6 +69,7 @@ impl Session {
                 self.clocks[server.board.side().index()]
                     .iter_mut()
                     .for_each(|clock| clock.spend(time));
+                self.earlier.push(server.board.clone());
                 server.board.make(mv);
             }
             Command::Hint(count) => {
@@ -74,7 +83,8 @@ impl Session {
             Command::Go => self.go(server)?,
             Command::Ping(number) => server.say(Reply::Pong(number)),
             Command::Learn => server.say(Reply::Learned),
-            Command::Quit => {}
+            Command::Analyze => self.analyze(server)?,
+            Command::SetContempt(_) | Command::Quit => {}
         }
         Ok(())
     }
@@ -99,6 +109,24 @@ impl Session {
             }
             None => server.say(Reply::Move { mv: "PA", eval: None, time: Duration::ZERO }),
         }
+        Ok(())
+    }
+
+    /// Evaluates each position of the game, from the last to the first.
+    fn analyze(&self, server: &mut Server) -> Result<(), String> {
+        self.bad_game.clone().map_or(Ok(()), Err)?;
+        let boards: Vec<_> = self.earlier.iter().chain([&server.board]).cloned().collect();
+        for (moves_made, board) in boards.into_iter().enumerate().rev() {
+            let (mover, points) = (board.side(), board.diagram().points.unwrap_or_default());
+            let found = server.search_aside(board, SearchRequest::new(self.depth_limit()));
+            let eval = match found.map_err(|error| error.to_string())? {
+                Some(_) if server.was_stopped() => break,
+                Some((choice, _)) => choice.line.map_or(0.0, |line| discs(line.score)),
+                None => final_margin(points[mover.index()], points[mover.opponent().index()]),
+            };
+            server.say(Reply::Analysis { moves_made, eval });
+        }
+        server.say(Reply::Status(""));
         Ok(())
     }
 
@@ -135,7 +163,7 @@ impl Session {
 }
 
 fn move_name(board: &Board, mv: Move) -> String {
-    board.format_move(mv).to_ascii_uppercase().replace("PASS", "PA")
+    nboard::move_name(&board.format_move(mv))
 }
 
 fn discs(score: Score) -> f64 {
@@ -143,6 +171,12 @@ fn discs(score: Score) -> f64 {
         Score::Centi(hundredths) => hundredths as f64 / 100.0,
         Score::Mate(plies) => 64.0_f64.copysign(plies.into()),
     }
+}
+
+/// The empty squares go to the winner.
+fn final_margin(own: u32, other: u32) -> f64 {
+    let margin = f64::from(64 - 2 * own.min(other));
+    if own == other { 0.0 } else { margin.copysign(f64::from(own) - f64::from(other)) }
 }
 
 /// The protocol has no word for a bound, unless it settles who wins.

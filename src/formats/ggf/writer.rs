@@ -1,11 +1,12 @@
-//! A game in play and its clocks, in the Generic Game Format that NBoard engines are sent.
+//! Writes a game in play and its clocks, as NBoard engines are sent it.
 
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::seconds;
-use crate::referee::game::Clock;
-use crate::referee::game::history::{History, Ply};
+use super::Clock;
+use crate::api::Board;
+use crate::protocol::nboard::move_name;
+use crate::protocol::words::in_seconds;
 use crate::rules::Side;
 
 /// One side's clock as a record states it. Replaying the side's moves leaves the true time.
@@ -20,7 +21,7 @@ struct StatedClock {
 impl StatedClock {
     /// GGF's clocks count whole seconds, but the times of its moves have fractions.
     fn new(clock: Clock, has_moved: bool, in_fractions: bool) -> Self {
-        let left = clock.left();
+        let left = clock.left;
         // A move is paid for before its increment comes, so no move leaves less than that.
         let increment =
             if has_moved && left < clock.increment { Duration::ZERO } else { clock.increment };
@@ -54,15 +55,17 @@ fn write_time(out: &mut impl Write, time: Duration) -> std::fmt::Result {
     }
 }
 
-pub fn spell(ply: &Ply) -> String {
-    if ply.target.is_some() { ply.text.to_ascii_uppercase() } else { "PA".to_owned() }
-}
-
-/// The game so far. Its clocks are in whole seconds unless `in_fractions`.
-pub fn record(history: &History, clocks: Option<[Clock; 2]>, in_fractions: bool) -> String {
+/// The game of these plain `moves` from `start`. Its clocks are in whole seconds unless `in_fractions`.
+pub fn write(
+    start: &Board,
+    moves: &[&str],
+    clocks: Option<[Clock; 2]>,
+    in_fractions: bool,
+) -> String {
+    let mover = |ply: usize| (start.side().index() + ply) % 2;
     let clocks = clocks.map(|clocks| {
         [Side::First, Side::Second].map(|side| {
-            let has_moved = history.plies().iter().any(|ply| ply.side == side);
+            let has_moved = (0..moves.len()).any(|ply| mover(ply) == side.index());
             StatedClock::new(clocks[side.index()], has_moved, in_fractions)
         })
     });
@@ -70,7 +73,7 @@ pub fn record(history: &History, clocks: Option<[Clock; 2]>, in_fractions: bool)
     let _ = match clocks {
         None => write!(record, "TI[15:00]"),
         Some(both @ [black, white]) => {
-            write!(record, "TI[{}]TB[{black}]TW[{white}]", both[history.board().side().index()])
+            write!(record, "TI[{}]TB[{black}]TW[{white}]", both[mover(moves.len())])
         }
     };
     let disc = |cell: char| match cell {
@@ -78,16 +81,15 @@ pub fn record(history: &History, clocks: Option<[Clock; 2]>, in_fractions: bool)
         'o' => 'O',
         _ => '-',
     };
-    let start = history.start();
     let cells: String = start.diagram().grid.rows().flatten().map(|&cell| disc(cell)).collect();
     let _ = write!(record, "TY[8]BO[8 {cells} {}]", disc(start.side().symbol()));
-    for (number, ply) in history.plies().iter().enumerate() {
-        let _ = write!(record, "{}[{}", ['B', 'W'][ply.side.index()], spell(ply));
-        if let Some(clock) = clocks.map(|clocks| clocks[ply.side.index()]) {
+    for (number, mv) in moves.iter().enumerate() {
+        let _ = write!(record, "{}[{}", ['B', 'W'][mover(number)], move_name(mv));
+        if let Some(clock) = clocks.map(|clocks| clocks[mover(number)]) {
             // Each move gives back its increment, and the side's first one the excess too.
             let time = clock.increment + if number < 2 { clock.excess } else { Duration::ZERO };
             if !time.is_zero() {
-                let _ = write!(record, "//{}", seconds(time));
+                let _ = write!(record, "//{}", in_seconds(time));
             }
         }
         record.push(']');
@@ -98,36 +100,33 @@ pub fn record(history: &History, clocks: Option<[Clock; 2]>, in_fractions: bool)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::api::Board;
     use crate::formats::ggf;
-
-    fn game(moves: &str) -> History {
-        let mut history = History::new(Board::new("othello").unwrap(), None);
-        moves.split(' ').for_each(|word| history.play_word(word).unwrap());
-        history
-    }
 
     #[test]
     fn a_game_record_has_the_start_board_and_the_moves() {
         let board = "---------------------------O*------*O---------------------------";
-        let record = record(&game("f5 d6"), None, false);
+        let record = write(&Board::new("othello").unwrap(), &["f5", "d6"], None, false);
         assert!(record.ends_with(&format!("TY[8]BO[8 {board} *]B[F5]W[D6];)")));
     }
 
     #[test]
     fn replaying_a_record_leaves_the_true_time_on_each_clock() {
-        let history = game("f5 d6 c3 d3 c4");
-        for (tc, in_fractions, left, increment) in [
-            ("0.9+0.1", true, 900, 100),
-            ("0.9+0.1", false, 900, 0),
-            ("0.25+2", true, 250, 0),
-            ("2.25+2", false, 2250, 2000),
-            ("61.5+1", false, 61_500, 1000),
+        let (start, moves) = (Board::new("othello").unwrap(), ["f5", "d6", "c3", "d3", "c4"]);
+        for (left, given, in_fractions, increment) in [
+            (900, 100, true, 100),
+            (900, 100, false, 0),
+            (250, 2000, true, 0),
+            (2250, 2000, false, 2000),
+            (61_500, 1000, false, 1000),
         ] {
-            let clock = Clock::new(tc.parse().unwrap(), Duration::ZERO);
-            let record = record(&history, Some([clock; 2]), in_fractions);
-            for clock in ggf::read(history.start(), &record).unwrap().clocks {
-                let told = clock.map(|it| [it.left, it.increment].map(|time| time.as_millis()));
+            let clock = Clock {
+                left: Duration::from_millis(left),
+                increment: Duration::from_millis(given),
+            };
+            let record = write(&start, &moves, Some([clock; 2]), in_fractions);
+            for clock in ggf::read(&start, &record).unwrap().clocks {
+                let told =
+                    clock.map(|it| [it.left, it.increment].map(|time| time.as_millis() as u64));
                 assert_eq!(told, Some([left, increment]), "{record}");
             }
             assert!(in_fractions || !record.split("TY").next().unwrap().contains('.'), "{record}");

@@ -1,4 +1,4 @@
-//! GGF, the format of Othello servers: `(;GM[Othello]BO[8 ... *]B[f5//1.2]W[d6];)`.
+//! Reads games in GGF, with their clocks.
 
 use std::time::Duration;
 
@@ -8,8 +8,8 @@ use nom::character::complete::{alpha1, char, digit0, multispace0, space0};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::{Cause, Record};
-use crate::api::{Board, SetupError};
+use crate::api::Board;
+use crate::formats::{Cause, Record};
 use crate::protocol::words::{Parsed, keyword, seconds};
 use crate::rules::Side;
 use crate::rules::notation::quoted;
@@ -67,7 +67,7 @@ fn properties(input: &str) -> Parsed<'_, Vec<(&str, &str)>> {
 /// The length of the game at the head of `text`, if one starts there.
 ///
 /// A game that is cut short or malformed takes up the text before the next one.
-pub(super) fn length(text: &str) -> Option<usize> {
+pub fn length(text: &str) -> Option<usize> {
     let (body, _) = opening(text).ok()?;
     let own = body.find("(;").map_or(body, |next| &body[..next]);
     let unread = terminated(properties, tag(";)")).parse(own).map_or(0, |(rest, _)| rest.len());
@@ -100,7 +100,7 @@ pub fn read(board: &Board, text: &str) -> Result<Game, Cause> {
     });
     for (number, (side, text)) in (1..).zip(moves) {
         let (word, time) = timed_move(text);
-        play(&mut game.record, side, word, number)?;
+        game.record.play_as(side, word, number)?;
         game.clocks[side.index()].iter_mut().for_each(|clock| clock.spend(time));
     }
     Ok(game)
@@ -131,22 +131,4 @@ fn start(board: &Board, setting: Option<&str>) -> Result<Record, Cause> {
             record.board.set_up_from(Some(cells.trim()), "")?.fen.filter(|fen| *fen != usual);
     }
     Ok(record)
-}
-
-fn play(record: &mut Record, side: Side, word: &str, number: usize) -> Result<(), Cause> {
-    let Record { board, moves, .. } = record;
-    let is_pass = ["pa", "pass"].iter().any(|pass| word.eq_ignore_ascii_case(pass));
-    if is_pass && board.outcome().is_some() {
-        // Some programs end a game with a pass by each side.
-        return Ok(());
-    }
-    if side != board.side() && board.outcome().is_none() {
-        let pass = board.forced_pass().ok_or(Cause::OutOfTurn(number))?;
-        board.make(pass);
-        moves.push(pass);
-    }
-    let mv = board.parse_move(word).map_err(|error| SetupError::Move { number, error })?;
-    board.make(mv);
-    moves.push(mv);
-    Ok(())
 }
