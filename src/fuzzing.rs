@@ -1,7 +1,7 @@
 //! What the targets in `tests/fuzz` call. Each function panics if it finds a fault.
 
 use crate::api::Board;
-use crate::formats::Source;
+use crate::formats::{Records, Stream};
 use crate::games::isolation;
 use crate::games::lines::runs::RunWeights;
 use crate::games::othello::weights::{FILE_BYTES, Weights};
@@ -102,8 +102,8 @@ pub fn positions(input: &[u8]) {
     ];
     let Some((&game, file)) = input.split_first() else { return };
     let mut board = Board::new(GAMES[usize::from(game) % GAMES.len()]).unwrap();
-    let Ok(source) = Source::from_bytes("input", file) else { return };
-    for read in source.records(&board.clone()) {
+    let stream = Stream::new("input", std::io::Cursor::new(file.to_vec()));
+    for read in Records::of_stream(stream, &board.clone()) {
         match read {
             Ok(record) => {
                 let moves: Vec<_> = record.moves.iter().map(|&mv| board.format_move(mv)).collect();

@@ -1,6 +1,7 @@
 //! Any game with its type erased: the registry, and the board, engine and solver that it opens.
 
 mod agents;
+pub mod appraisal;
 mod board;
 pub mod duel;
 mod engine;

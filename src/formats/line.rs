@@ -1,7 +1,5 @@
 //! A position on one line, and the answer that may follow it.
 
-use std::cell::OnceCell;
-
 use nom::Parser;
 
 use super::{Cause, Record, gomocup};
@@ -41,15 +39,15 @@ pub enum Answers {
 /// Reads the lines of one file, in order.
 pub struct Reader<'a> {
     board: &'a Board,
-    file: &'a str,
     answers: Answers,
     ending: Ending,
-    has_scores: OnceCell<bool>,
+    /// Whether some line of the file ends in a number that can only be a score.
+    has_scores: bool,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(board: &'a Board, file: &'a str, answers: Answers) -> Self {
-        Self { board, file, answers, ending: Ending::default(), has_scores: OnceCell::new() }
+    pub fn new(board: &'a Board, answers: Answers) -> Self {
+        Self { board, answers, ending: Ending::default(), has_scores: false }
     }
 
     /// `None` if the line holds nothing but a comment, or a spreadsheet's empty cells.
@@ -105,15 +103,15 @@ impl<'a> Reader<'a> {
     fn weigh_answer(&self, record: Record, line: &str) -> Result<Record, Cause> {
         let Some(&Claim { mv: None, score }) = record.claims.last() else { return Ok(record) };
         let is_doubtful =
-            !self.has_scores() && Record::new(self.board, &line.replace(';', " ")).is_ok();
+            !self.has_scores && Record::new(self.board, &line.replace(';', " ")).is_ok();
         if is_doubtful && self.answers == Answers::Ignored {
             return Err(Cause::ScoreOrMoves(score));
         }
         Ok(Record { answer_may_be_moves: is_doubtful, ..record })
     }
 
-    /// Whether some line of the file ends in a number that can only be a score.
-    fn has_scores(&self) -> bool {
+    /// Notes what more `lines` of the file, before they are read, tell about all of them.
+    pub fn survey(&mut self, lines: &str) {
         let ends_in_score = |line: &str| {
             let is_gap = |c: char| c.is_whitespace() || ",;\"".contains(c);
             let line = without_comment(line).trim_matches(is_gap);
@@ -121,7 +119,9 @@ impl<'a> Reader<'a> {
                 score(last).is_some() && Record::new(self.board, last).is_err()
             })
         };
-        *self.has_scores.get_or_init(|| self.file.lines().any(ends_in_score))
+        if !self.has_scores && self.board.name() == "connect" {
+            self.has_scores = lines.lines().any(ends_in_score);
+        }
     }
 
     /// Whether a Connect-N position can have this score.

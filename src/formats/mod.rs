@@ -1,24 +1,35 @@
 //! Reads positions and games as people keep them in files and flags.
 //!
-//! A file holds positions, one to a line, or games in GGF, PGN or a referee's journal.
+//! A `stream` turns a file into text, `records` cuts that into positions and games, and each format
+//! has a file that reads one.
 
+#[cfg(test)]
+mod archive_tests;
+mod csv;
 pub mod ggf;
 mod gomocup;
 pub mod journal;
 mod line;
 pub mod pgn;
+mod psq;
+mod records;
+mod sgf;
 mod source;
+mod stream;
 #[cfg(test)]
 mod tests;
+mod wthor;
 
 use line::Answers;
 pub use line::Claim;
-pub use source::{Source, SourceError};
+pub use records::Records;
+pub use source::Source;
+pub use stream::{SourceError, Stream};
 
 use crate::api::{Board, Setup, SetupError};
 use crate::rules::{Move, Side};
 
-/// The longest line, or game in GGF or PGN, that is read.
+/// The longest line, or game, that is read.
 const MAX_RECORD_BYTES: usize = 1 << 20;
 
 /// Of a file's bad records, this many are shown. The rest are only counted.
@@ -98,6 +109,10 @@ pub enum Cause {
     Setup(#[from] SetupError),
     #[error("this is not a text file in UTF-8, or in UTF-16 with a byte-order mark")]
     NotText,
+    #[error("this is {0}, which is not read; {1}")]
+    Unsupported(&'static str, &'static str),
+    #[error("{0}")]
+    Unreadable(String),
     #[error("the line or game is longer than the limit of 1 MiB")]
     TooLong,
     #[error("expected one position")]
@@ -121,6 +136,20 @@ pub enum Cause {
     Ggf(String),
     #[error("bad GGF: the game does not end with \";)\"")]
     GgfCutShort,
+    #[error("bad SGF: {0}")]
+    Sgf(String),
+    #[error("bad Piskvork game at {0}")]
+    Psq(String),
+    #[error("bad WTHOR file: {0}")]
+    Wthor(String),
+    #[error(
+        "the row has {found} cells, and the header {expected}; put quotes round a cell that holds the separator"
+    )]
+    CsvCells { found: usize, expected: usize },
+    #[error("a quote in this row is never closed")]
+    CsvQuote,
+    #[error("the columns {0} and {1} may each hold the games; call the right one \"moves\"")]
+    CsvColumns(String, String),
     #[error("Gomocup's openings have two numbers for each move, and here one is left over")]
     OddOffsets,
     #[error("move {0} is off the board; Gomocup's openings count X,Y from the centre")]
@@ -129,6 +158,12 @@ pub enum Cause {
     Journal(String),
     #[error("move {0} is played out of turn")]
     OutOfTurn(usize),
+}
+
+impl Cause {
+    fn other_game(found: String, board: &Board) -> Self {
+        Self::OtherGame { found, expected: board.spec().to_owned() }
+    }
 }
 
 /// A [`Cause`] and its place.
@@ -140,9 +175,15 @@ pub struct LineError {
     pub cause: Box<Cause>,
 }
 
+impl LineError {
+    fn new(name: &str, line: usize, cause: Cause) -> Self {
+        Self { name: name.to_owned(), line, cause: Box::new(cause) }
+    }
+}
+
 /// Reads the value of a flag that takes one position, in any form that a file may hold.
 pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
-    let mut records = Records::new("", text, board, Answers::Ignored);
+    let mut records = Records::of_text("", text, board, Answers::Ignored);
     match (records.next(), records.next()) {
         (Some(record), None) => record.map_err(|error| *error.cause),
         (None, _) => Record::new(board, ""),
@@ -153,81 +194,4 @@ pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
 /// Files that were joined hold a byte-order mark at each seam.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
-}
-
-/// The records of a [`Source`].
-pub struct Records<'a> {
-    name: &'a str,
-    board: &'a Board,
-    unread: &'a str,
-    line: usize,
-    lines: line::Reader<'a>,
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Line,
-    Pgn,
-    Ggf,
-}
-
-impl<'a> Records<'a> {
-    fn new(name: &'a str, text: &'a str, board: &'a Board, answers: Answers) -> Self {
-        let lines = line::Reader::new(board, text, answers);
-        let mut records = Self { name, board, unread: text, line: 1, lines };
-        records.advance(pgn::preamble(text));
-        records
-    }
-
-    fn advance(&mut self, bytes: usize) -> &'a str {
-        let (read, unread) = self.unread.split_at(bytes);
-        self.line += read.matches('\n').count();
-        self.unread = unread;
-        read
-    }
-
-    /// The format and the length of the record at the head of what is unread.
-    fn extent(&self) -> (Format, usize) {
-        if pgn::starts(self.unread) {
-            (Format::Pgn, pgn::length(self.unread))
-        } else if let Some(length) = ggf::length(self.unread) {
-            (Format::Ggf, length)
-        } else {
-            (Format::Line, self.unread.find('\n').unwrap_or(self.unread.len()))
-        }
-    }
-}
-
-impl Iterator for Records<'_> {
-    type Item = Result<Record, LineError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let text = self.unread.trim_start_matches(is_blank);
-            self.advance(self.unread.len() - text.len());
-            if text.is_empty() {
-                return None;
-            }
-            let (line, (format, length)) = (self.line, self.extent());
-            let text = self.advance(length);
-            let read = match format {
-                _ if length > MAX_RECORD_BYTES => Some(Err(Cause::TooLong)),
-                Format::Line if text.starts_with('{') => {
-                    journal::read(self.board, text).transpose()
-                }
-                Format::Line => self.lines.read(text),
-                Format::Pgn => Some(pgn::read(self.board, text)),
-                Format::Ggf => Some(ggf::read(self.board, text).map(|game| game.record)),
-            };
-            let name = self.name;
-            match read {
-                Some(Ok(record)) => return Some(Ok(Record { line, ..record })),
-                Some(Err(cause)) => {
-                    let cause = Box::new(cause);
-                    return Some(Err(LineError { name: name.to_owned(), line, cause }));
-                }
-                None => {}
-            }
-        }
-    }
 }

@@ -7,13 +7,13 @@ use super::*;
 const START: &str =
     "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]";
 
-fn read(game: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Record, LineError>> {
+pub(super) fn read(game: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Record, LineError>> {
     let board = Board::new(game).unwrap();
     Source::from_bytes("file", bytes.as_ref()).unwrap().records_to_check(&board).collect()
 }
 
 /// Each record as `LINE: MOVES = CLAIMED SCORES`, or its error.
-fn outline(game: &str, text: &str) -> Vec<String> {
+pub(super) fn outline(game: &str, text: impl AsRef<[u8]>) -> Vec<String> {
     let describe = |record: Record| {
         let moves: Vec<_> = record.moves.iter().map(|&mv| record.board.format_move(mv)).collect();
         let scores = record.claims.iter().map(|claim| format!(" = {}", claim.score));
@@ -26,7 +26,7 @@ fn outline(game: &str, text: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_refused(game: &str, text: &str, cause: &str) {
+pub(super) fn assert_refused(game: &str, text: &str, cause: &str) {
     let found = outline(game, text);
     assert!(
         found.len() == 1 && found[0].starts_with("file:1: ") && found[0].contains(cause),
@@ -216,7 +216,7 @@ fn spellings(board: &Board, words: &[String]) -> Vec<String> {
     ]
 }
 
-fn encodings(text: &str) -> [Vec<u8>; 5] {
+pub(super) fn encodings(text: &str) -> [Vec<u8>; 5] {
     let windows = format!("\u{feff}{}", text.to_uppercase().replace('\n', "\r\n"));
     [
         text.into(),

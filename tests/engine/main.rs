@@ -1,6 +1,7 @@
 //! The `plyline` program, driven as its users drive it.
 
 mod agents;
+mod analyze;
 mod awkward;
 mod claims;
 mod commands;

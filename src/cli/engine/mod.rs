@@ -1,5 +1,6 @@
 //! The command line of `plyline`.
 
+mod analyze;
 mod bench;
 mod book;
 mod checkpoint;
@@ -8,6 +9,7 @@ mod list;
 mod perft;
 mod resources;
 mod solve;
+mod status;
 mod train;
 
 use std::io;
@@ -64,6 +66,11 @@ enum Command {
     /// Solve a file of positions exactly, and check any answers in it
     #[command(after_help = "Example:\n  echo 4453 | plyline solve --game connect --weak --json -")]
     Solve(solve::Options),
+    /// Review games, or label positions, within a budget
+    #[command(
+        after_help = "Example:\n  echo f5d6c3d3c4 | plyline analyze --game othello --every-move -"
+    )]
+    Analyze(analyze::Options),
     /// Search fixed positions of every game, and print the build's signature and speed
     #[command(after_help = "Example:\n  plyline bench")]
     Bench,
@@ -106,6 +113,7 @@ impl Cli {
             None => self.play.run()?,
             Some(Command::Perft(perft)) => perft.run()?,
             Some(Command::Solve(options)) => return solve::run(&options),
+            Some(Command::Analyze(options)) => return analyze::run(&options),
             Some(Command::Completions { shell }) => {
                 let mut command = Self::command().bin_name("plyline");
                 command.build();

@@ -200,6 +200,15 @@ impl Score {
     }
 }
 
+impl From<crate::search::Score> for Score {
+    fn from(score: crate::search::Score) -> Self {
+        match score {
+            crate::search::Score::Centi(value) => Self::Cp(value),
+            crate::search::Score::Mate(plies) => Self::Mate(plies),
+        }
+    }
+}
+
 /// In whole units such as `+0.85`, or as a forced end such as `-M4`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

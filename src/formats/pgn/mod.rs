@@ -3,5 +3,5 @@
 mod reader;
 mod writer;
 
-pub use reader::{length, preamble, read, starts};
+pub use reader::{has_ended, length, preamble, read, starts};
 pub use writer::write_game;

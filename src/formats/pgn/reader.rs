@@ -55,6 +55,12 @@ pub fn length(text: &str) -> usize {
     end
 }
 
+/// Whether a game ends in its result, so that no more of it can follow.
+pub fn has_ended(text: &str) -> bool {
+    let is_in_comment = text.rfind(['{', '}']).is_some_and(|at| text[at..].starts_with('{'));
+    !is_in_comment && text.split_whitespace().next_back().is_some_and(is_result)
+}
+
 /// Reads one game, as [`length`] measures it.
 pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
     let (mut fen, mut moves, mut ended) = (None, Vec::new(), false);

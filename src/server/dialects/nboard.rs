@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, require_othello};
 use crate::api::Board;
+use crate::api::appraisal::Value;
 use crate::formats::ggf;
 use crate::protocol::nboard::{self, Command, Depth, Reply};
 use crate::rules::Move;
@@ -117,12 +118,12 @@ impl Session {
         self.bad_game.clone().map_or(Ok(()), Err)?;
         let boards: Vec<_> = self.earlier.iter().chain([&server.board]).cloned().collect();
         for (moves_made, board) in boards.into_iter().enumerate().rev() {
-            let (mover, points) = (board.side(), board.diagram().points.unwrap_or_default());
+            let ending = board.outcome().map(|outcome| Value::of_finished(&board, outcome));
             let found = server.search_aside(board, SearchRequest::new(self.depth_limit()));
             let eval = match found.map_err(|error| error.to_string())? {
                 Some(_) if server.was_stopped() => break,
                 Some((choice, _)) => choice.line.map_or(0.0, |line| discs(line.score)),
-                None => final_margin(points[mover.index()], points[mover.opponent().index()]),
+                None => ending.map_or(0.0, |value| discs(value.score)),
             };
             server.say(Reply::Analysis { moves_made, eval });
         }
@@ -171,12 +172,6 @@ fn discs(score: Score) -> f64 {
         Score::Centi(hundredths) => hundredths as f64 / 100.0,
         Score::Mate(plies) => 64.0_f64.copysign(plies.into()),
     }
-}
-
-/// The empty squares go to the winner.
-fn final_margin(own: u32, other: u32) -> f64 {
-    let margin = f64::from(64 - 2 * own.min(other));
-    if own == other { 0.0 } else { margin.copysign(f64::from(own) - f64::from(other)) }
 }
 
 /// The protocol has no word for a bound, unless it settles who wins.

@@ -2,7 +2,6 @@
 
 mod row;
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,8 +12,9 @@ use clap::Args;
 use self::row::{Row, Value};
 use super::failure::Failure;
 use super::resources::Resources;
+use super::status::Status;
 use crate::api::{Answer, Board, Question, Solver, Verdict};
-use crate::formats::{MAX_ERRORS_SHOWN, Record, Source};
+use crate::formats::{Record, Source};
 use crate::search::{Limits, Task};
 
 #[derive(Debug, Args)]
@@ -36,46 +36,26 @@ pub struct Options {
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
-    /// A position a line, or games in GGF or PGN; - is standard input
+    /// A file of positions or games; - is standard input
     file: PathBuf,
-}
-
-/// The exit codes. The highest that applies wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Solved = 0,
-    Mismatch = 1,
-    BadLine = 2,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let source = Source::open(&options.file)?;
     let mut checker = Checker { options, solver: options.game.solver(options.resources.hash)? };
-    let (mut worst, mut bad_records) = (None, 0);
+    let mut status = Status::default();
     for record in source.records_to_check(&options.game) {
-        let status = match record {
-            Ok(record) => checker.answer(source.name(), &record)?,
-            Err(error) => {
-                bad_records += 1;
-                if bad_records <= MAX_ERRORS_SHOWN {
-                    complain(error);
+        match record {
+            Ok(record) => {
+                status.answered();
+                if let Some(mismatch) = checker.answer(&record)? {
+                    status.mismatch(source.name(), record.line, mismatch);
                 }
-                Status::BadLine
             }
-        };
-        worst = worst.max(Some(status));
+            Err(error) => status.bad_record(&error),
+        }
     }
-    if bad_records > MAX_ERRORS_SHOWN {
-        let (name, more) = (source.name(), bad_records - MAX_ERRORS_SHOWN);
-        complain(format_args!("{name}: {more} more bad lines, {bad_records} in all"));
-    }
-    let worst = worst.ok_or_else(|| Failure::NoPositions(source.name().to_owned()))?;
-    Ok(ExitCode::from(worst as u8))
-}
-
-fn complain(message: impl Display) {
-    // With standard error closed, the exit code still tells.
-    let _ = writeln!(io::stderr(), "{message}");
+    status.exit_code(source.name())
 }
 
 struct Checker<'a> {
@@ -84,8 +64,8 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// Solves one position, prints its row, and checks it against the record's answer.
-    fn answer(&mut self, file: &str, record: &Record) -> Result<Status, Failure> {
+    /// Solves one position, prints its row, and tells what is wrong with the record's answer.
+    fn answer(&mut self, record: &Record) -> Result<Option<String>, Failure> {
         let started = Instant::now();
         self.solver.forget();
         let solution = self.solve(&record.board, self.options.all)?;
@@ -96,14 +76,12 @@ impl Checker<'_> {
             row.to_string()
         };
         writeln!(io::stdout(), "{text}")?;
-        let Some(mismatch) = self.mismatch(record, &solution)? else { return Ok(Status::Solved) };
         let hint = if record.answer_may_be_moves {
             " (if its last number is not a score but moves, write all the moves in one word)"
         } else {
             ""
         };
-        complain(format_args!("{file}:{}: mismatch: {mismatch}{hint}", record.line));
-        Ok(Status::Mismatch)
+        Ok(self.mismatch(record, &solution)?.map(|mismatch| mismatch + hint))
     }
 
     fn solve(&self, board: &Board, every_move: bool) -> Result<Answer, Failure> {

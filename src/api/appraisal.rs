@@ -1,0 +1,165 @@
+//! What a position and its moves are worth, as far as a limited search can tell.
+
+use std::ops::RangeInclusive;
+
+use super::{Board, Engine};
+use crate::rules::{Move, Outcome};
+use crate::search::ranking::ranked_lines;
+use crate::search::{Bound, Limits, Line, Score, Task};
+
+/// A score, and what is proven of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub score: Score,
+    /// How it stands to the true value, if that is proven.
+    pub proof: Option<Bound>,
+}
+
+impl Value {
+    fn of(line: &Line) -> Self {
+        Self { score: line.score, proof: (line.certainty == Line::PROVEN).then_some(line.bound) }
+    }
+
+    /// The value of a finished game. One that is won on points gives the empty cells to the winner.
+    pub fn of_finished(board: &Board, outcome: Outcome) -> Self {
+        let diagram = board.diagram();
+        let score = match (outcome, diagram.points) {
+            (Outcome::Draw, _) => Score::Centi(0),
+            (Outcome::Win(_), None) => Score::Mate(0),
+            (Outcome::Win(winner), Some([x, o])) => {
+                let margin = diagram.grid.cells().count() as i64 - 2 * i64::from(x.min(o));
+                Score::Centi(if winner == board.side() { 100 * margin } else { -100 * margin })
+            }
+        };
+        Self { score, proof: Some(Bound::Exact) }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.proof == Some(Bound::Exact)
+    }
+
+    /// The results that no proof rules out: -1 for a loss, 0 for a draw and 1 for a win.
+    pub fn results(self) -> RangeInclusive<i64> {
+        match (self.score, self.proof) {
+            (_, None) => -1..=1,
+            (Score::Mate(1..), _) => 1..=1,
+            (Score::Mate(_), _) => -1..=-1,
+            (Score::Centi(value), Some(Bound::Exact)) => value.signum()..=value.signum(),
+            (Score::Centi(value), Some(Bound::Lower)) => value.signum()..=1,
+            (Score::Centi(value), Some(Bound::Upper)) => -1..=value.signum(),
+        }
+    }
+
+    /// What the value of a `played` move gives up against this one. `None` if either is a mate score.
+    pub fn loss(self, played: Self) -> Option<i64> {
+        let (Score::Centi(best), Score::Centi(played)) = (self.score, played.score) else {
+            return None;
+        };
+        Some((best - played).max(0))
+    }
+
+    /// Whether a `played` move provably has a worse result than this value.
+    pub fn is_thrown_away_by(self, played: Self) -> bool {
+        played.results().end() < self.results().start()
+    }
+
+    /// Whether [`Self::loss`] and [`Self::is_thrown_away_by`] are what a solver would find.
+    pub fn settles(self, played: Self) -> bool {
+        let is_lost = matches!(self.score, Score::Mate(..=0));
+        let has_proven_end = matches!(played.score, Score::Mate(_)) && played.proof.is_some();
+        self.is_exact() && (is_lost || has_proven_end || played.is_exact())
+    }
+}
+
+/// Which moves are to be valued, besides the best.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scope {
+    pub every_move: bool,
+    pub played: Option<Move>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Appraisal {
+    pub value: Value,
+    /// The expected moves; none if the game is over.
+    pub pv: Vec<Move>,
+    pub depth: u32,
+    pub nodes: u64,
+    /// The best move, and then the others of the scope from good to bad.
+    pub moves: Vec<(Move, Value)>,
+}
+
+impl Appraisal {
+    pub fn value_of(&self, mv: Move) -> Option<Value> {
+        self.moves.iter().find(|it| it.0 == mv).map(|it| it.1)
+    }
+}
+
+impl Engine {
+    /// Appraises a position by itself, on this thread, which needs a search stack. The agent must be `best`.
+    ///
+    /// A played move that is not the best gets the task's limits anew, and a move that they leave
+    /// no time for is searched one ply deep. `None` if the task was stopped.
+    pub(crate) fn appraise(
+        &mut self,
+        board: &Board,
+        scope: Scope,
+        task: &Task,
+    ) -> Option<Appraisal> {
+        if let Some(outcome) = board.outcome() {
+            let value = Value::of_finished(board, outcome);
+            return Some(Appraisal {
+                value,
+                pv: Vec::new(),
+                depth: 0,
+                nodes: 0,
+                moves: Vec::new(),
+            });
+        }
+        self.new_game();
+        let wanted = if scope.every_move { board.moves() } else { Vec::from_iter(scope.played) };
+        let mut nodes = 0;
+        let mut search = |limits: Limits, moves: Vec<Move>, count: usize| {
+            let task = Task { started: std::time::Instant::now(), ..task.narrowed(limits, moves) };
+            let (choice, lines) = ranked_lines(&task, count, &mut |task| self.choose(board, task))?;
+            nodes += choice.nodes;
+            // With one line wanted, the others are only earlier favourites.
+            Some(lines.into_iter().take(count).collect::<Vec<_>>())
+                .filter(|lines| !lines.is_empty())
+        };
+        let count = if scope.every_move { wanted.len() } else { 1 };
+        let mut lines = search(task.limits.clone(), Vec::new(), count)
+            .or_else(|| search(Limits::depth(1), Vec::new(), count))?;
+        // Estimates compare best at the same depth.
+        let depth = lines[0].certainty.map_or(Some(lines[0].depth.max(1)), |_| task.limits.depth);
+        for mv in wanted {
+            if lines.iter().all(|line| line.moves[0] != mv) {
+                let in_full = (!scope.every_move)
+                    .then(|| search(Limits { depth, ..task.limits }, vec![mv], 1));
+                lines.extend(in_full.flatten().or_else(|| search(Limits::depth(1), vec![mv], 1))?);
+            }
+        }
+        lines[1..].sort_by_key(|line| -line.score.merit());
+        let moves: Vec<_> = lines.iter().map(|line| (line.moves[0], Value::of(line))).collect();
+        let Line { moves: pv, depth, .. } = lines.swap_remove(0);
+        Some(Appraisal { value: moves[0].1, pv, depth, nodes, moves })
+    }
+}
+
+/// Such as `+0.85`, `=+4.00` if that is proven, or `-M7`. A bound says so: `<=-M40`.
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mark = match (self.proof, self.score) {
+            (None, _) | (Some(Bound::Exact), Score::Mate(_)) => "",
+            (Some(Bound::Exact), _) => "=",
+            (Some(Bound::Lower), _) => ">=",
+            (Some(Bound::Upper), _) => "<=",
+        };
+        f.pad(&match self.score {
+            Score::Centi(value) => format!("{mark}{:+.2}", value as f64 / 100.0),
+            Score::Mate(plies) => {
+                format!("{mark}{}M{}", if plies > 0 { '+' } else { '-' }, plies.abs())
+            }
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Spreads a stream of jobs over threads, and hands their results on in the order of the jobs.
+//!
+//! Each thread fetches its own jobs and delivers whatever is due, so no thread only waits for others.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::{io, thread};
+
+use crate::search::parallel::stack::STACK_BYTES;
+
+/// The most results that wait for a slow job before them.
+const MAX_WAITING: usize = 4096;
+
+struct Delivery<'a, Done, Error> {
+    deliver: &'a mut (dyn FnMut(Done) -> Result<(), Error> + Send),
+    /// The number of the result that is due.
+    due: usize,
+    waiting: BTreeMap<usize, Done>,
+    failure: Option<Error>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does every job on a search stack, with a thread for each of `tools`, until a delivery fails.
+pub fn map<Tool: Send, Job, Done: Send, Error: From<io::Error> + Send>(
+    jobs: &mut (dyn Iterator<Item = Job> + Send),
+    tools: Vec<Tool>,
+    work: &(dyn Fn(&mut Tool, Job) -> Done + Sync),
+    deliver: &mut (dyn FnMut(Done) -> Result<(), Error> + Send),
+) -> Result<(), Error> {
+    let jobs = Mutex::new(jobs.fuse().enumerate());
+    let delivery =
+        Mutex::new(Delivery { deliver, due: 0, waiting: BTreeMap::new(), failure: None });
+    let has_room = Condvar::new();
+    let next_job = || lock(&jobs).next();
+    let serve = |mut tool: Tool| {
+        while let Some((number, job)) = next_job() {
+            let done = work(&mut tool, job);
+            let is_early =
+                |it: &mut Delivery<_, _>| it.failure.is_none() && number > it.due + MAX_WAITING;
+            let waited = has_room.wait_while(lock(&delivery), is_early);
+            let Delivery { deliver, due, waiting, failure } =
+                &mut *waited.unwrap_or_else(PoisonError::into_inner);
+            waiting.insert(number, done);
+            while let Some(done) = waiting.remove(due).filter(|_| failure.is_none()) {
+                (*failure, *due) = (deliver(done).err(), *due + 1);
+            }
+            has_room.notify_all();
+            if failure.is_some() {
+                break;
+            }
+        }
+    };
+    thread::scope(|scope| {
+        let spawn = |tool| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || serve(tool))
+        };
+        tools.into_iter().map(spawn).try_for_each(|thread| thread.map(drop))
+    })?;
+    lock(&delivery).failure.take().map_or(Ok(()), Err)
+}

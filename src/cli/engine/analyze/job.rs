@@ -1,0 +1,89 @@
+//! One position to be searched, and what the search finds.
+
+use std::time::Duration;
+
+use crate::api::appraisal::{Appraisal, Scope, Value};
+use crate::api::{Board, Engine};
+use crate::formats::{Claim, Record};
+use crate::rules::Move;
+use crate::search::{Limits, Score, Task};
+
+pub struct Job {
+    /// Where its record starts.
+    pub line: usize,
+    pub board: Board,
+    pub played: Option<Played>,
+    claims: Vec<Claim>,
+}
+
+/// The move that a game went on with.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub mv: Move,
+    /// From 1.
+    pub ply: usize,
+    pub is_last: bool,
+}
+
+pub struct Finding {
+    pub job: Job,
+    pub appraisal: Appraisal,
+    pub elapsed: Duration,
+}
+
+impl Job {
+    /// The record's last position or, for `every_move`, those before its moves if it has any.
+    pub fn all_of(record: Record, every_move: bool) -> Vec<Self> {
+        let (line, plies) = (record.line, record.moves.len());
+        if !every_move || plies == 0 {
+            return vec![Self { line, board: record.board, played: None, claims: record.claims }];
+        }
+        let job = |(ply, (board, mv))| Self {
+            line,
+            board,
+            played: Some(Played { mv, ply, is_last: ply == plies }),
+            claims: Vec::new(),
+        };
+        (1..).zip(record.steps()).map(job).collect()
+    }
+
+    pub fn run(self, engine: &mut Engine, limits: &Limits, all: bool) -> Option<Finding> {
+        let task = Task::new(limits.clone());
+        let scope = Scope { every_move: all, played: self.played.map(|played| played.mv) };
+        let appraisal = engine.appraise(&self.board, scope, &task)?;
+        Some(Finding { job: self, appraisal, elapsed: task.started.elapsed() })
+    }
+}
+
+impl Finding {
+    pub fn best(&self) -> Option<String> {
+        self.appraisal.pv.first().map(|&mv| self.job.board.format_move(mv))
+    }
+
+    /// The value of the move that was played, or else of the best.
+    pub fn played_value(&self) -> Value {
+        self.job
+            .played
+            .and_then(|it| self.appraisal.value_of(it.mv))
+            .unwrap_or(self.appraisal.value)
+    }
+
+    pub fn loss(&self) -> Option<i64> {
+        self.appraisal.value.loss(self.played_value())
+    }
+
+    pub fn is_blunder(&self) -> bool {
+        self.appraisal.value.is_thrown_away_by(self.played_value())
+    }
+
+    /// How a proof contradicts the answer that the record carries, if one does.
+    pub fn mismatch(&self) -> Option<String> {
+        let claimed = i64::from(self.job.claims.iter().map(|claim| claim.score).max()?);
+        let value = self.appraisal.value;
+        let is_right = match value.score {
+            Score::Centi(centi) if value.is_exact() => centi == 100 * claimed,
+            _ => value.results().contains(&claimed.signum()),
+        };
+        (!is_right).then(|| format!("the line says {claimed:+}, but it is {value}"))
+    }
+}

@@ -1,0 +1,152 @@
+//! The `analyze` command.
+
+mod in_order;
+mod job;
+mod review;
+mod row;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use self::job::{Finding, Job};
+use self::review::Review;
+use super::failure::Failure;
+use super::resources::Resources;
+use super::status::Status;
+use crate::api::{self, Board, Engine};
+use crate::formats::{Records, Stream};
+use crate::search::Limits;
+use crate::text::{MAX_MILLIS, number};
+
+/// The time for a position when no limit is given: by itself, and as one of a game's.
+const DEFAULT_MS: u64 = 100;
+const DEFAULT_MS_IN_A_GAME: u64 = 25;
+/// A search of few nodes is faster in a table that the processor's cache holds.
+const NODES_FOR_A_MIB: u64 = 10_000;
+
+#[derive(Debug, Args)]
+pub struct Options {
+    /// The game, such as othello or connect:w=8,h=7
+    #[arg(long, value_parser = Board::new)]
+    game: Board,
+    /// Positions to visit in each search
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1..=u64::MAX))]
+    nodes: Option<u64>,
+    /// Plies to look ahead
+    #[arg(long, value_name = "D", value_parser = |text: &str| number(text, 1..=10_000_u32))]
+    depth: Option<u32>,
+    /// Time for each search [default, with no other limit: 100, or 25 with --every-move]
+    #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
+    movetime: Option<u64>,
+    /// Also value every legal move
+    #[arg(long)]
+    all: bool,
+    /// Take each position of a game before its move, and judge that move
+    #[arg(long)]
+    every_move: bool,
+    #[command(flatten)]
+    resources: Resources,
+    /// Print a JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// A file of positions or games; - is standard input, which is answered line by line
+    file: PathBuf,
+}
+
+impl Options {
+    fn limits(&self) -> Limits {
+        let default = if self.every_move { DEFAULT_MS_IN_A_GAME } else { DEFAULT_MS };
+        let is_unlimited = self.nodes.is_none() && self.depth.is_none();
+        let movetime = self.movetime.or(is_unlimited.then_some(default)).map(Duration::from_millis);
+        Limits { movetime, clock: None, depth: self.depth, nodes: self.nodes }
+    }
+
+    /// An engine for each thread. Each searches alone, so the answers do not depend on their number.
+    fn engines(&self) -> Result<Vec<Engine>, api::Error> {
+        let needed_mib = self.nodes.unwrap_or(u64::MAX).div_ceil(NODES_FOR_A_MIB);
+        let hash_mib = needed_mib.min(self.resources.hash as u64) as usize;
+        let options = api::Options { hash_mib, ..api::Options::default() };
+        (0..self.resources.threads).map(|_| Engine::new(&self.game, &options)).collect()
+    }
+}
+
+pub fn run(options: &Options) -> Result<ExitCode, Failure> {
+    let stream = Stream::open(&options.file)?;
+    let mut printer = Printer::new(options, stream.name());
+    let records = Records::of_stream(stream, &options.game);
+    let mut jobs = records.flat_map(|record| match record {
+        Ok(record) => Job::all_of(record, options.every_move).into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    let limits = options.limits();
+    in_order::map(
+        &mut jobs,
+        options.engines()?,
+        &|engine, job| job.map(|job| job.run(engine, &limits, options.all)),
+        &mut |done| match done {
+            Ok(finding) => printer.print(finding.ok_or(Failure::Unfinished)?),
+            Err(error) => {
+                printer.progress.suspend(|| printer.status.bad_record(&error));
+                Ok(())
+            }
+        },
+    )?;
+    printer.progress.finish_and_clear();
+    printer.status.exit_code(&printer.file)
+}
+
+/// Takes the findings in the order of the file.
+struct Printer<'a> {
+    options: &'a Options,
+    file: String,
+    status: Status,
+    progress: ProgressBar,
+    /// Of the game in hand.
+    review: Review,
+}
+
+impl<'a> Printer<'a> {
+    fn new(options: &'a Options, file: &str) -> Self {
+        // On a terminal, the answers themselves show the progress.
+        let progress = if io::stdout().is_terminal() {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new_spinner()
+        };
+        let style = ProgressStyle::with_template("{human_pos} positions in {elapsed}");
+        progress.set_style(style.expect("the template is well formed"));
+        Self {
+            options,
+            file: file.to_owned(),
+            status: Status::default(),
+            progress,
+            review: Review::default(),
+        }
+    }
+
+    fn print(&mut self, finding: Finding) -> Result<(), Failure> {
+        self.status.answered();
+        let Options { all, every_move, json, .. } = *self.options;
+        let mut text = match finding.job.played {
+            // A record with no moves has none to judge.
+            None if every_move => return Ok(()),
+            _ if json => {
+                serde_json::to_string(&row::Row::new(&finding, all)).map_err(io::Error::from)?
+            }
+            Some(played) => self.review.add(&finding, played, all),
+            None => row::for_people(&finding, all),
+        };
+        text.push('\n');
+        io::stdout().write_all(text.as_bytes())?;
+        self.progress.inc(1);
+        if let Some(cause) = finding.mismatch() {
+            self.status.mismatch(&self.file, finding.job.line, cause);
+        }
+        Ok(())
+    }
+}

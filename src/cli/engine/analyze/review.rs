@@ -1,0 +1,56 @@
+//! A game's review for people: each move's loss and the better move, then each side's total.
+
+use super::job::{Finding, Played};
+use super::row::every_value;
+use crate::rules::Side;
+
+/// What each side has given up so far.
+#[derive(Default)]
+pub struct Review {
+    losses: [i64; 2],
+    blunders: [u32; 2],
+}
+
+impl Review {
+    /// Counts a move, and gives its line of the table, with the heading or the totals where they are due.
+    pub fn add(&mut self, finding: &Finding, played: Played, all: bool) -> String {
+        let (board, mut lines) = (&finding.job.board, Vec::new());
+        if played.ply == 1 {
+            *self = Self::default();
+            lines
+                .push(format!("line {}\n ply  move       value    loss  better", finding.job.line));
+        }
+        self.losses[board.side().index()] += finding.loss().unwrap_or(0);
+        self.blunders[board.side().index()] += u32::from(finding.is_blunder());
+        let (side, mv, value) =
+            (board.side().symbol(), board.format_move(played.mv), finding.played_value());
+        let loss = finding.loss().filter(|&loss| loss > 0).map(units).unwrap_or_default();
+        let line =
+            format!("{:>4}  {side} {mv:<4} {value:>9} {loss:>7}  {}", played.ply, advice(finding));
+        lines.push(line.trim_end().to_owned());
+        lines.extend(all.then(|| format!("      {}", every_value(finding))));
+        lines.extend(played.is_last.then(|| self.totals().join("\n")));
+        lines.join("\n")
+    }
+
+    pub fn totals(&self) -> [String; 2] {
+        [Side::First, Side::Second].map(|side| {
+            let (loss, blunders) = (units(self.losses[side.index()]), self.blunders[side.index()]);
+            let plural = if blunders == 1 { "" } else { "s" };
+            format!("{} lost {loss} in all, with {blunders} blunder{plural}", side.symbol())
+        })
+    }
+}
+
+/// The better move and its value, if there was one.
+pub fn advice(finding: &Finding) -> String {
+    let best = finding.appraisal.value;
+    let is_worse = finding.played_value().score.merit() < best.score.merit();
+    let verdict = if finding.is_blunder() { "  blunder" } else { "" };
+    let better = finding.best().filter(|_| is_worse || finding.is_blunder());
+    better.map(|mv| format!("{mv} {best}{verdict}")).unwrap_or_default()
+}
+
+pub fn units(centi: i64) -> String {
+    format!("{:.2}", centi as f64 / 100.0)
+}

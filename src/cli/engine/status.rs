@@ -1,0 +1,53 @@
+//! How a command that answers a file of positions ends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use super::failure::Failure;
+use crate::formats::{LineError, MAX_ERRORS_SHOWN};
+
+/// What has become of a file's records. Complaints go to standard error as they arise.
+#[derive(Default)]
+pub struct Status {
+    answered: usize,
+    mismatches: usize,
+    bad_records: usize,
+}
+
+impl Status {
+    pub fn answered(&mut self) {
+        self.answered += 1;
+    }
+
+    /// Notes a record whose own answer is wrong.
+    pub fn mismatch(&mut self, file: &str, line: usize, cause: impl Display) {
+        self.mismatches += 1;
+        complain(format_args!("{file}:{line}: mismatch: {cause}"));
+    }
+
+    pub fn bad_record(&mut self, error: &LineError) {
+        self.bad_records += 1;
+        if self.bad_records <= MAX_ERRORS_SHOWN {
+            complain(error);
+        }
+    }
+
+    pub fn exit_code(self, file: &str) -> Result<ExitCode, Failure> {
+        let Self { answered, mismatches, bad_records } = self;
+        if bad_records > MAX_ERRORS_SHOWN {
+            let more = bad_records - MAX_ERRORS_SHOWN;
+            complain(format_args!("{file}: {more} more bad lines, {bad_records} in all"));
+        }
+        match (bad_records, answered) {
+            (0, 0) => Err(Failure::NoPositions(file.to_owned())),
+            (0, _) => Ok(ExitCode::from(u8::from(mismatches > 0))),
+            _ => Ok(ExitCode::from(2)),
+        }
+    }
+}
+
+fn complain(message: impl Display) {
+    // With standard error closed, the exit code still tells.
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,60 @@
+//! Piskvork's `.psq`: `Piskvorky 20x20, 11:11, 0`, a line of `X,Y,MILLISECONDS` for each move, and
+//! then the players' names. Cells count from 1 at the top left.
+
+use nom::Parser;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, one_of, space0, u32 as whole};
+use nom::combinator::opt;
+use nom::sequence::{preceded, separated_pair};
+
+use super::{Cause, Record, is_blank};
+use crate::api::Board;
+use crate::protocol::gomocup::Cell;
+use crate::protocol::words::{Parsed, integer};
+use crate::rules::notation::quoted;
+
+fn title(input: &str) -> Parsed<'_, &str> {
+    preceded(opt(char('"')), tag_no_case("Piskvorky")).parse(input)
+}
+
+/// The length of the game at the head of `text`, if one starts there.
+pub(super) fn length(text: &str) -> Option<usize> {
+    title(text).ok()?;
+    let mut starts = text.match_indices('\n').map(|(end, _)| end + 1);
+    let is_title = |&start: &usize| title(text[start..].trim_start_matches('\u{feff}')).is_ok();
+    Some(starts.find(is_title).unwrap_or(text.len()))
+}
+
+/// Reads one game, as [`length`] measures it.
+pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
+    let mut lines = text.lines().filter(|line| !line.chars().all(is_gap));
+    let first = lines.next().unwrap_or_default();
+    let size = preceded((title, space0), separated_pair(whole, one_of("xX"), whole)).parse(first);
+    let (_, (width, height)) = size.map_err(|_| Cause::Psq(quoted(first)))?;
+    let frame = board.diagram().grid.frame;
+    if board.name() != "tictactoe" || (width, height) != (frame.width, frame.height) {
+        return Err(Cause::other_game(format!("gomoku:w={width},h={height}"), board));
+    }
+    let (mut moves, mut has_ended) = (Vec::new(), false);
+    for line in lines {
+        let numbers = line.split(is_gap).filter(|word| !word.is_empty()).map(integer);
+        let square = |x: i128, y: i128| {
+            let from_one = |number: i128| u32::try_from(number).ok()?.checked_sub(1);
+            Cell { x: from_one(x)?, y: from_one(y)? }.square(frame)
+        };
+        let bad = || Cause::Psq(quoted(line));
+        match numbers.collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[x, y] | &[x, y, _]) if !has_ended => {
+                moves.push(square(x, y).ok_or_else(bad)?.to_string())
+            }
+            Some([_, _, _, ..]) => return Err(bad()),
+            _ => has_ended = true,
+        }
+    }
+    Record::new(board, &moves.join(" "))
+}
+
+/// Spreadsheets change the commas, add empty cells and put in quotes.
+fn is_gap(character: char) -> bool {
+    is_blank(character) || ",;\"".contains(character)
+}

@@ -1,0 +1,140 @@
+//! `plyline analyze`.
+
+use serde_json::{Value, json};
+
+use crate::process::{BEFORE_A_PASS, Run, Session, WIPEOUT, plyline, solve};
+
+fn analyze(flags: &str, input: impl Into<Vec<u8>>) -> Run {
+    let flags = ["analyze", "--hash", "4", "-"].into_iter().chain(flags.split(' '));
+    Run::of(plyline(&flags.collect::<Vec<_>>()), input)
+}
+
+fn rows(flags: &str, input: impl Into<Vec<u8>>) -> Vec<Value> {
+    let run = analyze(&format!("--json {flags}"), input);
+    assert_eq!(run.code, Some(0), "{run:?}");
+    run.json_lines()
+}
+
+/// A game played out by always taking the legal move that `step` picks.
+fn game(spec: &str, step: usize) -> String {
+    let (mut board, mut moves) = (plyline::Board::new(spec).unwrap(), Vec::new());
+    while board.outcome().is_none() {
+        let legal = board.legal_moves();
+        moves.push(legal[(moves.len() * step + step) % legal.len()].clone());
+        board.play(moves.last().unwrap()).unwrap();
+    }
+    moves.join(" ")
+}
+
+#[test]
+fn every_proven_loss_and_blunder_is_what_the_solver_finds() {
+    let mut blunders = 0;
+    for (spec, flags) in
+        [("othello", ""), ("othello", " --all"), ("connect:w=5,h=5", ""), ("ttt", " --all")]
+    {
+        let games = [3, 5, 11].map(|step| game(spec, step)).join("\n");
+        let mut found = rows(&format!("--game {spec} --nodes 8000 --every-move{flags}"), games);
+        found.retain(|row| row["proven"] == true);
+        let fens: String =
+            found.iter().map(|row| format!("{}\n", row["fen"].as_str().unwrap())).collect();
+        let solved = solve(spec, &["--all"], fens).json_lines();
+        assert!(found.len() > 9 && found.len() == solved.len(), "{spec}");
+        for (row, truth) in found.iter().zip(solved) {
+            let played = &truth["moves"][row["played"].as_str().unwrap()];
+            assert_eq!(row["blunder"], played["result"] != truth["result"], "{row} {truth}");
+            let loss = match spec {
+                "othello" => json!(
+                    100 * (truth["score"].as_i64().unwrap() - played["score"].as_i64().unwrap())
+                ),
+                _ if played["result"] == "draw" && truth["result"] == "draw" => json!(0),
+                _ => Value::Null,
+            };
+            assert_eq!(row["loss"], loss, "{row} {truth}");
+            blunders += usize::from(row["blunder"] == true);
+        }
+    }
+    assert!(blunders > 5);
+}
+
+#[test]
+fn plies_count_passes_and_the_last_position_is_left_out() {
+    let found =
+        rows("--game othello --depth 1 --every-move", format!("startpos\n{BEFORE_A_PASS}g4"));
+    let last = &found[found.len() - 2];
+    assert_eq!(
+        [&last["line"], &last["ply"], &last["played"]],
+        [&json!(2), &json!(35), &json!("pass")]
+    );
+    assert_eq!(found.len(), 36);
+}
+
+#[test]
+fn every_move_of_every_game_gets_a_score_however_small_the_limit() {
+    for (spec, moves) in
+        [("gomoku", 225), ("connect", 7), ("othello", 4), ("quarto", 16), ("isolation", 99)]
+    {
+        let row = &rows(&format!("--game {spec} --nodes 1 --all"), "startpos")[0];
+        let valued = row["moves"].as_object().unwrap();
+        assert_eq!(valued.len(), moves, "{spec}");
+        assert_eq!(valued[row["best"].as_str().unwrap()]["score"], row["score"]);
+        assert_eq!(row["pv"][0], row["best"]);
+    }
+}
+
+#[test]
+fn a_finished_game_has_its_final_score_and_no_move() {
+    let row = &rows("--game othello", WIPEOUT.concat())[0];
+    assert_eq!(
+        json!([row["best"], row["pv"], row["score"], row["proven"]]),
+        json!([null, [], {"cp": -6400}, true])
+    );
+}
+
+#[test]
+fn an_answer_depends_on_no_other_position_and_on_no_number_of_threads() {
+    let whole = game("othello", 7);
+    let positions: Vec<_> = whole.match_indices(' ').map(|(end, _)| &whole[..end]).collect();
+    let answers = |flags: &str, input: String| {
+        let mut found = rows(&format!("--game othello --nodes 2000 {flags}"), input);
+        found.iter_mut().for_each(|row| (row["ms"], row["line"]) = Default::default());
+        found
+    };
+    let forward = answers("--threads 1", positions.join("\n"));
+    let mut backward =
+        answers("--threads 3", positions.iter().rev().map(|it| format!("{it}\n")).collect());
+    backward.reverse();
+    assert_eq!(forward, backward);
+}
+
+#[test]
+fn standard_input_is_answered_while_it_stays_open() {
+    let mut session =
+        Session::start(&["analyze", "--game", "ttt", "--threads", "2", "--nodes", "9999", "-"]);
+    session.send("a1 a2 b1 b2");
+    assert!(session.next_line().starts_with("line 1: +M1, best c1"));
+    session.send("[Round \"1\"]\n1. b2 *");
+    assert!(session.next_line().starts_with("line 2: =+0.00"));
+    session.close_input();
+    assert_eq!(session.until_exit(), [""; 0]);
+}
+
+#[test]
+fn a_review_names_the_better_move_and_totals_each_side() {
+    let printed = analyze("--game ttt --every-move --nodes 99999", "a1 b2 b1 c3 c1").stdout;
+    let blunder = printed.lines().find(|line| line.ends_with("blunder") && line.contains("o c3"));
+    assert!(blunder.unwrap().contains("c1 =+0.00"), "{printed}");
+    assert!(
+        printed.ends_with("with 0 blunders\no lost 0.00 in all, with 1 blunder\n"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn exit_codes_are_those_of_solve() {
+    for (input, code, answers) in
+        [("445566 +18", 0, 1), ("445566 -3", 1, 1), ("9\n44", 2, 1), ("", 2, 0)]
+    {
+        let run = analyze("--game connect --nodes 99", input);
+        assert_eq!((run.code, run.stdout.lines().count()), (Some(code), answers), "{run:?}");
+    }
+}
