@@ -20,8 +20,6 @@ impl Board {
         let variant = variant.to_ascii_lowercase();
         match (variant.as_str(), Self::new(&variant)) {
             ("" | "standard" | "normal" | "from position", _) => true,
-            // In cutechess's `gomoku`, six in a row do not win.
-            ("gomoku", _) => false,
             (name, _) if VARIANTS.iter().any(|it| it.0 == name) => self.uci_variant() == Some(name),
             (_, Ok(named)) => named.spec() == self.spec(),
             // Other sizes have whatever names their users gave them.
@@ -67,8 +65,8 @@ mod tests {
     fn variants_are_named_by_their_games_plain_specs() {
         let variant = |game| Board::new(game).unwrap().uci_variant();
         assert_eq!(
-            ["connect4", "ttt", "gomoku", "connect:w=8"].map(variant),
-            [Some("cfour"), Some("tictactoe"), Some("gomokufreestyle"), None]
+            ["connect4", "ttt", "gomoku", "gomoku:exact=true", "connect:w=8"].map(variant),
+            [Some("cfour"), Some("tictactoe"), Some("gomokufreestyle"), Some("gomoku"), None]
         );
     }
 }

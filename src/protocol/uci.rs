@@ -19,10 +19,11 @@ pub const VARIANT_OPTION: &str = "UCI_Variant";
 pub const DEFAULT_VARIANT: &str = "cfour";
 
 /// Each variant's name, and its game's plain spec.
-pub const VARIANTS: [(&str, &str); 3] = [
+pub const VARIANTS: [(&str, &str); 4] = [
     (DEFAULT_VARIANT, "connect"),
     ("tictactoe", "tictactoe"),
     ("gomokufreestyle", "tictactoe:w=15,h=15,n=5"),
+    ("gomoku", "tictactoe:w=15,h=15,n=5,exact=true"),
 ];
 
 /// The option that lists the variants. A `game` that has no variant's name is listed under its own.

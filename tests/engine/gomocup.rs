@@ -50,6 +50,14 @@ fn each_bad_request_gets_one_refusal_and_the_session_goes_on() {
 }
 
 #[test]
+fn under_rule_1_the_engine_makes_five_and_not_six() {
+    let own = "0,0,1;1,0,1;2,0,1;4,0,1;5,0,1;19,16,1;19,17,1;19,18,1;19,19,1";
+    let theirs: String = (0..9).map(|step| format!("{},9,2;", 2 * step)).collect();
+    let commands = format!("START 20;INFO rule 1;INFO max_depth 2;BOARD;{own};{theirs}DONE");
+    assert_lines(&answers(&commands), &["OK", "19,15"]);
+}
+
+#[test]
 fn the_clock_bounds_a_move_whose_own_limit_is_an_hour() {
     let commands =
         "START 15;INFO timeout_turn 3600000;INFO timeout_match 3600000;INFO time_left 50";

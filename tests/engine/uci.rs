@@ -37,7 +37,7 @@ fn mate_counts_moves_and_a_line_names_where_each_stone_lands() {
 
 #[test]
 fn an_unknown_variant_is_refused() {
-    for variant in ["chess", "gomoku"] {
+    for variant in ["chess", "renju"] {
         let lines =
             answers(format!("uci\nsetoption name UCI_Variant value {variant}\nquery game\n"));
         assert_lines(&lines[lines.len() - 2..], &["info string error: ...", "response connect"]);
@@ -67,4 +67,11 @@ fn the_handshake_may_follow_other_commands() {
     let lines = answers("isready\nsetoption name Hash value 2\nuci\ngo depth 1\n");
     assert_eq!(lines[0], "readyok");
     assert_lines(&lines[lines.len() - 2..], &["uciok", "bestmove P@d1"]);
+}
+
+#[test]
+fn six_in_a_row_win_only_freestyle_gomoku() {
+    let six = "position startpos moves a1 a9 b1 c9 c1 e9 e1 g9 f1 i9 d1\nquery result";
+    assert_eq!(in_variant("gomokufreestyle", six), ["response p1win"]);
+    assert_eq!(in_variant("gomoku", six), ["response none"]);
 }
