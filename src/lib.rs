@@ -9,6 +9,8 @@ mod learn;
 mod output;
 mod platform;
 mod protocol;
+#[cfg(feature = "python")]
+mod python;
 mod referee;
 mod rules;
 mod search;

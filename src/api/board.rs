@@ -199,7 +199,8 @@ impl Board {
         self.position.play(mv);
     }
 
-    fn make_undoable(&mut self, mv: Move) {
+    /// Like [`Self::make`], but it can be undone.
+    pub(crate) fn make_undoable(&mut self, mv: Move) {
         self.previous = Some(Arc::new((self.clone(), mv)));
         self.position.play(mv);
     }

@@ -104,8 +104,8 @@ fn a_game_of_another_variant_is_refused() {
     {
         assert_refused(spec, &game(variant), "a game of the variant");
     }
-    assert_eq!(outline("connect", &game("cfour")), ["1: 2 1"]);
-    assert_eq!(outline("connect:w=8", &game("wide")), ["1: 2 1"]);
+    assert_eq!(outline("connect", game("cfour")), ["1: 2 1"]);
+    assert_eq!(outline("connect:w=8", game("wide")), ["1: 2 1"]);
 }
 
 #[test]

@@ -7,3 +7,4 @@ pub mod file;
 pub mod memory;
 #[cfg(unix)]
 pub mod process;
+pub mod program;

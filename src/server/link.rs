@@ -37,6 +37,14 @@ impl Link {
         }
     }
 
+    /// Ends the session, and prints nothing more. The sink stays open until the process ends, so
+    /// that a runner waits to hear the cause on standard error.
+    pub fn fall_silent(&self) {
+        let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::forget(std::mem::replace(&mut output.sink, Box::new(io::sink())));
+        self.inbox.abandon();
+    }
+
     /// The error, if a write has failed.
     pub fn take_failure(&self) -> Option<io::Error> {
         self.output.lock().unwrap_or_else(PoisonError::into_inner).failure.take()

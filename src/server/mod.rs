@@ -1,5 +1,6 @@
 //! The protocol server: the loop that reads commands, and each dialect's translation onto a session.
 
+pub mod bot;
 mod dialects;
 mod inbox;
 mod lines;

@@ -3,11 +3,12 @@
 //! The obeying thread also searches, so a move costs one hand-over between threads. The reader
 //! does only what cannot wait for a search: it raises the stop flag and answers `isready`.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
+use super::bot::Bot;
 use super::dialects::Dialect;
 use super::inbox::Letter;
 use super::lines::read_line;
@@ -27,10 +28,18 @@ pub enum ServeError {
     Io(#[from] io::Error),
 }
 
-/// Speaks the protocol on standard input and output, until `quit` or the end of either.
-pub fn serve(game: Option<Board>, settings: Settings) -> Result<(), ServeError> {
-    let link = Arc::new(Link::new(io::stdout()));
-    let server = Server::new(&link, game, settings)?;
+/// Speaks the protocol on standard input and `output`, until `quit` or the end of either.
+///
+/// A `bot` chooses the moves in place of the settings' agent.
+pub fn serve(
+    game: Option<Board>,
+    settings: Settings,
+    bot: Option<Bot>,
+    output: impl Write + Send + 'static,
+) -> Result<(), ServeError> {
+    let link = Arc::new(Link::new(output));
+    let mut server = Server::new(&link, game, settings)?;
+    server.bot = bot.map(|Bot { name, author, choose }| Bot { name, author, choose });
     let reader_link = Arc::clone(&link);
     // Never joined: after `quit` it may be waiting for input that does not come.
     let reader = thread::Builder::new().name("reader".to_owned());

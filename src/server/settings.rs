@@ -85,8 +85,8 @@ impl Settings {
         Ok(new)
     }
 
-    /// The `option` lines, with the present values as defaults.
-    pub fn option_lines(&self) -> Vec<String> {
+    /// The `option` lines of the names that are `wanted`, with the present values as defaults.
+    pub fn option_lines(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let spin = |default: usize, range: RangeInclusive<usize>| OptionKind::Spin {
             default: default as i128,
             min: *range.start() as i128,
@@ -107,6 +107,7 @@ impl Settings {
         ];
         options
             .into_iter()
+            .filter(|(name, _)| wanted(name))
             .map(|(name, kind)| Reply::Option(OptionLine { name, kind }).to_string())
             .collect()
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::bot::Bot;
 use super::inbox::Extent;
 use super::lines::Line;
 use super::link::Link;
@@ -15,8 +16,8 @@ use crate::rules::random::derive_seed;
 use crate::rules::spec::SpecError;
 use crate::search::{Choice, Clock, Limits, Report, Task};
 
-pub const NAME: &str = env!("CARGO_PKG_NAME");
-pub const AUTHOR: &str = concat!("the ", env!("CARGO_PKG_NAME"), " developers");
+const NAME: &str = env!("CARGO_PKG_NAME");
+const AUTHOR: &str = concat!("the ", env!("CARGO_PKG_NAME"), " developers");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What it is worth to guess the reply to a move whose line has none.
@@ -44,6 +45,7 @@ impl SearchRequest {
 pub struct Server<'a> {
     /// The position that searches start from. Its game changes only through [`Server::choose_game`].
     pub board: Board,
+    pub bot: Option<Bot<'a>>,
     link: &'a Link,
     settings: Settings,
     game_is_chosen: bool,
@@ -62,6 +64,7 @@ impl<'a> Server<'a> {
         let mut server = Self {
             game_is_chosen: game.is_some(),
             board: game.map_or_else(|| Board::open("othello"), Ok)?,
+            bot: None,
             link,
             settings,
             engine: None,
@@ -78,6 +81,14 @@ impl<'a> Server<'a> {
         let letter = self.link.inbox.take()?;
         self.turn_began = self.turn_began.max(letter.arrived);
         Some(letter.line)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.bot.as_ref().map_or(NAME, |bot| bot.name)
+    }
+
+    pub fn author(&self) -> &'a str {
+        self.bot.as_ref().map_or(AUTHOR, |bot| bot.author)
     }
 
     pub fn link(&self) -> &'a Link {
@@ -248,7 +259,8 @@ impl<'a> Server<'a> {
         let Some(engine) = self.engine.as_mut().filter(|_| is_due) else { return Ok(None) };
         engine.set_level(self.settings.level);
         let SearchRequest { limits, search_moves, multi_pv } = request;
-        let is_bounded = limits != Limits::default() || engine.has_own_limit();
+        let is_bounded =
+            limits != Limits::default() || (engine.has_own_limit() && self.bot.is_none());
         let extent = extent.unwrap_or(if is_bounded { Extent::Bounded } else { Extent::Infinite });
         let (board, started) = (&self.board, self.turn_began);
         let choice = stoppable(self.link, extent, |stop| {
@@ -263,7 +275,16 @@ impl<'a> Server<'a> {
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
             };
-            let choice = engine.choose(board, &task);
+            let choice = match self.bot.as_mut().filter(|_| board.outcome().is_none()) {
+                Some(bot) => {
+                    let chosen = (bot.choose)(board, &task, self.link.inbox.stop_flag());
+                    chosen.map(|mv| Choice { mv, line: None, nodes: 0 }).or_else(|| {
+                        self.link.fall_silent();
+                        None
+                    })
+                }
+                None => engine.choose(board, &task),
+            };
             self.was_stopped = stop.load(Ordering::Relaxed);
             choice
         });

@@ -131,9 +131,8 @@ impl Cli {
 impl Play {
     fn run(self) -> Result<(), Failure> {
         let Self { game, agent, level, resources: Resources { threads, hash }, seed } = self;
-        Ok(serve(
-            game,
-            Settings { agent, level, hash_mib: hash, threads, seed, ..Settings::default() },
-        )?)
+        let settings =
+            Settings { agent, level, hash_mib: hash, threads, seed, ..Settings::default() };
+        Ok(serve(game, settings, None, io::stdout())?)
     }
 }

@@ -14,7 +14,7 @@ use crate::rules::grid::{EMPTY, Frame, Grid};
 use crate::search::{self, Bound, Limits};
 use crate::server::lines::Line;
 use crate::server::settings::{Settings, THREADS};
-use crate::server::state::{AUTHOR, NAME, SearchRequest, Server, VERSION};
+use crate::server::state::{SearchRequest, Server, VERSION};
 
 /// What the process needs beside its tables.
 const RESERVED_MIB: u64 = 12;
@@ -85,9 +85,11 @@ impl Session {
 
     fn run(&mut self, server: &mut Server, command: Command) -> Result<(), Refusal> {
         match command {
-            Command::About => {
-                server.say(Reply::About { name: NAME, version: VERSION, author: AUTHOR })
-            }
+            Command::About => server.say(Reply::About {
+                name: server.name(),
+                version: VERSION,
+                author: server.author(),
+            }),
             Command::Info(key, value) => drop(self.info.insert(key, checked(key, value))),
             Command::OtherInfo { .. } | Command::Stop | Command::End => {}
             Command::Start { width, height } => {

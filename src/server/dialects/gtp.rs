@@ -10,7 +10,7 @@ use crate::protocol::gtp::{COMMANDS, Command, Period, Request, Response, RulesQu
 use crate::rules::Side;
 use crate::search::Limits;
 use crate::server::lines::Line;
-use crate::server::state::{NAME, SearchRequest, Server, VERSION};
+use crate::server::state::{SearchRequest, Server, VERSION};
 
 const GAME: &str = "Othello";
 const SIZE: u32 = 8;
@@ -49,7 +49,7 @@ impl Session {
     fn run(&mut self, server: &mut Server, command: Command) -> Answer {
         match command {
             Command::ProtocolVersion => return Ok("2".to_owned()),
-            Command::Name => return Ok(NAME.to_owned()),
+            Command::Name => return Ok(server.name().to_owned()),
             Command::Version => return Ok(VERSION.to_owned()),
             Command::Known(name) => {
                 return Ok(COMMANDS.contains(&&*name.to_ascii_lowercase()).to_string());

@@ -15,9 +15,10 @@ use crate::rules::notation::quoted;
 use crate::rules::spec::SpecError;
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{self, Limits, Report};
+use crate::server::bot::BOT_OPTIONS;
 use crate::server::lines::Line;
 use crate::server::settings::SettingError;
-use crate::server::state::{AUTHOR, NAME, SearchRequest, Server, VERSION};
+use crate::server::state::{SearchRequest, Server, VERSION};
 
 const HELP: &str = "\
 newgame [GAME]                 othello, connect, quarto, isolation or tictactoe
@@ -137,13 +138,15 @@ impl Session {
 
     fn introduce(&self, server: &Server) {
         let game = server.board.spec();
-        server.say(Reply::IdName(&format!("{NAME} {VERSION}")));
-        server.say(Reply::IdAuthor(AUTHOR));
+        let version = if server.bot.is_some() { "" } else { VERSION };
+        server.say(Reply::IdName(format!("{} {version}", server.name()).trim_end()));
+        server.say(Reply::IdAuthor(server.author()));
         server.say(Reply::Option(OptionLine {
             name: "Game",
             kind: OptionKind::String { default: game },
         }));
-        server.settings().option_lines().iter().for_each(|line| server.say(line));
+        let applies = |name: &str| server.bot.is_none() || BOT_OPTIONS.contains(&name);
+        server.settings().option_lines(applies).iter().for_each(|line| server.say(line));
         if self.flavor == Flavor::Uci {
             server.say(Reply::Option(uci::variant_option(game)));
         }

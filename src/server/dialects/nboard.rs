@@ -11,7 +11,7 @@ use crate::protocol::nboard::{self, Command, Depth, Reply};
 use crate::rules::Move;
 use crate::search::{self, Bound, Limits, Report, Score};
 use crate::server::lines::Line;
-use crate::server::state::{NAME, SearchRequest, Server};
+use crate::server::state::{SearchRequest, Server};
 
 const DEFAULT_DEPTH: u32 = 12;
 /// The GUI lets a game go on after a flag has fallen, so the clock never counts as less than this.
@@ -54,7 +54,7 @@ impl Session {
             require_othello(server, "NBoard")?;
         }
         match command {
-            Command::Hello => server.say(Reply::MyName(NAME)),
+            Command::Hello => server.say(Reply::MyName(server.name())),
             Command::SetDepth(depth) => self.depth = Some(depth),
             Command::SetGame(text) => match ggf::read(&server.board, text) {
                 Ok(game) => {

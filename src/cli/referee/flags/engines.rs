@@ -3,6 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::formats::journal::engine::EngineConfig;
+use crate::platform::program;
 use crate::referee::error::Error;
 
 #[derive(Debug, Default)]
@@ -27,7 +28,7 @@ impl EngineArgs {
         if !self.engines.is_empty() {
             return EngineConfig::parse_all(&self.engines, &self.each);
         }
-        let path = std::env::current_exe().map_err(Error::System)?.with_file_name("plyline");
+        let path = program::beside("plyline").map_err(Error::System)?;
         let command = shlex::try_quote(&path.to_string_lossy()).map_err(Error::input)?.into_owned();
         EngineConfig::parse_all(&vec![vec![command]; copies], &self.each)
     }

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds the wheel, installs it, and tests the module, its stubs, its programs and the examples.
+set -euo pipefail
+
+wheels=$(mktemp -d)
+trap 'rm -rf "$wheels"' EXIT
+pip install --quiet maturin pytest open-spiel
+cargo clippy --locked --features python -- -D warnings
+maturin build --out "$wheels"
+pip install --quiet --force-reinstall "$wheels"/*.whl
+python -m mypy.stubtest plyline
+pytest --quiet python/tests
+python python/examples/open_spiel_bot.py

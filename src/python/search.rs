@@ -1,0 +1,203 @@
+//! `Engine` and `solve`.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use std::{panic, thread};
+
+use pyo3::prelude::*;
+
+use super::board::PyBoard;
+use super::{exception, ranged, value_error};
+use crate::api::GAMES;
+use crate::api::options::{HASH_MIB, LEVELS, THREADS};
+use crate::text::MAX_MILLIS;
+use crate::{Board, Engine, Error, Goal, Limits, Options, Outcome, Score, Solver, Stop};
+
+/// The time for a search that has no limit, as in the referee.
+pub const DEFAULT_MOVETIME: Duration = Duration::from_millis(100);
+/// How often a search looks for Ctrl-C.
+const SIGNAL_PERIOD: Duration = Duration::from_millis(20);
+
+/// Runs `work` on another thread and without the GIL, and stops it if a signal's handler raises.
+fn interruptible<T: Send>(
+    py: Python,
+    work: impl FnOnce(&Stop) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let stop = &Stop::default();
+    py.detach(|| {
+        thread::scope(|scope| {
+            let (is_working, has_ended) = mpsc::channel::<()>();
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                let _is_working = is_working;
+                work(stop)
+            })?;
+            while has_ended.recv_timeout(SIGNAL_PERIOD) == Err(RecvTimeoutError::Timeout) {
+                Python::attach(|py| py.check_signals()).inspect_err(|_| stop.stop())?;
+            }
+            worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).map_err(exception)
+        })
+    })
+}
+
+fn options(threads: i128, hash_mib: i128) -> PyResult<Options> {
+    Ok(Options {
+        threads: ranged("threads", threads, THREADS)?,
+        hash_mib: ranged("hash_mib", hash_mib, HASH_MIB)?,
+        ..Options::default()
+    })
+}
+
+/// How a game ends under perfect play, for the side to move.
+#[pyclass(name = "Solution", module = "plyline", frozen, get_all)]
+pub struct PySolution {
+    /// "win", "draw" or "loss".
+    result: &'static str,
+    /// A move that achieves it; None if the game is over.
+    best: Option<String>,
+    /// Othello's disc difference, or Connect-N's score. None in other games, and if weak.
+    score: Option<i32>,
+    /// The moves to the end. None for a draw, in Othello, and if weak.
+    plies: Option<u32>,
+    /// The positions that the proof visited.
+    nodes: u64,
+}
+
+#[pymethods]
+impl PySolution {
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["result", "best", "score", "plies"])
+    }
+}
+
+/// Such as `Solution(result='win', best='4')`.
+pub fn describe(object: &Bound<PyAny>, fields: &[&str]) -> PyResult<String> {
+    let field = |name: &&str| Ok(format!("{name}={}", object.getattr(*name)?.repr()?));
+    let fields = fields.iter().map(field).collect::<PyResult<Vec<_>>>()?;
+    Ok(format!("{}({})", object.get_type().name()?, fields.join(", ")))
+}
+
+/// Solves a position exactly, however long that takes. With `weak` it proves only the result.
+#[pyfunction]
+#[pyo3(signature = (board, weak = false, *, threads = 1, hash_mib = 64))]
+pub fn solve(
+    board: &Bound<PyBoard>,
+    weak: bool,
+    threads: i128,
+    hash_mib: i128,
+) -> PyResult<PySolution> {
+    let (py, board, options) =
+        (board.py(), board.try_borrow()?.0.clone(), options(threads, hash_mib)?);
+    let goal = if weak { Goal::Result } else { Goal::Value };
+    let solution = interruptible(py, |stop| {
+        Solver::new(&board, &options)?.solve_with(&board, goal, &Limits::default(), stop)
+    })?;
+    let result = match solution.outcome {
+        Outcome::Win(winner) if winner == board.side() => "win",
+        Outcome::Win(_) => "loss",
+        Outcome::Draw => "draw",
+    };
+    let crate::Solution { best, score, plies, nodes, .. } = solution;
+    Ok(PySolution { result, best, score, plies, nodes })
+}
+
+/// What a search has found, for the side to move.
+#[pyclass(name = "Analysis", module = "plyline", frozen, get_all)]
+pub struct PyAnalysis {
+    /// The move to play.
+    best: String,
+    /// {"cp": N} in hundredths of the game's unit, or {"mate": N} in plies; None if the agent gave none.
+    score: Option<HashMap<&'static str, i64>>,
+    /// The expected moves, from `best` on.
+    pv: Vec<String>,
+    /// Whether the score is exact and proven.
+    proven: bool,
+    /// In plies.
+    depth: u32,
+    /// The positions visited.
+    nodes: u64,
+}
+
+#[pymethods]
+impl PyAnalysis {
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["best", "score", "proven", "depth", "pv"])
+    }
+}
+
+/// Chooses moves in any game. It keeps its tables from one search to the next.
+///
+/// `agent` is one of those that `plyline list` shows, and `level` the strength of "best", from 1 to 10.
+#[pyclass(name = "Engine", module = "plyline", frozen)]
+pub struct PyEngine {
+    options: Options,
+    /// The last game that was searched, and the engine for it.
+    built: Mutex<Option<(String, Engine)>>,
+}
+
+#[pymethods]
+impl PyEngine {
+    #[new]
+    #[pyo3(signature = (agent = "best", level = 10, seed = 0, *, threads = 1, hash_mib = 64))]
+    fn new(agent: &str, level: i128, seed: i128, threads: i128, hash_mib: i128) -> PyResult<Self> {
+        let options = Options {
+            agent: agent.to_owned(),
+            level: ranged("level", level, LEVELS)?,
+            seed: ranged("seed", seed, 0..=u64::MAX)?,
+            ..options(threads, hash_mib)?
+        };
+        // The game is not known yet, so an agent that fits any will do.
+        let trial = Options { hash_mib: 1, threads: 1, ..options.clone() };
+        let mut tries = GAMES.iter().map(|game| Engine::new(&Board::new(game.name)?, &trial));
+        if let Some(Err(error)) = tries.next()
+            && !tries.any(|built| built.is_ok())
+        {
+            return Err(exception(error));
+        }
+        Ok(Self { options, built: Mutex::default() })
+    }
+
+    /// Searches until the first limit is reached. `movetime` is in milliseconds, and 100 with no limit.
+    #[pyo3(signature = (board, *, nodes = None, depth = None, movetime = None))]
+    fn search(
+        &self,
+        board: &Bound<PyBoard>,
+        nodes: Option<i128>,
+        depth: Option<i128>,
+        movetime: Option<f64>,
+    ) -> PyResult<PyAnalysis> {
+        let limits = Limits {
+            nodes: nodes.map(|nodes| ranged("nodes", nodes, 0..=u64::MAX)).transpose()?,
+            depth: depth.map(|depth| ranged("depth", depth, 0..=10_000)).transpose()?,
+            movetime: movetime.map(duration).transpose()?,
+            clock: None,
+        };
+        let (py, board) = (board.py(), board.try_borrow()?.0.clone());
+        let found = interruptible(py, |stop| {
+            let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+            let (_, engine) = match built.take().filter(|(game, _)| game == board.spec()) {
+                Some(same) => built.insert(same),
+                None => {
+                    built.insert((board.spec().to_owned(), Engine::new(&board, &self.options)?))
+                }
+            };
+            let is_unlimited = limits == Limits::default() && !engine.has_own_limit();
+            let limits = if is_unlimited { Limits::movetime(DEFAULT_MOVETIME) } else { limits };
+            engine.search_with(&board, &limits, stop, |_| ())
+        })?;
+        let crate::Analysis { best, pv, score, proven, depth, nodes, .. } = found;
+        let score = score.map(|score| match score {
+            Score::Centi(value) => HashMap::from([("cp", value)]),
+            Score::Mate(plies) => HashMap::from([("mate", plies.into())]),
+        });
+        Ok(PyAnalysis { best, score, pv, proven, depth, nodes })
+    }
+}
+
+fn duration(millis: f64) -> PyResult<Duration> {
+    let refusal =
+        || value_error(format_args!("movetime must be from 0 to {MAX_MILLIS}, not {millis}"));
+    let is_in_range = (0.0..=MAX_MILLIS as f64).contains(&millis);
+    is_in_range.then(|| Duration::from_secs_f64(millis.abs() / 1000.0)).ok_or_else(refusal)
+}
