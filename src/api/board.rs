@@ -127,6 +127,11 @@ impl Board {
         self.variant.0.entry.name
     }
 
+    /// A spec of the game for people, such as `gomoku` for `tictactoe:w=15,h=15,n=5`.
+    pub(crate) fn title(&self) -> String {
+        self.variant.0.title()
+    }
+
     /// The value of one of the game's parameters; a flag is 0 or 1.
     pub(crate) fn parameter(&self, key: &str) -> Option<u32> {
         let Variant { entry, values } = &self.variant.0;

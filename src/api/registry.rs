@@ -169,6 +169,22 @@ impl Variant {
         format!("{}:{}", self.entry.name, written.collect::<Vec<_>>().join(","))
     }
 
+    /// The spec as people say it: by a preset's name where that has the same length of line.
+    pub fn title(&self) -> String {
+        let changed = |defaults: &'static [u32]| {
+            let all = self.entry.parameters.iter().zip(&self.values).zip(defaults);
+            all.filter_map(|((parameter, &value), &usual)| {
+                (value != usual).then_some((parameter, value))
+            })
+        };
+        let fits = |defaults| changed(defaults).all(|(parameter, _)| parameter.key != "n");
+        let Some(&(name, defaults)) = self.entry.presets.iter().find(|it| fits(it.1)) else {
+            return self.spec();
+        };
+        let written: Vec<_> = changed(defaults).map(|(it, value)| it.written(value)).collect();
+        if written.is_empty() { name.to_owned() } else { format!("{name}:{}", written.join(",")) }
+    }
+
     pub(super) fn open(&self, tier: Tier) -> ErasedPosition {
         (self.entry.open)(&self.values, tier)
     }

@@ -138,3 +138,19 @@ fn exit_codes_are_those_of_solve() {
         assert_eq!((run.code, run.stdout.lines().count()), (Some(code), answers), "{run:?}");
     }
 }
+
+#[test]
+fn the_page_has_the_review_of_the_first_records_and_replaces_no_input() {
+    let games = "a1 b2 b1 c3 c1\n".repeat(201);
+    let page = analyze("--game ttt --every-move --nodes 99999 --html -", games).stdout;
+    assert!(page.starts_with("<!DOCTYPE html>") && page.contains("first 200 of 201 records"));
+    assert_eq!(page.matches(r#""mark":"??","move":"c3""#).count(), 200);
+    assert_eq!(page.matches("better: c1 =+0.00").count(), 200);
+    assert_eq!(analyze("--game ttt --json --html -", "a1").code, Some(2));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "a1").unwrap();
+    let path = file.path().to_str().unwrap();
+    let run = Run::of(plyline(&["analyze", "--game", "ttt", "--html", path, path]), "");
+    assert_eq!((run.code, std::fs::read(path).unwrap()), (Some(2), b"a1".to_vec()));
+}

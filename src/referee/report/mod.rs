@@ -10,6 +10,7 @@ mod ranking;
 mod summary;
 mod text;
 
+pub use html::review;
 use kind::Report;
 pub use kind::{Conclusion, Kind};
 pub use summary::Summary;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::api::appraisal::{Appraisal, Scope, Value};
 use crate::api::{Board, Engine};
-use crate::formats::{Claim, Record};
+use crate::formats::Record;
 use crate::rules::Move;
 use crate::search::{Limits, Score, Task};
 
@@ -13,7 +13,8 @@ pub struct Job {
     pub line: usize,
     pub board: Board,
     pub played: Option<Played>,
-    claims: Vec<Claim>,
+    /// The whole record, with the last of its jobs.
+    pub record: Option<Box<Record>>,
 }
 
 /// The move that a game went on with.
@@ -35,16 +36,16 @@ impl Job {
     /// The record's last position or, for `every_move`, those before its moves if it has any.
     pub fn all_of(record: Record, every_move: bool) -> Vec<Self> {
         let (line, plies) = (record.line, record.moves.len());
-        if !every_move || plies == 0 {
-            return vec![Self { line, board: record.board, played: None, claims: record.claims }];
-        }
-        let job = |(ply, (board, mv))| Self {
-            line,
-            board,
-            played: Some(Played { mv, ply, is_last: ply == plies }),
-            claims: Vec::new(),
+        let job = |(ply, (board, mv))| {
+            let played = Some(Played { mv, ply, is_last: ply == plies });
+            Self { line, board, played, record: None }
         };
-        (1..).zip(record.steps()).map(job).collect()
+        let mut jobs: Vec<Self> =
+            if every_move { (1..).zip(record.steps()).map(job).collect() } else { Vec::new() };
+        let whole = || Self { line, board: record.board.clone(), played: None, record: None };
+        let last = jobs.pop().unwrap_or_else(whole);
+        jobs.push(Self { record: Some(Box::new(record)), ..last });
+        jobs
     }
 
     pub fn run(self, engine: &mut Engine, limits: &Limits, all: bool) -> Option<Finding> {
@@ -78,7 +79,8 @@ impl Finding {
 
     /// How a proof contradicts the answer that the record carries, if one does.
     pub fn mismatch(&self) -> Option<String> {
-        let claimed = i64::from(self.job.claims.iter().map(|claim| claim.score).max()?);
+        let record = self.job.record.as_ref().filter(|_| self.job.played.is_none())?;
+        let claimed = i64::from(record.claims.iter().map(|claim| claim.score).max()?);
         let value = self.appraisal.value;
         let is_right = match value.score {
             Score::Centi(centi) if value.is_exact() => centi == 100 * claimed,

@@ -2,11 +2,12 @@
 
 mod in_order;
 mod job;
+mod page;
 mod review;
 mod row;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -14,12 +15,14 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::job::{Finding, Job};
+use self::page::Page;
 use self::review::Review;
 use super::failure::Failure;
 use super::resources::Resources;
 use super::status::Status;
 use crate::api::{self, Board, Engine};
 use crate::formats::{Records, Stream};
+use crate::output::Claims;
 use crate::search::Limits;
 use crate::text::{MAX_MILLIS, number};
 
@@ -54,6 +57,9 @@ pub struct Options {
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
+    /// Also write a page that replays the first 200 records
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// A file of positions or games; - is standard input, which is answered line by line
     file: PathBuf,
 }
@@ -76,8 +82,11 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
+    let mut claims = Claims::reading([&options.file]);
+    options.json.then(|| claims.output(Path::new("-"))).transpose()?;
+    let page = claims.optional(options.html.as_deref())?.map(Page::new);
     let stream = Stream::open(&options.file)?;
-    let mut printer = Printer::new(options, stream.name());
+    let mut printer = Printer::new(options, stream.name(), page);
     let records = Records::of_stream(stream, &options.game);
     let mut jobs = records.flat_map(|record| match record {
         Ok(record) => Job::all_of(record, options.every_move).into_iter().map(Ok).collect(),
@@ -97,7 +106,9 @@ pub fn run(options: &Options) -> Result<ExitCode, Failure> {
         },
     )?;
     printer.progress.finish_and_clear();
-    printer.status.exit_code(&printer.file)
+    let code = printer.status.exit_code(&printer.file)?;
+    printer.page.map_or(Ok(()), |page| page.write(&printer.file, &options.game))?;
+    Ok(code)
 }
 
 /// Takes the findings in the order of the file.
@@ -108,10 +119,11 @@ struct Printer<'a> {
     progress: ProgressBar,
     /// Of the game in hand.
     review: Review,
+    page: Option<Page>,
 }
 
 impl<'a> Printer<'a> {
-    fn new(options: &'a Options, file: &str) -> Self {
+    fn new(options: &'a Options, file: &str, page: Option<Page>) -> Self {
         // On a terminal, the answers themselves show the progress.
         let progress = if io::stdout().is_terminal() {
             ProgressBar::hidden()
@@ -126,6 +138,7 @@ impl<'a> Printer<'a> {
             status: Status::default(),
             progress,
             review: Review::default(),
+            page,
         }
     }
 
@@ -142,10 +155,15 @@ impl<'a> Printer<'a> {
             None => row::for_people(&finding, all),
         };
         text.push('\n');
-        io::stdout().write_all(text.as_bytes())?;
+        if !self.page.as_ref().is_some_and(Page::is_stdout) {
+            io::stdout().write_all(text.as_bytes())?;
+        }
         self.progress.inc(1);
         if let Some(cause) = finding.mismatch() {
             self.status.mismatch(&self.file, finding.job.line, cause);
+        }
+        if let Some(page) = &mut self.page {
+            page.add(finding, all);
         }
         Ok(())
     }

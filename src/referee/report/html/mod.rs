@@ -3,6 +3,7 @@
 mod charts;
 mod plot;
 mod replay;
+pub mod review;
 
 use std::io::{self, Write};
 
@@ -58,6 +59,23 @@ fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board
         Results::Tournament { ratings, .. } => format!("Tournament of {} engines", ratings.len()),
     };
     let played = summary.games();
+    let body = html! {
+        h1 { (title) }
+        p.quiet { (summary.game) ", " (played) " games, seed " (summary.seed) }
+        (verdict(summary))
+        @match &summary.results {
+            Results::Match(pairing) => (key_figures(summary, pairing)),
+            Results::Tournament { ratings, pairings, .. } => (tables(ratings, pairings)),
+        }
+        div.charts { (charts::all(summary, timeline)) }
+        (replay::section(games, start, played))
+        (engines(summary))
+        (faults(summary))
+    };
+    document(&format!("{title} at {}", summary.game), body)
+}
+
+fn document(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -66,22 +84,10 @@ fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
-                title { (title) " at " (summary.game) }
+                title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body {
-                h1 { (title) }
-                p.quiet { (summary.game) ", " (played) " games, seed " (summary.seed) }
-                (verdict(summary))
-                @match &summary.results {
-                    Results::Match(pairing) => (key_figures(summary, pairing)),
-                    Results::Tournament { ratings, pairings, .. } => (tables(ratings, pairings)),
-                }
-                div.charts { (charts::all(summary, timeline)) }
-                (replay::section(games, start, played))
-                (engines(summary))
-                (faults(summary))
-            }
+            body { (body) }
         }
     };
     page.into_string()

@@ -92,16 +92,16 @@ function drawScores() {
 
 function describe() {
   if (game.error) return `This game cannot be replayed: ${game.error}`;
-  const { move, side, score, depth, ms, points } = game.frames[ply];
+  const { move, side, score, depth, ms, points, comment } = game.frames[ply];
   const last = game.frames.length - 1;
   const who = ply <= game.opening ? "the opening" : game.names[side];
   const facts = [
     ply ? `Ply ${ply} of ${last}: ${move} by ${who}` : "The start",
-    score && scoreText(score),
+    comment ?? (score && scoreText(score)),
     depth != null && `depth ${depth}`,
     ms != null && `${ms} ms`,
     points && `x ${points[0]}, o ${points[1]}`,
-    ply === last && `${RESULTS[game.result]} (${game.reason})`,
+    ply === last && (game.ending ?? `${RESULTS[game.result]} (${game.reason})`),
   ];
   return facts.filter(Boolean).join(" · ");
 }
@@ -121,17 +121,17 @@ function showGame(place) {
   slider.max = game.frames.length - 1;
   const [players, moves] = ["players", "moves"].map(byId);
   players.replaceChildren();
-  game.names.forEach((name, side) => draw(players, "span", { class: `colour${side}` }, `${SIDES[side]}: ${name}`));
+  game.names.forEach((name, side) => draw(players, "span", { class: `colour${side}` }, game.totals?.[side] ?? `${SIDES[side]}: ${name}`));
   moves.replaceChildren();
-  game.frames.slice(1).forEach(({ move }, at) => {
-    draw(moves, "span", { class: at < game.opening ? "quiet" : "" }, move).onclick = () => showPly(at + 1);
+  game.frames.slice(1).forEach(({ move, mark = "" }, at) => {
+    draw(moves, "span", { class: at < game.opening ? "quiet" : "" }, move + mark).onclick = () => showPly(at + 1);
   });
   showPly(game.opening);
 }
 
-for (const { index, names, result, reason } of games) {
+for (const { index, names, result, reason, title } of games) {
   const how = reason === "rules" ? "" : ` (${reason})`;
-  draw(picker, "option", {}, `Game ${index}: ${names.join(" – ")} ${RESULTS[result]}${how}`);
+  draw(picker, "option", {}, title ?? `Game ${index}: ${names.join(" – ")} ${RESULTS[result]}${how}`);
 }
 const steps = {
   first: ["Home", () => showPly(0)],

@@ -10,7 +10,7 @@ use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, Score};
 use crate::referee::results::tally::MAX_FAULTS_SHOWN;
 use crate::rules::grid::EMPTY;
-use crate::rules::{Side, Square};
+use crate::rules::{Move, Side, Square};
 
 const FIRST_GAMES: usize = 100;
 const FIRST_LOSSES: usize = 100;
@@ -49,7 +49,7 @@ impl Selection {
 
 /// A position, as what the move to it changed. Cells are numbered in reading order.
 #[derive(Default, Serialize)]
-struct Frame {
+pub struct Frame {
     changes: Vec<(usize, char)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     winning: Vec<usize>,
@@ -69,22 +69,44 @@ struct Step {
     text: String,
     side: usize,
     cell: Option<usize>,
-    score: Option<Score>,
-    depth: Option<u32>,
-    ms: Option<f64>,
+    #[serde(flatten)]
+    remark: Remark,
 }
 
-fn frames(record: &GameRecord, start: &Board) -> Result<Vec<Frame>, String> {
+/// What is known of a move.
+#[derive(Clone, Default, Serialize)]
+pub struct Remark {
+    pub score: Option<Score>,
+    pub depth: Option<u32>,
+    pub ms: Option<f64>,
+    /// Shown with the move's position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+    /// Follows the move in the list, as `??` does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
+}
+
+fn recorded_frames(record: &GameRecord, start: &Board) -> Result<Vec<Frame>, String> {
     let (moves, positions) = record.replay(start)?;
+    Ok(frames(&moves, &positions, &|ply| Remark {
+        score: record.scores.get(ply).copied().flatten(),
+        depth: record.depths.get(ply).copied().flatten(),
+        ms: record.times_ms.get(ply).copied().flatten(),
+        ..Remark::default()
+    }))
+}
+
+/// A frame for each of `positions`, which are those before each move and after the last.
+pub fn frames(moves: &[Move], positions: &[Board], remark: &dyn Fn(usize) -> Remark) -> Vec<Frame> {
+    let start = &positions[0];
     let squares: Vec<Square> = start.diagram().grid.frame.squares().collect();
     let number = |square: Square| squares.iter().position(|&other| other == square);
     let step = |ply: usize| Step {
         text: start.format_move(moves[ply]),
         side: positions[ply].side().index(),
         cell: positions[ply].target(moves[ply]).and_then(number),
-        score: record.scores.get(ply).copied().flatten(),
-        depth: record.depths.get(ply).copied().flatten(),
-        ms: record.times_ms.get(ply).copied().flatten(),
+        remark: remark(ply),
     };
     let mut shown = vec![EMPTY; squares.len()];
     let frame = |(plies, board): (usize, &Board)| {
@@ -99,11 +121,11 @@ fn frames(record: &GameRecord, start: &Board) -> Result<Vec<Frame>, String> {
             step: plies.checked_sub(1).map(step),
         }
     };
-    Ok(positions.iter().enumerate().map(frame).collect())
+    positions.iter().enumerate().map(frame).collect()
 }
 
 fn game(record: &GameRecord, start: &Board) -> Value {
-    let (frames, error) = match frames(record, start) {
+    let (frames, error) = match recorded_frames(record, start) {
         Ok(frames) => (frames, None),
         Err(cause) => (vec![Frame::default()], Some(cause)),
     };
@@ -121,13 +143,6 @@ fn game(record: &GameRecord, start: &Board) -> Value {
 /// The replay of the selected games, out of `played`.
 pub fn section(selection: &Selection, start: &Board, played: u64) -> Markup {
     let games: Vec<Value> = selection.games().into_iter().map(|it| game(it, start)).collect();
-    let diagram = start.diagram();
-    let frame = diagram.grid.frame;
-    let columns: Vec<String> = (0..frame.width).map(|it| diagram.column_label(it)).collect();
-    let rows: Vec<u32> = (0..frame.height).map(|line| frame.row_on(line) + 1).collect();
-    // With no `<` in it, nothing in the data can end its element.
-    let data = json!({ "columns": columns, "rows": rows, "games": games }).to_string();
-    let data = data.replace('<', r"\u003c");
     html! {
         h2 #replay { "Replay" }
         p #embedded .quiet {
@@ -138,11 +153,23 @@ pub fn section(selection: &Selection, start: &Board, played: u64) -> Markup {
             }
             "."
         }
-        @if !games.is_empty() {
-            (controls(start))
-            script #games type="application/json" { (PreEscaped(data)) }
-            script type="module" { (PreEscaped(include_str!("replay.js"))) }
-        }
+        @if !games.is_empty() { (viewer(start, &games)) }
+    }
+}
+
+/// The board, its controls and its script, for one game or more.
+pub fn viewer(start: &Board, games: &[Value]) -> Markup {
+    let diagram = start.diagram();
+    let frame = diagram.grid.frame;
+    let columns: Vec<String> = (0..frame.width).map(|it| diagram.column_label(it)).collect();
+    let rows: Vec<u32> = (0..frame.height).map(|line| frame.row_on(line) + 1).collect();
+    // With no `<` in it, nothing in the data can end its element.
+    let data = json!({ "columns": columns, "rows": rows, "games": games }).to_string();
+    let data = data.replace('<', r"\u003c");
+    html! {
+        (controls(start))
+        script #games type="application/json" { (PreEscaped(data)) }
+        script type="module" { (PreEscaped(include_str!("replay.js"))) }
     }
 }
 

@@ -1,0 +1,63 @@
+//! The page of `plyline analyze`: the replay, with what the search made of each move.
+
+use maud::html;
+use serde_json::{Value, json};
+
+pub use super::replay::Remark;
+use super::{document, replay};
+use crate::api::Board;
+use crate::formats::Record;
+
+/// A position or a game, and its review.
+pub struct Reviewed {
+    pub record: Record,
+    /// One for each move, or none if only the last position was searched.
+    pub remarks: Vec<Remark>,
+    /// What each side gave up, if the moves were judged.
+    pub totals: Option<[String; 2]>,
+    /// As it is printed for people.
+    pub text: String,
+}
+
+impl Reviewed {
+    fn title(&self) -> String {
+        format!("Line {}: {} plies", self.record.line, self.record.moves.len())
+    }
+
+    fn replay(&self, index: usize) -> Value {
+        let Self { record, remarks, totals, text } = self;
+        let before = record.steps().map(|(board, _)| board);
+        let positions: Vec<Board> = before.chain([record.board.clone()]).collect();
+        let remark = |ply: usize| remarks.get(ply).cloned().unwrap_or_default();
+        json!({
+            "index": index,
+            "title": self.title(),
+            "names": ["x", "o"],
+            "totals": totals,
+            "ending": if totals.is_some() { "the last move" } else { text },
+            "opening": record.moves.len() - remarks.len(),
+            "frames": replay::frames(&record.moves, &positions, &remark),
+        })
+    }
+}
+
+/// The page for the first `shown` records of `file`, which has `count`.
+pub fn page(file: &str, start: &Board, shown: &[Reviewed], count: u64) -> String {
+    let title = format!("Review of {file}");
+    let games: Vec<Value> = shown.iter().enumerate().map(|(at, it)| it.replay(at)).collect();
+    let body = html! {
+        h1 { (title) }
+        p.quiet {
+            (start.title()) ". Values are the mover's. A move is followed by its loss, and a blunder by ??."
+            @if (shown.len() as u64) < count {
+                " This page has the first " (shown.len()) " of " (count) " records."
+            }
+        }
+        @if !games.is_empty() { (replay::viewer(start, &games)) }
+        h2 { "Move by move" }
+        @for (place, game) in shown.iter().enumerate() {
+            details open[place == 0] { summary { (game.title()) } pre { (game.text) } }
+        }
+    };
+    document(&title, body)
+}
