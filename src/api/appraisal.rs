@@ -75,6 +75,8 @@ impl Value {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope {
     pub every_move: bool,
+    /// How many of the next best, as far as the limits allow.
+    pub alternatives: usize,
     pub played: Option<Move>,
 }
 
@@ -92,6 +94,12 @@ pub struct Appraisal {
 impl Appraisal {
     pub fn value_of(&self, mv: Move) -> Option<Value> {
         self.moves.iter().find(|it| it.0 == mv).map(|it| it.1)
+    }
+
+    /// Such as `f5 +0.85, d6 +0.20`.
+    pub fn listed(&self, board: &Board) -> String {
+        let named = |&(mv, value)| format!("{} {value}", board.format_move(mv));
+        self.moves.iter().map(named).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -127,7 +135,7 @@ impl Engine {
             Some(lines.into_iter().take(count).collect::<Vec<_>>())
                 .filter(|lines| !lines.is_empty())
         };
-        let count = if scope.every_move { wanted.len() } else { 1 };
+        let count = if scope.every_move { wanted.len() } else { 1 + scope.alternatives };
         let mut lines = search(task.limits.clone(), Vec::new(), count)
             .or_else(|| search(Limits::depth(1), Vec::new(), count))?;
         // Estimates compare best at the same depth.

@@ -1,9 +1,12 @@
 //! `play` without a screen: boards are printed, and moves are read a line at a time.
 
 use std::io::{self, Read};
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use super::advice::{self, HINT, VALUES};
+use super::save::save;
 use super::session::{News, Session};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
@@ -13,17 +16,20 @@ use crate::rules::Side;
 
 /// How often a wait looks at the clocks and for signals.
 const TICK: Duration = Duration::from_millis(50);
-const HELP: &str = "Type a move, or one of: moves, hint, undo, new, board, help, quit";
+const HELP: &str = "Type a move, or one of: moves, hint, values, line, undo, back, next, first, last, go, save [FILE], new, board, help, quit";
 
 struct Dialogue {
     session: Session,
     /// Passes that were made for a person, who may type them all the same.
     passes_made: [Option<String>; 2],
+    /// Whether an engine's move comes with the line that it expects.
+    shows_lines: bool,
 }
 
 /// Plays until `quit` or the end of input; with no person, until the end of the game.
 pub fn run(session: Session, halt: &Halt) -> Result<(), Error> {
-    let mut dialogue = Dialogue { session, passes_made: Default::default() };
+    let shows_lines = !session.has_people();
+    let mut dialogue = Dialogue { session, passes_made: Default::default(), shows_lines };
     let mut input = dialogue.session.has_people().then(Input::open).transpose()?;
     if input.is_some() {
         say(HELP);
@@ -31,7 +37,7 @@ pub fn run(session: Session, halt: &Halt) -> Result<(), Error> {
     dialogue.show_board();
     while !halt.is_set() {
         let session = &mut dialogue.session;
-        let is_busy = session.awaits_hint() || !(session.awaits_person() || session.is_over());
+        let is_busy = !(session.awaits_person() || session.is_over() || session.is_browsing());
         if let Some(news) = session.advance(TICK) {
             dialogue.tell(news);
         } else if !is_busy {
@@ -53,7 +59,7 @@ impl Dialogue {
     fn show_board(&self) {
         let board = self.session.board();
         say(format_args!("\n{}\n", board.diagram()));
-        if self.session.is_over() || self.session.awaits_person() {
+        if self.session.is_over() || self.session.awaits_person() || self.session.is_browsing() {
             self.show_status();
         }
     }
@@ -75,8 +81,6 @@ impl Dialogue {
                     self.passes_made[side.index()] = Some(text);
                 }
             }
-            News::Hint(mv) => say(format_args!("Hint: {}", self.session.board().format_move(mv))),
-            News::NoHint(cause) => say(cause),
             News::Forfeit(evidence) => {
                 say(format_args!("{}{evidence}", self.session.status()));
                 say(self.session.history());
@@ -90,7 +94,8 @@ impl Dialogue {
         let text = last.map(|ply| ply.text.clone()).unwrap_or_default();
         let opinion = self.session.opinion(side);
         let mut remarks = vec![format!("{} plays {text}", side.symbol()), opinion.to_string()];
-        remarks.extend((!opinion.line.is_empty()).then(|| format!("expecting {}", opinion.line)));
+        let shows_line = self.shows_lines && !opinion.line.is_empty();
+        remarks.extend(shows_line.then(|| format!("expecting {}", opinion.line)));
         remarks.retain(|remark| !remark.is_empty());
         say(remarks.join(", "));
         self.show_board();
@@ -109,12 +114,34 @@ impl Dialogue {
             "board" => self.show_board(),
             "undo" if session.undo() => self.show_board(),
             "undo" => say("error: there is no move to take back"),
+            "back" => self.step(-1),
+            "next" => self.step(1),
+            "first" => self.step(isize::MIN),
+            "last" => self.step(isize::MAX),
+            "line" => self.toggle_lines(),
+            _ if command.split_whitespace().next() == Some("save") => {
+                let path = Some(word["save".len()..].trim()).filter(|path| !path.is_empty());
+                say(save(session, path).unwrap_or_else(|cause| format!("error: {cause}")));
+            }
             "new" => {
                 session.restart();
                 self.show_board();
             }
             _ if session.is_over() => say("error: the game is over; type undo, new or quit"),
-            "hint" => session.ask_for_hint(),
+            "go" if session.is_browsing() => session.play_on(),
+            "go" => say("error: it is your move"),
+            "hint" | "values" => {
+                let (board, is_hint) = (session.board(), command == "hint");
+                match advice::seek(
+                    board,
+                    if is_hint { HINT } else { VALUES },
+                    &AtomicBool::new(false),
+                ) {
+                    Ok(found) if is_hint => say(advice::hint(board, &found)),
+                    Ok(found) => say(format_args!("Values: {}", found.listed(board))),
+                    Err(cause) => say(cause),
+                }
+            }
             "moves" => {
                 let board = session.board();
                 let moves = board.moves().into_iter().map(|mv| board.format_move(mv));
@@ -124,9 +151,34 @@ impl Dialogue {
                 .passes_made
                 .iter_mut()
                 .any(|it| it.take_if(|it| *it == command).is_some()) => {}
+            _ if !session.awaits_person() => {
+                say("error: it is not your move here; type next, back or go")
+            }
             _ => self.play(word),
         }
         true
+    }
+
+    fn step(&mut self, plies: isize) {
+        match self.session.step(plies) {
+            true => self.show_board(),
+            false => say("error: the game goes no further that way"),
+        }
+    }
+
+    fn toggle_lines(&mut self) {
+        self.shows_lines = !self.shows_lines;
+        say(if self.shows_lines {
+            "Expected lines are shown"
+        } else {
+            "Expected lines are hidden"
+        });
+        for side in [Side::First, Side::Second] {
+            let line = self.session.opinion(side).line;
+            if self.shows_lines && !line.is_empty() {
+                say(format_args!("{} was expecting {line}", side.symbol()));
+            }
+        }
     }
 
     fn play(&mut self, word: &str) {

@@ -1,9 +1,11 @@
-//! A game between people and engines that can be taken back, hinted at and begun again.
+//! A game between people and engines that can be stepped through, taken back and begun again.
 
 use std::time::{Duration, Instant};
 
 use super::thinker::{Opinion, Reply, Thinker};
+use super::timeline::Timeline;
 use crate::api::Board;
+use crate::formats::Record;
 use crate::formats::journal::engine::TimeControl;
 use crate::formats::journal::record::Evidence;
 use crate::referee::error::Error;
@@ -31,7 +33,10 @@ impl Seat {
     pub fn engine(thinker: Thinker) -> Result<Self, Error> {
         thinker.try_out()?;
         let clock = thinker.config.limits.tc.map(|tc| Clock::new(tc, thinker.margin));
-        Ok(Self { name: thinker.config.name.clone(), clock, engine: Some(thinker) })
+        let name = &thinker.config.name;
+        let level = thinker.config.option("Level").filter(|_| !name.contains("Level"));
+        let name = level.map_or_else(|| name.clone(), |level| format!("{name} level {level}"));
+        Ok(Self { name, clock, engine: Some(thinker) })
     }
 
     pub fn is_person(&self) -> bool {
@@ -47,45 +52,76 @@ struct State {
     used: [Duration; 2],
     /// What each engine thought of its last move.
     opinions: [Opinion; 2],
+    /// What the side to move did to lose, other than by the rules.
+    forfeit: Option<String>,
 }
 
 /// What `Session::advance` has brought about.
 pub enum News {
     Moved(Side),
-    Hint(Move),
-    /// Why there is no hint.
-    NoHint(String),
     Forfeit(Evidence),
 }
 
 pub struct Session {
     seats: [Seat; 2],
-    adviser: Thinker,
-    now: State,
-    /// The state before each move since the opening.
-    past: Vec<State>,
+    timeline: Timeline<State>,
+    /// As it was loaded.
+    opening: Timeline<State>,
     turn_began: Instant,
-    /// What the side to move did to lose, other than by the rules.
-    forfeit: Option<String>,
+    /// Whether an earlier position is being looked at, so that no engine thinks and no clock runs.
+    is_browsing: bool,
 }
 
 impl Session {
-    pub fn new(opening: History, seats: [Seat; 2], adviser: Thinker) -> Self {
-        let now = State {
-            history: opening,
+    /// Begins at the end of `record`, whose moves can be stepped through and taken back.
+    pub fn new(record: &Record, seats: [Seat; 2]) -> Self {
+        let mut opening = Timeline::new(State {
+            history: History::new(record.start(), record.fen.clone()),
             clocks: seats.each_ref().map(|seat| seat.clock),
             used: Default::default(),
             opinions: Default::default(),
-        };
-        Self { seats, adviser, now, past: Vec::new(), turn_began: Instant::now(), forfeit: None }
+            forfeit: None,
+        });
+        for &mv in &record.moves {
+            let mut next = opening.now().clone();
+            next.history.play(mv);
+            opening.push(next);
+        }
+        let timeline = opening.clone();
+        Self { seats, timeline, opening, turn_began: Instant::now(), is_browsing: false }
     }
 
+    fn now(&self) -> &State {
+        self.timeline.now()
+    }
+
+    /// The end of the game, which lies ahead of a position that is only being looked at.
+    fn latest(&self) -> &State {
+        self.timeline.future().last().filter(|_| self.is_browsing).unwrap_or(self.now())
+    }
+
+    pub fn whole_game(&self) -> &History {
+        &self.latest().history
+    }
+
+    /// How the whole game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let State { history, forfeit, .. } = self.latest();
+        let forfeited = forfeit.as_ref().map(|_| Outcome::Win(history.board().side().opponent()));
+        forfeited.or(history.board().outcome())
+    }
+
+    pub fn is_browsing(&self) -> bool {
+        self.is_browsing
+    }
+
+    /// The game up to the position on show.
     pub fn history(&self) -> &History {
-        &self.now.history
+        &self.now().history
     }
 
     pub fn board(&self) -> &Board {
-        self.now.history.board()
+        self.now().history.board()
     }
 
     pub fn seat(&self, side: Side) -> &Seat {
@@ -97,7 +133,7 @@ impl Session {
     }
 
     pub fn is_over(&self) -> bool {
-        self.forfeit.is_some() || self.board().outcome().is_some()
+        self.now().forfeit.is_some() || self.board().outcome().is_some()
     }
 
     /// Whether a person is to choose a move.
@@ -109,16 +145,13 @@ impl Session {
         self.seat(board.side()).is_person() && board.forced_pass().is_none()
     }
 
-    pub fn awaits_hint(&self) -> bool {
-        self.adviser.thinking_time().is_some()
-    }
-
     /// How long `side` has been thinking about the present move, if it is.
     pub fn thinking_time(&self, side: Side) -> Option<Duration> {
         match &self.seat(side).engine {
             Some(engine) => engine.thinking_time(),
             None => {
-                (side == self.board().side() && !self.is_over()).then(|| self.turn_began.elapsed())
+                let is_due = side == self.board().side() && !self.is_over() && !self.is_browsing;
+                is_due.then(|| self.turn_began.elapsed())
             }
         }
     }
@@ -126,31 +159,37 @@ impl Session {
     /// The time that `side` has left or, with no clock, the time that it has used.
     pub fn clock(&self, side: Side) -> Duration {
         let running = self.thinking_time(side).unwrap_or_default();
-        match self.now.clocks[side.index()] {
+        match self.now().clocks[side.index()] {
             Some(_)
-                if side == self.board().side() && self.forfeit.as_deref() == Some(OUT_OF_TIME) =>
+                if side == self.board().side()
+                    && self.now().forfeit.as_deref() == Some(OUT_OF_TIME) =>
             {
                 Duration::ZERO
             }
             Some(clock) => clock.left().saturating_sub(running),
-            None => self.now.used[side.index()] + running,
+            None => self.now().used[side.index()] + running,
         }
     }
 
     /// What the engine of `side` thinks now, or thought of its last move.
     pub fn opinion(&self, side: Side) -> Opinion {
         let engine = self.seat(side).engine.as_ref().filter(|it| it.thinking_time().is_some());
-        engine.map_or_else(|| self.now.opinions[side.index()].clone(), Thinker::opinion)
+        engine.map_or_else(|| self.now().opinions[side.index()].clone(), Thinker::opinion)
     }
 
     /// A sentence on whose turn it is, or how the game ended.
     pub fn status(&self) -> String {
+        let (at, plies) = (self.history().plies().len(), self.whole_game().plies());
+        if let Some(next) = plies.get(at) {
+            let (number, side) = (at + 1, next.side.symbol());
+            return format!("Ply {number} of {}: {side} went on with {}", plies.len(), next.text);
+        }
         let title = |side: Side| format!("{} ({})", side.symbol(), self.seat(side).name);
         let side = self.board().side();
         let points = self.board().diagram().points;
         let points =
             points.map_or_else(String::new, |[x, o]| format!(", {} to {}", x.max(o), x.min(o)));
-        match (&self.forfeit, self.board().outcome()) {
+        match (&self.now().forfeit, self.board().outcome()) {
             (Some(cause), _) => {
                 format!("Game over: {} wins, as {} {cause}", title(side.opponent()), side.symbol())
             }
@@ -162,94 +201,91 @@ impl Session {
 
     /// Lets engines think and clocks run, waiting up to `patience` for an engine's answer.
     pub fn advance(&mut self, patience: Duration) -> Option<News> {
-        if self.is_over() {
+        if self.is_over() || self.is_browsing {
             return None;
         }
         let side = self.board().side();
         let Some(engine) = &mut self.seats[side.index()].engine else {
-            return self.attend_to_person(side, patience);
+            return self.attend_to_person(side);
         };
-        engine.ask(&self.now.history, self.now.clocks);
+        let now = self.timeline.now();
+        engine.ask(&now.history, now.clocks);
         match engine.reply(patience)? {
             Reply::Move(mv, elapsed) => {
                 let opinion = engine.opinion();
                 self.make(mv, elapsed);
-                self.now.opinions[side.index()] = opinion;
+                self.timeline.now_mut().opinions[side.index()] = opinion;
                 Some(News::Moved(side))
             }
-            Reply::GaveUp(cause, evidence) => {
-                self.forfeit = Some(cause);
-                Some(News::Forfeit(evidence))
-            }
+            Reply::GaveUp(cause, evidence) => Some(self.forfeit(cause, evidence)),
             Reply::Halted => None,
         }
     }
 
-    fn attend_to_person(&mut self, side: Side, patience: Duration) -> Option<News> {
+    fn attend_to_person(&mut self, side: Side) -> Option<News> {
         if let Some(pass) = self.board().forced_pass() {
             self.make(pass, Duration::ZERO);
             return Some(News::Moved(side));
         }
-        if self.now.clocks[side.index()].is_some() && self.clock(side).is_zero() {
-            self.adviser.forget();
-            self.forfeit = Some(OUT_OF_TIME.to_owned());
-            return Some(News::Forfeit(Evidence::default()));
-        }
-        match self.adviser.reply(patience)? {
-            Reply::Move(mv, _) => Some(News::Hint(mv)),
-            Reply::GaveUp(cause, _) => Some(News::NoHint(format!("No hint: the engine {cause}"))),
-            Reply::Halted => None,
-        }
+        let is_late = self.now().clocks[side.index()].is_some() && self.clock(side).is_zero();
+        is_late.then(|| self.forfeit(OUT_OF_TIME.to_owned(), Evidence::default()))
+    }
+
+    fn forfeit(&mut self, cause: String, evidence: Evidence) -> News {
+        self.timeline.replace(State { forfeit: Some(cause), ..self.now().clone() });
+        News::Forfeit(evidence)
     }
 
     /// Plays a person's move, which must be legal. It is ignored unless one is awaited.
     pub fn play(&mut self, mv: Move) {
         if self.awaits_person() {
-            self.make(mv, self.turn_began.elapsed());
+            self.make(mv, self.thinking_time(self.board().side()).unwrap_or_default());
         }
     }
 
     fn make(&mut self, mv: Move, elapsed: Duration) {
-        let side = self.board().side().index();
-        self.past.push(self.now.clone());
-        self.now.history.play(mv);
-        self.now.used[side] += elapsed;
-        if let Some(clock) = &mut self.now.clocks[side] {
+        let (side, mut next) = (self.board().side().index(), self.now().clone());
+        next.history.play(mv);
+        next.used[side] += elapsed;
+        if let Some(clock) = &mut next.clocks[side] {
             clock.charge(elapsed);
         }
-        self.begin_turn();
+        self.timeline.push(next);
+        self.play_on();
     }
 
-    fn begin_turn(&mut self) {
-        self.adviser.forget();
-        self.turn_began = Instant::now();
+    /// Lets the game go on from the position on show.
+    pub fn play_on(&mut self) {
+        (self.is_browsing, self.turn_began) = (false, Instant::now());
     }
 
-    /// Has the bundled engine look for the person's move, which comes as news.
-    pub fn ask_for_hint(&mut self) {
-        if self.awaits_person() && !self.awaits_hint() {
-            self.adviser.forget();
-            self.adviser.ask(&self.now.history, [None; 2]);
+    /// Shows the position that lies `plies` ahead, or the nearest that there is. Tells whether that is another.
+    pub fn step(&mut self, plies: isize) -> bool {
+        let at = self.timeline.past().len();
+        let wanted = at.saturating_add_signed(plies).min(at + self.timeline.future().len());
+        if wanted != at {
+            self.go_to(wanted);
+            self.is_browsing = !self.timeline.future().is_empty();
         }
+        wanted != at
     }
 
     /// Goes back to a person's last choice or, between engines, one move. Tells whether it could.
     pub fn undo(&mut self) -> bool {
         let is_stop =
             |state: &State| !self.has_people() || self.is_persons_choice(state.history.board());
-        self.past.iter().rposition(is_stop).map(|moves| self.go_back_to(moves)).is_some()
+        self.timeline.past().iter().rposition(is_stop).map(|plies| self.go_to(plies)).is_some()
     }
 
+    /// Goes back to the game that was loaded: to its end or, if it is over, to its start.
     pub fn restart(&mut self) {
-        self.go_back_to(0);
+        self.timeline = self.opening.clone();
+        self.go_to(if self.is_over() { 0 } else { usize::MAX });
     }
 
-    fn go_back_to(&mut self, moves: usize) {
+    fn go_to(&mut self, plies: usize) {
         self.seats.iter_mut().filter_map(|seat| seat.engine.as_mut()).for_each(Thinker::forget);
-        if let Some(state) = self.past.drain(moves..).next() {
-            self.now = state;
-        }
-        self.forfeit = None;
-        self.begin_turn();
+        self.timeline.go_to(plies);
+        self.play_on();
     }
 }

@@ -24,10 +24,57 @@ fn assert_in_order(mut printed: &str, parts: &[&str]) {
 }
 
 #[test]
-fn with_only_a_game_a_person_meets_the_bundled_engine() {
+fn with_only_a_game_a_person_meets_the_bundled_engine_at_a_moderate_level() {
+    assert!(typed("--game ttt", "a1\nback\ngo\n").contains("o plays"));
+    for (arguments, name) in [
+        ("", "x (plyline level 4)"),
+        ("--level 9", "x (plyline level 9)"),
+        ("--each depth=9", "x (plyline)"),
+    ] {
+        let printed =
+            typed(&format!("--game ttt --side o --position 'a1 a2 b1 b2 c1' {arguments}"), "");
+        assert!(printed.contains(name), "{printed}");
+    }
+}
+
+#[test]
+fn the_engines_line_is_hidden_until_it_is_asked_for() {
+    let printed = typed("--each depth=4", "f5\nline\nnew\nf5\n");
+    let (before, after) = printed.split_once("lines are shown").unwrap();
+    assert!(before.contains("depth 4") && !before.contains("expecting"), "{printed}");
+    assert_in_order(after, &["o was expecting", "o plays", "expecting"]);
+}
+
+#[test]
+fn a_saved_game_loads_again_and_replaces_no_file() {
+    let scratch = Scratch::new();
+    let play = |arguments: &str, input: &str| {
+        scratch.write("input", input);
+        let mut command = scratch.command(&format!("play --game ttt --people 2 {arguments}"));
+        finish(command.stdin(File::open(scratch.path("input")).unwrap())).stdout
+    };
+    let printed =
+        play("--position '3/1x1/3 o'", "a1\nsave\nb1\nback\nsave\nsave input\nSAVE My game\n");
+    assert_in_order(
+        &printed,
+        &["tictactoe-1.pgn", "tictactoe-2.pgn", "error: cannot save as input", "as My game"],
+    );
+    assert!(scratch.read("tictactoe-2.pgn").ends_with("\n1... a1 2. b1 *\n\n"));
+    scratch.write("both.pgn", scratch.read("tictactoe-1.pgn") + &scratch.read("My game"));
+    let printed = play("--load both.pgn --record 2", "first\nnext\nvalues\nlast\nc1\nb3\n");
+    let parts =
+        ["Ply 1 of 2: o went on with a1", "Ply 2 of 2", "Values: ", "3/1x1/3 o moves a1 b1 c1 b3"];
+    assert_in_order(&printed, &parts);
+    scratch.refuse("play --game ttt --load both.pgn --record 3", "ends with game 2");
+    scratch.refuse("play --load both.pgn", "not of othello");
+}
+
+#[test]
+fn at_full_strength_the_bundled_engine_makes_no_mistake() {
     // Only the centre holds against a corner, and then c1 must be blocked.
-    let printed = typed("--game ttt", "a1\nb1\na2\n");
-    let end = ["o plays a3", "Game over: o (plyline) wins", "startpos moves a1 b2 b1 c1 a2 a3"];
+    let printed = typed("--game ttt --level 10", "a1\nb1\na2\n");
+    let end =
+        ["o plays a3", "Game over: o (plyline level 10) wins", "startpos moves a1 b2 b1 c1 a2 a3"];
     assert_in_order(
         &printed,
         &[&["x (You) to move", "o plays b2", "o plays c1"][..], &end].concat(),
@@ -48,12 +95,12 @@ fn untidy_and_wrong_lines_lose_nothing() {
 
 #[test]
 fn hint_undo_new_moves_and_quit_are_commands() {
-    let input = "undo\nhint\nc1\nb3\nundo\nmoves\nc3\nNEW\nquit\nc1\n";
+    let input = "undo\nundo\nundo\nnew\nhint\nc1\nb3\nundo\nmoves\nc3\nNEW\nquit\nc1\n";
     let printed =
         typed("--game ttt --position 'a1 a2 b1 b2' --engine './faulty.sh none' depth=1", input);
     let parts = [
         "no move to take back",
-        "Hint: c1",
+        "Hint: c1 +M1, then c2 =+0.00",
         "x (You) wins",
         "the game is over",
         "a3 b3 c1 c2 c3",

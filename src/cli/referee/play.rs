@@ -1,16 +1,17 @@
 //! `play`: from flags to a session, on the screen or in lines.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::flags::{EngineArgs, GameArgs, fresh_seed};
-use crate::formats;
+use crate::api::options::{FULL_LEVEL, LEVELS};
 use crate::formats::journal::engine::{EngineConfig, TimeControl};
+use crate::formats::{self, Record, Records, Stream};
 use crate::referee::dialects;
 use crate::referee::error::Error;
-use crate::referee::game::history::History;
 use crate::referee::halt::{Halt, INTERRUPTED};
 use crate::referee::process::system::Supervisor;
 use crate::rules::random::derive_seed;
@@ -19,7 +20,10 @@ use crate::tui::plain;
 use crate::tui::session::{Seat, Session};
 use crate::tui::thinker::{Conditions, Thinker};
 
-const HINT_LIMIT: &str = "movetime=500";
+/// The level of the bundled engine when a person meets it with no settings.
+const MODERATE_LEVEL: usize = 4;
+/// A level ends its own search long before this, so that it plays alike on any machine.
+const LEVEL_LIMIT: &str = "movetime=10000";
 
 #[derive(Args, Debug)]
 pub struct PlayArgs {
@@ -30,12 +34,21 @@ pub struct PlayArgs {
     /// How many people play: 0 to watch, 1 or 2 [default: 1, or 0 with two engines]
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0..=2usize))]
     people: Option<usize>,
+    /// The engines' strength, from 1 to 10 [default: 4 if a person meets the bundled engine with no settings]
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, LEVELS))]
+    level: Option<usize>,
     /// The side of the person who plays an engine
     #[arg(long, default_value = "x", ignore_case = true)]
     side: Chair,
     /// Where each game begins: a fen, a move list, or a fen followed by `moves ...`
     #[arg(long, default_value = "startpos", allow_hyphen_values = true)]
     position: String,
+    /// Begin at the end of a game in a file, of any format that plyline reads
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    load: Option<PathBuf>,
+    /// Which of that file's games, from 1 [default: 1]
+    #[arg(long, value_name = "N", requires = "load", value_parser = |text: &str| number(text, 1..=usize::MAX))]
+    record: Option<usize>,
     /// A clock for both sides, such as 300+2
     #[arg(long, value_name = "SECONDS[+INCREMENT]")]
     clock: Option<TimeControl>,
@@ -69,19 +82,39 @@ impl PlayArgs {
         let opening = self.opening()?;
         let engines = self.engines()?;
         for engine in &engines {
-            dialects::vet(engine, opening.board(), opening.fen().is_some())?;
+            dialects::vet(engine, &opening.board, opening.fen.is_some())?;
         }
         let halt = Halt::default();
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
-        let session = self.session(opening, engines, &halt)?;
+        let session = self.session(&opening, engines, &halt)?;
         self.show(session, &halt)?;
         Ok(ExitCode::from(if halt.is_interrupted() { INTERRUPTED } else { 0 }))
     }
 
-    fn opening(&self) -> Result<History, Error> {
-        let bad = |cause: &dyn std::fmt::Display| Error::Input(format!("--position: {cause}"));
-        let record = formats::position(&self.game.start, &self.position).map_err(|it| bad(&it))?;
-        History::replay(&self.game.start, record.fen, &record.moves).map_err(|it| bad(&it))
+    fn opening(&self) -> Result<Record, Error> {
+        match &self.load {
+            Some(path) => self.loaded(path),
+            None => formats::position(&self.game.start, &self.position)
+                .map_err(|cause| Error::Input(format!("--position: {cause}"))),
+        }
+    }
+
+    fn loaded(&self, path: &Path) -> Result<Record, Error> {
+        if path == Path::new("-") {
+            return Err(Error::input(
+                "--load needs a file, since moves are read from standard input",
+            ));
+        }
+        let stream = Stream::open(path).map_err(Error::input)?;
+        let (name, wanted) = (stream.name().to_owned(), self.record.unwrap_or(1));
+        let records = Records::of_stream(stream, &self.game.start);
+        match (1..=wanted).zip(records).last() {
+            Some((count, record)) if count == wanted => record.map_err(Error::input),
+            Some((count, _)) => {
+                Err(Error::Input(format!("--record {wanted}: {name} ends with game {count}")))
+            }
+            None => Err(Error::Input(format!("{name} holds no games"))),
+        }
     }
 
     fn engines(&mut self) -> Result<Vec<EngineConfig>, Error> {
@@ -91,15 +124,22 @@ impl PlayArgs {
             let found = format!("{given} from --engine and {people} from --people");
             return Err(Error::Input(format!("a game has two players, not {found}")));
         }
+        let has_no_settings = self.engines.is_empty();
+        let level = self.level.or((has_no_settings && people == 1).then_some(MODERATE_LEVEL));
+        if let Some(level) = level {
+            self.engines.default_to(format!("option.Level={level}"));
+        }
         if let Some(tc) = self.clock {
             self.engines.default_to(format!("tc={tc}"));
+        } else if has_no_settings && level.is_some_and(|level| level < FULL_LEVEL) {
+            self.engines.default_to(LEVEL_LIMIT.to_owned());
         }
         self.engines.configs(2 - people)
     }
 
     fn session(
         &self,
-        opening: History,
+        opening: &Record,
         engines: Vec<EngineConfig>,
         halt: &Halt,
     ) -> Result<Session, Error> {
@@ -124,10 +164,7 @@ impl PlayArgs {
             (Some(engine), None, Chair::O) => [engine, person("You")],
             (None, ..) => [person("Player 1"), person("Player 2")],
         };
-        let mut bundled = EngineArgs::default();
-        bundled.default_to(HINT_LIMIT.to_owned());
-        let adviser = thinker(bundled.configs(1)?.remove(0), 2)?;
-        Ok(Session::new(opening, seats, adviser))
+        Ok(Session::new(opening, seats))
     }
 
     fn show(&self, session: Session, halt: &Halt) -> Result<(), Error> {

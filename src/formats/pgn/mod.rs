@@ -4,4 +4,4 @@ mod reader;
 mod writer;
 
 pub use reader::{has_ended, length, preamble, read, starts};
-pub use writer::write_game;
+pub use writer::{Casual, write_casual, write_game};

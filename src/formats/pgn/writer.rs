@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, GameResult};
-use crate::rules::Side;
+use crate::rules::{Outcome, Side};
 use crate::text::printable;
 
 const MAX_COLUMNS: usize = 79;
@@ -27,16 +28,61 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
         ("Game", game),
         ("Termination", &reason),
     ];
-    let set_up = record.fen.iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]);
-    for (name, value) in tags.into_iter().chain(set_up) {
-        writeln!(
-            out,
-            "[{name} \"{}\"]",
-            printable(value).replace('\\', r"\\").replace('"', "\\\"")
-        )?;
-    }
+    write_tags(out, &tags, record.fen.as_deref())?;
 
     let moves = (0..record.moves.len()).map(|ply| spell(record, ply));
+    write_movetext(out, moves, result)
+}
+
+/// A game that no referee judged, and that may be unfinished.
+pub struct Casual<'a> {
+    pub names: [&'a str; 2],
+    /// The position that the moves start from, and its fen unless the game starts there.
+    pub start: &'a Board,
+    pub fen: Option<&'a str>,
+    pub moves: Vec<&'a str>,
+    pub outcome: Option<Outcome>,
+}
+
+pub fn write_casual(out: &mut impl Write, game: &Casual) -> io::Result<()> {
+    let result = match game.outcome {
+        Some(Outcome::Win(Side::First)) => "1-0",
+        Some(Outcome::Win(Side::Second)) => "0-1",
+        Some(Outcome::Draw) => "1/2-1/2",
+        None => "*",
+    };
+    let tags = [
+        ("Event", "plyline-referee play"),
+        ("Site", "?"),
+        ("Date", "????.??.??"),
+        ("Round", "-"),
+        ("White", game.names[0]),
+        ("Black", game.names[1]),
+        ("Result", result),
+        ("Game", game.start.spec()),
+    ];
+    write_tags(out, &tags, game.fen)?;
+    let numbered = |(ply, mv): (usize, &&str)| match ply % 2 {
+        0 => format!("{}. {mv}", ply / 2 + 1),
+        _ if ply == game.start.side().index() => format!("1... {mv}"),
+        _ => (*mv).to_owned(),
+    };
+    write_movetext(out, (game.start.side().index()..).zip(&game.moves).map(numbered), result)
+}
+
+fn write_tags(out: &mut impl Write, tags: &[(&str, &str)], fen: Option<&str>) -> io::Result<()> {
+    let set_up = fen.into_iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]);
+    tags.iter().copied().chain(set_up).try_for_each(|(name, value)| {
+        let value = printable(value).replace('\\', r"\\").replace('"', "\\\"");
+        writeln!(out, "[{name} \"{value}\"]")
+    })
+}
+
+fn write_movetext(
+    out: &mut impl Write,
+    moves: impl Iterator<Item = String>,
+    result: &str,
+) -> io::Result<()> {
     let mut column = MAX_COLUMNS;
     for text in moves.chain([result.to_owned()]) {
         let starts_line = column + 1 + text.len() > MAX_COLUMNS;

@@ -11,10 +11,15 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
+use super::buttons::{self, Action, Button};
 use super::chooser::Chooser;
+use super::inquiry::Inquiry;
 use super::layout::Layout;
 use super::{board, panel};
+use crate::api::appraisal::Appraisal;
 use crate::formats::journal::record::Evidence;
+use crate::tui::advice::{self, HINT, VALUES};
+use crate::tui::save::save;
 use crate::tui::session::{News, Session};
 
 const MAX_TYPED: usize = 8;
@@ -23,23 +28,6 @@ pub enum Exit {
     Quit,
     Interrupt,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Undo,
-    Hint,
-    Pause,
-    New,
-    Quit,
-}
-
-const ACTIONS: [(Action, char, &str); 5] = [
-    (Action::Undo, 'u', "Undo"),
-    (Action::Hint, 'h', "Hint"),
-    (Action::Pause, 'p', "Pause"),
-    (Action::New, 'n', "New game"),
-    (Action::Quit, 'q', "Quit"),
-];
 
 pub struct App {
     pub session: Session,
@@ -53,6 +41,12 @@ pub struct App {
     delay: Duration,
     last_moved: Instant,
     is_paused: bool,
+    /// Searches of the position on show.
+    hint: Option<Inquiry>,
+    values: Option<Inquiry>,
+    shows_values: bool,
+    /// Whether the engines' expected lines are shown, which would give a person's reply away.
+    shows_lines: bool,
     /// The screen as it was last drawn.
     area: Rect,
 }
@@ -62,7 +56,11 @@ impl App {
         Self {
             chooser: Chooser::new(session.board()),
             delay: if session.has_people() { Duration::ZERO } else { delay },
+            shows_lines: !session.has_people(),
             session,
+            hint: None,
+            values: None,
+            shows_values: false,
             typed: String::new(),
             notice: None,
             evidence: Evidence::default(),
@@ -74,17 +72,13 @@ impl App {
 
     /// Lets the game go on by itself, without waiting.
     pub fn tick(&mut self) {
+        self.attend_to_advice();
         let is_thinking = self.session.thinking_time(self.session.board().side()).is_some();
         if !is_thinking && (self.is_paused || self.last_moved.elapsed() < self.delay) {
             return;
         }
         match self.session.advance(Duration::ZERO) {
             Some(News::Moved(_)) => self.position_changed(),
-            Some(News::Hint(mv)) => {
-                self.chooser.suggest(self.session.board(), mv);
-                self.notice = Some(format!("Hint: {}", self.session.board().format_move(mv)));
-            }
-            Some(News::NoHint(cause)) => self.notice = Some(cause),
             Some(News::Forfeit(evidence)) => {
                 self.position_changed();
                 self.evidence = evidence;
@@ -93,12 +87,41 @@ impl App {
         }
     }
 
+    fn attend_to_advice(&mut self) {
+        let board = self.session.board();
+        match self.hint.take_if(|hint| hint.answer().is_some()).as_ref().and_then(Inquiry::answer) {
+            Some(Ok(found)) => {
+                self.chooser.suggest(board, found.moves[0].0);
+                self.notice = Some(advice::hint(board, found));
+            }
+            Some(Err(cause)) => self.notice = Some(cause.clone()),
+            None => {}
+        }
+        // An engine that is thinking keeps the processor to itself.
+        let is_waiting = self.session.awaits_person() || self.is_held();
+        if self.shows_values && is_waiting && board.outcome().is_none() {
+            self.values.get_or_insert_with(|| Inquiry::begin(board, VALUES));
+        }
+    }
+
+    fn values(&self) -> Option<&Appraisal> {
+        self.values.as_ref()?.answer()?.as_ref().ok()
+    }
+
+    fn is_held(&self) -> bool {
+        self.is_paused || self.session.is_browsing()
+    }
+
     fn position_changed(&mut self) {
+        (self.hint, self.values) = (None, None);
         self.chooser.begin_turn(self.session.board());
         (self.notice, self.evidence, self.last_moved) = (None, Evidence::default(), Instant::now());
     }
 
-    pub fn farewell(&self) -> String {
+    pub fn farewell(&mut self) -> String {
+        if self.session.is_browsing() {
+            self.session.step(isize::MAX);
+        }
         format!("{}{}\n{}", self.session.status(), self.evidence, self.session.history())
     }
 
@@ -127,6 +150,10 @@ impl App {
             KeyCode::Up => self.chooser.shift(board, 0, -1),
             KeyCode::Down => self.chooser.shift(board, 0, 1),
             KeyCode::Tab => self.chooser.next_choice(board),
+            KeyCode::PageUp => return self.act(Action::Step(-1)),
+            KeyCode::PageDown => return self.act(Action::Step(1)),
+            KeyCode::Home => return self.act(Action::Step(isize::MIN)),
+            KeyCode::End => return self.act(Action::Step(isize::MAX)),
             KeyCode::Backspace if self.typed.pop().is_some() => {}
             KeyCode::Backspace | KeyCode::Esc => {
                 self.typed.clear();
@@ -138,30 +165,13 @@ impl App {
     }
 
     fn type_key(&mut self, key: char) -> Option<Exit> {
-        let key = if key == '?' { 'H' } else { key };
-        let is_its_key = |&&(_, letter, _): &&(Action, char, &str)| {
-            key == self.shortcut(letter) || key == letter.to_ascii_uppercase()
-        };
-        if let Some(&(action, ..)) = self.actions().find(is_its_key) {
+        if let Some(action) = buttons::action_of(&self.session, key) {
             return self.act(action);
         }
         if key.is_ascii_graphic() && self.typed.len() < MAX_TYPED && self.session.has_people() {
             self.typed.push(key);
         }
         None
-    }
-
-    fn actions(&self) -> impl Iterator<Item = &'static (Action, char, &'static str)> + use<> {
-        let useless = if self.session.has_people() { Action::Pause } else { Action::Hint };
-        ACTIONS.iter().filter(move |(action, ..)| *action != useless)
-    }
-
-    /// A letter that names a column begins a typed move, so its command takes the capital.
-    fn shortcut(&self, letter: char) -> char {
-        let diagram = self.session.board().diagram();
-        let is_column = (0..diagram.grid.frame.width)
-            .any(|column| diagram.column_label(column).starts_with(letter));
-        if is_column && self.session.has_people() { letter.to_ascii_uppercase() } else { letter }
     }
 
     fn act(&mut self, action: Action) -> Option<Exit> {
@@ -173,8 +183,23 @@ impl App {
                 self.is_paused = !self.session.has_people();
             }
             Action::Undo => self.notice = Some("There is no move to take back".to_owned()),
-            Action::Hint => self.session.ask_for_hint(),
-            Action::Pause => self.is_paused = !self.is_paused,
+            Action::Step(plies) if self.session.step(plies) => self.position_changed(),
+            Action::Step(_) => self.notice = Some("The game goes no further that way".to_owned()),
+            Action::Hint if self.session.awaits_person() => {
+                self.hint.get_or_insert_with(|| Inquiry::begin(self.session.board(), HINT));
+            }
+            Action::Hint => {}
+            Action::Pause if self.is_held() => {
+                self.is_paused = false;
+                self.session.play_on();
+            }
+            Action::Pause => self.is_paused = true,
+            Action::Values => (self.shows_values, self.values) = (!self.shows_values, None),
+            Action::Line => self.shows_lines = !self.shows_lines,
+            Action::Save => {
+                let saved = save(&self.session, None);
+                self.notice = Some(saved.unwrap_or_else(|cause| format!("Error: {cause}")));
+            }
             Action::New => {
                 self.session.restart();
                 self.position_changed();
@@ -189,6 +214,9 @@ impl App {
     fn enter(&mut self) {
         let typed = std::mem::take(&mut self.typed);
         if !self.session.awaits_person() {
+            if self.session.is_browsing() && typed.is_empty() {
+                self.session.play_on();
+            }
             return;
         }
         match self.chooser.choose(self.session.board(), &typed) {
@@ -207,13 +235,13 @@ impl App {
         if kind == MouseEventKind::Moved {
             self.chooser.point_at(board, &layout, at);
         } else if kind == MouseEventKind::Down(MouseButton::Left) {
-            if let Some(&(action, ..)) = self.buttons().iter().find(|it| it.2.contains(at)) {
-                return self.act(action);
+            if let Some(button) = self.buttons().iter().find(|it| it.area.contains(at)) {
+                return self.act(button.action);
             }
             if layout.square_at(at).is_some() {
                 self.chooser.take_back();
             }
-            if self.chooser.point_at(board, &layout, at) {
+            if self.chooser.point_at(board, &layout, at) && self.session.awaits_person() {
                 self.typed.clear();
                 self.enter();
             }
@@ -221,16 +249,8 @@ impl App {
         None
     }
 
-    fn buttons(&self) -> Vec<(Action, String, Rect)> {
-        let mut x = 0;
-        let button = |&(action, letter, name): &(Action, char, &str)| {
-            let name = if action == Action::Pause && self.is_paused { "Go on" } else { name };
-            let text = format!(" {} {name} ", self.shortcut(letter));
-            let area = Rect::new(x, self.area.height.saturating_sub(1), text.len() as u16, 1);
-            x = area.right() + 1;
-            (action, text, area.intersection(self.area))
-        };
-        self.actions().map(button).collect()
+    fn buttons(&self) -> Vec<Button> {
+        buttons::all(&self.session, self.is_held(), self.area)
     }
 
     fn status_line(&self) -> String {
@@ -242,13 +262,26 @@ impl App {
         let passed = passed.filter(|_| session.board().diagram().reserve.is_none());
         let remark = match () {
             () if session.is_over() => String::new(),
+            () if self.hint.is_some() => ": looking for a hint".to_owned(),
+            () if let Some(inquiry) = &self.values => match inquiry.answer() {
+                Some(Ok(found)) => format!(". Best: {}", found.listed(session.board())),
+                Some(Err(cause)) => format!(". {cause}"),
+                None => ". Valuing the moves".to_owned(),
+            },
+            () if session.is_browsing() && session.awaits_person() => {
+                ". Step on, or move".to_owned()
+            }
+            () if session.is_browsing() => ". Step on, or Enter to play from here".to_owned(),
             () if self.is_paused => ": paused".to_owned(),
-            () if session.awaits_hint() => ": looking for a hint".to_owned(),
             () if let Some(ply) = passed => format!(", as {} had to pass", ply.side.symbol()),
             () if session.awaits_person() => format!(": {}", self.chooser.advice(session.board())),
             () => String::new(),
         };
-        self.notice.clone().unwrap_or_else(|| session.status() + &remark)
+        let text = self.notice.clone().unwrap_or_else(|| session.status() + &remark);
+        // A list of values ends with a whole entry.
+        let ends = text.match_indices(", ").map(|(at, _)| at).chain([text.len()]);
+        let end = ends.take_while(|&end| end <= self.area.width.into()).last();
+        text[..end.filter(|_| self.values().is_some()).unwrap_or(text.len())].to_owned()
     }
 
     pub fn draw(&mut self, screen: &mut Buffer) {
@@ -269,14 +302,17 @@ impl App {
             false => board::Marks::default(),
         };
         marks.last = session.history().plies().iter().rev().find_map(|ply| ply.target);
-        Line::from(format!("   {}", session.board().spec())).bold().render(line(0), screen);
+        if let Some(found) = self.values() {
+            self.chooser.mark_values(session.board(), &found.moves, &mut marks);
+        }
+        Line::from(format!("   {}", session.board().title())).bold().render(line(0), screen);
         board::draw(&layout, &diagram, &marks, screen);
         if let Some(reserve) = &diagram.reserve {
             board::draw_reserve(&layout, reserve, &self.chooser.slots, &marks, screen);
         }
-        panel::draw(session, layout.panel, screen);
+        panel::draw(session, self.shows_lines, layout.panel, screen);
         Line::from(self.status_line()).bold().render(line(area.height - 2), screen);
-        for (_, text, area) in self.buttons() {
+        for Button { text, area, .. } in self.buttons() {
             Line::from(text).reversed().render(area, screen);
         }
     }

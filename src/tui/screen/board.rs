@@ -8,6 +8,8 @@ use ratatui::widgets::Widget;
 
 use super::layout::Layout;
 use super::pieces;
+use super::values::{brief, value_of};
+use crate::api::appraisal::Value;
 use crate::rules::diagram::{Diagram, Reserve};
 use crate::rules::grid::EMPTY;
 use crate::rules::{Side, Square};
@@ -31,6 +33,9 @@ pub struct Marks {
     pub placed: Option<Square>,
     pub hinted_piece: Option<char>,
     pub piece_cursor: Option<char>,
+    /// The values of the moves onto each cell, and of those that give each piece, from good to bad.
+    pub values: Vec<(Square, Value)>,
+    pub piece_values: Vec<(char, Value)>,
 }
 
 /// The characters on both sides of a cell's symbol, and the colour behind them.
@@ -81,6 +86,14 @@ pub fn draw(layout: &Layout, diagram: &Diagram, marks: &Marks, screen: &mut Buff
         let side = [Side::First, Side::Second].into_iter().find(|side| side.symbol() == symbol);
         screen.set_style(area, mark.over(side.map_or(ground, side_style)));
         let text = match symbol {
+            _ if let Some(value) = value_of(&marks.values, square) => {
+                let is_best = value == marks.values[0].1 && marks.cursor != here;
+                let style = if is_best { HINT.over(ground) } else { Style::new() };
+                // The value leaves no room for the cursor's characters.
+                let style = if marks.cursor == here { style.underlined() } else { style };
+                screen.set_style(area, style.bold());
+                brief(value, area.width.into())
+            }
             EMPTY if marks.legal.contains(&square) => mark.around('•'),
             EMPTY => mark.around(if layout.scale.has_lines { ' ' } else { '.' }),
             _ if side.is_some() => mark.around(symbol.to_ascii_uppercase()),
@@ -146,7 +159,9 @@ pub fn draw_reserve(
         let area = layout.slot(slot);
         screen.set_style(area, mark.over(TABLE));
         if reserve.unused.contains(&piece) {
-            pieces::draw(piece, mark.around(piece), area, screen);
+            let value = value_of(&marks.piece_values, piece);
+            let valued = value.map(|value| format!("{piece}{}{}", mark.0, brief(value, 3)));
+            pieces::draw(piece, valued.unwrap_or_else(|| mark.around(piece)), area, screen);
         } else {
             Text::from(format!("\n{}", mark.around(' '))).centered().render(area, screen);
         }

@@ -4,6 +4,7 @@ use ratatui::layout::Position;
 
 use super::board::Marks;
 use super::layout::{Layout, SLOTS_IN_A_ROW};
+use crate::api::appraisal::Value;
 use crate::api::{Board, MoveError};
 use crate::rules::{Move, Square};
 
@@ -177,12 +178,24 @@ impl Chooser {
         let is_giving = self.is_giving(board);
         Marks {
             legal: if is_giving { Vec::new() } else { targets(board) },
-            last: None,
             hint: self.hint.and_then(|mv| board.target(mv)).filter(|_| !is_giving),
             cursor: (!is_giving).then_some(self.square),
             placed: self.placed,
             hinted_piece: self.hint.and_then(|mv| gift(board, mv)),
             piece_cursor: self.slots.get(self.slot).copied().filter(|_| is_giving),
+            ..Marks::default()
+        }
+    }
+
+    /// Puts the values of `moves`, which go from good to bad, on what is to be chosen next.
+    pub fn mark_values(&self, board: &Board, moves: &[(Move, Value)], marks: &mut Marks) {
+        for &(mv, value) in moves {
+            let target = board.target(mv);
+            if !self.is_giving(board) {
+                marks.values.extend(target.map(|square| (square, value)));
+            } else if target == self.placed {
+                marks.piece_values.extend(gift(board, mv).map(|piece| (piece, value)));
+            }
         }
     }
 }

@@ -2,12 +2,15 @@
 
 mod app;
 mod board;
+mod buttons;
 mod chooser;
+mod inquiry;
 mod layout;
 mod panel;
 mod pieces;
 #[cfg(all(test, unix))]
 mod tests;
+mod values;
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering;

@@ -9,11 +9,10 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use super::board::side_style;
-use crate::referee::game::history::History;
 use crate::rules::Side;
 use crate::tui::session::Session;
 
-pub fn draw(session: &Session, area: Rect, screen: &mut Buffer) {
+pub fn draw(session: &Session, shows_lines: bool, area: Rect, screen: &mut Buffer) {
     let width = usize::from(area.width);
     let mut lines = Vec::new();
     for side in [Side::First, Side::Second] {
@@ -21,13 +20,16 @@ pub fn draw(session: &Session, area: Rect, screen: &mut Buffer) {
         if !session.seat(side).is_person() {
             let opinion = session.opinion(side);
             lines.push(Line::from(format!("      {opinion}")));
-            lines.push(Line::from(format!("      {}", fitting(&opinion.line, width - 6))).dim());
+            let expected = if shows_lines { fitting(&opinion.line, width - 6) } else { "" };
+            lines.push(Line::from(format!("      {expected}")).dim());
         }
     }
     lines.push(Line::default());
-    let moves = move_lines(session.history(), width);
+    let (moves, present) = move_lines(session, width);
     let room = usize::from(area.height).saturating_sub(lines.len());
-    lines.extend(moves[moves.len().saturating_sub(room)..].iter().cloned().map(Line::from));
+    // The present move is in the middle, unless the list ends sooner.
+    let hidden = moves.len().saturating_sub(room).min(present.saturating_sub(room / 2));
+    lines.extend(moves.into_iter().skip(hidden));
     Text::from(lines).render(area, screen);
 }
 
@@ -55,15 +57,24 @@ fn fitting(words: &str, width: usize) -> &str {
     &words[..ends.take_while(|&end| end <= width).last().unwrap_or(0)]
 }
 
-/// The moves, numbered in twos, in columns that fill `width`.
-fn move_lines(history: &History, width: usize) -> Vec<String> {
-    let skipped = std::iter::repeat_n("..", history.start().side().index());
-    let moves: Vec<&str> =
-        skipped.chain(history.plies().iter().map(|it| it.text.as_str())).collect();
-    let entry = |(number, pair): (usize, &[&str])| {
-        format!("{:>3}. {:<4} {:<4}", number + 1, pair[0], pair.get(1).unwrap_or(&""))
-    };
-    let entries: Vec<String> = moves.chunks(2).enumerate().map(entry).collect();
-    let columns = entries.first().map_or(1, |entry| (width / entry.len()).max(1));
-    entries.chunks(columns).map(<[String]>::concat).collect()
+/// The moves, numbered in twos, in columns that fill `width`; and the line of the last one played.
+fn move_lines(session: &Session, width: usize) -> (Vec<Line<'static>>, usize) {
+    const ENTRY_WIDTH: usize = 14;
+    let game = session.whole_game();
+    let skipped = game.start().side().index();
+    let played = skipped + session.history().plies().len();
+    let words = std::iter::repeat_n("..", skipped).chain(game.plies().iter().map(|it| &*it.text));
+    let plies_in_a_line = 2 * (width / ENTRY_WIDTH).max(1);
+    let mut lines = vec![Line::default(); (skipped + game.plies().len()).div_ceil(plies_in_a_line)];
+    for (ply, word) in words.enumerate() {
+        let line = &mut lines[ply / plies_in_a_line];
+        line.push_span(if ply % 2 == 0 { format!("{:>3}. ", ply / 2 + 1) } else { " ".to_owned() });
+        let word = Span::from(format!("{word:<4}"));
+        line.push_span(match () {
+            () if ply >= played => word.dim(),
+            () if ply + 1 == played && session.is_browsing() => word.reversed(),
+            () => word,
+        });
+    }
+    (lines, played.saturating_sub(1) / plies_in_a_line)
 }

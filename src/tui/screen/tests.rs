@@ -13,7 +13,6 @@ use tempfile::TempDir;
 use super::app::{App, Exit};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
-use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
 use crate::rules::random::seeded;
 use crate::tui::session::{Seat, Session};
@@ -48,9 +47,8 @@ impl Desk {
             "person" => Seat::person("Ann", None),
             habit => Seat::engine(thinker(habit)).unwrap(),
         });
-        let setup = start.clone().set_up(position).unwrap();
-        let opening = History::replay(&start, setup.fen, &setup.moves).unwrap();
-        let app = App::new(Session::new(opening, seats, thinker("none")), Duration::ZERO);
+        let record = crate::formats::position(&start, position).unwrap();
+        let app = App::new(Session::new(&record, seats), Duration::ZERO);
         Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(), _folder: folder }
     }
 
@@ -219,10 +217,13 @@ fn an_engine_answers_and_undo_hint_and_new_game_work_by_key_and_button() {
     let mut desk = Desk::new("ttt", "startpos", ["person", "none"]);
     desk.write("b2\n");
     desk.see("1. b2   a1");
+    desk.write("c1\n");
+    desk.see("2. c1   b1");
     desk.write("h");
-    desk.see("Hint: b1");
+    desk.see("Hint: a3 +M1, then ");
     desk.write("\n");
-    desk.see("2. b1   c1");
+    desk.see("x (Ann) wins");
+    desk.write("u");
     desk.click_on("Undo");
     assert_eq!(desk.moves(), "b2 a1");
     desk.click_on("New game");
@@ -271,6 +272,55 @@ fn a_small_window_asks_for_room_and_the_board_comes_back() {
 }
 
 #[test]
+fn the_largest_board_fits_80_by_24_under_its_usual_name() {
+    let mut desk = Desk::new("ttt:w=20,h=20,n=5", "t20 a1", ["person", "hang"]);
+    desk.see("gomoku:w=20,h=20 ");
+    desk.see(" Q Quit ");
+    Desk::for_two("gomoku", "startpos").see("   gomoku  ");
+    Desk::for_two("ttt:w=15,h=15,n=4", "startpos").see("tictactoe:w=15,h=15,n=4");
+}
+
+#[test]
+fn a_loaded_game_is_stepped_through_while_its_engine_waits() {
+    let whole = "b2 a2 a1 c3 b1 b3 c1";
+    let mut desk = Desk::new("ttt", whole, ["person", "none"]);
+    desk.write("<<");
+    desk.see("Ply 6 of 7: o went on with b3");
+    desk.see("4. c1");
+    assert_eq!(desk.app.session.thinking_time(crate::Side::Second), None);
+    desk.press(&[KeyCode::Home, KeyCode::PageDown]);
+    assert_eq!(desk.moves(), "b2");
+    assert!(desk.app.farewell().ends_with(whole));
+
+    desk.write("<<\n");
+    desk.see("3. b1   c1");
+    desk.write(">");
+    desk.see("no further");
+    desk.write("n");
+    assert_eq!(desk.moves(), "startpos");
+    desk.press(&[KeyCode::End]);
+    desk.write("u");
+    assert_eq!(desk.moves(), "b2 a2 a1 c3 b1 b3");
+}
+
+#[test]
+fn values_are_drawn_on_their_cells_and_follow_the_position() {
+    let mut desk = Desk::for_two("ttt", "a1 a2 b1 b2");
+    desk.write("v");
+    desk.see("Best: c1 +M1, c2 =+0.00");
+    desk.see(">O<  │=+0.00 │");
+    assert_eq!([desk.count("│  -M2  "), desk.count("•")], [3, 0]);
+    desk.write("<");
+    desk.see("o went on with b2. Best: c1 ");
+    desk.write("v");
+    assert_eq!(desk.count("Best"), 0);
+
+    let mut desk = Desk::for_two("quarto", ":0 a1:1 b1:2 c1:f");
+    desk.write("va4\n");
+    desk.see("3 -M2");
+}
+
+#[test]
 fn no_size_key_or_click_causes_a_panic() {
     use KeyCode::{Backspace, Char, Down, Enter, Esc, Left, Right, Tab, Up};
     let keys = [
@@ -288,6 +338,8 @@ fn no_size_key_or_click_causes_a_panic() {
         Char('1'),
         Char(':'),
         Char('é'),
+        Char('<'),
+        Char('>'),
     ];
     let mut rng = seeded(1);
     for game in [

@@ -50,7 +50,8 @@ impl Job {
 
     pub fn run(self, engine: &mut Engine, limits: &Limits, all: bool) -> Option<Finding> {
         let task = Task::new(limits.clone());
-        let scope = Scope { every_move: all, played: self.played.map(|played| played.mv) };
+        let scope =
+            Scope { every_move: all, alternatives: 0, played: self.played.map(|played| played.mv) };
         let appraisal = engine.appraise(&self.board, scope, &task)?;
         Some(Finding { job: self, appraisal, elapsed: task.started.elapsed() })
     }
@@ -59,6 +60,10 @@ impl Job {
 impl Finding {
     pub fn best(&self) -> Option<String> {
         self.appraisal.pv.first().map(|&mv| self.job.board.format_move(mv))
+    }
+
+    pub fn every_value(&self) -> String {
+        self.appraisal.listed(&self.job.board)
     }
 
     /// The value of the move that was played, or else of the best.

@@ -69,7 +69,7 @@ fn remark(finding: &Finding, all: bool) -> Remark {
     let mut facts = vec![value.to_string()];
     facts.extend(loss.iter().map(|loss| format!("gives up {loss}")));
     facts.extend((!advice.is_empty()).then(|| format!("better: {advice}")));
-    facts.extend(all.then(|| row::every_value(finding)));
+    facts.extend(all.then(|| finding.every_value()));
     let blunder = if finding.is_blunder() { "??" } else { "" };
     let loss = loss.map(|loss| format!(" ({loss})")).unwrap_or_default();
     Remark {

@@ -1,7 +1,6 @@
 //! A game's review for people: each move's loss and the better move, then each side's total.
 
 use super::job::{Finding, Played};
-use super::row::every_value;
 use crate::rules::Side;
 
 /// What each side has given up so far.
@@ -28,7 +27,7 @@ impl Review {
         let line =
             format!("{:>4}  {side} {mv:<4} {value:>9} {loss:>7}  {}", played.ply, advice(finding));
         lines.push(line.trim_end().to_owned());
-        lines.extend(all.then(|| format!("      {}", every_value(finding))));
+        lines.extend(all.then(|| format!("      {}", finding.every_value())));
         lines.extend(played.is_last.then(|| self.totals().join("\n")));
         lines.join("\n")
     }

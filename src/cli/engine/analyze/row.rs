@@ -84,11 +84,6 @@ pub fn for_people(finding: &Finding, all: bool) -> String {
     let pv = job.board.format_moves(&appraisal.pv).join(" ");
     let cost =
         format!("depth {}, {} nodes, {} ms", appraisal.depth, appraisal.nodes, elapsed.as_millis());
-    let moves = if all { format!("\n  {}", every_value(finding)) } else { String::new() };
+    let moves = if all { format!("\n  {}", finding.every_value()) } else { String::new() };
     format!("line {line}: {value}, best {best} ({cost}): {pv}{moves}")
-}
-
-pub fn every_value(Finding { job, appraisal, .. }: &Finding) -> String {
-    let named = |&(mv, value)| format!("{} {value}", job.board.format_move(mv));
-    appraisal.moves.iter().map(named).collect::<Vec<_>>().join(", ")
 }

@@ -18,6 +18,11 @@ impl EngineArgs {
         self.engines.len()
     }
 
+    /// Whether the command line says nothing of the engines.
+    pub fn is_empty(&self) -> bool {
+        self.engines.is_empty() && self.each.is_empty()
+    }
+
     /// Gives every engine `setting`, unless the command line says otherwise.
     pub fn default_to(&mut self, setting: String) {
         self.each.insert(0, setting);

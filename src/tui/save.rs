@@ -1,0 +1,38 @@
+//! Saves a session's game as PGN, and never over another file.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+
+use super::session::Session;
+use crate::formats::pgn::{self, Casual};
+use crate::rules::Side;
+use crate::text::printable;
+
+/// Saves to `path`, or else to the first free name such as `othello-1.pgn`. Either way it gives a sentence.
+pub fn save(session: &Session, path: Option<&str>) -> Result<String, String> {
+    let title = session.board().title();
+    let game = title.split(':').next().unwrap_or_default();
+    let mut number = 1_u64;
+    loop {
+        let name = path.map_or_else(|| format!("{game}-{number}.pgn"), str::to_owned);
+        match write(session, &name) {
+            Ok(()) => return Ok(format!("Saved as {}", printable(&name))),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_none() => number += 1,
+            Err(error) => return Err(format!("cannot save as {}: {error}", printable(&name))),
+        }
+    }
+}
+
+fn write(session: &Session, path: &str) -> io::Result<()> {
+    let history = session.whole_game();
+    let game = Casual {
+        names: [Side::First, Side::Second].map(|side| session.seat(side).name.as_str()),
+        start: history.start(),
+        fen: history.fen(),
+        moves: history.plies().iter().map(|ply| ply.text.as_str()).collect(),
+        outcome: session.outcome(),
+    };
+    let mut text = Vec::new();
+    pgn::write_casual(&mut text, &game)?;
+    File::create_new(path)?.write_all(&text)
+}

@@ -1,0 +1,41 @@
+//! Advice that is sought on a thread of its own, so that the board stays alive.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
+use crate::api::Board;
+use crate::api::appraisal::{Appraisal, Scope};
+use crate::tui::advice;
+
+/// Dropping it stops the search.
+pub struct Inquiry(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    stop: AtomicBool,
+    answer: OnceLock<Result<Appraisal, String>>,
+}
+
+impl Inquiry {
+    pub fn begin(board: &Board, scope: Scope) -> Self {
+        let inquiry = Self(Arc::default());
+        let (shared, board) = (Arc::clone(&inquiry.0), board.clone());
+        let work = move || drop(shared.answer.set(advice::seek(&board, scope, &shared.stop)));
+        if let Err(error) = thread::Builder::new().spawn(work) {
+            inquiry.0.answer.get_or_init(|| Err(format!("No advice: {error}")));
+        }
+        inquiry
+    }
+
+    /// `None` while the search goes on.
+    pub fn answer(&self) -> Option<&Result<Appraisal, String>> {
+        self.0.answer.get()
+    }
+}
+
+impl Drop for Inquiry {
+    fn drop(&mut self) {
+        self.0.stop.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,46 @@
+//! The states of a game, one of which is the present.
+
+/// A line of states that can be walked both ways. A new step replaces all that lay ahead.
+#[derive(Clone)]
+pub struct Timeline<State> {
+    states: Vec<State>,
+    at: usize,
+}
+
+impl<State> Timeline<State> {
+    pub fn new(first: State) -> Self {
+        Self { states: vec![first], at: 0 }
+    }
+
+    pub fn now(&self) -> &State {
+        &self.states[self.at]
+    }
+
+    pub fn now_mut(&mut self) -> &mut State {
+        &mut self.states[self.at]
+    }
+
+    pub fn past(&self) -> &[State] {
+        &self.states[..self.at]
+    }
+
+    pub fn future(&self) -> &[State] {
+        &self.states[self.at + 1..]
+    }
+
+    pub fn push(&mut self, state: State) {
+        self.at += 1;
+        self.replace(state);
+    }
+
+    /// Puts `state` in place of the present and all that lay ahead.
+    pub fn replace(&mut self, state: State) {
+        self.states.truncate(self.at);
+        self.states.push(state);
+    }
+
+    /// Goes to the state after `steps` steps, or to the last.
+    pub fn go_to(&mut self, steps: usize) {
+        self.at = steps.min(self.states.len() - 1);
+    }
+}
