@@ -67,7 +67,7 @@ fn sgf_is_read_along_its_main_line_whichever_way_up() {
 #[test]
 fn sgf_of_another_game_or_with_a_flaw_is_refused() {
     assert_refused("gomoku", "(;GM[1]SZ[15];B[hh])", "a game of Go");
-    assert_refused("gomoku", "(;GM[4]SZ[19];B[hh])", "size \"19\"");
+    assert_refused("gomoku", "(;GM[4]SZ[19];B[hh])", "size \"19x19\"");
     assert_refused("gomoku", "(;GM[4];B[hh];B[hi])", "move 2 is played out of turn");
     assert_refused("gomoku", "(;GM[4];B[hh];W[hz])", "move 2");
     assert_refused("gomoku", "(;GM[4];B[hh];AW[aa];B[hi])", "set up after");

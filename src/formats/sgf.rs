@@ -102,12 +102,14 @@ fn main_line<Prop: SgfProp>(root: &SgfNode<Prop>) -> Vec<Property> {
 
 fn check_game(board: &Board, game: Option<&str>, size: Option<&str>) -> Result<(), Cause> {
     let Frame { width, height, .. } = board.diagram().grid.frame;
-    let is_our_size = |size: &str| {
-        size == format!("{width}:{height}") || (width == height && size == width.to_string())
-    };
+    let ours = format!("{width}x{height}");
+    let size = size.map(|size| {
+        let (columns, rows) = size.split_once(':').unwrap_or((size, size));
+        format!("{}x{}", columns.trim(), rows.trim())
+    });
     let found = match (game, board.name()) {
         (None | Some("2"), "othello") | (None | Some("4"), "tictactoe") => match size {
-            Some(size) if !is_our_size(size) => format!("size {}", quoted(size)),
+            Some(size) if size != ours => format!("size {}", quoted(&size)),
             _ => return Ok(()),
         },
         (Some("1"), _) => "Go".to_owned(),

@@ -35,14 +35,16 @@ pub fn preamble(text: &str) -> usize {
     comments.map_or(0, |(rest, _)| text.len() - rest.len())
 }
 
-/// The length of the first game, which ends where tags follow its moves.
+/// The length of the first game, which ends where tags follow its moves, or GGF or SGF its result.
 pub fn length(text: &str) -> usize {
     let (mut end, mut in_moves, mut in_comment) = (0, false, false);
     for line in text.split_inclusive('\n') {
         let head = line.trim_start_matches(crate::formats::is_blank);
         // A comment may run over a line that starts with a bracket, but never over a whole tag.
         let is_tag = if in_comment { tag_pair(head).is_ok() } else { starts(head) };
-        if is_tag && in_moves {
+        if in_moves
+            && (is_tag || (!in_comment && head.starts_with('(') && ends_in_result(&text[..end])))
+        {
             break;
         }
         if !is_tag && !head.is_empty() && !head.starts_with(LINE_COMMENTS) {
@@ -58,7 +60,11 @@ pub fn length(text: &str) -> usize {
 /// Whether a game ends in its result, so that no more of it can follow.
 pub fn has_ended(text: &str) -> bool {
     let is_in_comment = text.rfind(['{', '}']).is_some_and(|at| text[at..].starts_with('{'));
-    !is_in_comment && text.split_whitespace().next_back().is_some_and(is_result)
+    !is_in_comment && ends_in_result(text)
+}
+
+fn ends_in_result(text: &str) -> bool {
+    text.split_whitespace().next_back().is_some_and(is_result)
 }
 
 /// Reads one game, as [`length`] measures it.
