@@ -4,7 +4,7 @@ use nom::Parser;
 
 use super::{Cause, Record, gomocup};
 use crate::api::Board;
-use crate::protocol::words::{integer, keyword};
+use crate::protocol::words::{integer, keyword, split_at_word};
 use crate::rules::Move;
 use crate::rules::notation::quoted;
 
@@ -53,7 +53,19 @@ impl<'a> Reader<'a> {
     /// `None` if the line holds nothing but a comment, or a spreadsheet's empty cells.
     pub fn read(&mut self, line: &str) -> Option<Result<Record, Cause>> {
         let line = without_comment(line).replace([',', '"'], " ");
-        let line = self.without_operations(&line);
+        let Some((line, words)) = split_off_best_moves(&line) else { return self.read_bare(&line) };
+        let record = self.read_bare(&line).unwrap_or(Err(Cause::NotOnePosition));
+        Some(record.and_then(|record| {
+            let moves = words.split_whitespace().map(|word| record.board.parse_move(word));
+            match moves.collect::<Result<Vec<_>, _>>().map_err(Cause::ClaimedMove)? {
+                moves if moves.is_empty() => Err(Cause::NoBestMove),
+                best_moves => Ok(Record { best_moves, ..record }),
+            }
+        }))
+    }
+
+    fn read_bare(&mut self, line: &str) -> Option<Result<Record, Cause>> {
+        let line = self.without_operations(line);
         let is_blank = line.chars().all(|c| c == ';' || c.is_whitespace());
         (!is_blank)
             .then(|| gomocup::read(self.board, line).unwrap_or_else(|| self.read_cells(line)))
@@ -174,6 +186,15 @@ impl<'a> Reader<'a> {
         };
         (is_score || is_signed).then_some((position, score, ending))
     }
+}
+
+/// The line without EPD's `bm MOVES` and the `id` that goes with it, and those moves.
+fn split_off_best_moves(line: &str) -> Option<(String, &str)> {
+    let fields = || line.split(';').map(|field| split_at_word(field, "bm"));
+    let moves = line.contains(['m', 'M']).then(|| fields().find_map(|(_, moves)| moves))??;
+    let is_label = |field: &str| keyword("id").parse(field).is_ok();
+    let kept = fields().map(|(field, _)| field).filter(|field| !is_label(field));
+    Some((kept.flat_map(|field| [field, ";"]).collect(), moves))
 }
 
 fn without_comment(line: &str) -> &str {

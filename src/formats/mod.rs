@@ -5,12 +5,14 @@
 
 #[cfg(test)]
 mod archive_tests;
+pub mod config;
 mod csv;
 pub mod ggf;
 mod gomocup;
 pub mod journal;
 mod line;
 pub mod pgn;
+mod problems;
 mod psq;
 mod records;
 mod sgf;
@@ -22,6 +24,7 @@ mod wthor;
 
 use line::Answers;
 pub use line::Claim;
+pub use problems::Problems;
 pub use records::Records;
 pub use source::Source;
 pub use stream::{SourceError, Stream};
@@ -48,6 +51,8 @@ pub struct Record {
     pub board: Board,
     /// The answer that the line carries, if any.
     pub claims: Vec<Claim>,
+    /// The moves that the line names after `bm`.
+    pub best_moves: Vec<Move>,
     /// Whether the answer could also be read as more moves.
     pub answer_may_be_moves: bool,
 }
@@ -60,7 +65,15 @@ impl Record {
     }
 
     fn of(board: Board, Setup { fen, moves }: Setup) -> Self {
-        Self { line: 1, fen, moves, board, claims: Vec::new(), answer_may_be_moves: false }
+        Self {
+            line: 1,
+            fen,
+            moves,
+            board,
+            claims: Vec::new(),
+            best_moves: Vec::new(),
+            answer_may_be_moves: false,
+        }
     }
 
     /// The position that the moves start from.
@@ -124,6 +137,8 @@ pub enum Cause {
          write all the moves in one word, or the score as {0:+}"
     )]
     ScoreOrMoves(i32),
+    #[error("bm is followed by no move")]
+    NoBestMove,
     #[error("in the answer, {0}")]
     ClaimedMove(crate::api::MoveError),
     #[error("this is a game of {found}, not of {expected}")]

@@ -45,6 +45,15 @@ impl Source {
         &self.name
     }
 
+    /// The lines, each with its number from 1, for a file that holds something else.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        (1..).zip(self.text.lines().map(|line| line.trim_matches(super::is_blank)))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Each position or game in turn, read as the game of `board`.
     pub fn records<'a>(&'a self, board: &'a Board) -> Records<'a> {
         Records::of_text(&self.name, &self.text, board, Answers::Ignored).of_wthor(self.is_wthor)

@@ -1,15 +1,25 @@
 //! An engine as a player: started when it is needed, and started afresh after a fault.
 
 use super::process::connection::{Connection, Context};
+use super::process::meter::Meter;
 use crate::api::Board;
-use crate::formats::journal::engine::{EngineConfig, Limits};
-use crate::formats::journal::record::Evidence;
-use crate::referee::dialects;
-use crate::referee::dialects::Dialect;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::record::{Evidence, Reason};
+use crate::protocol::native::{Command, Query};
+use crate::referee::dialects::{self, Dialect, queries};
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::history::History;
-use crate::referee::game::{Answer, Player, Turn};
+use crate::referee::game::{Answer, MoveList, Player, Position, Status, Turn};
 use crate::rules::random::derive_seed;
+
+/// What an engine is told for one game, beyond its settings.
+#[derive(Clone, Debug, Default)]
+pub struct Briefing {
+    /// In place of the seed that the game's index gives.
+    pub seed: Option<u64>,
+    /// Names and values. Only UGI and UCI carry them.
+    pub options: Vec<(String, String)>,
+}
 
 pub struct EnginePlayer<'a> {
     config: &'a EngineConfig,
@@ -18,25 +28,63 @@ pub struct EnginePlayer<'a> {
     seed: u64,
     dialect: Box<dyn Dialect + 'a>,
     connection: Option<Connection<'a>>,
+    /// For the next game.
+    pub briefing: Briefing,
 }
 
 impl<'a> EnginePlayer<'a> {
     pub fn new(config: &'a EngineConfig, game: &Board, seed: u64, context: Context<'a>) -> Self {
-        Self { config, context, seed, dialect: dialects::open(config, game), connection: None }
+        Self::of(config, &GameSpec::Known(game.clone()), seed, context)
+    }
+
+    pub fn of(config: &'a EngineConfig, game: &GameSpec, seed: u64, context: Context<'a>) -> Self {
+        let dialect = dialects::open(config, game);
+        Self { config, context, seed, dialect, connection: None, briefing: Briefing::default() }
     }
 
     /// Starts the engine before any game, when failing to is the user's error and no forfeit.
     /// Returns warnings about its settings.
     pub fn try_out(&mut self) -> Result<Vec<String>, Error> {
-        match self.start() {
-            Ok(warnings) => Ok(warnings),
-            Err(Failure::Halted) => Ok(Vec::new()),
-            Err(Failure::Fatal(error)) => Err(error),
-            Err(Failure::Fault(_, detail)) => {
+        self.start().or_else(|failure| self.excuse(failure))
+    }
+
+    /// Makes sure, before any game, that it can tell how a generic game stands.
+    pub fn try_queries(&mut self) -> Result<(), Error> {
+        let start = MoveList::default();
+        let tried = self.start_game(0, Position::Opaque(&start)).and_then(|()| {
+            let connection = self.connection()?;
+            queries::set_position(connection, &start)?;
+            for query in [Query::GameOver, Query::P1Turn] {
+                if queries::try_query(connection, query)?.is_none() {
+                    let detail = format!("does not answer {}", Command::Query(query));
+                    return Err(Failure::Fault(Reason::Stall, detail));
+                }
+            }
+            queries::status(connection, &start).map(drop)
+        });
+        tried.or_else(|failure| self.excuse(failure).map(drop))
+    }
+
+    /// What a failure before any game comes to.
+    fn excuse(&mut self, failure: Failure) -> Result<Vec<String>, Error> {
+        match failure {
+            Failure::Halted => Ok(Vec::new()),
+            Failure::Fatal(error) => Err(error),
+            // It does start, and the limit is a rule of the games.
+            Failure::Fault(Reason::Memory, detail) => {
+                self.forfeit();
+                Ok(vec![detail])
+            }
+            Failure::Fault(_, detail) => {
                 let cause = format!("it {detail}{}", self.forfeit());
                 Err(Error::Start { name: self.config.name.clone(), cause })
             }
         }
+    }
+
+    /// The running engine, which is started if need be.
+    pub fn connection(&mut self) -> Result<&mut Connection<'a>, Failure> {
+        self.running().map(|(_, connection)| connection)
     }
 
     /// Tells the engine to quit. Dropping the player then waits for that, briefly.
@@ -60,23 +108,37 @@ impl<'a> EnginePlayer<'a> {
 }
 
 impl Player for EnginePlayer<'_> {
-    fn name(&self) -> &str {
-        &self.config.name
+    fn config(&self) -> &EngineConfig {
+        self.config
     }
 
-    fn limits(&self) -> Limits {
-        self.config.limits
-    }
-
-    fn start_game(&mut self, index: u64, opening: &History) -> Result<(), Failure> {
-        let seed = derive_seed(self.seed, index);
+    fn start_game(&mut self, index: u64, opening: Position) -> Result<(), Failure> {
+        let Briefing { seed, options } = std::mem::take(&mut self.briefing);
+        let seed = seed.unwrap_or_else(|| derive_seed(self.seed, index));
         let (dialect, connection) = self.running()?;
-        dialect.start_game(connection, opening, seed)
+        for (name, value) in &options {
+            connection.send(Command::SetOption { name, value: Some(value) })?;
+        }
+        match opening {
+            Position::Known(history) => dialect.start_game(connection, history, seed),
+            Position::Opaque(_) => dialect.start_generic_game(connection, seed),
+        }
     }
 
-    fn choose(&mut self, turn: &Turn) -> Result<Answer, Failure> {
+    fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure> {
         let (dialect, connection) = self.running()?;
-        dialect.choose(connection, turn)
+        match turn.history {
+            Position::Known(history) => dialect.choose(connection, &turn.about(history)),
+            Position::Opaque(moves) => dialect.choose_generic(connection, &turn.about(moves)),
+        }
+    }
+
+    fn status(&mut self, game: &MoveList) -> Result<Status, Failure> {
+        queries::status(self.connection()?, game)
+    }
+
+    fn meter(&mut self) -> Option<&mut Meter> {
+        self.connection.as_mut().map(|connection| &mut connection.meter)
     }
 
     /// Ends the process, so that nothing it says late can reach another game.

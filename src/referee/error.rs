@@ -53,6 +53,17 @@ pub enum Failure {
     Fatal(Error),
 }
 
+impl Failure {
+    /// What it comes to where nobody can forfeit: `None` if the run was halted.
+    pub fn into_error(self) -> Option<Error> {
+        match self {
+            Self::Fault(_, detail) => Some(Error::Input(detail)),
+            Self::Halted => None,
+            Self::Fatal(error) => Some(error),
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Fatal(error)

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::Error;
-use super::report::{Conclusion, KINDS, Summary};
+use super::report::{KINDS, Summary};
 use super::results::tally::Tally;
 use super::results::verdict::Extent;
 use crate::formats::journal::Reader;
@@ -22,8 +22,7 @@ pub fn report_on(bytes: &[u8]) -> Result<(), Error> {
     }
     tally.close();
     let summary = Summary::new(&settings, &tally, Extent::of(&tally));
-    let conclusion = Conclusion { summary: &summary, timeline: &tally.timeline };
-    let written = reports.into_iter().try_for_each(|it| it.write(&mut io::sink(), conclusion));
+    let written = reports.into_iter().try_for_each(|it| it.write(&mut io::sink(), &summary));
     written.map_err(Error::input)
 }
 

@@ -1,5 +1,6 @@
 //! The one switch that abandons every running game.
 
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -41,6 +42,11 @@ impl Halt {
 
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// The exit code of a run that would otherwise have `code`.
+    pub fn exit_code(&self, code: u8) -> ExitCode {
+        ExitCode::from(if self.is_interrupted() { INTERRUPTED } else { code })
     }
 
     pub fn is_out_of_time(&self) -> bool {

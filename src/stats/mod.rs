@@ -7,7 +7,7 @@ mod sprt;
 
 pub use elo::score;
 pub use pentanomial::{Estimate, LEAST_PAIRS, Pentanomial};
-pub use ratings::{Encounter, LEAST_OPENINGS, ratings};
+pub use ratings::{Encounter, LEAST_OPENINGS, Rating, ratings};
 pub use sprt::{Model, Sprt, Verdict};
 
 #[cfg(test)]

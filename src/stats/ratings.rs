@@ -15,6 +15,7 @@ pub const LEAST_OPENINGS: usize = 8;
 pub struct Encounter {
     pub players: [usize; 2],
     batches: Vec<Totals>,
+    all: Totals,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +24,7 @@ struct Totals {
     half_points: u32,
 }
 
-/// A player's Elo above the average of the field.
+/// A player's Elo above the anchor, or above the average of the field.
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
@@ -40,24 +41,24 @@ struct Results {
 
 impl Encounter {
     pub fn new(players: [usize; 2]) -> Self {
-        Self { players, batches: Vec::new() }
+        Self { players, ..Self::default() }
     }
 
     /// Counts a pair that scored `half_points` (0 to 4). Pairs from one opening share its number.
     pub fn add(&mut self, opening: u64, half_points: u8) {
         let batch = (opening % BATCHES) as usize;
         self.batches.resize(self.batches.len().max(batch + 1), Totals::default());
-        self.batches[batch].pairs += 1;
-        self.batches[batch].half_points += u32::from(half_points);
+        for totals in [&mut self.batches[batch], &mut self.all] {
+            totals.pairs += 1;
+            totals.half_points += u32::from(half_points);
+        }
     }
 
     /// The pairs won and lost outside the batch `left_out`, a draw being half of each.
     fn points(&self, left_out: Option<usize>) -> [f64; 2] {
-        let kept = self.batches.iter().enumerate().filter(|&(at, _)| Some(at) != left_out);
-        kept.fold([0.0; 2], |[won, lost], (_, batch)| {
-            let share = f64::from(batch.half_points) / 4.0;
-            [won + share, lost + f64::from(batch.pairs) - share]
-        })
+        let batch = left_out.and_then(|at| self.batches.get(at)).copied().unwrap_or_default();
+        let won = f64::from(self.all.half_points - batch.half_points) / 4.0;
+        [won, f64::from(self.all.pairs - batch.pairs) - won]
     }
 }
 
@@ -66,17 +67,21 @@ impl Encounter {
 /// Each player is given about one extra drawn pair, shared among its encounters, which keeps a
 /// clean sweep finite. Games from one opening are alike whoever plays them, so the margins come
 /// from refitting with each batch of openings left out in turn (the jackknife).
-pub fn ratings(count: usize, encounters: &[Encounter]) -> Vec<Rating> {
+pub fn ratings(count: usize, encounters: &[Encounter], anchor: Option<usize>) -> Vec<Rating> {
     let elos = fit(&results(count, encounters, None), &vec![0.0; count]);
     let batches = encounters.iter().map(|it| it.batches.len()).max().unwrap_or(0);
     let refits: Vec<Vec<f64>> =
         (0..batches).map(|batch| fit(&results(count, encounters, Some(batch)), &elos)).collect();
+    let varied = |player: usize| {
+        varied_batches(player, encounters.iter().filter(|it| it.players.contains(&player)), batches)
+    };
+    let anchor_openings = anchor.map_or(usize::MAX, varied);
     let rating = |player: usize| {
-        let own = encounters.iter().filter(|it| it.players.contains(&player));
-        let estimates: Vec<f64> = refits.iter().map(|elos| elos[player]).collect();
-        let openings = varied_batches(player, own, batches);
+        let relative = |elos: &Vec<f64>| elos[player] - anchor.map_or(0.0, |anchor| elos[anchor]);
+        let estimates: Vec<f64> = refits.iter().map(relative).collect();
+        let openings = varied(player).min(anchor_openings);
         let margin = (openings >= LEAST_OPENINGS).then(|| margin(&estimates, openings));
-        Rating { elo: elos[player], margin }
+        Rating { elo: relative(&elos), margin }
     };
     (0..count).map(rating).collect()
 }

@@ -108,14 +108,14 @@ fn ratings_recover_the_differences_that_made_the_scores() {
     // Scores of 3/4, 3/4 and 9/10 are odds of 3, 3 and 9: steps of 400·log10(3) = 190.85 Elo.
     let encounters = [([0, 1], &[2, 4][..]), ([1, 2], &[2, 4]), ([0, 2], &[2, 4, 4, 4, 4])]
         .map(|(players, cycle)| encounter(players, cycle.repeat(20_000)));
-    for (rating, expected) in ratings(3, &encounters).iter().zip([190.85, 0.0, -190.85]) {
+    for (rating, expected) in ratings(3, &encounters, None).iter().zip([190.85, 0.0, -190.85]) {
         assert_near(rating.elo, expected, 0.05);
     }
 }
 
 #[test]
 fn a_clean_sweep_has_a_finite_rating_and_no_margin() {
-    let winner = ratings(2, &[encounter([0, 1], [4; 10])])[0];
+    let winner = ratings(2, &[encounter([0, 1], [4; 10])], None)[0];
     assert!(winner.elo > 200.0 && winner.elo.is_finite() && winner.margin.is_none());
 }
 
@@ -171,7 +171,7 @@ fn the_intervals_of_tournaments_hold_though_all_pairings_share_their_openings() 
                     encounter.add(opening, game() + game());
                 }
             }
-            ratings(engines, &encounters)
+            ratings(engines, &encounters, None)
         };
         let runs: Vec<_> = (0..200).map(play_tournament).collect();
         let mean = |engine: usize| runs.iter().map(|run| run[engine].elo).sum::<f64>() / 200.0;
@@ -182,5 +182,38 @@ fn the_intervals_of_tournaments_hold_though_all_pairings_share_their_openings() 
         println!("{engines} engines, {games} games: {held:?}");
         assert_eq!(held.is_some(), has_intervals);
         assert!(held.is_none_or(|held| (0.90..=0.99).contains(&held)));
+    }
+}
+
+/// Six engines play a round robin. Two later ones each play a gauntlet, from openings of their own.
+#[test]
+fn late_entrants_are_rated_against_an_anchor_with_intervals_that_hold() {
+    const STRENGTHS: [f64; 8] = [0.0, 60.0, -90.0, 150.0, 30.0, -40.0, 210.0, -120.0];
+    let mut rng = seeded(14);
+    let mut play_list = |_| {
+        let mut encounters = Vec::new();
+        for (guests, openings) in [(1..6, 0..20), (6..7, 20..35), (7..8, 35..50)] {
+            let pairings = guests.flat_map(|it: usize| (0..it.min(6)).map(move |host| [host, it]));
+            let mut event: Vec<Encounter> = pairings.map(Encounter::new).collect();
+            for opening in openings {
+                for encounter in &mut event {
+                    let [host, guest] = encounter.players.map(|it| STRENGTHS[it]);
+                    let mut game = || 2 * u8::from(rng.random_bool(score_from_elo(host - guest)));
+                    encounter.add(opening, game() + game());
+                }
+            }
+            encounters.extend(event);
+        }
+        ratings(8, &encounters, Some(0))
+    };
+    let runs: Vec<_> = (0..400).map(&mut play_list).collect();
+    for (engine, strength) in STRENGTHS.into_iter().enumerate().skip(1) {
+        let mean = runs.iter().map(|run| run[engine].elo).sum::<f64>() / 400.0;
+        let interval = |it: &Rating| it.margin.map(|margin| [it.elo - margin, it.elo + margin]);
+        let intervals: Vec<_> = runs.iter().map(|run| (interval(&run[engine]), strength)).collect();
+        let held = coverage(&intervals).unwrap();
+        println!("{strength} Elo: rated {mean:.1}, held {held}");
+        assert_near(mean, strength, 8.0);
+        assert!((0.90..=0.99).contains(&held));
     }
 }

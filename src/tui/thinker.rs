@@ -12,7 +12,7 @@ use crate::referee::console::warn;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::{Clock, Player, Thought, Turn};
+use crate::referee::game::{Clock, Player, Position, Thought, Turn};
 use crate::referee::halt::Halt;
 use crate::referee::process::connection::Context;
 use crate::rules::Move;
@@ -46,7 +46,7 @@ pub enum Reply {
 
 enum Job {
     TryOut(Sender<Result<Vec<String>, Error>>),
-    Choose { history: History, clocks: [Option<Clock>; 2], is_new_game: bool },
+    Choose { history: Box<History>, clocks: [Option<Clock>; 2], is_new_game: bool },
 }
 
 pub struct Thinker {
@@ -97,7 +97,7 @@ impl Thinker {
         if self.asked.is_none() {
             self.shared.with_opinion(|opinion| *opinion = Opinion::default());
             let is_new_game = !std::mem::replace(&mut self.is_in_step, true);
-            self.send(Some(Job::Choose { history: history.clone(), clocks, is_new_game }));
+            self.send(Some(Job::Choose { history: history.clone().into(), clocks, is_new_game }));
             self.asked = Some(Instant::now());
         }
     }
@@ -182,8 +182,8 @@ fn serve(
 }
 
 fn choose(player: &mut EnginePlayer, turn: &Turn, new_game: Option<u64>) -> Result<Reply, Failure> {
-    new_game.map_or(Ok(()), |index| player.start_game(index, turn.history))?;
-    let answer = player.choose(turn)?;
+    new_game.map_or(Ok(()), |index| player.start_game(index, Position::Known(turn.history)))?;
+    let answer = player.choose(&turn.about(Position::Known(turn.history)))?;
     Ok(match answer.judge(turn.history.board())? {
         Some(mv) => Reply::Move(mv, answer.elapsed),
         None => Reply::GaveUp("resigned".to_owned(), Evidence::default()),

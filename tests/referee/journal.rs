@@ -69,9 +69,9 @@ fn a_journal_is_never_overwritten_or_resumed_with_other_settings() {
     let journal = scratch.read("j");
     scratch.refuse(&arguments, "--resume");
     scratch.refuse(&format!("{arguments} --resume --seed 2"), "seed is 1, not 2");
-    scratch.refuse(&format!("{arguments} depth=2 --resume"), "engine 1.limits.depth is 1, not 2");
+    scratch.refuse(&format!("{arguments} depth=2 --resume"), "a has depth=1, not depth=2");
     scratch.refuse(&format!("{arguments} --resume --game connect"), "game is");
-    scratch.refuse(&format!("{arguments} --resume --sprt elo0=0 elo1=5"), "gates.sprt");
+    scratch.refuse(&format!("{arguments} --resume --sprt elo0=0 elo1=5"), "--sprt is none");
     scratch.refuse(&format!("match --games 2 --journal j {RANDOM} --resume"), "games is 4, not 2");
     scratch.refuse("report j --json j", "two purposes");
     assert_eq!(scratch.read("j"), journal);

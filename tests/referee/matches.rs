@@ -184,7 +184,7 @@ fn bad_usage_is_refused_at_once_with_the_cause() {
         ("match --json nowhere/summary.json", "nowhere/summary.json"),
         ("match --journal j --pgn ./j", "two purposes"),
         ("match --game connect --each proto=gtp", "only othello"),
-        ("tournament", "2 to 32 engines"),
+        ("tournament", "2 to 256 engines"),
         ("report", "journal"),
         ("stats --pentanomial 1,2,3", "five counts"),
     ] {

@@ -87,7 +87,9 @@ impl Scratch {
         let texts: Vec<String> = journals.iter().map(|name| self.read(name)).collect();
         let lines = texts.iter().flat_map(|text| text.lines().skip(1));
         let mut games: Vec<Value> = lines.map(|line| serde_json::from_str(line).unwrap()).collect();
-        games.iter_mut().for_each(|game| game["times_ms"] = Value::Null);
+        games
+            .iter_mut()
+            .for_each(|game| (game["times_ms"], game["usage"]) = (Value::Null, Value::Null));
         games.sort_by_key(|game| game["index"].as_u64());
         games
     }

@@ -20,7 +20,7 @@ pub struct AuditArgs {
     #[arg(long, value_name = "NAME")]
     gate: Option<String>,
     /// The budget for solving one position
-    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = |text: &str| number(text, 1..=u64::MAX))]
+    #[arg(long, value_name = "N", default_value_t = audit::DEFAULT_NODES, value_parser = |text: &str| number(text, 1..=u64::MAX))]
     nodes: u64,
     /// Write the findings as JSON; with -, standard output holds it alone
     #[arg(long, value_name = "FILE|-")]

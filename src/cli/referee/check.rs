@@ -29,12 +29,7 @@ pub struct CheckArgs {
 
 impl CheckArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
-        match self.engines.configs(1)?.as_slice() {
-            [engine] => {
-                let margin = Duration::from_millis(self.margin);
-                check::run(engine, &self.game.start, margin, self.stall, self.required)
-            }
-            _ => Err(Error::input("check tests one engine at a time")),
-        }
+        let (engine, margin) = (self.engines.single("check")?, Duration::from_millis(self.margin));
+        check::run(&engine, &self.game.start, margin, self.stall, self.required)
     }
 }

@@ -6,9 +6,13 @@ mod flags;
 mod openings;
 mod play;
 mod play_match;
+mod ratings;
+mod regress;
 mod report;
 mod stats;
+mod suite;
 mod tournament;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -16,12 +20,17 @@ use audit::AuditArgs;
 use check::CheckArgs;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
+use flags::Configured;
 use openings::OpeningsArgs;
 use play::PlayArgs;
 use play_match::MatchArgs;
+use ratings::RatingsArgs;
+use regress::RegressArgs;
 use report::ReportArgs;
 use stats::StatsArgs;
+use suite::SuiteArgs;
 use tournament::TournamentArgs;
+use tune::TuneArgs;
 
 use crate::output::Output;
 use crate::referee::error::Error;
@@ -52,12 +61,36 @@ enum Command {
 Example:
   plyline-referee match --game othello --engine ./new name=new --engine './old --hash 16' name=old \\
       --each movetime=20 --sprt elo0=-10 elo1=0 --journal games.jsonl")]
-    Match(MatchArgs),
+    Match(Configured<MatchArgs>),
     /// Play a round robin or a gauntlet, and print a rating table
     #[command(after_help = "\
 Example:
   plyline-referee tournament --game connect --engine ./a --engine ./b --engine ./c --each nodes=10000")]
-    Tournament(TournamentArgs),
+    Tournament(Configured<TournamentArgs>),
+    /// Build two revisions of a git repository, and fail if the new one is weaker
+    #[command(after_help = "\
+The gate is --sprt elo0=-10 elo1=0 unless another is given, and identical play passes.
+Alpha and beta are shared out among the games.
+
+Example:
+  plyline-referee regress main --build make --run ./engine --game connect --markdown summary.md")]
+    Regress(Configured<RegressArgs>),
+    /// Tune an engine's options by SPSA
+    #[command(after_help = "\
+Example:
+  plyline-referee tune --game connect --engine ./engine nodes=2000 --param Centre=10,0,100 \\
+      --games 20000 --journal tune.jsonl --resume --html tune.html")]
+    Tune(Configured<TuneArgs>),
+    /// Count how often an engine finds the right move in a file of positions
+    #[command(after_help = "\
+Example:
+  plyline-referee suite --game othello --engine ./engine movetime=100 --min-score 0.9 endings.obf")]
+    Suite(SuiteArgs),
+    /// Make one rating list from any journals of a game
+    #[command(after_help = "\
+Example:
+  plyline-referee ratings class.jsonl late.jsonl --anchor random=1000 --html ratings.html")]
+    Ratings(RatingsArgs),
     /// Rebuild the reports from a journal, or merge the journals of all shards
     #[command(after_help = "\
 Example:
@@ -105,8 +138,12 @@ impl Cli {
     /// Does what the command line asks. An error stands for exit code 2.
     pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
         match self.command {
-            Command::Match(args) => args.run(),
-            Command::Tournament(args) => args.run(),
+            Command::Match(args) => args.resolve()?.run(),
+            Command::Tournament(args) => args.resolve()?.run(),
+            Command::Regress(args) => args.resolve()?.run(),
+            Command::Tune(args) => args.resolve()?.run(),
+            Command::Suite(args) => args.run(),
+            Command::Ratings(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Stats(args) => args.run(),
             Command::Openings(args) => args.run(),

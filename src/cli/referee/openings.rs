@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 
-use super::flags::{GameArgs, fresh_seed};
-use crate::formats::journal::settings::MAX_GAMES;
+use super::flags::{GameArgs, OpeningArgs, fresh_seed};
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::settings::{Event, MAX_GAMES, Settings};
 use crate::output::Claims;
 use crate::referee::console::{Console, warn};
 use crate::referee::error::Error;
-use crate::referee::openings::OpeningChoice;
+use crate::referee::halt::Halt;
+use crate::referee::openings::{OpeningChoice, Openings};
+use crate::referee::process::connection::Context;
 use crate::text::number;
 
 #[derive(Args, Debug)]
@@ -21,15 +24,17 @@ pub struct OpeningsArgs {
     /// Most openings to write
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = |text: &str| number(text, 1..=MAX_GAMES as usize))]
     count: usize,
-    /// Which openings [default: those that `match` plays with the same seed]
-    #[arg(long, value_name = "FILE|random:PLIES")]
-    openings: Option<OpeningChoice>,
+    #[command(flatten)]
+    openings: OpeningArgs,
     /// Fixes random openings [default: random, and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Write move lists, which any notation of positions can follow, and not fens
     #[arg(long)]
     moves: bool,
+    /// Write fens as UCI spells them, for a book of cutechess
+    #[arg(long, conflicts_with = "moves")]
+    uci: bool,
     /// Where to write them
     #[arg(long, value_name = "FILE|-", default_value = "-")]
     out: PathBuf,
@@ -37,24 +42,31 @@ pub struct OpeningsArgs {
 
 impl OpeningsArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let choice = self.openings.unwrap_or_default();
-        let out = Claims::reading(choice.file()).output(&self.out)?;
+        let start = &self.game.start;
+        if self.uci && start.uci_fen().is_none() {
+            return Err(Error::Input(format!("--uci: UCI has no fens of {}", start.spec())));
+        }
         let seed = self.seed.map_or_else(fresh_seed, Ok)?;
-        let openings = choice.open(&self.game.start, seed, &Arc::default())?.sequence;
-        if self.seed.is_none()
-            && matches!(choice, OpeningChoice::Default | OpeningChoice::Random(_))
-        {
+        let plan = self.openings.over(&Settings::new(Event::Match, seed))?;
+        let out = Claims::reading(plan.file()).output(&self.out)?;
+        let (openings, halt) =
+            (Openings::new(&plan, &GameSpec::Known(start.clone()), seed)?, Halt::default());
+        let drafts =
+            openings.drafts(None, Context { halt: &halt, log: None, stall: Duration::ZERO })?;
+        let is_drawn = matches!(plan.choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
+        if self.seed.is_none() && (is_drawn || plan.shuffle) {
             Console::Stderr.say(format_args!("seed {seed}"));
         }
+        let games = (0..).zip(drafts).map_while(|(number, draft)| {
+            openings.complete(number, &draft.ok()?, &halt)?.replay(start).ok()
+        });
         let mut written = 0;
         out.write(|out| {
-            openings.take(self.count).try_for_each(|opening| {
+            games.take(self.count).try_for_each(|opening| {
                 written += 1;
-                writeln!(
-                    out,
-                    "{}",
-                    if self.moves { opening.to_string() } else { opening.board().fen() }
-                )
+                let board = opening.board();
+                let fen = || board.uci_fen().filter(|_| self.uci).unwrap_or_else(|| board.fen());
+                writeln!(out, "{}", if self.moves { opening.to_string() } else { fen() })
             })
         })?;
         if written < self.count {

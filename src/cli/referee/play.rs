@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use super::flags::{EngineArgs, GameArgs, fresh_seed};
 use crate::api::options::{FULL_LEVEL, LEVELS};
 use crate::formats::journal::engine::{EngineConfig, TimeControl};
+use crate::formats::journal::game::GameSpec;
 use crate::formats::{self, Record, Records, Stream};
 use crate::referee::dialects;
 use crate::referee::error::Error;
@@ -82,7 +83,7 @@ impl PlayArgs {
         let opening = self.opening()?;
         let engines = self.engines()?;
         for engine in &engines {
-            dialects::vet(engine, &opening.board, opening.fen.is_some())?;
+            dialects::vet(engine, &GameSpec::Known(opening.board.clone()), opening.fen.is_some())?;
         }
         let halt = Halt::default();
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;

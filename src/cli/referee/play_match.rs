@@ -4,12 +4,14 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::flags::{EventArgs, GateArgs};
-use crate::formats::journal::settings::{Event, Gates};
+use super::flags::{EventArgs, GateArgs, Lineup};
+use crate::formats::journal::settings::Event;
 use crate::referee::error::Error;
 
 #[derive(Args, Debug)]
 pub struct MatchArgs {
+    #[command(flatten)]
+    lineup: Lineup,
     #[command(flatten)]
     event: EventArgs,
     #[command(flatten)]
@@ -18,6 +20,12 @@ pub struct MatchArgs {
 
 impl MatchArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
-        self.event.run(Event::Match, self.gates.over(Gates::default())?)
+        let recorded = self.event.recorded(Event::Match)?;
+        let is_new = recorded.is_none();
+        let mut settings = recorded.map_or_else(|| self.event.fresh(Event::Match), Ok)?;
+        self.lineup.apply(&mut settings, 2)?;
+        settings.gates = self.gates.over(settings.gates)?;
+        settings.paired_seeds |= settings.gates.pass_identical;
+        self.event.play(settings, is_new, None, |_, _, _| Ok(()))
     }
 }

@@ -1,12 +1,12 @@
 //! An engine's settings, as a journal records them.
 
-use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::text::seconds_as_millis;
+pub use super::time_control::TimeControl;
+use crate::text::{MAX_MILLIS, printable};
 
 /// The protocol that an engine speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
@@ -19,13 +19,6 @@ pub enum Proto {
     Gtp,
     Nboard,
     Gomocup,
-}
-
-/// A clock for the whole game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TimeControl {
-    pub base_ms: u64,
-    pub increment_ms: u64,
 }
 
 /// What bounds a player's thinking. The first limit reached ends it.
@@ -50,6 +43,52 @@ pub struct EngineConfig {
     pub options: Vec<(String, String)>,
     /// This engine's own allowance of forfeits, in place of the shared one.
     pub max_faults: Option<u64>,
+    /// This engine's own grace past a time limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<u64>,
+    /// Whether each game gets a fresh process.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restart: bool,
+    /// The most resident memory that it may have, with its children.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_mib: Option<u64>,
+}
+
+impl EngineConfig {
+    /// Everything but the name, as it is written on the command line.
+    pub fn as_settings(&self) -> Vec<String> {
+        let command = shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default();
+        let proto = self.proto.to_possible_value().filter(|_| self.proto != Proto::default());
+        let single = [
+            Some(format!("the command {command}")),
+            self.dir.as_ref().map(|dir| format!("dir={dir}")),
+            proto.map(|proto| format!("proto={}", proto.get_name())),
+            self.max_faults.map(|count| format!("max-faults={count}")),
+            self.margin_ms.map(|millis| format!("margin={millis}")),
+            self.restart.then(|| "restart=on".to_owned()),
+            self.memory_mib.map(|mib| format!("memory={mib}")),
+        ];
+        let options = self.options.iter().map(|(name, value)| format!("option.{name}={value}"));
+        single.into_iter().flatten().chain(self.limits.as_settings()).chain(options).collect()
+    }
+
+    /// Refuses what no command line gives, but an edited journal might.
+    pub(super) fn validate(&self) -> Result<(), &'static str> {
+        let is_plain = |text: &String| *text == printable(text);
+        let Limits { movetime_ms, tc, .. } = self.limits;
+        let mut times = [movetime_ms, self.margin_ms].into_iter().flatten();
+        if !is_plain(&self.name) {
+            Err("an engine's name holds control characters")
+        } else if self.options.iter().any(|(name, value)| !is_plain(name) || !is_plain(value)) {
+            Err("an engine's option holds control characters")
+        } else if times.any(|millis| millis > MAX_MILLIS) || tc.is_some_and(|tc| !tc.is_sound()) {
+            Err("an engine's time is out of range")
+        } else if self.command.is_empty() {
+            Err("an engine has no command")
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Limits {
@@ -66,25 +105,5 @@ impl Limits {
             self.nodes.map(|nodes| format!("nodes={nodes}")),
         ];
         settings.into_iter().flatten().collect()
-    }
-}
-
-impl std::fmt::Display for TimeControl {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}+{}", self.base_ms as f64 / 1000.0, self.increment_ms as f64 / 1000.0)
-    }
-}
-
-impl FromStr for TimeControl {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        match (seconds_as_millis(base, 0.001), seconds_as_millis(increment, 0.0)) {
-            (Ok(base_ms), Ok(increment_ms)) => Ok(Self { base_ms, increment_ms }),
-            _ => {
-                Err("expected SECONDS[+INCREMENT] such as 10+0.1, from 0.001 to 1000000".to_owned())
-            }
-        }
     }
 }

@@ -1,12 +1,17 @@
 //! The referee's journal: JSON Lines, the settings first and then each game as it ends.
 
+pub mod adjudication;
+mod difference;
 pub mod engine;
 mod error;
+pub mod game;
 mod header;
+pub mod parameter;
 mod positions;
 mod reader;
 pub mod record;
 pub mod settings;
+mod time_control;
 mod writer;
 
 pub use error::JournalError;

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::error::{JournalError, describe_damage};
+use super::game::GameSpec;
 use super::header::{HEADER_START, check_format};
 use super::record::GameRecord;
 use super::settings::Settings;
-use crate::api::Board;
 use crate::text::printable;
 
-const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: u64 = 4 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// The settings of the journal at `path`, unless its writer was stopped before they were out.
@@ -33,8 +33,8 @@ pub struct Reader<R = BufReader<File>> {
     pub(super) header_end: u64,
     /// Where the last line read ends, unless that line was torn.
     pub(super) whole_end: u64,
-    /// What the first line says: the settings with their start position, and the first builds.
-    event: Option<(Settings, Board)>,
+    /// What the first line says: the settings with their game, and the first builds.
+    event: Option<(Settings, GameSpec)>,
     pub(super) first_builds: Vec<String>,
     /// The builds of the last game read.
     pub(super) builds: Option<Vec<String>>,
@@ -90,8 +90,8 @@ impl<R: BufRead> Reader<R> {
         let settings: Settings = serde_json::from_slice(line).map_err(|it| self.json_error(&it))?;
         settings.validate().map_err(|error| self.error(error))?;
         self.header_end = self.whole_end;
-        let start = settings.start().map_err(|error| self.error(error))?;
-        self.event = Some((settings.clone(), start));
+        let game = settings.game_spec().map_err(|error| self.error(error))?;
+        self.event = Some((settings.clone(), game));
         self.first_builds = builds;
         Ok(Some(settings))
     }
@@ -126,12 +126,14 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn verify(&self, record: &mut GameRecord) -> Result<(), String> {
-        let (settings, start) = self.event.as_ref().ok_or("no settings come before it")?;
+        let (settings, game) = self.event.as_ref().ok_or("no settings come before it")?;
         let index = record.index;
         if !settings.share().holds(index / 2) {
             return Err(format!("game {index} belongs to another shard"));
         }
-        record.verify(start).map_err(|cause| format!("game {index}: {cause}"))
+        record
+            .verify(game, &settings.adjudication)
+            .map_err(|cause| format!("game {index}: {cause}"))
     }
 
     /// An error in the line last read.
@@ -153,7 +155,7 @@ impl<R: BufRead> Reader<R> {
             self.line_number += 1;
             self.whole_end += length;
             if length > MAX_LINE_BYTES {
-                return Err(self.error("the line is longer than 1 MiB, which no journal's is"));
+                return Err(self.error("the line is longer than 4 MiB, which no journal's is"));
             }
             if length == 0 || !self.text().is_empty() {
                 return Ok(length > 0);

@@ -4,10 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::adjudication::Adjudication;
+use super::game::GameSpec;
 use crate::api::Board;
 use crate::protocol::native;
+use crate::rules::notation::quoted;
 use crate::rules::{Move, Outcome, Side};
 use crate::text::printable;
+
+/// A generic game that gets this long is drawn, since nothing else may ever end it.
+pub const MAX_GENERIC_PLIES: usize = 10_000;
+/// The longest move of a generic game.
+pub const MAX_MOVE_BYTES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -22,18 +30,41 @@ pub struct GameRecord {
     pub opening_plies: usize,
     pub result: GameResult,
     pub reason: Reason,
-    /// This and the next two run beside `moves`, with `None` where the player gave nothing.
+    /// This and the next three run beside `moves`, with `None` where the player gave nothing.
     #[serde(default)]
     pub times_ms: Vec<Option<f64>>,
     #[serde(default)]
     pub scores: Vec<Option<Score>>,
     #[serde(default)]
     pub depths: Vec<Option<u32>>,
+    #[serde(default)]
+    pub nodes: Vec<Option<u64>>,
+    /// In a generic game, `x` or `o` for each move after the opening.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub movers: Option<String>,
+    /// What the first and the second player have used, on the games where that was read.
+    #[serde(default, skip_serializing_if = "is_unread")]
+    pub usage: [Option<Usage>; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
     /// A checksum of each engine of the event, on the first game after any of them has changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub builds: Option<Vec<String>>,
+}
+
+/// What an engine's process and its children have used since the last reading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub moves: u32,
+    pub cpu_us: u64,
+    pub peak_kib: u64,
+    /// The time for which it was watched while its opponent thought, and its CPU time in that.
+    pub waiting_us: u64,
+    pub waiting_cpu_us: u64,
+}
+
+fn is_unread(usage: &[Option<Usage>; 2]) -> bool {
+    *usage == [None; 2]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +86,10 @@ pub enum Reason {
     /// No answer to something that has no time limit.
     Stall,
     Crash,
+    /// More resident memory than the engine is allowed.
+    Memory,
     Resign,
+    Adjudication,
 }
 
 /// The mover's own opinion. A mate is counted in plies in every dialect.
@@ -87,6 +121,15 @@ pub struct Evidence {
 impl GameRecord {
     /// The side that made move number `ply`, from 0. A fen ends with the side to move.
     pub fn mover(&self, ply: usize) -> Side {
+        let named =
+            |movers: &String| movers.as_bytes().get(ply.checked_sub(self.opening_plies)?).copied();
+        if let Some(symbol) = self.movers.as_ref().and_then(named) {
+            return if char::from(symbol) == Side::First.symbol() {
+                Side::First
+            } else {
+                Side::Second
+            };
+        }
         let second_starts =
             self.fen.as_ref().is_some_and(|fen| fen.ends_with(Side::Second.symbol()));
         Side::after((ply % 2) as u32 + u32::from(second_starts))
@@ -109,21 +152,29 @@ impl GameRecord {
     }
 
     /// Checks a record that was read against the rules, and makes all its text plain.
-    pub fn verify(&mut self, start: &Board) -> Result<(), String> {
-        let (moves, positions) = self.replay(start)?;
-        if self.opening_plies > moves.len() {
+    pub fn verify(&mut self, game: &GameSpec, adjudication: &Adjudication) -> Result<(), String> {
+        let plies = self.moves.len();
+        if self.opening_plies > plies {
             return Err("its opening is longer than it".to_owned());
         }
-        let lengths = [self.times_ms.len(), self.scores.len(), self.depths.len()];
-        if lengths.iter().any(|&length| length != 0 && length != moves.len()) {
-            return Err("its times, scores or depths do not match its moves".to_owned());
+        let lengths = [self.times_ms.len(), self.scores.len(), self.depths.len(), self.nodes.len()];
+        if lengths.iter().any(|&length| length != 0 && length != plies) {
+            return Err("its times, scores, depths or nodes do not match its moves".to_owned());
         }
         if self.times_ms.iter().flatten().any(|millis| !(0.0..1e12).contains(millis)) {
             return Err("a time is out of range".to_owned());
         }
-        self.check_ending(&positions[moves.len()])?;
-        self.fen = self.fen.as_ref().map(|_| positions[0].fen());
-        self.moves = moves.into_iter().map(|mv| start.format_move(mv)).collect();
+        let Self { result, reason, .. } = *self;
+        if self.fault.is_some() && self.offender().is_none() {
+            return Err(format!("it has a fault, but ends in {result} by {reason}"));
+        }
+        let is_borne_out = match game {
+            GameSpec::Known(start) => self.verify_by_rules(start)?,
+            GameSpec::Generic(_) => self.verify_generic()?,
+        };
+        if !is_borne_out || (reason == Reason::Adjudication && !self.is_adjudged(adjudication)) {
+            return Err(format!("its moves do not end in its result, {result} by {reason}"));
+        }
         if let Some(Fault { detail, position, evidence }) = &mut self.fault {
             let lines = evidence.transcript.iter_mut().chain(&mut evidence.stderr);
             lines.chain([detail, position]).for_each(|text| *text = printable(text));
@@ -131,22 +182,48 @@ impl GameRecord {
         Ok(())
     }
 
-    fn check_ending(&self, last: &Board) -> Result<(), String> {
-        let Self { result, reason, .. } = *self;
-        if self.fault.is_some() && self.offender().is_none() {
-            return Err(format!("it has a fault, but ends in {result} by {reason}"));
-        }
-        let is_borne_out = match (reason, last.outcome()) {
-            (Reason::Rules, outcome) => outcome.map(GameResult::from) == Some(result),
+    /// Tells whether the last position bears out the result.
+    fn verify_by_rules(&mut self, start: &Board) -> Result<bool, String> {
+        let (moves, positions) = self.replay(start)?;
+        let last = &positions[moves.len()];
+        self.fen = self.fen.as_ref().map(|_| positions[0].fen());
+        self.moves = moves.into_iter().map(|mv| start.format_move(mv)).collect();
+        self.movers = None;
+        let is_unplayed = self.moves.len() == self.opening_plies;
+        Ok(match (self.reason, last.outcome()) {
+            (Reason::Rules, outcome) => outcome.map(GameResult::from) == Some(self.result),
             (_, Some(_)) => false,
+            (Reason::Adjudication, _) => true,
             // Either engine can fail to get ready.
-            (Reason::Crash | Reason::Stall, _) if self.moves.len() == self.opening_plies => {
+            (Reason::Crash | Reason::Stall | Reason::Memory, _) if is_unplayed => {
                 self.loser().is_some()
             }
             _ => self.loser() == Some(last.side()),
-        };
-        let contradiction = || format!("its moves do not end in its result, {result} by {reason}");
-        is_borne_out.then_some(()).ok_or_else(contradiction)
+        })
+    }
+
+    /// Without the rules, only the form can be checked.
+    fn verify_generic(&self) -> Result<bool, String> {
+        let movers = self.movers.as_deref().unwrap_or_default();
+        let is_side = |symbol| [Side::First, Side::Second].iter().any(|it| it.symbol() == symbol);
+        if movers.len() != self.moves.len() - self.opening_plies || !movers.chars().all(is_side) {
+            return Err("its movers do not match its moves".to_owned());
+        }
+        if let Some(word) = self.moves.iter().find(|word| !is_opaque_move(word)) {
+            return Err(format!("{} cannot be a move", quoted(word)));
+        }
+        if self.fen.as_ref().is_some_and(|fen| *fen != printable(fen)) {
+            return Err("its fen holds control characters".to_owned());
+        }
+        Ok(matches!(self.reason, Reason::Rules | Reason::Adjudication) || self.loser().is_some())
+    }
+
+    fn is_adjudged(&self, adjudication: &Adjudication) -> bool {
+        let plies = self.moves.len();
+        let opinion = |ply| (self.mover(ply), self.scores.get(ply).copied().flatten());
+        let played: Vec<_> = (self.opening_plies..plies).map(opinion).collect();
+        let too_long = (plies >= MAX_GENERIC_PLIES).then_some(Outcome::Draw);
+        adjudication.judge(plies, &played).or(too_long).map(GameResult::from) == Some(self.result)
     }
 
     pub fn loser(&self) -> Option<Side> {
@@ -159,12 +236,20 @@ impl GameRecord {
 
     /// The side that forfeited, if one did.
     pub fn offender(&self) -> Option<Side> {
-        self.loser().filter(|_| !matches!(self.reason, Reason::Rules | Reason::Resign))
+        let is_fair = matches!(self.reason, Reason::Rules | Reason::Resign | Reason::Adjudication);
+        self.loser().filter(|_| !is_fair)
     }
 
     pub fn name(&self, side: Side) -> &str {
         [&self.first, &self.second][side.index()]
     }
+}
+
+/// Whether `word` has the form of a generic game's move.
+pub fn is_opaque_move(word: &str) -> bool {
+    (1..=MAX_MOVE_BYTES).contains(&word.len())
+        && !word.contains(char::is_whitespace)
+        && word == printable(word)
 }
 
 impl GameResult {

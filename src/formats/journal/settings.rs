@@ -4,16 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::adjudication::Adjudication;
 use super::engine::EngineConfig;
-use crate::api::Board;
+use super::game::GameSpec;
+use super::parameter::{MAX_PARAMETERS, Parameter};
 use crate::rules::spec::SpecError;
 use crate::stats::Sprt;
-use crate::text::{number, printable};
+use crate::text::{MAX_MILLIS, number, printable};
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
-const MAX_ENGINES: usize = 32;
+pub const MAX_ENGINES: usize = 256;
 const MAX_SHARDS: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,13 +25,37 @@ pub struct Settings {
     pub engines: Vec<EngineConfig>,
     /// The most games between any two engines; even.
     pub games: u64,
-    /// `default`, `random:PLIES`, `none`, or `file:` and a digest of the file's positions.
+    /// `default`, `random:PLIES`, `balanced[:PLIES]`, `none`, or `file:`, a count and a digest.
     pub openings: String,
     pub seed: u64,
     pub margin_ms: u64,
     pub stall_ms: u64,
     pub gates: Gates,
     pub shard: Option<Shard>,
+    /// Where the openings were read, so that a resumed run can find them again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_file: Option<OpeningFile>,
+    #[serde(default, skip_serializing_if = "Adjudication::is_off")]
+    pub adjudication: Adjudication,
+    /// The program that knows the rules of a generic game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arbiter: Option<EngineConfig>,
+    /// The names of entries that did not start, and were left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
+    /// Whether a colour has one seed in both games of a pair, so that equal engines play alike.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paired_seeds: bool,
+    /// What is being tuned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpeningFile {
+    pub path: String,
+    pub plies: Option<usize>,
+    pub shuffle: bool,
 }
 
 /// Who plays whom.
@@ -41,6 +66,11 @@ pub enum Event {
     RoundRobin,
     /// The first engine against each of the others.
     Gauntlet,
+    /// One engine against itself, with its parameters nudged one way and the other.
+    Tune,
+    /// The games of other events, gathered to be rated. It has no journal of its own.
+    #[serde(skip)]
+    RatingList,
 }
 
 /// What decides the exit code.
@@ -50,6 +80,12 @@ pub struct Gates {
     pub min_score: Option<f64>,
     /// Forfeits tolerated among the engines that have no allowance of their own.
     pub max_faults: u64,
+    /// Whether engines that play alike pass.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pass_identical: bool,
+    /// How much more CPU time a move the first engine may take, in per cent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_slowdown: Option<f64>,
 }
 
 /// The share of the pairs whose numbers leave `index - 1` when divided by `count`.
@@ -60,48 +96,101 @@ pub struct Shard {
 }
 
 impl Settings {
-    /// Refuses what no command line gives, but an edited journal might.
+    /// An event with no engines yet, and what every flag defaults to.
+    pub fn new(event: Event, seed: u64) -> Self {
+        Self {
+            game: "othello".to_owned(),
+            event,
+            engines: Vec::new(),
+            games: 100,
+            openings: "default".to_owned(),
+            seed,
+            margin_ms: 250,
+            stall_ms: 60_000,
+            gates: Gates::default(),
+            shard: None,
+            opening_file: None,
+            adjudication: Adjudication::default(),
+            arbiter: None,
+            skipped: Vec::new(),
+            paired_seeds: false,
+            parameters: Vec::new(),
+        }
+    }
+
+    /// Refuses settings that contradict each other, and what only an edited journal can hold.
     pub fn validate(&self) -> Result<(), String> {
         let require = |holds: bool, rule: &str| holds.then_some(()).ok_or_else(|| rule.to_owned());
-        let engines = self.engines.len();
-        if self.event == Event::Match {
-            require(engines == 2, "a match needs two engines: give --engine twice, or not at all")?;
-        } else {
-            let rule = format!("a tournament needs 2 to {MAX_ENGINES} engines");
+        let (engines, is_tuning) = (self.engines.len(), self.event == Event::Tune);
+        if self.event.is_tournament() {
+            let rule = format!("a tournament needs 2 to {MAX_ENGINES} engines, not {engines}");
             require((2..=MAX_ENGINES).contains(&engines), &rule)?;
-            require(!self.gates.judge_strength(), "--sprt and --min-score are for a match")?;
+        } else {
+            require(engines == 2, "a match needs two engines: give --engine twice, or not at all")?;
         }
+        let has_gates =
+            self.gates != Gates { max_faults: self.gates.max_faults, ..Gates::default() };
+        let rule = "--sprt, --min-score, --pass-identical and --max-slowdown are for a match";
+        require(self.event == Event::Match || !has_gates, rule)?;
+        self.engines.iter().chain(&self.arbiter).try_for_each(EngineConfig::validate)?;
         for (place, EngineConfig { name, .. }) in self.engines.iter().enumerate() {
-            require(*name == printable(name), "an engine's name holds control characters")?;
             let is_new = self.engines[..place].iter().all(|earlier| earlier.name != *name);
             require(is_new, "two engines have one name")?;
         }
         require((2..=MAX_GAMES).contains(&self.games), "the number of games is out of range")?;
         require(self.games.is_multiple_of(2), "the number of games is odd")?;
-        let is_score = |score| (0.0..=1.0).contains(&score);
-        require(self.gates.min_score.is_none_or(is_score), "min_score is not from 0 to 1")?;
-        let is_plain = |text: &String| *text == printable(text);
-        require(is_plain(&self.game) && is_plain(&self.openings), "it holds control characters")?;
+        require(self.margin_ms.max(self.stall_ms) <= MAX_MILLIS, "a time is out of range")?;
+        let mut texts = self.skipped.iter().chain([&self.game, &self.openings]);
+        require(texts.all(|text| *text == printable(text)), "it holds control characters")?;
         require(self.share().is_sound(), "the shard is out of range")?;
-        self.gates.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(|it| it.to_string())?;
-        self.start().map(drop).map_err(|it| it.to_string())
+        require(!is_tuning || self.shard.is_none(), "tuning cannot be shared out by --shard")?;
+        require(is_tuning != self.parameters.is_empty(), "tune needs a --param, or --params")?;
+        let rule = format!("at most {MAX_PARAMETERS} parameters can be tuned");
+        require(self.parameters.len() <= MAX_PARAMETERS, &rule)?;
+        self.parameters.iter().try_for_each(Parameter::validate)?;
+        for (place, Parameter { name, .. }) in self.parameters.iter().enumerate() {
+            let is_new = self.parameters[..place]
+                .iter()
+                .all(|earlier| !earlier.name.eq_ignore_ascii_case(name));
+            require(is_new, &format!("the parameter {name:?} is given twice"))?;
+        }
+        self.gates.validate()?;
+        let is_generic = self.game_spec().map_err(|it| it.to_string())?.board().is_none();
+        require(is_generic || self.arbiter.is_none(), "--arbiter is for --game generic")
     }
 
-    pub fn start(&self) -> Result<Board, SpecError> {
-        Board::open(&self.game)
+    /// Makes balanced openings the default, if we know the game.
+    pub fn prefer_balanced_openings(&mut self) -> Result<(), SpecError> {
+        if self.game_spec()?.board().is_some() {
+            "balanced".clone_into(&mut self.openings);
+        }
+        Ok(())
+    }
+
+    pub fn game_spec(&self) -> Result<GameSpec, SpecError> {
+        self.game.parse()
     }
 
     /// The places on the command line of the engines that meet. Pair `p` is played by entry
     /// `p % len` from opening `p / len`, so that all engines play the same openings.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.engines.len();
-        let hosts = if self.event == Event::RoundRobin { count } else { 1 };
+        let hosts = if self.is_all_against_all() { count } else { 1 };
         (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest])).collect()
+    }
+
+    pub fn pairing_count(&self) -> u64 {
+        let count = self.engines.len() as u64;
+        if self.is_all_against_all() { count * (count - 1) / 2 } else { count - 1 }
+    }
+
+    fn is_all_against_all(&self) -> bool {
+        matches!(self.event, Event::RoundRobin | Event::RatingList)
     }
 
     /// The pairs of the whole event, in all shards.
     pub fn total_pairs(&self) -> u64 {
-        self.games / 2 * self.pairings().len() as u64
+        self.games / 2 * self.pairing_count()
     }
 
     pub fn share(&self) -> Shard {
@@ -113,34 +202,45 @@ impl Settings {
         self.share().games_among(self.total_pairs())
     }
 
-    /// The number of openings, if they come from a file.
+    /// The number of openings, if they come from a file and none is used again.
     pub fn openings_in_file(&self) -> Option<u64> {
-        self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok()
-    }
-
-    /// Names the first setting in which `self` and `other` differ, with its two values.
-    pub fn difference(&self, other: &Self) -> Option<String> {
-        let [own, other] = [self, other].map(|it| serde_json::to_value(it).unwrap_or_default());
-        first_difference("", &own, &other).map(|text| printable(&text))
+        let count = self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok();
+        count.filter(|_| self.event != Event::Tune)
     }
 }
 
-fn first_difference(path: &str, a: &Value, b: &Value) -> Option<String> {
-    match (a, b) {
-        _ if a == b => None,
-        (Value::Object(fields), Value::Object(_)) => fields
-            .iter()
-            .find_map(|(key, value)| first_difference(&format!("{path}.{key}"), value, &b[key])),
-        (Value::Array(a), Value::Array(b)) if path == ".engines" && a.len() == b.len() => (1..)
-            .zip(a.iter().zip(b))
-            .find_map(|(place, (a, b))| first_difference(&format!("engine {place}"), a, b)),
-        _ => Some(format!("{} is {a}, not {b}", path.trim_start_matches('.'))),
+impl Event {
+    /// Whether it ends in a rating table.
+    pub fn is_tournament(self) -> bool {
+        !matches!(self, Self::Match | Self::Tune)
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Match => "a match",
+            Self::RoundRobin => "a round robin",
+            Self::Gauntlet => "a gauntlet",
+            Self::Tune => "a tuning run",
+            Self::RatingList => "a rating list",
+        })
     }
 }
 
 impl Gates {
     pub fn judge_strength(&self) -> bool {
         self.sprt.is_some() || self.min_score.is_some()
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        if self.min_score.is_some_and(|score| !(0.0..=1.0).contains(&score)) {
+            return Err("min_score is not from 0 to 1".to_owned());
+        }
+        if self.max_slowdown.is_some_and(|percent| percent < 0.0) {
+            return Err("max_slowdown is below 0".to_owned());
+        }
+        self.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(|it| it.to_string())
     }
 }
 

@@ -117,12 +117,8 @@ pub fn resume(
     let mut writer = Writer::lock(path)?;
     let mut reader = Reader::open(path, warn)?;
     let Some(recorded) = reader.settings()? else { return Ok(None) };
-    // A match may be made longer: its games do not depend on how many follow.
-    let extended = Settings { games: recorded.games.max(settings.games), ..recorded.clone() };
-    if let Some(difference) = extended.difference(settings) {
-        return Err(
-            reader.error(format!("cannot resume with different settings: its {difference}"))
-        );
+    if let Some(refusal) = recorded.refusal_to_resume(settings) {
+        return Err(reader.error(refusal));
     }
     while let Some(record) = reader.next_game()? {
         count(&record).map_err(|cause| reader.error(cause))?;

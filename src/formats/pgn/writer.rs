@@ -30,7 +30,11 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
     ];
     write_tags(out, &tags, record.fen.as_deref())?;
 
-    let moves = (0..record.moves.len()).map(|ply| spell(record, ply));
+    let mut number = record.mover(0).index();
+    let moves = (0..record.moves.len()).map(|ply| {
+        number += usize::from(record.mover(ply) == Side::First);
+        spell(record, ply, number)
+    });
     write_movetext(out, moves, result)
 }
 
@@ -93,11 +97,12 @@ fn write_movetext(
 }
 
 /// A move with its number, and with `{score/depth time}` as far as those are known.
-fn spell(record: &GameRecord, ply: usize) -> String {
-    let number = (ply + record.mover(0).index()) / 2 + 1;
+fn spell(record: &GameRecord, ply: usize, number: usize) -> String {
     let prefix = match record.mover(ply) {
         Side::First => format!("{number}. "),
-        Side::Second if ply == 0 => format!("{number}... "),
+        Side::Second if ply == 0 || record.mover(ply - 1) == Side::Second => {
+            format!("{number}... ")
+        }
         Side::Second => String::new(),
     };
     let score = record.scores.get(ply).copied().flatten();
@@ -108,5 +113,17 @@ fn spell(record: &GameRecord, ply: usize) -> String {
     };
     let time = record.times_ms.get(ply).copied().flatten();
     let comment = time.map(|millis| format!(" {{{opinion}{:.3}s}}", millis / 1000.0));
-    format!("{prefix}{}{}", printable(&record.moves[ply]), comment.unwrap_or_default())
+    format!("{prefix}{}{}", as_token(&record.moves[ply]), comment.unwrap_or_default())
+}
+
+/// A generic game's move may hold PGN's own marks, which are then spelled by their codes: `_7B`.
+fn as_token(word: &str) -> String {
+    let is_result = ["*", "1-0", "0-1", "1/2-1/2"].contains(&word);
+    let spell = |character: char| match character {
+        _ if is_result || "[]{}();%$<>\"".contains(character) => {
+            format!("_{:02X}", character as u32)
+        }
+        _ => character.to_string(),
+    };
+    printable(word).chars().map(spell).collect()
 }

@@ -20,6 +20,8 @@ use crate::formats::journal::record::{GameRecord, Reason};
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
 
+/// The usual budget for one position.
+pub const DEFAULT_NODES: u64 = 2_000_000;
 const HASH_MIB: usize = 64;
 
 /// What an audit found. `--json` prints this as it stands.
@@ -82,7 +84,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     if let Some(name) = gate.as_ref().filter(|name| !names.contains(name)) {
         return Err(Error::Input(format!("--gate {name:?}: the journal's engines are {names:?}")));
     }
-    let start = settings.start()?;
+    let start = settings.game_spec()?.required_board("audit").map_err(Error::Input)?.clone();
     let solver = start.solver(HASH_MIB).map_err(Error::input)?;
     let mut findings = Findings::new(&start, names, nodes, gate);
     // The tally refuses games that are there twice or that name other engines.
@@ -123,7 +125,8 @@ impl Findings {
         let first_ply = record.opening_plies;
         let judgements = (first_ply..).zip(judge(solver, self.nodes, &positions[first_ply..]));
         let played = judgements.map(|(ply, it)| (ply, positions[ply].side(), it));
-        let given_up = record.loser().filter(|_| record.reason != Reason::Rules).map(|side| {
+        let is_given_up = !matches!(record.reason, Reason::Rules | Reason::Adjudication);
+        let given_up = record.loser().filter(|_| is_given_up).map(|side| {
             (moves.len(), side, judge_giving_up(solver, self.nodes, &positions[moves.len()], side))
         });
         for (ply, side, judgement) in played.chain(given_up) {
@@ -158,6 +161,11 @@ impl Findings {
         self.unjudged = self.engines.iter().map(|engine| engine.unjudged).sum();
         self.verdict =
             self.gated().map(|it| extent.judge_blunders(it.blunders, it.moves - it.unjudged));
+    }
+
+    /// The blunders of the first and the second engine.
+    pub fn blunder_counts(&self) -> [u64; 2] {
+        [0, 1].map(|place| self.engines[place].blunders)
     }
 
     fn gated(&self) -> Option<&EngineFindings> {

@@ -51,7 +51,7 @@ impl<'a> Gomocup<'a> {
             return Err(Failure::Fault(Reason::Crash, format!("does not know \"{start}\"")));
         }
         let EngineConfig { limits, options, .. } = self.config;
-        let base_ms = limits.tc.map(|tc| tc.base_ms);
+        let base_ms = limits.tc.map(|tc| tc.start_ms());
         let settings = [
             (Key::Rule, Some(if self.is_exact { EXACTLY_FIVE } else { 0 })),
             (Key::TimeoutTurn, Some(limits.movetime_ms.or(base_ms).unwrap_or(UNLIMITED))),
@@ -175,7 +175,7 @@ impl Dialect for Gomocup<'_> {
         }
         (self.moved_at, self.told) = (Some(Instant::now()), turn.history.plies().len() + 1);
         let word = cell.square(self.frame).map_or_else(|| cell.to_string(), |it| it.to_string());
-        Ok(Answer { word, elapsed, score, depth })
+        Ok(Answer { word, elapsed, score, depth, nodes: None })
     }
 
     fn farewell(&self) -> String {

@@ -108,9 +108,9 @@ impl<'a> Gtp<'a> {
         if self.reads_fractions {
             let time = Duration::from_millis(tc.increment_ms);
             let overtime = Period { time, stones: (!time.is_zero()).into() };
-            (Duration::from_millis(tc.base_ms), overtime)
+            (Duration::from_millis(tc.start_ms()), overtime)
         } else {
-            (Duration::from_secs(tc.base_ms.div_ceil(1000)), Period::default())
+            (Duration::from_secs(tc.start_ms().div_ceil(1000)), Period::default())
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Gtp<'a> {
     fn time_warning(&self) -> Option<String> {
         let limits = &self.config.limits;
         let fractions_matter = match limits.tc {
-            Some(tc) => Duration::from_millis(tc.base_ms) < AMPLE_TIME,
+            Some(tc) => Duration::from_millis(tc.start_ms()) < AMPLE_TIME,
             None => self.time_for_a_move().stones > 1,
         };
         if !self.keeps_time {

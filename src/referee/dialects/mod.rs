@@ -4,16 +4,20 @@ mod gomocup;
 mod gtp;
 mod nboard;
 mod options;
+pub mod queries;
 mod ugi;
 
 pub use options::Setting;
 
 use super::error::{Error, Failure};
 use super::game::history::History;
-use super::game::{Answer, Turn};
+use super::game::{Answer, MoveList, Turn};
 use super::process::connection::Connection;
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
+use crate::formats::journal::game::GameSpec;
+
+const NEEDS_UGI: &str = "a generic game needs proto=ugi";
 
 /// Turns a player's duties into one protocol's lines.
 pub trait Dialect: Send {
@@ -32,13 +36,31 @@ pub trait Dialect: Send {
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure>;
 
+    /// `start_game` for a generic game, which only UGI carries.
+    fn start_generic_game(&mut self, _: &mut Connection, _seed: u64) -> Result<(), Failure> {
+        Err(Error::input(NEEDS_UGI).into())
+    }
+
+    /// `choose` for a generic game.
+    fn choose_generic(
+        &mut self,
+        _: &mut Connection,
+        _: &Turn<&MoveList>,
+    ) -> Result<Answer, Failure> {
+        Err(Error::input(NEEDS_UGI).into())
+    }
+
     /// The line that tells the engine to exit.
     fn farewell(&self) -> String {
         "quit".to_owned()
     }
 }
 
-pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a> {
+pub fn open<'a>(config: &'a EngineConfig, game: &GameSpec) -> Box<dyn Dialect + 'a> {
+    let game = match game {
+        GameSpec::Known(board) => board,
+        GameSpec::Generic(name) => return Box::new(ugi::Ugi::generic(config, name.as_deref())),
+    };
     match config.proto {
         Proto::Plyline | Proto::Ugi | Proto::Uci => Box::new(ugi::Ugi::new(config, game)),
         Proto::Gtp => Box::new(gtp::Gtp::new(config)),
@@ -48,8 +70,16 @@ pub fn open<'a>(config: &'a EngineConfig, game: &Board) -> Box<dyn Dialect + 'a>
 }
 
 /// Refuses, before any play, what the engine's protocol cannot carry.
-pub fn vet(config: &EngineConfig, game: &Board, openings_have_fens: bool) -> Result<(), Error> {
-    let objection = open(config, game).objection(game, openings_have_fens);
+pub fn vet(config: &EngineConfig, game: &GameSpec, openings_have_fens: bool) -> Result<(), Error> {
+    let has_periods = config.limits.tc.is_some_and(|tc| tc.moves.is_some());
+    let objection = match (game, config.proto) {
+        (GameSpec::Generic(_), Proto::Plyline | Proto::Ugi) => None,
+        (GameSpec::Generic(_), _) => Some(NEEDS_UGI.to_owned()),
+        (_, Proto::Gtp | Proto::Nboard | Proto::Gomocup) if has_periods => {
+            Some("its protocol has no clock of so many moves in a period".to_owned())
+        }
+        (GameSpec::Known(board), _) => open(config, game).objection(board, openings_have_fens),
+    };
     objection.map_or(Ok(()), |why| Err(Error::Input(format!("engine {}: {why}", config.name))))
 }
 
@@ -72,7 +102,7 @@ mod tests {
     fn objection(game: &str, settings: &str, openings_have_fens: bool) -> Option<String> {
         let words = std::iter::once("engine").chain(settings.split(' ')).map(str::to_owned);
         let config = EngineConfig::parse_all(&[words.collect()], &[]).unwrap().remove(0);
-        vet(&config, &Board::new(game).unwrap(), openings_have_fens).err().map(|it| it.to_string())
+        vet(&config, &game.parse().unwrap(), openings_have_fens).err().map(|it| it.to_string())
     }
 
     #[test]
@@ -90,6 +120,8 @@ mod tests {
             ("gomoku", "proto=gomocup option.rule=4", "the game's"),
             ("gomoku", "proto=gomocup option.timeout_turn=4", "movetime"),
             ("othello", "proto=uci", "othello"),
+            ("othello", "proto=gtp tc=40/60", "period"),
+            ("generic:go", "proto=gtp", "proto=ugi"),
             ("connect:w=8", "proto=uci", "UCI_Variant"),
             ("connect", "proto=ugi depth=2 nodes=5", "one limit"),
         ] {

@@ -59,7 +59,7 @@ impl<'a> NBoard<'a> {
         let Some(tc) = self.config.limits.tc.filter(|_| !self.reads_fractions) else {
             return Ok(None);
         };
-        if tc.base_ms < 1000 {
+        if tc.start_ms() < 1000 {
             let why = format!("cannot be told tc={tc}, since NBoard's clocks count whole seconds");
             return Err(Failure::Fault(Reason::Crash, why));
         }
@@ -136,7 +136,7 @@ impl Dialect for NBoard<'_> {
             })?;
         let (score, depth) = progress.conclude(discs.and_then(score));
         (turn.on_thought)(Thought { score, depth, line: "" });
-        Ok(Answer { word, elapsed: engine.answer_time(), score, depth })
+        Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: None })
     }
 }
 

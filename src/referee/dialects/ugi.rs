@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::{Dialect, Setting};
+use super::{Dialect, Setting, queries};
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::record::{Reason, Score};
@@ -11,7 +11,7 @@ use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine,
 use crate::protocol::uci;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, Thought, Turn};
+use crate::referee::game::{Answer, MoveList, Thought, Turn};
 use crate::referee::process::connection::Connection;
 use crate::text::printable;
 
@@ -49,11 +49,13 @@ struct Progress {
     depth: Option<u32>,
     /// The last score that was no bound, with its own depth.
     exact: Option<(Score, Option<u32>)>,
+    nodes: Option<u64>,
 }
 
 impl Progress {
     fn note(&mut self, info: &Info, flavor: Flavor) {
         self.depth = info.depth.or(self.depth);
+        self.nodes = info.nodes.or(self.nodes);
         if let Some(score) = info.score.filter(|_| info.bound.is_none()) {
             self.exact = Some((Score::from_info(score, flavor), self.depth));
         }
@@ -74,6 +76,20 @@ impl<'a> Ugi<'a> {
             Proto::Ugi => (Flavor::Ugi, choose("Game", Some(game.spec()))),
             _ => (Flavor::Ugi, None),
         };
+        Self::with(config, flavor, game_option)
+    }
+
+    /// Plain UGI, for the generic game of this name.
+    pub fn generic(config: &'a EngineConfig, name: Option<&str>) -> Self {
+        let game = config.option("Game").or(name).map(|name| ("Game", name.to_owned()));
+        Self::with(config, Flavor::Ugi, game)
+    }
+
+    fn with(
+        config: &'a EngineConfig,
+        flavor: Flavor,
+        game_option: Option<(&'static str, String)>,
+    ) -> Self {
         Self {
             config,
             flavor,
@@ -144,6 +160,48 @@ impl<'a> Ugi<'a> {
         game.map_or(Ok(()), |game| engine.send(game.command()))
     }
 
+    fn send_seed(&self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {
+        if let Some((name, seeds)) = &self.seeds {
+            let seed = seeds.start() + i128::from(seed) % (seeds.end() - seeds.start() + 1);
+            // The user's own seed is sent again too, so that no game depends on those before it.
+            let seed = self.config.option("Seed").map_or_else(|| seed.to_string(), str::to_owned);
+            engine.send(Command::SetOption { name, value: Some(&seed) })?;
+        }
+        Ok(())
+    }
+
+    /// Asks for a move in the position that has been set.
+    fn search(&self, engine: &mut Connection, turn: &Turn<()>) -> Result<Answer, Failure> {
+        let limits = &self.config.limits;
+        engine.send(Go {
+            flavor: self.flavor,
+            time: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].left())),
+            increment: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].increment)),
+            moves_to_go: turn.clocks.and_then(|clocks| clocks[turn.side.index()].moves_to_go),
+            movetime: limits.movetime(),
+            depth: limits.depth,
+            nodes: limits.nodes,
+            ..Go::default()
+        })?;
+        let mut progress = Progress::default();
+        let word = engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
+            Reply::BestMove(word) => Some(word.to_owned()),
+            Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
+                progress.note(&info, self.flavor);
+                let (score, depth) = progress.score_and_depth();
+                (turn.on_thought)(Thought { score, depth, line: info.pv });
+                None
+            }
+            _ => None,
+        })?;
+        let (score, depth) = progress.score_and_depth();
+        let word = match self.flavor {
+            Flavor::Ugi => word,
+            Flavor::Uci => uci::landing_square(&word).to_owned(),
+        };
+        Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: progress.nodes })
+    }
+
     fn spell_new_moves(&mut self, history: &History) {
         for ply in &history.plies()[self.spelled..] {
             if !self.moves.is_empty() {
@@ -159,7 +217,7 @@ impl<'a> Ugi<'a> {
 }
 
 /// Waits for the engine to catch up. Returns the first error that it reported on the way.
-fn synchronize(engine: &mut Connection) -> Result<Option<String>, Failure> {
+pub(super) fn synchronize(engine: &mut Connection) -> Result<Option<String>, Failure> {
     let mut complaint = None;
     engine.send(Command::IsReady)?;
     engine.expect("readyok", None, |line| match Reply::parse(line)? {
@@ -216,12 +274,7 @@ impl Dialect for Ugi<'_> {
         });
         self.moves.clear();
         self.spelled = 0;
-        if let Some((name, seeds)) = &self.seeds {
-            let seed = seeds.start() + i128::from(seed) % (seeds.end() - seeds.start() + 1);
-            // The user's own seed is sent again too, so that no game depends on those before it.
-            let seed = self.config.option("Seed").map_or_else(|| seed.to_string(), str::to_owned);
-            engine.send(Command::SetOption { name, value: Some(&seed) })?;
-        }
+        self.send_seed(engine, seed)?;
         engine.send(match self.config.proto {
             Proto::Plyline => Command::NewGame(Some(opening.board().spec())),
             _ => Command::Restart(self.flavor),
@@ -238,32 +291,21 @@ impl Dialect for Ugi<'_> {
         if self.config.proto == Proto::Ugi {
             synchronize(engine)?;
         }
-        let limits = &self.config.limits;
-        engine.send(Go {
-            flavor: self.flavor,
-            time: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].left())),
-            increment: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].increment)),
-            movetime: limits.movetime(),
-            depth: limits.depth,
-            nodes: limits.nodes,
-            ..Go::default()
-        })?;
-        let mut progress = Progress::default();
-        let word = engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
-            Reply::BestMove(word) => Some(word.to_owned()),
-            Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
-                progress.note(&info, self.flavor);
-                let (score, depth) = progress.score_and_depth();
-                (turn.on_thought)(Thought { score, depth, line: info.pv });
-                None
-            }
-            _ => None,
-        })?;
-        let (score, depth) = progress.score_and_depth();
-        let word = match self.flavor {
-            Flavor::Ugi => word,
-            Flavor::Uci => uci::landing_square(&word).to_owned(),
-        };
-        Ok(Answer { word, elapsed: engine.answer_time(), score, depth })
+        self.search(engine, &turn.about(()))
+    }
+
+    fn start_generic_game(&mut self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {
+        self.send_seed(engine, seed)?;
+        engine.send(Command::Restart(self.flavor))?;
+        synchronize(engine).map(drop)
+    }
+
+    fn choose_generic(
+        &mut self,
+        engine: &mut Connection,
+        turn: &Turn<&MoveList>,
+    ) -> Result<Answer, Failure> {
+        queries::set_position(engine, turn.history)?;
+        self.search(engine, &turn.about(()))
     }
 }

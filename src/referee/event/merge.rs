@@ -12,7 +12,7 @@ use crate::referee::console::warn;
 use crate::referee::error::Error;
 use crate::referee::openings;
 use crate::referee::process::system;
-use crate::referee::report::{Outputs, Reports, Summary};
+use crate::referee::report::{Ending, Outputs, Reports, Summary};
 use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
 
@@ -42,7 +42,7 @@ pub fn report(
     if let Some(sprt) = stopping_rule.filter(|&sprt| Some(sprt) != settings.gates.sprt) {
         tally.played_under(sprt);
     }
-    let mut reports = Reports::new(outputs, &settings)?;
+    let mut reports = Reports::new(outputs, outputs.console(), &settings)?;
 
     // Taking the lowest index each time keeps few pairs waiting, and the PGN in order.
     let mut queue: BinaryHeap<_> = (0..parts.len()).map(|at| Reverse((0, at))).collect();
@@ -60,9 +60,9 @@ pub fn report(
 
     let gap = describe_gap(&parts, &tally).map(Error::Input);
     let extent = if gap.is_some() { Extent::Patchy } else { Extent::of(&tally) };
-    let summary = Summary::new(&settings, &tally, extent).with_error(gap.as_ref());
-    reports.finish(&summary, &tally.timeline, gap)?;
-    Ok(ExitCode::from(summary.exit_code()))
+    let (summary, written) =
+        Ending::new(Summary::new(&settings, &tally, extent), reports, gap).publish();
+    written.map(|()| ExitCode::from(summary.exit_code()))
 }
 
 impl Part {

@@ -1,6 +1,10 @@
 //! A match or a tournament: its settings, its order of play, and the threads that play it.
 
+mod ledger;
 pub mod merge;
-pub mod progress;
+mod progress;
+pub mod rating_list;
+pub mod roll_call;
 pub mod runner;
-pub mod schedule;
+mod schedule;
+mod table;

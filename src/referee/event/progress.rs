@@ -8,20 +8,25 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
 use crate::referee::console::Console;
-use crate::referee::report::{Summary, standings};
-use crate::referee::results::tally::{FaultReport, MAX_FAULTS_SHOWN, Tally};
+use crate::referee::report::{Summary, standings_so_far};
+use crate::referee::results::conduct::FaultReport;
+use crate::referee::results::tally::{MAX_FAULTS_SHOWN, Tally};
 use crate::referee::results::verdict::Extent;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 /// Short of a full line, or the `^C` that a terminal echoes would wrap and leave a stale one.
 const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
+/// The standings of a large tournament take a while to fit, and may have this share of the time.
+const MOST_SHARE: u32 = 50;
 
 pub struct Progress<'a> {
     settings: &'a Settings,
     console: Console,
     bar: Option<ProgressBar>,
     last_shown: Instant,
+    /// How long they took the last time.
+    cost: Duration,
     faults_shown: usize,
 }
 
@@ -40,7 +45,14 @@ impl<'a> Progress<'a> {
             bar.enable_steady_tick(BAR_INTERVAL);
             bar
         });
-        Self { settings, console, bar, last_shown: Instant::now(), faults_shown: 0 }
+        Self {
+            settings,
+            console,
+            bar,
+            last_shown: Instant::now(),
+            cost: Duration::ZERO,
+            faults_shown: 0,
+        }
     }
 
     /// Shows the game that `tally` has just counted.
@@ -49,22 +61,23 @@ impl<'a> Progress<'a> {
             self.show_fault(&report);
         }
         let (games, planned) = (tally.games(), self.settings.planned_games());
-        let results = || standings(&Summary::new(self.settings, tally, Extent::of(tally)));
-        let waited = self.last_shown.elapsed();
+        let results = || standings_so_far(&Summary::new(self.settings, tally, Extent::of(tally)));
+        let (waited, began) = (self.last_shown.elapsed(), Instant::now());
+        let is_too_soon = self.cost > BAR_INTERVAL / 10 && waited < self.cost * MOST_SHARE;
         if let Some(bar) = &self.bar {
             bar.set_position(games);
-            if waited < BAR_INTERVAL {
+            if waited < BAR_INTERVAL || is_too_soon {
                 return;
             }
             bar.set_message(results());
         } else {
             let is_milestone = games.is_multiple_of(2 * (planned / 20).max(5));
-            if games == planned || !(is_milestone || waited >= PLAIN_INTERVAL) {
+            if games == planned || is_too_soon || !(is_milestone || waited >= PLAIN_INTERVAL) {
                 return;
             }
             self.console.say(format_args!("Finished {games} of {planned} games\n{}", results()));
         }
-        self.last_shown = Instant::now();
+        (self.last_shown, self.cost) = (Instant::now(), began.elapsed());
     }
 
     /// Prints the first faults whole, and a line for each of the rest.

@@ -1,23 +1,30 @@
 //! Which game comes next. A game depends on its index alone, never on who plays it or when.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::formats::journal::settings::{Event, Settings, Shard};
-use crate::referee::game::history::History;
+use crate::referee::error::Failure;
+use crate::referee::game::MoveList;
 use crate::referee::halt::Halt;
-use crate::referee::openings::Sequence;
+use crate::referee::openings::{Drafts, Openings};
 use crate::referee::results::tally::Tally;
 
-/// One game to be played.
-pub struct Fixture {
-    pub index: u64,
-    /// The places on the command line of the first and the second player.
-    pub engines: [usize; 2],
-    pub opening: Arc<History>,
+/// An opening that the first table to need it completes.
+pub struct SharedOpening {
+    number: u64,
+    draft: MoveList,
+    completed: OnceLock<Option<MoveList>>,
+}
+
+impl SharedOpening {
+    /// `None` if the run is halted.
+    pub fn moves(&self, openings: &Openings, halt: &Halt) -> Option<&MoveList> {
+        self.completed.get_or_init(|| openings.complete(self.number, &self.draft, halt)).as_ref()
+    }
 }
 
 /// The games of a shard in the order of play: opening by opening, and for each, round by round.
-pub struct Schedule {
+pub struct Schedule<'a> {
     pairings: Vec<[usize; 2]>,
     /// The pairings' numbers, in the order of play.
     order: Vec<u64>,
@@ -25,15 +32,17 @@ pub struct Schedule {
     total_pairs: u64,
     /// How far play has got, in games of all shards.
     turn: u64,
-    openings: Sequence,
+    drafts: Drafts<'a>,
+    /// The drafts so far, if they are to come again once they have run out.
+    reusable: Option<Vec<MoveList>>,
     /// How many openings have been drawn, and the last of them.
     drawn: u64,
-    opening: Option<Arc<History>>,
+    opening: Option<Arc<SharedOpening>>,
     ran_out: bool,
 }
 
-impl Schedule {
-    pub fn new(settings: &Settings, openings: Sequence) -> Self {
+impl<'a> Schedule<'a> {
+    pub fn new(settings: &Settings, drafts: Drafts<'a>) -> Self {
         let pairings = settings.pairings();
         let mut order: Vec<u64> = (0..pairings.len() as u64).collect();
         if settings.event == Event::RoundRobin {
@@ -45,16 +54,25 @@ impl Schedule {
             share: settings.share(),
             total_pairs: settings.total_pairs(),
             turn: 0,
-            openings,
+            drafts: Box::new(drafts.fuse()),
+            reusable: (settings.event == Event::Tune).then(Vec::new),
             drawn: 0,
             opening: None,
             ran_out: false,
         }
     }
 
-    /// The index of the next game that `tally` lacks. Once its test has ended, only pairs begun
-    /// are completed.
-    pub fn next_index(&mut self, tally: &Tally) -> Option<u64> {
+    /// The indices of the next games for one table that `tally` lacks. Where engines take turns at
+    /// the tables that is a whole pair, so that they are started once for both games.
+    pub fn next_games(&mut self, tally: &Tally) -> Option<Vec<u64>> {
+        let index = self.next_index(tally)?;
+        let takes_both = self.pairings.len() > 1 && index % 2 == 0 && !tally.has(index + 1);
+        self.turn += u64::from(takes_both);
+        Some((index..=index + u64::from(takes_both)).collect())
+    }
+
+    /// Once the tally's test has ended, only pairs begun are completed.
+    fn next_index(&mut self, tally: &Tally) -> Option<u64> {
         let per_opening = self.order.len() as u64;
         while self.turn / 2 < self.total_pairs && !self.ran_out {
             let (slot, game) = (self.turn / 2, self.turn % 2);
@@ -72,21 +90,39 @@ impl Schedule {
         None
     }
 
-    /// The game that `next_index` has just given. Other shards' openings are drawn too, since each
-    /// depends on all those before it.
-    pub fn fixture(&mut self, index: u64, halt: &Halt) -> Option<Fixture> {
-        let per_opening = self.pairings.len() as u64;
-        while self.drawn <= index / 2 / per_opening && !halt.is_set() {
-            let Some(opening) = self.openings.next() else {
+    /// The places on the command line of the first and the second player of game `index`.
+    pub fn players(&self, index: u64) -> [usize; 2] {
+        let [host, guest] = self.pairings[(index / 2 % self.pairings.len() as u64) as usize];
+        if index % 2 == 1 { [guest, host] } else { [host, guest] }
+    }
+
+    /// The opening of the games that `next_games` has just given, unless they have run out. Other
+    /// shards' drafts are drawn too, since each depends on all those before it.
+    pub fn opening(
+        &mut self,
+        index: u64,
+        halt: &Halt,
+    ) -> Result<Option<Arc<SharedOpening>>, Failure> {
+        while self.drawn <= index / 2 / self.pairings.len() as u64 && !halt.is_set() {
+            let Some(draft) = self.next_draft()? else {
                 self.ran_out = !halt.is_set();
-                return None;
+                return Ok(None);
             };
-            self.opening = Some(Arc::new(opening));
+            let (number, completed) = (self.drawn, OnceLock::new());
+            self.opening = Some(Arc::new(SharedOpening { number, draft, completed }));
             self.drawn += 1;
         }
-        let [host, guest] = self.pairings[(index / 2 % per_opening) as usize];
-        let engines = if index % 2 == 1 { [guest, host] } else { [host, guest] };
-        Some(Fixture { index, engines, opening: self.opening.clone().filter(|_| !halt.is_set())? })
+        Ok(self.opening.clone().filter(|_| !halt.is_set()))
+    }
+
+    fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
+        /// More are not kept, since a set as large is seldom played to its end.
+        const MOST_REUSED: usize = 100_000;
+        let fresh = self.drafts.next().transpose()?;
+        let Some(earlier) = &mut self.reusable else { return Ok(fresh) };
+        earlier.extend(fresh.clone().filter(|_| earlier.len() < MOST_REUSED));
+        Ok(fresh
+            .or_else(|| Some(earlier[(self.drawn as usize).checked_rem(earlier.len())?].clone())))
     }
 
     /// How many openings there were, if the schedule wanted more.

@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::Openings;
+use super::OpeningPlan;
 use crate::api::Board;
-use crate::formats::Source;
+use crate::formats::{Problems, Record, Source};
 use crate::referee::console::warn;
 use crate::referee::error::Error;
+use crate::referee::game::MoveList;
 use crate::referee::game::history::History;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;
 
-const MAX_ERRORS_SHOWN: usize = 20;
+pub struct Book {
+    start: Board,
+    stored: Vec<Stored>,
+}
 
 /// An opening in little memory, since files hold millions.
 struct Stored {
@@ -20,67 +24,76 @@ struct Stored {
     moves: Box<[Move]>,
 }
 
-pub fn read(path: &Path, start: &Board) -> Result<Openings, Error> {
-    let source = Source::open(path).map_err(Error::input)?;
-    let (mut stored, mut errors) = (Vec::new(), Vec::new());
-    let mut first_lines = HashMap::new();
-    let mut first_repeat = None;
-    for record in source.records(start) {
-        match record {
-            Err(error) => errors.push(error.to_string()),
-            Ok(record) if record.board.outcome().is_some() => {
-                let place = format!("{}:{}", source.name(), record.line);
-                errors.push(format!("{place}: the game is already over, so it is no opening"));
-            }
-            Ok(record) => {
-                if let Some(earlier) = first_lines.insert(record.board.canonical_key(), record.line)
-                {
-                    first_repeat.get_or_insert((record.line, earlier));
+impl Book {
+    pub fn read(path: &Path, start: &Board, plan: &OpeningPlan, seed: u64) -> Result<Self, Error> {
+        let source = Source::open(path).map_err(Error::input)?;
+        let (mut stored, mut problems) = (Vec::new(), Problems::default());
+        let mut first_lines = HashMap::new();
+        let mut first_repeat = None;
+        for record in source.records(start) {
+            match record.map(|record| cut(record, start, plan.plies)) {
+                Err(error) => problems.add(error),
+                Ok(Record { board, line, .. }) if board.outcome().is_some() => {
+                    let name = source.name();
+                    problems.add(format_args!(
+                        "{name}:{line}: the game is already over, so it is no opening"
+                    ));
                 }
-                stored.push(Stored { fen: record.fen.map(Box::from), moves: record.moves.into() });
+                Ok(Record { board, line, fen, moves, .. }) => {
+                    if let Some(earlier) = first_lines.insert(board.canonical_key(), line) {
+                        first_repeat.get_or_insert((line, earlier));
+                    }
+                    stored.push(Stored { fen: fen.map(Box::from), moves: moves.into() });
+                }
             }
         }
-        if errors.len() == MAX_ERRORS_SHOWN {
-            errors.push("the rest of the file was not read".to_owned());
-            break;
+        problems.into_result().map_err(Error::Input)?;
+        if stored.is_empty() {
+            return Err(Error::Input(format!("{} holds no openings", source.name())));
+        }
+        if let Some((line, earlier)) = first_repeat {
+            warn(format_args!(
+                "{}:{line}: repeats the position of line {earlier}, up to symmetry; \
+                 {} of the {} openings are repeats, and all are played",
+                source.name(),
+                stored.len() - first_lines.len(),
+                stored.len(),
+            ));
+        }
+        plan.arrange(&mut stored, seed);
+        Ok(Self { start: start.clone(), stored })
+    }
+
+    pub fn has_fens(&self) -> bool {
+        self.stored.iter().any(|opening| opening.fen.is_some())
+    }
+
+    pub fn openings(&self) -> impl Iterator<Item = MoveList> + Send {
+        self.stored.iter().map(|Stored { fen, moves }| MoveList {
+            fen: fen.as_deref().map(str::to_owned),
+            moves: self.start.format_moves(moves),
+        })
+    }
+}
+
+fn cut(mut record: Record, start: &Board, plies: Option<usize>) -> Record {
+    if let Some(plies) = plies.filter(|&plies| plies < record.moves.len()) {
+        record.moves.truncate(plies);
+        // The reader has checked the fen.
+        if let Ok(history) = History::replay(start, record.fen.clone(), &record.moves) {
+            record.board = history.board().clone();
         }
     }
-    if stored.is_empty() && errors.is_empty() {
-        errors.push(format!("{} holds no openings", source.name()));
-    }
-    if !errors.is_empty() {
-        return Err(Error::Input(errors.join("\n")));
-    }
-    if let Some((line, earlier)) = first_repeat {
-        warn(format_args!(
-            "{}:{line}: repeats the position of line {earlier}, up to symmetry; \
-             {} of the {} openings are repeats, and all are played",
-            source.name(),
-            stored.len() - first_lines.len(),
-            stored.len(),
-        ));
-    }
-    let start = start.clone();
-    Ok(Openings {
-        identity: format!("file:{}:{:016x}", stored.len(), digest(&stored, &start)),
-        have_fens: stored.iter().any(|opening| opening.fen.is_some()),
-        sequence: Box::new(stored.into_iter().map_while(move |opening| opening.replay(&start))),
-    })
+    record
 }
 
-impl Stored {
-    /// Never `None`, as the reader has checked the fen.
-    fn replay(self, start: &Board) -> Option<History> {
-        History::replay(start, self.fen.map(String::from), &self.moves).ok()
-    }
-}
-
-/// A hash of the openings in their plain form, the same on every machine and in every release.
-fn digest(openings: &[Stored], game: &Board) -> u64 {
+/// The count of the openings and a hash of them, the same on every machine and in every release.
+pub fn identity(openings: impl Iterator<Item = MoveList>) -> String {
     let absorb =
         |hash, word: &str| word.bytes().chain([b' ']).map(u64::from).fold(hash, derive_seed);
-    openings.iter().fold(0, |hash, opening| {
-        let hash = absorb(hash, opening.fen.as_deref().unwrap_or("startpos"));
-        opening.moves.iter().fold(hash, |hash, &mv| absorb(hash, &game.format_move(mv)))
-    })
+    let (count, digest) = openings.fold((0, 0), |(count, hash), MoveList { fen, moves }| {
+        let hash = absorb(hash, fen.as_deref().unwrap_or("startpos"));
+        (count + 1u64, moves.iter().fold(hash, |hash, word| absorb(hash, word)))
+    });
+    format!("file:{count}:{digest:016x}")
 }

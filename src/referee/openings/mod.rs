@@ -1,77 +1,147 @@
 //! Where each pair of games begins.
 
+mod arbitrated;
+mod balanced;
 mod file;
+mod plan;
 mod random;
+mod solved;
+mod tactics;
 
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::sync::Arc;
-
+use balanced::Leveller;
+pub use balanced::is_small_and_drawn;
+pub use plan::{OpeningChoice, OpeningPlan};
 use random::RandomOpenings;
 pub use random::random_move;
 
-use super::error::Error;
-use super::game::history::History;
+use super::error::{Error, Failure};
+use super::game::MoveList;
 use super::halt::Halt;
+use super::process::connection::Context;
 use super::results::tally::Tally;
 use super::results::verdict::Extent;
 use crate::api::Board;
-use crate::formats::journal::settings::{Settings, Shard};
-use crate::rules::MAX_MOVES;
-use crate::text::number;
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::settings::{Event, Settings, Shard};
 
-/// The value of `--openings`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum OpeningChoice {
-    /// Random, with as many moves as suit the game.
-    #[default]
-    Default,
-    Random(usize),
-    /// Every pair plays from the start position.
-    None,
-    File(PathBuf),
-}
+/// Drafts of openings in order. Drawing one may take a while, so it ends early if its run is halted.
+pub type Drafts<'a> = Box<dyn Iterator<Item = Result<MoveList, Failure>> + Send + 'a>;
 
-/// Openings in order. Drawing one may take a while, so it ends early if its run is halted.
-pub type Sequence = Box<dyn Iterator<Item = History> + Send>;
-
-/// A run's openings, in order. The same choice and seed give the same ones.
+/// A run's openings. The same plan and seed give the same ones.
+///
+/// Each draft depends on all those before it, and so must be cheap. What is costly is left to
+/// [`Self::complete`], which a shard calls for its own openings alone.
 pub struct Openings {
     /// What stands for them in a journal's settings.
     pub identity: String,
     pub have_fens: bool,
-    pub sequence: Sequence,
+    seed: u64,
+    source: Source,
 }
 
-impl OpeningChoice {
-    pub fn file(&self) -> Option<&Path> {
-        if let Self::File(path) = self { Some(path) } else { None }
-    }
+enum Source {
+    Start,
+    File(file::Book),
+    /// Of so many plies, or of as many as suit the game.
+    Random(Board, Option<usize>),
+    Balanced(Box<Leveller>),
+    /// The lines of a file, for a generic game.
+    Lines(GameSpec, arbitrated::Lines),
+    /// Random moves among those that an arbiter lists.
+    Listed(GameSpec, Option<usize>),
+}
 
-    /// Checks a file whole, and that there is at least one opening.
-    pub fn open(&self, start: &Board, seed: u64, halt: &Arc<Halt>) -> Result<Openings, Error> {
-        let from_start =
-            |identity: String, sequence| Openings { identity, have_fens: false, sequence };
-        let (identity, openings) = match self {
-            Self::File(path) => return file::read(path, start),
-            Self::None => {
-                let start = History::new(start.clone(), None);
-                return Ok(from_start("none".to_owned(), Box::new(std::iter::repeat(start))));
+impl Openings {
+    /// Reads a file whole, and checks it.
+    pub fn new(plan: &OpeningPlan, game: &GameSpec, seed: u64) -> Result<Self, Error> {
+        let plies = plan.length()?;
+        let named = |kind: &str| plies.map(|plies| format!("{kind}:{plies}"));
+        let random = || named("random").unwrap_or_else(|| "default".to_owned());
+        let (identity, source) = match (&plan.choice, game) {
+            (OpeningChoice::None, _) => ("none".to_owned(), Source::Start),
+            (OpeningChoice::File(path), GameSpec::Known(start)) => {
+                let book = file::Book::read(path, start, plan, seed)?;
+                (file::identity(book.openings()), Source::File(book))
             }
-            Self::Default => ("default".to_owned(), RandomOpenings::to_suit(start, seed)),
-            Self::Random(plies) => {
-                (format!("random:{plies}"), RandomOpenings::of_length(start, *plies, seed))
+            (OpeningChoice::File(path), _) => {
+                let lines = arbitrated::Lines::read(path, plan, seed)?;
+                (file::identity(lines.openings(false)), Source::Lines(game.clone(), lines))
+            }
+            (OpeningChoice::Random(_), GameSpec::Known(start)) => {
+                (random(), Source::Random(start.clone(), plies))
+            }
+            (OpeningChoice::Random(_), _) => (random(), Source::Listed(game.clone(), plies)),
+            (OpeningChoice::Balanced(_), _) => {
+                let start = game.required_board("--openings balanced").map_err(Error::Input)?;
+                let identity = named("balanced").unwrap_or_else(|| "balanced".to_owned());
+                (identity, Source::Balanced(Box::new(Leveller::new(start, plies, seed)?)))
             }
         };
-        let mut openings = openings.until(halt).peekable();
-        if openings.peek().is_none() && !halt.is_set() {
-            return Err(Error::Input(format!(
-                "--openings {identity}: every such opening of {} is over or decided by a short tactic; \
+        let have_fens = matches!(&source, Source::File(book) if book.has_fens());
+        Ok(Self { identity, have_fens, seed, source })
+    }
+
+    /// The drafts from the first on, of which there must be one unless the run is halted.
+    pub fn drafts<'a>(
+        &'a self,
+        arbiter: Option<&'a EngineConfig>,
+        context: Context<'a>,
+    ) -> Result<Drafts<'a>, Error> {
+        let mut drafts = match self.unchecked_drafts(arbiter, context).map_err(Failure::into_error)
+        {
+            Ok(drafts) => drafts,
+            Err(error) => return error.map_or_else(|| Ok(Box::new(std::iter::empty()) as _), Err),
+        };
+        match drafts.next() {
+            Some(Err(Failure::Fatal(error))) => Err(error),
+            None if !context.halt.is_set() => Err(Error::Input(format!(
+                "--openings {}: every such opening is over or decided by a short tactic; \
                  use fewer plies, a file, or --openings none",
-                start.spec()
-            )));
+                self.identity
+            ))),
+            first => Ok(Box::new(first.into_iter().chain(drafts))),
         }
-        Ok(from_start(identity, Box::new(openings)))
+    }
+
+    fn unchecked_drafts<'a>(
+        &'a self,
+        arbiter: Option<&'a EngineConfig>,
+        context: Context<'a>,
+    ) -> Result<Drafts<'a>, Failure> {
+        Ok(match &self.source {
+            Source::Start => Box::new(std::iter::repeat_with(|| Ok(MoveList::default()))),
+            Source::File(book) => Box::new(book.openings().map(Ok)),
+            Source::Random(start, plies) => {
+                let random = RandomOpenings::new(start, *plies, self.seed, context.halt);
+                Box::new(random.map(|history| Ok(MoveList::from(&history))))
+            }
+            Source::Balanced(leveller) => Box::new(leveller.drafts(context.halt).map(Ok)),
+            Source::Lines(game, lines) => {
+                let are_moves = lines.are_moves(game, arbiter, context)?;
+                Box::new(lines.openings(are_moves).map(Ok))
+            }
+            Source::Listed(game, plies) => {
+                arbitrated::random(game, arbiter, *plies, self.seed, context)?
+            }
+        })
+    }
+
+    /// The opening that draft `number` becomes, unless the run is halted first.
+    pub fn complete(&self, number: u64, draft: &MoveList, halt: &Halt) -> Option<MoveList> {
+        match &self.source {
+            Source::Balanced(leveller) => leveller.complete(number, draft, halt),
+            _ => Some(draft.clone()),
+        }
+    }
+
+    /// How many there are, if that is fewer than `most`. Those of a generic game come again.
+    pub fn count_below(&self, most: usize, halt: &Halt) -> Result<Option<usize>, Error> {
+        if matches!(self.source, Source::Listed(..)) {
+            return Ok(None);
+        }
+        let context = Context { halt, log: None, stall: std::time::Duration::ZERO };
+        Ok(Some(self.drafts(None, context)?.take(most).count()).filter(|&count| count < most))
     }
 }
 
@@ -79,8 +149,8 @@ impl OpeningChoice {
 /// pair of each shard. A journal does not record that, so they are drawn again.
 pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<(), Error> {
     let choice = settings.openings.parse().map_err(Error::Input)?;
-    let is_random = matches!(choice, OpeningChoice::Default | OpeningChoice::Random(_));
-    if !is_random || Extent::of(tally) == Extent::Whole {
+    let is_drawn = matches!(choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
+    if !is_drawn || settings.event == Event::Tune || Extent::of(tally) == Extent::Whole {
         return Ok(());
     }
     let pairs = tally.last_index().map_or(0, |index| index / 2 + 1);
@@ -90,24 +160,11 @@ pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<
     if wanted / share.count > tally.games() + 1000 {
         return Ok(());
     }
-    let openings = choice.open(&settings.start()?, settings.seed, &Arc::default())?;
-    let found = openings.sequence.take(wanted as usize).count() as u64;
-    if found < wanted && found * per_opening >= pairs {
+    let plan = OpeningPlan { choice, plies: None, shuffle: false };
+    let openings = Openings::new(&plan, &settings.game_spec()?, settings.seed)?;
+    let found = openings.count_below(wanted as usize, &Halt::default())?.map(|it| it as u64);
+    if let Some(found) = found.filter(|found| found * per_opening >= pairs) {
         tally.end_openings_at(found);
     }
     Ok(())
-}
-
-impl FromStr for OpeningChoice {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let lower_case = text.to_ascii_lowercase();
-        Ok(match (lower_case.as_str(), lower_case.strip_prefix("random:")) {
-            ("none", _) => Self::None,
-            ("default" | "random", _) => Self::Default,
-            (_, Some(plies)) => Self::Random(number(plies, 0..=MAX_MOVES)?),
-            _ => Self::File(text.into()),
-        })
-    }
 }

@@ -1,90 +1,73 @@
 //! Random openings: distinct up to symmetry, unfinished, and not decided by a short tactic.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::Arc;
 
 use rand::RngExt;
 
+use super::tactics::Tactics;
 use crate::api::Board;
 use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
+use crate::rules::Move;
 use crate::rules::random::{Rng, seeded};
-use crate::rules::{Move, Outcome};
 
-/// An opening is decided if either side can force a win in this many plies.
-const TACTIC_PLIES: u32 = 4;
 /// Default openings are just long enough to be played in this many ways.
-const WANTED_LINES: f64 = 100_000.0;
+pub const WANTED_LINES: f64 = 100_000.0;
 /// Failed tries in a row after which a length is spent, if it is the last and if it is not.
 const LAST_PATIENCE: u32 = 20_000;
 const PATIENCE: u32 = 256;
 /// Positions searched since the last find, after which a length is spent whatever the tries.
 const MAX_FRUITLESS_NODES: u64 = 20_000_000;
 
-pub struct RandomOpenings {
+pub struct RandomOpenings<'a> {
     start: Board,
     rng: Rng,
     /// The numbers of plies still to draw from; the first is in use.
     lengths: VecDeque<usize>,
     /// Every position that has been given or rejected.
     seen: HashSet<u64>,
-    halt: Arc<Halt>,
+    halt: &'a Halt,
 }
 
-impl RandomOpenings {
-    pub fn of_length(start: &Board, plies: usize, seed: u64) -> Self {
-        Self {
-            start: start.clone(),
-            rng: seeded(seed),
-            lengths: [plies].into(),
-            seen: HashSet::new(),
-            halt: Arc::default(),
-        }
+impl<'a> RandomOpenings<'a> {
+    /// With no `plies`, it begins at the length that suits the game. As each is spent, it goes on
+    /// to longer ones up to twice that, and last to shorter ones. It gives up once `halt` is set.
+    pub fn new(start: &Board, plies: Option<usize>, seed: u64, halt: &'a Halt) -> Self {
+        let suitable = || {
+            let plies = suitable_length(start);
+            (plies..=2 * plies).chain((1..plies).rev()).collect()
+        };
+        let lengths = plies.map_or_else(suitable, |plies| [plies].into());
+        Self { start: start.clone(), rng: seeded(seed), lengths, seen: HashSet::new(), halt }
     }
 
-    /// Begins at the length that suits the game. As each is spent, goes on to longer ones up to
-    /// twice that, and last to shorter ones.
-    pub fn to_suit(start: &Board, seed: u64) -> Self {
-        let plies = suitable_length(start);
-        let lengths = (plies..=2 * plies).chain((1..plies).rev()).collect();
-        Self { lengths, ..Self::of_length(start, plies, seed) }
-    }
-
-    /// Gives up drawing once `halt` is set.
-    pub fn until(self, halt: &Arc<Halt>) -> Self {
-        Self { halt: Arc::clone(halt), ..self }
-    }
-
-    fn draw(&mut self, plies: usize, nodes: &mut u64) -> Option<History> {
+    fn draw(&mut self, plies: usize, tactics: &mut Tactics) -> Option<History> {
         let mut board = self.start.clone();
         let moves: Vec<Move> =
             (0..plies).map_while(|_| play_any(&mut board, &mut self.rng)).collect();
         let is_new = board.outcome().is_none() && self.seen.insert(board.canonical_key());
-        if !is_new
-            || wins_within(&board, TACTIC_PLIES, nodes)
-            || loses_within(&board, TACTIC_PLIES, nodes)
-        {
+        if !is_new || tactics.decide(&board) {
             return None;
         }
         History::replay(&self.start, None, &moves).ok()
     }
 }
 
-impl Iterator for RandomOpenings {
+impl Iterator for RandomOpenings<'_> {
     type Item = History;
 
     fn next(&mut self) -> Option<History> {
         loop {
             let plies = *self.lengths.front()?;
-            let mut nodes = 0;
+            let mut tactics = Tactics::new(self.halt);
             for _ in 0..if self.lengths.len() == 1 { LAST_PATIENCE } else { PATIENCE } {
-                if let Some(opening) = self.draw(plies, &mut nodes) {
+                if let Some(opening) = self.draw(plies, &mut tactics) {
                     return Some(opening);
                 }
                 if self.halt.is_set() {
                     return None;
                 }
-                if nodes > MAX_FRUITLESS_NODES {
+                if tactics.nodes > MAX_FRUITLESS_NODES {
                     break;
                 }
             }
@@ -99,13 +82,13 @@ pub fn random_move(board: &Board, rng: &mut Rng) -> Option<Move> {
     moves.get(rng.random_range(0..moves.len().max(1) as u32) as usize).copied()
 }
 
-fn play_any(board: &mut Board, rng: &mut Rng) -> Option<Move> {
+pub fn play_any(board: &mut Board, rng: &mut Rng) -> Option<Move> {
     random_move(board, rng).inspect(|&mv| board.make(mv))
 }
 
 /// The fewest plies that give enough lines of play, but no more than a third of a game.
 /// Both are measured on random games, so that this module need know no game.
-fn suitable_length(start: &Board) -> usize {
+pub fn suitable_length(start: &Board) -> usize {
     const SAMPLES: usize = 64;
     let mut rng = seeded(0);
     // The sum over the samples of the product of the choices so far, by ply (Knuth's estimate).
@@ -126,41 +109,11 @@ fn suitable_length(start: &Board) -> usize {
     enough.min(total_plies / SAMPLES / 3).max(1)
 }
 
-/// The position after `mv`, which is counted in `nodes`.
-fn after(board: &Board, mv: Move, nodes: &mut u64) -> Board {
-    let mut next = board.clone();
-    next.make(mv);
-    *nodes += 1;
-    next
-}
-
-/// Whether the mover, in a game that is not over, can force a win within `plies`.
-fn wins_within(board: &Board, plies: u32, nodes: &mut u64) -> bool {
-    let win = Some(Outcome::Win(board.side()));
-    let moves = board.moves();
-    // Looking for a win at once first keeps the refutation of a careless defence cheap.
-    moves.iter().any(|&mv| after(board, mv, nodes).outcome() == win)
-        || plies > 2
-            && moves.iter().any(|&mv| {
-                let next = after(board, mv, nodes);
-                next.outcome().is_none() && loses_within(&next, plies - 1, nodes)
-            })
-}
-
-/// Whether the mover, in a game that is not over, loses within `plies` whatever it plays.
-fn loses_within(board: &Board, plies: u32, nodes: &mut u64) -> bool {
-    board.moves().into_iter().all(|mv| {
-        let next = after(board, mv, nodes);
-        match next.outcome() {
-            Some(outcome) => outcome == Outcome::Win(next.side()),
-            None => wins_within(&next, plies - 1, nodes),
-        }
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::referee::game::MoveList;
+    use crate::rules::Outcome;
 
     fn board(game: &str) -> Board {
         Board::new(game).unwrap()
@@ -177,10 +130,11 @@ mod tests {
                 }
             }
             None if plies > 0 => {
-                let values = board
-                    .moves()
-                    .into_iter()
-                    .map(|mv| -value(&after(board, mv, &mut 0), plies - 1));
+                let values = board.moves().into_iter().map(|mv| {
+                    let mut next = board.clone();
+                    next.make(mv);
+                    -value(&next, plies - 1)
+                });
                 values.max().unwrap()
             }
             _ => 0,
@@ -194,7 +148,7 @@ mod tests {
             [("ttt", 1, 3), ("ttt", 2, 12), ("othello", 1, 1), ("othello", 2, 3), ("ttt", 9, 0)]
         {
             assert_eq!(
-                RandomOpenings::of_length(&board(game), plies, 5).count(),
+                RandomOpenings::new(&board(game), Some(plies), 5, &Halt::default()).count(),
                 count,
                 "{game} {plies}"
             );
@@ -205,12 +159,35 @@ mod tests {
     fn default_openings_are_distinct_and_hold_no_short_tactic() {
         for game in ["tictactoe", "connect", "othello", "isolation:w=5,h=5"] {
             let openings: Vec<History> =
-                RandomOpenings::to_suit(&board(game), 9).take(50).collect();
+                RandomOpenings::new(&board(game), None, 9, &Halt::default()).take(50).collect();
             let keys: HashSet<u64> = openings.iter().map(|it| it.board().canonical_key()).collect();
             assert_eq!(keys.len(), 50, "{game}");
             for opening in &openings {
                 assert_eq!((opening.board().outcome(), value(opening.board(), 4)), (None, 0));
             }
+        }
+    }
+
+    /// A journal names its openings by their seed, so these may never change.
+    #[test]
+    fn a_seed_gives_the_openings_of_the_first_release() {
+        for (game, first, three_hundredth) in [
+            ("othello", "e6 f6 d3 d6 f5 c4 g7 f4", Some("d3 e3 f2 e2 d2 c5 f3 g2")),
+            ("connect", "6 6 1 6 2 5", Some("7 4 6 2 6 4")),
+            ("isolation", "d8 h7 c6 j8", Some("a5 c5 c6 a6")),
+            ("quarto", ":c d3:f b1:7", Some(":4 d2:f d3:2 c4:1")),
+            ("gomoku", "m3 l3 b8", Some("g14 m5 l6")),
+            ("tictactoe", "c2 b3", None),
+        ] {
+            let halt = Halt::default();
+            let openings = RandomOpenings::new(&board(game), None, 1, &halt).take(300);
+            let openings: Vec<String> =
+                openings.map(|it| MoveList::from(&it).moves.join(" ")).collect();
+            assert_eq!(
+                (&*openings[0], openings.get(299).map(String::as_str)),
+                (first, three_hundredth)
+            );
+            assert_eq!(openings.len(), if three_hundredth.is_some() { 300 } else { 63 });
         }
     }
 

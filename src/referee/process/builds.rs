@@ -34,14 +34,18 @@ pub fn checksum(engine: &EngineConfig) -> String {
     format!("{:08x}", hasher.finalize())
 }
 
-fn is_code(path: &Path) -> bool {
+pub(super) fn is_script(path: &Path) -> bool {
     const SCRIPTS: [&str; 12] =
         ["py", "js", "mjs", "ts", "jar", "rb", "pl", "lua", "sh", "jl", "dll", "exe"];
+    path.extension().is_some_and(|extension| SCRIPTS.iter().any(|script| extension == *script))
+}
+
+fn is_code(path: &Path) -> bool {
     #[cfg(unix)]
     if path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0) {
         return true;
     }
-    path.extension().is_some_and(|extension| SCRIPTS.iter().any(|script| extension == *script))
+    is_script(path)
 }
 
 fn absorb(hasher: &mut crc32fast::Hasher, path: &Path) -> io::Result<()> {

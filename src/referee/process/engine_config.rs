@@ -1,33 +1,53 @@
 //! From the words of `--engine` and `--each` to an engine's settings, and from those to a process.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::ValueEnum;
 
+use super::names::give_names;
 use crate::formats::journal::engine::{EngineConfig, Limits, Proto};
+use crate::formats::journal::settings::MAX_ENGINES;
 use crate::referee::error::Error;
 use crate::text::{MAX_MILLIS, number, setting};
 
 const DEFAULT_MOVETIME_MS: u64 = 100;
 const MAX_DEPTH: u32 = 10_000;
-const SETTINGS: &str = "name, dir, proto, movetime, tc, depth, nodes, max-faults or option.NAME";
+const MAX_MEMORY_MIB: u64 = 1 << 24;
+const SETTINGS: &str = "name, dir, proto, movetime, tc, depth, nodes, margin, restart, memory, max-faults or option.NAME";
 
 impl EngineConfig {
     /// Reads the words of each `--engine`, on top of those of `--each`, and names every engine.
     pub fn parse_all(engines: &[Vec<String>], each: &[String]) -> Result<Vec<Self>, Error> {
-        let mut shared = Self::default();
-        for word in each {
-            shared.apply(word).map_err(|why| Error::Input(format!("--each {word:?}: {why}")))?;
+        if engines.len() > MAX_ENGINES {
+            let count = engines.len();
+            return Err(Error::Input(format!(
+                "an event has at most {MAX_ENGINES} engines, not {count}"
+            )));
         }
-        let mut configs: Vec<Self> =
-            engines.iter().map(|words| shared.clone().complete(words)).collect::<Result<_, _>>()?;
+        let shared = Self::default().with_each(each)?;
+        let mut configs: Vec<Self> = engines
+            .iter()
+            .map(|words| shared.clone().complete("--engine", words))
+            .collect::<Result<_, _>>()?;
         give_names(&mut configs)?;
         Ok(configs)
     }
 
-    fn complete(mut self, words: &[String]) -> Result<Self, Error> {
+    /// Reads the words of `--arbiter`.
+    pub fn arbiter(words: &[String]) -> Result<Self, Error> {
+        Self { name: "arbiter".to_owned(), ..Self::default() }.complete("--arbiter", words)
+    }
+
+    /// Applies the words of `--each`.
+    pub fn with_each(mut self, each: &[String]) -> Result<Self, Error> {
+        for word in each {
+            self.apply(word).map_err(|why| Error::Input(format!("--each {word:?}: {why}")))?;
+        }
+        Ok(self)
+    }
+
+    fn complete(mut self, flag: &str, words: &[String]) -> Result<Self, Error> {
         let is_command =
             |word: &str| setting(word).is_some_and(|it| it.0.eq_ignore_ascii_case("cmd"));
         let command_comes_first = !words.iter().any(|word| is_command(word));
@@ -37,10 +57,7 @@ impl EngineConfig {
             } else {
                 self.apply(word)
             };
-            applied.map_err(|why| Error::Input(format!("--engine {word:?}: {why}")))?;
-        }
-        if let Some(dir) = self.dir.as_ref().filter(|dir| !Path::new(dir).is_dir()) {
-            return Err(Error::Input(format!("dir={dir}: there is no such directory")));
+            applied.map_err(|why| Error::Input(format!("{flag} {word:?}: {why}")))?;
         }
         if self.limits == Limits::default() {
             self.limits.movetime_ms = Some(DEFAULT_MOVETIME_MS);
@@ -48,14 +65,15 @@ impl EngineConfig {
         Ok(self)
     }
 
-    fn set_command(&mut self, line: &str) -> Result<(), String> {
+    pub fn set_command(&mut self, line: &str) -> Result<(), String> {
         let words = shlex::split(line).ok_or("a quote in the command is not closed")?;
         self.command =
             Some(words).filter(|words| !words.is_empty()).ok_or("the command is empty")?;
         Ok(())
     }
 
-    fn apply(&mut self, word: &str) -> Result<(), String> {
+    /// Applies one setting.
+    pub fn apply(&mut self, word: &str) -> Result<(), String> {
         let (key, value) = setting(word).ok_or(
             "expected KEY=VALUE; a command with arguments goes in quotes, as in './engine --hash 16'",
         )?;
@@ -79,7 +97,16 @@ impl EngineConfig {
             "tc" => self.limits.tc = Some(value.parse()?),
             "depth" => self.limits.depth = Some(number(value, 0..=MAX_DEPTH)?),
             "nodes" => self.limits.nodes = Some(number(value, 0..=u64::MAX)?),
-            "max-faults" => self.max_faults = Some(number(value, 0..=u64::MAX)?),
+            "margin" => self.margin_ms = Some(number(value, 0..=MAX_MILLIS)?),
+            "memory" => self.memory_mib = Some(number(value, 1..=MAX_MEMORY_MIB)?),
+            "restart" => {
+                self.restart = match value.to_ascii_lowercase().as_str() {
+                    "on" | "true" => true,
+                    "off" | "false" => false,
+                    _ => return Err("expected on or off".to_owned()),
+                };
+            }
+            "max-faults" | "max_faults" => self.max_faults = Some(number(value, 0..=u64::MAX)?),
             other => match other.strip_prefix("option.").filter(|name| !name.trim().is_empty()) {
                 Some(name) => self.set_option(&key[key.len() - name.len()..], value),
                 None => return Err(format!("unknown setting (expected {SETTINGS})")),
@@ -115,26 +142,6 @@ impl EngineConfig {
         }
         process
     }
-}
-
-/// Names unnamed engines after their programs, adding their places where that would clash.
-fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
-    let wanted_name = |engine: &EngineConfig| match engine.name.as_str() {
-        "" => crate::text::printable(engine.command[0].rsplit('/').next().unwrap_or_default()),
-        name => name.to_owned(),
-    };
-    let wanted: Vec<String> = engines.iter().map(wanted_name).collect();
-    let mut taken = HashSet::new();
-    for (place, (engine, name)) in (1..).zip(engines.iter_mut().zip(&wanted)) {
-        if engine.name.is_empty() {
-            let clashes = wanted.iter().filter(|other| *other == name).count() > 1;
-            engine.name = if clashes { format!("{name}-{place}") } else { name.clone() };
-        }
-        if !taken.insert(engine.name.clone()) {
-            return Err(Error::Input(format!("two engines are named {:?}", engine.name)));
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -174,7 +181,9 @@ mod tests {
             "movetme=1",
             "movetime=-1",
             "movetime=1e99",
-            "tc=40/60",
+            "tc=40/",
+            "restart=maybe",
+            "memory=0",
             "tc=nan",
             "tc=0+0",
             "depth=x",

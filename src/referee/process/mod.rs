@@ -3,4 +3,6 @@
 pub mod builds;
 pub mod connection;
 pub mod engine_config;
+pub mod meter;
+mod names;
 pub mod system;

@@ -2,19 +2,27 @@
 
 use std::io::{self, Write};
 
-use super::kind::{Conclusion, Kind, Report};
+use serde::Serialize;
+
+use super::kind::{Kind, Report};
+use super::summary::Summary;
 
 pub const KIND: Kind = Kind {
     flag: "json",
     help: "Write the summary as JSON; with -, standard output holds it alone",
     begin: |_| Ok(Box::new(Json)),
+    write_regression: Some(|out, regression| write(out, regression)),
 };
 
 struct Json;
 
 impl Report for Json {
-    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut *out, conclusion.summary)?;
-        writeln!(out)
+    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+        write(out, summary)
     }
+}
+
+fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
 }

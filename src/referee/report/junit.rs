@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::kind::{Conclusion, Kind, Report};
+use super::kind::{Kind, Report};
+use super::regression::Regression;
 use super::summary::Summary;
 use super::text::{conclusion, fault_line, gate_lines, standings};
 use crate::stats::Verdict;
@@ -13,17 +14,38 @@ pub const KIND: Kind = Kind {
     flag: "junit",
     help: "Write the gates and faults as JUnit XML",
     begin: |_| Ok(Box::new(Junit)),
+    write_regression: Some(write_regression),
 };
 
 struct Junit;
 
 impl Report for Junit {
-    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()> {
-        write_suite(out, conclusion.summary)
+    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+        write_suites(out, [suite(summary)])
     }
 }
 
-fn write_suite(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+fn write_regression(out: &mut dyn Write, regression: &Regression) -> io::Result<()> {
+    let broken = regression.error.as_ref().map(|error| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_type("error").set_message(error);
+        let mut suite = TestSuite::new("regress");
+        suite.add_test_case(TestCase::new("run", status));
+        suite
+    });
+    write_suites(out, regression.games.iter().map(suite).chain(broken))
+}
+
+fn write_suites(
+    out: &mut dyn Write,
+    suites: impl IntoIterator<Item = TestSuite>,
+) -> io::Result<()> {
+    let mut report = quick_junit::Report::new("plyline-referee");
+    report.add_test_suites(suites);
+    report.serialize(out).map_err(io::Error::other)
+}
+
+fn suite(summary: &Summary) -> TestSuite {
     let names: Vec<&str> = summary.engines.iter().map(|engine| engine.name.as_str()).collect();
     let title = format!("{}: {}", summary.game, names.join(" vs "));
     let case = |name: &str, failure: Option<(&str, String)>, details: String| {
@@ -54,8 +76,5 @@ fn write_suite(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         suite.add_properties(engine.ms_per_move.map(property));
     }
     suite.set_system_out(conclusion(summary));
-
-    let mut report = quick_junit::Report::new("plyline-referee");
-    report.add_test_suite(suite);
-    report.serialize(out).map_err(io::Error::other)
+    suite
 }

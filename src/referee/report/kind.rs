@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::regression::Regression;
 use super::summary::Summary;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
-use crate::referee::results::timeline::Timeline;
+
+type WriteRegression = fn(&mut dyn Write, &Regression) -> io::Result<()>;
 
 /// A report that can be asked for.
 #[derive(Debug)]
@@ -15,6 +17,8 @@ pub struct Kind {
     pub help: &'static str,
     /// Called before play, so that what it needs is known to be there.
     pub begin: fn(&Settings) -> io::Result<Box<dyn Report>>,
+    /// Writes one file for all the matches of `regress`, if this kind can hold several.
+    pub write_regression: Option<WriteRegression>,
 }
 
 /// One report on one event, being made.
@@ -22,12 +26,5 @@ pub trait Report: Send {
     /// Hears of each game, in no fixed order. A failure waits for `write`, so that play goes on.
     fn add(&mut self, _record: &GameRecord) {}
 
-    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()>;
-}
-
-/// What an event came to.
-#[derive(Clone, Copy)]
-pub struct Conclusion<'a> {
-    pub summary: &'a Summary,
-    pub timeline: &'a Timeline,
+    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;
 }

@@ -1,13 +1,22 @@
 //! The sentences that every report carries: what is missing, withheld or in doubt.
 
+use super::ranking::is_rated;
+use super::summary::Results;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings};
-use crate::referee::results::tally::{EngineTally, Tally};
+use crate::referee::results::conduct::Conduct;
+use crate::referee::results::tally::{PairingTally, Tally};
 use crate::referee::results::verdict::Extent;
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
 
-pub fn notes(settings: &Settings, tally: &Tally, extent: Extent) -> Vec<String> {
+const MAX_PAIRINGS_NAMED: usize = 10;
+
+pub fn notes(settings: &Settings, tally: &Tally, extent: Extent, results: &Results) -> Vec<String> {
     let mut notes = repeats(settings, tally);
+    if !settings.skipped.is_empty() {
+        notes.push(format!("Left out, since they did not start: {}.", settings.skipped.join(", ")));
+    }
+    notes.extend(unconnected(results));
     notes.extend(shortfall(settings, tally, extent));
     notes.extend(small_sample(settings, tally));
     if let Some(test) = tally.test.as_ref().filter(|test| test.pairs != tally.pairings[0].pairs) {
@@ -24,6 +33,10 @@ pub fn notes(settings: &Settings, tally: &Tally, extent: Extent) -> Vec<String> 
             ));
         }
         notes.extend(pace(engine, played));
+        notes.extend(played.pondering().map(|share| {
+            let (name, percent) = (&engine.name, 100.0 * share);
+            format!("Warning: {name} computes on its opponent's time, using {percent:.0} % of a CPU while it waits.")
+        }));
     }
     if let Some(shard) = settings.shard {
         notes.push(format!("This is shard {shard}; gates are left to `report`."));
@@ -32,22 +45,45 @@ pub fn notes(settings: &Settings, tally: &Tally, extent: Extent) -> Vec<String> 
 }
 
 fn repeats(settings: &Settings, tally: &Tally) -> Vec<String> {
-    let repetitive = tally.pairings.iter().filter(|pairing| pairing.is_repetitive());
-    let notes = repetitive.map(|pairing| {
+    let is_repetitive =
+        |pairing: &&PairingTally| pairing.is_repetitive() && settings.event != Event::Tune;
+    let mut repetitive = tally.pairings.iter().filter(is_repetitive);
+    let notes = repetitive.by_ref().take(MAX_PAIRINGS_NAMED).map(|pairing| {
         let [engine, opponent] = pairing.engines.map(|place| &settings.engines[place].name);
         let pairs = pairing.pairs.pairs();
+        let consequence = match settings.event {
+            Event::Match => "Elo and any SPRT verdict are withheld",
+            _ if is_rated(pairing) => "the ratings count each of its pairs once",
+            _ => "its estimates are withheld, and the ratings leave it out",
+        };
         format!(
             "{} of the {pairs} pairs of {engine} vs {opponent} repeat an earlier pair move for move, \
-             so Elo and any SPRT verdict are withheld. Use more varied openings.",
+             so {consequence}. Use more varied openings.",
             pairs - pairing.distinct_pairs()
         )
     });
-    notes.collect()
+    let mut notes: Vec<String> = notes.collect();
+    let more = repetitive.count();
+    notes.extend((more > 0).then(|| format!("{more} more pairings repeat their pairs.")));
+    notes
+}
+
+fn unconnected(results: &Results) -> Option<String> {
+    let Results::Tournament { ranking, games: 1.., .. } = results else { return None };
+    let names = ranking.unconnected.join(", ");
+    let whom = ranking.anchor.as_ref().map_or("the others", |_| "the anchor");
+    (!names.is_empty())
+        .then(|| format!("No rated games connect these with {whom}, so they have no Elo: {names}."))
 }
 
 fn shortfall(settings: &Settings, tally: &Tally, extent: Extent) -> Option<String> {
     let (games, planned) = (tally.games(), settings.planned_games());
-    let event = if settings.event == Event::Match { "match" } else { "tournament" };
+    let event = match settings.event {
+        Event::Match => "match",
+        Event::RoundRobin | Event::Gauntlet => "tournament",
+        Event::Tune => "tuning run",
+        Event::RatingList => return None,
+    };
     let cause = match (extent, tally.openings()) {
         _ if games >= planned || tally.test_has_ended() => return None,
         (Extent::Whole, Some(count)) => {
@@ -62,6 +98,7 @@ fn small_sample(settings: &Settings, tally: &Tally) -> Option<String> {
     let most_pairs = tally.pairings.iter().map(|pairing| pairing.pairs.pairs()).max()?;
     let (least, unit) = match settings.event {
         Event::Match => (LEAST_PAIRS, "pairs"),
+        Event::Tune => return None,
         _ => (LEAST_OPENINGS as u64, "openings"),
     };
     (1..least).contains(&most_pairs).then(|| {
@@ -70,7 +107,7 @@ fn small_sample(settings: &Settings, tally: &Tally) -> Option<String> {
 }
 
 /// Warns of an engine whose mean time is far from its limit, as when it ignores the limit.
-fn pace(engine: &EngineConfig, played: &EngineTally) -> Option<String> {
+fn pace(engine: &EngineConfig, played: &Conduct) -> Option<String> {
     /// Starting a search and passing the lines take about this long.
     const SLACK_MS: f64 = 5.0;
     let EngineConfig { name, limits, .. } = engine;
@@ -79,7 +116,8 @@ fn pace(engine: &EngineConfig, played: &EngineTally) -> Option<String> {
     let is_slow = movetime.is_some_and(|limit| mean > 1.5 * limit + SLACK_MS);
 
     let share_of_clock = limits.tc.map(|tc| {
-        (tc.base_ms * played.games) as f64 / played.times.moves as f64 + tc.increment_ms as f64
+        let moves = played.times.moves as f64 / played.games as f64;
+        tc.base_ms as f64 / tc.moves.map_or(moves, f64::from).max(1.0) + tc.increment_ms as f64
     });
     let allowed = movetime.into_iter().chain(share_of_clock).reduce(f64::min)?;
     let needs_time = 2 * played.unsettled_times.moves > played.times.moves;

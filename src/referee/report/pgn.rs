@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
-use super::kind::{Conclusion, Kind, Report};
+use super::kind::{Kind, Report};
+use super::summary::Summary;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::pgn;
 
@@ -14,6 +15,7 @@ pub const KIND: Kind = Kind {
         let spool = Ok(BufWriter::new(tempfile::tempfile()?));
         Ok(Box::new(Pgn { game: settings.game.clone(), spool }))
     },
+    write_regression: None,
 };
 
 struct Pgn {
@@ -31,7 +33,7 @@ impl Report for Pgn {
         }
     }
 
-    fn write(self: Box<Self>, out: &mut dyn Write, _: Conclusion) -> io::Result<()> {
+    fn write(self: Box<Self>, out: &mut dyn Write, _: &Summary) -> io::Result<()> {
         let mut spool = self.spool?;
         spool.rewind()?;
         io::copy(spool.get_mut(), out).map(drop)

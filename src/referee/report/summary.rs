@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::notes::notes;
-use super::ranking::{RatingRow, rank};
+use super::ranking::{Anchor, Ranking};
+use super::tuning::Tuning;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings, Shard};
-use crate::referee::error::Error;
-use crate::referee::results::tally::{EngineTally, FaultReport, PairingTally, Tally};
+use crate::referee::results::conduct::{Conduct, FaultReport};
+use crate::referee::results::tally::{PairingTally, Tally};
 use crate::referee::results::verdict;
 use crate::referee::results::verdict::Extent;
 use crate::stats::{Estimate, Pentanomial, Sprt, Verdict, score};
@@ -30,19 +31,41 @@ pub struct Summary {
     pub llr: Option<f64>,
     /// The worst that any gate says; `None` without gates.
     pub verdict: Option<Verdict>,
+    /// Whether the engines played alike, which `--pass-identical` puts in place of the next two.
+    pub no_change: bool,
     pub sprt: Option<SprtGate>,
     pub min_score: Option<ScoreGate>,
+    pub slowdown: Option<SlowdownGate>,
+    pub audit: Option<AuditGate>,
     pub engines: Vec<EngineSummary>,
+    /// The entries that did not start.
+    pub skipped: Vec<String>,
     /// Why something is missing or withheld.
     pub notes: Vec<String>,
     pub fault_reports: Vec<FaultReport>,
+    /// A match's pairs as it went on.
+    #[serde(skip)]
+    pub timeline: Vec<Pentanomial>,
+    #[serde(skip)]
+    pub event: Event,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum Results {
     Match(PairingSummary),
-    Tournament { games: u64, ratings: Vec<RatingRow>, pairings: Vec<PairingSummary> },
+    Tournament {
+        games: u64,
+        #[serde(flatten)]
+        ranking: Ranking,
+        pairings: Vec<PairingSummary>,
+    },
+    Tuning {
+        games: u64,
+        params: Tuning,
+        #[serde(skip)]
+        pairing: PairingSummary,
+    },
 }
 
 /// The games between two engines, from the side of `engine`.
@@ -50,6 +73,9 @@ pub enum Results {
 pub struct PairingSummary {
     pub engine: String,
     pub opponent: String,
+    /// The places of those two among the settings' engines.
+    #[serde(skip)]
+    pub places: [usize; 2],
     pub games: u64,
     pub wins: u64,
     pub draws: u64,
@@ -84,6 +110,21 @@ pub struct ScoreGate {
     pub forfeits: u64,
 }
 
+/// How much more CPU time a move the first engine takes than the second, in per cent.
+#[derive(Debug, Serialize)]
+pub struct SlowdownGate {
+    pub allowed: f64,
+    pub found: Option<f64>,
+    pub verdict: Verdict,
+}
+
+/// The moves by which each engine threw away a win or a draw of a solved game.
+#[derive(Debug, Serialize)]
+pub struct AuditGate {
+    pub blunders: [u64; 2],
+    pub verdict: Verdict,
+}
+
 #[derive(Debug, Serialize)]
 pub struct EngineSummary {
     pub name: String,
@@ -93,12 +134,21 @@ pub struct EngineSummary {
     pub moves: u64,
     pub ms_per_move: Option<f64>,
     pub longest_move_ms: Option<f64>,
+    pub cpu_ms_per_move: Option<f64>,
+    pub peak_mib: Option<f64>,
 }
 
 impl Summary {
     pub fn new(settings: &Settings, tally: &Tally, extent: Extent) -> Self {
-        let mut pairings: Vec<_> =
-            tally.pairings.iter().map(|it| PairingSummary::new(settings, it)).collect();
+        Self::anchored(settings, tally, extent, None)
+    }
+
+    pub fn anchored(
+        settings: &Settings,
+        tally: &Tally,
+        extent: Extent,
+        anchor: Option<Anchor>,
+    ) -> Self {
         let engines: Vec<_> =
             settings.engines.iter().zip(&tally.engines).map(EngineSummary::new).collect();
         let (results, forfeits) = (&tally.pairings[0], engines.iter().map(|it| it.faults).sum());
@@ -115,40 +165,72 @@ impl Summary {
             verdict: extent.judge_score(required, results),
             forfeits,
         });
-        let verdicts =
-            [sprt.as_ref().map(|it| it.verdict), min_score.as_ref().map(|it| it.verdict)];
+        let slowdown =
+            settings.gates.max_slowdown.filter(|_| settings.shard.is_none()).map(|allowed| {
+                let found = tally.engines[0].slowdown_against(&tally.engines[1]);
+                SlowdownGate {
+                    allowed,
+                    found,
+                    verdict: extent.judge_slowdown(allowed, found, results),
+                }
+            });
+        let timeline = tally.timeline.until(results.pairs.pairs(), &results.pairs);
+        let results = Results::new(settings, tally, anchor);
         let shared_faults: u64 =
             engines.iter().filter(|it| it.max_faults.is_none()).map(|it| it.faults).sum();
-        Self {
+        let mut summary = Self {
             game: settings.game.clone(),
             seed: settings.seed,
             shard: settings.shard,
-            notes: notes(settings, tally, extent),
+            notes: notes(settings, tally, extent, &results),
             cut_short: extent != Extent::Whole,
             error: None,
-            results: match settings.event {
-                Event::Match => Results::Match(pairings.remove(0)),
-                _ => Results::Tournament {
-                    games: tally.games(),
-                    ratings: rank(settings, tally),
-                    pairings,
-                },
-            },
+            results,
             faults: forfeits,
             max_faults: settings.gates.max_faults,
             too_many_faults: shared_faults > settings.gates.max_faults
                 || engines.iter().any(|it| it.max_faults.is_some_and(|most| it.faults > most)),
             llr: tally.test.as_ref().and_then(|test| test.llr),
-            verdict: verdicts.into_iter().flatten().min(),
+            verdict: None,
+            no_change: extent != Extent::Patchy && tally.shows_no_change(),
             sprt,
             min_score,
+            slowdown,
+            audit: None,
             engines,
+            skipped: settings.skipped.clone(),
             fault_reports: tally.faults.values().cloned().collect(),
-        }
+            timeline: timeline.into_iter().map(|(_, pairs)| pairs).collect(),
+            event: settings.event,
+        };
+        summary.judge();
+        summary
     }
 
-    pub fn with_error(self, error: Option<&Error>) -> Self {
-        Self { error: error.map(Error::with_causes), ..self }
+    /// Fails a first engine that blunders, if the second does not: only then can more be asked.
+    pub fn add_audit(&mut self, blunders: [u64; 2]) {
+        let verdict =
+            if blunders[0] > 0 && blunders[1] == 0 { Verdict::Fail } else { Verdict::Pass };
+        self.audit = Some(AuditGate { blunders, verdict });
+        self.judge();
+    }
+
+    fn judge(&mut self) {
+        self.verdict = self
+            .strength()
+            .into_iter()
+            .chain(self.slowdown.as_ref().map(|gate| gate.verdict))
+            .min();
+    }
+
+    /// The worst that the gates on the first engine's play say.
+    pub fn strength(&self) -> Option<Verdict> {
+        let verdicts = [
+            self.sprt.as_ref().map(|gate| gate.verdict),
+            self.min_score.as_ref().map(|gate| gate.verdict),
+            self.audit.as_ref().map(|gate| gate.verdict),
+        ];
+        if self.no_change { Some(Verdict::Pass) } else { verdicts.into_iter().flatten().min() }
     }
 
     /// The games played in all.
@@ -159,13 +241,37 @@ impl Summary {
     /// Every two engines that met.
     pub fn pairings(&self) -> &[PairingSummary] {
         match &self.results {
-            Results::Match(pairing) => std::slice::from_ref(pairing),
+            Results::Match(pairing) | Results::Tuning { pairing, .. } => {
+                std::slice::from_ref(pairing)
+            }
             Results::Tournament { pairings, .. } => pairings,
         }
     }
 
     pub fn exit_code(&self) -> u8 {
         if self.too_many_faults { 4 } else { verdict::exit_code(self.verdict) }
+    }
+}
+
+impl Results {
+    fn new(settings: &Settings, tally: &Tally, anchor: Option<Anchor>) -> Self {
+        let (games, pairing) = (tally.games(), PairingSummary::new(settings, &tally.pairings[0]));
+        if let Some(tuner) = &tally.tuner {
+            return Self::Tuning { games, params: Tuning::of(tuner), pairing };
+        }
+        if !settings.event.is_tournament() {
+            return Self::Match(pairing);
+        }
+        let is_listed = |pairing: &&PairingTally| {
+            settings.event != Event::RatingList || pairing.games != [0; 3]
+        };
+        let pairings =
+            tally.pairings.iter().filter(is_listed).map(|it| PairingSummary::new(settings, it));
+        Self::Tournament {
+            games,
+            ranking: Ranking::new(settings, tally, anchor),
+            pairings: pairings.collect(),
+        }
     }
 }
 
@@ -176,6 +282,7 @@ impl PairingSummary {
         Self {
             engine,
             opponent,
+            places: tally.engines,
             games: wins + draws + losses,
             wins,
             draws,
@@ -200,7 +307,7 @@ impl PairingSummary {
 }
 
 impl EngineSummary {
-    fn new((config, tally): (&EngineConfig, &EngineTally)) -> Self {
+    fn new((config, tally): (&EngineConfig, &Conduct)) -> Self {
         Self {
             name: config.name.clone(),
             limits: config.limits.as_settings().join(" "),
@@ -209,6 +316,8 @@ impl EngineSummary {
             moves: tally.times.moves,
             ms_per_move: tally.times.mean_ms(),
             longest_move_ms: tally.times.longest_ms(),
+            cpu_ms_per_move: tally.cpu_ms_per_move(),
+            peak_mib: tally.peak_mib(),
         }
     }
 }

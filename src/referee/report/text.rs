@@ -1,16 +1,53 @@
 //! Results as text, laid out as fastchess users know them.
 
+use super::cross_table::{CrossTable, MAX_PRINTED};
 use super::ranking::RatingRow;
-use super::summary::{EngineSummary, PairingSummary, Results, Summary};
+use super::summary::{AuditGate, EngineSummary, PairingSummary, Results, Summary};
+use super::tuning::Tuning;
+use crate::formats::journal::settings::Event;
 use crate::stats::{Estimate, Sprt, Verdict};
 
 const RULE: &str = "--------------------------------------------------";
+/// A tournament of more pairings has its cross table alone, and no line for each.
+const MAX_PAIRING_LINES: usize = 10;
+/// The rows of a table that are shown while the event goes on.
+const ROWS_SO_FAR: usize = 10;
+const MAX_NAME_WIDTH: usize = 60;
 
-/// The results so far.
+pub const NO_CROSS_TABLE: &str = "The cross table is too wide to print; --csv and --html have it.";
+pub const RATING_COLUMNS: [&str; 10] =
+    ["Rank", "Name", "Elo", "+/-", "Games", "Score", "Wins", "Draws", "Losses", "Faults"];
+pub const ENGINE_COLUMNS: [&str; 8] = [
+    "Engine",
+    "Limits",
+    "Moves",
+    "ms a move",
+    "Longest, ms",
+    "CPU ms a move",
+    "Peak MiB",
+    "Faults",
+];
+
 pub fn standings(summary: &Summary) -> String {
+    standings_of_first(summary, usize::MAX)
+}
+
+/// The standings, short enough to be printed again and again.
+pub fn standings_so_far(summary: &Summary) -> String {
+    standings_of_first(summary, ROWS_SO_FAR)
+}
+
+fn standings_of_first(summary: &Summary, rows: usize) -> String {
     let mut lines = match &summary.results {
         Results::Match(pairing) => match_lines(summary, pairing),
-        Results::Tournament { ratings, .. } => rating_table(ratings),
+        Results::Tournament { ranking, .. } => columns(
+            RATING_COLUMNS.map(str::to_owned),
+            ranking.ratings.iter().take(rows).map(rating_row),
+            1,
+        ),
+        Results::Tuning { params, .. } => {
+            columns(Tuning::COLUMNS.map(str::to_owned), params.rows().take(rows), 0)
+        }
     };
     lines.extend(summary.sprt.as_ref().map(|gate| llr_line(&gate.sprt, summary.llr)));
     format!("{RULE}\n{}\n{RULE}", lines.join("\n"))
@@ -20,7 +57,8 @@ pub fn standings(summary: &Summary) -> String {
 pub fn conclusion(summary: &Summary) -> String {
     let mut lines = vec![standings(summary)];
     if let Results::Tournament { pairings, .. } = &summary.results {
-        lines.extend(pairings.iter().map(|it| {
+        lines.extend(cross_table(summary));
+        lines.extend(pairings.iter().filter(|_| pairings.len() <= MAX_PAIRING_LINES).map(|it| {
             let PairingSummary { engine, opponent, estimate, .. } = it;
             let elo = with_margin(estimate.elo, estimate.elo95);
             format!("{engine} vs {opponent}: {}, Elo {elo}", it.tally_text())
@@ -30,7 +68,48 @@ pub fn conclusion(summary: &Summary) -> String {
     lines.extend(summary.notes.iter().cloned());
     lines.extend(gate_lines(summary).into_iter().map(|(_, _, line)| line));
     lines.extend(summary.too_many_faults.then(|| fault_line(summary)));
+    if let Results::Tuning { games, params, .. } = &summary.results {
+        lines.push(format!("Tuned in {games} games: {}", params.as_settings()));
+    }
     lines.join("\n")
+}
+
+/// What was played.
+pub fn title(summary: &Summary) -> String {
+    let count = summary.engines.len();
+    match &summary.results {
+        Results::Match(pairing) => format!("{} vs {}", pairing.engine, pairing.opponent),
+        Results::Tuning { pairing, .. } => {
+            format!("Tuning of {}", pairing.engine.strip_suffix('+').unwrap_or(&pairing.engine))
+        }
+        _ if summary.event == Event::RatingList => format!("Ratings of {count} engines"),
+        _ => format!("Tournament of {count} engines"),
+    }
+}
+
+/// What decides the exit code, in a word or three. A ranking is no gate, whatever its faults.
+pub fn outcome(summary: &Summary) -> Option<&'static str> {
+    Some(match summary.verdict {
+        _ if summary.error.is_some() => "Error",
+        _ if summary.too_many_faults && !summary.event.is_tournament() => "Too many faults",
+        Some(Verdict::Pass) if summary.no_change => "Pass, no change",
+        Some(Verdict::Pass) => "Pass",
+        Some(Verdict::Fail) => "Fail",
+        Some(Verdict::Undecided) => "Undecided",
+        None => return None,
+    })
+}
+
+pub fn key_figures(summary: &Summary, pairing: &PairingSummary) -> Vec<(&'static str, String)> {
+    let estimate = &pairing.estimate;
+    let figures = [
+        ("Elo", with_margin(estimate.elo, estimate.elo95)),
+        ("Normalized Elo", with_margin(estimate.nelo, estimate.nelo95)),
+        ("LOS", percent(estimate.los)),
+        ("Score", percent(pairing.score)),
+        ("Wins, draws, losses", pairing.tally_text()),
+    ];
+    figures.into_iter().chain(summary.sprt.as_ref().map(|_| ("LLR", figure(summary.llr)))).collect()
 }
 
 /// Each gate's name, verdict and sentence.
@@ -50,7 +129,25 @@ pub fn gate_lines(summary: &Summary) -> Vec<(&'static str, Verdict, String)> {
         ("min-score", gate.verdict, format!("Score of at least {required}: {}", gate.verdict))
     });
     let forfeits = forfeits(summary);
-    let gates = sprt.into_iter().chain(min_score);
+    let no_change = summary.no_change.then(|| {
+        (
+            "no-change",
+            Verdict::Pass,
+            "No change: pass (both games of each pair were the same)".to_owned(),
+        )
+    });
+    let slowdown = summary.slowdown.as_ref().map(|gate| {
+        let found = gate.found.map_or("not measured".to_owned(), |found| format!("{found:+.1} %"));
+        let line =
+            format!("CPU time a move at most {} % more: {} ({found})", gate.allowed, gate.verdict);
+        ("max-slowdown", gate.verdict, line)
+    });
+    let audit = summary.audit.as_ref().map(|&AuditGate { blunders: [first, second], verdict }| {
+        let (new, base) = (&summary.engines[0].name, &summary.engines[1].name);
+        ("audit", verdict, format!("No blunder unless {base} makes one: {verdict} ({first} by {new}, {second} by {base})"))
+    });
+    let strength = sprt.into_iter().chain(min_score).filter(|_| !summary.no_change);
+    let gates = strength.chain(no_change).chain(audit).chain(slowdown);
     gates.map(|(name, verdict, line)| (name, verdict, line + &forfeits)).collect()
 }
 
@@ -99,30 +196,68 @@ pub fn llr_line(sprt: &Sprt, llr: Option<f64>) -> String {
     format!("LLR: {} ({lower:.2}, {upper:.2}) [{:.2}, {:.2}]", figure(llr), sprt.elo0, sprt.elo1)
 }
 
-fn rating_table(rows: &[RatingRow]) -> Vec<String> {
+/// Lines up a table. All its columns but the one of names are set to the right.
+fn columns<Row: IntoIterator<Item = String>>(
+    heading: Row,
+    rows: impl Iterator<Item = Row>,
+    names: usize,
+) -> Vec<String> {
+    let rows: Vec<Vec<String>> = std::iter::once(heading).chain(rows).map(Vec::from_iter).collect();
     let width =
-        rows.iter().map(|row| row.name.chars().count()).fold("Name".len(), usize::max).min(60);
-    let line = |[rank, name, elo, margin, games, score]: [String; 6]| {
-        format!("{rank:>4} {name:<width$} {elo:>8} {margin:>7} {games:>7} {score:>9}")
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> =
+        (0..rows[0].len()).map(|column| width(column).min(MAX_NAME_WIDTH)).collect();
+    let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
+        if column == names { format!("{text:<width$}") } else { format!("{text:>width$}") }
     };
-    let heading = ["Rank", "Name", "Elo", "+/-", "Games", "Score"].map(str::to_owned);
-    let cells = rows.iter().map(|RatingRow { rank, name, elo, elo95, games, score }| {
-        [
-            rank.to_string(),
-            name.clone(),
-            figure(*elo),
-            figure(margin(*elo95)),
-            games.to_string(),
-            percent(*score),
-        ]
+    rows.iter()
+        .map(|row| row.iter().zip(&widths).enumerate().map(cell).collect::<Vec<_>>().join("  "))
+        .collect()
+}
+
+/// A row of [`RATING_COLUMNS`].
+pub fn rating_row(row: &RatingRow) -> [String; 10] {
+    let [games, wins, draws, losses, faults] =
+        [row.games, row.wins, row.draws, row.losses, row.faults].map(|it| it.to_string());
+    let (elo, margin, score) = (figure(row.elo), figure(margin(row.elo95)), percent(row.score));
+    [row.rank.to_string(), row.name.clone(), elo, margin, games, score, wins, draws, losses, faults]
+}
+
+/// A row of [`ENGINE_COLUMNS`].
+pub fn engine_row(engine: &EngineSummary) -> [String; 8] {
+    let [mean, longest, cpu, peak] =
+        [engine.ms_per_move, engine.longest_move_ms, engine.cpu_ms_per_move, engine.peak_mib]
+            .map(figure);
+    let [moves, faults] = [engine.moves, engine.faults].map(|count| count.to_string());
+    [engine.name.clone(), engine.limits.clone(), moves, mean, longest, cpu, peak, faults]
+}
+
+fn cross_table(summary: &Summary) -> Vec<String> {
+    if summary.engines.len() > MAX_PRINTED {
+        return vec![NO_CROSS_TABLE.to_owned()];
+    }
+    let table = CrossTable::of(summary);
+    let numbers = (1..=table.places.len()).map(|number| number.to_string());
+    let heading: Vec<String> =
+        [String::new(), "Points against".to_owned()].into_iter().chain(numbers.clone()).collect();
+    let rows = numbers.zip(&table.places).map(|(number, &place)| {
+        [number, summary.engines[place].name.clone()]
+            .into_iter()
+            .chain(table.points(place, "."))
+            .collect()
     });
-    std::iter::once(heading).chain(cells).map(line).collect()
+    let mut lines = columns(heading, rows, 1);
+    lines.push(RULE.to_owned());
+    lines
 }
 
 fn engine_line(engine: &EngineSummary) -> String {
-    let EngineSummary { name, moves, faults, .. } = engine;
-    let (mean, longest) = (figure(engine.ms_per_move), figure(engine.longest_move_ms));
-    format!("{name}: {mean} ms a move (longest {longest}), moves: {moves}, faults: {faults}")
+    let [name, _, moves, mean, longest, cpu, peak, faults] = engine_row(engine);
+    let usage = engine
+        .peak_mib
+        .map(|_| format!(", CPU: {cpu} ms a move, peak: {peak} MiB"))
+        .unwrap_or_default();
+    format!("{name}: {mean} ms a move (longest {longest}), moves: {moves}, faults: {faults}{usage}")
 }
 
 pub fn figure(value: Option<f64>) -> String {

@@ -1,5 +1,7 @@
 //! What finished games add up to, and whether that is enough to decide.
 
+pub mod conduct;
 pub mod tally;
 pub mod timeline;
+pub mod tuner;
 pub mod verdict;

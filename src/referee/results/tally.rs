@@ -1,13 +1,14 @@
 //! The running totals of an event: a few bytes a pair, whatever order the games come in.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::Serialize;
-
+use super::conduct::{Conduct, FaultReport};
 use super::timeline::Timeline;
-use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
-use crate::formats::journal::settings::{Settings, Shard};
+use super::tuner::Tuner;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::{Event, Settings, Shard};
+use crate::referee::game::MoveList;
 use crate::rules::Side;
 use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 
@@ -15,6 +16,8 @@ use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 pub const MAX_FAULTS_SHOWN: usize = 20;
 /// A test whose pairs still repeat after this many is given up.
 const PAIRS_BEFORE_GIVING_UP: u64 = 500;
+/// Engines that play so many pairs alike are taken to be the same.
+const PAIRS_FOR_NO_CHANGE: u64 = 200;
 
 pub struct Tally {
     names: Vec<String>,
@@ -24,18 +27,23 @@ pub struct Tally {
     openings: Option<u64>,
     /// A bit for each game counted, 64 to an entry.
     counted: HashMap<u64, u64>,
+    games: u64,
     last_index: Option<u64>,
-    /// Pairs that have one game so far.
-    halves: HashMap<u64, PairResult>,
+    /// Pairs that have one game so far, each with its opening.
+    halves: HashMap<u64, (PairResult, MoveList)>,
     /// Whole pairs that wait for an earlier one, since the test takes them in order.
     waiting: BTreeMap<u64, PairResult>,
     next_pair: u64,
     pub pairings: Vec<PairingTally>,
-    pub engines: Vec<EngineTally>,
+    pub engines: Vec<Conduct>,
     pub test: Option<Test>,
     /// The test that the games were played under, if they are now judged by other gates.
     original_test: Option<Test>,
-    pub timeline: Timeline,
+    /// How many pairs were played alike, while all have been and that is to pass.
+    identical_run: Option<u64>,
+    pub tuner: Option<Tuner>,
+    /// A match's pairs.
+    pub timeline: Timeline<Pentanomial>,
     /// By game index.
     pub faults: BTreeMap<u64, FaultReport>,
 }
@@ -43,8 +51,6 @@ pub struct Tally {
 #[derive(Clone, Copy)]
 struct PairResult {
     half_points: u8,
-    /// A hash of the opening.
-    opening: u64,
     /// A hash of the moves of each game; 0 for one that is still to come.
     fingerprints: [u64; 2],
 }
@@ -56,28 +62,11 @@ pub struct PairingTally {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,
+    /// The pairs that repeat no earlier one.
     pub encounter: Encounter,
     /// Pairs whose two games went move for move alike.
     pub identical_pairs: u64,
     fingerprints: HashSet<u64>,
-}
-
-#[derive(Clone, Default)]
-pub struct EngineTally {
-    pub games: u64,
-    pub faults: u64,
-    pub times: MoveTimes,
-    /// Without the moves that it scored as a forced end or a dead draw, which may need no time.
-    pub unsettled_times: MoveTimes,
-    /// The checksums of the builds that played.
-    pub builds: BTreeSet<String>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct MoveTimes {
-    pub moves: u64,
-    total_micros: u128,
-    longest_micros: u64,
 }
 
 /// The sequential test, which stands still once it has ended.
@@ -88,15 +77,6 @@ pub struct Test {
     pub llr: Option<f64>,
     pub verdict: Verdict,
     has_ended: bool,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct FaultReport {
-    pub index: u64,
-    pub engine: String,
-    pub reason: Reason,
-    #[serde(flatten)]
-    pub fault: Fault,
 }
 
 impl Tally {
@@ -113,15 +93,19 @@ impl Tally {
             wanted_openings,
             openings: settings.openings_in_file().filter(|&count| count < wanted_openings),
             counted: HashMap::new(),
+            games: 0,
             last_index: None,
             halves: HashMap::new(),
             waiting: BTreeMap::new(),
             next_pair: settings.share().index - 1,
             pairings: settings.pairings().into_iter().map(pairing).collect(),
-            engines: vec![EngineTally::default(); settings.engines.len()],
+            engines: vec![Conduct::default(); settings.engines.len()],
             test: settings.gates.sprt.filter(|_| settings.shard.is_none()).map(Test::new),
             original_test: None,
-            timeline: Timeline::new(settings.engines.len()),
+            identical_run: (settings.gates.pass_identical && settings.shard.is_none()).then_some(0),
+            tuner: (settings.event == Event::Tune)
+                .then(|| Tuner::new(&settings.parameters, wanted_openings, settings.seed)),
+            timeline: Timeline::new(),
             faults: BTreeMap::new(),
         }
     }
@@ -168,36 +152,31 @@ impl Tally {
         if pair >= self.possible_pairs() {
             return Err(format!("game {index} is past the last of {}", 2 * self.possible_pairs()));
         }
-        let opening = hash((&record.fen, record.moves.get(..record.opening_plies)));
-        if self.halves.get(&pair).is_some_and(|other| other.opening != opening) {
+        let moves = record.moves.iter().take(record.opening_plies).cloned().collect();
+        let opening = MoveList { fen: record.fen.clone(), moves };
+        if self.opening_of(pair).is_some_and(|other| *other != opening) {
             return Err(format!("game {index} has another opening than game {}", index ^ 1));
         }
         *self.counted.entry(index / 64).or_default() |= 1 << (index % 64);
+        self.games += 1;
         self.last_index = self.last_index.max(Some(index));
         let half_points = record.result.half_points(host_side);
         self.pairings[pairing].games[usize::from(half_points)] += 1;
         self.add_conduct(record, [first, second]);
         let mut fingerprints = [0; 2];
         fingerprints[host_side.index()] = hash((&record.fen, &record.moves));
-        self.add_half(pair, PairResult { half_points, opening, fingerprints });
+        self.add_half(pair, PairResult { half_points, fingerprints }, opening);
         Ok(())
     }
 
     fn add_conduct(&mut self, record: &GameRecord, places: [usize; 2]) {
-        places.into_iter().for_each(|place| self.engines[place].games += 1);
-        for (engine, build) in self.engines.iter_mut().zip(record.builds.iter().flatten()) {
-            engine.builds.insert(build.clone());
+        for side in [Side::First, Side::Second] {
+            self.engines[places[side.index()]].add(record, side);
         }
-        for (ply, millis) in record.times_ms.iter().enumerate() {
-            let Some(millis) = *millis else { continue };
-            let engine = &mut self.engines[places[record.mover(ply).index()]];
-            engine.times.add(millis);
-            if !matches!(record.scores.get(ply), Some(Some(Score::Mate(_) | Score::Cp(0)))) {
-                engine.unsettled_times.add(millis);
-            }
+        for (engine, build) in self.engines.iter_mut().zip(record.builds.iter().flatten()) {
+            engine.builds.extend((!build.is_empty()).then(|| build.clone()));
         }
         if let Some(report) = FaultReport::of(record) {
-            self.engines[places[usize::from(report.engine != record.first)]].faults += 1;
             self.faults.insert(record.index, report);
             if self.faults.len() > MAX_FAULTS_SHOWN {
                 self.faults.pop_last();
@@ -205,9 +184,9 @@ impl Tally {
         }
     }
 
-    fn add_half(&mut self, pair: u64, mut result: PairResult) {
-        let Some(other) = self.halves.remove(&pair) else {
-            self.halves.insert(pair, result);
+    fn add_half(&mut self, pair: u64, mut result: PairResult, opening: MoveList) {
+        let Some((other, _)) = self.halves.remove(&pair) else {
+            self.halves.insert(pair, (result, opening));
             return;
         };
         result.half_points += other.half_points;
@@ -217,9 +196,23 @@ impl Tally {
         while let Some(result) = self.waiting.remove(&self.next_pair) {
             self.count_pair(self.next_pair, result);
             self.next_pair += self.share.count;
-            for test in self.test.iter_mut().chain(&mut self.original_test) {
-                test.advance(&self.pairings[0]);
-            }
+            self.take_in_order(result);
+        }
+    }
+
+    /// Hands the next pair to all that depends on the order.
+    fn take_in_order(&mut self, result: PairResult) {
+        if let Some(tuner) = &mut self.tuner {
+            tuner.learn(result.half_points);
+        }
+        if self.identical_run != Some(PAIRS_FOR_NO_CHANGE) {
+            self.identical_run =
+                self.identical_run.filter(|_| result.is_identical()).map(|run| run + 1);
+        }
+        // Pairs that all score alike say nothing of strength, so they must not end a test first.
+        let may_end = self.identical_run.is_none();
+        for test in self.test.iter_mut().chain(&mut self.original_test) {
+            test.advance(&self.pairings[0], may_end);
         }
     }
 
@@ -232,12 +225,21 @@ impl Tally {
 
     fn count_pair(&mut self, pair: u64, result: PairResult) {
         let (opening, pairing) = (pair / self.pairings.len() as u64, self.pairing_of(pair));
+        let is_match = self.pairings.len() == 1;
         let pairing = &mut self.pairings[pairing];
-        pairing.encounter.add(opening, result.half_points);
+        if pairing.fingerprints.insert(hash(result.fingerprints)) {
+            pairing.encounter.add(opening, result.half_points);
+        }
         pairing.pairs.add(result.half_points);
-        self.timeline.add(pairing.engines, result.half_points);
-        pairing.identical_pairs += u64::from(result.fingerprints[0] == result.fingerprints[1]);
-        pairing.fingerprints.insert(hash(result.fingerprints));
+        pairing.identical_pairs += u64::from(result.is_identical());
+        if is_match {
+            self.timeline.add(pairing.pairs.pairs(), &pairing.pairs);
+        }
+    }
+
+    /// The opening of a pair that has one game so far.
+    pub fn opening_of(&self, pair: u64) -> Option<&MoveList> {
+        self.halves.get(&pair).map(|(_, opening)| opening)
     }
 
     fn pairing_of(&self, pair: u64) -> usize {
@@ -253,15 +255,31 @@ impl Tally {
     }
 
     pub fn games(&self) -> u64 {
-        self.pairings.iter().flat_map(|pairing| pairing.games).sum()
+        self.games
     }
 
+    /// Whether the engines have played alike for long enough to pass, or in all the games there are.
+    pub fn shows_no_change(&self) -> bool {
+        self.identical_run.is_some_and(|run| {
+            run == PAIRS_FOR_NO_CHANGE || (run > 0 && 2 * run == self.possible_games())
+        })
+    }
+
+    /// Whether a gate has ended the event, so that it needs no more games.
     pub fn test_has_ended(&self) -> bool {
-        self.test.iter().chain(&self.original_test).any(|test| test.has_ended)
+        self.identical_run == Some(PAIRS_FOR_NO_CHANGE)
+            || self.test.iter().chain(&self.original_test).any(|test| test.has_ended)
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
+impl PairResult {
+    fn is_identical(self) -> bool {
+        // With the same moves, one engine may still have forfeited both games before its first.
+        self.fingerprints[0] == self.fingerprints[1] && self.half_points == 2
+    }
+}
+
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
@@ -278,59 +296,26 @@ impl PairingTally {
     }
 }
 
-impl MoveTimes {
-    fn add(&mut self, millis: f64) {
-        let micros = (millis * 1000.0).round() as u64;
-        self.moves += 1;
-        self.total_micros += u128::from(micros);
-        self.longest_micros = self.longest_micros.max(micros);
-    }
-
-    pub fn mean_ms(&self) -> Option<f64> {
-        self.total_micros.checked_div(self.moves.into()).map(|micros| micros as f64 / 1000.0)
-    }
-
-    pub fn longest_ms(&self) -> Option<f64> {
-        (self.moves > 0).then_some(self.longest_micros as f64 / 1000.0)
-    }
-}
-
 impl Test {
     fn new(sprt: Sprt) -> Self {
         let (pairs, verdict) = (Pentanomial::default(), Verdict::Undecided);
         Self { sprt, pairs, llr: None, verdict, has_ended: false }
     }
 
-    fn advance(&mut self, results: &PairingTally) {
+    fn advance(&mut self, results: &PairingTally, may_end: bool) {
         if self.has_ended {
             return;
         }
         self.pairs = results.pairs;
         self.llr = self.sprt.llr(&self.pairs);
+        if !may_end {
+            return;
+        }
         if results.is_repetitive() {
             self.has_ended = self.pairs.pairs() >= PAIRS_BEFORE_GIVING_UP;
         } else {
             self.verdict = self.sprt.verdict(self.llr);
             self.has_ended = self.verdict != Verdict::Undecided;
         }
-    }
-}
-
-impl FaultReport {
-    pub fn of(record: &GameRecord) -> Option<Self> {
-        Some(Self {
-            engine: record.name(record.offender()?).to_owned(),
-            index: record.index,
-            reason: record.reason,
-            fault: record.fault.clone().unwrap_or_default(),
-        })
-    }
-}
-
-impl std::fmt::Display for FaultReport {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { index, engine, reason, fault: Fault { detail, position, evidence } } = self;
-        write!(f, "Fault in game {index} ({reason}): {engine} {detail}")?;
-        write!(f, "\n  position: {position}{evidence}")
     }
 }

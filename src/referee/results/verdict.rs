@@ -5,7 +5,7 @@
 //! on one side. Shards that are missing or unfinished decide nothing.
 
 use super::tally::{PairingTally, Tally, Test};
-use crate::stats::Verdict;
+use crate::stats::{LEAST_PAIRS, Verdict};
 
 /// How much of an event its games cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +60,25 @@ impl Extent {
         side([score(0), score(unplayed)])
             .or_else(|| interval.and_then(side))
             .unwrap_or(Verdict::Undecided)
+    }
+
+    /// Whether the first engine of `results` is at most `allowed` per cent slower.
+    pub fn judge_slowdown(
+        self,
+        allowed: f64,
+        found: Option<f64>,
+        results: &PairingTally,
+    ) -> Verdict {
+        let is_enough = match self {
+            Self::Whole => true,
+            Self::CutShort { .. } => results.pairs.pairs() >= LEAST_PAIRS,
+            Self::Patchy => false,
+        };
+        match found.filter(|_| is_enough) {
+            None => Verdict::Undecided,
+            Some(found) if found <= allowed => Verdict::Pass,
+            Some(_) => Verdict::Fail,
+        }
     }
 
     /// Whether an engine with `judged` moves made no blunder. Any unplayed game could hold one.

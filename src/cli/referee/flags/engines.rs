@@ -28,6 +28,31 @@ impl EngineArgs {
         self.each.insert(0, setting);
     }
 
+    /// The engines given or, if there are none, those `recorded`, or else as [`Self::configs`].
+    pub fn over(
+        &self,
+        recorded: &[EngineConfig],
+        copies: usize,
+    ) -> Result<Vec<EngineConfig>, Error> {
+        if self.engines.is_empty() && !recorded.is_empty() {
+            return recorded.iter().map(|engine| engine.clone().with_each(&self.each)).collect();
+        }
+        self.configs(copies)
+    }
+
+    /// Takes away a word that ends the settings of `--engine` or `--each`, if it `is_foreign`.
+    pub fn take_last_word(&mut self, is_foreign: impl Fn(&str) -> bool) -> Option<String> {
+        let mut lists =
+            self.engines.iter_mut().filter(|words| words.len() > 1).chain([&mut self.each]);
+        lists.find_map(|words| words.pop_if(|word| is_foreign(word)))
+    }
+
+    /// The one engine that `subcommand` takes.
+    pub fn single(&self, subcommand: &str) -> Result<EngineConfig, Error> {
+        let only = <[_; 1]>::try_from(self.configs(1)?).map(|[engine]| engine);
+        only.map_err(|_| Error::Input(format!("{subcommand} takes one engine at a time")))
+    }
+
     /// The engines given or, if there are none, `copies` of the `plyline` beside this program.
     pub fn configs(&self, copies: usize) -> Result<Vec<EngineConfig>, Error> {
         if !self.engines.is_empty() {
@@ -45,8 +70,8 @@ impl Args for EngineArgs {
         command
             .arg(words("engine").value_names(["COMMAND", "SETTING"]).num_args(1..).help(
                 "An engine's command line in one word, then its settings: name=, dir=, \
-                 proto=plyline|ugi|uci|gtp|nboard|gomocup, movetime=MS, tc=S+INC, depth=, nodes=, \
-                 max-faults=, option.NAME= [default: the plyline beside this program]",
+                 proto=plyline|ugi|uci|gtp|nboard|gomocup, movetime=MS, tc=[MOVES/]S+INC, depth=, nodes=, \
+                 margin=MS, restart=on, memory=MIB, max-faults=, option.NAME= [default: the plyline beside this program]",
             ))
             .arg(
                 words("each")

@@ -1,65 +1,88 @@
-//! The flags of `match` and `tournament`, and the settings of an event that they make.
+//! The flags of every subcommand that plays an event, and the settings that they make.
+//!
+//! A flag that is left out keeps what it is laid over: the journal's setting when resuming, and
+//! else the default.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use rand::TryRng;
 use rand::rngs::SysRng;
 
+use super::adjudication::AdjudicationArgs;
 use super::engines::EngineArgs;
-use super::game::GameArgs;
+use super::openings::OpeningArgs;
 use super::reports::OutputArgs;
 use crate::formats::journal;
-use crate::formats::journal::settings::{Event, Gates, MAX_GAMES, Settings, Shard};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::settings::{Event, MAX_GAMES, Settings, Shard};
 use crate::output::Claims;
 use crate::referee::console::warn;
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
-use crate::referee::openings::OpeningChoice;
+use crate::referee::openings::{OpeningPlan, Openings};
 use crate::referee::process::builds;
+use crate::referee::process::system::Supervisor;
 use crate::text::{MAX_MILLIS, duration, number};
 
 const MAX_CONCURRENCY: usize = 256;
-const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
+/// The default of `regress` and `tune`, whose openings take time to make and are kept by seed.
+pub const STABLE_SEED: u64 = 1;
+
+/// Who plays what.
+#[derive(Args, Debug)]
+pub struct Lineup {
+    /// The game, such as connect:w=8,h=7, quarto, isolation, tictactoe or generic[:NAME] [default: othello]
+    #[arg(long, value_name = "GAME")]
+    game: Option<GameSpec>,
+    #[command(flatten)]
+    pub engines: EngineArgs,
+}
 
 #[derive(Args, Debug)]
 pub struct EventArgs {
-    #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    engines: EngineArgs,
-    /// Most games between two engines, in pairs [default: 100, or 100000 with --sprt]
+    /// Read flags and engines from a TOML file; those on the command line win
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Most games between two engines, in pairs [default: 100, or 100000 with an SPRT]
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 2..=MAX_GAMES))]
-    games: Option<u64>,
+    pub games: Option<u64>,
     /// Games at once, up to 256
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = |text: &str| number(text, 1..=MAX_CONCURRENCY))]
     concurrency: usize,
-    /// Where pairs begin [default: distinct random openings that suit the game]
-    #[arg(long, value_name = "FILE|random:PLIES|none")]
-    openings: Option<OpeningChoice>,
-    /// Fixes the openings and the engines' seeds [default: random, and printed]
+    /// Give each game in play CPUs of its own
+    #[arg(long)]
+    pin: bool,
+    #[command(flatten)]
+    openings: OpeningArgs,
+    /// Fixes the openings and the engines' seeds [default: random, and printed; 1 for regress and tune]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Grace past a time limit
-    #[arg(long, value_name = "MS", default_value_t = 250, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
-    margin: u64,
-    /// Longest wait for any answer that has no time limit of its own
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = duration)]
-    stall: Duration,
+    /// The UGI engine that knows the rules of a generic game, and its settings
+    #[arg(long, value_names = ["COMMAND", "SETTING"], num_args = 1..)]
+    arbiter: Vec<String>,
+    #[command(flatten)]
+    adjudication: AdjudicationArgs,
+    /// Grace past a time limit [default: 250]
+    #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
+    margin: Option<u64>,
+    /// Longest wait for any answer that has no time limit of its own [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    stall: Option<Duration>,
     /// Stop after this much wall time, and judge the games that were finished
     #[arg(long, value_name = "SECONDS", value_parser = duration)]
     time_limit: Option<Duration>,
     /// Record each game as it ends, as JSON Lines
     #[arg(long, value_name = "FILE")]
-    journal: Option<PathBuf>,
-    /// Go on from the journal, if it exists
-    #[arg(long, requires = "journal")]
-    resume: bool,
+    pub journal: Option<PathBuf>,
+    /// Go on from the journal, if it exists, with its settings where none are given
+    #[arg(long)]
+    pub resume: bool,
     /// Play only the I-th of N shares of the pairs, leaving the gates to `report`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -70,48 +93,116 @@ pub struct EventArgs {
     outputs: OutputArgs,
 }
 
+impl Lineup {
+    pub fn set_game(&self, settings: &mut Settings) {
+        if let Some(game) = &self.game {
+            settings.game = game.to_string();
+        }
+    }
+
+    /// Sets the game and the engines, of which there are `copies` of our own if none is known.
+    pub fn apply(&self, settings: &mut Settings, copies: usize) -> Result<(), Error> {
+        self.set_game(settings);
+        settings.engines = self.engines.over(&settings.engines, copies)?;
+        settings.engines.retain(|engine| !settings.skipped.contains(&engine.name));
+        Ok(())
+    }
+}
+
 impl EventArgs {
-    pub fn run(self, event: Event, gates: Gates) -> Result<ExitCode, Error> {
-        let choice = self.openings.clone().unwrap_or_default();
+    /// The settings of the journal that is to be resumed, which must be of such an `event`.
+    pub fn recorded(&self, event: Event) -> Result<Option<Settings>, Error> {
         self.vet_files()?;
-        let engines = self.engines.configs(if event == Event::Match { 2 } else { 0 })?;
-        let inputs = engines.iter().flat_map(builds::files).chain(choice.file().map(Into::into));
-        let mut claims = Claims::reading(inputs);
-        let run = Run {
-            concurrency: self.concurrency,
-            journal: self.journal.as_deref().map(|path| claims.journal(path)).transpose()?,
-            resume: self.resume,
-            log: claims.optional(self.log.as_deref())?,
-            halt: Arc::new(Halt::after(self.time_limit)),
-            outputs: self.outputs.claim(&mut claims)?,
-        };
-        let seed = self.seed()?;
-        let openings = choice.open(&self.game.start, seed, &run.halt)?;
-        let games = self.games.unwrap_or(if gates.sprt.is_some() {
-            DEFAULT_SPRT_GAMES
-        } else {
-            DEFAULT_GAMES
-        });
+        let Some(path) = self.begun_journal() else { return Ok(None) };
+        let recorded = journal::read_settings(path)?;
+        let fits =
+            |kind: Event| kind == event || (kind, event) == (Event::Gauntlet, Event::RoundRobin);
+        match recorded.as_ref().map(|settings| settings.event).filter(|&kind| !fits(kind)) {
+            Some(kind) => {
+                let refusal = format!(
+                    "cannot resume with different settings: its event is {kind}, not {event}"
+                );
+                Err(Error::Input(format!("{}:1: {refusal}", path.display())))
+            }
+            None => Ok(recorded),
+        }
+    }
+
+    /// The defaults of a new event.
+    pub fn fresh(&self, event: Event) -> Result<Settings, Error> {
+        // Shards must agree without talking to each other.
+        Ok(Settings::new(event, self.seed.or(self.shard.map(|_| 0)).map_or_else(fresh_seed, Ok)?))
+    }
+
+    /// Lays these flags over `settings`, whose game and gates are set. Gives the openings to make.
+    pub fn apply(&self, settings: &mut Settings, is_new: bool) -> Result<OpeningPlan, Error> {
+        let for_sprt = (is_new && settings.gates.sprt.is_some()).then_some(DEFAULT_SPRT_GAMES);
+        let games = self.games.or(for_sprt).unwrap_or(settings.games);
         if games % 2 == 1 {
             warn(format_args!("games are played in pairs, so --games {games} plays {}", games - 1));
         }
-        let settings = Settings {
-            game: self.game.start.spec().to_owned(),
-            event,
-            engines,
-            games: games / 2 * 2,
-            openings: openings.identity.clone(),
-            seed,
-            margin_ms: self.margin,
-            stall_ms: self.stall.as_millis() as u64,
-            gates,
-            shard: self.shard,
-        };
+        settings.games = games / 2 * 2;
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.margin_ms = self.margin.unwrap_or(settings.margin_ms);
+        settings.stall_ms = self.stall.map_or(settings.stall_ms, |stall| stall.as_millis() as u64);
+        settings.shard = self.shard.or(settings.shard);
+        settings.adjudication = self.adjudication.over(settings.adjudication)?;
+        if !self.arbiter.is_empty() {
+            settings.arbiter = Some(EngineConfig::arbiter(&self.arbiter)?);
+        }
+        let plan = self.openings.over(settings)?;
+        settings.opening_file = plan.opening_file();
+        Ok(plan)
+    }
+
+    /// Claims the run's files, beside these `inputs`.
+    pub fn claim(&self, inputs: impl Iterator<Item = PathBuf>) -> Result<(Run, Claims), Error> {
+        let mut claims = Claims::reading(inputs.chain(self.config.clone()));
+        let journal = self.journal.as_deref().map(|path| claims.journal(path)).transpose()?;
+        let log = claims.optional(self.log.as_deref())?;
+        let outputs = self.outputs.claim(&mut claims)?;
+        let (concurrency, pin, resume, console) =
+            (self.concurrency, self.pin, self.resume, outputs.console());
+        Ok((
+            Run { concurrency, pin, skip_broken: false, journal, resume, log, outputs, console },
+            claims,
+        ))
+    }
+
+    /// The switch that the time limit sets, counting from now.
+    pub fn halt(&self) -> Halt {
+        Halt::after(self.time_limit)
+    }
+
+    /// Plays an event whose game, engines and gates are set. `prepare` has the last word on it.
+    pub fn play(
+        &self,
+        mut settings: Settings,
+        is_new: bool,
+        inputs: Option<PathBuf>,
+        prepare: impl FnOnce(&mut Run, &mut Settings, &Halt) -> Result<(), Error>,
+    ) -> Result<ExitCode, Error> {
+        let plan = self.apply(&mut settings, is_new)?;
+        let programs = settings.engines.iter().chain(&settings.arbiter).flat_map(builds::files);
+        let (mut run, _) = self.claim(programs.chain(plan.file().map(Into::into)).chain(inputs))?;
+        let halt = self.halt();
+        let openings = Openings::new(&plan, &settings.game_spec()?, settings.seed)?;
+        settings.openings.clone_from(&openings.identity);
         settings.validate().map_err(Error::Input)?;
-        run.play(&settings, openings)
+        let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
+        prepare(&mut run, &mut settings, &halt)?;
+        let (summary, published) = run.play(settings, &openings, &halt)?.publish();
+        published.map(|()| halt.exit_code(summary.exit_code()))
     }
 
     fn vet_files(&self) -> Result<(), Error> {
+        if self.resume && self.journal.is_none() {
+            return Err(Error::input("--resume needs --journal FILE"));
+        }
+        self.vet_journal()
+    }
+
+    pub fn vet_journal(&self) -> Result<(), Error> {
         if let Some(path) = self.begun_journal().filter(|_| !self.resume) {
             let advice = "add --resume to go on from it, or name another file";
             return Err(Error::Input(format!("the journal {} exists; {advice}", path.display())));
@@ -126,15 +217,6 @@ impl EventArgs {
         let holds_something =
             |path: &&Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
         self.journal.as_deref().filter(holds_something)
-    }
-
-    fn seed(&self) -> Result<u64, Error> {
-        let recorded = match self.begun_journal() {
-            Some(path) => journal::read_settings(path)?.map(|settings| settings.seed),
-            None => None,
-        };
-        // Shards must agree without talking to each other.
-        self.seed.or(recorded).or(self.shard.map(|_| 0)).map_or_else(fresh_seed, Ok)
     }
 }
 

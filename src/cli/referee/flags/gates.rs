@@ -24,6 +24,12 @@ pub struct GateArgs {
     /// Fail unless the first engine scores at least this, from 0 to 1
     #[arg(long, value_name = "FRACTION", value_parser = |text: &str| number(text, 0.0..=1.0))]
     min_score: Option<f64>,
+    /// Stop and pass if both games of each of the first 200 pairs are the same
+    #[arg(long)]
+    pass_identical: bool,
+    /// Fail if the first engine takes this much more CPU time a move than the second
+    #[arg(long, value_name = "PERCENT", value_parser = |text: &str| number(text.trim_end_matches('%'), 0.0..=1e6))]
+    max_slowdown: Option<f64>,
     #[command(flatten)]
     faults: FaultArgs,
 }
@@ -36,11 +42,17 @@ pub struct FaultArgs {
 }
 
 impl GateArgs {
-    /// The gates given, falling back on `recorded` for strength and for faults.
+    /// The gates given, falling back on `recorded` for strength and for each of the others.
     pub fn over(&self, recorded: Gates) -> Result<Gates, Error> {
-        let max_faults = self.faults.max_faults.unwrap_or(recorded.max_faults);
-        let given = Gates { sprt: self.sprt.parse()?, min_score: self.min_score, max_faults };
-        Ok(if given.judge_strength() { given } else { Gates { max_faults, ..recorded } })
+        let given = Gates {
+            sprt: self.sprt.parse()?,
+            min_score: self.min_score,
+            max_faults: self.faults.max_faults.unwrap_or(recorded.max_faults),
+            pass_identical: self.pass_identical || recorded.pass_identical,
+            max_slowdown: self.max_slowdown.or(recorded.max_slowdown),
+        };
+        let Gates { sprt, min_score, .. } = if given.judge_strength() { given } else { recorded };
+        Ok(Gates { sprt, min_score, ..given })
     }
 }
 

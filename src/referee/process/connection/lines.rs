@@ -13,15 +13,21 @@ pub struct LineBuffer {
     taken: usize,
     /// The length so far of the line that has not ended.
     open_length: usize,
+    /// By how much a line may be longer than usual.
+    allowance: usize,
 }
 
 impl LineBuffer {
+    pub fn allow_lines_of(&mut self, bytes: usize) {
+        self.allowance = self.allowance.max(bytes.saturating_sub(MAX_LINE_BYTES));
+    }
+
     /// Adds output. Taking every line between calls keeps the buffer within a chunk and a line.
     pub fn push(&mut self, chunk: &[u8]) {
         self.bytes.drain(..std::mem::take(&mut self.taken));
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
             let text = piece.strip_suffix(b"\n").unwrap_or(piece);
-            let kept = text.len().min(MAX_LINE_BYTES - self.open_length);
+            let kept = text.len().min(MAX_LINE_BYTES + self.allowance - self.open_length);
             self.bytes.extend_from_slice(&text[..kept]);
             self.open_length += kept;
             if text.len() < piece.len() {

@@ -6,6 +6,7 @@ mod transcript;
 
 use std::fmt::{Display, Write as _};
 use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
 use std::process::Child;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use stopwatch::Stopwatch;
 pub use transcript::Log;
 use transcript::Transcript;
 
+use super::meter::Meter;
 use super::system::{self, Exit};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Evidence, Reason};
@@ -25,6 +27,8 @@ const CHUNK_BYTES: usize = 8192;
 const CHUNKS_IN_A_PIPE: usize = 8;
 /// How often a wait looks at the halt switch and at the health of a silent engine.
 const TICK: Duration = Duration::from_millis(50);
+/// How often the memory of an engine that has a limit is looked at.
+const MEMORY_TICK: Duration = Duration::from_millis(20);
 /// How long an engine that has closed a pipe is given to show its exit status.
 const DYING_TIME: Duration = Duration::from_millis(100);
 /// Short of a second, so that an engine that ignores `quit` is gone within one.
@@ -45,6 +49,7 @@ pub struct Context<'a> {
 #[derive(Debug)]
 pub struct Connection<'a> {
     child: Child,
+    pub meter: Meter,
     context: Context<'a>,
     /// Lines that the engine's input has not yet taken.
     outbox: Vec<u8>,
@@ -63,10 +68,14 @@ impl<'a> Connection<'a> {
     pub fn open(engine: &EngineConfig, context: Context<'a>) -> Result<Self, Error> {
         let child = system::spawn(&mut engine.process()).map_err(|error| Error::Start {
             name: engine.name.clone(),
-            cause: format!("{}: {error}", engine.command.join(" ")),
+            cause: match engine.dir.as_ref().filter(|dir| !Path::new(dir).is_dir()) {
+                Some(dir) => format!("dir={dir}: there is no such directory"),
+                None => format!("{}: {error}", engine.command.join(" ")),
+            },
         })?;
         Ok(Self {
             transcript: Transcript::new(format!("{}[{}]", engine.name, child.id()), context.log),
+            meter: Meter::new(child.id(), engine.memory_mib),
             child,
             context,
             outbox: Vec::new(),
@@ -102,6 +111,8 @@ impl<'a> Connection<'a> {
         let allowed = limit.unwrap_or(self.context.stall);
         let mut stopwatch = Stopwatch::start();
         let (mut late_reads, mut is_silent) = (0, true);
+        let tick = if self.meter.has_limit() { MEMORY_TICK } else { TICK };
+        let mut next_look = tick;
         loop {
             self.flush()?;
             while let Some(line) = self.inbox.take_line() {
@@ -111,7 +122,7 @@ impl<'a> Connection<'a> {
                 if let Some(answer) = self.outbox.is_empty().then(|| pick(&line)).flatten() {
                     self.answer_time = stopwatch.elapsed();
                     self.has_kept_a_limit |= limit.is_some();
-                    return Ok(answer);
+                    return self.meter.check_memory().map(|()| answer);
                 }
             }
             if self.context.halt.is_set() {
@@ -119,8 +130,12 @@ impl<'a> Connection<'a> {
             }
             let left = allowed.saturating_sub(stopwatch.elapsed());
             late_reads += usize::from(left.is_zero());
-            let heard = self.listen(left.min(TICK))?;
-            stopwatch.lap(left.min(TICK));
+            let heard = self.listen(left.min(tick))?;
+            stopwatch.lap(left.min(tick));
+            if stopwatch.elapsed() >= next_look {
+                next_look = stopwatch.elapsed() + tick;
+                self.meter.check_memory()?;
+            }
             if !heard {
                 self.check_health()?;
             }
@@ -133,6 +148,11 @@ impl<'a> Connection<'a> {
                 return Err(Failure::Fault(reason, detail));
             }
         }
+    }
+
+    /// Reads lines of up to `bytes` whole from now on.
+    pub fn allow_lines_of(&mut self, bytes: usize) {
+        self.inbox.allow_lines_of(bytes);
     }
 
     /// How long the engine took over the last answer that [`Self::expect`] found.

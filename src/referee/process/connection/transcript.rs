@@ -28,10 +28,10 @@ impl Log {
         Ok(Self { output: output.clone(), file: Mutex::new(Ok(file)), opened: Instant::now() })
     }
 
-    /// Tells whether every line was written.
-    pub fn close(self) -> Result<(), OutputError> {
-        let file = self.file.into_inner().unwrap_or_else(PoisonError::into_inner);
-        file.map(drop).map_err(|cause| self.output.failure(cause))
+    /// Why some line was not written, if one was not.
+    pub fn failure(&self) -> Option<OutputError> {
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.as_ref().err().map(|cause| self.output.failure(io::Error::other(cause.to_string())))
     }
 
     fn write(&self, label: &str, mark: char, text: &str) {

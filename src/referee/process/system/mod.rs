@@ -1,9 +1,11 @@
 //! All that the referee needs from the operating system: process groups, polling and signals.
 
+pub mod affinity;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod backend;
 mod status;
+pub mod usage;
 #[cfg(unix)]
 mod watchdog;
 

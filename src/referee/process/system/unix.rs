@@ -16,7 +16,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use super::status::{Exit, Ready};
-use super::watchdog;
+use super::{usage, watchdog};
 use crate::platform::process::die_with_parent;
 
 /// Turns signals into a flag and, when dropped, ends whatever engines have left running.
@@ -83,15 +83,7 @@ pub fn allow_many_files() {
 
 /// This process's children, where `/proc` tells.
 fn children() -> Vec<Pid> {
-    let own_pid = std::process::id().to_string();
-    let as_child = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
-        let parent = str::from_utf8(after_name).ok()?.split_whitespace().nth(1)?;
-        (parent == own_pid).then_some(pid)
-    };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(as_child).collect()
+    usage::own_children().filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
 }
 
 /// Starts `command` in a process group of its own, on three pipes that never block.

@@ -1,19 +1,28 @@
-//! The page's plots: Elo and LLR as the games went on, and the pairs by score.
+//! The page's plots: Elo and LLR as the games went on, the pairs by score, and tuned values.
 
 use maud::{Markup, html};
 
-use super::plot::{Plot, Series, bars};
-use crate::referee::report::summary::{Results, SprtGate, Summary};
-use crate::referee::results::timeline::Timeline;
+use super::plot::{Plot, bars};
+use crate::referee::report::summary::{PairingSummary, Results, SprtGate, Summary};
+use crate::referee::report::tuning::Tuning;
 use crate::stats::Pentanomial;
 
-pub fn all(summary: &Summary, timeline: &Timeline) -> Markup {
+/// A tuning run's page plots this many parameters, the first ones.
+const MAX_PARAMETER_PLOTS: usize = 256;
+
+pub fn all(summary: &Summary) -> Markup {
     html! {
-        (elo(summary, timeline))
-        @if let Some(gate) = &summary.sprt { (llr(gate, timeline)) }
-        @if let Results::Match(pairing) = &summary.results {
-            @let title = format!("Pairs by the points of {}", pairing.engine);
-            (bars(&title, ["0", "½", "1", "1½", "2"], pairing.pentanomial.0))
+        @match &summary.results {
+            Results::Match(pairing) => {
+                (elo(pairing, &summary.timeline))
+                @if let Some(gate) = &summary.sprt { (llr(gate, &summary.timeline)) }
+                @let title = format!("Pairs by the points of {}", pairing.engine);
+                (bars(&title, ["0", "½", "1", "1½", "2"], pairing.pentanomial.0))
+            }
+            Results::Tuning { params, .. } => {
+                @for place in 0..params.parameters.len().min(MAX_PARAMETER_PLOTS) { (parameter(params, place)) }
+            }
+            Results::Tournament { .. } => {}
         }
     }
 }
@@ -22,48 +31,30 @@ fn games(counts: &Pentanomial) -> f64 {
     2.0 * counts.pairs() as f64
 }
 
-fn elo(summary: &Summary, timeline: &Timeline) -> Markup {
+fn elo(pairing: &PairingSummary, timeline: &[Pentanomial]) -> Markup {
     // What the summary withholds, the plot must not show.
-    let is_withheld = summary.pairings().iter().any(|pairing| pairing.is_repetitive);
-    let history = |place| if is_withheld { Vec::new() } else { timeline.of(place) };
-    let series = |place: usize| Series {
-        name: &summary.engines[place].name,
-        points: history(place)
-            .iter()
-            .filter_map(|counts| Some((games(counts), counts.estimate().elo?)))
-            .collect(),
-    };
-    let plot = match summary.results {
-        Results::Match(_) => Plot {
-            title: "Elo, with its 95% interval",
-            series: vec![series(0)],
-            band: history(0)
-                .iter()
-                .filter_map(|counts| Some((games(counts), counts.supported_estimate().elo95?)))
-                .collect(),
-            marks: Vec::new(),
-        },
-        Results::Tournament { .. } => Plot {
-            title: "Each engine's Elo against its opponents",
-            series: (0..summary.engines.len()).map(series).collect(),
-            band: Vec::new(),
-            marks: Vec::new(),
-        },
-    };
-    plot.draw()
+    let history = || timeline.iter().filter(|_| !pairing.is_repetitive);
+    let points = history().filter_map(|counts| Some((games(counts), counts.estimate().elo?)));
+    let band =
+        history().filter_map(|counts| Some((games(counts), counts.supported_estimate().elo95?)));
+    let title = "Elo, with its 95% interval";
+    Plot { title, points: points.collect(), band: band.collect(), marks: Vec::new(), range: None }
+        .draw()
 }
 
-fn llr(gate: &SprtGate, timeline: &Timeline) -> Markup {
-    let mut taken = timeline.of(0);
-    taken.retain(|counts| counts.pairs() < gate.pentanomial.pairs());
-    taken.push(gate.pentanomial);
-    let points = taken.iter().filter_map(|counts| Some((games(counts), gate.sprt.llr(counts)?)));
-    let [lower, upper] = gate.bounds;
-    let plot = Plot {
-        title: "Log-likelihood ratio (LLR)",
-        series: vec![Series { name: "LLR", points: points.collect() }],
-        band: Vec::new(),
-        marks: vec![("fail", lower), ("pass", upper)],
-    };
-    plot.draw()
+fn llr(gate: &SprtGate, timeline: &[Pentanomial]) -> Markup {
+    let earlier = timeline.iter().filter(|counts| counts.pairs() < gate.pentanomial.pairs());
+    let taken = earlier.chain([&gate.pentanomial]);
+    let points = taken.filter_map(|counts| Some((games(counts), gate.sprt.llr(counts)?))).collect();
+    let marks = vec![("fail", gate.bounds[0]), ("pass", gate.bounds[1])];
+    Plot { title: "Log-likelihood ratio (LLR)", points, band: Vec::new(), marks, range: None }
+        .draw()
+}
+
+fn parameter(tuning: &Tuning, place: usize) -> Markup {
+    let parameter = &tuning.parameters[place];
+    let points =
+        tuning.history.iter().map(|(pairs, values)| (2.0 * *pairs as f64, values[place])).collect();
+    let range = Some([parameter.min, parameter.max]);
+    Plot { title: &parameter.name, points, band: Vec::new(), marks: Vec::new(), range }.draw()
 }

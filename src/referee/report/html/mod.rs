@@ -10,14 +10,13 @@ use std::io::{self, Write};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use replay::Selection;
 
-use super::kind::{Conclusion, Kind, Report};
+use super::kind::{Kind, Report};
 use super::ranking::RatingRow;
 use super::summary::{PairingSummary, Results, Summary};
 use super::text::{fault_line, figure, gate_lines, percent, with_margin};
 use crate::api::Board;
 use crate::formats::journal::record::GameRecord;
-use crate::referee::results::tally::FaultReport;
-use crate::referee::results::timeline::Timeline;
+use crate::referee::results::conduct::FaultReport;
 use crate::stats::Verdict;
 
 const POLICY: &str =
@@ -28,15 +27,16 @@ pub const KIND: Kind = Kind {
     help: "Write one self-contained page with the verdict, plots, faults and replays",
     begin: |settings| {
         Ok(Box::new(Html {
-            start: settings.start().map_err(io::Error::other)?,
+            start: settings.game_spec().map_err(io::Error::other)?.board().cloned(),
             first_engine: settings.engines[0].name.clone(),
             selection: Selection::default(),
         }))
     },
+    write_regression: None,
 };
 
 struct Html {
-    start: Board,
+    start: Option<Board>,
     first_engine: String,
     /// The games that the page is to replay.
     selection: Selection,
@@ -47,17 +47,13 @@ impl Report for Html {
         self.selection.offer(record, &self.first_engine);
     }
 
-    fn write(self: Box<Self>, out: &mut dyn Write, conclusion: Conclusion) -> io::Result<()> {
-        let Conclusion { summary, timeline } = conclusion;
-        out.write_all(page(summary, timeline, &self.selection, &self.start).as_bytes())
+    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+        out.write_all(page(summary, &self.selection, self.start.as_ref()).as_bytes())
     }
 }
 
-fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board) -> String {
-    let title = match &summary.results {
-        Results::Match(pairing) => format!("{} vs {}", pairing.engine, pairing.opponent),
-        Results::Tournament { ratings, .. } => format!("Tournament of {} engines", ratings.len()),
-    };
+fn page(summary: &Summary, games: &Selection, start: Option<&Board>) -> String {
+    let title = super::text::title(summary);
     let played = summary.games();
     let body = html! {
         h1 { (title) }
@@ -65,10 +61,11 @@ fn page(summary: &Summary, timeline: &Timeline, games: &Selection, start: &Board
         (verdict(summary))
         @match &summary.results {
             Results::Match(pairing) => (key_figures(summary, pairing)),
-            Results::Tournament { ratings, pairings, .. } => (tables(ratings, pairings)),
+            Results::Tournament { ranking, pairings, .. } => (tables(&ranking.ratings, pairings)),
+            Results::Tuning { params, .. } => (table("Parameters", super::tuning::Tuning::COLUMNS, params.rows())),
         }
-        div.charts { (charts::all(summary, timeline)) }
-        (replay::section(games, start, played))
+        div.charts { (charts::all(summary)) }
+        @if let Some(start) = start { (replay::section(games, start, played)) }
         (engines(summary))
         (faults(summary))
     };
@@ -149,9 +146,15 @@ fn table<const N: usize>(
 }
 
 fn tables(ratings: &[RatingRow], pairings: &[PairingSummary]) -> Markup {
-    let ratings = ratings.iter().map(|RatingRow { rank, name, elo, elo95, games, score }| {
-        [format!("{rank}. {name}"), with_margin(*elo, *elo95), games.to_string(), percent(*score)]
-    });
+    let ratings =
+        ratings.iter().map(|RatingRow { rank, name, elo, elo95, games, score, .. }| {
+            [
+                format!("{rank}. {name}"),
+                with_margin(*elo, *elo95),
+                games.to_string(),
+                percent(*score),
+            ]
+        });
     let pairings = pairings.iter().map(|it| {
         [
             format!("{} vs {}", it.engine, it.opponent),

@@ -9,24 +9,19 @@ const LEFT: f64 = 50.0;
 const TOP: f64 = 14.0;
 const INNER_WIDTH: f64 = WIDTH - LEFT - 24.0;
 const INNER_HEIGHT: f64 = HEIGHT - TOP - 40.0;
-/// The style sheet has this many colours for series.
-const COLOURS: usize = 8;
 /// Estimates from this share of the games at the start are wild, and do not set the scale.
 const WILD_SHARE: f64 = 0.1;
 
 /// Values against the number of games.
 pub struct Plot<'a> {
     pub title: &'a str,
-    pub series: Vec<Series<'a>>,
+    pub points: Vec<(f64, f64)>,
     /// A shaded interval.
     pub band: Vec<(f64, [f64; 2])>,
     /// Labelled levels. The label is also the line's class.
     pub marks: Vec<(&'a str, f64)>,
-}
-
-pub struct Series<'a> {
-    pub name: &'a str,
-    pub points: Vec<(f64, f64)>,
+    /// The values that the axis spans, if the points are not to choose them.
+    pub range: Option<[f64; 2]>,
 }
 
 /// A range that begins and ends on round numbers.
@@ -40,7 +35,10 @@ impl Axis {
     /// The axis that holds 0 and all of `values`.
     fn holding(values: impl Iterator<Item = f64>) -> Self {
         let (low, high) = values.fold((0f64, 0f64), |(low, high), it| (low.min(it), high.max(it)));
-        let least_step = ((high - low) / 6.0).max(1.0);
+        Self::spanning(low, high, ((high - low) / 6.0).max(1.0))
+    }
+
+    fn spanning(low: f64, high: f64, least_step: f64) -> Self {
         let power = 10f64.powf(least_step.log10().floor());
         let step =
             power * [1.0, 2.0, 5.0].into_iter().find(|it| it * power >= least_step).unwrap_or(10.0);
@@ -52,37 +50,44 @@ impl Axis {
         (0..=self.steps).map(|tick| self.low + f64::from(tick) * self.step)
     }
 
+    /// A tick without the noise of binary fractions.
+    fn label(&self, tick: f64) -> String {
+        format!("{:.*}", (-self.step.log10().floor()).max(0.0) as usize, tick + 0.0)
+    }
+
     /// How far along an axis of `length` the value lies, to a tenth.
     fn place(&self, value: f64, length: f64) -> f64 {
         ((value - self.low) / (self.step * f64::from(self.steps)) * length * 10.0).round() / 10.0
     }
 }
 
-fn figure(title: &str, drawing: Markup, legend: Markup) -> Markup {
+fn figure(title: &str, drawing: Markup) -> Markup {
     html! {
         figure {
             figcaption { (title) }
             svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
                 g transform={ "translate(" (LEFT) " " (TOP) ")" } { (drawing) }
             }
-            (legend)
         }
     }
 }
 
 impl Plot<'_> {
     pub fn draw(&self) -> Markup {
-        let points = || self.series.iter().flat_map(|series| series.points.iter().copied());
+        let points = || self.points.iter().copied();
         let Some(games) = points().map(|(games, _)| games).reduce(f64::max) else {
             let excuse = html! { text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT / 2.0) { "Nothing can be estimated from these games" } };
-            return figure(self.title, excuse, html! {});
+            return figure(self.title, excuse);
         };
         let [lower, upper] =
             [0, 1].map(|end| self.band.iter().map(move |(x, ends)| (*x, ends[end])));
         let outline = lower.chain(upper.rev());
         let settled = points().chain(outline.clone()).filter(|&(x, _)| x >= WILD_SHARE * games);
         let across = Axis::holding([games].into_iter());
-        let up = Axis::holding(settled.map(|(_, y)| y).chain(self.marks.iter().map(|it| it.1)));
+        let up = match self.range {
+            Some([low, high]) => Axis::spanning(low, high, (high - low) / 6.0),
+            None => Axis::holding(settled.map(|(_, y)| y).chain(self.marks.iter().map(|it| it.1))),
+        };
         let x = |value| across.place(value, INNER_WIDTH);
         let y = |value| INNER_HEIGHT - up.place(value, INNER_HEIGHT);
         let path = |points: &mut dyn Iterator<Item = (f64, f64)>| -> String {
@@ -91,7 +96,7 @@ impl Plot<'_> {
         let drawing = html! {
             @for tick in up.ticks() {
                 line.grid.zero[tick == 0.0] x2=(INNER_WIDTH) y1=(y(tick)) y2=(y(tick)) {}
-                text.end x="-6" y=(y(tick) + 4.0) { (tick) }
+                text.end x="-6" y=(y(tick) + 4.0) { (up.label(tick)) }
             }
             @for tick in across.ticks() { text x=(x(tick)) y=(INNER_HEIGHT + 16.0) { (tick) } }
             text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT + 34.0) { "games" }
@@ -102,28 +107,13 @@ impl Plot<'_> {
             // An inner picture clips what lies off the scale.
             svg width=(INNER_WIDTH) height=(INNER_HEIGHT) {
                 polygon.band points=(path(&mut outline.clone())) {}
-                @for (place, series) in self.series.iter().enumerate() {
-                    polyline.{ "series colour" (place % COLOURS) } points=(path(&mut series.points.iter().copied())) {
-                        title { (series.name) }
-                    }
-                }
+                polyline.series.colour0 points=(path(&mut points())) {}
             }
-            @for (place, series) in self.series.iter().enumerate() {
-                @if let Some(&(games, value)) = series.points.last() {
-                    circle.{ "dot colour" (place % COLOURS) } cx=(x(games)) cy=(y(value)) r="3" {}
-                }
+            @if let Some((games, value)) = points().next_back() {
+                circle.dot.colour0 cx=(x(games)) cy=(y(value)) r="3" {}
             }
         };
-        let legend = html! {
-            @if self.series.len() > 1 {
-                p.legend {
-                    @for (place, series) in self.series.iter().enumerate() {
-                        span.{ "colour" (place % COLOURS) } { (series.name) } " "
-                    }
-                }
-            }
-        };
-        figure(self.title, drawing, legend)
+        figure(self.title, drawing)
     }
 }
 
@@ -140,7 +130,7 @@ pub fn bars<const N: usize>(title: &str, labels: [&str; N], counts: [u64; N]) ->
         }
         line.grid.zero x2=(INNER_WIDTH) y1=(INNER_HEIGHT) y2=(INNER_HEIGHT) {}
     };
-    figure(title, drawing, html! {})
+    figure(title, drawing)
 }
 
 #[cfg(test)]

@@ -1,0 +1,53 @@
+//! The flags that end games before the rules do.
+
+use clap::Args;
+
+use crate::formats::journal::adjudication::{Adjudication, Agreement};
+use crate::formats::journal::record::MAX_GENERIC_PLIES;
+use crate::referee::error::Error;
+use crate::text::{number, setting};
+
+#[derive(Args, Debug)]
+pub struct AdjudicationArgs {
+    /// End a game that both engines see one side winning: score=CP moves=N [after=PLY]
+    #[arg(long, value_name = "SETTING", num_args = 1..)]
+    resign: Vec<String>,
+    /// Draw a game that both engines see as level: score=CP moves=N [after=PLY]
+    #[arg(long, value_name = "SETTING", num_args = 1..)]
+    draw: Vec<String>,
+    /// Draw a game that reaches this many plies, the opening included
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1..=MAX_GENERIC_PLIES))]
+    max_plies: Option<usize>,
+}
+
+impl AdjudicationArgs {
+    /// The terms given, each falling back on the one `recorded`.
+    pub fn over(&self, recorded: Adjudication) -> Result<Adjudication, Error> {
+        let read = |flag: &str, words: &[String], least_score| {
+            let terms = (!words.is_empty()).then(|| agreement(words, least_score));
+            terms.transpose().map_err(|why| Error::Input(format!("--{flag}: {why}")))
+        };
+        Ok(Adjudication {
+            resign: read("resign", &self.resign, 1)?.or(recorded.resign),
+            draw: read("draw", &self.draw, 0)?.or(recorded.draw),
+            max_plies: self.max_plies.or(recorded.max_plies),
+        })
+    }
+}
+
+fn agreement(words: &[String], least_score: u32) -> Result<Agreement, String> {
+    const FORM: &str = "score=CP moves=N [after=PLY]";
+    let (mut score, mut moves, mut after) = (None, 1, 0);
+    for word in words.iter().flat_map(|word| word.split_whitespace()) {
+        let read = match setting(&word.to_ascii_lowercase()) {
+            Some(("score", text)) => {
+                number(text, least_score..=u32::MAX).map(|it| score = Some(it))
+            }
+            Some(("moves", text)) => number(text, 1..=MAX_GENERIC_PLIES).map(|it| moves = it),
+            Some(("after", text)) => number(text, 0..=MAX_GENERIC_PLIES).map(|it| after = it),
+            _ => return Err(format!("{word:?} is not part of {FORM}")),
+        };
+        read.map_err(|why| format!("{word:?}: {why}"))?;
+    }
+    Ok(Agreement { score: score.ok_or_else(|| format!("expected {FORM}"))?, moves, after })
+}

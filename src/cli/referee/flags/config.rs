@@ -1,0 +1,213 @@
+//! `--config`: the file's entries are spelled as flags, and parsed with those of the command line.
+
+use std::ffi::{OsStr, OsString};
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+
+use crate::formats::config::{self, Entry, Word};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::{Problems, Source};
+use crate::referee::error::Error;
+use crate::referee::openings::OpeningChoice;
+use crate::text::{printable, setting};
+
+/// The flags `T`, before the file that they may name has been read.
+#[derive(Debug)]
+pub struct Configured<T> {
+    matches: ArgMatches,
+    flags: PhantomData<T>,
+}
+
+/// What is wrong, and on which line.
+type Problem = (usize, String);
+
+struct File<'a> {
+    command: &'a Command,
+    /// What its paths are relative to.
+    folder: &'a Path,
+}
+
+impl<T: Args> Configured<T> {
+    pub fn resolve(self) -> Result<T, Error> {
+        let Some(path) = self.matches.get_one::<PathBuf>("config") else {
+            return T::from_arg_matches(&self.matches).map_err(Error::input);
+        };
+        let command =
+            T::augment_args(Command::new("config").no_binary_name(true).disable_help_flag(true));
+        let source = Source::open(path).map_err(Error::input)?;
+        let located =
+            |(line, cause): Problem| printable(&format!("{}:{line}: {cause}", source.name()));
+        let entries = config::read(&source).map_err(|problem| Error::Input(located(problem)))?;
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new(".")).unwrap_or(Path::new(""));
+        let file = File { command: &command, folder };
+        let (mut words, mut problems) = (Vec::new(), Problems::default());
+        let has_shared_dir = entries
+            .iter()
+            .any(|entry| entry.flag == "each" && entry.uses.iter().any(|it| has(it, "dir")));
+        for entry in &entries {
+            match file.spell(entry, has_shared_dir) {
+                // Shared settings add up, and the later one wins.
+                Ok((arg, _)) if self.is_given(arg) && entry.flag != "each" => {}
+                Ok((_, spelled)) => words.extend(spelled),
+                Err(problem) => problems.add(located(problem)),
+            }
+        }
+        problems.into_result().map_err(Error::Input)?;
+        let (operands, flags): (Vec<&Arg>, _) = command
+            .get_arguments()
+            .filter(|arg| self.is_given(arg))
+            .partition(|arg| arg.is_positional());
+        for arg in flags {
+            let uses =
+                self.matches.get_raw_occurrences(arg.get_id().as_str()).into_iter().flatten();
+            words.extend(
+                uses.flat_map(|values| flag_with(arg, values.map(OsStr::to_owned).collect())),
+            );
+        }
+        words.push("--".into());
+        words.extend(
+            operands
+                .iter()
+                .filter_map(|arg| self.matches.get_raw(arg.get_id().as_str()))
+                .flatten()
+                .map(Into::into),
+        );
+        let matches = command
+            .clone()
+            .try_get_matches_from(words)
+            .map_err(|error| Error::Input(gist(&error)))?;
+        T::from_arg_matches(&matches).map_err(Error::input)
+    }
+
+    fn is_given(&self, arg: &Arg) -> bool {
+        self.matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+    }
+}
+
+impl File<'_> {
+    /// The entry's flag, and its words on a command line.
+    fn spell(&self, entry: &Entry, has_shared_dir: bool) -> Result<(&Arg, Vec<OsString>), Problem> {
+        let Entry { line, flag, uses } = entry;
+        let arg = self
+            .command
+            .get_arguments()
+            .find(|arg| arg.get_long() == Some(flag) && flag != "config");
+        let arg = arg.ok_or_else(|| {
+            (*line, format!("{flag:?} is not a flag of this command; see its --help"))
+        })?;
+        let mut spelled = Vec::new();
+        for words in uses {
+            let values = match flag.as_str() {
+                "engine" | "arbiter" | "each" => self.settings(entry, words, has_shared_dir)?,
+                _ => words.iter().map(|word| self.value(arg, &word.text)).collect(),
+            };
+            match (arg.get_action().takes_values(), values.as_slice()) {
+                (true, []) => {}
+                (false, [truth]) if truth == "false" => {}
+                (false, [truth]) if truth == "true" => spelled.extend(flag_with(arg, values)),
+                (false, _) => return Err((*line, format!("{flag} is true or false"))),
+                (true, _) => spelled.extend(flag_with(arg, values)),
+            }
+        }
+        // Engines have been checked, and a class of them would take a while.
+        if flag != "engine" {
+            let alone = self.command.clone().mut_args(|arg| arg.required(false));
+            alone.try_get_matches_from(&spelled).map_err(|error| (*line, gist(&error)))?;
+        }
+        Ok((arg, spelled))
+    }
+
+    fn value(&self, arg: &Arg, text: &str) -> OsString {
+        let is_path = arg.get_value_parser().type_id() == value_parser!(PathBuf).type_id()
+            || (arg.get_id() == "openings" && matches!(text.parse(), Ok(OpeningChoice::File(_))));
+        if is_path && text != "-" { self.folder.join(text).into() } else { text.into() }
+    }
+
+    /// An engine's words, or those for all. Engines run in the file's folder unless they say otherwise.
+    fn settings(
+        &self,
+        entry: &Entry,
+        words: &[Word],
+        has_shared_dir: bool,
+    ) -> Result<Vec<OsString>, Problem> {
+        let is_shared = entry.flag == "each";
+        let needs_command = !is_shared && !has(words, "cmd");
+        // The builds of `regress` have folders of their own.
+        let has_builds =
+            is_shared && self.command.get_arguments().any(|arg| arg.get_id() == "build");
+        let folder = if has_builds { Path::new("") } else { self.folder };
+        let mut settings = Vec::new();
+        for (place, Word { line, text }) in words.iter().enumerate() {
+            let is_command = needs_command && place == 0;
+            let text = match setting(text) {
+                Some((key, _)) if is_command && !key.contains(' ') => {
+                    return Err((*line, "this engine has no cmd".to_owned()));
+                }
+                _ if is_command => format!("cmd={text}"),
+                Some((key, dir)) if key.eq_ignore_ascii_case("dir") => {
+                    format!("dir={}", folder.join(dir).display())
+                }
+                _ => text.clone(),
+            };
+            EngineConfig::default()
+                .apply(&text)
+                .map_err(|why| (*line, format!("{text:?}: {why}")))?;
+            settings.push(text.into());
+        }
+        if needs_command && words.is_empty() {
+            return Err((entry.line, "an engine has no cmd".to_owned()));
+        }
+        let has_dir = is_shared || has(words, "dir") || (has_shared_dir && entry.flag == "engine");
+        settings.extend(
+            (!has_dir && folder != Path::new(""))
+                .then(|| format!("dir={}", folder.display()).into()),
+        );
+        Ok(settings)
+    }
+}
+
+fn has(words: &[Word], key: &str) -> bool {
+    words.iter().any(|word| setting(&word.text).is_some_and(|it| it.0.eq_ignore_ascii_case(key)))
+}
+
+/// One use of a flag as words. A flag that takes one value at a time is repeated for each.
+fn flag_with(arg: &Arg, values: Vec<OsString>) -> Vec<OsString> {
+    let flag = format!("--{}", arg.get_long().unwrap_or_default());
+    let attached = |value: OsString| OsString::from_iter([flag.as_ref(), OsStr::new("="), &value]);
+    match arg.get_num_args() {
+        _ if !arg.get_action().takes_values() => vec![flag.into()],
+        Some(range) if range.max_values() > 1 && values.len() > 1 => {
+            [flag.into()].into_iter().chain(values).collect()
+        }
+        _ => values.into_iter().map(attached).collect(),
+    }
+}
+
+/// The first line of a usage error.
+fn gist(error: &clap::Error) -> String {
+    error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+}
+
+impl<T: Args> Args for Configured<T> {
+    fn augment_args(command: Command) -> Command {
+        T::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        T::augment_args_for_update(command)
+    }
+}
+
+impl<T> FromArgMatches for Configured<T> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self { matches: matches.clone(), flags: PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}

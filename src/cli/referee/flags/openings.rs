@@ -1,0 +1,37 @@
+//! The flags that choose the openings.
+
+use clap::Args;
+
+use crate::formats::journal::record::MAX_GENERIC_PLIES;
+use crate::formats::journal::settings::Settings;
+use crate::referee::error::Error;
+use crate::referee::openings::{OpeningChoice, OpeningPlan};
+use crate::text::number;
+
+#[derive(Args, Debug)]
+pub struct OpeningArgs {
+    /// Where pairs begin [default: random; balanced for regress and tune]
+    #[arg(long, value_name = "FILE|random[:PLIES]|balanced[:PLIES]|none")]
+    openings: Option<OpeningChoice>,
+    /// Cut a file's games after this many plies, or draw openings of this length
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0..=MAX_GENERIC_PLIES))]
+    opening_plies: Option<usize>,
+    /// Play a file's openings in an order that the seed gives
+    #[arg(long)]
+    shuffle: bool,
+}
+
+impl OpeningArgs {
+    /// The plan given, falling back on that of `settings`.
+    pub fn over(&self, settings: &Settings) -> Result<OpeningPlan, Error> {
+        let plan = match self.openings.clone() {
+            Some(choice) => OpeningPlan { choice, plies: None, shuffle: false },
+            None => OpeningPlan::of(settings)?,
+        };
+        Ok(OpeningPlan {
+            plies: self.opening_plies.or(plan.plies),
+            shuffle: self.shuffle || plan.shuffle,
+            ..plan
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! The `ratings` subcommand.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::flags::OutputArgs;
+use crate::output::Claims;
+use crate::referee::error::Error;
+use crate::referee::event::rating_list;
+use crate::referee::report::Anchor;
+
+#[derive(Args, Debug)]
+pub struct RatingsArgs {
+    /// Journals of matches, tournaments or shards of one game. Engines are known by name
+    #[arg(value_name = "JOURNAL", required = true)]
+    journals: Vec<PathBuf>,
+    /// Fix this engine's rating, at 0 unless given [default: the average is 0]
+    #[arg(long, value_name = "NAME[=ELO]")]
+    anchor: Option<Anchor>,
+    /// Leave out this engine and its games
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
+    #[command(flatten)]
+    outputs: OutputArgs,
+}
+
+impl RatingsArgs {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let outputs = self.outputs.claim(&mut Claims::reading(&self.journals))?;
+        rating_list::rate(&self.journals, self.anchor, &self.without, &outputs)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,117 @@
+//! The `regress` subcommand.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::flags::{EventArgs, GateArgs, STABLE_SEED};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::settings::{Event, Gates, Settings};
+use crate::referee::error::Error;
+use crate::referee::openings::{Openings, is_small_and_drawn};
+use crate::referee::regress::{Comparison, Trial};
+use crate::stats::{Model, Sprt};
+use crate::text::number;
+
+const NO_WEAKER: Sprt =
+    Sprt { elo0: -10.0, elo1: 0.0, alpha: 0.05, beta: 0.05, model: Model::Normalized };
+
+#[derive(Args, Debug)]
+pub struct RegressArgs {
+    /// The revision to compare against
+    base: String,
+    /// The revision to judge
+    #[arg(default_value = "HEAD")]
+    new: String,
+    /// Run by the shell in a copy of each revision [default: there is nothing to build]
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
+    /// The engine's command line in that copy
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
+    /// A game to play; may be given again [default: othello]
+    #[arg(long, value_name = "GAME")]
+    game: Vec<GameSpec>,
+    /// Settings for both builds; with no limit at all it is nodes=5000
+    #[arg(long, value_name = "SETTING", num_args = 1..)]
+    each: Vec<String>,
+    /// Keep each game's journal and reports here, and go on from those that match
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// A game in which to look for blunders, or none [default: those that are solved at once]
+    #[arg(long, value_name = "GAME|none")]
+    audit: Vec<String>,
+    /// The score needed in a game that has too few openings for an SPRT
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.5, value_parser = |text: &str| number(text, 0.0..=1.0))]
+    fallback_score: f64,
+    #[command(flatten)]
+    event: EventArgs,
+    #[command(flatten)]
+    gates: GateArgs,
+}
+
+impl RegressArgs {
+    pub fn run(mut self) -> Result<ExitCode, Error> {
+        self.event.vet_journal()?;
+        if self.game.is_empty() {
+            self.game.push("othello".parse()?);
+        }
+        let mut engine = EngineConfig::default().with_each(&self.each)?;
+        let run = self
+            .run
+            .as_deref()
+            .ok_or_else(|| Error::input("give the engine's command line as --run"))?;
+        engine.set_command(run).map_err(|why| Error::Input(format!("--run: {why}")))?;
+        let (trials, files): (Vec<Trial>, Vec<_>) = self
+            .game
+            .iter()
+            .map(|game| self.trial(game))
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .unzip();
+        let (run, claims) = self.event.claim(files.into_iter().flatten())?;
+        let comparison = Comparison {
+            revisions: [self.base.clone(), self.new.clone()],
+            build: self.build.as_deref(),
+            engine,
+            out: self.out.as_deref(),
+        };
+        comparison.run(trials, run, claims, || self.event.halt())
+    }
+
+    /// The match of one game, and the file that its openings are from.
+    fn trial(&self, game: &GameSpec) -> Result<(Trial, Option<PathBuf>), Error> {
+        let mut settings = Settings {
+            game: game.to_string(),
+            paired_seeds: true,
+            ..Settings::new(Event::Match, STABLE_SEED)
+        };
+        settings.prefer_balanced_openings()?;
+        settings.gates = self.gates.over(Gates {
+            sprt: Some(NO_WEAKER),
+            pass_identical: true,
+            ..Gates::default()
+        })?;
+        if let Some(sprt) = &mut settings.gates.sprt {
+            let games = self.game.len() as f64;
+            (sprt.alpha, sprt.beta) = (sprt.alpha / games, sprt.beta / games);
+        }
+        let plan = self.event.apply(&mut settings, true)?;
+        let openings = Openings::new(&plan, game, settings.seed)?;
+        let mut trial = Trial { settings, openings, is_audited: self.is_audited(game)? };
+        trial.fit_to_openings(self.fallback_score)?;
+        Ok((trial, plan.file().map(Into::into)))
+    }
+
+    fn is_audited(&self, game: &GameSpec) -> Result<bool, Error> {
+        let Some(start) = game.board() else { return Ok(false) };
+        if self.audit.is_empty() {
+            return is_small_and_drawn(start);
+        }
+        let named = self.audit.iter().filter(|name| *name != "none").map(|name| name.parse());
+        let named: Vec<GameSpec> = named.collect::<Result<_, _>>()?;
+        Ok(named.iter().any(|named| named.to_string() == start.spec()))
+    }
+}

@@ -1,0 +1,20 @@
+//! Where the referee keeps what it can make again: builds and solved openings.
+
+use std::path::PathBuf;
+
+use super::error::Error;
+
+/// The cache's folder of this name, which is made if need be.
+pub fn folder(name: &str) -> Result<PathBuf, Error> {
+    let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
+    let root = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    let root = root.ok_or_else(|| Error::input("set XDG_CACHE_HOME to a folder for the cache"))?;
+    let folder = root.join("plyline").join(name);
+    let made = std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+    made.map_err(Error::file("make the cache, which XDG_CACHE_HOME can move, in", &folder))
+}
+
+/// A game's spec as part of a file's name.
+pub fn stem(spec: &str) -> String {
+    spec.chars().take(100).map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect()
+}

@@ -1,0 +1,179 @@
+//! `ratings`: one table from the journals of any events of one game.
+//!
+//! Their games are numbered anew as those of one round robin among all the names, of which most
+//! pairings may be unplayed, and so have a tournament's tally and reports.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use crate::formats::journal::Reader;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::{Event, MAX_GAMES, Settings};
+use crate::referee::console::warn;
+use crate::referee::error::Error;
+use crate::referee::report::{Anchor, Ending, Outputs, Reports, Summary};
+use crate::referee::results::tally::{Tally, hash};
+use crate::referee::results::verdict::Extent;
+
+const MAX_NAMES: usize = 512;
+
+/// A pair's new number, and a hash of each game.
+type CountedPair = (u64, [Option<u64>; 2]);
+
+/// The games so far, with what tells one that is met again.
+struct List {
+    places: HashMap<String, usize>,
+    pairings: HashMap<[usize; 2], u64>,
+    /// By a hash of what a pair's journal knows it as.
+    pairs: HashMap<u64, Vec<CountedPair>>,
+    /// How often each pairing has played each opening.
+    uses: HashMap<(u64, u64), u64>,
+    /// The number of each opening's first use, of its second, and so on.
+    openings: HashMap<(u64, u64), u64>,
+}
+
+/// Rates the engines of `journals`, but for those named in `without`.
+pub fn rate(
+    journals: &[PathBuf],
+    anchor: Option<Anchor>,
+    without: &[String],
+    outputs: &Outputs,
+) -> Result<(), Error> {
+    let mut settings = gather_engines(journals)?;
+    let names: Vec<&String> = settings.engines.iter().map(|engine| &engine.name).collect();
+    if let Some(name) =
+        without.iter().chain(anchor.as_ref().map(|it| &it.name)).find(|it| !names.contains(it))
+    {
+        return Err(Error::Input(format!(
+            "no engine is named {name:?}; the journals have {names:?}"
+        )));
+    }
+    if anchor.as_ref().is_some_and(|anchor| without.contains(&anchor.name)) {
+        return Err(Error::input("the anchor cannot be left out"));
+    }
+    settings.engines.retain(|engine| !without.contains(&engine.name));
+    if !(2..=MAX_NAMES).contains(&settings.engines.len()) {
+        let count = settings.engines.len();
+        return Err(Error::Input(format!(
+            "a rating list has 2 to {MAX_NAMES} engines, not {count}"
+        )));
+    }
+    let mut list = List::new(&settings);
+    let mut tally = Tally::new(&settings);
+    let mut reports = Reports::new(outputs, outputs.console(), &settings)?;
+    for path in journals {
+        list.read(path, |record| tally.add(record).map(|()| reports.add(record)))?;
+    }
+    tally.close();
+    // A list has no gate.
+    settings.gates.max_faults = tally.engines.iter().map(|engine| engine.faults).sum();
+    settings.engines.iter_mut().for_each(|engine| engine.max_faults = None);
+    let summary = Summary::anchored(&settings, &tally, Extent::Whole, anchor);
+    Ending::new(summary, reports, None).publish().1
+}
+
+/// The settings of the list, with each name's engine as the last journal to have it describes it.
+fn gather_engines(journals: &[PathBuf]) -> Result<Settings, Error> {
+    let mut list = Settings { games: MAX_GAMES, ..Settings::new(Event::RatingList, 0) };
+    let mut differing = BTreeSet::new();
+    for (at, path) in journals.iter().enumerate() {
+        let settings = Reader::open(path, drop)?.required_settings()?;
+        let (game, name) = (settings.game_spec()?.to_string(), path.display());
+        if settings.event == Event::Tune {
+            return Err(Error::Input(format!("{name} is of a tuning run, whose engines change")));
+        }
+        if at > 0 && game != list.game {
+            let first = journals[0].display();
+            return Err(Error::Input(format!(
+                "{name} is of {game}, but {first} is of {}",
+                list.game
+            )));
+        }
+        list.game = game;
+        for engine in settings.engines {
+            match list.engines.iter_mut().find(|known| known.name == engine.name) {
+                Some(known) => {
+                    differing.extend((known.limits != engine.limits).then(|| engine.name.clone()));
+                    *known = engine;
+                }
+                None => list.engines.push(engine),
+            }
+        }
+    }
+    for name in differing {
+        warn(format_args!(
+            "{name} has different limits in different journals, and is rated as one"
+        ));
+    }
+    Ok(list)
+}
+
+impl List {
+    fn new(settings: &Settings) -> Self {
+        Self {
+            places: settings.engines.iter().map(|engine| engine.name.clone()).zip(0..).collect(),
+            pairings: settings.pairings().into_iter().zip(0..).collect(),
+            pairs: HashMap::new(),
+            uses: HashMap::new(),
+            openings: HashMap::new(),
+        }
+    }
+
+    /// Hands the journal's new games to `count`, under their new indices.
+    fn read(
+        &mut self,
+        path: &Path,
+        mut count: impl FnMut(&GameRecord) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let mut reader = Reader::open(path, warn)?;
+        let settings = reader.required_settings()?;
+        // Its own tally refuses what `report` would.
+        let (mut own, mut builds) = (Tally::new(&settings), None);
+        while let Some(mut record) = reader.next_game()? {
+            own.add(&record).map_err(|cause| reader.error(cause))?;
+            builds = record.builds.take().map(|it| self.place_builds(it, &settings)).or(builds);
+            if let Some(index) = self.renumber(&record, &settings) {
+                count(&GameRecord { index, builds: builds.take(), ..record })
+                    .map_err(|it| reader.error(it))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place_builds(&self, builds: Vec<String>, settings: &Settings) -> Vec<String> {
+        let mut placed = vec![String::new(); self.places.len()];
+        for (engine, build) in settings.engines.iter().zip(builds) {
+            if let Some(&place) = self.places.get(&engine.name) {
+                placed[place] = build;
+            }
+        }
+        placed
+    }
+
+    /// `None` if an engine is left out, or the game is counted: the same engines have played the
+    /// same moves from the same place in the same series of openings.
+    fn renumber(&mut self, record: &GameRecord, settings: &Settings) -> Option<u64> {
+        let (&first, &second) =
+            self.places.get(&record.first).zip(self.places.get(&record.second))?;
+        let pairing = *self.pairings.get(&[first.min(second), first.max(second)])?;
+        let colour = usize::from(first > second);
+        let opening = hash((&record.fen, &record.moves[..record.opening_plies]));
+        let seed = settings.openings_in_file().map_or(settings.seed, |_| 0);
+        let place = record.index / 2 / settings.pairing_count();
+        let known = self.pairs.entry(hash((pairing, opening, seed, place))).or_default();
+        let game = Some(hash((&record.moves, record.loser().map(|side| side.index()))));
+        if known.iter().any(|(_, games)| games[colour] == game) {
+            return None;
+        }
+        let at = known.iter().position(|(_, games)| games[colour].is_none()).unwrap_or_else(|| {
+            let uses =
+                self.uses.entry((pairing, opening)).and_modify(|uses| *uses += 1).or_default();
+            let next = self.openings.len() as u64;
+            let number = *self.openings.entry((opening, *uses)).or_insert(next);
+            known.push((number * self.pairings.len() as u64 + pairing, [None; 2]));
+            known.len() - 1
+        });
+        known[at].1[colour] = game;
+        Some(2 * known[at].0 + colour as u64)
+    }
+}

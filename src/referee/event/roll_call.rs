@@ -1,0 +1,156 @@
+//! Starts every engine once before play, so that all that are broken are named together.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::formats::journal::engine::{EngineConfig, Proto};
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::parameter::Parameter;
+use crate::formats::journal::settings::{Event, Settings};
+use crate::protocol::native::{Command, Flavor, OptionKind, Reply};
+use crate::referee::console::warn;
+use crate::referee::engine_player::EnginePlayer;
+use crate::referee::error::{Error, Failure};
+use crate::referee::game::Player;
+use crate::referee::process::connection::{Connection, Context};
+
+/// Starts an engine, and makes sure that it can do what the event needs.
+pub(super) fn audition(engine: &mut EnginePlayer, settings: &Settings) -> Result<(), Error> {
+    for warning in engine.try_out()? {
+        warn(format_args!("engine {} {warning}", engine.config().name));
+    }
+    if settings.arbiter.is_some() || settings.game_spec()?.board().is_some() {
+        return Ok(());
+    }
+    engine.try_queries().map_err(|error| match error {
+        Error::Start { name, cause } => Error::Start {
+            name,
+            cause: format!("{cause}\n  with no --arbiter, both players are asked"),
+        },
+        other => other,
+    })
+}
+
+/// One error that names all these engines, if there are any.
+pub(super) fn refuse(mut errors: Vec<Error>, settings: &Settings) -> Result<(), Error> {
+    if errors.len() == 1 && !settings.event.is_tournament() {
+        return Err(errors.remove(0));
+    }
+    let mut lines: Vec<String> = errors.iter().map(Error::with_causes).collect();
+    if lines.is_empty() {
+        return Ok(());
+    }
+    if settings.event.is_tournament() {
+        lines.push("--skip-broken leaves out the engines that do not start".to_owned());
+    }
+    Err(Error::Input(lines.join("\n")))
+}
+
+/// Tries the engines, `at_once` of them at a time. Gives the errors, each with the engine's place.
+pub(super) fn call(
+    settings: &Settings,
+    game: &GameSpec,
+    at_once: usize,
+    context: Context,
+) -> Result<Vec<(usize, Error)>, Error> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let engines = places.map_while(|place| Some((place, settings.engines.get(place)?)));
+        let broken =
+            engines.take_while(|_| !context.halt.is_set()).filter_map(|(place, config)| {
+                let mut engine = EnginePlayer::of(config, game, 0, context);
+                let error = audition(&mut engine, settings).err();
+                engine.dismiss();
+                Some((place, error?))
+            });
+        broken.collect::<Vec<_>>()
+    };
+    thread::scope(|scope| {
+        let threads = (0..at_once.min(settings.engines.len()))
+            .map(|_| thread::Builder::new().spawn_scoped(scope, work));
+        let threads: Vec<_> = threads.collect::<Result<_, _>>().map_err(Error::System)?;
+        let joined = threads
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
+        let mut broken: Vec<_> = joined.flatten().collect();
+        broken.sort_by_key(|&(place, _)| place);
+        Ok(broken)
+    })
+}
+
+/// Takes the `broken` engines out of the event.
+pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) -> Result<(), Error> {
+    broken.iter().for_each(|(_, error)| warn(error.with_causes()));
+    if settings.event == Event::Gauntlet && broken.first().is_some_and(|&(place, _)| place == 0) {
+        return Err(Error::input("a gauntlet cannot be played without its first engine"));
+    }
+    if settings.engines.len() - broken.len() < 2 {
+        return Err(Error::input("fewer than two engines start"));
+    }
+    for &(place, _) in broken.iter().rev() {
+        settings.skipped.insert(0, settings.engines.remove(place).name);
+    }
+    Ok(())
+}
+
+/// Holds `parameters` against the options that `engine` lists, and adopts its spelling and types.
+pub fn confirm_parameters(
+    engine: &EngineConfig,
+    parameters: &mut [Parameter],
+    context: Context,
+) -> Result<(), Error> {
+    let flavor = match engine.proto {
+        Proto::Plyline | Proto::Ugi => Flavor::Ugi,
+        Proto::Uci => Flavor::Uci,
+        _ => {
+            return Err(Error::input(
+                "tune needs an engine that lists options: proto=plyline, ugi or uci",
+            ));
+        }
+    };
+    let unlisted = |it: &Parameter| Some(format!("does not list the option {}", it.name));
+    let mut objections: Vec<Option<String>> = parameters.iter().map(unlisted).collect();
+    let (mut connection, done) = (Connection::open(engine, context)?, Reply::HandshakeOk(flavor));
+    let listed = connection.send(Command::Handshake(flavor)).and_then(|()| {
+        connection.expect(&done.to_string(), None, |line| {
+            let reply = Reply::parse(line)?;
+            if let Reply::Option(option) = &reply
+                && let Some(at) =
+                    parameters.iter().position(|it| it.name.eq_ignore_ascii_case(option.name))
+            {
+                option.name.clone_into(&mut parameters[at].name);
+                objections[at] = fit(&mut parameters[at], &option.kind);
+            }
+            (reply == done).then_some(())
+        })
+    });
+    if let Err(Failure::Fault(_, detail)) = &listed {
+        let cause = format!("it {detail}{}", connection.evidence());
+        return Err(Error::Start { name: engine.name.clone(), cause });
+    }
+    listed.map_err(|it| it.into_error().unwrap_or_else(|| Error::input("stopped before play")))?;
+    connection.quit("quit");
+    let objections: Vec<String> =
+        objections.into_iter().flatten().map(|it| format!("engine {} {it}", engine.name)).collect();
+    if objections.is_empty() { Ok(()) } else { Err(Error::Input(objections.join("\n"))) }
+}
+
+/// Makes a spin's parameter whole, or says why the option cannot take it.
+fn fit(parameter: &mut Parameter, kind: &OptionKind) -> Option<String> {
+    let Parameter { name, min: least, max: most, .. } = &*parameter;
+    match *kind {
+        OptionKind::Spin { min, max, .. } => {
+            let fits = |it: f64| it.fract() == 0.0 && (min as f64..=max as f64).contains(&it);
+            let objection = (!fits(*least) || !fits(*most)).then(|| {
+                format!("lists the option {name} as a whole number from {min} to {max}, not from {least} to {most}")
+            });
+            parameter.is_integer = true;
+            objection
+        }
+        OptionKind::Check { .. } | OptionKind::Combo { .. } => {
+            Some(format!("lists the option {name} as a choice, not a number"))
+        }
+        OptionKind::String { .. } | OptionKind::Other(_) => None,
+    }
+}

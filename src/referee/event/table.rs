@@ -1,0 +1,96 @@
+//! One thread's place to play: the rules, and the two engines that are in play there.
+
+use super::roll_call::audition;
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::Settings;
+use crate::referee::engine_player::{Briefing, EnginePlayer};
+use crate::referee::error::{Error, Failure};
+use crate::referee::game::{self, MoveList, Player, Rules};
+use crate::referee::generic::rules_of;
+use crate::referee::process::connection::Context;
+use crate::referee::results::tuner::Options;
+use crate::rules::random::derive_seed;
+
+/// One game to be played.
+pub struct Fixture<'a> {
+    pub index: u64,
+    /// The places on the command line of the first and the second player.
+    pub places: [usize; 2],
+    pub opening: &'a MoveList,
+    /// The options that each of the two is given for this game.
+    pub options: [Options; 2],
+}
+
+pub struct Table<'a> {
+    settings: &'a Settings,
+    game: &'a GameSpec,
+    context: Context<'a>,
+    /// Opened for the first game, since that may start an arbiter.
+    rules: Option<Box<dyn Rules + 'a>>,
+    /// At most two engines, each with its place.
+    seated: Vec<(usize, EnginePlayer<'a>)>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(settings: &'a Settings, game: &'a GameSpec, context: Context<'a>) -> Self {
+        Self { settings, game, context, rules: None, seated: Vec::new() }
+    }
+
+    /// Starts the two engines of a match, and keeps them for its first game. Gives their errors.
+    pub fn try_out_both(&mut self) -> Vec<Error> {
+        self.seat([0, 1]);
+        let settings = self.settings;
+        self.seated.iter_mut().filter_map(|(_, engine)| audition(engine, settings).err()).collect()
+    }
+
+    pub fn open_rules(&mut self) -> Result<(), Failure> {
+        if self.rules.is_none() {
+            self.rules = Some(rules_of(self.game, self.settings.arbiter.as_ref(), self.context)?);
+        }
+        Ok(())
+    }
+
+    pub fn play(&mut self, fixture: Fixture) -> Result<GameRecord, Failure> {
+        let Fixture { index, places, opening, options } = fixture;
+        self.open_rules()?;
+        self.seat(places);
+        let settings = self.settings;
+        for ((side, (_, engine)), options) in (0..).zip(&mut self.seated).zip(options) {
+            let seed = derive_seed(derive_seed(settings.seed, side), index / 2);
+            engine.briefing = Briefing { seed: settings.paired_seeds.then_some(seed), options };
+        }
+        let (Some(rules), [(_, first), (_, second)]) = (&mut self.rules, &mut self.seated[..])
+        else {
+            return Err(Failure::Halted);
+        };
+        let record = game::play(index, opening, &mut **rules, [first, second], settings);
+        self.dismiss(|_, engine| engine.config().restart);
+        record?.ok_or(Failure::Halted)
+    }
+
+    /// Has the engines at `places` sit in that order. Any others are gone before they start.
+    fn seat(&mut self, places: [usize; 2]) {
+        self.dismiss(|place, _| !places.contains(&place));
+        for place in places {
+            if self.seated.iter().all(|(seated, _)| *seated != place) {
+                let config = &self.settings.engines[place];
+                let seed = derive_seed(self.settings.seed, place as u64);
+                self.seated.push((place, EnginePlayer::of(config, self.game, seed, self.context)));
+            }
+        }
+        self.seated.sort_by_key(|(place, _)| *place != places[0]);
+    }
+
+    /// Tells all that are to leave to quit before waiting for any, so that they share one grace period.
+    fn dismiss(&mut self, leaves: impl Fn(usize, &EnginePlayer) -> bool) {
+        let leaving = self.seated.extract_if(.., |(place, engine)| leaves(*place, engine));
+        leaving.collect::<Vec<_>>().iter_mut().for_each(|(_, engine)| engine.dismiss());
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        self.dismiss(|_, _| true);
+    }
+}

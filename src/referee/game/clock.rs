@@ -1,0 +1,53 @@
+//! One side's clock.
+
+use std::time::Duration;
+
+use crate::formats::journal::engine::TimeControl;
+
+/// Time taken from the margin is owed, so the margin is not given anew each move.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    pub(super) until_forfeit: Duration,
+    margin: Duration,
+    pub increment: Duration,
+    /// The moves still to be made in this period, the next one included.
+    pub moves_to_go: Option<u32>,
+    terms: TimeControl,
+}
+
+impl Clock {
+    pub fn new(terms: TimeControl, margin: Duration) -> Self {
+        let [start, increment] = [terms.start_ms(), terms.increment_ms].map(Duration::from_millis);
+        Self { until_forfeit: start + margin, margin, increment, moves_to_go: terms.moves, terms }
+    }
+
+    /// The time to tell the player, which UGI wants above zero.
+    pub fn left(&self) -> Duration {
+        self.until_forfeit.saturating_sub(self.margin).max(Duration::from_millis(1))
+    }
+
+    pub fn charge(&mut self, elapsed: Duration) {
+        self.until_forfeit = self.until_forfeit.saturating_sub(elapsed) + self.increment;
+        self.moves_to_go = self.moves_to_go.map(|moves| moves - 1);
+        if self.moves_to_go == Some(0) {
+            self.moves_to_go = self.terms.moves;
+            self.until_forfeit += Duration::from_millis(self.terms.base_ms);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_adds_its_time_to_what_was_left() {
+        let mut clock = Clock::new("2/10+1".parse().unwrap(), Duration::ZERO);
+        let shown = [0; 5].map(|_| {
+            let shown = (clock.left().as_secs(), clock.moves_to_go.unwrap());
+            clock.charge(Duration::from_secs(3));
+            shown
+        });
+        assert_eq!(shown, [(11, 2), (9, 1), (17, 2), (15, 1), (23, 2)]);
+    }
+}

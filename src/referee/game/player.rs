@@ -1,0 +1,118 @@
+//! Whoever chooses the moves for one side, and what it is told.
+
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::history::History;
+use super::position::{MoveList, Position, Status};
+use crate::api::Board;
+use crate::formats::journal::engine::{EngineConfig, Limits};
+use crate::formats::journal::record::{Evidence, Reason, Score};
+use crate::referee::error::Failure;
+use crate::referee::process::meter::Meter;
+use crate::rules::{Move, Side};
+
+pub trait Player {
+    fn config(&self) -> &EngineConfig;
+
+    /// Gets ready for game `index`, which goes on from `opening`.
+    fn start_game(&mut self, index: u64, opening: Position) -> Result<(), Failure>;
+
+    /// Chooses a move, or fails with a timeout once `turn.allowance` has passed.
+    fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure>;
+
+    /// How it says that a generic game stands.
+    fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;
+
+    /// What measures its process, while it has one.
+    fn meter(&mut self) -> Option<&mut Meter>;
+
+    /// Learns that it has forfeited, and hands over what shows why.
+    fn forfeit(&mut self) -> Evidence;
+}
+
+/// What a player is told when it is to move.
+#[derive(Clone, Copy)]
+pub struct Turn<'a, Game = &'a History> {
+    /// The game so far.
+    pub history: Game,
+    pub side: Side,
+    /// Both sides' clocks, if the mover has one. An opponent without one is shown the same.
+    pub clocks: Option<[Clock; 2]>,
+    /// The longest that the move may take, margin included.
+    pub allowance: Option<Duration>,
+    /// Hears what the player thinks as it searches.
+    pub on_thought: &'a dyn Fn(Thought),
+}
+
+/// A player's opinion so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Thought<'a> {
+    pub score: Option<Score>,
+    pub depth: Option<u32>,
+    /// The moves that it expects, as it wrote them; may be empty.
+    pub line: &'a str,
+}
+
+impl<'a> Turn<'a> {
+    /// The turn of the side to move in `history`, which nobody is watching.
+    pub fn new(
+        history: &'a History,
+        limits: Limits,
+        clocks: [Option<Clock>; 2],
+        margin: Duration,
+    ) -> Self {
+        Turn::of(history, history.board().side(), limits, clocks, margin)
+    }
+}
+
+impl<'a, Game> Turn<'a, Game> {
+    pub fn of(
+        history: Game,
+        side: Side,
+        limits: Limits,
+        clocks: [Option<Clock>; 2],
+        margin: Duration,
+    ) -> Self {
+        let own_clock = clocks[side.index()];
+        let by_move = limits.movetime().map(|movetime| movetime + margin);
+        Self {
+            history,
+            side,
+            clocks: own_clock.map(|own| clocks.map(|clock| clock.unwrap_or(own))),
+            allowance: by_move.into_iter().chain(own_clock.map(|own| own.until_forfeit)).min(),
+            on_thought: &|_| (),
+        }
+    }
+
+    /// The same turn, with the game in another form.
+    pub fn about<Other>(&self, history: Other) -> Turn<'a, Other> {
+        let Self { side, clocks, allowance, on_thought, .. } = *self;
+        Turn { history, side, clocks, allowance, on_thought }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    /// A move, still to be judged, or `resign`.
+    pub word: String,
+    pub elapsed: Duration,
+    pub score: Option<Score>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Answer {
+    pub fn is_resignation(&self) -> bool {
+        self.word.eq_ignore_ascii_case("resign")
+    }
+
+    /// The move, if it is legal on `board`; `None` if the player resigns.
+    pub fn judge(&self, board: &Board) -> Result<Option<Move>, Failure> {
+        (!self.is_resignation()).then(|| board.parse_move(&self.word)).transpose().map_err(illegal)
+    }
+}
+
+pub fn illegal(cause: impl std::fmt::Display) -> Failure {
+    Failure::Fault(Reason::IllegalMove, format!("broke the rules: {cause}"))
+}

@@ -1,0 +1,67 @@
+//! All that the referee asks of a game, and the answers for the games that we know.
+
+use super::history::History;
+use super::player::{Player, illegal};
+use super::position::{MoveList, Position, Status};
+use crate::api::Board;
+use crate::referee::error::{Error, Failure};
+use crate::rules::Side;
+
+/// The first and the second player.
+pub type Players<'a> = [&'a mut dyn Player; 2];
+
+/// A failure, and the side that forfeits if it is a fault.
+pub type Blame = (Side, Failure);
+
+/// The rules of a game, with the game in play.
+pub trait Rules {
+    /// Begins a game.
+    fn set_up(&mut self, opening: &MoveList) -> Result<(), Failure>;
+
+    fn position(&self) -> Position<'_>;
+
+    /// Who is to move, or how the game has ended. Rules that nobody else knows ask the `players`.
+    fn status(&mut self, players: &mut Players) -> Result<Status, Blame>;
+
+    /// Plays the move that the mover has named, or finds it at fault. It follows `status`.
+    fn play(&mut self, word: &str) -> Result<(), Failure>;
+
+    /// Ends the game, and gives its moves in their plain form.
+    fn take_moves(&mut self) -> Vec<String>;
+}
+
+/// The rules of one of our games.
+pub struct BuiltIn {
+    start: Board,
+    history: History,
+}
+
+impl BuiltIn {
+    pub fn new(start: &Board) -> Self {
+        Self { start: start.clone(), history: History::new(start.clone(), None) }
+    }
+}
+
+impl Rules for BuiltIn {
+    fn set_up(&mut self, opening: &MoveList) -> Result<(), Failure> {
+        self.history = opening.replay(&self.start).map_err(Error::Input)?;
+        Ok(())
+    }
+
+    fn position(&self) -> Position<'_> {
+        Position::Known(&self.history)
+    }
+
+    fn status(&mut self, _: &mut Players) -> Result<Status, Blame> {
+        let board = self.history.board();
+        Ok(board.outcome().map_or_else(|| Status::ToMove(board.side()), Status::Over))
+    }
+
+    fn play(&mut self, word: &str) -> Result<(), Failure> {
+        self.history.play_word(word).map_err(illegal)
+    }
+
+    fn take_moves(&mut self) -> Vec<String> {
+        std::mem::replace(&mut self.history, History::new(self.start.clone(), None)).into_moves()
+    }
+}

@@ -1,0 +1,155 @@
+//! Level openings: a random draft, with the random continuation that leaves the least advantage.
+
+use super::random::{RandomOpenings, play_any, suitable_length};
+use super::solved::Solved;
+use crate::api::{Board, Engine, Options, Solution, Solver, Stop};
+use crate::referee::error::Error;
+use crate::referee::game::MoveList;
+use crate::referee::halt::Halt;
+use crate::rules::Outcome;
+use crate::rules::random::{Rng, derive_seed, seeded};
+use crate::search::proof::root::Goal;
+use crate::search::{Limits, Score};
+
+/// The plies that are added to a draft, unless the solver needs more.
+const CONTINUATION: usize = 2;
+/// A game that is proven drawn within this many nodes has so few openings that all are sifted.
+const SMALL_GAME_NODES: u64 = 50_000;
+/// With this many empty cells Connect-N is solved in a few milliseconds.
+const SOLVABLE_EMPTIES: usize = 28;
+const SOLVER_NODES: u64 = 20_000_000;
+const SEARCH_NODES: u64 = 3000;
+/// The advantage of a side that wins by force, less the plies that it needs.
+const FORCED: u64 = 1 << 40;
+
+pub struct Leveller {
+    start: Board,
+    seed: u64,
+    draft_plies: Option<usize>,
+    continuation: usize,
+    judge: Judge,
+}
+
+enum Judge {
+    /// Keeps the drafts that are drawn.
+    Sieve,
+    /// Takes the first continuation that is drawn, or is won only by the winner's last stone.
+    Solver(Solved),
+    /// Takes the most level of a few, which needs no knowledge of the evaluation's scale.
+    Search,
+}
+
+impl Leveller {
+    pub fn new(start: &Board, plies: Option<usize>, seed: u64) -> Result<Self, Error> {
+        let (usual, cells) = (suitable_length(start), start.diagram().grid.cells().count());
+        let solvable_from = cells.saturating_sub(SOLVABLE_EMPTIES);
+        let is_connect = start.name() == "connect";
+        let length = plies.unwrap_or(match is_connect && solvable_from <= cells / 3 {
+            true => solvable_from.max(usual + CONTINUATION),
+            false => usual + CONTINUATION,
+        });
+        let (judge, continuation) = if is_small_and_drawn(start)? {
+            (Judge::Sieve, 0)
+        } else {
+            let judge = match is_connect && length + CONTINUATION >= solvable_from {
+                true => Judge::Solver(Solved::open(start.spec(), seed, length)),
+                false => Judge::Search,
+            };
+            (judge, length.saturating_sub(usual).max(CONTINUATION.min(length / 2)))
+        };
+        let draft_plies = plies.map(|plies| plies - continuation);
+        Ok(Self { start: start.clone(), seed, draft_plies, continuation, judge })
+    }
+
+    pub fn drafts<'a>(&'a self, halt: &'a Halt) -> impl Iterator<Item = MoveList> + Send {
+        let drafts = RandomOpenings::new(&self.start, self.draft_plies, self.seed, halt);
+        let is_kept = |board: &Board| {
+            !matches!(self.judge, Judge::Sieve) || is_small_and_drawn(board).unwrap_or(false)
+        };
+        drafts.filter(move |it| is_kept(it.board())).map(|history| MoveList::from(&history))
+    }
+
+    /// It depends on nothing but the seed, `number` and `draft`. `None` if halted.
+    pub fn complete(&self, number: u64, draft: &MoveList, halt: &Halt) -> Option<MoveList> {
+        let mut rng = seeded(derive_seed(!self.seed, number));
+        match &self.judge {
+            Judge::Sieve => Some(draft.clone()),
+            Judge::Search => {
+                let mut engine = Engine::new(&self.start, &options(1)).ok();
+                self.most_level(draft, (8, 0), &mut rng, halt, &mut |board| {
+                    Some(
+                        match engine
+                            .as_mut()?
+                            .search(board, &Limits::nodes(SEARCH_NODES))
+                            .ok()?
+                            .score?
+                        {
+                            Score::Centi(value) => value.unsigned_abs(),
+                            Score::Mate(plies) => FORCED - u64::from(plies.unsigned_abs()),
+                        },
+                    )
+                })
+            }
+            Judge::Solver(solved) => {
+                let is_open = |it: &MoveList| {
+                    it.replay(&self.start).is_ok_and(|it| it.board().outcome().is_none())
+                };
+                solved.find(number, draft).filter(is_open).or_else(|| {
+                    let mut solver = Solver::new(&self.start, &options(4)).ok();
+                    let opening = self.most_level(draft, (60, 1), &mut rng, halt, &mut |board| {
+                        let solution = solve(solver.as_mut()?, board, Goal::Value, SOLVER_NODES)?;
+                        Some(solution.score?.unsigned_abs().into())
+                    });
+                    opening.inspect(|opening| solved.keep(number, opening))
+                })
+            }
+        }
+    }
+
+    /// Tries up to `tries` continuations, and stops at one whose advantage is at most `enough`.
+    fn most_level(
+        &self,
+        draft: &MoveList,
+        (tries, enough): (u32, u64),
+        rng: &mut Rng,
+        halt: &Halt,
+        advantage: &mut dyn FnMut(&Board) -> Option<u64>,
+    ) -> Option<MoveList> {
+        let drafted = draft.replay(&self.start).ok()?;
+        let mut best = (u64::MAX, Vec::new());
+        for _ in 0..tries {
+            let mut board = drafted.board().clone();
+            let moves: Vec<_> =
+                (0..self.continuation).map_while(|_| play_any(&mut board, rng)).collect();
+            let found = board.outcome().is_none().then(|| advantage(&board)).flatten();
+            if let Some(found) = found.filter(|&found| found < best.0) {
+                best = (found, moves);
+            }
+            if halt.is_set() {
+                return None;
+            }
+            if best.0 <= enough {
+                break;
+            }
+        }
+        Some(MoveList {
+            fen: None,
+            moves: [draft.moves.clone(), self.start.format_moves(&best.1)].concat(),
+        })
+    }
+}
+
+fn options(hash_mib: usize) -> Options {
+    Options { hash_mib, proof_book: false, ..Options::default() }
+}
+
+fn solve(solver: &mut Solver, board: &Board, goal: Goal, nodes: u64) -> Option<Solution> {
+    solver.solve_with(board, goal, &Limits::nodes(nodes), &Stop::default()).ok()
+}
+
+/// Whether the solver proves a draw at once, as it does in tic-tac-toe.
+pub fn is_small_and_drawn(board: &Board) -> Result<bool, Error> {
+    let mut solver = Solver::new(board, &options(1)).map_err(Error::input)?;
+    let solution = solve(&mut solver, board, Goal::Result, SMALL_GAME_NODES);
+    Ok(solution.is_some_and(|solution| solution.outcome == Outcome::Draw))
+}

@@ -1,0 +1,105 @@
+//! Which openings the user has asked for.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use crate::formats::journal::settings::{OpeningFile, Settings};
+use crate::referee::error::Error;
+use crate::rules::MAX_MOVES;
+use crate::rules::random::derive_seed;
+use crate::text::number;
+
+/// The value of `--openings`. A length of `None` is the one that suits the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OpeningChoice {
+    Random(Option<usize>),
+    Balanced(Option<usize>),
+    /// Every pair plays from the start position.
+    None,
+    File(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub struct OpeningPlan {
+    pub choice: OpeningChoice,
+    /// Where a file's games are cut, or the length of drawn openings.
+    pub plies: Option<usize>,
+    /// Whether a file is played in an order that the seed gives.
+    pub shuffle: bool,
+}
+
+impl OpeningPlan {
+    /// The plan that gave the openings of `settings`.
+    pub fn of(settings: &Settings) -> Result<Self, Error> {
+        let lost = "the journal does not say where its opening file is; give --openings";
+        match (&settings.opening_file, settings.openings.parse().map_err(Error::Input)?) {
+            (Some(OpeningFile { path, plies, shuffle }), _) => Ok(Self {
+                choice: OpeningChoice::File(path.into()),
+                plies: *plies,
+                shuffle: *shuffle,
+            }),
+            (None, OpeningChoice::File(_)) => Err(Error::input(lost)),
+            (None, choice) => Ok(Self { choice, plies: None, shuffle: false }),
+        }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let OpeningChoice::File(path) = &self.choice { Some(path) } else { None }
+    }
+
+    /// What a journal needs in order to find the file again.
+    pub fn opening_file(&self) -> Option<OpeningFile> {
+        let path = self.file()?.to_str().filter(|&path| path != "-")?.to_owned();
+        Some(OpeningFile { path, plies: self.plies, shuffle: self.shuffle })
+    }
+
+    /// The length of drawn openings, by whichever flag gives it.
+    pub(super) fn length(&self) -> Result<Option<usize>, Error> {
+        match (&self.choice, self.plies) {
+            (OpeningChoice::Random(Some(own)) | OpeningChoice::Balanced(Some(own)), other) => {
+                let clash = "--openings and --opening-plies give different lengths";
+                other
+                    .is_none_or(|other| other == *own)
+                    .then_some(Some(*own))
+                    .ok_or(Error::input(clash))
+            }
+            (OpeningChoice::Random(_) | OpeningChoice::Balanced(_), Some(plies))
+                if plies > MAX_MOVES =>
+            {
+                Err(Error::Input(format!(
+                    "--opening-plies: drawn openings have at most {MAX_MOVES}"
+                )))
+            }
+            (_, plies) => Ok(plies),
+        }
+    }
+
+    /// Puts a file's openings in their order of play, which is the same in every release.
+    pub(super) fn arrange<T>(&self, openings: &mut Vec<T>, seed: u64) {
+        if self.shuffle {
+            let keys = (0..).map(|place| derive_seed(seed, place));
+            let mut keyed: Vec<(u64, T)> = keys.zip(openings.drain(..)).collect();
+            keyed.sort_unstable_by_key(|&(key, _)| key);
+            openings.extend(keyed.into_iter().map(|(_, opening)| opening));
+        }
+    }
+}
+
+impl FromStr for OpeningChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower_case = text.to_ascii_lowercase();
+        let (kind, plies) = match lower_case.split_once(':') {
+            Some((kind, plies)) => (kind, Some(plies)),
+            None => (lower_case.as_str(), None),
+        };
+        let length = || plies.map(|plies| number(plies, 0..=MAX_MOVES)).transpose();
+        Ok(match (kind, plies) {
+            ("none", None) => Self::None,
+            ("default", None) | ("random", _) => Self::Random(length()?),
+            ("balanced", _) => Self::Balanced(length()?),
+            _ => Self::File(text.into()),
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps the openings that the solver has levelled, so that each is made once.
+//!
+//! The file has a line for each: its number, then its moves. Losing it loses only time.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::output::Claims;
+use crate::referee::cache;
+use crate::referee::game::MoveList;
+
+/// Part of the file's name. It goes up when the same seed would give other openings.
+const VERSION: u32 = 1;
+/// Fewer new openings than this are not worth a write.
+const WORTH_SAVING: usize = 20;
+const SAVE_EVERY: usize = 500;
+
+pub struct Solved {
+    path: Option<PathBuf>,
+    openings: Mutex<Openings>,
+}
+
+#[derive(Default)]
+struct Openings {
+    by_number: BTreeMap<u64, String>,
+    unsaved: usize,
+}
+
+impl Solved {
+    pub fn open(spec: &str, seed: u64, plies: usize) -> Self {
+        let name = format!("{}-{plies}-{seed}.{VERSION}.txt", cache::stem(spec));
+        let path = cache::folder("openings").ok().map(|folder| folder.join(name));
+        let solved = Self { path, openings: Mutex::default() };
+        solved.load(&mut solved.lock());
+        solved
+    }
+
+    /// The opening of this number, if it is kept and goes on from `draft`.
+    pub fn find(&self, number: u64, draft: &MoveList) -> Option<MoveList> {
+        let moves: Vec<String> =
+            self.lock().by_number.get(&number)?.split(' ').map(String::from).collect();
+        moves.starts_with(&draft.moves).then_some(MoveList { fen: None, moves })
+    }
+
+    pub fn keep(&self, number: u64, opening: &MoveList) {
+        let mut openings = self.lock();
+        openings.by_number.insert(number, opening.moves.join(" "));
+        openings.unsaved += 1;
+        self.save(&mut openings, SAVE_EVERY);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Openings> {
+        self.openings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn load(&self, openings: &mut Openings) {
+        let text = self.path.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
+        for (number, moves) in
+            text.iter().flat_map(|it| it.lines()).filter_map(|it| it.split_once(' '))
+        {
+            if let Ok(number) = number.parse() {
+                openings.by_number.entry(number).or_insert_with(|| moves.to_owned());
+            }
+        }
+    }
+
+    fn save(&self, openings: &mut Openings, least_unsaved: usize) {
+        let Some(path) = self.path.as_ref().filter(|_| openings.unsaved >= least_unsaved) else {
+            return;
+        };
+        // Other shards may have added theirs.
+        self.load(openings);
+        openings.unsaved = 0;
+        let _ = Claims::default().file(path).and_then(|file| {
+            file.write(|out| {
+                openings
+                    .by_number
+                    .iter()
+                    .try_for_each(|(number, moves)| writeln!(out, "{number} {moves}"))
+            })
+        });
+    }
+}
+
+impl Drop for Solved {
+    fn drop(&mut self) {
+        self.save(&mut self.lock(), WORTH_SAVING);
+    }
+}

@@ -1,0 +1,110 @@
+//! Measures the CPU time and the memory of an engine's process and its children.
+
+use std::time::{Duration, Instant};
+
+use super::system::usage;
+use crate::formats::journal::record::{Reason, Usage};
+use crate::platform::process::cpu_time;
+use crate::referee::error::Failure;
+
+/// A reading costs as much as a dozen instant moves, so quick games share one.
+const READING_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Debug)]
+pub struct Meter {
+    /// The engine's process, then its descendants as last found.
+    family: Vec<u32>,
+    limit_mib: Option<u64>,
+    /// The CPU time up to which readings have been given, once the first game has begun.
+    counted: Option<Duration>,
+    last_reading: Option<Instant>,
+    /// What the next reading is to hold besides.
+    pending: Usage,
+}
+
+/// Adds up the CPU time that an engine takes while this lives, which is on its opponent's time.
+pub struct Watch<'a> {
+    meter: &'a mut Meter,
+    began: (Instant, Duration),
+}
+
+impl Meter {
+    pub fn new(process: u32, limit_mib: Option<u64>) -> Self {
+        let pending = Usage::default();
+        Self { family: vec![process], limit_mib, counted: None, last_reading: None, pending }
+    }
+
+    /// Marks the beginning of a game. What came before the first is not counted.
+    pub fn start(&mut self) {
+        if self.counted.is_none() {
+            self.family = usage::family(self.family[0]);
+            self.counted = Some(self.total_cpu());
+        }
+    }
+
+    pub fn count_move(&mut self) {
+        self.pending.moves = self.pending.moves.saturating_add(1);
+    }
+
+    pub fn watch(&mut self) -> Watch<'_> {
+        Watch { began: (Instant::now(), self.running_cpu()), meter: self }
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.limit_mib.is_some()
+    }
+
+    /// Finds fault with an engine that has, or has had, more memory than it may.
+    pub fn check_memory(&mut self) -> Result<(), Failure> {
+        let Some(limit) = self.limit_mib else { return Ok(()) };
+        match self.measure_memory().div_ceil(1024) {
+            used if used > limit => {
+                let detail = format!("used {used} MiB of memory, and may use {limit}");
+                Err(Failure::Fault(Reason::Memory, detail))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What it has used since the last reading, if another is due or `is_last`.
+    pub fn reading(&mut self, is_last: bool) -> Option<Usage> {
+        if !is_last && self.last_reading.is_some_and(|then| then.elapsed() < READING_INTERVAL) {
+            return None;
+        }
+        self.last_reading = Some(Instant::now());
+        self.measure_memory();
+        if let Some(counted) = self.counted {
+            // Orphans that end take their time with them, so the total can fall.
+            let total = self.total_cpu();
+            self.pending.cpu_us = total.saturating_sub(counted).as_micros() as u64;
+            self.counted = Some(total);
+        }
+        Some(std::mem::take(&mut self.pending)).filter(|usage| usage.peak_kib > 0)
+    }
+
+    /// The peak in KiB since the last reading. Each process knows its own, but the sum is sampled.
+    fn measure_memory(&mut self) -> u64 {
+        self.family = usage::family(self.family[0]);
+        let each = self.family.iter().filter_map(|&id| usage::memory(id));
+        let (sum, largest) = each.fold((0, 0), |(sum, most), it| (sum + it.now, it.peak.max(most)));
+        self.pending.peak_kib = self.pending.peak_kib.max(sum).max(largest);
+        self.pending.peak_kib
+    }
+
+    fn running_cpu(&self) -> Duration {
+        self.family.iter().filter_map(|&id| cpu_time(id)).sum()
+    }
+
+    fn total_cpu(&self) -> Duration {
+        self.running_cpu() + self.family.iter().filter_map(|&id| usage::reaped_cpu_time(id)).sum()
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        let (time, cpu) = self.began;
+        let used = self.meter.running_cpu().saturating_sub(cpu);
+        self.meter.pending.waiting_cpu_us += used.as_micros() as u64;
+        self.meter.pending.waiting_us += time.elapsed().as_micros() as u64;
+    }
+}

@@ -1,0 +1,62 @@
+//! The values that a tuning run has reached.
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::formats::journal::parameter::Parameter;
+use crate::referee::results::tuner::Tuner;
+
+/// In JSON, each name mapped to its value.
+#[derive(Debug)]
+pub struct Tuning {
+    pub parameters: Vec<Parameter>,
+    values: Vec<f64>,
+    /// All the values as they went, each time with the number of pairs before.
+    pub history: Vec<(u64, Vec<f64>)>,
+}
+
+impl Tuning {
+    pub const COLUMNS: [&str; 5] = ["Parameter", "Value", "Start", "Min", "Max"];
+
+    pub fn of(tuner: &Tuner) -> Self {
+        Self {
+            parameters: tuner.parameters.clone(),
+            values: tuner.values().to_vec(),
+            history: tuner.history(),
+        }
+    }
+
+    /// Each name and value, in no more digits than a run could tell apart.
+    fn spelled(&self) -> impl Iterator<Item = (&Parameter, String)> {
+        self.parameters.iter().zip(&self.values).map(|(parameter, &value)| {
+            let decimals =
+                (4.0 - (parameter.max - parameter.min).log10().floor()).max(0.0) as usize;
+            let rounded: f64 = format!("{value:.decimals$}").parse().unwrap_or(value);
+            (parameter, parameter.spell(rounded.clamp(parameter.min, parameter.max)))
+        })
+    }
+
+    /// A row of [`Self::COLUMNS`] for each parameter.
+    pub fn rows(&self) -> impl Iterator<Item = [String; 5]> {
+        self.spelled().map(|(Parameter { name, start, min, max, .. }, value)| {
+            [name.clone(), value, start.to_string(), min.to_string(), max.to_string()]
+        })
+    }
+
+    /// The values as settings of `--engine`, quoted for a shell.
+    pub fn as_settings(&self) -> String {
+        let setting = |(parameter, value): (&Parameter, String)| {
+            format!("option.{}={value}", shlex::try_quote(&parameter.name).unwrap_or_default())
+        };
+        self.spelled().map(setting).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Serialize for Tuning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let entry = |(parameter, value): (&Parameter, String)| {
+            (parameter.name.clone(), value.parse::<Value>().ok())
+        };
+        serializer.collect_map(self.spelled().map(entry))
+    }
+}

@@ -1,0 +1,123 @@
+//! How each engine has behaved: its time, what it has used of the machine, and its faults.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::formats::journal::record::{Fault, GameRecord, Reason, Score, Usage};
+use crate::rules::Side;
+
+#[derive(Clone, Default)]
+pub struct Conduct {
+    pub games: u64,
+    pub faults: u64,
+    pub times: MoveTimes,
+    /// Without the moves that it scored as a forced end or a dead draw, which may need no time.
+    pub unsettled_times: MoveTimes,
+    /// The checksums of the builds that played.
+    pub builds: BTreeSet<String>,
+    /// The moves that the readings of its usage cover, and the sums of those readings.
+    metered_moves: u64,
+    cpu_us: u128,
+    peak_kib: u64,
+    waiting_us: u128,
+    waiting_cpu_us: u128,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MoveTimes {
+    pub moves: u64,
+    total_micros: u128,
+    longest_micros: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FaultReport {
+    pub index: u64,
+    pub engine: String,
+    pub reason: Reason,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+impl Conduct {
+    /// Counts a game in which the engine played `side`.
+    pub fn add(&mut self, record: &GameRecord, side: Side) {
+        self.games += 1;
+        self.faults += u64::from(record.offender() == Some(side));
+        for (ply, millis) in record.times_ms.iter().enumerate() {
+            let Some(millis) = millis.filter(|_| record.mover(ply) == side) else { continue };
+            self.times.add(millis);
+            if !matches!(record.scores.get(ply), Some(Some(Score::Mate(_) | Score::Cp(0)))) {
+                self.unsettled_times.add(millis);
+            }
+        }
+        if let Some(Usage { moves, cpu_us, peak_kib, waiting_us, waiting_cpu_us }) =
+            record.usage[side.index()]
+        {
+            self.metered_moves += u64::from(moves);
+            self.cpu_us += u128::from(cpu_us);
+            self.peak_kib = self.peak_kib.max(peak_kib);
+            self.waiting_us += u128::from(waiting_us);
+            self.waiting_cpu_us += u128::from(waiting_cpu_us);
+        }
+    }
+
+    pub fn cpu_ms_per_move(&self) -> Option<f64> {
+        self.cpu_us.checked_div(self.metered_moves.into()).map(|micros| micros as f64 / 1000.0)
+    }
+
+    /// How much more CPU time a move it takes than `other`, in per cent.
+    pub fn slowdown_against(&self, other: &Self) -> Option<f64> {
+        let [own, other] = [self, other].map(|it| it.cpu_us as f64 / it.metered_moves as f64);
+        Some(100.0 * (own / other - 1.0)).filter(|percent| percent.is_finite() && other.is_finite())
+    }
+
+    pub fn peak_mib(&self) -> Option<f64> {
+        (self.peak_kib > 0).then(|| (self.peak_kib as f64 / 102.4).round() / 10.0)
+    }
+
+    /// The share of its opponents' time for which it computed, if that is more than tidying up.
+    pub fn pondering(&self) -> Option<f64> {
+        const LEAST_CPU_US: u128 = 30_000;
+        const LEAST_SHARE: f64 = 0.15;
+        let share = self.waiting_cpu_us as f64 / self.waiting_us.max(1) as f64;
+        (self.waiting_cpu_us >= LEAST_CPU_US && share >= LEAST_SHARE).then_some(share)
+    }
+}
+
+impl MoveTimes {
+    fn add(&mut self, millis: f64) {
+        let micros = (millis * 1000.0).round() as u64;
+        self.moves += 1;
+        self.total_micros += u128::from(micros);
+        self.longest_micros = self.longest_micros.max(micros);
+    }
+
+    pub fn mean_ms(&self) -> Option<f64> {
+        self.total_micros.checked_div(self.moves.into()).map(|micros| micros as f64 / 1000.0)
+    }
+
+    pub fn longest_ms(&self) -> Option<f64> {
+        (self.moves > 0).then_some(self.longest_micros as f64 / 1000.0)
+    }
+}
+
+impl FaultReport {
+    pub fn of(record: &GameRecord) -> Option<Self> {
+        Some(Self {
+            engine: record.name(record.offender()?).to_owned(),
+            index: record.index,
+            reason: record.reason,
+            fault: record.fault.clone().unwrap_or_default(),
+        })
+    }
+}
+
+impl std::fmt::Display for FaultReport {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { index, engine, reason, fault: Fault { detail, position, evidence } } = self;
+        write!(f, "Fault in game {index} ({reason}): {engine} {detail}")?;
+        write!(f, "\n  position: {position}{evidence}")
+    }
+}
