@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Opens the HTML reports in headless Chromium, and steps through a replay of each game.
+# Opens the HTML reports in headless Chromium, and uses them as a reader would.
 set -euo pipefail
 
 .ci/apt-install chromium

@@ -8,7 +8,9 @@ use crate::support::{RANDOM, Scratch};
 fn report_rebuilds_the_very_files_that_the_match_wrote() {
     let scratch = Scratch::new();
     let outputs = |name: &str| {
-        format!("--json {name}.json --junit {name}.xml --pgn {name}.pgn --html {name}.html")
+        format!(
+            "--json {name}.json --junit {name}.xml --pgn {name}.pgn --html {name}.html --markdown {name}.md"
+        )
     };
     scratch.run(
         3,
@@ -18,7 +20,7 @@ fn report_rebuilds_the_very_files_that_the_match_wrote() {
         ),
     );
     scratch.run(3, &format!("report j {}", outputs("report")));
-    for extension in ["json", "xml", "pgn", "html"] {
+    for extension in ["json", "xml", "pgn", "html", "md"] {
         let written = scratch.read(&format!("match.{extension}"));
         assert!(!written.is_empty());
         assert_eq!(written, scratch.read(&format!("report.{extension}")));

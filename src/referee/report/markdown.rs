@@ -63,7 +63,8 @@ fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     }
     let gates = text::gate_lines(summary).into_iter().map(|(_, _, line)| line);
     let faults = summary.too_many_faults.then(|| text::fault_line(summary));
-    let played = format!("{} games, seed {}", summary.games(), summary.seed);
+    let seed = summary.own_seed().map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let played = format!("{} games{seed}", summary.games());
     writeln!(out)?;
     for line in gates.chain(faults).chain(summary.notes.iter().cloned()).chain([played]) {
         writeln!(out, "- {}", escape(&line))?;

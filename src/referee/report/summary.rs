@@ -233,6 +233,11 @@ impl Summary {
         if self.no_change { Some(Verdict::Pass) } else { verdicts.into_iter().flatten().min() }
     }
 
+    /// The seed, unless the games were gathered from other events.
+    pub fn own_seed(&self) -> Option<u64> {
+        (self.event != Event::RatingList).then_some(self.seed)
+    }
+
     /// The games played in all.
     pub fn games(&self) -> u64 {
         self.pairings().iter().map(|pairing| pairing.games).sum()

@@ -269,7 +269,7 @@ pub fn percent(fraction: Option<f64>) -> String {
     fraction.map_or("n/a".to_owned(), |fraction| format!("{:.2} %", 100.0 * fraction))
 }
 
-fn margin(interval: Option<[f64; 2]>) -> Option<f64> {
+pub fn margin(interval: Option<[f64; 2]>) -> Option<f64> {
     interval.map(|[low, high]| (high - low) / 2.0)
 }
 

@@ -4,17 +4,18 @@ mod charts;
 mod plot;
 mod replay;
 pub mod review;
+mod selection;
+mod tournament;
 
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use replay::Selection;
+use selection::Selection;
 
 use super::kind::{Kind, Report};
-use super::ranking::RatingRow;
-use super::summary::{PairingSummary, Results, Summary};
-use super::text::{fault_line, figure, gate_lines, percent, with_margin};
-use crate::api::Board;
+use super::summary::{Results, Summary};
+use super::text::{self, ENGINE_COLUMNS};
+use super::tuning::Tuning;
 use crate::formats::journal::record::GameRecord;
 use crate::referee::results::conduct::FaultReport;
 use crate::stats::Verdict;
@@ -25,49 +26,53 @@ const POLICY: &str =
 pub const KIND: Kind = Kind {
     flag: "html",
     help: "Write one self-contained page with the verdict, plots, faults and replays",
-    begin: |settings| {
-        Ok(Box::new(Html {
-            start: settings.game_spec().map_err(io::Error::other)?.board().cloned(),
-            first_engine: settings.engines[0].name.clone(),
-            selection: Selection::default(),
-        }))
-    },
+    begin: |settings| Ok(Box::new(Html(Selection::new(settings).map_err(io::Error::other)?))),
     write_regression: None,
 };
 
-struct Html {
-    start: Option<Board>,
-    first_engine: String,
-    /// The games that the page is to replay.
-    selection: Selection,
-}
+struct Html(Selection);
 
 impl Report for Html {
     fn add(&mut self, record: &GameRecord) {
-        self.selection.offer(record, &self.first_engine);
+        self.0.offer(record);
     }
 
     fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-        out.write_all(page(summary, &self.selection, self.start.as_ref()).as_bytes())
+        out.write_all(page(summary, &self.0).as_bytes())
     }
 }
 
-fn page(summary: &Summary, games: &Selection, start: Option<&Board>) -> String {
-    let title = super::text::title(summary);
-    let played = summary.games();
+fn page(summary: &Summary, games: &Selection) -> String {
+    let title = text::title(summary);
     let body = html! {
         h1 { (title) }
-        p.quiet { (summary.game) ", " (played) " games, seed " (summary.seed) }
-        (verdict(summary))
+        p.quiet {
+            (summary.game) ", " (summary.games()) " games"
+            @if let Some(seed) = summary.own_seed() { ", seed " (seed) }
+        }
         @match &summary.results {
-            Results::Match(pairing) => (key_figures(summary, pairing)),
-            Results::Tournament { ranking, pairings, .. } => (tables(&ranking.ratings, pairings)),
-            Results::Tuning { params, .. } => (table("Parameters", super::tuning::Tuning::COLUMNS, params.rows())),
+            Results::Match(pairing) => {
+                (verdict(summary, text::outcome(summary).or(Some("No gate was set"))))
+                dl.figures {
+                    @for (name, value) in text::key_figures(summary, pairing) { div { dt { (name) } dd { (value) } } }
+                }
+            }
+            Results::Tournament { ranking, pairings, .. } => {
+                (tournament::ranking(ranking, games))
+                (verdict(summary, text::outcome(summary)))
+                (tournament::cross_table(summary, games))
+                (tournament::pairings(pairings, games))
+            }
+            Results::Tuning { params, .. } => {
+                (table("Tuned values", Tuning::COLUMNS, params.rows()))
+                pre { (params.as_settings()) }
+                (verdict(summary, text::outcome(summary)))
+            }
         }
         div.charts { (charts::all(summary)) }
-        @if let Some(start) = start { (replay::section(games, start, played)) }
-        (engines(summary))
-        (faults(summary))
+        (games.section(summary))
+        (table("Engines", ENGINE_COLUMNS, summary.engines.iter().map(text::engine_row)))
+        (faults(summary, games))
     };
     document(&format!("{title} at {}", summary.game), body)
 }
@@ -90,40 +95,26 @@ fn document(title: &str, body: Markup) -> String {
     page.into_string()
 }
 
-fn verdict(summary: &Summary) -> Markup {
-    let (class, headline) = match summary.verdict {
-        _ if summary.error.is_some() => ("fail", "Error"),
-        _ if summary.too_many_faults => ("fail", "Too many faults"),
-        Some(Verdict::Pass) => ("pass", "Pass"),
-        Some(Verdict::Fail) => ("fail", "Fail"),
-        Some(Verdict::Undecided) => ("undecided", "Undecided"),
-        None => ("ungated", "No gate was set"),
+/// The gates and the notes under `headline`; nothing if there is nothing to say.
+fn verdict(summary: &Summary, headline: Option<&str>) -> Markup {
+    let class = match summary.verdict {
+        _ if headline.is_none() => "ungated",
+        _ if summary.error.is_some() || summary.too_many_faults => "fail",
+        Some(Verdict::Pass) => "pass",
+        Some(Verdict::Fail) => "fail",
+        Some(Verdict::Undecided) => "undecided",
+        None => "ungated",
     };
     html! {
-        section #verdict .(class) {
-            strong { (headline) }
-            @if let Some(error) = &summary.error { p { (error) } }
-            @for (_, _, line) in gate_lines(summary) { p { (line) } }
-            @if summary.too_many_faults { p { (fault_line(summary)) } }
-            @for note in &summary.notes { p { (note) } }
-        }
-    }
-}
-
-fn key_figures(summary: &Summary, pairing: &PairingSummary) -> Markup {
-    let estimate = &pairing.estimate;
-    let figures = [
-        ("Elo", with_margin(estimate.elo, estimate.elo95)),
-        ("Normalized Elo", with_margin(estimate.nelo, estimate.nelo95)),
-        ("LOS", percent(estimate.los)),
-        ("Score", percent(pairing.score)),
-        ("Wins, draws, losses", pairing.tally_text()),
-    ];
-    let llr = summary.sprt.as_ref().map(|_| ("LLR", figure(summary.llr)));
-    html! {
-        dl.figures {
-            @for (name, value) in figures.into_iter().chain(llr) {
-                div { dt { (name) } dd { (value) } }
+        @if headline.is_some() || summary.faults > 0 || !summary.notes.is_empty() {
+            section #verdict .(class) {
+                @if let Some(headline) = headline { strong { (headline) } }
+                @if let Some(error) = &summary.error { p { (without_folders(error)) } }
+                @for (_, _, line) in text::gate_lines(summary) { p { (line) } }
+                @if summary.faults > 0 {
+                    p { a href="#faults" { "Forfeits: " (summary.faults) " of the " (summary.games()) " games" } }
+                }
+                @for note in &summary.notes { p { (note) } }
             }
         }
     }
@@ -145,43 +136,11 @@ fn table<const N: usize>(
     }
 }
 
-fn tables(ratings: &[RatingRow], pairings: &[PairingSummary]) -> Markup {
-    let ratings =
-        ratings.iter().map(|RatingRow { rank, name, elo, elo95, games, score, .. }| {
-            [
-                format!("{rank}. {name}"),
-                with_margin(*elo, *elo95),
-                games.to_string(),
-                percent(*score),
-            ]
-        });
-    let pairings = pairings.iter().map(|it| {
-        [
-            format!("{} vs {}", it.engine, it.opponent),
-            with_margin(it.estimate.elo, it.estimate.elo95),
-            it.tally_text(),
-            format!("{:?}", it.pentanomial.0),
-        ]
-    });
-    html! {
-        (table("Ratings", ["Engine", "Elo", "Games", "Score"], ratings))
-        (table("Pairings", ["Engines", "Elo", "Games", "Pairs scoring 0 to 2"], pairings))
-    }
-}
-
-fn engines(summary: &Summary) -> Markup {
-    let rows = summary.engines.iter().map(|it| {
-        let [mean, longest] = [it.ms_per_move, it.longest_move_ms].map(figure);
-        let [moves, faults] = [it.moves, it.faults].map(|count| count.to_string());
-        [it.name.clone(), it.limits.clone(), moves, mean, longest, faults]
-    });
-    table("Engines", ["Engine", "Limits", "Moves", "ms a move", "Longest, ms", "Faults"], rows)
-}
-
-fn faults(summary: &Summary) -> Markup {
+/// A tournament's page is for publishing, so it has only the last line of an engine's complaint.
+fn faults(summary: &Summary, games: &Selection) -> Markup {
     let shown = summary.fault_reports.len() as u64;
     html! {
-        h2 { "Faults" }
+        h2 #faults { "Faults" }
         @if summary.faults == 0 { p { "None." } }
         @if summary.faults > shown {
             p { "The first " (shown) " of " (summary.faults) ". A journal has them all." }
@@ -189,10 +148,43 @@ fn faults(summary: &Summary) -> Markup {
         @for (place, report) in summary.fault_reports.iter().enumerate() {
             @let FaultReport { index, engine, reason, fault } = report;
             details open[place == 0] {
-                summary { "Game " (index) " (" (reason) "): " (engine) " " (fault.detail) }
-                pre { "  position: " (fault.position) (fault.evidence) }
-                a href="#replay" data-game=(index) { "Replay this game" }
+                summary { "Game " (index) " (" (reason) "): " (engine) " " (without_folders(&fault.detail)) }
+                pre {
+                    "  position: " (fault.position)
+                    @if !summary.event.is_tournament() {
+                        (without_folders(&fault.evidence.to_string()))
+                    } @else if let Some(line) = fault.evidence.stderr.iter().rfind(|line| !line.trim().is_empty()) {
+                        "\n  its last words: " (without_folders(line))
+                    }
+                }
+                @if games.has(*index) { a href={ "#game=" (index) "&ply=end" } { "Replay this game" } }
             }
+        }
+    }
+}
+
+/// Cuts each path that begins at the root or at a home down to its file's name.
+fn without_folders(text: &str) -> String {
+    let ends_word = |character: char| character.is_whitespace() || "\"'`=([<,".contains(character);
+    // A quoted path may hold spaces.
+    let phrases = text.split_inclusive(['"', '\'', '\n']).flat_map(|phrase| {
+        let is_whole = phrase.starts_with('/') && phrase.ends_with(['"', '\'']);
+        phrase.split_inclusive(move |character| !is_whole && ends_word(character))
+    });
+    let is_path = |word: &str| ["/", "~/", "file:/"].iter().any(|root| word.starts_with(root));
+    phrases.map(|word| word.rsplit('/').next().filter(|_| is_path(word)).unwrap_or(word)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn local_paths_lose_their_folders_and_fens_stay() {
+        for (text, shown) in [
+            ("File \"/home/Ann Lee/class/bot.py\", line 3", "File \"bot.py\", line 3"),
+            ("at go (/srv/a/bot.js:1:2) book=~/b/x.bin", "at go (bot.js:1:2) book=x.bin"),
+            ("position fen 3/1x1/3 o", "position fen 3/1x1/3 o"),
+        ] {
+            assert_eq!(super::without_folders(text), shown);
         }
     }
 }

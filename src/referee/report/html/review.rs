@@ -1,7 +1,7 @@
 //! The page of `plyline analyze`: the replay, with what the search made of each move.
 
 use maud::html;
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use super::replay::Remark;
 use super::{document, replay};
@@ -24,27 +24,28 @@ impl Reviewed {
         format!("Line {}: {} plies", self.record.line, self.record.moves.len())
     }
 
-    fn replay(&self, index: usize) -> Value {
+    fn replay(&self, index: usize) -> String {
         let Self { record, remarks, totals, text } = self;
         let before = record.steps().map(|(board, _)| board);
         let positions: Vec<Board> = before.chain([record.board.clone()]).collect();
         let remark = |ply: usize| remarks.get(ply).cloned().unwrap_or_default();
-        json!({
+        replay::embeddable(&json!({
             "index": index,
             "title": self.title(),
-            "names": ["x", "o"],
+            "engines": [0, 1],
+            "fen": record.fen,
             "totals": totals,
-            "ending": if totals.is_some() { "the last move" } else { text },
+            "ending": totals.is_none().then_some(text),
             "opening": record.moves.len() - remarks.len(),
             "frames": replay::frames(&record.moves, &positions, &remark),
-        })
+        }))
     }
 }
 
 /// The page for the first `shown` records of `file`, which has `count`.
 pub fn page(file: &str, start: &Board, shown: &[Reviewed], count: u64) -> String {
     let title = format!("Review of {file}");
-    let games: Vec<Value> = shown.iter().enumerate().map(|(at, it)| it.replay(at)).collect();
+    let games: Vec<String> = shown.iter().enumerate().map(|(at, it)| it.replay(at)).collect();
     let body = html! {
         h1 { (title) }
         p.quiet {
@@ -53,7 +54,7 @@ pub fn page(file: &str, start: &Board, shown: &[Reviewed], count: u64) -> String
                 " This page has the first " (shown.len()) " of " (count) " records."
             }
         }
-        @if !games.is_empty() { (replay::viewer(start, &games)) }
+        @if !games.is_empty() { (replay::viewer(Some(start), &["x", "o"], games.iter().map(String::as_str))) }
         h2 { "Move by move" }
         @for (place, game) in shown.iter().enumerate() {
             details open[place == 0] { summary { (game.title()) } pre { (game.text) } }
