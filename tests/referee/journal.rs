@@ -174,3 +174,21 @@ fn a_journal_of_format_1_opens_whole_however_it_was_saved() {
         assert_eq!(summary["fault_reports"][0]["stderr"], json!(["out of memory"]));
     }
 }
+
+/// The sample was played by the first release, whose tournaments went in another order.
+#[test]
+fn a_tournament_of_format_1_resumes_with_its_own_openings_and_pairings() {
+    let scratch = Scratch::new();
+    let sample = scratch.read("data/format-1-tournament.jsonl");
+    scratch.write("j", sample.lines().take(4).map(|line| format!("{line}\n")).collect::<String>());
+    scratch.run(0, "tournament --journal j --resume");
+    let fixtures = |journal: &str| -> Vec<_> {
+        let opening = |game: &serde_json::Value| game["moves"].as_array().unwrap()[..6].to_vec();
+        scratch
+            .games(&[journal])
+            .iter()
+            .map(|game| (fields(game, "index first second opening_plies"), opening(game)))
+            .collect()
+    };
+    assert_eq!(fixtures("j"), fixtures("data/format-1-tournament.jsonl"));
+}

@@ -3,15 +3,25 @@
 
 mod audit;
 mod check;
+mod clocks;
+mod config;
 mod dialects;
 mod evidence;
 mod faults;
 mod gates;
+mod generic;
 mod journal;
 mod made_up;
 mod matches;
+mod openings;
 mod outputs;
 mod play;
 mod processes;
+mod ratings;
+mod regress;
 mod reports;
+mod resources;
+mod suite;
 mod support;
+mod tournaments;
+mod tune;

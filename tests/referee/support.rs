@@ -15,7 +15,7 @@ pub const RANDOM: &str = "--engine './plyline --agent random --hash 1' name=a \
 pub const UNEVEN: &str = "--engine './plyline --hash 1' name=best \
                           --engine './plyline --agent random --hash 1' name=random --each nodes=500";
 
-/// A folder that holds `./plyline`, the mocks `./faulty.sh` and `./filter.sh`, and `./data`.
+/// A folder that holds `./plyline`, the scripts of `mocks`, and `./data`. It holds the cache too.
 pub struct Scratch(TempDir);
 
 pub struct Finished {
@@ -28,8 +28,8 @@ impl Scratch {
     pub fn new() -> Self {
         let scratch = Self(TempDir::new().unwrap());
         let here = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/referee");
-        let sources = ["mocks/faulty.sh", "mocks/filter.sh", "data"].map(|name| here.join(name));
-        for source in sources.into_iter().chain([env!("CARGO_BIN_EXE_plyline").into()]) {
+        let mocks = fs::read_dir(here.join("mocks")).unwrap().map(|entry| entry.unwrap().path());
+        for source in mocks.chain([here.join("data"), env!("CARGO_BIN_EXE_plyline").into()]) {
             std::os::unix::fs::symlink(&source, scratch.0.path().join(source.file_name().unwrap()))
                 .unwrap();
         }
@@ -45,6 +45,7 @@ impl Scratch {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -53,6 +54,7 @@ impl Scratch {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", self.path("cache"))
             .stdin(Stdio::null());
         command
     }

@@ -21,6 +21,10 @@ leave_child() {
     echo $! >>pids
 }
 
+count_living() {
+    while read -r pid; do [ -e "/proc/$pid/cwd" ] && echo; done <pids | wc -l
+}
+
 misbehave() {
     echo "about to go wrong: $fault" >&2
     case $fault in
@@ -41,6 +45,7 @@ misbehave() {
     currmove) say "info depth 5 score cp 26" && say "info depth 6 currmove b1" ;;
     await-resume) : >searching && until [ -e resumed ]; do sleep 0.01; done ;;
     resign) move=resign ;;
+    hog) (yes | head -c 100000000 && sleep 600) | tail -c 100000000 ;;
     esac
 }
 
@@ -48,6 +53,7 @@ case $fault in
 children) leave_child && leave_child setsid ;;
 hang-with-children) leave_child && leave_child setsid ;;
 hang-wrapped) leave_child && leave_child setsid && leave_child env -i && leave_child timeout 600 ;;
+cpus) grep Cpus_allowed_list /proc/$$/status >>cpus ;;
 dead-on-arrival) echo "cannot find my weights" >&2 && exit 1 ;;
 esac
 
@@ -73,6 +79,8 @@ while read -r line; do
         done
         case $fault in
         hang*) : >searching && exec sleep 600 ;;
+        score=*) say "info depth 1 nodes 7 score cp ${fault#*=}" ;;
+        census) count_living >>census ;;
         twice) printf 'bestmove %s\nbestmove %s\n' "$move" "$move" && continue ;;
         *) first_time && misbehave ;;
         esac
