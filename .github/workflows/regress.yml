@@ -22,23 +22,20 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
       - name: Install Rust
         run: rustup update stable && rustup default stable
       - uses: actions/cache@v4
         with:
           path: |
             ~/.cargo/registry
-            target/regress/build
+            ${{ runner.temp }}/target
           key: regress-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
-      - name: Play the new build against the base
+      - uses: ./.github/actions/regress
         env:
-          BASE: ${{ github.event.pull_request.base.sha || inputs.base }}
-          OUT: regress-reports
-        run: scripts/regress.sh "$BASE" HEAD
-      - uses: actions/upload-artifact@v4
-        if: always()
+          CARGO_TARGET_DIR: ${{ runner.temp }}/target
         with:
-          name: regress-reports
-          path: regress-reports
+          base: ${{ github.event.pull_request.base.sha || inputs.base }}
+          build: cargo build --release --locked --bin plyline && cp "$CARGO_TARGET_DIR/release/plyline" .
+          run: ./plyline --hash 4
+          games: tictactoe connect othello quarto isolation
+          flags: --games 60000
