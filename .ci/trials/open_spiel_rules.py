@@ -39,7 +39,8 @@ def pairings() -> Iterator[Pairing]:
     for w, h, n in [(7, 6, 4), (4, 4, 3), (8, 7, 4), (9, 8, 4), (5, 12, 5), (19, 19, 6)]:
         theirs = f"connect_four(columns={w},rows={h},x_in_row={n})"
         yield Pairing(f"connect:w={w},h={h},n={n}", theirs, lambda action: str(action + 1))
-    for w, h, n in [(3, 3, 3), (4, 4, 4), (7, 3, 4), (8, 8, 5), (9, 11, 6), (15, 15, 5)]:
+    lines = [(3, 3, 3), (4, 4, 4), (7, 3, 4), (8, 8, 5), (9, 11, 6), (15, 15, 5), (20, 20, 5)]
+    for w, h, n in lines:
         yield Pairing(f"tictactoe:w={w},h={h},n={n}", f"mnk(m={w},n={h},k={n})", square_names(w))
 
 

@@ -1,11 +1,12 @@
 //! What a position and its moves are worth, as far as a limited search can tell.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use super::{Board, Engine};
 use crate::rules::{Move, Outcome};
 use crate::search::ranking::ranked_lines;
-use crate::search::{Bound, Limits, Line, Score, Task};
+use crate::search::{Bound, Limits, Line, Report, Score, Task};
 
 /// A score, and what is proven of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,12 @@ impl Value {
             }
         };
         Self { score, proof: Some(Bound::Exact) }
+    }
+
+    /// A move's value, given that of the `best`: no guess stands above what is proven of the position.
+    fn within(self, best: Self) -> Self {
+        let is_refuted = best.is_exact() && self.score.merit() > best.score.merit();
+        if is_refuted { Self { proof: Some(Bound::Upper), ..best } } else { self }
     }
 
     pub fn is_exact(self) -> bool {
@@ -129,11 +136,20 @@ impl Engine {
         let mut nodes = 0;
         let mut search = |limits: Limits, moves: Vec<Move>, count: usize| {
             let task = Task { started: std::time::Instant::now(), ..task.narrowed(limits, moves) };
-            let (choice, lines) = ranked_lines(&task, count, &mut |task| self.choose(board, task))?;
+            let heard = RefCell::new(Vec::new());
+            let (choice, mut lines) = ranked_lines(&task, count, &mut |task| {
+                let on_report = &|report: &Report| {
+                    heard.borrow_mut().extend((count > 1).then(|| report.line.clone()));
+                    (task.on_report)(report);
+                };
+                let moves = task.search_moves.clone();
+                self.choose(board, &Task { on_report, ..task.narrowed(task.limits.clone(), moves) })
+            })?;
             nodes += choice.nodes;
             // With one line wanted, the others are only earlier favourites.
-            Some(lines.into_iter().take(count).collect::<Vec<_>>())
-                .filter(|lines| !lines.is_empty())
+            lines.truncate(count);
+            even_out(&mut lines, &heard.into_inner());
+            Some(lines).filter(|lines| !lines.is_empty())
         };
         let count = if scope.every_move { wanted.len() } else { 1 + scope.alternatives };
         let mut lines = search(task.limits.clone(), Vec::new(), count)
@@ -148,9 +164,25 @@ impl Engine {
             }
         }
         lines[1..].sort_by_key(|line| -line.score.merit());
-        let moves: Vec<_> = lines.iter().map(|line| (line.moves[0], Value::of(line))).collect();
+        let best = Value::of(&lines[0]);
+        let moves = lines.iter().map(|line| (line.moves[0], Value::of(line).within(best))).collect();
         let Line { moves: pv, depth, .. } = lines.swap_remove(0);
-        Some(Appraisal { value: moves[0].1, pv, depth, nodes, moves })
+        Some(Appraisal { value: best, pv, depth, nodes, moves })
+    }
+}
+
+/// Takes estimates back to the last depth that all of them reached, since only then do they compare.
+fn even_out(lines: &mut [Line], heard: &[Line]) {
+    let is_estimate = |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));
+    let Some(depth) = lines.iter().filter(|it| is_estimate(it)).map(|it| it.depth).min() else { return };
+    for line in lines.iter_mut().filter(|it| is_estimate(it) && it.depth > depth) {
+        let is_same = |it: &&Line| (it.moves[0], it.depth) == (line.moves[0], depth);
+        if let Some(earlier) = heard.iter().rfind(is_same) {
+            line.clone_from(earlier);
+        }
+    }
+    if is_estimate(&lines[0]) {
+        lines.sort_by_key(|line| -line.score.merit());
     }
 }
 

@@ -88,7 +88,13 @@ pub fn draw(layout: &Layout, diagram: &Diagram, marks: &Marks, screen: &mut Buff
         let text = match symbol {
             _ if let Some(value) = value_of(&marks.values, square) => {
                 let is_best = value == marks.values[0].1 && marks.cursor != here;
-                let style = if is_best { HINT.over(ground) } else { Style::new() };
+                // With no grid, a chequer keeps the values apart.
+                let is_shaded = !layout.scale.has_lines && (square.column + square.row) % 2 == 0;
+                let style = match () {
+                    () if is_best => HINT.over(ground),
+                    () if is_shaded && mark.2.is_none() => ground.bg(lines),
+                    () => Style::new(),
+                };
                 // The value leaves no room for the cursor's characters.
                 let style = if marks.cursor == here { style.underlined() } else { style };
                 screen.set_style(area, style.bold());

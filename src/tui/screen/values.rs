@@ -18,7 +18,7 @@ pub fn brief(value: Value, width: usize) -> String {
     let sign = if value.score.merit() < 0 { '-' } else { '+' };
     let shorter = match value.score {
         Score::Mate(plies) => vec![format!("{sign}M{}", plies.abs()), format!("{sign}M")],
-        Score::Centi(0) => vec!["0".to_owned()],
+        Score::Centi(0) => vec![if value.is_exact() { "=0" } else { "0" }.to_owned()],
         Score::Centi(centi) if value.is_exact() => vec![format!("{:+}", centi / 100)],
         Score::Centi(centi) => {
             let units = centi as f64 / 100.0;
