@@ -165,7 +165,8 @@ impl Engine {
         }
         lines[1..].sort_by_key(|line| -line.score.merit());
         let best = Value::of(&lines[0]);
-        let moves = lines.iter().map(|line| (line.moves[0], Value::of(line).within(best))).collect();
+        let moves =
+            lines.iter().map(|line| (line.moves[0], Value::of(line).within(best))).collect();
         let Line { moves: pv, depth, .. } = lines.swap_remove(0);
         Some(Appraisal { value: best, pv, depth, nodes, moves })
     }
@@ -173,8 +174,11 @@ impl Engine {
 
 /// Takes estimates back to the last depth that all of them reached, since only then do they compare.
 fn even_out(lines: &mut [Line], heard: &[Line]) {
-    let is_estimate = |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));
-    let Some(depth) = lines.iter().filter(|it| is_estimate(it)).map(|it| it.depth).min() else { return };
+    let is_estimate =
+        |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));
+    let Some(depth) = lines.iter().filter(|it| is_estimate(it)).map(|it| it.depth).min() else {
+        return;
+    };
     for line in lines.iter_mut().filter(|it| is_estimate(it) && it.depth > depth) {
         let is_same = |it: &&Line| (it.moves[0], it.depth) == (line.moves[0], depth);
         if let Some(earlier) = heard.iter().rfind(is_same) {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Evidence, Score};
+use crate::protocol::native::Bound;
 use crate::referee::console::warn;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
@@ -31,6 +32,7 @@ pub struct Conditions {
 #[derive(Clone, Debug, Default)]
 pub struct Opinion {
     pub score: Option<Score>,
+    pub bound: Option<Bound>,
     pub depth: Option<u32>,
     pub line: String,
 }
@@ -148,9 +150,9 @@ impl Shared {
         work(&mut self.opinion.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn note(&self, Thought { score, depth, line }: Thought) {
+    fn note(&self, Thought { score, bound, depth, line }: Thought) {
         self.with_opinion(|opinion| {
-            (opinion.score, opinion.depth) = (score, depth);
+            (opinion.score, opinion.bound, opinion.depth) = (score, bound, depth);
             if !line.is_empty() {
                 opinion.line = printable(line).replace('\t', " ");
             }
@@ -203,8 +205,15 @@ fn give_up(player: &mut EnginePlayer, failure: Failure) -> Reply {
 /// Such as `+0.85, depth 12`; the line is left to the caller, which knows the room for it.
 impl std::fmt::Display for Opinion {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let parts =
-            [self.score.map(|it| it.to_string()), self.depth.map(|depth| format!("depth {depth}"))];
+        let mark = match self.bound {
+            Some(Bound::Lower) => ">=",
+            Some(Bound::Upper) => "<=",
+            None => "",
+        };
+        let parts = [
+            self.score.map(|score| format!("{mark}{score}")),
+            self.depth.map(|depth| format!("depth {depth}")),
+        ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }

@@ -157,7 +157,8 @@ fn the_page_has_the_review_of_the_first_records_and_replaces_no_input() {
 
 #[test]
 fn wherever_the_limit_falls_the_values_of_all_moves_are_those_of_one_depth() {
-    let scores = |limit: String| rows(&format!("--game othello --all {limit}"), "f5d6c3")[0].clone();
+    let scores =
+        |limit: String| rows(&format!("--game othello --all {limit}"), "f5d6c3")[0].clone();
     for nodes in [300, 700, 1500, 4000] {
         let cut_short = scores(format!("--nodes {nodes}"));
         assert_eq!(cut_short["moves"], scores(format!("--depth {}", cut_short["depth"]))["moves"]);

@@ -46,6 +46,12 @@ fn the_engines_line_is_hidden_until_it_is_asked_for() {
 }
 
 #[test]
+fn a_bound_is_shown_as_one() {
+    // The first player wins by the middle column, on the 41st ply at the latest.
+    assert_in_order(&typed("--game connect --each nodes=100", "4\n"), &["o plays", ", <=-M40"]);
+}
+
+#[test]
 fn a_saved_game_loads_again_and_replaces_no_file() {
     let scratch = Scratch::new();
     let play = |arguments: &str, input: &str| {

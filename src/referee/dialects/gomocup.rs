@@ -159,7 +159,7 @@ impl Dialect for Gomocup<'_> {
                     (score, depth) =
                         (found.map(|it| Score::from_info(it, Flavor::Ugi)), Some(plies));
                 }
-                (turn.on_thought)(Thought { score, depth, line: "" });
+                (turn.on_thought)(Thought { score, bound: None, depth, line: "" });
                 None
             }
             Reply::Ok | Reply::About { .. } => None,

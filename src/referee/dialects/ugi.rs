@@ -7,7 +7,9 @@ use super::{Dialect, Setting, queries};
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::record::{Reason, Score};
-use crate::protocol::native::{Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply};
+use crate::protocol::native::{
+    Bound, Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply,
+};
 use crate::protocol::uci;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
@@ -49,6 +51,8 @@ struct Progress {
     depth: Option<u32>,
     /// The last score that was no bound, with its own depth.
     exact: Option<(Score, Option<u32>)>,
+    /// A later bound that says more: it is proven, or there is no other score.
+    bounded: Option<(Score, Bound)>,
     nodes: Option<u64>,
 }
 
@@ -56,8 +60,23 @@ impl Progress {
     fn note(&mut self, info: &Info, flavor: Flavor) {
         self.depth = info.depth.or(self.depth);
         self.nodes = info.nodes.or(self.nodes);
-        if let Some(score) = info.score.filter(|_| info.bound.is_none()) {
-            self.exact = Some((Score::from_info(score, flavor), self.depth));
+        let Some(score) = info.score.map(|score| Score::from_info(score, flavor)) else { return };
+        match info.bound {
+            None => (self.exact, self.bounded) = (Some((score, self.depth)), None),
+            Some(bound) if self.exact.is_none() || info.certainty == Some(100) => {
+                self.bounded = Some((score, bound));
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn thought<'a>(&self, line: &'a str) -> Thought<'a> {
+        let (score, depth) = self.score_and_depth();
+        match self.bounded {
+            Some((score, bound)) => {
+                Thought { score: Some(score), bound: Some(bound), depth: self.depth, line }
+            }
+            None => Thought { score, bound: None, depth, line },
         }
     }
 
@@ -188,8 +207,7 @@ impl<'a> Ugi<'a> {
             Reply::BestMove(word) => Some(word.to_owned()),
             Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
                 progress.note(&info, self.flavor);
-                let (score, depth) = progress.score_and_depth();
-                (turn.on_thought)(Thought { score, depth, line: info.pv });
+                (turn.on_thought)(progress.thought(info.pv));
                 None
             }
             _ => None,

@@ -8,6 +8,7 @@ use super::position::{MoveList, Position, Status};
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Limits};
 use crate::formats::journal::record::{Evidence, Reason, Score};
+use crate::protocol::native::Bound;
 use crate::referee::error::Failure;
 use crate::referee::process::meter::Meter;
 use crate::rules::{Move, Side};
@@ -49,6 +50,8 @@ pub struct Turn<'a, Game = &'a History> {
 #[derive(Clone, Copy, Debug)]
 pub struct Thought<'a> {
     pub score: Option<Score>,
+    /// Set if the score is only a bound.
+    pub bound: Option<Bound>,
     pub depth: Option<u32>,
     /// The moves that it expects, as it wrote them; may be empty.
     pub line: &'a str,
