@@ -151,7 +151,7 @@ def follow_a_forfeit(played: Played) -> None:
     page.click("#verdict a")
     require(page.url.endswith("#faults"), True)
     require("about to go wrong" in page.inner_text("details pre"), True)
-    page.click("details a")
+    page.click("text=Replay this game")
     page.locator(
         "#status", has_text="faulty.sh forfeited (crash): it exited with status 3"
     ).wait_for()
