@@ -1,4 +1,4 @@
-//! What the targets in `tests/fuzz` call. Each function panics if it finds a fault.
+//! What the targets in `.ci/fuzz` call. Each function panics if it finds a fault.
 
 use crate::api::Board;
 use crate::formats::{Records, Stream};
