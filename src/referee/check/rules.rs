@@ -14,7 +14,7 @@ type Test = fn(&mut Probe) -> Checked;
 
 /// What "Writing an engine" asks for: all that a match depends on.
 pub const REQUIRED: [(&str, Test); 6] = [
-    ("ugi is answered by id name and ugiok, and isready by readyok", handshake),
+    ("ugi is answered by ugiok, and isready by readyok", handshake),
     ("each go gets one legal bestmove, all through a game", whole_game),
     ("position fen sets the position", fens),
     ("movetime and clocks are kept", time_limits),
@@ -24,7 +24,7 @@ pub const REQUIRED: [(&str, Test); 6] = [
 
 /// The rest, which other runners and people at a terminal may rely on.
 pub const OPTIONAL: [(&str, Test); 15] = [
-    ("ugi is answered by id author too, and ugiok stands alone", full_handshake),
+    ("ugi is answered by id name and id author too, and ugiok stands alone", full_handshake),
     ("moves are written in their plain form", plain_moves),
     ("the first limit reached ends a search, and even a limit of 0 gives a move", odd_limits),
     ("quit ends a search too, and the exit code is 0", quit_in_search),
@@ -42,14 +42,14 @@ pub const OPTIONAL: [(&str, Test); 15] = [
 ];
 
 fn handshake(probe: &mut Probe) -> Checked {
-    let heard = probe.ask("ugi", "ugiok")?;
-    require(heard.replies().any(|it| matches!(it, Reply::IdName(_))), "sent no id name")?;
+    probe.ask("ugi", "ugiok")?;
     probe.synchronize().map(drop)
 }
 
 fn full_handshake(probe: &mut Probe) -> Checked {
     let heard = probe.ask("ugi", "ugiok")?;
     require(heard.replies().any(|it| matches!(it, Reply::IdAuthor(_))), "sent no id author")?;
+    require(heard.replies().any(|it| matches!(it, Reply::IdName(_))), "sent no id name")?;
     require(heard.last() == "ugiok", "sent more than the word ugiok on its line")
 }
 

@@ -35,7 +35,7 @@ to_engine() {
 from_engine() {
     while IFS= read -r line; do
         case $defect:$line in
-        minimal:"id author"*) continue ;;
+        minimal:"id "*) continue ;;
         minimal:ugiok) line="ugiok " ;;
         minimal:bestmove*) line=$(echo "$line" | tr abc ABC | sed s/^Best/best/) ;;
         stranger:"set myname"*) line="set myname stranger" ;;
