@@ -6,6 +6,7 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::elo::{NORMALIZED_ELO_SCALE, Z95, elo_from_score};
+use crate::text::number;
 
 /// The score of a pair in each cell, as a fraction of its two points.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -113,7 +114,7 @@ impl FromStr for Pentanomial {
 
     /// Reads `A,B,C,D,E`, with or without the brackets and spaces that match runners print.
     fn from_str(text: &str) -> Result<Self, String> {
-        let count = |word: &str| word.trim().parse().ok().filter(|&count| count <= MAX_COUNT);
+        let count = |word: &str| number(word, 0..=MAX_COUNT).ok();
         let cells = text.trim().trim_start_matches('[').trim_end_matches(']').split(',');
         let counts: Option<Vec<u64>> = cells.map(count).collect();
         counts.and_then(|counts| counts.try_into().ok()).map(Self).ok_or_else(|| {

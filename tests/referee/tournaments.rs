@@ -39,11 +39,13 @@ fn a_class_with_broken_entries_is_played_to_its_end_with_four_engines_alive() {
         "{error}"
     );
 
-    let command = "tournament --config class --skip-broken --concurrency 2 --max-faults 100 --journal j --resume";
+    let command = "tournament --config class --games 4 --skip-broken --concurrency 2 --max-faults 100 --journal j --resume";
     let summary = scratch.summary(0, command);
-    assert_eq!(fields(&summary, "skipped games cut_short"), json!([["e0", "e1"], 90, false]));
-    assert_eq!(["e2", "e3", "e4", "e5"].map(|name| &row(&summary, name)["faults"]), [1, 1, 18, 0]);
-    assert_eq!(fields(row(&summary, "e4"), "rank wins draws losses"), json!([10, 0, 0, 18]));
+    assert_eq!(fields(&summary, "skipped games cut_short"), json!([["e0", "e1"], 180, false]));
+    assert_eq!(["e2", "e3", "e4", "e5"].map(|name| &row(&summary, name)["faults"]), [1, 1, 36, 0]);
+    assert_eq!(fields(row(&summary, "e4"), "rank wins draws losses"), json!([10, 0, 0, 36]));
+    let reports = summary["fault_reports"].as_array().unwrap();
+    assert!(["e2", "e3", "e4"].iter().all(|name| reports.iter().any(|it| it["engine"] == *name)));
     let most_alive =
         scratch.read("census").lines().map(|count| count.trim().parse::<u32>().unwrap()).max();
     assert!(matches!(most_alive, Some(2..=4)), "{most_alive:?}");

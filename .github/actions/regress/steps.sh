@@ -24,7 +24,7 @@ play)
     while IFS= read -r word; do [[ -z $word ]] || flags+=("$word"); done <<<"$words"
     [[ ${FLAGS-} == *--concurrency* ]] || flags+=(--concurrency "$(getconf _NPROCESSORS_ONLN)")
     XDG_CACHE_HOME=$RUNNER_TEMP/plyline-cache exec "$RUNNER_TEMP/plyline/bin/plyline-referee" regress "$base" \
-        --build="${BUILD-}" --run="$RUN" "${games[@]/#/--game=}" "${flags[@]}" \
+        ${BUILD:+"--build=$BUILD"} --run="$RUN" "${games[@]/#/--game=}" "${flags[@]}" \
         --out "$RUNNER_TEMP/regress-reports" --markdown "$GITHUB_STEP_SUMMARY"
     ;;
 esac

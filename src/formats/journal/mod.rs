@@ -10,6 +10,7 @@ pub mod parameter;
 mod positions;
 mod reader;
 pub mod record;
+mod score;
 pub mod settings;
 mod time_control;
 mod writer;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::adjudication::Adjudication;
 use super::game::GameSpec;
+pub use super::score::Score;
 use crate::api::Board;
-use crate::protocol::native;
 use crate::rules::notation::quoted;
 use crate::rules::{Move, Outcome, Side};
 use crate::text::printable;
@@ -90,14 +90,6 @@ pub enum Reason {
     Memory,
     Resign,
     Adjudication,
-}
-
-/// The mover's own opinion. A mate is counted in plies in every dialect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Score {
-    Cp(i64),
-    Mate(i32),
 }
 
 /// What the loser of a forfeited game did.
@@ -269,39 +261,6 @@ impl From<Outcome> for GameResult {
             Outcome::Win(Side::First) => Self::P1Win,
             Outcome::Win(Side::Second) => Self::P2Win,
             Outcome::Draw => Self::Draw,
-        }
-    }
-}
-
-impl Score {
-    pub fn from_info(score: native::Score, flavor: native::Flavor) -> Self {
-        match (score, flavor) {
-            (native::Score::Cp(value), _) => Self::Cp(value),
-            (native::Score::Mate(plies), native::Flavor::Ugi) => Self::Mate(plies),
-            (native::Score::Mate(moves), native::Flavor::Uci) => {
-                Self::Mate(moves.saturating_mul(2) - i32::from(moves > 0))
-            }
-        }
-    }
-}
-
-impl From<crate::search::Score> for Score {
-    fn from(score: crate::search::Score) -> Self {
-        match score {
-            crate::search::Score::Centi(value) => Self::Cp(value),
-            crate::search::Score::Mate(plies) => Self::Mate(plies),
-        }
-    }
-}
-
-/// In whole units such as `+0.85`, or as a forced end such as `-M4`.
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Cp(value) => write!(f, "{:+.2}", value as f64 / 100.0),
-            Self::Mate(plies) => {
-                write!(f, "{}M{}", if plies > 0 { '+' } else { '-' }, plies.unsigned_abs())
-            }
         }
     }
 }

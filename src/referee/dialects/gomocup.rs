@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Reason, Score};

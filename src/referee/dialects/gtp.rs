@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Dialect, forced_pass, reads_fractions};
+use super::dialect::{Dialect, forced_pass, reads_fractions};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::Reason;

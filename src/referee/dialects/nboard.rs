@@ -1,6 +1,6 @@
 //! The NBoard protocol for Othello engines.
 
-use super::{Dialect, forced_pass, reads_fractions};
+use super::dialect::{Dialect, forced_pass, reads_fractions};
 use crate::api::Board;
 use crate::formats::ggf;
 use crate::formats::journal::engine::EngineConfig;

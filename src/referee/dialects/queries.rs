@@ -1,4 +1,4 @@
-//! UGI's questions about a position, for games whose rules we do not know.
+//! UGI's questions: whether an engine is ready, and how a game stands whose rules we do not know.
 
 use crate::formats::journal::record::Reason;
 use crate::protocol::native::{Command, Position, Query, Reply};
@@ -7,14 +7,29 @@ use crate::referee::game::{MoveList, Status};
 use crate::referee::process::connection::Connection;
 use crate::rules::notation::quoted;
 use crate::rules::{Outcome, Side};
+use crate::text::printable;
 
 const MAX_MOVE_LIST_BYTES: usize = 1 << 20;
+
+/// Waits for the engine to catch up. Returns the first error that it reported on the way.
+pub(super) fn synchronize(engine: &mut Connection) -> Result<Option<String>, Failure> {
+    let mut complaint = None;
+    engine.send(Command::IsReady)?;
+    engine.expect("readyok", None, |line| match Reply::parse(line)? {
+        Reply::ReadyOk => Some(complaint.take()),
+        Reply::Error(cause) if complaint.is_none() => {
+            complaint = Some(printable(cause));
+            None
+        }
+        _ => None,
+    })
+}
 
 pub fn set_position(engine: &mut Connection, game: &MoveList) -> Result<(), Failure> {
     engine.skip_unasked()?;
     let moves = game.moves.join(" ");
     engine.send(Command::Position(Position { fen: game.fen.as_deref(), moves: &moves }))?;
-    super::ugi::synchronize(engine).map(drop)
+    synchronize(engine).map(drop)
 }
 
 /// Sets the position, and asks how it stands.

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::{Dialect, Setting, queries};
+use super::dialect::Dialect;
+use super::options::Setting;
+use super::queries::{self, synchronize};
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::record::{Reason, Score};
@@ -15,7 +17,6 @@ use crate::referee::error::Failure;
 use crate::referee::game::history::History;
 use crate::referee::game::{Answer, MoveList, Thought, Turn};
 use crate::referee::process::connection::Connection;
-use crate::text::printable;
 
 /// Seeds stay within what every language's plain integer holds.
 const SEEDS: RangeInclusive<i128> = 0..=i32::MAX as i128;
@@ -232,20 +233,6 @@ impl<'a> Ugi<'a> {
         }
         self.spelled = history.plies().len();
     }
-}
-
-/// Waits for the engine to catch up. Returns the first error that it reported on the way.
-pub(super) fn synchronize(engine: &mut Connection) -> Result<Option<String>, Failure> {
-    let mut complaint = None;
-    engine.send(Command::IsReady)?;
-    engine.expect("readyok", None, |line| match Reply::parse(line)? {
-        Reply::ReadyOk => Some(complaint.take()),
-        Reply::Error(cause) if complaint.is_none() => {
-            complaint = Some(printable(cause));
-            None
-        }
-        _ => None,
-    })
 }
 
 impl Dialect for Ugi<'_> {

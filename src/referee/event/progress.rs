@@ -1,5 +1,6 @@
 //! How the event is going: a bar on a terminal, and plain lines elsewhere.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,8 @@ pub struct Progress<'a> {
     /// How long they took the last time.
     cost: Duration,
     faults_shown: usize,
+    /// The engines of a tournament that have had a fault shown.
+    offenders: HashSet<String>,
 }
 
 impl<'a> Progress<'a> {
@@ -52,6 +55,7 @@ impl<'a> Progress<'a> {
             last_shown: Instant::now(),
             cost: Duration::ZERO,
             faults_shown: 0,
+            offenders: HashSet::new(),
         }
     }
 
@@ -80,8 +84,12 @@ impl<'a> Progress<'a> {
         (self.last_shown, self.cost) = (Instant::now(), began.elapsed());
     }
 
-    /// Prints the first faults whole, and a line for each of the rest.
+    /// Prints the first faults whole, and a line for each of the rest. A tournament's broken
+    /// engines can make thousands, so it prints only the first of each.
     fn show_fault(&mut self, report: &FaultReport) {
+        if self.settings.event.is_tournament() && !self.offenders.insert(report.engine.clone()) {
+            return;
+        }
         self.faults_shown += 1;
         let whole = report.to_string();
         let is_brief = self.faults_shown > MAX_FAULTS_SHOWN;

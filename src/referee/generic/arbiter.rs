@@ -1,5 +1,6 @@
 //! Rules that a third program knows. Whatever goes wrong with it ends the run, and is nobody's fault.
 
+use super::word::check_form;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::protocol::native::Query;
@@ -103,7 +104,7 @@ impl Rules for Arbiter<'_> {
     }
 
     fn play(&mut self, word: &str) -> Result<(), Failure> {
-        super::check_form(word)?;
+        check_form(word)?;
         if self.lists_moves {
             let listed = self.engine.connection().and_then(queries::moves);
             let listed = listed.map_err(|failure| self.breakdown(failure, &self.game.clone()))?;

@@ -1,5 +1,6 @@
 //! Rules that only the players know. They must agree on how the game stands.
 
+use super::word::check_form;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::{Blame, MoveList, Players, Position, Rules, Status};
 use crate::rules::Side;
@@ -32,7 +33,7 @@ impl Rules for Consensus {
     }
 
     fn play(&mut self, word: &str) -> Result<(), Failure> {
-        super::check_form(word).map(|()| self.0.moves.push(word.to_owned()))
+        check_form(word).map(|()| self.0.moves.push(word.to_owned()))
     }
 
     fn take_moves(&mut self) -> Vec<String> {

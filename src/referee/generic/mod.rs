@@ -2,17 +2,16 @@
 
 mod arbiter;
 mod consensus;
+mod word;
 
 pub use arbiter::Arbiter;
 use consensus::Consensus;
 
 use super::error::Failure;
-use super::game::{BuiltIn, Rules, illegal};
+use super::game::{BuiltIn, Rules};
 use super::process::connection::Context;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
-use crate::formats::journal::record::{MAX_MOVE_BYTES, is_opaque_move};
-use crate::rules::notation::quoted;
 
 /// The rules of `game`, from whoever knows them.
 pub fn rules_of<'a>(
@@ -25,12 +24,4 @@ pub fn rules_of<'a>(
         (_, Some(arbiter)) => Box::new(Arbiter::start(arbiter, game, context)?),
         (_, None) => Box::new(Consensus::default()),
     })
-}
-
-/// Finds fault with a word that can be no game's move.
-fn check_form(word: &str) -> Result<(), Failure> {
-    if is_opaque_move(word) {
-        return Ok(());
-    }
-    Err(illegal(format_args!("{} is not a word of 1 to {MAX_MOVE_BYTES} bytes", quoted(word))))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rand::RngExt;
 
+use super::plan::{Drafts, OpeningPlan};
 use super::random::WANTED_LINES;
-use super::{Drafts, OpeningPlan};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::{MAX_GENERIC_PLIES, is_opaque_move};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::OpeningPlan;
+use super::plan::OpeningPlan;
 use crate::api::Board;
 use crate::formats::{Problems, Record, Source};
 use crate::referee::console::warn;

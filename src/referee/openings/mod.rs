@@ -10,7 +10,7 @@ mod tactics;
 
 use balanced::Leveller;
 pub use balanced::is_small_and_drawn;
-pub use plan::{OpeningChoice, OpeningPlan};
+pub use plan::{Drafts, OpeningChoice, OpeningPlan};
 use random::RandomOpenings;
 pub use random::random_move;
 
@@ -24,9 +24,6 @@ use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::settings::{Event, Settings, Shard};
-
-/// Drafts of openings in order. Drawing one may take a while, so it ends early if its run is halted.
-pub type Drafts<'a> = Box<dyn Iterator<Item = Result<MoveList, Failure>> + Send + 'a>;
 
 /// A run's openings. The same plan and seed give the same ones.
 ///

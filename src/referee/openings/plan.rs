@@ -1,13 +1,17 @@
-//! Which openings the user has asked for.
+//! Which openings the user has asked for, and the form in which they come.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::formats::journal::settings::{OpeningFile, Settings};
-use crate::referee::error::Error;
+use crate::referee::error::{Error, Failure};
+use crate::referee::game::MoveList;
 use crate::rules::MAX_MOVES;
 use crate::rules::random::derive_seed;
 use crate::text::number;
+
+/// Drafts of openings in order. Drawing one may take a while, so it ends early if its run is halted.
+pub type Drafts<'a> = Box<dyn Iterator<Item = Result<MoveList, Failure>> + Send + 'a>;
 
 /// The value of `--openings`. A length of `None` is the one that suits the game.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! The sentences that every report carries: what is missing, withheld or in doubt.
 
-use super::ranking::is_rated;
-use super::summary::Results;
+use super::ranking::{Ranking, is_rated};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings};
 use crate::referee::results::conduct::Conduct;
@@ -11,12 +10,17 @@ use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
 
 const MAX_PAIRINGS_NAMED: usize = 10;
 
-pub fn notes(settings: &Settings, tally: &Tally, extent: Extent, results: &Results) -> Vec<String> {
+pub fn notes(
+    settings: &Settings,
+    tally: &Tally,
+    extent: Extent,
+    ranking: Option<&Ranking>,
+) -> Vec<String> {
     let mut notes = repeats(settings, tally);
     if !settings.skipped.is_empty() {
         notes.push(format!("Left out, since they did not start: {}.", settings.skipped.join(", ")));
     }
-    notes.extend(unconnected(results));
+    notes.extend(ranking.filter(|_| tally.games() > 0).and_then(unconnected));
     notes.extend(shortfall(settings, tally, extent));
     notes.extend(small_sample(settings, tally));
     if let Some(test) = tally.test.as_ref().filter(|test| test.pairs != tally.pairings[0].pairs) {
@@ -68,8 +72,7 @@ fn repeats(settings: &Settings, tally: &Tally) -> Vec<String> {
     notes
 }
 
-fn unconnected(results: &Results) -> Option<String> {
-    let Results::Tournament { ranking, games: 1.., .. } = results else { return None };
+fn unconnected(ranking: &Ranking) -> Option<String> {
     let names = ranking.unconnected.join(", ");
     let whom = ranking.anchor.as_ref().map_or("the others", |_| "the anchor");
     (!names.is_empty())

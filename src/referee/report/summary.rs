@@ -1,5 +1,7 @@
 //! What the games so far show, and what the gates make of it. `--json` prints this as it stands.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::notes::notes;
@@ -182,7 +184,7 @@ impl Summary {
             game: settings.game.clone(),
             seed: settings.seed,
             shard: settings.shard,
-            notes: notes(settings, tally, extent, &results),
+            notes: notes(settings, tally, extent, results.ranking()),
             cut_short: extent != Extent::Whole,
             error: None,
             results,
@@ -199,7 +201,7 @@ impl Summary {
             audit: None,
             engines,
             skipped: settings.skipped.clone(),
-            fault_reports: tally.faults.values().cloned().collect(),
+            fault_reports: fault_reports(settings, tally),
             timeline: timeline.into_iter().map(|(_, pairs)| pairs).collect(),
             event: settings.event,
         };
@@ -258,7 +260,22 @@ impl Summary {
     }
 }
 
+/// The earliest faults, and in a tournament each engine's first too, since one may have made them all.
+fn fault_reports(settings: &Settings, tally: &Tally) -> Vec<FaultReport> {
+    let firsts = tally.engines.iter().filter_map(|engine| engine.first_fault.as_ref());
+    let reports = tally.faults.values().chain(firsts.filter(|_| settings.event.is_tournament()));
+    reports
+        .map(|report| (report.index, report.clone()))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect()
+}
+
 impl Results {
+    fn ranking(&self) -> Option<&Ranking> {
+        if let Self::Tournament { ranking, .. } = self { Some(ranking) } else { None }
+    }
+
     fn new(settings: &Settings, tally: &Tally, anchor: Option<Anchor>) -> Self {
         let (games, pairing) = (tally.games(), PairingSummary::new(settings, &tally.pairings[0]));
         if let Some(tuner) = &tally.tuner {

@@ -11,6 +11,8 @@ use crate::rules::Side;
 pub struct Conduct {
     pub games: u64,
     pub faults: u64,
+    /// The one with the lowest index.
+    pub first_fault: Option<FaultReport>,
     pub times: MoveTimes,
     /// Without the moves that it scored as a forced end or a dead draw, which may need no time.
     pub unsettled_times: MoveTimes,
@@ -44,7 +46,12 @@ impl Conduct {
     /// Counts a game in which the engine played `side`.
     pub fn add(&mut self, record: &GameRecord, side: Side) {
         self.games += 1;
-        self.faults += u64::from(record.offender() == Some(side));
+        if record.offender() == Some(side) {
+            self.faults += 1;
+            if self.first_fault.as_ref().is_none_or(|first| record.index < first.index) {
+                self.first_fault = FaultReport::of(record);
+            }
+        }
         for (ply, millis) in record.times_ms.iter().enumerate() {
             let Some(millis) = millis.filter(|_| record.mover(ply) == side) else { continue };
             self.times.add(millis);

@@ -68,8 +68,9 @@ impl SprtArgs {
         for word in self.words.iter().flat_map(|word| word.split_whitespace()) {
             let lower_case = word.to_ascii_lowercase();
             let value = |text: &str| {
-                let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-                number.map(Some).ok_or_else(|| format!("{word:?} does not give a number"))
+                number(text, -1e9..=1e9)
+                    .map(Some)
+                    .map_err(|_| format!("{word:?} does not give a number"))
             };
             match setting(&lower_case) {
                 Some(("elo0", text)) => elo0 = value(text)?,

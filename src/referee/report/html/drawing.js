@@ -25,7 +25,7 @@ function drawPiece(board, symbol, x, y, size) {
     const shape = { x: -r, y: -r, width: 2 * r, height: 2 * r, rx: square ? 0 : r };
     draw(piece, "rect", { ...shape, class: dark ? "dark" : "light" });
     if (hollow) draw(piece, "circle", { r: r / 2.4, class: "hole" });
-    draw(piece, "text", size === 1 ? { x: 4, y: 4.3, class: "digit" } : { y: 7.2, class: "digit below" }, symbol);
+    draw(piece, "text", size === 1 ? { x: 4.15, y: 4.5, class: "digit" } : { y: 7.2, class: "digit below" }, symbol);
   }
 }
 

@@ -1,6 +1,8 @@
-//! One self-contained page. The templates escape all text, and its policy forbids loading anything.
+//! One self-contained page. The templates escape all text.
 
 mod charts;
+mod document;
+mod paths;
 mod plot;
 mod replay;
 pub mod review;
@@ -9,7 +11,9 @@ mod tournament;
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use document::document;
+use maud::{Markup, html};
+use paths::without_folders;
 use selection::Selection;
 
 use super::kind::{Kind, Report};
@@ -19,9 +23,6 @@ use super::tuning::Tuning;
 use crate::formats::journal::record::GameRecord;
 use crate::referee::results::conduct::FaultReport;
 use crate::stats::Verdict;
-
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 pub const KIND: Kind = Kind {
     flag: "html",
@@ -77,24 +78,6 @@ fn page(summary: &Summary, games: &Selection) -> String {
     document(&format!("{title} at {}", summary.game), body)
 }
 
-fn document(title: &str, body: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body { (body) }
-        }
-    };
-    page.into_string()
-}
-
 /// The gates and the notes under `headline`; nothing if there is nothing to say.
 fn verdict(summary: &Summary, headline: Option<&str>) -> Markup {
     let class = match summary.verdict {
@@ -143,7 +126,7 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
         h2 #faults { "Faults" }
         @if summary.faults == 0 { p { "None." } }
         @if summary.faults > shown {
-            p { "The first " (shown) " of " (summary.faults) ". A journal has them all." }
+            p { "These are " (shown) " of the " (summary.faults) ". A journal has them all." }
         }
         @for (place, report) in summary.fault_reports.iter().enumerate() {
             @let FaultReport { index, engine, reason, fault } = report;
@@ -159,32 +142,6 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
                 }
                 @if games.has(*index) { a href={ "#game=" (index) "&ply=end" } { "Replay this game" } }
             }
-        }
-    }
-}
-
-/// Cuts each path that begins at the root or at a home down to its file's name.
-fn without_folders(text: &str) -> String {
-    let ends_word = |character: char| character.is_whitespace() || "\"'`=([<,".contains(character);
-    // A quoted path may hold spaces.
-    let phrases = text.split_inclusive(['"', '\'', '\n']).flat_map(|phrase| {
-        let is_whole = phrase.starts_with('/') && phrase.ends_with(['"', '\'']);
-        phrase.split_inclusive(move |character| !is_whole && ends_word(character))
-    });
-    let is_path = |word: &str| ["/", "~/", "file:/"].iter().any(|root| word.starts_with(root));
-    phrases.map(|word| word.rsplit('/').next().filter(|_| is_path(word)).unwrap_or(word)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn local_paths_lose_their_folders_and_fens_stay() {
-        for (text, shown) in [
-            ("File \"/home/Ann Lee/class/bot.py\", line 3", "File \"bot.py\", line 3"),
-            ("at go (/srv/a/bot.js:1:2) book=~/b/x.bin", "at go (bot.js:1:2) book=x.bin"),
-            ("position fen 3/1x1/3 o", "position fen 3/1x1/3 o"),
-        ] {
-            assert_eq!(super::without_folders(text), shown);
         }
     }
 }

@@ -3,8 +3,9 @@
 use maud::html;
 use serde_json::json;
 
+use super::document::document;
+use super::replay;
 pub use super::replay::Remark;
-use super::{document, replay};
 use crate::api::Board;
 use crate::formats::Record;
 

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 use serde_json::json;
 
+use super::paths::without_folders;
 use super::replay::{self, Remark};
-use super::without_folders;
 use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Settings;
