@@ -99,6 +99,7 @@ fn csv_is_read_by_its_header_with_any_separator() {
         ["3: 4 4 5", "4: 4 4"]
     );
     assert_eq!(outline("connect", "moves\n4,4,5\nmoves\n44"), ["2: 4 4 5", "4: 4 4"]);
+    assert_eq!(outline("connect", "id,moves\n1,445.0"), ["2: 4 4 5"]);
     let with_fens = "fen,moves\n3/1x1/3 o,a1\n3/1x1/o2 x,b2 a1\n,c3";
     assert_eq!(outline("ttt", with_fens), ["2: a1", "3: b2 a1", "4: c3"]);
     assert_eq!(outline("othello", "startpos,moves,f5\nmoves,f5"), ["1: f5", "2: f5"]);
@@ -110,7 +111,9 @@ fn a_csv_row_that_could_be_misread_is_refused() {
         ("id,moves\n1,4,4,5", "the row has 4 cells, and the header 2"),
         ("id,moves\n1", "the row has 1 cells"),
         ("id,moves\n1,\"44", "never closed"),
-        ("id,moves\n1,4.45321E+17", "move"),
+        ("id,moves\n1,4.45321E+17", "rounded the moves"),
+        ("id;moves\n1;4,45321E+17", "rounded the moves"),
+        ("id,moves\nTotal,", "write startpos"),
         ("sequence,transcript", "may each hold"),
     ] {
         let found = outline("connect", table);

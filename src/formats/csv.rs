@@ -9,6 +9,8 @@ use crate::rules::notation::quoted;
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// The most lines of a title that may come before the header.
 const MAX_TITLE_LINES: usize = 10;
+/// The most digits that a floating-point number is sure to keep.
+const EXACT_DIGITS: usize = 15;
 
 /// The names of a column of moves, the likeliest first, without their spaces and underscores.
 const MOVES: [&[&str]; 4] = [
@@ -172,11 +174,24 @@ impl Table {
 fn unwrapped(cell: &str) -> String {
     let cell = cell.trim_start_matches('=');
     let cell = cell.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(cell);
+    let is_exact = |digits: &&str| digits.len() <= EXACT_DIGITS && digits.parse::<u64>().is_ok();
+    let cell = cell.strip_suffix(".0").filter(is_exact).unwrap_or(cell);
     cell.replace(['"', '\'', ',', ';'], " ").trim().to_owned()
+}
+
+/// Whether a cell is a number such as `4.45321E+17`.
+fn is_scientific(cell: &str) -> bool {
+    cell.to_ascii_lowercase().contains("e+") && cell.replace(' ', ".").parse::<f64>().is_ok()
 }
 
 /// Beside the moves, a position is where they end or else where they start.
 fn read_cells(board: &Board, position: &str, moves: &str) -> Result<Record, Cause> {
+    if position.is_empty() && moves.is_empty() {
+        return Err(Cause::CsvEmpty);
+    }
+    if let Some(number) = [position, moves].into_iter().find(|cell| is_scientific(cell)) {
+        return Err(Cause::CsvNumber(quoted(number)));
+    }
     let read = |text| gomocup::read(board, text).unwrap_or_else(|| Record::new(board, text));
     if position.is_empty() || moves.is_empty() {
         return read(if moves.is_empty() { position } else { moves });

@@ -163,6 +163,10 @@ pub enum Cause {
     CsvCells { found: usize, expected: usize },
     #[error("a quote in this row is never closed")]
     CsvQuote,
+    #[error("the row has no moves and no position; for the start position write startpos")]
+    CsvEmpty,
+    #[error("a spreadsheet has rounded the moves to the number {0}; keep that column as text")]
+    CsvNumber(String),
     #[error("the columns {0} and {1} may each hold the games; call the right one \"moves\"")]
     CsvColumns(String, String),
     #[error("Gomocup's openings have two numbers for each move, and here one is left over")]

@@ -1,5 +1,6 @@
-//! What CuteGames and cutechess-cli sent one engine in the first game of real matches.
+//! What CuteGames, cutechess-cli and c-gomoku-cli sent one engine at the start of real matches.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crate::process::Session;
@@ -56,5 +57,36 @@ fn cutegames_gets_every_answer_that_it_waits_for() {
 fn cutechess_gets_a_legal_drop_for_every_go() {
     for variant in ["cfour", "tictactoe", "gomokufreestyle"] {
         assert!(replay(&format!("cutechess-{variant}")).0 > 2, "{variant}");
+    }
+}
+
+#[test]
+fn c_gomoku_cli_gets_an_empty_cell_for_every_turn() {
+    for (rule, size) in [(0, 20), (1, 15)] {
+        let path = format!("tests/engine/data/replays/c-gomoku-cli-rule-{rule}.txt");
+        // The agent of the recording, so that the opponent's moves stay legal.
+        let mut engine = Session::start(&["--hash", "1", "--agent", "random"]);
+        let (mut taken, mut turns) = (HashSet::new(), 0);
+        for line in fs::read_to_string(path).unwrap().lines() {
+            engine.send(line);
+            let (command, argument) = line.split_once(' ').unwrap_or((line, ""));
+            match command {
+                "ABOUT" => assert!(engine.next_line().starts_with("name=\"plyline\"")),
+                "START" => {
+                    assert_eq!(engine.next_line(), "OK");
+                    taken.clear();
+                }
+                "BEGIN" | "TURN" | "DONE" => {
+                    taken.insert(argument.to_owned());
+                    let cell = engine.next_line();
+                    assert!(cell.split(',').all(|it| it.parse::<u32>().unwrap() < size), "{cell}");
+                    assert!(taken.insert(cell));
+                    turns += 1;
+                }
+                stone => taken.extend(stone.rsplit_once(',').map(|it| it.0.to_owned())),
+            }
+        }
+        assert_eq!(engine.until_exit(), [""; 0]);
+        assert!(turns > 8, "{turns}");
     }
 }
