@@ -18,7 +18,8 @@ OPEN_SPIEL = runpy.run_path(str(EXAMPLES / "open_spiel_bot.py"))
 
 
 def referee(*arguments):
-    return subprocess.run(["plyline-referee", *arguments], capture_output=True, text=True)
+    command = ["plyline-referee", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def bot(source):
