@@ -1,6 +1,7 @@
 //! `play` without a screen: boards are printed, and moves are read a line at a time.
 
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -121,7 +122,8 @@ impl Dialogue {
             "line" => self.toggle_lines(),
             _ if command.split_whitespace().next() == Some("save") => {
                 let path = Some(word["save".len()..].trim()).filter(|path| !path.is_empty());
-                say(save(session, path).unwrap_or_else(|cause| format!("error: {cause}")));
+                say(save(session, Path::new(""), path)
+                    .unwrap_or_else(|cause| format!("error: {cause}")));
             }
             "new" => {
                 session.restart();

@@ -2,20 +2,22 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use super::session::Session;
 use crate::formats::pgn::{self, Casual};
 use crate::rules::Side;
 use crate::text::printable;
 
-/// Saves to `path`, or else to the first free name such as `othello-1.pgn`. Either way it gives a sentence.
-pub fn save(session: &Session, path: Option<&str>) -> Result<String, String> {
+/// Saves in `folder` as `path`, or else under the first free name such as `othello-1.pgn`.
+/// Either way it gives a sentence.
+pub fn save(session: &Session, folder: &Path, path: Option<&str>) -> Result<String, String> {
     let title = session.board().title();
     let game = title.split(':').next().unwrap_or_default();
     let mut number = 1_u64;
     loop {
         let name = path.map_or_else(|| format!("{game}-{number}.pgn"), str::to_owned);
-        match write(session, &name) {
+        match write(session, &folder.join(&name)) {
             Ok(()) => return Ok(format!("Saved as {}", printable(&name))),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_none() => number += 1,
             Err(error) => return Err(format!("cannot save as {}: {error}", printable(&name))),
@@ -23,7 +25,7 @@ pub fn save(session: &Session, path: Option<&str>) -> Result<String, String> {
     }
 }
 
-fn write(session: &Session, path: &str) -> io::Result<()> {
+fn write(session: &Session, path: &Path) -> io::Result<()> {
     let history = session.whole_game();
     let game = Casual {
         names: [Side::First, Side::Second].map(|side| session.seat(side).name.as_str()),

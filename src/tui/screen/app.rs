@@ -1,5 +1,6 @@
 //! What keys and clicks do to a session, and the screen as a whole.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
@@ -31,6 +32,8 @@ pub enum Exit {
 
 pub struct App {
     pub session: Session,
+    /// Where games are saved. Empty for the current folder.
+    folder: PathBuf,
     chooser: Chooser,
     typed: String,
     /// Shown in place of the status until something else happens.
@@ -52,12 +55,13 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(session: Session, delay: Duration) -> Self {
+    pub fn new(session: Session, delay: Duration, folder: PathBuf) -> Self {
         Self {
             chooser: Chooser::new(session.board()),
             delay: if session.has_people() { Duration::ZERO } else { delay },
             shows_lines: !session.has_people(),
             session,
+            folder,
             hint: None,
             values: None,
             shows_values: false,
@@ -197,7 +201,7 @@ impl App {
             Action::Values => (self.shows_values, self.values) = (!self.shows_values, None),
             Action::Line => self.shows_lines = !self.shows_lines,
             Action::Save => {
-                let saved = save(&self.session, None);
+                let saved = save(&self.session, &self.folder, None);
                 self.notice = Some(saved.unwrap_or_else(|cause| format!("Error: {cause}")));
             }
             Action::New => {

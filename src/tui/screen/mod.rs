@@ -13,6 +13,7 @@ mod tests;
 mod values;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -38,7 +39,7 @@ pub fn is_available() -> bool {
 
 /// Shows `session` until the person quits, and then leaves its moves in the terminal.
 pub fn run(session: Session, delay: Duration, halt: &Halt) -> Result<(), Error> {
-    let mut app = App::new(session, delay);
+    let mut app = App::new(session, delay, PathBuf::new());
     let earlier_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         restore_terminal();

@@ -24,7 +24,7 @@ const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/referee/mocks/fau
 struct Desk {
     app: App,
     terminal: Terminal<TestBackend>,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Desk {
@@ -48,8 +48,8 @@ impl Desk {
             habit => Seat::engine(thinker(habit)).unwrap(),
         });
         let record = crate::formats::position(&start, position).unwrap();
-        let app = App::new(Session::new(&record, seats), Duration::ZERO);
-        Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(), _folder: folder }
+        let app = App::new(Session::new(&record, seats), Duration::ZERO, folder.path().into());
+        Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(), folder }
     }
 
     fn for_two(game: &str, position: &str) -> Self {
@@ -318,6 +318,18 @@ fn values_are_drawn_on_their_cells_and_follow_the_position() {
     let mut desk = Desk::for_two("quarto", ":0 a1:1 b1:2 c1:f");
     desk.write("va4\n");
     desk.see("3 -M2");
+}
+
+#[test]
+fn each_save_takes_the_next_free_name() {
+    let mut desk = Desk::for_two("ttt", "b2");
+    desk.click_on("Save");
+    desk.see("Saved as tictactoe-1.pgn");
+    desk.write("a1\ns");
+    desk.see("Saved as tictactoe-2.pgn");
+    let saved = |name| std::fs::read_to_string(desk.folder.path().join(name)).unwrap();
+    assert!(saved("tictactoe-1.pgn").contains("1. b2 *"));
+    assert!(saved("tictactoe-2.pgn").contains("1. b2 a1 *"));
 }
 
 #[test]
