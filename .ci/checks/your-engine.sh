@@ -3,7 +3,7 @@
 # GitHub Action in a shallow clone of it.
 set -euo pipefail
 
-command -v cc >/dev/null || .ci/apt-install gcc libc6-dev
+.ci/apt-install curl gcc libc6-dev
 export PLYLINE=$PWD PATH=${BINARIES:-$PWD/target/release}:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -32,9 +32,16 @@ export RUNNER_TEMP=$work GITHUB_OUTPUT=$work/output GITHUB_STEP_SUMMARY=$work/su
 steps=$PLYLINE/.github/actions/regress/steps.sh
 "$steps" identify
 grep -Eq '^checksum=[0-9a-f]+$' "$GITHUB_OUTPUT"
-# In place of the step that installs it.
-mkdir -p "$work/plyline/bin"
-cp "$(command -v plyline-referee)" "$work/plyline/bin"
+# A folder stands for the server of releases. Only a tag that has none may reach cargo.
+release=$work/owner/plyline/releases/download/v1
+mkdir -p "$release"
+tar -czf "$release/plyline-$(rustc --print host-tuple).tar.gz" -C "$(dirname "$(command -v plyline-referee)")" ./plyline-referee
+export GITHUB_SERVER_URL=file://$work REPOSITORY=owner/plyline
+# shellcheck disable=SC2317 # The Action's steps call it.
+cargo() { return 42; }
+export -f cargo
+RELEASE=v2 exits 42 "$steps" install
+RELEASE=v1 "$steps" install
 BASE=$(git rev-parse main)
 git clone --quiet --depth=1 --branch weaker "file://$PWD" "$work/checkout"
 cd "$work/checkout"

@@ -34,6 +34,9 @@ runs:
         key: plyline-referee-${{ runner.os }}-${{ runner.arch }}-${{ steps.referee.outputs.checksum }}
     - if: steps.cached.outputs.cache-hit != 'true'
       shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        RELEASE: ${{ github.action_ref }}
       run: '"$GITHUB_ACTION_PATH/steps.sh" install'
     # Saved now, since a job that fails saves nothing at its end.
     - if: steps.cached.outputs.cache-hit != 'true'

@@ -3,13 +3,29 @@
 set -euo pipefail
 source=$(cd "$(dirname "$0")/../../.." && pwd)
 
+# Puts in folder $1 the referee of the release that the Action was named by, if it has one that runs here.
+download() {
+    local target
+    case $(uname -sm) in
+    'Linux x86_64') target=x86_64-unknown-linux-gnu ;;
+    'Linux aarch64') target=aarch64-unknown-linux-gnu ;;
+    'Darwin arm64') target=aarch64-apple-darwin ;;
+    *) return 1 ;;
+    esac
+    [[ ${RELEASE-} == v* ]] && mkdir -p "$1" &&
+        curl --fail --silent --show-error --location --retry 3 --max-time 300 \
+            "$GITHUB_SERVER_URL/$REPOSITORY/releases/download/$RELEASE/plyline-$target.tar.gz" |
+        tar -xzf - -C "$1" && "$1/plyline-referee" --version
+}
+
 case $1 in
 identify)
     checksum=$(cd "$source" && find Cargo.lock Cargo.toml src -type f -exec cksum {} + | sort | git hash-object --stdin)
     echo "checksum=$checksum" >>"$GITHUB_OUTPUT"
     ;;
 install)
-    cargo install --locked --path "$source" --bin plyline-referee --root "$RUNNER_TEMP/plyline"
+    download "$RUNNER_TEMP/plyline/bin" ||
+        cargo install --locked --force --path "$source" --bin plyline-referee --root "$RUNNER_TEMP/plyline"
     ;;
 play)
     base=${BASE:?this event has no pull request, so give the input "base"}
