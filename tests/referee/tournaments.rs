@@ -18,7 +18,7 @@ fn row<'a>(summary: &'a Value, name: &str) -> &'a Value {
 }
 
 #[test]
-fn a_class_with_broken_entries_is_played_to_its_end_with_four_engines_alive() {
+fn a_class_of_forty_with_broken_entries_is_played_to_its_end_with_four_engines_alive() {
     let scratch = Scratch::new();
     let odd = [
         "./absent",
@@ -27,7 +27,7 @@ fn a_class_with_broken_entries_is_played_to_its_end_with_four_engines_alive() {
         "./faulty.sh crash",
         "./faulty.sh hang",
     ];
-    let commands = odd.into_iter().chain(["./faulty.sh census"]).chain(["./faulty.sh"; 6]);
+    let commands = odd.into_iter().chain(["./faulty.sh census"]).chain(["./faulty.sh"; 34]);
     let tight = "hang'\nmovetime = 1\nmargin = 0\n";
     scratch.write(
         "class",
@@ -39,11 +39,11 @@ fn a_class_with_broken_entries_is_played_to_its_end_with_four_engines_alive() {
         "{error}"
     );
 
-    let command = "tournament --config class --games 4 --skip-broken --concurrency 2 --max-faults 100 --journal j --resume";
+    let command = "tournament --config class --skip-broken --concurrency 2 --max-faults 100 --journal j --resume";
     let summary = scratch.summary(0, command);
-    assert_eq!(fields(&summary, "skipped games cut_short"), json!([["e0", "e1"], 180, false]));
-    assert_eq!(["e2", "e3", "e4", "e5"].map(|name| &row(&summary, name)["faults"]), [1, 1, 36, 0]);
-    assert_eq!(fields(row(&summary, "e4"), "rank wins draws losses"), json!([10, 0, 0, 36]));
+    assert_eq!(fields(&summary, "skipped games cut_short"), json!([["e0", "e1"], 38 * 37, false]));
+    assert_eq!(["e2", "e3", "e4", "e5"].map(|name| &row(&summary, name)["faults"]), [1, 1, 74, 0]);
+    assert_eq!(fields(row(&summary, "e4"), "rank wins draws losses"), json!([38, 0, 0, 74]));
     let reports = summary["fault_reports"].as_array().unwrap();
     assert!(["e2", "e3", "e4"].iter().all(|name| reports.iter().any(|it| it["engine"] == *name)));
     let most_alive =

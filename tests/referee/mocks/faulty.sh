@@ -22,7 +22,9 @@ leave_child() {
 }
 
 count_living() {
-    while read -r pid; do [ -e "/proc/$pid/cwd" ] && echo; done <pids | wc -l
+    # One that leaves while the list is read must not be counted beside its successor.
+    living=$(while read -r pid; do [ -e "/proc/$pid/cwd" ] && echo "$pid"; done <pids)
+    for pid in $living; do [ -e "/proc/$pid/cwd" ] && echo; done | wc -l
 }
 
 misbehave() {
@@ -80,7 +82,7 @@ while read -r line; do
         case $fault in
         hang*) : >searching && exec sleep 600 ;;
         score=*) say "info depth 1 nodes 7 score cp ${fault#*=}" ;;
-        census) count_living >>census ;;
+        census) [ -e "counted-$$" ] || { : >"counted-$$" && count_living >>census; } ;;
         twice) printf 'bestmove %s\nbestmove %s\n' "$move" "$move" && continue ;;
         *) first_time && misbehave ;;
         esac
