@@ -4,4 +4,4 @@ set -euo pipefail
 
 .ci/apt-install chromium
 pip install --quiet playwright
-python .ci/trials/page_trial.py
+python .ci/trials/page_trial.py --binaries "${BINARIES:-target/release}"

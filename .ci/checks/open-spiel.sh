@@ -3,5 +3,6 @@
 set -euo pipefail
 
 pip install --quiet open-spiel
-python .ci/trials/open_spiel_rules.py target/release/plyline
-python .ci/trials/open_spiel_gtp.py target/release/plyline
+engine=${BINARIES:-target/release}/plyline
+python .ci/trials/open_spiel_rules.py "$engine"
+python .ci/trials/open_spiel_gtp.py "$engine"

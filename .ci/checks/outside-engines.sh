@@ -5,7 +5,7 @@ set -euo pipefail
 
 .ci/apt-install grhino fairy-stockfish
 pip install --quiet open-spiel
-PATH=$PWD/target/release:$PATH:/usr/games
+PATH=${BINARIES:-$PWD/target/release}:$PATH:/usr/games
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -3,4 +3,4 @@
 set -euo pipefail
 
 .ci/apt-install tmux
-python .ci/trials/terminal_trial.py target/release/plyline-referee
+python .ci/trials/terminal_trial.py "${BINARIES:-target/release}/plyline-referee"
