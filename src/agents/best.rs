@@ -1,32 +1,41 @@
 //! The strongest agent: a heuristic search and an exact solver, taking turns.
 
-use std::io;
-use std::path::Path;
-
+use super::Agent;
 use super::certainty::Certifier;
 use super::swindle::hardest_to_answer;
-use super::{Agent, Built};
+use crate::rules::random::seeded;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move};
-use crate::search::alphabeta::deepening::{Deepening, Style};
+use crate::search::alphabeta::deepening::Deepening;
 use crate::search::alphabeta::evaluator::Evaluator;
+use crate::search::alphabeta::style::Style;
 use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
-use crate::search::ordering::sort_by_key;
+use crate::search::opening_book::OpeningBook;
+use crate::search::ordering::{History, sort_by_key};
 use crate::search::proof::root::{Candidate, Goal, Proof, RECALL_NODES, SolverHandle};
 use crate::search::proof::solver::{Prospect, Scale, Solver};
-use crate::search::proof::table::ProofTable;
+use crate::search::tables::{Phase, Tables};
 use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task};
 
 /// What a game offers to [`Best`].
 pub trait BestParts: Game + Sized {
-    type Evaluator: Evaluator<Self> + Send;
+    type Evaluator: Evaluator<Self> + Send + 'static;
     type Solver: Solver<Self>;
 
-    const STYLE: Style = Style::PRINCIPAL;
+    const STYLE: Style = Style::FULL_WIDTH;
 
     fn evaluator(&self) -> Self::Evaluator;
     fn solver(&self) -> Self::Solver;
+
+    fn opening_book(&self) -> OpeningBook<'static> {
+        OpeningBook::default()
+    }
+
+    /// The agent `best` with at most `bytes` of tables. A game may take parameters from `spec`.
+    fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
+        Best::<Self>::boxed(self.evaluator(), self.solver(), Self::STYLE, spec, bytes)
+    }
 }
 
 /// The least that a turn of the solver gets. Small games are solved within it.
@@ -36,63 +45,75 @@ const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The least that choosing among equal moves gets.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
-pub struct Best<G: BestParts> {
-    evaluator: G::Evaluator,
+/// A depth that the heuristic search seldom passes. If the solver is still remote there, it needs little memory.
+const HORIZON_DEPTH: u32 = 26;
+
+pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
+    evaluator: E,
     solver: G::Solver,
-    transpositions: TranspositionTable,
-    proofs: ProofTable,
+    style: Style,
+    tables: Tables,
+    /// As the last search left it.
+    history: History,
 }
 
-impl<G: BestParts> Best<G> {
+impl<G: BestParts, E: Evaluator<G> + Send + 'static> Best<G, E> {
     /// An agent whose tables take `bytes` in all.
-    pub fn new(game: &G, bytes: usize) -> io::Result<Self> {
-        Self::with(game.evaluator(), game.solver(), bytes)
-    }
-
-    /// The agent, if `spec` is `best:model=FILE`. `load` makes its parts from that file.
-    pub fn with_model(
+    pub fn boxed(
+        evaluator: E,
+        solver: G::Solver,
+        style: Style,
         spec: &mut Spec,
         bytes: usize,
-        load: impl FnOnce(&Path) -> Result<(G::Evaluator, G::Solver), SpecError>,
-    ) -> Built<G> {
-        let path = if spec.name() == "best" { spec.text("model") } else { None };
-        let Some(path) = path else { return Ok(None) };
-        let (evaluator, solver) = load(path.as_ref())?;
-        Ok(Some(Box::new(Self::with(evaluator, solver, bytes).map_err(SpecError::out_of_memory)?)))
-    }
-
-    fn with(evaluator: G::Evaluator, solver: G::Solver, bytes: usize) -> io::Result<Self> {
-        Ok(Self {
-            evaluator,
-            solver,
-            transpositions: TranspositionTable::new(bytes / 4)?,
-            proofs: ProofTable::new(bytes / 4 * 3)?,
-        })
+    ) -> Result<Box<dyn Agent<G>>, SpecError> {
+        let tables = Tables::new(bytes).map_err(SpecError::out_of_memory)?;
+        let style = tuned(style, spec)?;
+        Ok(Box::new(Self { evaluator, solver, style, tables, history: History::new() }))
     }
 }
 
-impl<G: BestParts> Agent<G> for Best<G> {
-    fn new_game(&mut self) {
-        self.transpositions.forget();
-        self.proofs.forget();
-        self.proofs.warm_up();
+/// `style` with the search parameters that `spec` sets.
+#[cfg(feature = "tuning")]
+fn tuned(mut style: Style, spec: &mut Spec) -> Result<Style, SpecError> {
+    for (name, range, value) in style.parameters.fields() {
+        *value = spec.number(name, range)?.unwrap_or(*value);
+    }
+    Ok(style)
+}
+
+#[cfg(not(feature = "tuning"))]
+fn tuned(style: Style, _: &mut Spec) -> Result<Style, SpecError> {
+    Ok(style)
+}
+
+impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
+    fn new_game(&mut self, threads: usize) {
+        self.tables.forget(threads);
+        self.history = History::new();
     }
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
-        self.transpositions.begin_search();
-        let handle = SolverHandle { game, solver: &self.solver, table: &self.proofs };
-        let deepening =
-            Deepening::new(game, &self.evaluator, &self.transpositions, G::STYLE, position, task);
+        if let Some(choice) = opening_move(game, position, task) {
+            return choice;
+        }
+        let is_remote = self.solver.prospect(game, position, HORIZON_DEPTH) == Prospect::Remote;
+        self.tables.begin_search(if is_remote { Phase::Midgame } else { Phase::Ending });
+        let Tables { transpositions, proofs, .. } = &self.tables;
+        let handle = SolverHandle { game, solver: &self.solver, table: proofs };
+        let mut deepening =
+            Deepening::new(game, &self.evaluator, transpositions, self.style, position, task);
+        deepening.recall(&self.history);
         let remaining = game.remaining(position);
         let mut budget = Budget::new(task, remaining);
         let mut search = MoveSearch {
             task,
             handle,
             evaluator: &self.evaluator,
-            transpositions: &self.transpositions,
+            transpositions,
+            style: self.style,
             position,
             certifier: Certifier {
-                scale: MoveSearch::<G>::SCALE,
+                scale: MoveSearch::<G, E>::SCALE,
                 remaining,
                 max_depth: task.limits.depth.unwrap_or(u32::MAX),
             },
@@ -106,26 +127,45 @@ impl<G: BestParts> Agent<G> for Best<G> {
         let _: Result<(), Stopped> = search.run(&mut budget);
         let line = search.conclusion(&mut budget);
         let mv = line.as_ref().map_or(search.deepening.best_move(), |line| line.moves[0]);
+        self.history = search.deepening.history();
         Choice { mv, line, nodes: budget.nodes() }
     }
 }
 
+/// The opening book's move, if the task is to play one and not to analyse.
+fn opening_move<G: BestParts>(game: &G, position: &G::Position, task: &Task) -> Option<Choice> {
+    let book = (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
+        .then(|| game.opening_book())?;
+    let (mv, value) =
+        book.choose(game, position, &task.root_moves(game, position), &mut seeded(task.seed))?;
+    let line = Line {
+        depth: 1,
+        seldepth: 1,
+        score: Score::Centi(value),
+        bound: Bound::Exact,
+        certainty: None,
+        moves: vec![mv],
+    };
+    Some(Choice { mv, line: Some(line), nodes: 1 })
+}
+
 /// The work on one move.
-struct MoveSearch<'a, G: BestParts> {
+struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
     task: &'a Task<'a>,
     handle: SolverHandle<'a, G, G::Solver>,
-    evaluator: &'a G::Evaluator,
+    evaluator: &'a E,
+    style: Style,
     transpositions: &'a TranspositionTable,
     position: &'a G::Position,
     certifier: Certifier,
-    deepening: Deepening<'a, G, G::Evaluator>,
+    deepening: Deepening<'a, G, E>,
     /// The proof for the moves that have no line in `solved` yet; `None` when enough have one.
     proof: Option<Proof<'a, G, G::Solver>>,
     /// The solver's lines, best first.
     solved: Vec<Line>,
 }
 
-impl<G: BestParts> MoveSearch<'_, G> {
+impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
 
     /// Gives the proof what the book knows. Returns the book's line if that answers the task.
@@ -149,6 +189,7 @@ impl<G: BestParts> MoveSearch<'_, G> {
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
+            budget.set_patience(self.deepening.patience());
             budget.report(self.lines());
             let is_evident = self.task.multi_pv == 1
                 && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value));
@@ -334,7 +375,7 @@ impl<G: BestParts> MoveSearch<'_, G> {
                 game,
                 self.evaluator,
                 self.transpositions,
-                G::STYLE,
+                self.style,
                 &position,
                 &task,
             );

@@ -64,7 +64,12 @@ impl Handicap {
             nodes: Some(task.limits.nodes.map_or(self.nodes, |nodes| nodes.min(self.nodes))),
             ..task.limits
         };
-        let lesser = Task { threads: 1, proof_book: false, ..task.narrowed(limits, noticed) };
+        let lesser = Task {
+            threads: 1,
+            proof_book: false,
+            own_book: false,
+            ..task.narrowed(limits, noticed)
+        };
         let (choice, lines) = ranked_lines(&lesser, CANDIDATES, search)?;
         let place = self.misjudge(&lines, &mut rng);
         let Some(line) = lines.into_iter().nth(place) else { return Some(choice) };

@@ -4,8 +4,10 @@ use super::{Agent, ClassicParts};
 use crate::rules::bits::mix;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{MAX_MOVES, Move, Outcome, Side};
-use crate::search::alphabeta::deepening::{Deepening, Driver, Style};
+use crate::search::alphabeta::deepening::Deepening;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::parameters::Parameters;
+use crate::search::alphabeta::style::{Driver, Style};
 use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value::{MAX_ESTIMATE, Value};
 use crate::search::ordering::{History, MoveQueue, sort_by_key};
@@ -13,6 +15,12 @@ use crate::search::{Budget, Choice, Limits, Task};
 
 const DRIVERS: [(&str, Driver); 3] =
     [("alphabeta", Driver::AlphaBeta), ("mtdf", Driver::Mtdf), ("plain", Driver::Plain)];
+
+const STYLE: Style = Style {
+    exact_depth: true,
+    parameters: Parameters { aspiration: 500, ..Parameters::PLAIN },
+    ..Style::FULL_WIDTH
+};
 
 /// What a level of the game's ranking counts for beside a move's history.
 const RANK_PER_LEVEL: u32 = History::MAX / 16;
@@ -30,8 +38,8 @@ impl<G: ClassicParts> Minimax<G> {
         let evaluator = evaluator(game, spec, G::CATALOGUE.for_minimax)?;
         let mut agent = Self::new(evaluator, Self::depth(spec)?, bytes)?;
         agent.style.driver = spec.choice("driver", &DRIVERS)?.unwrap_or(Driver::AlphaBeta);
-        agent.style.reductions = spec.flag("lmr")?.unwrap_or(false);
-        agent.style.exact_depth = !agent.style.reductions;
+        agent.style.is_selective = spec.flag("lmr")?.unwrap_or(false);
+        agent.style.exact_depth = !agent.style.is_selective;
         Ok(agent)
     }
 
@@ -48,7 +56,7 @@ impl<G: ClassicParts> Minimax<G> {
         // One ply has no transpositions.
         let bytes = if depth == Some(1) { 0 } else { bytes };
         let table = TranspositionTable::new(bytes).map_err(SpecError::out_of_memory)?;
-        Ok(Self { evaluator, depth, style: Style { exact_depth: true, ..Style::PRINCIPAL }, table })
+        Ok(Self { evaluator, depth, style: STYLE, table })
     }
 
     /// Reads the parameter `depth`.
@@ -82,7 +90,7 @@ fn evaluator<G: ClassicParts>(
 }
 
 impl<G: ClassicParts> Agent<G> for Minimax<G> {
-    fn new_game(&mut self) {
+    fn new_game(&mut self, _threads: usize) {
         self.table.forget();
     }
 
@@ -123,11 +131,18 @@ struct Viewpoint<'a, G: ClassicParts> {
 
 impl<G: ClassicParts> Evaluator<G> for Viewpoint<'_, G> {
     type State = ();
+    type Undo = ();
 
-    const ASPIRATION: Value = 500;
-    const HAS_TIERS: bool = false;
+    const IS_TEXTBOOK: bool = true;
 
     fn state(&self, _: &G, _: &G::Position) {}
+
+    #[inline(always)]
+    fn make(&self, game: &G, position: &G::Position, (): &mut (), mv: Move) -> (G::Position, ()) {
+        (game.play(position, mv), ())
+    }
+
+    fn unmake(&self, (): &mut (), (): ()) {}
 
     #[inline(always)]
     fn evaluate(&self, game: &G, position: &G::Position, (): &()) -> Value {
@@ -141,7 +156,7 @@ impl<G: ClassicParts> Evaluator<G> for Viewpoint<'_, G> {
         &self,
         game: &G,
         position: &G::Position,
-        (): &(),
+        (): &mut (),
         _depth: u32,
         history: &History,
         queue: &mut MoveQueue,

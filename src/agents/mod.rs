@@ -21,7 +21,7 @@ use crate::search::{Choice, Task};
 /// Chooses moves in one game.
 pub trait Agent<G: Game>: Send {
     /// Forgets every earlier search, and does whatever slow work the next one should not have to.
-    fn new_game(&mut self) {}
+    fn new_game(&mut self, _threads: usize) {}
 
     /// Chooses one of the task's root moves, however little the limits allow. The game must not be over.
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice;

@@ -1,6 +1,6 @@
 //! The table of agents: from a spec to an agent for a game.
 
-use crate::agents::{Agent, Best, BestParts, ClassicParts, Listing, Mcts, Minimax, Random};
+use crate::agents::{Agent, BestParts, ClassicParts, Listing, Mcts, Minimax, Random};
 use crate::rules::spec::{Spec, SpecError};
 
 /// All that a game must offer to have a row in the registry.
@@ -13,7 +13,7 @@ pub const AGENTS: [Listing; 5] = [
     Listing::new(
         "best",
         "",
-        "The strongest, and the default. In Othello and Isolation it takes model=FILE",
+        "The strongest, and the default. With a learned evaluation it takes model=FILE",
     ),
     Listing::new("random", "", "Any legal move"),
     Listing::new("greedy", "eval=E", "The best evaluation after one move"),
@@ -49,7 +49,7 @@ fn common_agent<G: Playable>(
     bytes: usize,
 ) -> Result<Box<dyn Agent<G>>, SpecError> {
     Ok(match spec.name() {
-        "best" => Box::new(Best::new(game, bytes).map_err(SpecError::out_of_memory)?),
+        "best" => game.best(spec, bytes)?,
         "random" => Box::new(Random),
         "greedy" => Box::new(Minimax::greedy(game, spec)?),
         "minimax" => Box::new(Minimax::from_spec(game, spec, bytes)?),

@@ -81,7 +81,12 @@ impl Engine {
 
     /// Forgets every earlier search. The first call also takes the tables' memory, so that no search waits for it.
     pub fn new_game(&mut self) {
-        self.agent.new_game();
+        self.new_game_on(self.options.threads);
+    }
+
+    /// [`Engine::new_game`], for searches on so many `threads`.
+    pub(crate) fn new_game_on(&mut self, threads: usize) {
+        self.agent.new_game(threads);
     }
 
     /// Searches until a limit is reached, or nothing is left to find.

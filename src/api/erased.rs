@@ -119,13 +119,13 @@ impl dyn AnyGame {
 
 /// Its methods give `None` for a position of another game.
 pub(super) trait AnyAgent: Send {
-    fn new_game(&mut self);
+    fn new_game(&mut self, threads: usize);
     fn choose(&mut self, position: &dyn AnyGame, task: &Task) -> Option<Choice>;
 }
 
 impl<G: Playable> AnyAgent for Box<dyn Agent<G>> {
-    fn new_game(&mut self) {
-        (**self).new_game();
+    fn new_game(&mut self, threads: usize) {
+        (**self).new_game(threads);
     }
 
     fn choose(&mut self, position: &dyn AnyGame, task: &Task) -> Option<Choice> {

@@ -9,7 +9,7 @@ use crate::games::lines::Size;
 use crate::games::othello::Othello;
 use crate::games::othello::kernel::with_kernel;
 use crate::games::quarto::Quarto;
-use crate::games::tictactoe::TicTacToe;
+use crate::games::tictactoe::{TicTacToe, is_gomoku};
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Wide;
 use crate::rules::spec::{Spec, SpecError};
@@ -40,11 +40,11 @@ const fn flag(key: &'static str) -> Parameter {
     Parameter { key, default: 0, range: None }
 }
 
-/// Opens a game of lines on the narrowest bitboard that holds it.
+/// Opens a game of lines on the narrowest bitboard that holds it, unless it `is_wide`.
 macro_rules! open_lines {
-    ($game:ident, $values:ident, $($argument:expr),+) => {{
+    ($game:ident, $values:ident, $is_wide:expr, $($argument:expr),+) => {{
         let size = Size { width: $values[0], height: $values[1], line: $values[2] };
-        match size.bits() {
+        match if $is_wide(size) { u32::MAX } else { size.bits() } {
             ..=64 => erase($game::<u64>::new(size, $($argument),+)),
             65..=128 => erase($game::<u128>::new(size, $($argument),+)),
             _ => erase($game::<Wide>::new(size, $($argument),+)),
@@ -63,14 +63,14 @@ pub static GAMES: [Entry; 5] = [
             number("n", 3, 1..=20),
             flag("exact"),
         ],
-        open: |values, tier| open_lines!(TicTacToe, values, values[3] != 0, tier),
+        open: |values, tier| open_lines!(TicTacToe, values, is_gomoku, values[3] != 0, tier),
     },
     Entry {
         name: "connect",
         aliases: &["connect4", "cfour", "connect-n"],
         presets: &[],
         parameters: &[number("w", 7, 1..=19), number("h", 6, 1..=19), number("n", 4, 1..=19)],
-        open: |values, tier| open_lines!(Connect, values, tier),
+        open: |values, tier| open_lines!(Connect, values, |_| false, tier),
     },
     Entry {
         name: "othello",

@@ -92,14 +92,14 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
 
 /// One thread's tables, for searches that must not profit from earlier ones.
 struct Scratch {
-    estimates: TranspositionTable,
+    transpositions: TranspositionTable,
     proofs: ProofTable,
 }
 
 impl Scratch {
     fn new() -> io::Result<Self> {
         Ok(Self {
-            estimates: TranspositionTable::new(MIB)?,
+            transpositions: TranspositionTable::new(MIB)?,
             proofs: ProofTable::new(SCRATCH_BYTES)?,
         })
     }
@@ -128,10 +128,10 @@ impl<G: BestParts> Author<'_, G> {
             return Ok(None);
         }
 
-        scratch.estimates.forget();
+        scratch.transpositions.forget();
         let evaluator = game.evaluator();
         let mut search =
-            Deepening::new(game, &evaluator, &scratch.estimates, G::STYLE, position, &task);
+            Deepening::new(game, &evaluator, &scratch.transpositions, G::STYLE, position, &task);
         budget.slice(
             CHOICE_NODES,
             |budget| {

@@ -4,5 +4,8 @@ pub mod book;
 pub mod genetic;
 pub mod lms;
 pub mod model;
+pub mod network;
+pub mod opening_book;
 pub mod regression;
 pub mod spsa;
+pub mod training;

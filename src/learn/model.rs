@@ -12,6 +12,7 @@ use crate::rules::spec::SpecError;
 
 const FORMAT: u64 = 1;
 const MAX_FILE_MIB: usize = 16;
+pub const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
 
 /// What a learner has learned.
 pub trait Model: Serialize + DeserializeOwned {
@@ -124,11 +125,10 @@ pub fn load_with<M, E: ToString>(
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, ModelError> {
-    const MAX_BYTES: usize = MAX_FILE_MIB << 20;
     // Opening a pipe or a terminal could wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file").into());
     }
-    let bytes = read_up_to(path, MAX_BYTES + 1)?;
-    if bytes.len() > MAX_BYTES { Err(ModelError::TooLarge) } else { Ok(bytes) }
+    let bytes = read_up_to(path, MAX_FILE_BYTES + 1)?;
+    if bytes.len() > MAX_FILE_BYTES { Err(ModelError::TooLarge) } else { Ok(bytes) }
 }

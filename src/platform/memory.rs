@@ -1,8 +1,11 @@
 //! Large zeroed tables on huge pages.
 
 use std::io;
-use std::ops::Deref;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
 
@@ -10,15 +13,34 @@ pub const MIB: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 * MIB;
 const SMALL_PAGE: usize = 4096;
 
-/// Words that threads share, aligned to a huge page and zero at first.
+/// Memory that is aligned to a huge page and zero at first.
+struct Mapping {
+    first: *const AtomicU64,
+    len: usize,
+    is_touched: AtomicBool,
+    _pages: MmapMut,
+}
+
+// SAFETY: the pointer leads only to atomics, in pages that this value owns.
+unsafe impl Send for Mapping {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Mapping {}
+
+impl Mapping {
+    fn words(&self) -> &[AtomicU64] {
+        // SAFETY: the words are aligned and inside the pages, and any bits are a valid `AtomicU64`.
+        unsafe { std::slice::from_raw_parts(self.first, self.len) }
+    }
+}
+
+/// Words that threads share: a mapping, or a part of one.
 pub struct SharedWords {
     first: *const AtomicU64,
     len: usize,
-    touched: bool,
-    _mapping: MmapMut,
+    mapping: Arc<Mapping>,
 }
 
-// SAFETY: the pointer leads only to atomics, in a mapping that this value owns.
+// SAFETY: the pointer leads only to atomics, in a mapping that this value keeps alive.
 unsafe impl Send for SharedWords {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for SharedWords {}
@@ -26,33 +48,47 @@ unsafe impl Sync for SharedWords {}
 impl SharedWords {
     /// Reserves `bytes` of memory. The system supplies each page when it is first touched.
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let mut mapping = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
-        let offset = mapping.as_ptr().align_offset(HUGE_PAGE);
+        let mut pages = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
+        let offset = pages.as_ptr().align_offset(HUGE_PAGE);
         #[cfg(target_os = "linux")]
-        if let Err(error) = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes) {
+        if let Err(error) = pages.advise_range(memmap2::Advice::HugePage, offset, bytes) {
             log::debug!("no huge pages: {error}");
         }
-        let first = mapping[offset..].as_mut_ptr().cast::<AtomicU64>().cast_const();
-        Ok(Self { first, len: bytes / size_of::<AtomicU64>(), touched: false, _mapping: mapping })
+        let first = pages[offset..].as_mut_ptr().cast::<AtomicU64>().cast_const();
+        let len = bytes / size_of::<AtomicU64>();
+        let mapping = Mapping { first, len, is_touched: AtomicBool::new(false), _pages: pages };
+        Ok(Self { first, len, mapping: Arc::new(mapping) })
     }
 
-    /// Takes every page from the system now, so that a search under a clock does not wait for it.
-    pub fn touch(&mut self) {
-        if !std::mem::replace(&mut self.touched, true) {
-            for word in self.iter().step_by(SMALL_PAGE / size_of::<AtomicU64>()) {
+    /// Some of the same words.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let words = &self[range];
+        Self { first: words.as_ptr(), len: words.len(), mapping: Arc::clone(&self.mapping) }
+    }
+
+    /// Takes every page of the mapping from the system now, so that a search under a clock does not wait for it.
+    pub fn touch(&self) {
+        self.touch_share(0, 1);
+        self.mapping.is_touched.store(true, Relaxed);
+    }
+
+    /// Touches every `sharers`-th huge page, from the `sharer`-th on. The system puts a page near the core that asks first.
+    pub fn touch_share(&self, sharer: usize, sharers: usize) {
+        if self.mapping.is_touched.load(Relaxed) {
+            return;
+        }
+        let pages = self.mapping.words().chunks(HUGE_PAGE / size_of::<AtomicU64>());
+        for page in pages.skip(sharer).step_by(sharers) {
+            for word in page.iter().step_by(SMALL_PAGE / size_of::<AtomicU64>()) {
                 // A write that changes nothing: a read would map a shared page of zeros.
-                let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+                let _ = word.compare_exchange(0, 0, Relaxed, Relaxed);
             }
         }
     }
 
-    /// Advances the epoch by which a table tells its live entries, and zeroes the words when epochs run out.
-    pub fn next_epoch(&mut self, epoch: &mut u8) {
-        *epoch = epoch.checked_add(1).unwrap_or_else(|| {
-            // SAFETY: the words lie inside the mapping, and `&mut self` rules out any other access.
-            unsafe { self.first.cast_mut().write_bytes(0, self.len) };
-            1
-        });
+    /// Zeroes the whole mapping, not only this part.
+    pub fn clear_mapping(&self) {
+        self.mapping.words().iter().for_each(|word| word.store(0, Relaxed));
     }
 }
 
@@ -61,7 +97,7 @@ impl Deref for SharedWords {
 
     #[inline(always)]
     fn deref(&self) -> &[AtomicU64] {
-        // SAFETY: the words are aligned and inside the mapping, and any bits are a valid `AtomicU64`.
+        // SAFETY: the words are a slice of the mapping's.
         unsafe { std::slice::from_raw_parts(self.first, self.len) }
     }
 }

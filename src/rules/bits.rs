@@ -50,6 +50,22 @@ pub trait Bits:
 
     fn without_first(self) -> Self;
 
+    /// Puts a cell in, or takes it out if it is in.
+    #[inline(always)]
+    fn toggle(&mut self, index: u32) {
+        *self = *self ^ Self::cell(index);
+    }
+
+    /// Like [`Bits::cells`], but quicker for a set of many words.
+    #[inline(always)]
+    fn for_each_cell(self, mut visit: impl FnMut(u32)) {
+        for at in 0..Self::WORDS {
+            for bit in self.word(at).cells() {
+                visit(64 * at as u32 + bit);
+            }
+        }
+    }
+
     #[inline(always)]
     fn any(self) -> bool {
         self != Self::EMPTY
@@ -167,6 +183,12 @@ bits_for_integer!(u128);
 pub struct Wide([u64; 7]);
 
 impl Wide {
+    /// The same cells as a set of any width.
+    #[inline(always)]
+    pub fn of_set<B: Bits>(set: B) -> Self {
+        Self::from_fn(|at| if at < B::WORDS { set.word(at) } else { 0 })
+    }
+
     #[inline(always)]
     fn from_fn(mut word: impl FnMut(usize) -> u64) -> Self {
         Self([word(0), word(1), word(2), word(3), word(4), word(5), word(6)])
@@ -243,6 +265,11 @@ impl Bits for Wide {
     #[inline(always)]
     fn without_first(self) -> Self {
         self & self.plus(!Self::EMPTY)
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, index: u32) {
+        self.0[index as usize / 64] ^= 1 << (index % 64);
     }
 
     #[inline(always)]

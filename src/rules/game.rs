@@ -111,6 +111,12 @@ pub trait Game: Send + Sync + 'static {
         self.moves(position).count() as u32
     }
 
+    /// Whether `mv`, which may be any number, is one of the legal moves.
+    #[inline(always)]
+    fn is_legal(&self, position: &Self::Position, mv: Move) -> bool {
+        self.moves(position).any(|legal| legal == mv)
+    }
+
     /// The position after `mv`, which must be legal.
     fn play(&self, position: &Self::Position, mv: Move) -> Self::Position;
 

@@ -1,17 +1,17 @@
 //! Spends a task's time and nodes, on one thread or several.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use super::parallel::abdada::InProgress;
+use super::parallel::pool;
 pub use super::parallel::stack::STACK_BYTES;
 use super::{Line, Report, Task};
 
-/// Work smaller than this is not worth starting threads for.
-const SOLO_NODES: u64 = 10_000;
+/// Work smaller than this is not worth waking threads for.
+const SOLO_NODES: u64 = 2000;
 /// How often a worker aims to look at the clock and the stop flag.
 const POLL_PERIOD: Duration = Duration::from_micros(50);
 
@@ -24,6 +24,8 @@ pub struct Budget<'a> {
     task: &'a Task<'a>,
     deadline: Option<Instant>,
     soft_limit: Option<Duration>,
+    /// The percentage of the soft limit that applies.
+    patience: u32,
     nodes: u64,
     /// The node count at which the present slice of work ends.
     slice_end: u64,
@@ -39,6 +41,7 @@ impl<'a> Budget<'a> {
             task,
             deadline: hard_limit.and_then(|limit| task.started.checked_add(limit)),
             soft_limit: allowance.map(|allowance| allowance.soft),
+            patience: 100,
             nodes: 0,
             slice_end: task.limits.nodes.unwrap_or(u64::MAX),
         }
@@ -60,7 +63,15 @@ impl<'a> Budget<'a> {
 
     /// Whether it is worth starting on something that takes as long as all the work so far.
     pub fn allows_more(&self) -> bool {
-        !self.is_spent() && self.soft_limit.is_none_or(|limit| self.task.started.elapsed() < limit)
+        let is_early = |limit: Duration| {
+            self.task.started.elapsed() < (limit / 100).saturating_mul(self.patience)
+        };
+        !self.is_spent() && self.soft_limit.is_none_or(is_early)
+    }
+
+    /// Under a clock, has the move take this `percentage` of its usual time.
+    pub fn set_patience(&mut self, percentage: u32) {
+        self.patience = percentage;
     }
 
     /// Runs `work` with a limit of `nodes` more nodes.
@@ -88,7 +99,7 @@ impl<'a> Budget<'a> {
 
     /// Runs `job` on this thread alone.
     pub fn solo<R>(&mut self, job: impl FnOnce(&mut Worker) -> R) -> R {
-        let mut worker = self.worker(1, None);
+        let mut worker = self.share(1).worker(0, None);
         let result = job(&mut worker);
         self.nodes += worker.nodes;
         result
@@ -106,44 +117,43 @@ impl<'a> Budget<'a> {
             return attempt;
         }
         let team = Team { in_progress: InProgress::new(), done: AtomicBool::new(false) };
-        let answer = OnceLock::new();
-        let run = |number, mut worker: Worker| {
+        let (answer, nodes, share) = (OnceLock::new(), AtomicU64::new(0), self.share(threads));
+        pool::on_each_thread(threads, &|number| {
+            let mut worker = share.worker(number, Some(&team));
             if let Ok(result) = job(number, &mut worker) {
                 answer.get_or_init(|| result);
                 team.done.store(true, Relaxed);
             }
-            worker.nodes
-        };
-        self.nodes += thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let helpers: Vec<_> = (1..threads)
-                .take_while(|_| !team.done.load(Relaxed) && !self.is_spent())
-                .map_while(|number| {
-                    let worker = self.worker(threads, Some(&team));
-                    thread::Builder::new()
-                        .stack_size(STACK_BYTES)
-                        .spawn_scoped(scope, move || run(number, worker))
-                        .ok()
-                })
-                .collect();
-            let own_nodes = run(0, self.worker(threads, Some(&team)));
-            helpers.into_iter().fold(own_nodes, |nodes, helper| nodes + helper.join().unwrap_or(0))
+            nodes.fetch_add(worker.nodes, Relaxed);
         });
+        self.nodes += nodes.into_inner();
         answer.into_inner().ok_or(Stopped)
     }
 
-    fn worker<'team>(&self, threads: usize, team: Option<&'team Team>) -> Worker<'team>
-    where
-        'a: 'team,
-    {
+    fn share(&self, threads: usize) -> Share<'a> {
+        let nodes = self.slice_end.saturating_sub(self.nodes).div_ceil(threads as u64);
+        Share { nodes, deadline: self.deadline, stop: self.task.stop }
+    }
+}
+
+/// What each thread may spend.
+struct Share<'a> {
+    nodes: u64,
+    deadline: Option<Instant>,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Share<'a> {
+    fn worker(&self, number: usize, team: Option<&'a Team>) -> Worker<'a> {
         Worker {
+            number,
             nodes: 0,
             next_poll: 0,
-            node_limit: self.slice_end.saturating_sub(self.nodes).div_ceil(threads as u64),
+            node_limit: self.nodes,
             poll_interval: 16,
             last_poll: Instant::now(),
             deadline: self.deadline,
-            stop: self.task.stop,
+            stop: self.stop,
             team,
             path: Vec::new(),
             overtaken_at: None,
@@ -164,6 +174,7 @@ struct Team {
 
 /// One thread's part in a search: it counts nodes and says when to stop.
 pub struct Worker<'a> {
+    number: usize,
     nodes: u64,
     next_poll: u64,
     node_limit: u64,
@@ -228,6 +239,12 @@ impl Worker<'_> {
         self.last_poll = now;
         self.next_poll = self.node_limit.min(self.nodes + self.poll_interval);
         Ok(())
+    }
+
+    /// The thread's number in its team, from 0.
+    #[inline(always)]
+    pub fn number(&self) -> usize {
+        self.number
     }
 
     /// Whether other threads search beside this one.

@@ -4,10 +4,12 @@ pub mod alphabeta;
 pub mod budget;
 mod clock;
 pub mod mcts;
+pub mod opening_book;
 pub mod ordering;
 pub mod parallel;
 pub mod proof;
 pub mod ranking;
+pub mod tables;
 mod task;
 
 pub use budget::{Budget, Stopped, Worker};

@@ -23,6 +23,11 @@ impl Picked {
         Move::new(self.0 % Move::LIMIT as u32)
     }
 
+    #[inline(always)]
+    pub fn rank(self) -> u32 {
+        self.0 >> Move::BITS & TOP_RANK
+    }
+
     /// Whether the move has not been put off before.
     #[inline(always)]
     pub fn is_fresh(self) -> bool {
@@ -68,6 +73,11 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
         self.0.push(picked.0 & !FRESH);
     }
 
+    /// Whether a move that was put off is still waiting.
+    pub fn has_deferred(&self) -> bool {
+        self.0.iter().any(|&entry| !Picked(entry).is_fresh())
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.0.len()
@@ -76,6 +86,26 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
     /// The moves, best first.
     pub fn into_sorted(mut self) -> Vec<Move> {
         std::iter::from_fn(|| self.pop()).map(Picked::mv).collect()
+    }
+}
+
+/// A set of moves.
+pub struct MoveSet([u64; Move::LIMIT / 64]);
+
+impl MoveSet {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self([0; _])
+    }
+
+    #[inline(always)]
+    pub fn has(&self, mv: Move) -> bool {
+        self.0[mv.index() as usize / 64] >> (mv.index() % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, mv: Move) {
+        self.0[mv.index() as usize / 64] |= 1 << (mv.index() % 64);
     }
 }
 
@@ -99,6 +129,7 @@ pub fn prefer<T: Copy>(items: &mut [T], favourites: &[Move], move_of: fn(&T) -> 
 }
 
 /// How often each move has lately refuted the move before it, from 0 to [`History::MAX`].
+#[derive(Clone)]
 pub struct History([[u16; Move::LIMIT]; 2]);
 
 impl History {

@@ -51,6 +51,8 @@ pub struct Task<'a> {
     pub multi_pv: usize,
     /// Whether built-in tables of proven values may be used.
     pub proof_book: bool,
+    /// Whether the built-in opening book, whose values are estimates, may be used.
+    pub own_book: bool,
     /// Fixes every random choice in this search.
     pub seed: u64,
     /// Hears of each line as the search deepens, on the thread that asked for the move.
@@ -69,6 +71,7 @@ impl<'a> Task<'a> {
             threads: 1,
             multi_pv: 1,
             proof_book: true,
+            own_book: false,
             seed: 0,
             on_report: &|_| (),
         }

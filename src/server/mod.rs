@@ -8,6 +8,8 @@ mod link;
 mod serve;
 pub mod settings;
 mod state;
+#[cfg(feature = "tuning")]
+mod tuning;
 #[cfg(any(test, fuzzing))]
 pub mod unattended;
 

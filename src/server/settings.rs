@@ -24,6 +24,7 @@ pub struct Settings {
     pub move_overhead_ms: usize,
     pub seed: u64,
     pub proof_book: bool,
+    pub own_book: bool,
     pub ponder: bool,
     pub level: usize,
 }
@@ -38,6 +39,7 @@ impl Default for Settings {
             move_overhead_ms: 10,
             seed: 0,
             proof_book: true,
+            own_book: false,
             ponder: false,
             level: FULL_LEVEL,
         }
@@ -48,7 +50,7 @@ impl Default for Settings {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SettingError {
     #[error(
-        "unknown option {0} (choices: Game, Agent, Hash, Threads, MultiPV, Move Overhead, Seed, ProofBook, Ponder, Level)"
+        "unknown option {0} (choices: Game, Agent, Hash, Threads, MultiPV, Move Overhead, Seed, ProofBook, OwnBook, Ponder, Level)"
     )]
     Unknown(String),
     #[error("{name} must be {expected}, not {found}")]
@@ -78,8 +80,13 @@ impl Settings {
                 new.seed = number(value, 0..=u64::MAX).map_err(|it| bad("Seed", it.expected))?;
             }
             "proofbook" => new.proof_book = flag("ProofBook")?,
+            "ownbook" => new.own_book = flag("OwnBook")?,
             "ponder" => new.ponder = flag("Ponder")?,
             "level" => new.level = count("Level", LEVELS)?,
+            #[cfg(feature = "tuning")]
+            name if super::tuning::is_parameter(name) => {
+                new.agent = super::tuning::agent_with(&self.agent, name, value)
+            }
             _ => return Err(SettingError::Unknown(quoted(name))),
         }
         Ok(new)
@@ -102,9 +109,12 @@ impl Settings {
             ("Move Overhead", spin(self.move_overhead_ms, MOVE_OVERHEAD_MS)),
             ("Seed", OptionKind::String { default: &seed }),
             ("ProofBook", OptionKind::Check { default: self.proof_book }),
+            ("OwnBook", OptionKind::Check { default: self.own_book }),
             ("Ponder", OptionKind::Check { default: self.ponder }),
             ("Level", spin(self.level, LEVELS)),
         ];
+        #[cfg(feature = "tuning")]
+        let options = options.into_iter().chain(super::tuning::options());
         options
             .into_iter()
             .filter(|(name, _)| wanted(name))

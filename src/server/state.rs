@@ -155,7 +155,7 @@ impl<'a> Server<'a> {
     pub fn new_game(&mut self) {
         self.board.reset();
         self.prepare();
-        self.engine.iter_mut().for_each(Engine::new_game);
+        self.engine.iter_mut().for_each(|engine| engine.new_game_on(self.settings.threads));
         self.turn_began = Instant::now();
     }
 
@@ -272,6 +272,7 @@ impl<'a> Server<'a> {
                 threads: self.settings.threads,
                 multi_pv,
                 proof_book: self.settings.proof_book,
+                own_book: self.settings.own_book,
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
             };

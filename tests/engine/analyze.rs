@@ -144,7 +144,7 @@ fn the_page_has_the_review_of_the_first_records_and_replaces_no_input() {
     let games = "a1 b2 b1 c3 c1\n".repeat(201);
     let page = analyze("--game ttt --every-move --nodes 99999 --html -", games).stdout;
     assert!(page.starts_with("<!DOCTYPE html>") && page.contains("first 200 of 201 records"));
-    assert_eq!(page.matches(r#""mark":"??","move":"c3""#).count(), 200);
+    assert_eq!(page.matches(r#"blunder","??"]"#).count(), 200);
     assert_eq!(page.matches("better: c1 =+0.00").count(), 200);
     assert_eq!(analyze("--game ttt --json --html -", "a1").code, Some(2));
 

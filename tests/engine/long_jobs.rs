@@ -1,4 +1,4 @@
-//! `plyline book` and `plyline train othello`, which go on from their files.
+//! `plyline book`, `train network` and `train othello`, which go on from their files.
 
 use std::fs;
 
@@ -9,6 +9,8 @@ use crate::process::{Run, plyline};
 const CONNECT_BOOK: &[u8] = include_bytes!("../../src/games/connect/data/book.bin");
 const QUARTO_BOOK: &[u8] = include_bytes!("../../src/games/quarto/data/book.bin");
 const OTHELLO_WEIGHTS: &[u8] = include_bytes!("../../src/games/othello/data/weights.bin");
+const OTHELLO_BOOK: &[u8] = include_bytes!("../../src/games/othello/data/openings.bin");
+const ISOLATION_NETWORK: &[u8] = include_bytes!("../../src/games/isolation/data/network.bin");
 
 /// Runs a job on a file with these contents, and checks that it leaves them as they are.
 fn run_on(job: &str, contents: &[u8]) -> Run {
@@ -30,6 +32,8 @@ fn a_finished_file_of_format_1_needs_no_more_work() {
         ("book --game connect --hash 1", CONNECT_BOOK, "is complete"),
         ("book --game quarto --hash 1 --plies 4", QUARTO_BOOK, "is complete"),
         ("train othello --generations 16", OTHELLO_WEIGHTS, "generations"),
+        ("train network --game isolation", ISOLATION_NETWORK, "generations"),
+        ("book --game othello", OTHELLO_BOOK, "is complete"),
     ] {
         let run = run_on(job, file);
         assert!(run.code == Some(0) && run.stdout.contains(news), "{run:?}");
@@ -45,8 +49,35 @@ fn a_file_that_is_not_the_jobs_own_is_refused_and_kept() {
         ("train othello", b"my notes", "not a file of plyline's Othello weights"),
         ("train othello", &OTHELLO_WEIGHTS[..1000], "damaged"),
         ("train othello --seed 2", OTHELLO_WEIGHTS, "from seed 1, not 2"),
+        ("book --game othello", CONNECT_BOOK, "not a book of this game"),
+        ("train network --game gomoku", ISOLATION_NETWORK, "isolation"),
+        ("train network --game isolation", &ISOLATION_NETWORK[..1000], "damaged"),
+        ("train network --game othello", OTHELLO_WEIGHTS, "network"),
     ] {
         let run = run_on(job, file);
         assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn a_network_is_the_same_on_any_number_of_threads_and_plays() {
+    for game in ["connect", "gomoku", "isolation"] {
+        let folder = TempDir::new().unwrap();
+        let [alone, together] = ["1", "3"].map(|threads| {
+            let job = format!(
+                "train network --game {game} --generations 2 --games 70 --nodes 1 --out {threads}"
+            );
+            let mut command = plyline(&job.split(' ').collect::<Vec<_>>());
+            command.current_dir(&folder).env("RAYON_NUM_THREADS", threads);
+            let run = Run::of(command, "");
+            assert!(run.code == Some(0) && run.stdout.contains("holds 2 generations"), "{run:?}");
+            fs::read(folder.path().join(threads)).unwrap()
+        });
+        assert!(alone == together, "{game}");
+
+        let mut command = plyline(&["--game", game, "--hash", "1", "--agent", "best:model=1"]);
+        command.current_dir(&folder);
+        let run = Run::of(command, "go nodes 100\n");
+        assert!(run.code == Some(0) && run.stdout.contains("bestmove"), "{run:?}");
     }
 }

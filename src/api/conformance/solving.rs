@@ -128,7 +128,7 @@ fn solvers_agree_with_plain_minimax_on_random_endings() {
 }
 
 #[test]
-fn positions_that_other_programs_solved_are_right_on_one_thread_and_on_two() {
+fn positions_that_other_programs_solved_are_right_on_1_2_and_16_threads() {
     let tables = [
         include_str!("../../../tests/data/connect-solved.tsv"),
         include_str!("../../../tests/data/quarto-solved.tsv"),
@@ -136,7 +136,8 @@ fn positions_that_other_programs_solved_are_right_on_one_thread_and_on_two() {
     ];
     for (number, row) in tables.into_iter().flat_map(rows).enumerate() {
         let board = board(row[0], row[1]);
-        let Answer { verdict, best, .. } = solve(&board, Question::default(), 1 + number % 2);
+        let Answer { verdict, best, .. } =
+            solve(&board, Question::default(), [1, 2, 16][number % 3]);
         assert_eq!(
             ["loss", "draw", "win"][(verdict.result as i32 + 1) as usize],
             row[2],
@@ -150,8 +151,28 @@ fn positions_that_other_programs_solved_are_right_on_one_thread_and_on_two() {
     }
 }
 
+/// They have 20 empty cells, and are from tournament games in the French Othello Federation's WTHOR database.
 #[test]
-fn small_empty_boards_have_their_published_values() {
+fn othello_endings_that_edax_solved_are_right_on_1_2_and_16_threads() {
+    for (number, row) in rows(include_str!("../../../tests/data/othello-solved.tsv")).enumerate() {
+        let mut board = Board::new("othello").unwrap();
+        board.set_fen(&row[0].to_lowercase()).unwrap();
+        let verdict = solve(&board, Question::default(), [1, 2, 16][number % 3]).verdict;
+        assert_eq!(verdict.score, Some(row[1].parse().unwrap()), "{row:?}");
+    }
+}
+
+#[test]
+fn drawn_boards_that_need_a_pairing_strategy_are_proven() {
+    for (spec, threads) in [("tictactoe:w=7,h=4,n=4", 1), ("tictactoe:w=6,h=6,n=5", 16)] {
+        let question = Question { weak: true, every_move: false };
+        assert_eq!(solve(&Board::new(spec).unwrap(), question, threads).verdict.result as i32, 0);
+    }
+}
+
+/// The table's other rows take too long for a test.
+#[test]
+fn empty_boards_of_up_to_25_cells_have_their_published_values() {
     for row in rows(include_str!("../../../tests/data/start-values.tsv")) {
         let board = Board::new(row[0]).unwrap();
         if board.parameter("w").zip(board.parameter("h")).is_some_and(|(w, h)| w * h <= 25) {

@@ -12,19 +12,24 @@ const HASH_MIB: usize = 16;
 /// Deeper than any game, so that the solver takes the position.
 const TO_THE_END: u32 = 400;
 
-/// The game, the depth and the position. A limit of nodes would make every build's count the same.
+/// The game, the depth and the position: for each game, a middle game and an ending of about a fifth of a second.
+///
+/// A limit of nodes would make every build's count the same.
 const SEARCHES: &[(&str, u32, &str)] = &[
-    ("othello", 8, "f5d6c3d3c4f4"),
+    ("othello", 17, "f5d6c3d3c4f4"),
     (
         "othello",
         TO_THE_END,
-        "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1h4g3b6d1h2h1g2h3",
+        "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1h4g3b6d1h2",
     ),
-    ("connect", 10, "4453"),
-    ("quarto", 3, ":8 a3:b a2:6 b3:2"),
-    ("isolation", 10, "f5 e4"),
-    ("tictactoe", TO_THE_END, "startpos"),
-    ("gomoku", 3, "h8 i9 g9 i7"),
+    ("connect:w=10,h=8,n=5", 16, "5 6 5 6"),
+    ("connect", TO_THE_END, "44455554"),
+    ("quarto", 4, ":8 a3:b a2:6 b3:2"),
+    ("quarto", TO_THE_END, ":8 a3:b a2:6 b3:2 d1:0 c4:f"),
+    ("isolation", 16, "f5 e4"),
+    ("isolation:w=6,h=6", TO_THE_END, "c3 e4"),
+    ("gomoku", 8, "h8 i9 g9 i7"),
+    ("tictactoe:w=5,h=5,n=4", TO_THE_END, "startpos"),
 ];
 
 pub fn run() -> Result<(), Failure> {
@@ -40,7 +45,7 @@ pub fn run() -> Result<(), Failure> {
         let Analysis { best: mv, nodes, elapsed: time, .. } =
             engine.search(&board, &Limits::depth(depth))?;
         let nps = per_second(nodes, time);
-        writeln!(out, "{game:<10} depth {depth:<3} bestmove {mv:<5} nodes {nodes:<8} nps {nps}")?;
+        writeln!(out, "{game:<21} depth {depth:<3} bestmove {mv:<5} nodes {nodes:<8} nps {nps}")?;
         total_nodes += nodes;
         total_time += time;
     }

@@ -7,9 +7,16 @@ use clap::{Args, ValueEnum};
 
 use super::checkpoint;
 use super::failure::Failure;
+use crate::agents::BestParts;
+use crate::games::othello::kernel::with_kernel;
+use crate::games::othello::{BOOK_GROWTH, Othello};
 use crate::games::{connect, quarto};
 use crate::learn::book::{Progress, Scope, complete};
+use crate::learn::opening_book::{Growth, grow};
+use crate::output::Output;
+use crate::platform::cpu::Tier;
 use crate::platform::memory::MIB;
+use crate::search::opening_book::{self, MOST_ENTRIES, OpeningBook};
 use crate::search::proof::book::{Book, MAX_FILE_BYTES};
 use crate::server::settings::HASH_MIB;
 use crate::text::number;
@@ -22,9 +29,15 @@ pub(super) struct Options {
     /// Where the book goes
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Stop before this ply, not where the built-in book ends
+    /// For Connect 4 and Quarto: stop before this ply, not where the built-in book ends
     #[arg(long, value_name = "N")]
     plies: Option<u8>,
+    /// For Othello: the positions that the book is to hold [default: as the built-in book]
+    #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 2..=MOST_ENTRIES))]
+    entries: Option<usize>,
+    /// For Othello: the nodes of each search [default: as for the built-in book]
+    #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 100..=u64::MAX))]
+    nodes: Option<u64>,
     /// Memory for the table of proofs
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = |text: &str| number(text, HASH_MIB))]
     hash: usize,
@@ -37,16 +50,57 @@ enum BookGame {
     Connect,
     /// Quarto without squares
     Quarto,
+    /// The opening book behind OwnBook, whose values are estimates
+    #[value(alias = "reversi")]
+    Othello,
 }
 
-pub(super) fn run(Options { game, out, plies, hash }: &Options) -> Result<(), Failure> {
-    let output = checkpoint::claim(out, [])?;
-    let file = checkpoint::load(out, MAX_FILE_BYTES + 1)?;
-    let is_ours = |book: &Book| match game {
-        BookGame::Connect => book.is_of(&connect::standard()),
-        BookGame::Quarto => book.is_of(&quarto::standard()),
+pub(super) fn run(options: &Options) -> Result<(), Failure> {
+    let output = checkpoint::claim(&options.out, [])?;
+    match options.game {
+        BookGame::Connect => prove(&connect::standard(), connect::BOOK_SCOPE, options, &output)?,
+        BookGame::Quarto => prove(&quarto::standard(), quarto::BOOK_SCOPE, options, &output)?,
+        BookGame::Othello => grow_openings(options, &output)?,
+    }
+    Ok(writeln!(io::stdout(), "{} is complete", options.out.display())?)
+}
+
+fn grow_openings(
+    Options { out, plies, entries, nodes, .. }: &Options,
+    output: &Output,
+) -> Result<(), Failure> {
+    if plies.is_some() {
+        return Err(Failure::Usage("an Othello book's size is set by --entries, not --plies"));
+    }
+    let file = checkpoint::load(out, opening_book::MAX_FILE_BYTES + 1)?;
+    let book = file.as_deref().map_or(Some(OpeningBook::default()), OpeningBook::read);
+    let book = book.ok_or_else(|| checkpoint::unusable(out, "it is not a book of this game"))?;
+    let growth = Growth {
+        entries: entries.unwrap_or(BOOK_GROWTH.entries),
+        nodes: nodes.unwrap_or(BOOK_GROWTH.nodes),
     };
-    let book = file.as_deref().map_or(Some(Book::default()), |it| Book::read(it).filter(is_ours));
+    let bar = checkpoint::progress_bar(growth.entries as u64).with_message("positions");
+    let save = &mut |file: &[u8], entries: usize| {
+        checkpoint::save(output, file).map(|()| bar.set_position(entries as u64))
+    };
+    with_kernel!(Tier::chosen(), |kernel| grow(&Othello { kernel }, book, growth, save))?;
+    bar.finish_and_clear();
+    Ok(())
+}
+
+fn prove(
+    game: &impl BestParts,
+    usual: Scope,
+    options: &Options,
+    output: &Output,
+) -> Result<(), Failure> {
+    let Options { out, plies, hash, entries: None, nodes: None, .. } = options else {
+        return Err(Failure::Usage("--entries and --nodes are only for Othello's book"));
+    };
+    let file = checkpoint::load(out, MAX_FILE_BYTES + 1)?;
+    let book = file
+        .as_deref()
+        .map_or(Some(Book::default()), |it| Book::read(it).filter(|book| book.is_of(game)));
     let book = book.ok_or_else(|| checkpoint::unusable(out, "it is not a book of this game"))?;
 
     let bar = checkpoint::progress_bar(0);
@@ -57,7 +111,7 @@ pub(super) fn run(Options { game, out, plies, hash }: &Options) -> Result<(), Fa
                 format!("a book holds {MAX_FILE_BYTES} bytes at most"),
             ));
         }
-        checkpoint::save(&output, file)?;
+        checkpoint::save(output, file)?;
         bar.set_length(positions as u64);
         bar.set_position(done as u64);
         bar.set_message(format!("positions of ply {ply}"));
@@ -67,16 +121,8 @@ pub(super) fn run(Options { game, out, plies, hash }: &Options) -> Result<(), Fa
         }
         Ok(())
     };
-    let scope = |usual: Scope| Scope { plies: plies.unwrap_or(usual.plies), ..usual };
-    let bytes = hash.saturating_mul(MIB);
-    match game {
-        BookGame::Connect => {
-            complete(&connect::standard(), scope(connect::BOOK_SCOPE), book, bytes, on_progress)?
-        }
-        BookGame::Quarto => {
-            complete(&quarto::standard(), scope(quarto::BOOK_SCOPE), book, bytes, on_progress)?
-        }
-    }
+    let scope = Scope { plies: plies.unwrap_or(usual.plies), ..usual };
+    complete(game, scope, book, hash.saturating_mul(MIB), on_progress)?;
     bar.finish_and_clear();
-    Ok(writeln!(io::stdout(), "{} is complete", out.display())?)
+    Ok(())
 }

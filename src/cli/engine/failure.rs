@@ -20,6 +20,8 @@ pub enum Failure {
     Position(#[from] Cause),
     #[error("{0} holds no positions")]
     NoPositions(String),
+    #[error("{0}")]
+    Usage(&'static str),
     #[error("a search ended without an answer")]
     Unfinished,
     #[error("cannot use {}: {cause}", path.display())]

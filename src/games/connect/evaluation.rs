@@ -1,92 +1,217 @@
-//! The evaluation of `best`: live segments, and threats by the parity of their rows.
+//! The evaluation of `best`: the network, kept up to date stone by stone.
+
+use std::sync::Arc;
 
 use super::Connect;
+use super::features::{ARCHITECTURE, BLOCK_ROWS, Contents, Features, Stone};
 use crate::games::lines::Stones;
-use crate::games::lines::segments::{Outlook, Prospects, Segments, weighted};
+use crate::learn::network::{Accumulator, Aligned, Network, Row};
+use crate::learn::training::Input;
 use crate::rules::bits::Bits;
-use crate::rules::{Game, Move};
+use crate::rules::{Game, Move, Side};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
-use crate::search::alphabeta::value;
-use crate::search::alphabeta::value::Value;
+use crate::search::alphabeta::value::{self, MAX_EVALUATION, Value};
 use crate::search::ordering::{History, MoveQueue};
 
-/// The worth of a live segment that lacks 1, 2, 3 and 4 stones.
-const SEGMENT_WORTH: [i32; 4] = [30, 14, 5, 2];
-/// A threat on a row that falls to its owner when the board fills, and on one that does not.
-const TIMELY_THREAT: i32 = 110;
-const UNTIMELY_THREAT: i32 = 35;
-/// What playing in a segment adds to a move's rank, by the stones that it lacks.
-const ATTACK_RANK: [u32; 4] = [0, 900, 300, 100];
-const DEFENCE_RANK: [u32; 4] = [0, 600, 200, 70];
+/// From this depth up, it pays to order moves by the evaluation.
+const EVALUATED_DEPTH: u32 = 2;
 
-pub struct Threats<B> {
-    segments: Segments<B>,
-    /// The cells that the first player gets if every other column fills before theirs.
-    first_players_rows: B,
+pub fn built_in_network() -> Arc<Network> {
+    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+    Network::built_in(&ARCHITECTURE, FILE)
 }
 
-impl<B: Bits> Threats<B> {
-    pub fn new(game: &Connect<B>) -> Self {
-        let size = game.geometry.size;
-        let is_first_players =
-            |&cell: &u32| (size.area() - size.height + size.square(cell).row).is_multiple_of(2);
-        let first_players_rows = B::of(game.geometry.board.cells().filter(is_first_players));
-        Self { segments: Segments::new(&game.geometry), first_players_rows }
+pub struct Evaluation {
+    features: Features,
+    network: Arc<Network>,
+}
+
+/// What is small enough to copy for each move.
+#[derive(Clone, Copy)]
+pub struct Summary<B> {
+    accumulator: Accumulator,
+    /// For each side, the empty cells that would win.
+    threats: [B; 2],
+}
+
+#[derive(Clone)]
+pub struct State<B> {
+    segments: Vec<Contents>,
+    summary: Summary<B>,
+}
+
+impl<B: Bits> Summary<B> {
+    #[inline(always)]
+    fn threats(&self, side: Side) -> B {
+        self.threats[side.index()]
     }
 
-    /// The value, if the threats decide the game within two moves; else the cells that do not lose at once.
+    /// The cells that do not lose at once; or the value, if the threats decide the game within two moves.
     #[inline(always)]
-    fn safe_landings(
-        game: &Connect<B>,
-        position: &Stones<B>,
-        outlook: &Outlook<B>,
-    ) -> Result<B, Value> {
-        let landings = game.landings(position);
-        if (landings & outlook.own.threats).any() {
+    fn safe_landings(&self, game: &Connect<B>, position: &Stones<B>) -> Result<B, Value> {
+        let (landings, side) = (game.landings(position), position.side());
+        if (landings & self.threats(side)).any() {
             return Err(value::win(game.remaining(position) - 1));
         }
-        let safe = super::safe_landings(landings, outlook.theirs.threats);
-        if safe.any() { Ok(safe) } else { Err(-value::win(game.remaining(position) - 2)) }
+        let safe = super::safe_landings(landings, self.threats(side.opponent()));
+        if safe.any() {
+            Ok(safe)
+        } else {
+            Err(-value::win(game.remaining(position).saturating_sub(2)))
+        }
     }
+}
+
+impl Evaluation {
+    pub fn new<B: Bits>(game: &Connect<B>, network: Arc<Network>) -> Self {
+        Self { features: Features::new(game), network }
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[Row] {
+        &self.network.rows()[self.features.block * BLOCK_ROWS..][..BLOCK_ROWS]
+    }
+
+    /// The summary once `side` has a stone on `cell`. The segments take it too if it is `KEPT`.
+    #[inline(always)]
+    fn with_stone<B: Bits, const KEPT: bool>(
+        &self,
+        game: &Connect<B>,
+        state: &mut State<B>,
+        cell: u32,
+        side: Side,
+    ) -> Summary<B> {
+        let (rows, place) = (self.rows(), &self.features.cells[cell as usize]);
+        let (stone, feature) = place.stones[side.index()];
+        let (mut accumulator, mut new_threats) = (state.summary.accumulator, B::EMPTY);
+        accumulator.add(&rows[feature]);
+        for &number in &place.segments {
+            let segment = &mut state.segments[usize::from(number)];
+            let new = segment.with(stone);
+            accumulator.replace(
+                &rows[self.features.of_segment(*segment)],
+                &rows[self.features.of_segment(new)],
+            );
+            if let Some(threat) = new.threat(side, game.geometry.size.line - 1) {
+                new_threats = new_threats | B::cell(threat);
+            }
+            if KEPT {
+                *segment = new;
+            }
+        }
+        let ([first, second], empty) = (state.summary.threats, !B::cell(cell));
+        let (for_first, for_second) = side.arrange(new_threats, B::EMPTY);
+        Summary { accumulator, threats: [first & empty | for_first, second & empty | for_second] }
+    }
+
+    #[inline(always)]
+    fn value<B: Bits>(
+        &self,
+        game: &Connect<B>,
+        position: &Stones<B>,
+        summary: &Summary<B>,
+    ) -> Value {
+        if let Err(value) = summary.safe_landings(game, position) {
+            return value;
+        }
+        let (rows, mut sum) = (self.rows(), summary.accumulator);
+        self.features.of_threats(
+            game,
+            position,
+            &summary.threats,
+            #[inline(always)]
+            |feature| sum.add(&rows[feature]),
+        );
+        self.network.value(self.features.head(position.side()), &sum.rectified())
+    }
+
+    /// What the network sees, unless the threats decide the game.
+    pub fn input<B: Bits>(
+        &self,
+        game: &Connect<B>,
+        position: &Stones<B>,
+        state: &State<B>,
+    ) -> Option<Input> {
+        state.summary.safe_landings(game, position).ok()?;
+        let features = &self.features;
+        let mut seen: Vec<usize> =
+            state.segments.iter().map(|&it| features.of_segment(it)).collect();
+        seen.retain(|&feature| !Features::is_blank(feature));
+        seen.extend(features.of_board());
+        seen.extend(
+            stones(position)
+                .map(|(cell, side)| features.cells[cell as usize].stones[side.index()].1),
+        );
+        features.of_threats(game, position, &state.summary.threats, |feature| seen.push(feature));
+        seen.iter_mut().for_each(|feature| *feature += features.block * BLOCK_ROWS);
+        Some(Input::counting(features.head(position.side()), seen))
+    }
+}
+
+fn stones<B: Bits>(position: &Stones<B>) -> impl Iterator<Item = (u32, Side)> {
+    let owner =
+        |cell| if position.own.has(cell) { position.side() } else { position.side().opponent() };
+    position.taken.cells().map(move |cell| (cell, owner(cell)))
 }
 
 #[inline(always)]
-fn worth<B: Bits>(side: &Prospects<B>, other: &Prospects<B>, own_rows: B) -> i32 {
-    // A threat right above one of the opponent's is never reached.
-    let threats = side.threats & !other.threats.up(1);
-    weighted(side.totals, SEGMENT_WORTH)
-        + TIMELY_THREAT * (threats & own_rows).count() as i32
-        + UNTIMELY_THREAT * (threats & !own_rows).count() as i32
+fn after<B: Bits>(position: &Stones<B>, cell: B, wins: bool) -> Stones<B> {
+    Stones {
+        own: position.theirs(),
+        taken: position.taken | cell,
+        count: position.count + 1,
+        lost: wins,
+    }
 }
 
-impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
-    type State = Outlook<B>;
+impl<B: Bits> Evaluator<Connect<B>> for Evaluation {
+    type State = State<B>;
+    type Undo = (Summary<B>, u32, Stone);
 
-    fn state(&self, _: &Connect<B>, position: &Stones<B>) -> Outlook<B> {
-        self.segments.outlook(position)
-    }
-
-    #[inline(always)]
-    fn advance(
-        &self,
-        _: &Connect<B>,
-        outlook: &Outlook<B>,
-        before: &Stones<B>,
-        after: &Stones<B>,
-    ) -> Outlook<B> {
-        self.segments.advance(outlook, before, (before.taken ^ after.taken).first())
-    }
-
-    #[inline(always)]
-    fn evaluate(&self, game: &Connect<B>, position: &Stones<B>, outlook: &Outlook<B>) -> Value {
-        if let Err(value) = Self::safe_landings(game, position, outlook) {
-            return value;
+    fn state(&self, game: &Connect<B>, position: &Stones<B>) -> State<B> {
+        let mut summary = Summary {
+            accumulator: Accumulator::ZERO,
+            threats: [game.geometry.completions(B::EMPTY); 2],
+        };
+        self.features
+            .of_board()
+            .into_iter()
+            .for_each(|feature| summary.accumulator.add(&self.rows()[feature]));
+        let mut state = State { segments: self.features.segments.clone(), summary };
+        for (cell, side) in stones(position) {
+            state.summary = self.with_stone::<B, true>(game, &mut state, cell, side);
         }
-        let (own_rows, their_rows) =
-            position.side().arrange(self.first_players_rows, !self.first_players_rows);
-        (worth(&outlook.own, &outlook.theirs, own_rows)
-            - worth(&outlook.theirs, &outlook.own, their_rows))
-        .into()
+        state
+    }
+
+    #[inline(always)]
+    fn make(
+        &self,
+        game: &Connect<B>,
+        position: &Stones<B>,
+        state: &mut State<B>,
+        mv: Move,
+    ) -> (Stones<B>, Self::Undo) {
+        let (landing, side, before) =
+            (game.landing(position, mv.index()), position.side(), state.summary);
+        let cell = landing.first();
+        state.summary = self.with_stone::<B, true>(game, state, cell, side);
+        let stone = self.features.cells[cell as usize].stones[side.index()].0;
+        (after(position, landing, (before.threats(side) & landing).any()), (before, cell, stone))
+    }
+
+    #[inline(always)]
+    fn unmake(&self, state: &mut State<B>, (before, cell, stone): Self::Undo) {
+        state.summary = before;
+        for &number in &self.features.cells[cell as usize].segments {
+            let segment = &mut state.segments[usize::from(number)];
+            *segment = segment.without(stone);
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, game: &Connect<B>, position: &Stones<B>, state: &State<B>) -> Value {
+        self.value(game, position, &state.summary)
     }
 
     #[inline(always)]
@@ -94,22 +219,33 @@ impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
         &self,
         game: &Connect<B>,
         position: &Stones<B>,
-        outlook: &Outlook<B>,
-        _depth: u32,
+        state: &mut State<B>,
+        depth: u32,
         history: &History,
         queue: &mut MoveQueue,
     ) -> Candidates {
-        let safe = match Self::safe_landings(game, position, outlook) {
+        let safe = match state.summary.safe_landings(game, position) {
             Ok(safe) => safe,
             Err(value) => return Candidates::Settled(value),
         };
+        let (side, is_evaluated) = (position.side(), depth >= EVALUATED_DEPTH && safe.several());
         for cell in safe.cells() {
-            let mv = Move::new(game.geometry.size.square(cell).column);
-            let attack = weighted(outlook.own.at(cell).counts(), ATTACK_RANK);
-            let defence = weighted(outlook.theirs.at(cell).counts(), DEFENCE_RANK);
-            queue.push(mv, attack + defence + history.rank(position.side(), mv) / 4);
+            let merit = history.rank(side, Move::new(cell));
+            let rank = if is_evaluated {
+                let summary = self.with_stone::<B, false>(game, state, cell, side);
+                let reply = self.value(game, &after(position, B::cell(cell), false), &summary);
+                (MAX_EVALUATION - reply.clamp(-MAX_EVALUATION, MAX_EVALUATION)) as u32 + merit / 32
+            } else {
+                merit + 32 * self.features.cells[cell as usize].segments.len() as u32
+            };
+            queue.push(Move::new(self.features.cells[cell as usize].column), rank);
         }
         Candidates::Complete
+    }
+
+    #[inline(always)]
+    fn history_slot(&self, game: &Connect<B>, position: &Stones<B>, mv: Move) -> Move {
+        Move::new(game.landing(position, mv.index()).first())
     }
 
     fn parries(&self, game: &Connect<B>, position: &Stones<B>) -> Vec<Move> {
@@ -118,7 +254,64 @@ impl<B: Bits> Evaluator<Connect<B>> for Threats<B> {
     }
 
     #[inline(always)]
-    fn is_forced(&self, game: &Connect<B>, position: &Stones<B>, outlook: &Outlook<B>) -> bool {
-        (game.landings(position) & outlook.theirs.threats).any()
+    fn is_forced(&self, game: &Connect<B>, position: &Stones<B>, state: &State<B>) -> bool {
+        (game.landings(position) & state.summary.threats(position.side().opponent())).any()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::lines::Size;
+    use crate::platform::cpu::Tier;
+    use crate::rules::bits::Wide;
+    use crate::rules::random::{random_move, seeded};
+
+    #[test]
+    fn the_built_in_network_is_whole() {
+        assert!(
+            Network::read(&ARCHITECTURE, built_in_network().file())
+                .unwrap()
+                .provenance()
+                .generations
+                > 0
+        );
+    }
+
+    #[test]
+    fn what_is_kept_move_by_move_is_what_the_rules_and_a_fresh_sum_give() {
+        let sizes = [
+            (7, 6, 4),
+            (10, 8, 5),
+            (9, 7, 4),
+            (19, 19, 19),
+            (19, 19, 6),
+            (4, 1, 2),
+            (1, 3, 1),
+            (3, 3, 9),
+        ];
+        for (seed, (width, height, line)) in (0..).zip(sizes.repeat(6)) {
+            let game = Connect::<Wide>::new(Size { width, height, line }, Tier::Portable);
+            let (evaluation, mut position, rng) =
+                (Evaluation::new(&game, built_in_network()), game.start(), &mut seeded(seed));
+            let mut state = evaluation.state(&game, &position);
+            while let Some(mv) = random_move(&game, &position, rng) {
+                let threats = game.geometry.completions(position.own) & !position.taken;
+                assert_eq!(state.summary.threats(position.side()), threats);
+                if let Some(input) = evaluation.input(&game, &position, &state) {
+                    assert_eq!(
+                        evaluation.evaluate(&game, &position, &state),
+                        input.value::<i16>(&evaluation.network)
+                    );
+                }
+                let (before, (_, undo)) =
+                    (state.segments.clone(), evaluation.make(&game, &position, &mut state, mv));
+                evaluation.unmake(&mut state, undo);
+                assert_eq!(state.segments, before);
+                let next = evaluation.make(&game, &position, &mut state, mv).0;
+                assert_eq!(next, game.play(&position, mv));
+                position = next;
+            }
+        }
     }
 }

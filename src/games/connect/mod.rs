@@ -1,18 +1,25 @@
 //! Connect-N: stones drop down columns, and a line of N wins.
 
 mod classic;
+mod curriculum;
 mod evaluation;
+mod features;
 mod notation;
 mod rules;
 mod solver;
 
+pub use curriculum::ConnectCurriculum;
+use evaluation::Evaluation;
 pub use rules::Connect;
 
-use crate::agents::BestParts;
+use crate::agents::{Agent, Best, BestParts};
 use crate::learn::book::Scope;
+use crate::learn::network::Network;
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Bits;
-use crate::search::alphabeta::deepening::Style;
+use crate::rules::spec::{Spec, SpecError};
+use crate::search::alphabeta::parameters::Parameters;
+use crate::search::alphabeta::style::Style;
 
 pub const BOOK_SCOPE: Scope = Scope { plies: 42, easy_nodes: 25_000 };
 
@@ -22,17 +29,37 @@ pub fn standard() -> impl BestParts {
 }
 
 impl<B: Bits> BestParts for Connect<B> {
-    type Evaluator = evaluation::Threats<B>;
+    type Evaluator = Evaluation;
     type Solver = solver::Layout<B>;
 
-    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
+    const STYLE: Style = Style::selective(Parameters {
+        aspiration: 30,
+        reduction_base: 50,
+        reduction_slope: 70,
+        reduction_rank: 100,
+        reduction_pv: 70,
+        futility_depth: 6,
+        futility_base: 40,
+        futility_slope: 70,
+        razor_base: 100,
+        razor_slope: 100,
+        late_base: 30,
+        late_slope: 15,
+        ..Parameters::PLAIN
+    });
 
     fn evaluator(&self) -> Self::Evaluator {
-        evaluation::Threats::new(self)
+        Evaluation::new(self, evaluation::built_in_network())
     }
 
     fn solver(&self) -> Self::Solver {
         solver::Layout::new(self.geometry)
+    }
+
+    fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
+        let network = Network::named_in(&features::ARCHITECTURE, spec)?
+            .unwrap_or_else(evaluation::built_in_network);
+        Best::boxed(Evaluation::new(self, network), self.solver(), Self::STYLE, spec, bytes)
     }
 }
 

@@ -60,6 +60,13 @@ impl<B: Bits> Game for Connect<B> {
     }
 
     #[inline(always)]
+    fn is_legal(&self, position: &Stones<B>, mv: Move) -> bool {
+        mv.index() < self.geometry.size.width
+            && !position.lost
+            && self.landing(position, mv.index()).any()
+    }
+
+    #[inline(always)]
     fn play(&self, position: &Stones<B>, mv: Move) -> Stones<B> {
         position.with(&self.geometry, self.landing(position, mv.index()))
     }

@@ -2,7 +2,7 @@
 
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
-use crate::agents::{Built, Catalogue, ClassicParts, Listing};
+use crate::agents::{Catalogue, ClassicParts, Listing};
 use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side, Square};
@@ -33,10 +33,6 @@ impl ClassicParts for Isolation {
         for_minimax: "moves",
         agents: &[],
     };
-
-    fn own_agent(&self, spec: &mut Spec, bytes: usize) -> Built<Self> {
-        super::best_with_model(self, spec, bytes)
-    }
 
     fn evaluator(
         &self,

@@ -1,61 +1,161 @@
 //! The evaluation of `best`, and the order in which it tries moves.
 
+use std::sync::Arc;
+
 use super::colours::{Colouring, Halves};
+use super::features::{ARCHITECTURE, BLOCK_ROWS, Description, Stand, describe};
+use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
+use super::walk::ShortSearch;
+use crate::learn::model;
+use crate::learn::network::{Accumulator, Aligned, Network, is_network};
+use crate::learn::training::Input;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
-use crate::search::alphabeta::value::Value;
+use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 
 /// The weights count in this many parts of a reported point.
 const PARTS: i32 = 8;
 /// What it is worth to be the hunter. The roles never change, so this bears only on the placements:
 /// it has the second knight take the other colour, and so become the hunter.
-const HUNTERS_LEAD: i32 = 200;
+const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
 const EVALUATED_DEPTH: u32 = 3;
+/// The most nodes that a leaf spends on the race between separated knights.
+const RACE_NODES: u32 = 100;
 
-pub struct Territory {
-    colouring: Colouring,
-    weights: Weights,
+/// What judges a position.
+#[derive(Clone)]
+pub enum Model {
+    Network(Arc<Network>),
+    /// A weighted sum of a few counts.
+    Linear(Weights),
 }
 
-impl Territory {
-    pub fn new(game: &Isolation, weights: Weights) -> Self {
-        Self { colouring: Colouring::new(game), weights }
+impl Model {
+    pub fn built_in() -> Self {
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+        Self::Network(Network::built_in(&ARCHITECTURE, FILE))
     }
 
-    /// The mover's advantage. It is out of line since it is large and has several callers.
-    #[inline(never)]
-    fn advantage(&self, game: &Isolation, open: Halves, own: u8, theirs: u8) -> i32 {
-        if own == UNPLACED {
-            return if theirs == UNPLACED { -HUNTERS_LEAD } else { HUNTERS_LEAD };
+    pub fn read(file: &[u8]) -> Result<Self, String> {
+        if is_network(file) {
+            Network::read(&ARCHITECTURE, file).map(Self::Network).map_err(|error| error.to_string())
+        } else {
+            model::decode(file).map(Self::Linear).map_err(|error| error.to_string())
         }
-        let knights = [self.colouring.spot(own), self.colouring.spot(theirs)];
-        let is_hunter = knights[0].colour() == knights[1].colour();
-        let lead = game.accelerated(
-            #[inline(always)]
-            || self.weights.lead(open, knights),
-        );
-        lead / PARTS + if is_hunter { HUNTERS_LEAD } else { -HUNTERS_LEAD }
+    }
+}
+
+pub struct Evaluation {
+    colouring: Colouring,
+    stands: [Stand; 128],
+    flood: Flood,
+    model: Model,
+}
+
+impl Evaluation {
+    pub fn new(game: &Isolation, model: Model) -> Self {
+        let mut stands = [Stand::default(); 128];
+        for square in game.frame.squares() {
+            let inward = |at: u32, length: u32| at.min(length - 1 - at).min(3) as u8;
+            let (a, b) =
+                (inward(square.column, game.frame.width), inward(square.row, game.frame.height));
+            let stand = Stand {
+                column: square.column as u8,
+                row: square.row as u8,
+                edges: 4 * a.max(b) + a.min(b),
+            };
+            stands[game.index(square) as usize] = stand;
+        }
+        Self { colouring: Colouring::new(game), stands, flood: Flood::new(game), model }
+    }
+
+    #[inline(always)]
+    fn describe(&self, open: Halves, own: u8, theirs: u8) -> Description {
+        let stand = |cell: u8| self.stands[usize::from(cell) % self.stands.len()];
+        describe(
+            open,
+            [self.colouring.spot(own), self.colouring.spot(theirs)],
+            [stand(own), stand(theirs)],
+        )
+    }
+
+    /// The mover's advantage, and whether the knights are known to be separated.
+    ///
+    /// It is out of line since it is large and has several callers.
+    #[inline(never)]
+    fn advantage(&self, game: &Isolation, open: Halves, own: u8, theirs: u8) -> (Value, bool) {
+        if own == UNPLACED {
+            return (if theirs == UNPLACED { -HUNTERS_LEAD } else { HUNTERS_LEAD }, false);
+        }
+        match &self.model {
+            Model::Network(network) => game.accelerated(
+                #[inline(always)]
+                || {
+                    let description = self.describe(open, own, theirs);
+                    let rows =
+                        &network.rows::<i16>()[description.block * BLOCK_ROWS..][..BLOCK_ROWS];
+                    let mut sum = Accumulator::ZERO;
+                    for (row, &count) in rows.iter().zip(&description.counts) {
+                        // Without a barrier, the compiler vectorises across the rows, which is three times as slow.
+                        std::hint::black_box(());
+                        sum.add_times(row, count);
+                    }
+                    for mark in description.marks {
+                        sum.add(&rows[mark]);
+                    }
+                    (network.value(description.head, &sum.rectified()), description.is_separated)
+                },
+            ),
+            Model::Linear(weights) => {
+                let knights = [self.colouring.spot(own), self.colouring.spot(theirs)];
+                let is_hunter = knights[0].colour() == knights[1].colour();
+                let lead = game.accelerated(
+                    #[inline(always)]
+                    || weights.lead(open, knights),
+                );
+                (
+                    Value::from(lead / PARTS)
+                        + if is_hunter { HUNTERS_LEAD } else { -HUNTERS_LEAD },
+                    false,
+                )
+            }
+        }
     }
 
     /// Ranks `mv` by the evaluation of the position after it.
     #[inline(always)]
     pub fn rank(&self, game: &Isolation, position: &Knights, open: Halves, mv: Move) -> u32 {
         let cell = mv.index() as u8;
-        let reply = self.advantage(game, self.colouring.toggled(open, cell), position.theirs, cell);
-        (TOP_RANK / 2).saturating_add_signed(-reply)
+        let reply =
+            self.advantage(game, self.colouring.toggled(open, cell), position.theirs, cell).0;
+        (TOP_RANK / 2).saturating_add_signed(-reply as i32)
+    }
+
+    /// What the network sees, once both knights are placed.
+    pub fn input(&self, position: &Knights, open: Halves) -> Option<Input> {
+        (position.own != UNPLACED).then(|| {
+            let Description { block, head, counts, marks, .. } =
+                self.describe(open, position.own, position.theirs);
+            let mut input =
+                Input::counting(head, marks.iter().map(|mark| block * BLOCK_ROWS + mark).collect());
+            (block * BLOCK_ROWS..)
+                .zip(counts)
+                .for_each(|(row, count)| input.add(0, row, count as u16));
+            input
+        })
     }
 }
 
-impl Evaluator<Isolation> for Territory {
+impl Evaluator<Isolation> for Evaluation {
     /// The open cells.
     type State = Halves;
+    type Undo = Halves;
 
-    const ASPIRATION: Value = 25;
     const TABLE_DEPTH: u32 = 2;
 
     #[inline(always)]
@@ -64,13 +164,33 @@ impl Evaluator<Isolation> for Territory {
     }
 
     #[inline(always)]
-    fn advance(&self, _: &Isolation, open: &Halves, _: &Knights, after: &Knights) -> Halves {
-        self.colouring.toggled(*open, after.theirs)
+    fn make(
+        &self,
+        game: &Isolation,
+        position: &Knights,
+        open: &mut Halves,
+        mv: Move,
+    ) -> (Knights, Halves) {
+        (
+            game.play(position, mv),
+            std::mem::replace(open, self.colouring.toggled(*open, mv.index() as u8)),
+        )
+    }
+
+    #[inline(always)]
+    fn unmake(&self, open: &mut Halves, undo: Halves) {
+        *open = undo;
     }
 
     #[inline(always)]
     fn evaluate(&self, game: &Isolation, position: &Knights, open: &Halves) -> Value {
-        self.advantage(game, *open, position.own, position.theirs).into()
+        let (estimate, is_separated) = self.advantage(game, *open, position.own, position.theirs);
+        let search = ShortSearch { game, flood: &self.flood, nodes_left: RACE_NODES };
+        match is_separated.then(|| search.plies_to_end(position)).flatten() {
+            Some(plies) if plies % 2 == 1 => value::win(game.remaining(position) - plies),
+            Some(plies) => -value::win(game.remaining(position) - plies),
+            None => estimate,
+        }
     }
 
     #[inline(always)]
@@ -78,16 +198,17 @@ impl Evaluator<Isolation> for Territory {
         &self,
         game: &Isolation,
         position: &Knights,
-        open: &Halves,
+        open: &mut Halves,
         depth: u32,
         history: &History,
         queue: &mut MoveQueue,
     ) -> Candidates {
+        let is_evaluated = depth >= EVALUATED_DEPTH && game.targets(position).several();
         for mv in game.moves(position) {
-            let rank = if depth >= EVALUATED_DEPTH {
+            let rank = if is_evaluated {
                 self.rank(game, position, *open, mv)
             } else {
-                600 * promise(game, position, mv) + history.rank(position.side, mv)
+                (600 * promise(game, position, mv) + history.rank(position.side, mv)) / 16
             };
             queue.push(mv, rank);
         }
@@ -100,4 +221,52 @@ impl Evaluator<Isolation> for Territory {
 pub fn promise(game: &Isolation, position: &Knights, mv: Move) -> u32 {
     (game.jumps(mv.index() as u8) & position.open).count()
         + 2 * u32::from(game.jumps(position.theirs).has(mv.index()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::cpu::Tier;
+    use crate::rules::random::{random_move, seeded};
+
+    /// The plies to the end under perfect play: odd if the mover wins.
+    fn by_minimax(game: &Isolation, position: &Knights) -> u32 {
+        let lengths = game.moves(position).map(|mv| 1 + by_minimax(game, &game.play(position, mv)));
+        lengths.max_by_key(|&plies| if plies % 2 == 1 { 1000 - plies } else { plies }).unwrap_or(0)
+    }
+
+    #[test]
+    fn the_built_in_network_is_whole() {
+        let Model::Network(network) = Model::built_in() else { unreachable!() };
+        assert!(Network::read(&ARCHITECTURE, network.file()).unwrap().provenance().generations > 0);
+    }
+
+    #[test]
+    fn a_leaf_is_either_the_networks_sum_or_a_race_with_the_value_that_minimax_gives() {
+        let mut races = 0;
+        for (seed, (width, height)) in (0..).zip([(5, 5), (3, 11), (7, 4), (11, 11)].repeat(100)) {
+            let game = Isolation::new(width, height, Tier::Portable);
+            let (evaluation, rng) = (Evaluation::new(&game, Model::built_in()), &mut seeded(seed));
+            let Model::Network(network) = &evaluation.model else { unreachable!() };
+            let next = |at: &_| Some(game.play(at, random_move(&game, at, rng)?));
+            for position in std::iter::successors(Some(game.start()), next).skip(2) {
+                let open = evaluation.state(&game, &position);
+                let value = evaluation.evaluate(&game, &position, &open);
+                if value::is_estimate(value) {
+                    assert_eq!(
+                        value,
+                        evaluation.input(&position, open).unwrap().value::<i16>(network)
+                    );
+                } else if width < 11 && game.outcome(&position).is_none() {
+                    let plies = by_minimax(&game, &position);
+                    assert_eq!(
+                        value,
+                        [-1, 1][plies as usize % 2] * value::win(game.remaining(&position) - plies)
+                    );
+                    races += 1;
+                }
+            }
+        }
+        assert!(races > 100, "{races}");
+    }
 }

@@ -2,43 +2,62 @@
 
 mod classic;
 mod colours;
+mod curriculum;
 mod evaluation;
+mod features;
 mod notation;
 mod reach;
 mod rules;
 mod solver;
 mod territory;
 pub mod tuning;
+mod walk;
 
-use evaluation::Territory;
+pub use curriculum::IsolationCurriculum;
+use evaluation::{Evaluation, Model};
 pub use rules::Isolation;
 use solver::Regions;
 pub use territory::Weights;
 
-use crate::agents::{Best, BestParts, Built};
+use crate::agents::{Agent, Best, BestParts};
 use crate::learn::model;
-use crate::rules::spec::Spec;
-use crate::search::alphabeta::deepening::Style;
-
-/// `best` with the weights in a file, if that is what `spec` asks for.
-fn best_with_model(game: &Isolation, spec: &mut Spec, bytes: usize) -> Built<Isolation> {
-    Best::with_model(spec, bytes, |path| {
-        let weights = model::load(path)?;
-        Ok((Territory::new(game, weights), Regions::new(game, weights)))
-    })
-}
+use crate::rules::spec::{Spec, SpecError};
+use crate::search::alphabeta::parameters::Parameters;
+use crate::search::alphabeta::style::Style;
 
 impl BestParts for Isolation {
-    type Evaluator = Territory;
+    type Evaluator = Evaluation;
     type Solver = Regions;
 
-    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
+    const STYLE: Style = Style::selective(Parameters {
+        aspiration: 25,
+        reduction_base: 40,
+        reduction_slope: 70,
+        reduction_rank: 150,
+        reduction_pv: 70,
+        futility_depth: 8,
+        futility_base: 40,
+        futility_slope: 40,
+        razor_base: 40,
+        razor_slope: 40,
+        late_base: 30,
+        late_slope: 15,
+        ..Parameters::PLAIN
+    });
 
-    fn evaluator(&self) -> Territory {
-        Territory::new(self, Weights::built_in())
+    fn evaluator(&self) -> Evaluation {
+        Evaluation::new(self, Model::built_in())
     }
 
     fn solver(&self) -> Regions {
-        Regions::new(self, Weights::built_in())
+        Regions::new(self, Model::Linear(Weights::built_in()))
+    }
+
+    fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
+        let model = match spec.text("model") {
+            Some(path) => model::load_with(path.as_ref(), Model::read)?,
+            None => Model::built_in(),
+        };
+        Best::boxed(Evaluation::new(self, model), self.solver(), Self::STYLE, spec, bytes)
     }
 }

@@ -39,6 +39,26 @@ impl Flood {
         one_across << two_rows | one_across >> two_rows | two_across << row | two_across >> row
     }
 
+    /// The cells one jump from at least two of `cells`, and some above the board.
+    #[inline(always)]
+    pub fn linked_twice(&self, cells: u128) -> u128 {
+        let [one, two] = self.with_room;
+        let (row, two_rows) = (self.width & 63, (2 * self.width) & 63);
+        let (mut once, mut twice) = (0, 0);
+        for (across, rows) in [
+            ((cells & one) << 1, two_rows),
+            (cells >> 1 & one, two_rows),
+            ((cells & two) << 2, row),
+            (cells >> 2 & two, row),
+        ] {
+            for landed in [across << rows, across >> rows] {
+                twice |= once & landed;
+                once |= landed;
+            }
+        }
+        twice
+    }
+
     /// The `open` cells that a knight can reach if its first moves are `targets`.
     #[inline(always)]
     pub fn region(&self, targets: u128, open: u128) -> u128 {
@@ -54,12 +74,5 @@ impl Flood {
     #[inline(always)]
     pub fn next_colour(&self, cell: u8) -> u128 {
         if self.dark.has(cell.into()) { !self.dark } else { self.dark }
-    }
-
-    /// The most moves that a knight on `cell` can make within `cells`, going by their colours.
-    #[inline(always)]
-    pub fn longest_walk(&self, cell: u8, cells: u128) -> u32 {
-        let odd_steps = (cells & self.next_colour(cell)).count();
-        (2 * odd_steps).min(2 * (cells.count() - odd_steps) + 1)
     }
 }

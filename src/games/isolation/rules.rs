@@ -94,6 +94,11 @@ impl Game for Isolation {
     }
 
     #[inline(always)]
+    fn is_legal(&self, position: &Knights, mv: Move) -> bool {
+        mv.index() < u128::CELLS && self.targets(position).has(mv.index())
+    }
+
+    #[inline(always)]
     fn play(&self, position: &Knights, mv: Move) -> Knights {
         Knights {
             open: position.open ^ u128::cell(mv.index()),

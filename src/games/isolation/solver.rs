@@ -3,10 +3,10 @@
 //! Its values count plies from the position, not cells left, so that cells that neither knight can
 //! reach may be dropped from a position without changing its value.
 
-use super::evaluation::{Territory, promise};
+use super::evaluation::{Evaluation, Model, promise};
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
-use super::territory::Weights;
+use super::walk::{self, JUMPS, by_warnsdorff, walk_bound};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
@@ -21,22 +21,21 @@ const HORIZON: i32 = 200;
 /// From these numbers of open cells up, the evaluation orders the moves, and threads share them out.
 const EVALUATED_CELLS: u32 = 20;
 const TEAM_CELLS: u32 = 24;
-/// The most moves that a knight has before it is placed, and after.
+/// The most moves that a knight has before it is placed.
 const CELLS: usize = 11 * 11;
-const JUMPS: usize = 8;
 
 pub struct Regions {
     flood: Flood,
-    territory: Territory,
+    evaluation: Evaluation,
     /// Whether a half turn of the board moves every cell.
     has_mirror: bool,
 }
 
 impl Regions {
-    pub fn new(game: &Isolation, weights: Weights) -> Self {
+    pub fn new(game: &Isolation, model: Model) -> Self {
         Self {
             flood: Flood::new(game),
-            territory: Territory::new(game, weights),
+            evaluation: Evaluation::new(game, model),
             has_mirror: game.board.count().is_multiple_of(2),
         }
     }
@@ -45,9 +44,9 @@ impl Regions {
     fn ranked<const MOVES: usize>(&self, game: &Isolation, position: &Knights) -> MoveQueue<MOVES> {
         let mut queue = MoveQueue::new();
         if position.open.count() >= EVALUATED_CELLS {
-            let open = self.territory.state(game, position);
+            let open = self.evaluation.state(game, position);
             for mv in game.moves(position) {
-                queue.push(mv, self.territory.rank(game, position, open, mv));
+                queue.push(mv, self.evaluation.rank(game, position, open, mv));
             }
         } else {
             game.moves(position).for_each(|mv| queue.push(mv, promise(game, position, mv)));
@@ -191,15 +190,10 @@ impl Search<'_, '_> {
         own_region: u128,
         their_region: u128,
     ) -> Result<i32, Stopped> {
-        // Only the smaller region's walk is needed exactly; the other has just to outlast it.
-        let (own, theirs) = if own_region.count() <= their_region.count() {
-            let own = self.walk(position.own, own_region, u32::MAX)?;
-            (own, self.walk(position.theirs, their_region, own)?)
-        } else {
-            let theirs = self.walk(position.theirs, their_region, u32::MAX)?;
-            (self.walk(position.own, own_region, theirs + 1)?, theirs)
-        };
-        Ok(if own > theirs { HORIZON - (2 * theirs as i32 + 1) } else { 2 * own as i32 - HORIZON })
+        let plies = walk::race(position, [own_region, their_region], |cell, region, enough| {
+            self.walk(cell, region, enough)
+        })? as i32;
+        Ok(if plies % 2 == 1 { HORIZON - plies } else { plies - HORIZON })
     }
 
     /// The length of the longest walk from `cell` through `open`, or `enough` if that is less.
@@ -215,7 +209,7 @@ impl Search<'_, '_> {
                 }
                 let region =
                     if targets.several() { self.solver.flood.region(targets, open) } else { open };
-                let goal = enough.min(self.solver.flood.longest_walk(cell, region));
+                let goal = enough.min(walk_bound(&self.solver.flood, cell, region));
                 // No position has both knights on one cell, so these keys are free.
                 let words = key_words(region, cell, cell);
                 let key =
@@ -226,10 +220,9 @@ impl Search<'_, '_> {
                 let goal = goal.min(known.upper as u32);
                 let (mut longest, nodes_before) =
                     (known.lower.max(0) as u32, self.context.worker.nodes());
-                for next in targets.cells() {
-                    if longest >= goal {
-                        break;
-                    }
+                let mut queue = by_warnsdorff(self.game, targets, region);
+                while let Some(next) = queue.pop().filter(|_| longest < goal) {
+                    let next = next.mv().index();
                     longest = longest
                         .max(1 + self.walk(next as u8, region ^ u128::cell(next), goal - 1)?);
                 }

@@ -29,10 +29,10 @@ impl Model for Weights {
 
 /// The cells that one knight reaches first.
 #[derive(Clone, Copy, Default)]
-struct Claim {
-    cells: Halves,
+pub struct Claim {
+    pub cells: Halves,
     /// Those that it reaches in one, two and three moves.
-    rings: [u64; 3],
+    pub rings: [u64; 3],
 }
 
 impl Weights {
@@ -81,7 +81,7 @@ impl Weights {
 
 /// Floods the open cells from both knights in turn, the mover first.
 #[inline(always)]
-fn claims(mut free: Halves, mut fronts: [u64; 2], colours: [usize; 2]) -> [Claim; 2] {
+pub fn claims(mut free: Halves, mut fronts: [u64; 2], colours: [usize; 2]) -> [Claim; 2] {
     let mut claims = [Claim::default(); 2];
     let mut grow = {
         #[inline(always)]

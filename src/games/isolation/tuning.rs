@@ -4,11 +4,10 @@ use std::io;
 
 use rand::seq::IteratorRandom;
 
-use super::evaluation::Territory;
+use super::evaluation::{Evaluation, Model};
 use super::rules::{Isolation, Knights};
 use super::territory::{FEATURES, Weights};
 use crate::agents::BestParts;
-use crate::api::duel::Results;
 use crate::learn::spsa::Spsa;
 use crate::platform::cpu::Tier;
 use crate::rules::random::{Rng, derive_seed, seeded};
@@ -41,12 +40,11 @@ impl Tuning {
         spsa.run(start.collect(), contest, on_step).map(|numbers| weights_of(&numbers))
     }
 
-    /// How `weights` fare against the plain ones, from openings that the run did not use.
-    pub fn against_plain(&self, weights: Weights, pairs: u32) -> io::Result<Results> {
+    /// The games that `weights` win against the plain ones, in `pairs` from openings that the run did not use.
+    pub fn against_plain(&self, weights: Weights, pairs: u32) -> io::Result<u32> {
         let rng = |pair: u32| seeded(derive_seed(!self.seed, pair.into()));
         let pair = |number| self.pair([weights, Weights::PLAIN], &mut rng(number));
-        let wins = (0..pairs).map(pair).sum::<io::Result<u32>>()?;
-        Ok(Results { wins, draws: 0, losses: 2 * pairs - wins })
+        (0..pairs).map(pair).sum()
     }
 
     /// The first player's wins when one random opening is played with both colours.
@@ -55,7 +53,7 @@ impl Tuning {
         let opening = (0..OPENING_PLIES).fold(game.start(), |position, _| {
             game.moves(&position).choose(rng).map_or(position, |mv| game.play(&position, mv))
         });
-        let players = weights.map(|weights| Territory::new(&game, weights));
+        let players = weights.map(|weights| Evaluation::new(&game, Model::Linear(weights)));
         let mut table = TranspositionTable::new(TABLE_BYTES)?;
         let mut winner = |mut mover: usize| {
             let mut position = opening;
@@ -75,7 +73,7 @@ impl Tuning {
     fn search(
         &self,
         game: &Isolation,
-        player: &Territory,
+        player: &Evaluation,
         table: &TranspositionTable,
         position: &Knights,
     ) -> (Move, Value) {

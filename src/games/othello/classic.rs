@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::kernel::Kernel;
 use super::rules::{CORNERS, Discs, Othello, Position};
 use super::stability::stable;
-use crate::agents::{Built, Catalogue, ClassicParts, Listing};
+use crate::agents::{Catalogue, ClassicParts, Listing};
 use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 use crate::rules::spec::{Spec, SpecError};
@@ -46,10 +46,6 @@ impl<K: Kernel> ClassicParts for Othello<K> {
         for_minimax: "hybrid",
         agents: &[],
     };
-
-    fn own_agent(&self, spec: &mut Spec, bytes: usize) -> Built<Self> {
-        super::best_with_model(spec, bytes)
-    }
 
     fn evaluator(&self, name: &str, _: &mut Spec) -> Result<Option<ClassicEvaluator>, SpecError> {
         Ok(Some(match name {

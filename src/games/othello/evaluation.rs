@@ -1,29 +1,39 @@
 //! The learned evaluation as the search of `best` uses it, with Multi-ProbCut.
 
 use super::kernel::Kernel;
+use super::model::Model;
 use super::patterns::Indices;
-use super::rules::{Othello, PASS, Position};
-use super::weights::{UNIT, Weights};
+use super::probcut;
+use super::rules::{Discs, Othello, PASS, Position};
+use super::weights::UNIT;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator, ProbCut};
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-/// How many standard deviations outside the window a shallow search must land to stand for a deep one.
-const CONFIDENCE: f32 = 1.2;
+pub struct Evaluation(pub Model);
 
-pub struct Patterns(pub Weights);
+impl Evaluation {
+    /// In parts of a disc. It is out of line since it is large and has several callers.
+    #[inline(never)]
+    fn margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
+        game.kernel.run(
+            #[inline(always)]
+            || game.evaluate(&self.0, discs, indices),
+        )
+    }
+}
 
 #[inline(always)]
 fn centidiscs(parts: i32) -> Value {
     (parts * 100 / UNIT).into()
 }
 
-impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
+impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
     type State = Indices;
+    type Undo = Indices;
 
-    const ASPIRATION: Value = 220;
     const TABLE_DEPTH: u32 = 2;
 
     fn state(&self, _: &Othello<K>, position: &Position) -> Indices {
@@ -31,19 +41,25 @@ impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
     }
 
     #[inline(always)]
-    fn advance(
+    fn make(
         &self,
-        _: &Othello<K>,
-        indices: &Indices,
-        before: &Position,
-        after: &Position,
-    ) -> Indices {
-        indices.advanced(before.discs, after.discs)
+        game: &Othello<K>,
+        position: &Position,
+        indices: &mut Indices,
+        mv: Move,
+    ) -> (Position, Indices) {
+        let next = game.play(position, mv);
+        (next, std::mem::replace(indices, indices.advanced(position.discs, next.discs)))
+    }
+
+    #[inline(always)]
+    fn unmake(&self, indices: &mut Indices, undo: Indices) {
+        *indices = undo;
     }
 
     #[inline(always)]
     fn evaluate(&self, game: &Othello<K>, position: &Position, indices: &Indices) -> Value {
-        centidiscs(self.0.margin(&game.features(position.discs, indices)))
+        centidiscs(self.margin(game, position.discs, indices))
     }
 
     #[inline(always)]
@@ -56,7 +72,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
         &self,
         game: &Othello<K>,
         position: &Position,
-        indices: &Indices,
+        indices: &mut Indices,
         depth: u32,
         history: &History,
         queue: &mut MoveQueue,
@@ -66,7 +82,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
             let mut rank = history.rank(position.side, Move::new(cell)) as i32;
             if depth >= 2 {
                 let child = discs.played(cell, game.flips(discs, cell));
-                let value = game.evaluate(&self.0, child, &indices.advanced(discs, child));
+                let value = self.margin(game, child, &indices.advanced(discs, child));
                 rank = rank / 8 + (1 << 16) - value - UNIT / 2 * game.mobility(child) as i32;
             }
             queue.push(Move::new(cell), rank as u32);
@@ -81,10 +97,9 @@ impl<K: Kernel> Evaluator<Othello<K>> for Patterns {
     fn probcut(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<ProbCut> {
         // The same parity, since a search tends to favour the side that moves last in it.
         let shallow = depth / 4 * 2 + depth % 2;
-        let deviation = || self.0.midgame_deviation(game.remaining(position), shallow, depth);
-        (depth >= 2).then(|| ProbCut {
-            depth: shallow,
-            margin: centidiscs((CONFIDENCE * deviation()) as i32),
-        })
+        let deviation = || {
+            centidiscs(probcut::midgame_deviation(game.remaining(position), shallow, depth) as i32)
+        };
+        (depth >= 2).then(|| ProbCut { depth: shallow, deviation: deviation() })
     }
 }

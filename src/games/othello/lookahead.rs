@@ -1,13 +1,14 @@
 //! The learned evaluation, and a small, selective alpha-beta search on it with no table.
 //!
-//! The solver orders moves and predicts results with it, and training plays by it.
+//! The solver orders moves and predicts results with it.
 
 use arrayvec::ArrayVec;
 
 use super::kernel::Kernel;
+use super::model::Model;
 use super::patterns::Indices;
 use super::rules::{CORNERS, Discs, MAX_PLACEMENTS, Othello};
-use super::weights::{Features, UNIT, Weights};
+use super::weights::{Features, UNIT};
 use crate::rules::bits::Bits;
 use crate::search::{Stopped, Worker};
 
@@ -20,7 +21,7 @@ const LEAST_SURPRISE: i32 = 2;
 /// Values are the mover's final margin in parts of a disc.
 pub struct Lookahead<'a, K> {
     pub game: Othello<K>,
-    pub weights: &'a Weights,
+    pub model: &'a Model,
     nodes: u64,
     /// Past this many nodes the search gives up, and its values mean nothing.
     node_limit: u64,
@@ -31,20 +32,19 @@ impl<K: Kernel> Othello<K> {
     pub fn features<'a>(&self, discs: Discs, indices: &'a Indices) -> Features<'a> {
         Features {
             indices,
-            own_moves: self.placements(discs).count(),
-            their_moves: self.placements(discs.passed()).count(),
-            empties: discs.empty().count(),
+            placements: [self.placements(discs), self.placements(discs.passed())],
+            empty: discs.empty(),
         }
     }
 
     /// The mover's expected final margin, in parts of a disc; the true one if the game is over.
     #[inline(always)]
-    pub fn evaluate(&self, weights: &Weights, discs: Discs, indices: &Indices) -> i32 {
+    pub fn evaluate(&self, model: &Model, discs: Discs, indices: &Indices) -> i32 {
         let features = self.features(discs, indices);
-        if features.own_moves + features.their_moves == 0 {
+        if features.placements == [0; 2] {
             UNIT * discs.final_margin()
         } else {
-            weights.margin(&features)
+            model.margin(&features)
         }
     }
 
@@ -57,19 +57,19 @@ impl<K: Kernel> Othello<K> {
 }
 
 impl<'a, K: Kernel> Lookahead<'a, K> {
-    pub fn unlimited(game: Othello<K>, weights: &'a Weights) -> Self {
-        Self { game, weights, nodes: 0, node_limit: u64::MAX }
+    pub fn unlimited(game: Othello<K>, model: &'a Model) -> Self {
+        Self { game, model, nodes: 0, node_limit: u64::MAX }
     }
 
     /// Runs `work` on the nodes of `worker`.
     #[inline(always)]
     pub fn charged<R>(
         game: Othello<K>,
-        weights: &'a Weights,
+        model: &'a Model,
         worker: &mut Worker,
         work: impl FnOnce(&mut Self) -> R,
     ) -> Result<R, Stopped> {
-        let mut lookahead = Self { game, weights, nodes: 0, node_limit: worker.nodes_left() };
+        let mut lookahead = Self { game, model, nodes: 0, node_limit: worker.nodes_left() };
         let result = work(&mut lookahead);
         worker.count(lookahead.nodes.saturating_sub(1));
         worker.tick()?;
@@ -88,7 +88,7 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
     ) -> i32 {
         if depth == 0 {
             self.nodes += 1;
-            self.game.evaluate(self.weights, discs, indices)
+            self.game.evaluate(self.model, discs, indices)
         } else {
             self.search(discs, indices, depth, alpha, beta).0
         }

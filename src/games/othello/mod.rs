@@ -1,9 +1,12 @@
 //! Othello on the 8x8 board.
 
 mod classic;
+mod curriculum;
 mod evaluation;
 pub mod kernel;
 mod lookahead;
+mod model;
+mod network;
 mod notation;
 mod patterns;
 mod probcut;
@@ -13,34 +16,54 @@ mod stability;
 pub mod training;
 pub mod weights;
 
+pub use curriculum::trainer;
+use evaluation::Evaluation;
 use kernel::Kernel;
+use model::Model;
 pub use rules::Othello;
 use weights::Weights;
 
-use crate::agents::{Best, BestParts, Built};
-use crate::learn::model;
-use crate::rules::spec::Spec;
-use crate::search::alphabeta::deepening::Style;
+use crate::agents::{Agent, Best, BestParts};
+use crate::learn::model::load_with;
+use crate::learn::opening_book::Growth;
+use crate::rules::spec::{Spec, SpecError};
+use crate::search::alphabeta::parameters::Parameters;
+use crate::search::alphabeta::style::Style;
+use crate::search::opening_book::OpeningBook;
 
-/// `best` with the weights in a file, if that is what `spec` asks for.
-fn best_with_model<K: Kernel>(spec: &mut Spec, bytes: usize) -> Built<Othello<K>> {
-    Best::with_model(spec, bytes, |path| {
-        let weights = model::load_with(path, |file| Weights::read(file.to_vec()))?;
-        Ok((evaluation::Patterns(weights.clone()), solver::Endgame(weights)))
-    })
-}
+/// That of the built-in book.
+pub const BOOK_GROWTH: Growth = Growth { entries: 4000, nodes: 60_000 };
 
 impl<K: Kernel> BestParts for Othello<K> {
-    type Evaluator = evaluation::Patterns;
+    type Evaluator = Evaluation;
     type Solver = solver::Endgame;
 
-    const STYLE: Style = Style { reductions: true, ..Style::PRINCIPAL };
+    const STYLE: Style = Style::selective(Parameters {
+        aspiration: 220,
+        reduction_base: 30,
+        reduction_slope: 90,
+        probcut_confidence: 120,
+        ..Parameters::PLAIN
+    });
 
     fn evaluator(&self) -> Self::Evaluator {
-        evaluation::Patterns(Weights::built_in())
+        Evaluation(Model::built_in())
     }
 
+    /// The plain tables order its moves as well as the network does, in less time.
     fn solver(&self) -> Self::Solver {
-        solver::Endgame(Weights::built_in())
+        solver::Endgame(Model::Tables(Weights::built_in()))
+    }
+
+    fn opening_book(&self) -> OpeningBook<'static> {
+        OpeningBook::read(include_bytes!("data/openings.bin")).unwrap_or_default()
+    }
+
+    fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
+        let model = match spec.text("model") {
+            Some(path) => load_with(path.as_ref(), Model::read)?,
+            None => Model::built_in(),
+        };
+        Best::boxed(Evaluation(model), self.solver(), Self::STYLE, spec, bytes)
     }
 }

@@ -3,34 +3,54 @@
 use super::rules::{Discs, image};
 use crate::rules::bits::Bits;
 
-/// A set of cells, and the symmetries that give its distinct places on the board.
+/// A set of cells at a1's corner, along its row, or across it.
 pub struct Shape {
     pub cells: u64,
-    pub places: &'static [u32],
 }
-
-const CORNERS: &[u32] = &[0, 1, 2, 3];
-const SIDES: &[u32] = &[0, 2, 4, 6];
 
 /// The largest comes last, so that a table can be padded for any 16-bit index at little cost.
 pub const SHAPES: [Shape; 11] = [
-    Shape { cells: 0x0102_0408, places: CORNERS },
-    Shape { cells: 0x01_0204_0810, places: CORNERS },
-    Shape { cells: 0x0102_0408_1020, places: CORNERS },
-    Shape { cells: 0x01_0204_0810_2040, places: CORNERS },
-    Shape { cells: 0x0102_0408_1020_4080, places: &[0, 1] },
-    Shape { cells: 0xff00, places: SIDES },
-    Shape { cells: 0xff_0000, places: SIDES },
-    Shape { cells: 0xff00_0000, places: SIDES },
-    Shape { cells: 0x07_0707, places: CORNERS },
-    Shape { cells: 0x42ff, places: SIDES },
-    Shape { cells: 0x1f1f, places: &[0, 1, 2, 3, 4, 5, 6, 7] },
+    Shape { cells: 0x0102_0408 },
+    Shape { cells: 0x01_0204_0810 },
+    Shape { cells: 0x0102_0408_1020 },
+    Shape { cells: 0x01_0204_0810_2040 },
+    Shape { cells: 0x0102_0408_1020_4080 },
+    Shape { cells: 0xff00 },
+    Shape { cells: 0xff_0000 },
+    Shape { cells: 0xff00_0000 },
+    Shape { cells: 0x07_0707 },
+    Shape { cells: 0x42ff },
+    Shape { cells: 0x1f1f },
 ];
+const MAIN_DIAGONAL: usize = 4;
 
-/// The number of places of all shapes.
-pub const PATTERNS: usize = 46;
-/// Rounded up to whole vectors.
-const LANES: usize = 48;
+/// The board is seen from each corner: these are the symmetries that turn it.
+pub const VIEWS: [u32; 4] = [0, 5, 3, 6];
+/// The symmetry that mirrors the board in a1's diagonal.
+pub const TRANSPOSITION: u32 = 4;
+/// A view has a pattern for each shape, and then the last shape again, transposed.
+pub const VIEW_PATTERNS: usize = SHAPES.len() + 1;
+pub const PATTERNS: usize = VIEWS.len() * VIEW_PATTERNS;
+const LANES: usize = PATTERNS;
+
+/// Where the fillings of each of a view's patterns start if all are numbered in turn, and where they end.
+pub const STARTS: [usize; VIEW_PATTERNS + 1] = {
+    let (mut starts, mut pattern) = ([0; _], 0);
+    while pattern < VIEW_PATTERNS {
+        starts[pattern + 1] = starts[pattern] + SHAPES[shape_of(pattern)].fillings();
+        pattern += 1;
+    }
+    starts
+};
+
+pub const fn shape_of(pattern: usize) -> usize {
+    pattern % VIEW_PATTERNS - (pattern % VIEW_PATTERNS == SHAPES.len()) as usize
+}
+
+/// Whether an earlier pattern has the same cells: the main diagonals are each in two views.
+pub const fn is_repeated(pattern: usize) -> bool {
+    shape_of(pattern) == MAIN_DIAGONAL && pattern >= PATTERNS / 2
+}
 
 impl Shape {
     /// The number of ways to fill the shape.
@@ -61,30 +81,24 @@ impl Shape {
 #[repr(C, align(32))]
 struct Lanes([u16; LANES]);
 
-/// Where each pattern's weights start, and what a disc on each cell adds to each pattern's index.
-const LAYOUT: ([usize; PATTERNS], [Lanes; 65]) = {
-    let (mut offsets, mut digits) = ([0; PATTERNS], [Lanes([0; LANES]); 65]);
-    let (mut shape, mut place, mut pattern, mut offset) = (0, 0, 0, 0);
-    while shape < SHAPES.len() {
-        offsets[pattern] = offset;
-        let mut cells = SHAPES[shape].cells;
+/// What a disc on each cell adds to each pattern's index. The 65th cell is that of a pass, and adds nothing.
+static DIGITS: [Lanes; 65] = {
+    let (mut digits, mut pattern) = ([Lanes([0; LANES]); 65], 0);
+    while pattern < PATTERNS {
+        let shape = &SHAPES[shape_of(pattern)];
+        let mirror = if pattern % VIEW_PATTERNS == SHAPES.len() { TRANSPOSITION } else { 0 };
+        let mut cells = shape.cells;
         while cells != 0 {
             let cell = cells & cells.wrapping_neg();
-            let placed = image(cell, SHAPES[shape].places[place]).trailing_zeros();
-            digits[placed as usize].0[pattern] = SHAPES[shape].digit(cell);
+            let placed =
+                image(image(cell, mirror), VIEWS[pattern / VIEW_PATTERNS]).trailing_zeros();
+            digits[placed as usize].0[pattern] = shape.digit(cell);
             cells ^= cell;
         }
-        (pattern, place) = (pattern + 1, place + 1);
-        if place == SHAPES[shape].places.len() {
-            (offset, shape, place) = (offset + SHAPES[shape].fillings(), shape + 1, 0);
-        }
+        pattern += 1;
     }
-    (offsets, digits)
+    digits
 };
-
-pub const OFFSETS: [usize; PATTERNS] = LAYOUT.0;
-/// The 65th cell is that of a pass, and adds nothing.
-static DIGITS: [Lanes; 65] = LAYOUT.1;
 
 /// Each side's share of every pattern's index. Keeping them apart lets one table of weights serve both sides.
 #[derive(Clone, Copy)]
@@ -147,11 +161,18 @@ mod tests {
 
     #[test]
     fn each_shape_stands_once_in_each_of_its_places() {
-        for shape in &SHAPES {
-            let listed: HashSet<u64> =
-                shape.places.iter().map(|&place| image(shape.cells, place)).collect();
+        for (number, shape) in SHAPES.iter().enumerate() {
+            let cells = |pattern: usize| {
+                u64::of((0..64).filter(|&cell| DIGITS[cell as usize].0[pattern] != 0))
+            };
+            let patterns = (0..PATTERNS)
+                .filter(|&pattern| shape_of(pattern) == number && !is_repeated(pattern));
+            let listed: Vec<u64> = patterns.map(cells).collect();
             let all: HashSet<u64> = (0..8).map(|symmetry| image(shape.cells, symmetry)).collect();
-            assert_eq!((&listed, listed.len()), (&all, shape.places.len()));
+            assert_eq!(
+                (HashSet::from_iter(listed.clone()), listed.len()),
+                (all.clone(), all.len())
+            );
         }
     }
 }

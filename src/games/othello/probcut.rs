@@ -1,9 +1,15 @@
 //! How far a shallow search may be from a deep one, which sets the margins of Multi-ProbCut.
 //!
 //! A position's value drifts with depth like a random walk whose steps shrink. The variance between two
-//! depths is the phase's noise squared times the difference of their [`horizon`]s. Training fits the noise.
+//! depths is the phase's noise squared times the difference of their [`horizon`]s.
 
-use super::weights::{ENDGAME_NOISE, MIDGAME_NOISE, Weights, phase};
+use super::weights::{PHASES, UNIT, phase};
+
+/// Each phase's noise in discs, from the root mean square difference between searches of two depths in self-play.
+const MIDGAME_NOISE: [f32; PHASES] = [10.8, 10.5, 8.4, 8.4, 7.7, 6.4, 5.6, 5.9, 4.9, 4.6, 3.5];
+/// The same, from the difference between the built-in tables' evaluation and how the game ended.
+const ENDGAME_NOISE: [f32; PHASES] =
+    [7.5, 8.9, 10.1, 10.9, 11.4, 11.7, 11.8, 11.8, 11.6, 11.5, 6.4];
 
 /// The variance that a search of `depth` has taken out of the static evaluation's error, in units of noise squared.
 #[inline(always)]
@@ -11,28 +17,14 @@ fn horizon(depth: u32) -> f32 {
     depth as f32 / (depth as f32 + 8.0)
 }
 
-/// The standard deviation, in units of noise, between searches of two depths.
+/// The standard deviation between searches of two depths, in parts of a disc.
 #[inline(always)]
-pub fn midgame_spread(shallow: u32, deep: u32) -> f32 {
-    (horizon(deep) - horizon(shallow)).sqrt()
+pub fn midgame_deviation(empties: u32, shallow: u32, deep: u32) -> f32 {
+    UNIT as f32 * MIDGAME_NOISE[phase(empties)] * (horizon(deep) - horizon(shallow)).sqrt()
 }
 
-/// The standard deviation, in units of noise, between a search and the exact value.
+/// The standard deviation between a search and the exact value, in parts of a disc.
 #[inline(always)]
-pub fn endgame_spread(shallow: u32) -> f32 {
-    (1.0 - horizon(shallow)).sqrt()
-}
-
-impl Weights {
-    /// The standard deviation between searches of two depths, in parts of a disc.
-    #[inline(always)]
-    pub fn midgame_deviation(&self, empties: u32, shallow: u32, deep: u32) -> f32 {
-        self.get(phase(empties), MIDGAME_NOISE) as f32 * midgame_spread(shallow, deep)
-    }
-
-    /// The standard deviation between a search and the exact value, in parts of a disc.
-    #[inline(always)]
-    pub fn endgame_deviation(&self, empties: u32, shallow: u32) -> f32 {
-        self.get(phase(empties), ENDGAME_NOISE) as f32 * endgame_spread(shallow)
-    }
+pub fn endgame_deviation(empties: u32, shallow: u32) -> f32 {
+    UNIT as f32 * ENDGAME_NOISE[phase(empties)] * (1.0 - horizon(shallow)).sqrt()
 }

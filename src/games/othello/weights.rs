@@ -1,4 +1,4 @@
-//! The learned weights of the evaluation, and their file.
+//! The plain tables of pattern weights, and their file.
 //!
 //! A file is [`MAGIC`] and then little-endian numbers: the format version (16 bits), the generations
 //! trained (16), the seed (64), a table of [`TABLE_LEN`] weights (16) for each phase, and a CRC-32 of all that.
@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use seq_macro::seq;
 use thiserror::Error;
 
-use super::patterns::{Indices, OFFSETS, PATTERNS, SHAPES};
+use super::patterns::{Indices, PATTERNS, SHAPES, STARTS, is_repeated, shape_of};
 
 const MAGIC: &[u8; 16] = b"plyline othello\n";
 const VERSION: u16 = 1;
@@ -22,20 +22,17 @@ pub const FILE_BYTES: usize = CHECKSUM_AT + 4;
 pub const UNIT: i32 = 128;
 pub const PHASES: usize = 11;
 /// Long enough for any 16-bit index from the last offset, so that look-ups need no bounds check.
-pub const TABLE_LEN: usize = OFFSETS[PATTERNS - 1] + (1 << 16);
+pub const TABLE_LEN: usize = STARTS[SHAPES.len() - 1] + (1 << 16);
 
-// After the patterns, a table holds 65 weights for each of these counts, then the noise of searches.
-const OWN_MOVES: usize = OFFSETS[PATTERNS - 1] + SHAPES[SHAPES.len() - 1].fillings();
+// After the patterns, a table holds 65 weights for each of these counts. The rest of it is not used.
+const OWN_MOVES: usize = STARTS[SHAPES.len()];
 const THEIR_MOVES: usize = OWN_MOVES + 65;
 const EMPTIES: usize = THEIR_MOVES + 65;
 /// The number of weights that the evaluation sums over.
 pub const WEIGHTS: usize = EMPTIES + 65;
-/// Where a table holds the noise of its phase; see the `probcut` module.
-pub const MIDGAME_NOISE: usize = WEIGHTS;
-pub const ENDGAME_NOISE: usize = WEIGHTS + 1;
 
 /// The number of weights that one position sums.
-pub const TERMS: usize = PATTERNS + 3;
+pub const TERMS: usize = PATTERNS - 2 + 3;
 
 /// The phase for each number of empty cells.
 #[inline(always)]
@@ -52,9 +49,9 @@ pub fn middle_of(phase: usize) -> f32 {
 #[derive(Clone, Copy)]
 pub struct Features<'a> {
     pub indices: &'a Indices,
-    pub own_moves: u32,
-    pub their_moves: u32,
-    pub empties: u32,
+    /// The cells on which the mover can play, and those on which the opponent could.
+    pub placements: [u64; 2],
+    pub empty: u64,
 }
 
 impl Features<'_> {
@@ -65,13 +62,15 @@ impl Features<'_> {
         // Read back from memory, which is cheaper than taking a vector apart lane by lane.
         let fillings = std::hint::black_box(&fillings);
         // Unrolled, each offset is a constant in its load, which makes evaluation twice as fast.
-        const { assert!(PATTERNS == 46) };
-        seq!(PATTERN in 0..46 {
-            visit(OFFSETS[PATTERN] + usize::from(fillings[PATTERN]));
+        const { assert!(PATTERNS == 48) };
+        seq!(PATTERN in 0..48 {
+            if const { !is_repeated(PATTERN) } {
+                visit(const { STARTS[shape_of(PATTERN)] } + usize::from(fillings[PATTERN]));
+            }
         });
-        visit(OWN_MOVES + self.own_moves as usize);
-        visit(THEIR_MOVES + self.their_moves as usize);
-        visit(EMPTIES + self.empties as usize);
+        visit(OWN_MOVES + self.placements[0].count_ones() as usize);
+        visit(THEIR_MOVES + self.placements[1].count_ones() as usize);
+        visit(EMPTIES + self.empty.count_ones() as usize);
     }
 }
 
@@ -172,7 +171,7 @@ impl Weights {
     /// The mover's expected final margin, in parts of a disc.
     #[inline(always)]
     pub fn margin(&self, features: &Features) -> i32 {
-        let (table, mut sum) = (self.table(phase(features.empties)), 0);
+        let (table, mut sum) = (self.table(phase(features.empty.count_ones())), 0);
         features.for_each_term(
             #[inline(always)]
             |place| sum += i32::from(i16::from_le_bytes(table[place])),

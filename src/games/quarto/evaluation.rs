@@ -3,7 +3,7 @@
 use super::chances::{Chances, Incidence};
 use super::ordering::rank_safe_moves;
 use super::rules::{Pieces, Quarto};
-use crate::rules::Game;
+use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
@@ -14,8 +14,16 @@ pub struct SafePieces(pub Incidence<3>);
 
 impl Evaluator<Quarto> for SafePieces {
     type State = ();
+    type Undo = ();
 
     fn state(&self, _: &Quarto, _: &Pieces) {}
+
+    #[inline(always)]
+    fn make(&self, game: &Quarto, position: &Pieces, (): &mut (), mv: Move) -> (Pieces, ()) {
+        (game.play(position, mv), ())
+    }
+
+    fn unmake(&self, (): &mut (), (): ()) {}
 
     #[inline(always)]
     fn evaluate(&self, game: &Quarto, position: &Pieces, (): &()) -> Value {
@@ -32,7 +40,7 @@ impl Evaluator<Quarto> for SafePieces {
         &self,
         game: &Quarto,
         position: &Pieces,
-        (): &(),
+        (): &mut (),
         _: u32,
         _: &History,
         queue: &mut MoveQueue,

@@ -1,8 +1,9 @@
 //! The evaluation of `best`: live segments, moves near the stones, and wins by a run of threats.
 
 use super::TicTacToe;
+use super::prospects::{Outlook, Prospects, weighted};
 use crate::games::lines::Stones;
-use crate::games::lines::segments::{Outlook, Segments, weighted};
+use crate::games::lines::segments::Segments;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, MAX_MOVES, Move};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
@@ -21,22 +22,36 @@ const THREAT_NODES: u32 = 12;
 
 pub struct Threats<B>(pub Segments<B>);
 
+/// The outlook after each move since the root.
+#[derive(Clone)]
+pub struct Outlooks<B: Bits>(Vec<Outlook<B>>);
+
+impl<B: Bits> Outlooks<B> {
+    /// The mover's prospects, and the opponent's.
+    #[inline(always)]
+    fn sides(&self, position: &Stones<B>) -> [&Prospects<B>; 2] {
+        let (outlook, side) = (&self.0[self.0.len() - 1], position.side());
+        [&outlook[side.index()], &outlook[side.opponent().index()]]
+    }
+}
+
 impl<B: Bits> Threats<B> {
     /// Drops the threats that would make too long a line.
     #[inline(always)]
-    fn sifted(game: &TicTacToe<B>, position: &Stones<B>, mut outlook: Outlook<B>) -> Outlook<B> {
-        outlook.own.threats = game.sifted(position.own, outlook.own.threats);
-        outlook.theirs.threats = game.sifted(position.theirs(), outlook.theirs.threats);
-        outlook
+    fn sift(game: &TicTacToe<B>, position: &Stones<B>, outlook: &mut Outlook<B>) {
+        let (first, second) = position.side().arrange(position.own, position.theirs());
+        for (prospects, stones) in outlook.iter_mut().zip([first, second]) {
+            prospects.threats = game.sifted(stones, prospects.threats);
+        }
     }
 
     /// The value, if the threats decide the game within two moves.
     #[inline(always)]
-    fn verdict(remaining: u32, outlook: &Outlook<B>) -> Option<Value> {
-        if outlook.own.threats.any() {
+    fn verdict(remaining: u32, [own, theirs]: [&Prospects<B>; 2]) -> Option<Value> {
+        if own.threats.any() {
             Some(value::win(remaining - 1))
         } else {
-            outlook.theirs.threats.several().then(|| -value::win(remaining - 2))
+            theirs.threats.several().then(|| -value::win(remaining - 2))
         }
     }
 
@@ -102,40 +117,49 @@ impl<B: Bits> Threats<B> {
 }
 
 impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
-    type State = Outlook<B>;
+    type State = Outlooks<B>;
+    type Undo = ();
 
-    fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Outlook<B> {
-        Self::sifted(game, position, self.0.outlook(position))
+    fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Outlooks<B> {
+        let mut outlook = self.0.outlook(position);
+        Self::sift(game, position, &mut outlook);
+        Outlooks(vec![outlook])
     }
 
     #[inline(always)]
-    fn advance(
+    fn make(
         &self,
         game: &TicTacToe<B>,
-        outlook: &Outlook<B>,
-        before: &Stones<B>,
-        after: &Stones<B>,
-    ) -> Outlook<B> {
-        Self::sifted(
-            game,
-            after,
-            self.0.advance(outlook, before, (before.taken ^ after.taken).first()),
-        )
+        position: &Stones<B>,
+        outlooks: &mut Outlooks<B>,
+        mv: Move,
+    ) -> (Stones<B>, ()) {
+        let (next, last) = (game.play(position, mv), outlooks.0.len() - 1);
+        outlooks.0.extend_from_within(last..);
+        let outlook = &mut outlooks.0[last + 1];
+        self.0.advance(outlook, position, mv.index());
+        Self::sift(game, &next, outlook);
+        (next, ())
     }
 
     #[inline(always)]
-    fn evaluate(&self, game: &TicTacToe<B>, position: &Stones<B>, outlook: &Outlook<B>) -> Value {
-        let may_force = outlook.own.totals[1] > 0 && !outlook.theirs.threats.any();
-        let first_threats = || outlook.own.threat_makers() & !position.taken;
-        Self::verdict(game.remaining(position), outlook)
+    fn unmake(&self, outlooks: &mut Outlooks<B>, (): ()) {
+        outlooks.0.pop();
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, game: &TicTacToe<B>, position: &Stones<B>, outlooks: &Outlooks<B>) -> Value {
+        let [own, theirs] = outlooks.sides(position);
+        let may_force = own.totals[1] > 0 && !theirs.threats.any();
+        let first_threats = || own.threat_makers() & !position.taken;
+        Self::verdict(game.remaining(position), [own, theirs])
             .or_else(|| {
                 may_force
                     .then(|| self.vcf(game, position, first_threats(), &mut { THREAT_NODES }))?
             })
             .unwrap_or_else(|| {
-                (weighted(outlook.own.totals, OWN_WORTH)
-                    - weighted(outlook.theirs.totals, THEIR_WORTH))
-                .into()
+                let lead = weighted(own.totals, OWN_WORTH) - weighted(theirs.totals, THEIR_WORTH);
+                Value::from(lead).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
             })
     }
 
@@ -144,22 +168,23 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
         &self,
         game: &TicTacToe<B>,
         position: &Stones<B>,
-        outlook: &Outlook<B>,
+        outlooks: &mut Outlooks<B>,
         depth: u32,
         history: &History,
         queue: &mut MoveQueue,
     ) -> Candidates {
-        if let Some(value) = Self::verdict(game.remaining(position), outlook) {
+        let [own, theirs] = outlooks.sides(position);
+        if let Some(value) = Self::verdict(game.remaining(position), [own, theirs]) {
             return Candidates::Settled(value);
         }
-        if outlook.theirs.threats.any() {
-            queue.push(Move::new(outlook.theirs.threats.first()), 0);
+        if theirs.threats.any() {
+            queue.push(Move::new(theirs.threats.first()), 0);
             return Candidates::Complete;
         }
         let mut near = MoveQueue::<MAX_MOVES>::new();
         for cell in Self::near_stones(game, position).cells() {
-            let attack = weighted(outlook.own.at(cell).counts(), ATTACK_RANK);
-            let defence = weighted(outlook.theirs.at(cell).counts(), DEFENCE_RANK);
+            let attack = weighted(own.at(cell).counts(), ATTACK_RANK);
+            let defence = weighted(theirs.at(cell).counts(), DEFENCE_RANK);
             near.push(
                 Move::new(cell),
                 attack + defence + history.rank(position.side(), Move::new(cell)) / 16,
@@ -181,7 +206,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
     }
 
     #[inline(always)]
-    fn is_forced(&self, _: &TicTacToe<B>, _: &Stones<B>, outlook: &Outlook<B>) -> bool {
-        outlook.theirs.threats.any()
+    fn is_forced(&self, _: &TicTacToe<B>, position: &Stones<B>, outlooks: &Outlooks<B>) -> bool {
+        outlooks.sides(position)[1].threats.any()
     }
 }

@@ -11,7 +11,7 @@ pub struct TicTacToe<B> {
     pub geometry: Geometry<B>,
     /// Whether a line that is longer than the winning length does not count.
     pub exact: bool,
-    tier: Tier,
+    pub(super) tier: Tier,
 }
 
 impl<B: Bits> TicTacToe<B> {
@@ -72,6 +72,11 @@ impl<B: Bits> Game for TicTacToe<B> {
     #[inline(always)]
     fn move_count(&self, position: &Stones<B>) -> u32 {
         self.playable(position).count()
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, position: &Stones<B>, mv: Move) -> bool {
+        mv.index() < B::CELLS && self.playable(position).has(mv.index())
     }
 
     #[inline(always)]

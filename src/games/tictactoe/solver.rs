@@ -4,6 +4,7 @@
 //! live segments all hold some other empty cell. Under the exact rule it can hurt, and every cell is tried.
 
 use super::TicTacToe;
+use super::maker_breaker::Hypergraph;
 use crate::games::lines::Stones;
 use crate::games::lines::segments::Segments;
 use crate::rules::bits::{Bits, Wide};
@@ -17,11 +18,16 @@ use crate::search::{Stopped, Worker};
 /// Up to this many stones, positions are searched in one orientation only.
 const SYMMETRY_STONES: u32 = 6;
 const TEAM_CELLS: u32 = 14;
+/// With this many empty cells, it pays to ask first whether a side can simply be blocked.
+const BLOCKING_CELLS: u32 = 24;
 /// The potential of a segment that lacks no stone. It halves with each stone lacking.
 const FULL_POTENTIAL: u32 = 1 << 20;
 
 /// Orders moves and finds draws by the potentials of Erdős and Selfridge.
-pub struct Potentials<B>(pub Segments<B>);
+pub struct Potentials<B> {
+    segments: Segments<B>,
+    hypergraph: Option<Hypergraph>,
+}
 
 /// One side's live segments, summed up.
 #[derive(Clone, Copy)]
@@ -42,6 +48,11 @@ struct Census<B: Bits> {
 }
 
 impl<B: Bits> Potentials<B> {
+    pub fn new(game: &TicTacToe<B>) -> Self {
+        let segments = Segments::new(&game.geometry);
+        Self { hypergraph: Hypergraph::new(&segments), segments }
+    }
+
     #[inline(always)]
     fn census(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Census<B> {
         let (line, remaining) = (game.geometry.size.line, game.remaining(position));
@@ -53,12 +64,13 @@ impl<B: Bits> Potentials<B> {
         };
         let stones = [position.own, position.theirs()];
         let moves_left = [remaining.div_ceil(2), remaining / 2];
-        for segment in &self.0.all {
+        for segment in &self.segments.all {
             let counts = stones.map(|stones| (segment.cells & stones).count());
             let mut potential = 0;
             for side in 0..2 {
                 let lacking = line - counts[side];
-                if counts[1 - side] == 0 && lacking <= moves_left[side] {
+                // A full segment is part of an overline, which wins nothing.
+                if counts[1 - side] == 0 && (1..=moves_left[side]).contains(&lacking) {
                     let tally = &mut census.sides[side];
                     tally.potential += FULL_POTENTIAL >> lacking;
                     tally.lacking = tally.lacking.min(lacking);
@@ -80,7 +92,7 @@ impl<B: Bits> Potentials<B> {
     fn is_dominated(&self, position: &Stones<B>, census: &Census<B>, cell: u32) -> bool {
         let is_open =
             |&cells: &B| !(cells & position.own).any() || !(cells & position.theirs()).any();
-        let open = self.0.through(cell).iter().map(|segment| segment.cells).filter(is_open);
+        let open = self.segments.through(cell).iter().map(|segment| segment.cells).filter(is_open);
         let standing = |cell: u32| (census.urgency.as_ref()[cell as usize], cell);
         open.fold(!position.taken, |common, cells| common & cells)
             .cells()
@@ -126,6 +138,8 @@ struct Search<'a, 'w, B> {
     game: &'a TicTacToe<B>,
     solver: &'a Potentials<B>,
     context: SolverContext<'a, 'w>,
+    /// Whether no node has been expanded yet.
+    is_at_root: bool,
 }
 
 impl<'w, B> Abdada<'w> for Search<'_, 'w, B> {
@@ -141,6 +155,18 @@ impl<B: Bits> Search<'_, '_, B> {
             #[inline(always)]
             || self.expand(position, alpha),
         )
+    }
+
+    /// Whether the side that needs a win, to put the value past `alpha` or to keep it there, can be blocked for good.
+    #[cold]
+    fn is_held_to_a_draw(&mut self, position: &Stones<B>, alpha: i32) -> Result<bool, Stopped> {
+        let Some(hypergraph) = &self.solver.hypergraph else { return Ok(false) };
+        let stones = if alpha >= 0 {
+            [position.own, position.theirs()]
+        } else {
+            [position.theirs(), position.own]
+        };
+        hypergraph.is_blocked(stones, alpha >= 0, self.context.worker)
     }
 
     #[inline(always)]
@@ -180,9 +206,18 @@ impl<B: Bits> Search<'_, '_, B> {
             return Ok(value);
         }
 
+        let nodes_before = self.context.worker.nodes();
+        if std::mem::take(&mut self.is_at_root)
+            && remaining >= BLOCKING_CELLS
+            && self.is_held_to_a_draw(position, alpha)?
+        {
+            let fact = Fact { bounds: Bounds::shown(0, alpha), best: None, selectivity: 0 };
+            self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before);
+            return Ok(0);
+        }
+
         let mut queue = census.moves(position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-        let nodes_before = self.context.worker.nodes();
         let child = |mv: Move| after(position, B::cell(mv.index()));
         let turns = MoveLoop { alpha, floor: bounds.lower, is_large: remaining >= TEAM_CELLS };
         let (best_value, best) = turns.take(
@@ -222,7 +257,7 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
         position: &Stones<B>,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        Search { game, solver: self, context }.prove(position, alpha)
+        Search { game, solver: self, context, is_at_root: true }.prove(position, alpha)
     }
 
     fn survey(
@@ -238,7 +273,7 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
     }
 
     fn evident_bounds(&self, _: &TicTacToe<B>, _: &Stones<B>) -> Bounds {
-        if self.0.all.is_empty() { Bounds::exactly(0) } else { Bounds::UNKNOWN }
+        if self.segments.all.is_empty() { Bounds::exactly(0) } else { Bounds::UNKNOWN }
     }
 
     fn prospect(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Prospect {

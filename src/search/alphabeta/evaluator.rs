@@ -10,9 +10,12 @@ pub enum Candidates {
     /// Every move that is not proven to be as bad as one of these.
     Complete,
     /// The likely moves. If they all lose, the search tries the rest before it calls the position lost.
-    /// Like reductions, this can hide a quicker win, so it is only for a style that has them.
+    /// Like reductions, this can hide a quicker win, so it is only for a selective style.
     Likely,
-    /// None, since the position's value is known.
+    /// The likely moves, of too many to try. If they all lose, the search asks for those of a greater depth;
+    /// if these lose too, the loss is [`value::unproven`].
+    Selected,
+    /// None, since the position's value is known. Any that are queued are the ones to play at the root.
     Settled(Value),
 }
 
@@ -20,40 +23,57 @@ pub enum Candidates {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProbCut {
     pub depth: u32,
-    /// How far outside the window the shallow value must lie for the deep search to be skipped.
-    pub margin: Value,
+    /// The standard deviation of the deep value about the shallow one.
+    pub deviation: Value,
 }
 
 /// Judges positions of a game that is not over, for the side to move.
 pub trait Evaluator<G: Game>: Sync {
-    /// What the evaluator keeps up to date move by move.
-    type State: Copy + Send + Sync;
-
-    /// The half-width of the first window round the last iteration's value.
-    const ASPIRATION: Value = 50;
+    /// What each thread keeps up to date move by move.
+    type State: Clone + Send + Sync;
+    /// What it takes to put the state back.
+    type Undo;
 
     /// The least depth at which a node is worth a look in the table.
     const TABLE_DEPTH: u32 = 1;
 
-    /// Whether the search is worth compiling for each CPU tier.
-    const HAS_TIERS: bool = true;
+    /// Whether it belongs to a classic agent, whose search has no forward pruning and no copy for each CPU tier.
+    const IS_TEXTBOOK: bool = false;
 
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 
-    /// The state of `after`, which is one move on from `before`.
-    #[inline(always)]
-    fn advance(
+    /// The position after the legal `mv`. It takes `state` along, until [`Evaluator::unmake`].
+    fn make(
         &self,
         game: &G,
-        _state: &Self::State,
-        _before: &G::Position,
-        after: &G::Position,
-    ) -> Self::State {
-        self.state(game, after)
+        position: &G::Position,
+        state: &mut Self::State,
+        mv: Move,
+    ) -> (G::Position, Self::Undo);
+
+    /// Takes back the last move that was made.
+    fn unmake(&self, state: &mut Self::State, undo: Self::Undo);
+
+    /// A well-mixed hash of the position.
+    #[inline(always)]
+    fn key(&self, game: &G, position: &G::Position, _state: &Self::State) -> u64 {
+        game.key(position)
     }
 
-    /// An estimate, or a win or loss if that is certain.
+    /// The static evaluation: an estimate, or a win or loss if that is certain.
     fn evaluate(&self, game: &G, position: &G::Position, state: &Self::State) -> Value;
+
+    /// The value of a leaf, after whatever search of forcing moves it takes to tell if it reaches `beta`.
+    #[inline(always)]
+    fn quiesce(
+        &self,
+        game: &G,
+        position: &G::Position,
+        state: &mut Self::State,
+        _beta: Value,
+    ) -> Value {
+        self.evaluate(game, position, state)
+    }
 
     /// The value of a finished game.
     #[inline(always)]
@@ -62,20 +82,20 @@ pub trait Evaluator<G: Game>: Sync {
     }
 
     /// Ranks the moves for a search of `depth` more plies. Unless it settles the position, it queues one at least.
-    #[inline(always)]
     fn rank_moves(
         &self,
         game: &G,
         position: &G::Position,
-        _state: &Self::State,
-        _depth: u32,
+        state: &mut Self::State,
+        depth: u32,
         history: &History,
         queue: &mut MoveQueue,
-    ) -> Candidates {
-        for mv in game.moves(position) {
-            queue.push(mv, history.rank(game.side(position), mv));
-        }
-        Candidates::Complete
+    ) -> Candidates;
+
+    /// What the history knows `mv` by.
+    #[inline(always)]
+    fn history_slot(&self, _game: &G, _position: &G::Position, mv: Move) -> Move {
+        mv
     }
 
     /// The moves that each stop a win which the opponent threatens at once. A lost side still plays one.
@@ -91,6 +111,18 @@ pub trait Evaluator<G: Game>: Sync {
     /// Whether the mover's hand is forced, so that the search should look a ply further.
     #[inline(always)]
     fn is_forced(&self, _game: &G, _position: &G::Position, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Whether `mv` is one of so few answers to a threat that it costs no depth.
+    #[inline(always)]
+    fn is_extended(
+        &self,
+        _game: &G,
+        _position: &G::Position,
+        _state: &Self::State,
+        _mv: Move,
+    ) -> bool {
         false
     }
 

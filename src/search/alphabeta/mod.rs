@@ -3,5 +3,8 @@
 pub mod deepening;
 pub mod evaluator;
 pub mod node;
+pub mod parameters;
+mod root;
+pub mod style;
 pub mod transposition;
 pub mod value;

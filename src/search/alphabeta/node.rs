@@ -1,22 +1,19 @@
 //! Principal variation search below the root.
 
-use super::deepening::{Driver, Style};
-use super::evaluator::{Candidates, Evaluator};
+use super::evaluator::{Candidates, Evaluator, ProbCut};
+use super::style::{Driver, Style};
 use super::transposition::{Entry, TranspositionTable};
 use super::value::{self, INFINITY, Value};
 use crate::rules::{Game, Move};
 use crate::search::budget::Abdada;
-use crate::search::ordering::{History, MoveQueue};
+use crate::search::ordering::{History, MoveQueue, MoveSet};
 use crate::search::{Bound, Stopped, Worker};
 
 /// The least depth at which threads share out a node's moves.
 const TEAM_DEPTH: u32 = 5;
 
-/// A position with its evaluator's state.
-pub(super) struct Node<G: Game, E: Evaluator<G>> {
-    pub position: G::Position,
-    pub state: E::State,
-}
+/// How much deeper a node whose selected moves all lose pretends to be, when it asks for more.
+const WIDENING_PLIES: u32 = 6;
 
 /// The values that matter to a search: those strictly between `alpha` and `beta`.
 #[derive(Clone, Copy, Debug)]
@@ -53,57 +50,92 @@ impl Window {
     }
 }
 
+/// Where a node has got to with its moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The table's move, which often makes ranking the others needless.
+    Hint,
+    Ranked(Candidates),
+    /// The moves that were left out, since the others all lose.
+    Widened(Candidates),
+}
+
+/// A node's value, and the move that beat `alpha` if one did.
+type Found = (Value, Option<Move>);
+
 /// One thread's search.
-pub(super) struct Searcher<'a, 'w, G, E> {
+pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
     pub game: &'a G,
     pub evaluator: &'a E,
     pub table: &'a TranspositionTable,
     pub style: Style,
+    /// That of the node in hand.
+    pub state: &'a mut E::State,
     pub history: &'a mut History,
     pub worker: &'a mut Worker<'w>,
     /// The least [`Game::remaining`] of any node reached.
     pub least_remaining: u32,
 }
 
-impl<'w, G, E> Abdada<'w> for Searcher<'_, 'w, G, E> {
+impl<'w, G: Game, E: Evaluator<G>> Abdada<'w> for Searcher<'_, 'w, G, E> {
     fn worker(&mut self) -> &mut Worker<'w> {
         self.worker
     }
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
+    /// Runs `work` on the position after `mv`.
     #[inline(always)]
-    pub fn child(&self, node: &Node<G, E>, mv: Move) -> Node<G, E> {
-        let position = self.game.play(&node.position, mv);
-        Node {
-            state: self.evaluator.advance(self.game, &node.state, &node.position, &position),
-            position,
-        }
+    pub fn after<R>(
+        &mut self,
+        position: &G::Position,
+        mv: Move,
+        work: impl FnOnce(&mut Self, &G::Position) -> R,
+    ) -> R {
+        let (child, undo) = self.evaluator.make(self.game, position, self.state, mv);
+        let result = work(self, &child);
+        self.evaluator.unmake(self.state, undo);
+        result
     }
 
     #[inline(always)]
-    fn key(&self, node: &Node<G, E>) -> u64 {
-        self.game.key(&node.position) ^ self.style.key_salt
+    fn key(&self, position: &G::Position) -> u64 {
+        self.evaluator.key(self.game, position, self.state) ^ self.style.key_salt
+    }
+
+    #[inline(always)]
+    fn is_forced(&self, position: &G::Position) -> bool {
+        self.evaluator.is_forced(self.game, position, self.state)
     }
 
     /// Whether to put `child` off because another thread is searching it.
     #[inline(always)]
-    pub fn is_busy(&self, child: &Node<G, E>, depth: u32) -> bool {
+    pub fn is_busy(&self, child: &G::Position, depth: u32) -> bool {
         depth >= TEAM_DEPTH && self.worker.has_team() && self.worker.is_busy(self.key(child))
+    }
+
+    /// The late move reduction of a move with `depth` below it that comes after `tried` others.
+    #[inline(always)]
+    pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, window: Window) -> u32 {
+        if E::IS_TEXTBOOK {
+            self.style.textbook_reduction(depth, tried)
+        } else {
+            self.style.parameters.reduction(depth, tried, rank_gap, !window.is_null())
+        }
     }
 
     /// The value for the parent of the move to `child`, searched `depth` plies further.
     ///
-    /// Every move but the first gets a null-window search, `reduction` plies less deep (late move reduction), and a re-search if it fails high.
+    /// Every move but the first gets a null-window search, `reduction` plies less deep, and a re-search if it fails high.
     #[inline(never)]
     pub fn try_move(
         &mut self,
-        child: &Node<G, E>,
+        child: &G::Position,
         depth: u32,
         window: Window,
         reduction: Option<u32>,
     ) -> Result<Value, Stopped> {
-        if self.style.driver == Driver::Plain {
+        if E::IS_TEXTBOOK && self.style.driver == Driver::Plain {
             return self.reply(child, depth, Window::FULL);
         }
         if let Some(reduction) = reduction {
@@ -120,7 +152,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 
     #[inline(always)]
-    fn reply(&mut self, child: &Node<G, E>, depth: u32, window: Window) -> Result<Value, Stopped> {
+    fn reply(&mut self, child: &G::Position, depth: u32, window: Window) -> Result<Value, Stopped> {
         let window = window.for_opponent();
         let value = if depth >= TEAM_DEPTH && self.worker.has_team() {
             self.shared(self.key(child), |searcher| searcher.search(child, depth, window))
@@ -131,33 +163,64 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 
     /// The node's value if it lies inside `window`; otherwise a bound on the side where it fell out.
-    fn search(&mut self, node: &Node<G, E>, depth: u32, window: Window) -> Result<Value, Stopped> {
+    #[inline(never)]
+    fn search(
+        &mut self,
+        position: &G::Position,
+        depth: u32,
+        window: Window,
+    ) -> Result<Value, Stopped> {
         let game = self.game;
-        let work = {
-            #[inline(always)]
-            || match self.leaf_value(node, depth)? {
-                Some(value) => Ok(value),
-                None => self.expand(node, depth, window),
-            }
-        };
-        if E::HAS_TIERS { game.accelerated(work) } else { game.compiled_once(work) }
+        if E::IS_TEXTBOOK {
+            game.compiled_once(
+                #[inline(always)]
+                || self.visit(position, depth, window),
+            )
+        } else {
+            game.accelerated(
+                #[inline(always)]
+                || self.visit(position, depth, window),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        position: &G::Position,
+        depth: u32,
+        window: Window,
+    ) -> Result<Value, Stopped> {
+        match self.leaf_value(position, depth, window.beta)? {
+            Some(value) => Ok(value),
+            None => self.expand(position, depth, window),
+        }
     }
 
     /// Counts the node, and gives its value if the search ends there.
     #[inline(always)]
-    fn leaf_value(&mut self, node: &Node<G, E>, depth: u32) -> Result<Option<Value>, Stopped> {
-        let Node { position, state } = node;
+    fn leaf_value(
+        &mut self,
+        position: &G::Position,
+        depth: u32,
+        beta: Value,
+    ) -> Result<Option<Value>, Stopped> {
         self.worker.tick()?;
         Ok(match self.game.outcome(position) {
             Some(outcome) => Some(self.evaluator.final_value(self.game, position, outcome)),
-            None if depth > 0 || self.evaluator.is_forced(self.game, position, state) => None,
-            None => Some(self.evaluator.evaluate(self.game, position, state)),
+            None if depth > 0 || self.is_forced(position) => None,
+            None => Some(self.evaluator.quiesce(self.game, position, self.state, beta)),
         })
     }
 
     #[inline(always)]
-    fn expand(&mut self, node: &Node<G, E>, depth: u32, window: Window) -> Result<Value, Stopped> {
-        let remaining = self.game.remaining(&node.position);
+    fn expand(
+        &mut self,
+        position: &G::Position,
+        depth: u32,
+        window: Window,
+    ) -> Result<Value, Stopped> {
+        let remaining = self.game.remaining(position);
         self.least_remaining = self.least_remaining.min(remaining.saturating_sub(1));
 
         // Mate distance pruning.
@@ -166,40 +229,41 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             return Ok(quickest_win);
         }
 
+        // The static evaluation that pruning needs is worked out while the table's entry comes from memory.
+        let key = (depth >= E::TABLE_DEPTH).then(|| self.key(position));
+        key.inspect(|&key| self.table.prefetch(key));
+        let may_prune = !E::IS_TEXTBOOK && window.is_null() && !value::is_decisive(window.alpha);
+        let may_be_futile = may_prune
+            && depth as i32 <= self.style.parameters.futility_depth
+            && !self.is_forced(position);
+        let probcut = self.evaluator.probcut(self.game, position, depth).filter(|_| may_prune);
+        let estimate = if may_be_futile || probcut.is_some() {
+            self.evaluator.evaluate(self.game, position, self.state)
+        } else {
+            0
+        };
+
         // Transposition table cut-off.
-        let key = (depth >= E::TABLE_DEPTH).then(|| self.key(node));
         let known = key.and_then(|key| self.table.probe(key));
         if let Some(entry) = known.filter(|entry| self.settles(entry, depth, window)) {
             return Ok(entry.value);
         }
+        let mut hint = known.and_then(|entry| entry.best);
 
-        // ProbCut.
-        if window.is_null()
-            && let Some(value) = self.probcut(node, depth, window)?
-        {
+        // Reverse futility pruning and razoring.
+        if may_be_futile && let Some(value) = self.futility(position, estimate, depth, window) {
             return Ok(value);
         }
 
-        // Move ordering.
-        let mut queue = MoveQueue::new();
-        let candidates = self.evaluator.rank_moves(
-            self.game,
-            &node.position,
-            &node.state,
-            depth,
-            self.history,
-            &mut queue,
-        );
-        if let Candidates::Settled(value) = candidates {
-            return Ok(value);
+        // ProbCut. Its shallow search may leave a move in the table.
+        if let Some(probcut) = probcut {
+            if let Some(value) = self.probcut(position, estimate, probcut, window)? {
+                return Ok(value);
+            }
+            hint = hint.or_else(|| self.table.probe(key?)?.best);
         }
-        if let Some(mv) = known.and_then(|entry| entry.best) {
-            queue.promote(mv);
-        }
-        let (mut value, mut best) = self.search_moves(node, depth, window, &mut queue)?;
-        if candidates == Candidates::Likely && value::is_loss(value) && value < window.beta {
-            (value, best) = self.search_every_move(node, depth, window)?;
-        }
+
+        let (value, best) = self.search_moves(position, depth, window, hint)?;
         if let Some(key) = key {
             self.table.store(key, Entry { value, bound: window.bound(value), depth, best });
         }
@@ -208,94 +272,180 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
     #[inline(always)]
     fn settles(&self, entry: &Entry, depth: u32, window: Window) -> bool {
-        let deep_enough =
-            if self.style.exact_depth { entry.depth == depth } else { entry.depth >= depth };
         let decides = entry.bound == Bound::Exact || entry.bound == window.bound(entry.value);
-        deep_enough && decides && (window.is_null() || self.style.driver == Driver::Plain)
+        if E::IS_TEXTBOOK {
+            let is_deep_enough =
+                if self.style.exact_depth { entry.depth == depth } else { entry.depth >= depth };
+            return is_deep_enough
+                && decides
+                && (window.is_null() || self.style.driver == Driver::Plain);
+        }
+        // No depth can bring a forced result back among the estimates.
+        let is_forced_result = !value::is_estimate(entry.value) && value::is_estimate(window.alpha);
+        (entry.depth >= depth || is_forced_result) && decides && window.is_null()
+    }
+
+    /// Skips the node if its static `estimate` lies far outside the null `window`.
+    #[inline(always)]
+    fn futility(
+        &mut self,
+        position: &G::Position,
+        estimate: Value,
+        depth: u32,
+        window: Window,
+    ) -> Option<Value> {
+        let (parameters, plies) = (&self.style.parameters, depth as i32);
+        if !value::is_estimate(estimate) {
+            return Some(estimate);
+        }
+        let surplus = Value::from(parameters.futility_base + parameters.futility_slope * plies);
+        if estimate - surplus.max(0) >= window.beta {
+            return Some(estimate.midpoint(window.beta));
+        }
+        let shortfall = Value::from(parameters.razor_base + parameters.razor_slope * plies);
+        (estimate + shortfall.max(0) <= window.alpha).then(
+            #[inline(always)]
+            || self.evaluator.quiesce(self.game, position, self.state, window.beta),
+        )
     }
 
     /// Skips the node if a shallow search lands far outside the null `window`.
     #[inline(always)]
     fn probcut(
         &mut self,
-        node: &Node<G, E>,
-        depth: u32,
+        position: &G::Position,
+        estimate: Value,
+        probcut: ProbCut,
         window: Window,
     ) -> Result<Option<Value>, Stopped> {
-        let Some(probcut) = self.evaluator.probcut(self.game, &node.position, depth) else {
-            return Ok(None);
-        };
-        let estimate = self.evaluator.evaluate(self.game, &node.position, &node.state);
+        let margin =
+            probcut.deviation * Value::from(self.style.parameters.probcut_confidence) / 100;
         let (threshold, bound, value) = if estimate > window.alpha {
-            (Window::above(window.alpha + probcut.margin), Bound::Lower, window.beta)
+            (Window::above(window.alpha + margin), Bound::Lower, window.beta)
         } else {
-            (Window::above(window.alpha - probcut.margin), Bound::Upper, window.alpha)
+            (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
         let shallow = if probcut.depth == 0 {
             estimate
         } else {
-            self.search(node, probcut.depth, threshold)?
+            self.search(position, probcut.depth, threshold)?
         };
-        Ok((threshold.bound(shallow) == bound && value::is_estimate(value)).then_some(value))
+        Ok((threshold.bound(shallow) == bound).then_some(value))
     }
 
-    #[cold]
-    fn search_every_move(
-        &mut self,
-        node: &Node<G, E>,
-        depth: u32,
-        window: Window,
-    ) -> Result<Found, Stopped> {
-        let mut queue = MoveQueue::new();
-        for mv in self.game.moves(&node.position) {
-            queue.push(mv, self.history.rank(self.game.side(&node.position), mv));
-        }
-        self.search_moves(node, depth, window, &mut queue)
-    }
-
-    /// The value of the best of the queued moves, and that move if it beat the window's `alpha`.
+    /// The move loop.
     #[inline(always)]
     fn search_moves(
         &mut self,
-        node: &Node<G, E>,
+        position: &G::Position,
         depth: u32,
         mut window: Window,
-        queue: &mut MoveQueue,
+        hint: Option<Move>,
     ) -> Result<Found, Stopped> {
-        let side = self.game.side(&node.position);
-        let forced = self.evaluator.is_forced(self.game, &node.position, &node.state);
-        let (mut best_value, mut best, mut tried) = (-INFINITY, None, 0);
-        while let Some(picked) = queue.pop() {
+        let Self { game, evaluator, .. } = *self;
+        let (side, is_forced) = (game.side(position), self.is_forced(position));
+        let (mut queue, mut stage) = (MoveQueue::new(), Stage::Hint);
+        if let Some(mv) = hint.filter(|&mv| !E::IS_TEXTBOOK && game.is_legal(position, mv)) {
+            queue.push(mv, 0);
+        }
+        let (mut best_value, mut best) = (-INFINITY, None);
+        let (mut tried, mut done, mut top_rank) = (0, MoveSet::new(), 0);
+        loop {
+            let is_lost = best_value < 0 && value::is_decisive(best_value);
+            let Some(picked) = queue.pop() else {
+                // Move ordering, by stages.
+                let ranking_depth = match stage {
+                    Stage::Hint => depth,
+                    _ if E::IS_TEXTBOOK => break,
+                    Stage::Ranked(Candidates::Selected) if is_lost => depth + WIDENING_PLIES,
+                    Stage::Ranked(Candidates::Likely) if is_lost => {
+                        self.queue_every_move(position, &mut queue);
+                        stage = Stage::Widened(Candidates::Complete);
+                        continue;
+                    }
+                    Stage::Widened(Candidates::Selected) => {
+                        return Ok((value::unproven(best_value), best));
+                    }
+                    Stage::Ranked(_) | Stage::Widened(_) => break,
+                };
+                let Self { state, history, .. } = self;
+                stage = match evaluator.rank_moves(
+                    game,
+                    position,
+                    state,
+                    ranking_depth,
+                    history,
+                    &mut queue,
+                ) {
+                    Candidates::Settled(value) => return Ok((value, None)),
+                    candidates if stage == Stage::Hint => Stage::Ranked(candidates),
+                    candidates => Stage::Widened(candidates),
+                };
+                hint.filter(|_| E::IS_TEXTBOOK).inspect(|&mv| queue.promote(mv));
+                continue;
+            };
             let mv = picked.mv();
-            let child = self.child(node, mv);
-            let child_depth = if forced || self.game.is_pass(mv) { depth } else { depth - 1 };
-            if tried > 0 && picked.is_fresh() && self.is_busy(&child, child_depth) {
-                queue.defer(picked);
+            top_rank = top_rank.max(picked.rank());
+            if !E::IS_TEXTBOOK && done.has(mv) {
                 continue;
             }
-            let value = if child_depth == 0
-                && !self.evaluator.is_forced(self.game, &child.position, &child.state)
-            {
-                -self.leaf_value(&child, 0)?.unwrap_or_default()
-            } else {
-                if child_depth >= E::TABLE_DEPTH {
-                    self.table.prefetch(self.key(&child));
-                }
-                let reduction = (tried > 0).then(|| self.style.reduction(child_depth, tried));
-                self.try_move(&child, child_depth, window, reduction)?
+
+            // Forced moves and passes cost no depth.
+            let is_free = is_forced
+                || game.is_pass(mv)
+                || evaluator.is_extended(game, position, self.state, mv);
+            let child_depth = depth - u32::from(!is_free);
+            let rank_gap = (top_rank - picked.rank()) as i32;
+            let value = self.after(
+                position,
+                mv,
+                #[inline(always)]
+                |searcher, child| {
+                    if tried > 0 && picked.is_fresh() && searcher.is_busy(child, child_depth) {
+                        Ok(None)
+                    } else if child_depth == 0 && !searcher.is_forced(child) {
+                        Ok(searcher.leaf_value(child, 0, -window.alpha)?.map(|value| -value))
+                    } else {
+                        // Late move reductions.
+                        let reduction = (tried > 0)
+                            .then(|| searcher.reduction(child_depth, tried, rank_gap, window));
+                        searcher.try_move(child, child_depth, window, reduction).map(Some)
+                    }
+                },
+            )?;
+            let Some(value) = value else {
+                queue.defer(picked);
+                continue;
             };
+            done.insert(mv);
             tried += 1;
             best_value = best_value.max(value);
             if value > window.alpha {
                 (window.alpha, best) = (value, Some(mv));
             }
-            self.history.record(side, mv, depth, best == Some(mv));
+            let slot = evaluator.history_slot(game, position, mv);
+            self.history.record(side, slot, depth, best == Some(mv));
             if value >= window.beta {
+                break;
+            }
+
+            // Late move pruning. A loss is only believed of a node that has tried all its moves.
+            let must_go_on =
+                || value::is_decisive(best_value) || self.worker.has_team() && queue.has_deferred();
+            if !E::IS_TEXTBOOK
+                && self.style.parameters.has_tried_enough(depth, tried)
+                && !must_go_on()
+            {
                 break;
             }
         }
         Ok((best_value, best))
     }
-}
 
-type Found = (Value, Option<Move>);
+    #[cold]
+    fn queue_every_move(&self, position: &G::Position, queue: &mut MoveQueue) {
+        for mv in self.game.moves(position) {
+            queue.push(mv, self.history.rank(self.game.side(position), mv));
+        }
+    }
+}

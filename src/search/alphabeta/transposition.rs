@@ -4,10 +4,11 @@ use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::value::Value;
+use super::value::{self, Value};
 use crate::platform::memory::{SharedWords, prefetch};
 use crate::rules::Move;
 use crate::search::Bound;
+use crate::search::proof::table::FOREIGN;
 
 /// What a search of `depth` plies found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub struct Entry {
 }
 
 /// Two words: the value, and the rest. The rest's check field has the value folded into it,
-/// so that an entry torn by two writers fails its check.
+/// so that an entry torn by two writers fails its check. Both are marked [`FOREIGN`].
 type Slot = [AtomicU64; 2];
 type Bucket = [Slot; 4];
 
@@ -30,6 +31,9 @@ const BOUND_SHIFT: u32 = 18;
 const AGE_SHIFT: u32 = 20;
 const AGE_MASK: u64 = 0xf;
 const EPOCH_SHIFT: u32 = 24;
+
+/// A bound does not replace what this search found of the position at so many plies more.
+const DEEPER_PLIES: u32 = 3;
 
 /// Estimates by position, in a cache line a bucket.
 pub struct TranspositionTable {
@@ -42,12 +46,24 @@ pub struct TranspositionTable {
 
 impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { words: SharedWords::new(bytes.max(size_of::<Bucket>()))?, epoch: 1, age: 0 })
+        Ok(Self::within(SharedWords::new(bytes.max(size_of::<Bucket>()))?))
+    }
+
+    pub fn within(words: SharedWords) -> Self {
+        Self { words, epoch: 1, age: 0 }
+    }
+
+    /// Goes on in other memory of the same mapping. Most entries are then no longer found.
+    pub fn move_to(&mut self, words: SharedWords) {
+        self.words = words;
     }
 
     /// Empties the table and has its memory ready.
     pub fn forget(&mut self) {
-        self.words.next_epoch(&mut self.epoch);
+        self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
+            self.words.clear_mapping();
+            1
+        });
         self.words.touch();
         self.age = 0;
     }
@@ -65,7 +81,9 @@ impl TranspositionTable {
     /// The check and epoch fields of an entry.
     #[inline(always)]
     fn tag(&self, key: u64, value: u64) -> u64 {
-        u64::from((key ^ value ^ value >> 32) as u32) << 8 | u64::from(self.epoch)
+        FOREIGN >> EPOCH_SHIFT
+            | u64::from((key ^ value ^ value >> 32) as u32) << 8
+            | u64::from(self.epoch)
     }
 
     #[inline(always)]
@@ -79,7 +97,7 @@ impl TranspositionTable {
             let (value, rest) = (value.load(Relaxed), rest.load(Relaxed));
             if rest >> EPOCH_SHIFT == self.tag(key, value) {
                 return Some(Entry {
-                    value: value as Value,
+                    value: (value << 1) as Value >> 1,
                     bound: [Bound::Exact, Bound::Lower, Bound::Upper, Bound::Upper]
                         [(rest >> BOUND_SHIFT & 3) as usize],
                     depth: (rest >> DEPTH_SHIFT & DEPTH_MASK) as u32,
@@ -90,7 +108,7 @@ impl TranspositionTable {
         None
     }
 
-    /// Replaces the position's own entry, or else the shallowest and oldest in its bucket.
+    /// Replaces the position's own entry unless that is much deeper, or else the shallowest and oldest in its bucket.
     #[inline(always)]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let bucket = self.bucket(key);
@@ -98,6 +116,16 @@ impl TranspositionTable {
         for slot in bucket {
             let (value, rest) = (slot[0].load(Relaxed), slot[1].load(Relaxed));
             if rest >> EPOCH_SHIFT == self.tag(key, value) {
+                let is_deeper =
+                    rest >> DEPTH_SHIFT & DEPTH_MASK >= u64::from(entry.depth + DEEPER_PLIES);
+                let is_current = rest >> AGE_SHIFT & AGE_MASK == self.age;
+                if is_deeper
+                    && is_current
+                    && entry.bound != Bound::Exact
+                    && value::is_estimate(entry.value)
+                {
+                    return;
+                }
                 entry.best = entry.best.or(Move::unpack(rest));
                 victim = slot;
                 break;
@@ -109,12 +137,13 @@ impl TranspositionTable {
                 (victim, least_worth) = (slot, worth);
             }
         }
-        let rest = self.tag(key, entry.value as u64) << EPOCH_SHIFT
+        let value = FOREIGN | entry.value as u64;
+        let rest = self.tag(key, value) << EPOCH_SHIFT
             | self.age << AGE_SHIFT
             | (entry.bound as u64) << BOUND_SHIFT
             | u64::from(entry.depth).min(DEPTH_MASK) << DEPTH_SHIFT
             | Move::pack(entry.best);
-        victim[0].store(entry.value as u64, Relaxed);
+        victim[0].store(value, Relaxed);
         victim[1].store(rest, Relaxed);
     }
 }
@@ -122,7 +151,6 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::alphabeta::value;
 
     #[test]
     fn an_entry_is_kept_whole_and_never_returns_once_forgotten() {
@@ -140,5 +168,17 @@ mod tests {
             table.forget();
             assert_eq!(table.probe(42), None);
         }
+    }
+
+    #[test]
+    fn a_shallow_bound_replaces_a_deep_entry_only_in_a_later_search() {
+        let mut table = TranspositionTable::new(1024).unwrap();
+        let deep = Entry { value: 7, bound: Bound::Lower, depth: 9, best: Some(Move::new(3)) };
+        let shallow = Entry { value: -2, bound: Bound::Upper, depth: 2, best: None };
+        [deep, shallow].into_iter().for_each(|entry| table.store(42, entry));
+        assert_eq!(table.probe(42), Some(deep));
+        table.begin_search();
+        table.store(42, shallow);
+        assert_eq!(table.probe(42), Some(Entry { best: deep.best, ..shallow }));
     }
 }

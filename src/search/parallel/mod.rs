@@ -1,4 +1,5 @@
 //! What the threads of one search share.
 
 pub mod abdada;
+pub mod pool;
 pub mod stack;

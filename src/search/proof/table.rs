@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use crate::platform::memory::{SharedWords, prefetch};
 use crate::rules::Move;
@@ -87,6 +87,8 @@ const EPOCH_SHIFT: u32 = 38;
 /// The version is odd while a writer has the entry, so that no reader takes a torn one.
 const VERSION_SHIFT: u32 = 54;
 const BUSY: u64 = 1 << VERSION_SHIFT;
+/// Marks a word that another table has left in this memory. No header has it, so such an entry counts as empty.
+pub const FOREIGN: u64 = 1 << 63;
 const MAX_COST: u64 = 63;
 const LINE_WORDS: usize = 8;
 const CACHED_BYTES: usize = 1 << 20;
@@ -96,33 +98,51 @@ pub struct ProofTable {
     words: SharedWords,
     /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
     epoch: u16,
+    lifetime: u32,
     cached_shift: u32,
+}
+
+fn new_lifetime() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    NEXT.fetch_add(1, Relaxed)
 }
 
 impl ProofTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let cached_shift = (bytes / CACHED_BYTES).max(1).ilog2();
-        Ok(Self { words: SharedWords::new(bytes.max(1024))?, epoch: 1, cached_shift })
+        Ok(Self::within(SharedWords::new(bytes.max(1024))?))
+    }
+
+    pub fn within(words: SharedWords) -> Self {
+        let cached_shift = (size_of_val(&*words) / CACHED_BYTES).max(1).ilog2();
+        Self { words, epoch: 1, lifetime: new_lifetime(), cached_shift }
+    }
+
+    /// Starts afresh in other memory of the same mapping, in which any other table has marked its words [`FOREIGN`].
+    pub fn move_to(&mut self, words: SharedWords) {
+        *self = Self { epoch: self.epoch, ..Self::within(words) };
+        self.forget();
     }
 
     /// Turns a hash into one that places its key in a part of the table so small that it stays in the CPU's cache.
     ///
-    /// That suits nodes which cost less to search again than to fetch from main memory.
+    /// That suits nodes which cost less to search again than to fetch from main memory, or from another
+    /// core. So each thread has its own part, as far as the table goes.
     #[inline(always)]
-    pub fn cached(&self, hash: u64) -> u64 {
-        hash >> self.cached_shift
+    pub fn cached(&self, hash: u64, thread: usize) -> u64 {
+        (hash >> self.cached_shift) | (thread as u64).unbounded_shl(64 - self.cached_shift)
+    }
+
+    /// Tells this table from others, and from itself before it forgot. A thread may keep facts of its own under it.
+    pub fn lifetime(&self) -> u32 {
+        self.lifetime
     }
 
     pub fn forget(&mut self) {
+        self.lifetime = new_lifetime();
         self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
-            self.words.iter().for_each(|word| word.store(0, Relaxed));
+            self.words.clear_mapping();
             1
         });
-    }
-
-    /// Takes the memory from the system now rather than in mid-search.
-    pub fn warm_up(&mut self) {
-        self.words.touch();
     }
 
     /// One cache line, or as many as hold two entries.
@@ -140,7 +160,7 @@ impl ProofTable {
 
     #[inline(always)]
     fn is_live(&self, header: u64) -> bool {
-        header >> EPOCH_SHIFT & 0x1_ffff == u64::from(self.epoch)
+        header & (FOREIGN | BUSY | 0xffff << EPOCH_SHIFT) == u64::from(self.epoch) << EPOCH_SHIFT
     }
 
     #[inline(always)]
@@ -176,8 +196,9 @@ impl ProofTable {
             }
         }
         // A store that loses the race for its entry is dropped.
-        if old_header & BUSY != 0
-            || victim[0].compare_exchange(old_header, old_header | BUSY, Acquire, Relaxed).is_err()
+        let held = old_header & !FOREIGN | BUSY;
+        if old_header & (FOREIGN | BUSY) == BUSY
+            || victim[0].compare_exchange(old_header, held, Acquire, Relaxed).is_err()
         {
             return;
         }
@@ -185,7 +206,7 @@ impl ProofTable {
         for (word, &part) in victim[1..].iter().zip(key.words) {
             word.store(part, Relaxed);
         }
-        let version = ((old_header >> VERSION_SHIFT) + 2) << VERSION_SHIFT;
+        let version = ((held >> VERSION_SHIFT) + 1) << VERSION_SHIFT & !FOREIGN;
         victim[0].store(
             version | u64::from(self.epoch) << EPOCH_SHIFT | cost << COST_SHIFT | pack(fact),
             Release,

@@ -317,7 +317,7 @@ fn values_are_drawn_on_their_cells_and_follow_the_position() {
 
     let mut desk = Desk::for_two("quarto", ":0 a1:1 b1:2 c1:f");
     desk.write("va4\n");
-    desk.see("3 -M2");
+    desk.see("4 -M2 5 -M2");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, value_parser};
 
 use super::classic::{ModelArgs, progress};
+use crate::api::duel::Results;
 use crate::cli::engine::failure::Failure;
 use crate::games::isolation::tuning::Tuning;
 use crate::learn::spsa::CONTESTS;
@@ -30,6 +31,7 @@ pub(super) fn run(Options { output, games, nodes }: &Options) -> Result<(), Fail
     let steps = u64::from(*games).div_ceil(2 * CONTESTS);
     let weights = tuning.run(steps, progress(steps, "steps"))?;
     output.save(&weights, format_args!("--games {games} --nodes {nodes}"))?;
-    let results = tuning.against_plain(weights, TRIAL_PAIRS)?;
+    let wins = tuning.against_plain(weights, TRIAL_PAIRS)?;
+    let results = Results { wins, draws: 0, losses: 2 * TRIAL_PAIRS - wins };
     Ok(writeln!(io::stdout(), "against a plain count of cells: {results}")?)
 }

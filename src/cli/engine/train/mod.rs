@@ -4,6 +4,7 @@ mod classic;
 mod connect;
 mod isolation;
 mod lms;
+mod network;
 mod othello;
 mod quarto;
 
@@ -13,6 +14,8 @@ use super::failure::Failure;
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Learner {
+    /// Learn the evaluation of `best` by self-play
+    Network(network::Options),
     /// Learn the weights of tic-tac-toe's `lms` by least mean squares
     Lms(lms::Options),
     /// Learn the table of Quarto's `place=rl` from games against `random`
@@ -28,6 +31,7 @@ pub(super) enum Learner {
 impl Learner {
     pub(super) fn run(&self) -> Result<(), Failure> {
         match self {
+            Self::Network(options) => network::run(options),
             Self::Lms(options) => lms::run(options),
             Self::QuartoRl(options) => quarto::run(options),
             Self::ConnectGa(options) => connect::run(options),

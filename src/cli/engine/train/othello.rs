@@ -36,14 +36,14 @@ pub(super) fn run(Options { out, seed, generations }: &Options) -> Result<(), Fa
         return Err(checkpoint::unusable(out, cause));
     }
     let to_do = weights.generations()..*generations;
-    let bar = checkpoint::progress_bar(to_do.clone().map(|it| Plan::of(it).games).sum());
+    let bar = checkpoint::progress_bar(to_do.clone().map(|it| u64::from(Plan::of(it).games)).sum());
     bar.set_message("games");
     for generation in to_do {
-        let Plan { games, depth, .. } = Plan::of(generation);
-        let error = training::advance(&mut weights, &|| bar.inc(1));
+        let Plan { games, nodes, .. } = Plan::of(generation);
+        let error = training::advance(&mut weights, &|| bar.inc(1))?;
         checkpoint::save(&output, weights.file())?;
         let number = weights.generations();
-        let news = format!("{games} games at depth {depth}, held-out error {error:.3} discs");
+        let news = format!("{games} games at {nodes} nodes, held-out error {error:.3} discs");
         bar.suspend(|| writeln!(io::stdout(), "generation {number}: {news}"))?;
     }
     bar.finish_and_clear();

@@ -88,7 +88,14 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         }
         let hash = bits.mixed_into(1);
         let is_large = node.empty_cells >= LARGE_CELLS;
-        Code { bits, hash: if is_large { hash } else { self.context.table.cached(hash) } }
+        Code {
+            bits,
+            hash: if is_large {
+                hash
+            } else {
+                self.context.table.cached(hash, self.context.worker.number())
+            },
+        }
     }
 
     fn prove(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {

@@ -76,12 +76,13 @@ impl<K: Kernel> LastCells<K> {
     fn choose(
         &mut self,
         mut discs: Discs,
+        mut placements: u64,
         odd: u64,
         mut alpha: i32,
         rest: impl Fn(&mut Self, Discs, u64, i32) -> i32,
     ) -> i32 {
         self.nodes += 1;
-        let (mut placements, mut sign) = (self.game.placements(discs), 1);
+        let mut sign = 1;
         if placements == 0 {
             cold_path();
             placements = self.game.placements(discs.passed());
@@ -104,6 +105,7 @@ impl<K: Kernel> LastCells<K> {
     fn three(&mut self, discs: Discs, odd: u64, alpha: i32) -> i32 {
         self.choose(
             discs,
+            self.game.placements(discs),
             odd,
             alpha,
             #[inline(always)]
@@ -113,32 +115,27 @@ impl<K: Kernel> LastCells<K> {
 
     #[inline(always)]
     fn four(&mut self, discs: Discs, odd: u64, alpha: i32) -> i32 {
-        self.choose(discs, odd, alpha, Self::three)
+        self.choose(discs, self.game.placements(discs), odd, alpha, Self::three)
     }
 
-    /// Five empty cells or more.
-    fn several(&mut self, discs: Discs, empties: u32, odd: u64, alpha: i32) -> i32 {
+    /// The parent has found the `placements` already.
+    pub fn five(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
-            || {
-                if let Some(upper) = stability_bound(discs, empties, alpha) {
-                    return upper;
+            || match stability_bound(discs, 5, alpha) {
+                Some(upper) => upper,
+                None => {
+                    self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::four)
                 }
-                if empties == 5 {
-                    return self.choose(discs, odd, alpha, Self::four);
-                }
-                self.choose(discs, odd, alpha, |last, child, odd, alpha| {
-                    last.several(child, empties - 1, odd, alpha)
-                })
             },
         )
     }
 
-    /// Any number of empty cells.
+    /// Up to five empty cells.
     #[inline(always)]
     pub fn any(&mut self, discs: Discs, empties: u32, alpha: i32) -> i32 {
-        if empties >= 5 {
-            self.several(discs, empties, odd_quadrants(discs.empty()), alpha)
+        if empties == 5 {
+            self.five(discs, self.game.placements(discs), alpha)
         } else {
             self.at_root(discs, alpha)
         }
@@ -147,7 +144,9 @@ impl<K: Kernel> LastCells<K> {
     /// Up to four empty cells, which only a root has.
     #[cold]
     fn at_root(&mut self, discs: Discs, alpha: i32) -> i32 {
-        self.choose(discs, 0, alpha, |last, child, _, alpha| last.at_root(child, alpha))
+        self.choose(discs, self.game.placements(discs), 0, alpha, |last, child, _, alpha| {
+            last.at_root(child, alpha)
+        })
     }
 }
 

@@ -1,18 +1,20 @@
 //! The endgame solver. Its values are half the final margin, which is always even.
 
+mod cache;
 mod last;
 mod last_cell;
 mod ordering;
 mod search;
+mod shallow;
 
-pub use last::LastCells;
 use search::Search;
 
 use super::kernel::Kernel;
 use super::lookahead::{BEYOND, Lookahead};
+use super::model::Model;
 use super::patterns::Indices;
 use super::rules::{Othello, Position};
-use super::weights::{UNIT, Weights};
+use super::weights::UNIT;
 use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
@@ -21,8 +23,8 @@ use crate::search::proof::solver::{Prospect, Scale, Solver, SolverContext, Surve
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 5;
 
-/// The weights order moves and, in selective solves, cut off unlikely lines. A proof does not depend on them.
-pub struct Endgame(pub Weights);
+/// The model orders moves and, in selective solves, cuts off unlikely lines. A proof does not depend on it.
+pub struct Endgame(pub Model);
 
 impl<K: Kernel> Solver<Othello<K>> for Endgame {
     const SCALE: Scale = Scale::Margin;
@@ -34,7 +36,13 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         position: &Position,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        Search::new(*game, &self.0, context).prove(position.discs, game.remaining(position), alpha)
+        cache::with_cache(context.table, |cache| {
+            Search::new(*game, &self.0, cache, context).prove(
+                position.discs,
+                game.remaining(position),
+                alpha,
+            )
+        })
     }
 
     fn survey(

@@ -5,7 +5,7 @@
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::{BEYOND, Lookahead};
 use crate::games::othello::patterns::Indices;
-use crate::games::othello::rules::{BORDER, CORNERS, Discs, Othello};
+use crate::games::othello::rules::{BORDER, CORNERS, Discs};
 use crate::games::othello::weights::UNIT;
 use crate::rules::bits::Bits;
 
@@ -26,8 +26,7 @@ fn around(cells: u64) -> u64 {
 
 /// How much choice the mover of `child` has, now and later.
 #[inline(always)]
-fn freedom<K: Kernel>(game: &Othello<K>, child: Discs, corner_cost: i32) -> i32 {
-    let replies = game.placements(child);
+fn freedom(child: Discs, replies: u64, corner_cost: i32) -> i32 {
     let frontier = around(child.theirs) & child.empty();
     i32::from(REPLY_COSTS[replies.count().min(15) as usize])
         + corner_cost * (replies & CORNERS).count() as i32
@@ -36,9 +35,9 @@ fn freedom<K: Kernel>(game: &Othello<K>, child: Discs, corner_cost: i32) -> i32 
 
 /// Ranks the move to `cell`, which turns `flips` and leads to `child`, by the board alone.
 #[inline(always)]
-pub fn quick_rank<K: Kernel>(game: &Othello<K>, child: Discs, cell: u32, flips: u64) -> u32 {
+pub fn quick_rank(child: Discs, replies: u64, cell: u32, flips: u64) -> u32 {
     let is_hole = around(1 << cell) & child.empty() == 0;
-    let rank = BASE_RANK - freedom(game, child, 28)
+    let rank = BASE_RANK - freedom(child, replies, 28)
         + 40 * i32::from(is_hole)
         + 15 * (flips & BORDER).count() as i32;
     rank as u32
@@ -60,5 +59,5 @@ pub fn searched_rank<K: Kernel>(
     // What counts is whether the move is good enough, far more than by how much.
     let trust = if depth == 0 { 16 } else { 25 };
     let promise = (6 * lead + 4 * lead.min(0) + trust * lead.clamp(-close, close)) / UNIT;
-    (BASE_RANK + promise - freedom(&lookahead.game, child, 6)) as u32
+    (BASE_RANK + promise - freedom(child, lookahead.game.placements(child), 6)) as u32
 }

@@ -2,13 +2,17 @@
 
 use arrayvec::ArrayVec;
 
+use super::cache::Cache;
 use super::last::{LastCells, NO_MOVE, stability_bound};
-use super::ordering::{quick_rank, searched_rank};
+use super::ordering::searched_rank;
+use super::shallow::Shallow;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::Lookahead;
+use crate::games::othello::model::Model;
 use crate::games::othello::patterns::Indices;
+use crate::games::othello::probcut::endgame_deviation;
 use crate::games::othello::rules::{Discs, MAX_PLACEMENTS, Othello};
-use crate::games::othello::weights::{UNIT, Weights};
+use crate::games::othello::weights::UNIT;
 use crate::rules::Move;
 use crate::rules::bits::Bits;
 use crate::search::budget::Abdada;
@@ -18,12 +22,8 @@ use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
 // How a node is searched, by its number of empty cells. Each rule holds from its number up.
-/// The moves are ranked.
-const RANKED_FROM: u32 = 6;
-/// The node is in the part of the table that stays in the CPU's cache.
-const CACHED_FROM: u32 = 7;
 /// The evaluation helps to rank, and the whole table is used.
-const EVALUATED_FROM: u32 = 11;
+const EVALUATED_FROM: u32 = 12;
 /// The children's entries are probed first, and a selective solve may cut the node off.
 const DEEP_FROM: u32 = 13;
 /// Threads keep out of each other's way.
@@ -37,7 +37,8 @@ pub const CERTAINTY: [u8; 5] = [100, 99, 99, 94, 82];
 /// One thread's search.
 pub struct Search<'a, 'w, K> {
     game: Othello<K>,
-    weights: &'a Weights,
+    model: &'a Model,
+    shallow: Shallow<'a, K>,
     context: SolverContext<'a, 'w>,
 }
 
@@ -53,20 +54,30 @@ fn with_key<R>(discs: Discs, work: impl FnOnce(Key) -> R) -> R {
 }
 
 impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
-    pub fn new(game: Othello<K>, weights: &'a Weights, context: SolverContext<'a, 'w>) -> Self {
-        Self { game, weights, context }
+    pub fn new(
+        game: Othello<K>,
+        model: &'a Model,
+        cache: Cache<'a>,
+        context: SolverContext<'a, 'w>,
+    ) -> Self {
+        Self {
+            game,
+            model,
+            shallow: Shallow { last: LastCells { game, nodes: 0 }, cache, node_limit: 0 },
+            context,
+        }
     }
 
     /// Proves whether the mover's half margin exceeds `alpha`: a lower bound if so, else an upper bound.
     #[inline(always)]
     pub fn prove(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
-        if empties < RANKED_FROM {
-            let mut last = LastCells { game: self.game, nodes: 0 };
-            let value = last.any(discs, empties, alpha);
-            self.context.worker.count(last.nodes);
-            Ok(value)
+        if empties < EVALUATED_FROM {
+            self.shallow.node_limit = self.context.worker.nodes_left();
+            let value = self.shallow.prove(discs, empties, alpha);
+            self.context.worker.count(std::mem::take(&mut self.shallow.last.nodes));
+            value
         } else if empties < DEEP_FROM {
-            self.shallow(discs, empties, alpha)
+            self.middling(discs, empties, alpha)
         } else {
             self.deep(discs, empties, alpha)
         }
@@ -91,14 +102,13 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         })
     }
 
-    /// A node that is too small for selectivity, for threads, or for a trip to main memory.
-    fn shallow(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
+    /// A node that is too small for selectivity or for threads.
+    fn middling(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
             || {
-                let (table, uses_table) = (self.context.table, empties >= CACHED_FROM);
-                let key =
-                    Key { words: &[discs.own, discs.theirs], hash: self.hash(discs, empties) };
+                let table = self.context.table;
+                let key = Key { words: &[discs.own, discs.theirs], hash: discs.hash() };
                 let placements = match self.placements(discs, empties, alpha)? {
                     Ok(placements) => placements,
                     Err(value) => return Ok(value),
@@ -108,7 +118,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     self.prefetch(child, empties - 1);
                     return Ok(-self.prove(child, empties - 1, -alpha - 1)?);
                 }
-                let known = if uses_table { table.probe(key) } else { None };
+                let known = table.probe(key);
                 if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
                     return Ok(value);
                 }
@@ -128,10 +138,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                         )?)
                     },
                 )?;
-                if uses_table {
-                    let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity: 0 };
-                    table.store(key, fact, self.context.worker.nodes() - nodes_before);
-                }
+                let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity: 0 };
+                table.store(key, fact, self.context.worker.nodes() - nodes_before);
                 Ok(value)
             },
         )
@@ -142,43 +150,23 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         discs.played(cell, self.game.flips(discs, cell))
     }
 
-    /// Places a shallow node in the table.
-    #[inline(always)]
-    fn hash(&self, discs: Discs, empties: u32) -> u64 {
-        if empties < EVALUATED_FROM {
-            self.context.table.cached(discs.hash())
-        } else {
-            discs.hash()
-        }
-    }
-
     #[inline(always)]
     fn prefetch(&self, discs: Discs, empties: u32) {
-        if empties >= CACHED_FROM {
-            self.context.table.prefetch(Key { words: &[0; 2], hash: self.hash(discs, empties) });
+        if empties >= EVALUATED_FROM {
+            with_key(discs, |key| self.context.table.prefetch(key));
         }
     }
 
-    /// The moves of a shallow node.
+    /// The moves of a middling node.
     #[inline(always)]
     fn ranked(&self, discs: Discs, placements: u64, empties: u32, alpha: i32) -> MoveQueue<16> {
-        let mut queue = MoveQueue::new();
-        if empties < EVALUATED_FROM {
-            for cell in placements.cells() {
-                let flips = self.game.flips(discs, cell);
-                let child = discs.played(cell, flips);
-                self.prefetch(child, empties - 1);
-                queue.push(Move::new(cell), quick_rank(&self.game, child, cell, flips));
-            }
-        } else {
-            let indices = Indices::of(discs);
-            let lookahead = &mut Lookahead::unlimited(self.game, self.weights);
-            for cell in placements.cells() {
-                let child = self.child(discs, cell);
-                self.prefetch(child, empties - 1);
-                let indices = indices.advanced(discs, child);
-                queue.push(Move::new(cell), searched_rank(lookahead, child, &indices, 0, alpha));
-            }
+        let (mut queue, indices) = (MoveQueue::new(), Indices::of(discs));
+        let lookahead = &mut Lookahead::unlimited(self.game, self.model);
+        for cell in placements.cells() {
+            let child = self.child(discs, cell);
+            self.prefetch(child, empties - 1);
+            let indices = indices.advanced(discs, child);
+            queue.push(Move::new(cell), searched_rank(lookahead, child, &indices, 0, alpha));
         }
         queue
     }
@@ -298,7 +286,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         &mut self,
         work: impl FnOnce(&mut Lookahead<K>) -> R,
     ) -> Result<R, Stopped> {
-        Lookahead::charged(self.game, self.weights, self.context.worker, work)
+        Lookahead::charged(self.game, self.model, self.context.worker, work)
     }
 
     /// The likely answer, if a shallow search lands far enough from `alpha`.
@@ -311,9 +299,9 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         alpha: i32,
     ) -> Result<Option<i32>, Stopped> {
         let target = (2 * alpha + 1) * UNIT;
-        let is_ahead = self.game.evaluate(self.weights, discs, indices) > target;
+        let is_ahead = self.game.evaluate(self.model, discs, indices) > target;
         for depth in [0, ((empties - 8) / 4).min(5)] {
-            let deviation = self.weights.endgame_deviation(empties, depth);
+            let deviation = endgame_deviation(empties, depth);
             let margin = (CONFIDENCE[usize::from(self.context.selectivity)] * deviation) as i32;
             let threshold = if is_ahead { target + margin } else { target - margin };
             let value = self.looking_ahead(

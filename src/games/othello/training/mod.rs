@@ -1,28 +1,31 @@
-//! Learns the evaluation from nothing, in generations: play games by the weights, then refit the weights to them.
+//! Learns the plain tables of pattern weights from nothing: each generation plays by them, then refits them by least squares.
 //!
 //! A generation depends only on the seed and the weights before it, not on the CPU or the number of threads.
 //! So a run that is resumed from its file gives the same weights as one that never stopped.
 
 mod fitting;
-mod self_play;
+
+use std::io;
 
 use rayon::prelude::*;
-use self_play::Sample;
 
+use super::evaluation::Evaluation;
 use super::kernel::{Kernel, with_kernel};
+use super::model::Model;
 use super::rules::Othello;
-use super::weights::{ENDGAME_NOISE, MIDGAME_NOISE, PHASES, Weights};
+use super::weights::{PHASES, Weights};
+use crate::learn::training::{self, play_games};
 use crate::platform::cpu::Tier;
-use crate::rules::random::{derive_seed, seeded};
+use crate::rules::random::derive_seed;
 
-/// One game in this many is kept out of the fit, to measure it.
+/// One position in this many is kept out of the fit, to measure it.
 const HELD_OUT: usize = 32;
 
 /// What one generation does.
 #[derive(Clone, Copy)]
 pub struct Plan {
-    pub games: u64,
-    pub depth: u32,
+    pub games: u32,
+    pub nodes: u32,
     /// How many empty cells from a phase's middle a position still teaches it.
     reach: f32,
 }
@@ -30,10 +33,10 @@ pub struct Plan {
 impl Plan {
     /// Early generations are small and shallow, since their labels are soon outdated, and share much between phases.
     pub fn of(generation: u16) -> Self {
-        let growth = u64::from(generation) + 1;
+        let growth = u32::from(generation) + 1;
         Self {
             games: (600 * growth * growth).min(150_000),
-            depth: (2 + u32::from(generation) / 3).min(4),
+            nodes: (10 * growth).min(60),
             reach: (18.0 - f32::from(generation)).max(7.0),
         }
     }
@@ -42,7 +45,7 @@ impl Plan {
 /// Trains `weights` for one more generation, on the threads of the current pool.
 ///
 /// Returns the evaluation's error in discs, against the labels of games that it was not fitted to.
-pub fn advance(weights: &mut Weights, after_game: &(dyn Fn() + Sync)) -> f32 {
+pub fn advance(weights: &mut Weights, after_game: &(dyn Fn() + Sync)) -> io::Result<f32> {
     with_kernel!(Tier::chosen(), |kernel| generation(Othello { kernel }, weights, after_game))
 }
 
@@ -50,34 +53,27 @@ fn generation<K: Kernel>(
     game: Othello<K>,
     weights: &mut Weights,
     after_game: &(dyn Fn() + Sync),
-) -> f32 {
+) -> io::Result<f32> {
     let plan = Plan::of(weights.generations());
     let seed = derive_seed(weights.seed(), weights.generations().into());
-    let play = |index| {
-        let samples =
-            self_play::play(game, weights, plan.depth, &mut seeded(derive_seed(seed, index)));
-        after_game();
-        samples
-    };
-    let split = plan.games / HELD_OUT as u64;
-    let [held_out, taught]: [Vec<Sample>; 2] = [0..split, split..plan.games]
-        .map(|indices| indices.into_par_iter().flat_map_iter(play).collect());
+    let games = training::Plan { generations: 1, games: plan.games, nodes: plan.nodes };
+    let examples = play_games(
+        &game,
+        &|_| Evaluation(Model::Tables(weights.clone())),
+        games,
+        seed,
+        after_game,
+    )?;
+    let (held_out, taught) = examples.split_at(examples.len() / HELD_OUT);
 
     let phases = || (0..PHASES).into_par_iter();
-    let tables: Vec<_> = phases()
-        .map(|phase| fitting::refitted(game, weights, phase, plan.reach, &taught))
-        .collect();
+    let tables: Vec<_> =
+        phases().map(|phase| fitting::refitted(game, weights, phase, plan.reach, taught)).collect();
     for (phase, table) in tables.into_iter().enumerate() {
         (0..).zip(table).for_each(|(place, weight)| weights.set(phase, place, weight));
     }
-    let noises: Vec<_> =
-        phases().map(|phase| fitting::noise(game, weights, phase, &held_out)).collect();
-    for (phase, [midgame, endgame]) in noises.into_iter().enumerate() {
-        weights.set(phase, MIDGAME_NOISE, midgame);
-        weights.set(phase, ENDGAME_NOISE, endgame);
-    }
     weights.finish_generation();
-    fitting::error(game, weights, &held_out, |sample| sample.label)
+    Ok(fitting::error(game, weights, held_out))
 }
 
 #[cfg(test)]
@@ -86,20 +82,26 @@ mod tests {
     use crate::games::othello::kernel::Portable;
     use crate::games::othello::patterns::Indices;
     use crate::games::othello::rules::{Discs, image};
+    use crate::learn::training::random_opening;
+    use crate::rules::random::seeded;
 
     #[test]
-    fn one_generation_learns_that_a_corner_beats_the_cell_beside_it_in_every_orientation() {
-        let mut weights = Weights::untrained(1);
-        advance(&mut weights, &|| ());
-        let value = |extra: u64, symmetry| {
-            let [own, theirs] = [0x0000_0c1c_2800_0000 | extra, 0x0000_3020_143c_0000]
-                .map(|it| image(it, symmetry));
+    fn one_generation_learns_that_a_corner_is_worth_having_in_every_orientation() {
+        let (mut weights, game) = (Weights::untrained(1), Othello { kernel: Portable });
+        advance(&mut weights, &|| ()).unwrap();
+        let value = |discs: [u64; 2], symmetry| {
+            let [own, theirs] = discs.map(|it| image(it, symmetry));
             let discs = Discs { own, theirs };
-            Othello { kernel: Portable }.evaluate(&weights, discs, &Indices::of(discs))
+            weights.margin(&game.features(discs, &Indices::of(discs)))
         };
-        let (corner, beside) = (1, 1 << 9);
-        assert!(value(corner, 0) > value(beside, 0));
-        assert!((1..8).all(|symmetry| value(corner, symmetry) == value(corner, 0)));
+        let mut agreeing = 0;
+        for seed in 0..100 {
+            let Discs { own, theirs } = random_opening(&game, 48, &mut seeded(seed)).discs;
+            let (with, without) = ([own | 1, theirs & !1], [own & !1, theirs | 1]);
+            agreeing += u32::from(value(with, 0) > value(without, 0));
+            assert!((1..8).all(|symmetry| value(with, symmetry) == value(with, 0)));
+        }
+        assert!(agreeing > 75, "{agreeing}");
         assert_eq!(Weights::read(weights.file().to_vec()).map(|read| read.generations()), Ok(1));
     }
 }

@@ -1,0 +1,168 @@
+//! What the network sees of an Isolation position: counts of cells in and round each knight's territory.
+
+use super::colours::{Halves, Spot, linked, spread};
+use super::territory::{Claim, claims};
+use crate::learn::network::{Architecture, Target};
+
+/// The counts for each knight, and those for the two together.
+const OWN_COUNTS: usize = 22;
+const SHARED_COUNTS: usize = 4;
+const COUNTS: usize = 2 * OWN_COUNTS + SHARED_COUNTS;
+
+// After the counts, features of which a position has one for each knight, or one in all.
+const TARGETS: usize = COUNTS;
+const EDGES: usize = TARGETS + 2 * 9;
+const OFFSETS: usize = EDGES + 2 * 16;
+/// The mover is the hunter in the first block, and the prey in the second.
+pub const BLOCK_ROWS: usize = OFFSETS + 7 * 7;
+
+pub const ARCHITECTURE: Architecture = Architecture {
+    game: "isolation",
+    target: Target::Odds,
+    rows: 2 * BLOCK_ROWS,
+    weight_bytes: 2,
+    heads: 2 * PHASES,
+    policy_weights: 0,
+};
+
+/// A head serves for twelve numbers of cells that a knight can still reach.
+const PHASES: usize = 8;
+
+/// Where a knight stands.
+#[derive(Clone, Copy, Default)]
+pub struct Stand {
+    pub column: u8,
+    pub row: u8,
+    /// Its distances from the nearer side and the nearer end, up to 3 each, as one number below 16.
+    pub edges: u8,
+}
+
+pub struct Description {
+    pub block: usize,
+    pub head: usize,
+    pub counts: [i16; COUNTS],
+    /// Features that count once.
+    pub marks: [usize; 5],
+    /// Whether the knights can never get in each other's way.
+    pub is_separated: bool,
+}
+
+/// Describes a position in which both knights are placed. The mover's comes first.
+#[inline(always)]
+pub fn describe(open: Halves, knights: [Spot; 2], stands: [Stand; 2]) -> Description {
+    let bits = [knights[0].bit(), knights[1].bit()];
+    // With constant colours, every shift and index below is a constant.
+    match [knights[0].colour(), knights[1].colour()] {
+        [0, 0] => describe_on(open, bits, [0, 0], stands),
+        [0, _] => describe_on(open, bits, [0, 1], stands),
+        [_, 0] => describe_on(open, bits, [1, 0], stands),
+        [_, _] => describe_on(open, bits, [1, 1], stands),
+    }
+}
+
+#[inline(always)]
+fn describe_on(
+    open: Halves,
+    knights: [u64; 2],
+    colours: [usize; 2],
+    stands: [Stand; 2],
+) -> Description {
+    let claims = claims(open, knights, colours);
+    let links: [[u64; 5]; 2] = [linked(open[1], 1), linked(open[0], 0)];
+    let own = lot(open, &links, &claims[0], knights[0], colours[0]);
+    let theirs = lot(open, &links, &claims[1], knights[1], colours[1]);
+    let is_hunter = colours[0] == colours[1];
+    let beside = [spread(claims[0].cells[1], 1), spread(claims[0].cells[0], 0)];
+    let border = (beside[0] & claims[1].cells[0]).count_ones()
+        + (beside[1] & claims[1].cells[1]).count_ones();
+    let contested = if is_hunter {
+        [
+            own.targets & theirs.targets,
+            own.in_two & theirs.in_two,
+            own.targets & theirs.targets & links[1 - colours[0]][2],
+        ]
+    } else {
+        [
+            own.targets & theirs.in_two,
+            own.in_two & theirs.targets,
+            own.targets & theirs.in_two & links[1 - colours[0]][2],
+        ]
+    };
+
+    let mut counts = [0; COUNTS];
+    counts[..OWN_COUNTS].copy_from_slice(&own.counts);
+    counts[OWN_COUNTS..2 * OWN_COUNTS].copy_from_slice(&theirs.counts);
+    counts[2 * OWN_COUNTS..].copy_from_slice(&[
+        border as i16,
+        count(contested[0]),
+        count(contested[1]),
+        count(contested[2]),
+    ]);
+    let apart = |a: u8, b: u8| usize::from(a.abs_diff(b).min(6));
+    let (across, along) =
+        (apart(stands[0].column, stands[1].column), apart(stands[0].row, stands[1].row));
+    let reachable = (own.counts[0] + own.counts[1] + theirs.counts[0] + theirs.counts[1]) as usize;
+    Description {
+        block: usize::from(!is_hunter),
+        head: PHASES * usize::from(!is_hunter) + (reachable / 12).min(PHASES - 1),
+        counts,
+        marks: [
+            TARGETS + own.targets.count_ones() as usize,
+            TARGETS + 9 + theirs.targets.count_ones() as usize,
+            EDGES + usize::from(stands[0].edges),
+            EDGES + 16 + usize::from(stands[1].edges),
+            OFFSETS + 7 * across.max(along) + across.min(along),
+        ],
+        is_separated: border == 0 && theirs.targets & claims[0].cells[1 - colours[1]] == 0,
+    }
+}
+
+#[inline(always)]
+fn count(cells: u64) -> i16 {
+    cells.count_ones() as i16
+}
+
+/// What one knight has before it.
+struct Lot {
+    /// The open cells one move and two moves away, whoever reaches them first.
+    targets: u64,
+    in_two: u64,
+    counts: [i16; OWN_COUNTS],
+}
+
+/// `links` has the cells of each colour that are a move from at least 1 to 5 open ones.
+#[inline(always)]
+fn lot(open: Halves, links: &[[u64; 5]; 2], claim: &Claim, knight: u64, colour: usize) -> Lot {
+    let targets = spread(knight, colour) & open[1 - colour];
+    let [in_two, in_two_twice] = linked(targets, 1 - colour);
+    let in_two = in_two & open[colour];
+    let cells = claim.cells;
+    let own_links: [[u64; 4]; 2] = [linked(cells[1], 1), linked(cells[0], 0)];
+    let among = |even: u64, odd: u64| count(cells[0] & even) + count(cells[1] & odd);
+    let (near, far) = (&links[1 - colour], &links[colour]);
+    let counts = [
+        count(cells[1 - colour]),
+        count(cells[colour]),
+        count(claim.rings[1]),
+        count(claim.rings[2]),
+        among(links[0][1], links[1][1]),
+        among(links[0][2], links[1][2]),
+        among(links[0][3], links[1][3]),
+        among(links[0][4], links[1][4]),
+        among(own_links[0][1], own_links[1][1]),
+        among(own_links[0][2], own_links[1][2]),
+        among(own_links[0][3], own_links[1][3]),
+        count(targets & near[0]),
+        count(targets & near[1]),
+        count(targets & near[2]),
+        count(targets & near[3]),
+        count(targets & near[4]),
+        count(in_two),
+        count(in_two & in_two_twice),
+        count(in_two & far[1]),
+        count(in_two & far[2]),
+        count(in_two & far[3]),
+        count(in_two & far[4]),
+    ];
+    Lot { targets, in_two, counts }
+}

@@ -1,0 +1,37 @@
+//! What judges an Othello position: a network, or the plain tables of pattern weights.
+
+use std::sync::Arc;
+
+use super::network::ARCHITECTURE;
+use super::weights::{Features, Weights};
+use crate::learn::network::{Aligned, Network, is_network};
+
+#[derive(Clone)]
+pub enum Model {
+    Network(Arc<Network>),
+    Tables(Weights),
+}
+
+impl Model {
+    pub fn built_in() -> Self {
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+        Self::Network(Network::built_in(&ARCHITECTURE, FILE))
+    }
+
+    pub fn read(file: &[u8]) -> Result<Self, String> {
+        if is_network(file) {
+            Network::read(&ARCHITECTURE, file).map(Self::Network).map_err(|error| error.to_string())
+        } else {
+            Weights::read(file.to_vec()).map(Self::Tables).map_err(|error| error.to_string())
+        }
+    }
+
+    /// The mover's expected final margin, in parts of a disc.
+    #[inline(always)]
+    pub fn margin(&self, features: &Features) -> i32 {
+        match self {
+            Self::Network(network) => features.margin_by(network),
+            Self::Tables(weights) => weights.margin(features),
+        }
+    }
+}

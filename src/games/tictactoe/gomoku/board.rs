@@ -1,0 +1,286 @@
+//! The patterns of every empty cell, kept by table look-up as stones are made and unmade.
+
+use super::patterns::{Lines, PatternTables, REACH, SHAPES, Shape, Threat};
+use crate::games::lines::Size;
+use crate::learn::network::{Accumulator, Row};
+use crate::rules::bits::{Bits, Wide, mix};
+use crate::rules::{Move, Side, Square};
+
+/// Room for the cells of any board, and for its rows, columns and diagonals.
+const CELLS: usize = Move::LIMIT;
+const LINES: usize = 128;
+/// More than the cells whose patterns one stone can change.
+const MOST_CHANGES: usize = 64;
+/// Columns and rows from one cell of a line to the next, in the order of [`Size::steps`].
+const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, -1), (1, 1)];
+
+/// A cell's place on one of its lines.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub line: u8,
+    /// A line's first cell is at bit [`REACH`].
+    pub bit: u8,
+}
+
+/// The lines of one board.
+pub struct Layout {
+    pub tables: &'static PatternTables,
+    steps: [u32; 4],
+    places: [[Place; 4]; CELLS],
+    /// The bits of each line that are off the board.
+    walls: [u32; LINES],
+    /// The cells that a stone on each cell makes worth a look.
+    surroundings: Vec<Wide>,
+}
+
+impl Layout {
+    pub fn new(size: Size, exact: bool) -> Self {
+        let (mut places, mut walls) = ([[Place::default(); 4]; CELLS], [u32::MAX; LINES]);
+        let beside = |Square { column, row }, (right, up)| {
+            let column = column.checked_add_signed(right).filter(|&it| it < size.width)?;
+            Some(Square { column, row: row.checked_add_signed(up).filter(|&it| it < size.height)? })
+        };
+        let mut line = 0;
+        for (direction, (right, up)) in DIRECTIONS.into_iter().enumerate() {
+            for first in
+                size.frame().squares().filter(|&square| beside(square, (-right, -up)).is_none())
+            {
+                let squares =
+                    std::iter::successors(Some(first), |&square| beside(square, (right, up)));
+                for (bit, square) in (REACH as u8..).zip(squares) {
+                    places[size.index(square) as usize][direction] = Place { line, bit };
+                    walls[usize::from(line)] ^= 1 << bit;
+                }
+                line += 1;
+            }
+        }
+        let surrounding = |index| {
+            let offsets = (-3..=3).flat_map(|right| (-3..=3).map(move |up| (right, up)));
+            let is_near = |&(right, up): &(i32, i32)| {
+                right * up == 0 || right.abs() == up.abs() || (right * up).abs() == 2
+            };
+            let mut cells = Wide::EMPTY;
+            offsets
+                .filter(is_near)
+                .filter_map(|offset| beside(size.square(index), offset))
+                .for_each(|it| cells.toggle(size.index(it)));
+            cells
+        };
+        let surroundings = (0..size.bits()).map(surrounding).collect();
+        Self {
+            tables: PatternTables::of_rule(exact),
+            steps: size.steps(),
+            places,
+            walls,
+            surroundings,
+        }
+    }
+
+    #[inline(always)]
+    pub fn places(&self, cell: u32) -> &[Place; 4] {
+        &self.places[cell as usize % CELLS]
+    }
+
+    /// The direction in which two cells can lie in one five, if there is one.
+    #[inline(always)]
+    pub fn shared_direction(&self, a: u32, b: u32) -> Option<usize> {
+        let is_close = |(a, b): (&Place, &Place)| a.line == b.line && a.bit.abs_diff(b.bit) < 5;
+        self.places(a).iter().zip(self.places(b)).position(is_close)
+    }
+}
+
+/// What is small enough to copy for each move.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The sum of the rows of every empty cell's two shapes.
+    pub accumulator: Accumulator,
+    /// For each side, the cells on which it makes a four or a five.
+    pub fours: [Wide; 2],
+    /// The cells round the stones, taken or not.
+    pub near: Wide,
+    /// For each side, the number of cells with each [`Threat`] but the slightest.
+    threats: [[u16; 8]; 2],
+    /// Zobrist's hash of the stones.
+    pub key: u64,
+    /// The last move and the one before, if they are known.
+    pub recent: [Option<u16>; 2],
+    changes_before: u32,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn change_threat(&mut self, cell: u32, side: usize, old: Shape, new: Shape) {
+        let counts = &mut self.threats[side];
+        counts[old.threat()] = counts[old.threat()].wrapping_sub(1);
+        counts[new.threat()] = counts[new.threat()].wrapping_add(1);
+        if old.reaches(Threat::Four) != new.reaches(Threat::Four) {
+            self.fours[side].toggle(cell);
+        }
+    }
+}
+
+/// The rows of each side's shapes.
+pub type ShapeRows = [[Row; SHAPES]; 2];
+
+#[derive(Clone)]
+pub struct Board {
+    /// Each side's stones on each line.
+    stones: [[u32; 2]; LINES],
+    /// Each cell's patterns: the first player's in the low half. A taken cell has none.
+    patterns: [u32; CELLS],
+    /// The cells whose patterns have changed, with what they were.
+    changes: Vec<(u32, u32)>,
+    change_count: usize,
+    pub frame: Frame,
+    earlier: Vec<Frame>,
+}
+
+impl Board {
+    /// The empty board of these `cells`, whose sum starts at `accumulator`.
+    pub fn new(layout: &Layout, cells: Wide, accumulator: Accumulator) -> Self {
+        let frame = Frame {
+            accumulator,
+            fours: [Wide::EMPTY; 2],
+            near: Wide::EMPTY,
+            threats: [[0; 8]; 2],
+            key: mix(1),
+            recent: [None; 2],
+            changes_before: 0,
+        };
+        let mut board = Self {
+            stones: [[0; 2]; LINES],
+            patterns: [0; CELLS],
+            changes: Vec::new(),
+            change_count: 0,
+            frame,
+            earlier: Vec::new(),
+        };
+        cells.for_each_cell(|cell| {
+            for (direction, place) in layout.places(cell).iter().enumerate() {
+                let walls = layout.walls[usize::from(place.line)] >> (u32::from(place.bit) - REACH);
+                board.patterns[cell as usize] |=
+                    (0x1_0001 * layout.tables.pattern(0, walls) as u32) << (4 * direction);
+            }
+        });
+        board
+    }
+
+    /// Makes the stones so far part of the position, as if their order were unknown.
+    pub fn forget_moves(&mut self) {
+        self.changes.clear();
+        self.change_count = 0;
+        self.earlier.clear();
+        self.frame.recent = [None; 2];
+    }
+
+    #[inline(always)]
+    pub fn lines(&self, cell: u32, side: Side) -> Lines {
+        (self.patterns[cell as usize % CELLS] >> (16 * side.index())) as Lines
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, layout: &Layout, cell: u32, side: Side) -> Shape {
+        layout.tables.shape(self.lines(cell, side))
+    }
+
+    /// The number of cells on which `side` makes just this `threat`.
+    #[inline(always)]
+    pub fn count(&self, side: Side, threat: Threat) -> u16 {
+        self.frame.threats[side.index()][threat as usize]
+    }
+
+    /// What `side` would make on `cell` if the opponent first took `block`, which lies in `direction` from it.
+    #[inline(always)]
+    pub fn shape_after_block(
+        &self,
+        layout: &Layout,
+        cell: u32,
+        side: Side,
+        block: u32,
+        direction: usize,
+    ) -> Shape {
+        let Place { line, bit } = layout.places(cell)[direction];
+        let (stones, shift) = (self.stones[usize::from(line) % LINES], u32::from(bit) - REACH);
+        let blocked = stones[side.opponent().index()]
+            | layout.walls[usize::from(line) % LINES]
+            | 1 << layout.places(block)[direction].bit;
+        let pattern = layout.tables.pattern(stones[side.index()] >> shift, blocked >> shift);
+        layout.tables.shape(
+            self.lines(cell, side) & !(15 << (4 * direction))
+                | (pattern as Lines) << (4 * direction),
+        )
+    }
+
+    /// Puts a stone on the empty `cell`. Without `rows` the accumulator is left behind, until [`Board::unmake`].
+    #[inline(always)]
+    pub fn make(&mut self, layout: &Layout, rows: Option<&ShapeRows>, cell: u32, side: Side) {
+        self.earlier.push(self.frame);
+        let frame = &mut self.frame;
+        frame.changes_before = self.change_count as u32;
+        frame.key ^= mix(u64::from(2 * cell + 2) + side.index() as u64);
+        frame.recent = [Some(cell as u16), frame.recent[0]];
+        frame.near = frame.near | layout.surroundings[cell as usize];
+
+        // The changes are listed first, so that the costly work is done on no others and needs no branch.
+        let first_change = self.change_count;
+        if self.changes.len() < first_change + MOST_CHANGES {
+            self.changes.resize(first_change + 8 * MOST_CHANGES, (0, 0));
+        }
+        let (changes, mut count) = (
+            self.changes[first_change..].first_chunk_mut::<MOST_CHANGES>().expect("there is room"),
+            1,
+        );
+        changes[0] = (cell, std::mem::take(&mut self.patterns[cell as usize % CELLS]));
+        for (direction, &Place { line, bit }) in layout.places(cell).iter().enumerate() {
+            let (line, step) = (usize::from(line) % LINES, layout.steps[direction]);
+            self.stones[line][side.index()] |= 1 << bit;
+            // Shifted so that the cell is at bit 2 * REACH, and its neighbour at `along` has its window from there.
+            let [first, second, walls] =
+                [self.stones[line][0], self.stones[line][1], layout.walls[line]]
+                    .map(|cells| (u64::from(cells) << (2 * REACH) >> bit) as u32);
+            let (origin, mask) = (cell.wrapping_sub(REACH * step), 0xf_000f << (4 * direction));
+            for along in
+                u64::from(!(first | second | walls) >> REACH & layout.tables.window).cells()
+            {
+                let other = origin.wrapping_add(along * step);
+                let both = layout.tables.patterns(first >> along, second >> along, walls >> along);
+                let patterns = &mut self.patterns[other as usize % CELLS];
+                let before =
+                    std::mem::replace(patterns, *patterns & !mask | both << (4 * direction));
+                changes[count % MOST_CHANGES] = (other, before);
+                count += usize::from(*patterns != before);
+            }
+        }
+        self.change_count += count;
+
+        let mut accumulator = frame.accumulator;
+        for &(other, before) in &changes[..count] {
+            let patterns = self.patterns[other as usize % CELLS];
+            for side in 0..2 {
+                let old = layout.tables.shape((before >> (16 * side)) as Lines);
+                let new = layout.tables.shape((patterns >> (16 * side)) as Lines);
+                if let Some(rows) = rows {
+                    accumulator.replace(&rows[side][old.number()], &rows[side][new.number()]);
+                }
+                if old.threat() != new.threat() {
+                    frame.change_threat(other, side, old, new);
+                }
+            }
+        }
+        frame.accumulator = accumulator;
+    }
+
+    /// Takes back the last stone, which was `side`'s on `cell`.
+    #[inline(always)]
+    pub fn unmake(&mut self, layout: &Layout, cell: u32, side: Side) {
+        for &Place { line, bit } in layout.places(cell) {
+            self.stones[usize::from(line) % LINES][side.index()] ^= 1 << bit;
+        }
+        // A move changes each cell once at most, so the order does not matter.
+        let end = std::mem::replace(&mut self.change_count, self.frame.changes_before as usize);
+        for &(cell, before) in &self.changes[self.change_count..end] {
+            self.patterns[cell as usize % CELLS] = before;
+        }
+        self.frame = self.earlier.pop().expect("a stone was made");
+    }
+}

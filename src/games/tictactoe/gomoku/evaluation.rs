@@ -1,0 +1,338 @@
+//! The network over every empty cell's shapes, and the moves that its policy puts up for search.
+
+use std::sync::Arc;
+
+use super::board::{Board, Layout, ShapeRows};
+use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES, Threat, threat_of};
+use super::policy::{self, MoveSight};
+use super::threats::{self, Cells, Vcf};
+use crate::games::lines::Stones;
+use crate::games::tictactoe::TicTacToe;
+use crate::learn::network::{Accumulator, Aligned, Architecture, Network, POLICY_UNIT, Target};
+use crate::learn::training::Input;
+use crate::platform::cpu::Tier;
+use crate::rules::bits::{Bits, Wide};
+use crate::rules::{Game, MAX_MOVES, Move, Side};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::value::{self, Value};
+use crate::search::ordering::{History, MoveQueue, TOP_RANK};
+
+/// After each side's shapes comes a row that every position has.
+const BIAS: usize = 2 * SHAPES;
+
+/// How far below the policy's favourite a move may rank and still be searched, and how much further for each ply.
+const BREADTH: i32 = POLICY_UNIT * 5 / 2;
+const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
+
+pub const ARCHITECTURE: Architecture = Architecture {
+    game: "gomoku",
+    target: Target::Odds,
+    rows: BIAS + 1,
+    weight_bytes: 2,
+    heads: 2 * 3,
+    policy_weights: policy::WEIGHTS,
+};
+
+pub fn built_in_network() -> Arc<Network> {
+    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+    Network::built_in(&ARCHITECTURE, FILE)
+}
+
+/// A shape is learned in common with others that have the same pattern in each place, or the same threat.
+pub fn factors(row: usize) -> Vec<usize> {
+    let (side, shape) = (row / SHAPES, row % SHAPES);
+    if shape == 0 {
+        return Vec::new();
+    }
+    let patterns = SHAPE_PATTERNS[shape];
+    let [first, second, third, last] = patterns.map(usize::from);
+    let groups = [
+        first,
+        PATTERNS + third,
+        2 * PATTERNS + last,
+        3 * PATTERNS + threat_of(patterns) as usize,
+        (4 + first) * PATTERNS + second,
+    ];
+    groups.map(|at| ARCHITECTURE.rows + side * (4 + PATTERNS) * PATTERNS + at).into()
+}
+
+/// What the mover has to answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pressure {
+    Nothing,
+    OpenThree,
+    Four,
+}
+
+#[inline(always)]
+fn pressure(board: &Board, mover: Side) -> Pressure {
+    let faces = |threat| board.count(mover.opponent(), threat) > 0;
+    if faces(Threat::Five) {
+        Pressure::Four
+    } else if faces(Threat::OpenFour) {
+        Pressure::OpenThree
+    } else {
+        Pressure::Nothing
+    }
+}
+
+#[inline(always)]
+fn head(board: &Board, mover: Side) -> usize {
+    2 * pressure(board, mover) as usize + mover.index()
+}
+
+/// The value of an end in so many plies, which are odd if the mover wins.
+#[inline(always)]
+fn end_in(plies: u32, remaining: u32) -> Value {
+    let value = value::win(remaining.saturating_sub(plies));
+    if plies % 2 == 1 { value } else { -value }
+}
+
+pub struct Evaluation {
+    layout: Layout,
+    sight: MoveSight,
+    network: Arc<Network>,
+    tier: Tier,
+}
+
+impl Evaluation {
+    pub fn new<B: Bits>(game: &TicTacToe<B>, network: Arc<Network>) -> Self {
+        let size = game.geometry.size;
+        Self {
+            layout: Layout::new(size, game.exact),
+            sight: MoveSight::new(size),
+            network,
+            tier: game.tier,
+        }
+    }
+
+    #[inline(always)]
+    fn shape_rows(&self) -> &ShapeRows {
+        self.network.rows().as_chunks().0.first_chunk().expect("the architecture has the rows")
+    }
+
+    /// It is out of line since it is large and has several callers.
+    #[inline(never)]
+    fn place(&self, board: &mut Board, cell: u32, side: Side) {
+        self.tier.run(
+            #[inline(always)]
+            || board.make(&self.layout, Some(self.shape_rows()), cell, side),
+        );
+    }
+
+    /// The moves that the policy chooses among. The mover does not face a four.
+    #[inline(always)]
+    fn candidates<B: Bits>(
+        &self,
+        game: &TicTacToe<B>,
+        position: &Stones<B>,
+        board: &Board,
+    ) -> Wide {
+        if pressure(board, position.side()) == Pressure::OpenThree {
+            return threats::defences(&self.layout, board, position.side());
+        }
+        let (size, empty) =
+            (game.geometry.size, Wide::of_set(game.geometry.board & !position.taken));
+        match board.frame.near & empty {
+            near if near.any() => near,
+            _ if position.count == 0 => {
+                Wide::cell(size.width / 2 * size.stride() + size.height / 2)
+            }
+            _ => empty,
+        }
+    }
+
+    /// What the network sees, unless the threats decide the game.
+    pub fn input(
+        &self,
+        game: &TicTacToe<Wide>,
+        position: &Stones<Wide>,
+        board: &Board,
+        best: Move,
+    ) -> Option<Input> {
+        let (layout, mover) = (&self.layout, position.side());
+        if threats::plies_to_end(board, mover).is_some() {
+            return None;
+        }
+        let mut rows = vec![BIAS];
+        game.playable(position).for_each_cell(|cell| {
+            for side in [Side::First, Side::Second] {
+                let shape = board.shape(layout, cell, side).number();
+                rows.extend((shape > 0).then_some(side.index() * SHAPES + shape));
+            }
+        });
+        let mut input = Input::counting(head(board, mover), rows);
+        let (mut others, pressure) =
+            (self.candidates(game, position, board), pressure(board, mover));
+        if pressure != Pressure::Four && others.has(best.index()) && others.several() {
+            let features =
+                self.sight.features(layout, board, mover, pressure == Pressure::OpenThree);
+            others.toggle(best.index());
+            input.moves.push(features(best.index()));
+            others.for_each_cell(|cell| input.moves.push(features(cell)));
+        }
+        Some(input)
+    }
+
+    /// Queues the moves that win as soon as [`threats::plies_to_end`] says.
+    #[cold]
+    fn queue_winning_moves(&self, board: &Board, mover: Side, plies: u32, queue: &mut MoveQueue) {
+        let least = [Threat::Five, Threat::OpenFour, Threat::DoubleThree][plies as usize / 2];
+        board.frame.near.for_each_cell(|cell| {
+            let shape = board.shape(&self.layout, cell, mover);
+            if shape.threat() == least as usize {
+                queue.push(Move::new(cell), 0);
+            }
+        });
+    }
+}
+
+impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
+    type State = Board;
+    type Undo = (u32, Side);
+
+    fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Board {
+        let mut bias = Accumulator::ZERO;
+        bias.add(&self.network.rows::<i16>()[BIAS]);
+        let mut board = Board::new(&self.layout, Wide::of_set(game.geometry.board), bias);
+        for (stones, side) in
+            [(position.own, position.side()), (position.theirs(), position.side().opponent())]
+        {
+            stones.for_each_cell(|cell| self.place(&mut board, cell, side));
+        }
+        board.forget_moves();
+        board
+    }
+
+    #[inline(always)]
+    fn make(
+        &self,
+        _: &TicTacToe<B>,
+        position: &Stones<B>,
+        board: &mut Board,
+        mv: Move,
+    ) -> (Stones<B>, (u32, Side)) {
+        let (cell, side) = (mv.index(), position.side());
+        let lost = board.shape(&self.layout, cell, side).reaches(Threat::Five);
+        self.place(board, cell, side);
+        let taken = position.taken | B::cell(cell);
+        (Stones { own: position.theirs(), taken, count: position.count + 1, lost }, (cell, side))
+    }
+
+    #[inline(always)]
+    fn unmake(&self, board: &mut Board, (cell, side): (u32, Side)) {
+        board.unmake(&self.layout, cell, side);
+    }
+
+    #[inline(always)]
+    fn key(&self, _: &TicTacToe<B>, _: &Stones<B>, board: &Board) -> u64 {
+        board.frame.key
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, game: &TicTacToe<B>, position: &Stones<B>, board: &Board) -> Value {
+        match threats::plies_to_end(board, position.side()) {
+            Some(plies) => end_in(plies, game.remaining(position)),
+            None => self
+                .network
+                .value(head(board, position.side()), &board.frame.accumulator.rectified()),
+        }
+    }
+
+    #[inline(always)]
+    fn quiesce(
+        &self,
+        game: &TicTacToe<B>,
+        position: &Stones<B>,
+        board: &mut Board,
+        beta: Value,
+    ) -> Value {
+        let value = self.evaluate(game, position, board);
+        if value < beta
+            && value::is_estimate(value)
+            && let Some((_, plies)) = Vcf::find(&self.layout, board, position.side(), self.tier)
+        {
+            return end_in(plies, game.remaining(position));
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn rank_moves(
+        &self,
+        game: &TicTacToe<B>,
+        position: &Stones<B>,
+        board: &mut Board,
+        depth: u32,
+        history: &History,
+        queue: &mut MoveQueue,
+    ) -> Candidates {
+        let (layout, mover, remaining) = (&self.layout, position.side(), game.remaining(position));
+        if let Some(plies) = threats::plies_to_end(board, mover) {
+            if plies % 2 == 1 {
+                self.queue_winning_moves(board, mover, plies, queue);
+            }
+            return Candidates::Settled(end_in(plies, remaining));
+        }
+        let pressure = pressure(board, mover);
+        if pressure == Pressure::Four {
+            queue.push(Move::new(threats::five_of(layout, board, mover.opponent())), 0);
+            return Candidates::Complete;
+        }
+        if let Some((cell, plies)) = Vcf::find(layout, board, mover, self.tier) {
+            queue.push(Move::new(cell), 0);
+            return Candidates::Settled(end_in(plies, remaining));
+        }
+
+        let is_defending = pressure == Pressure::OpenThree;
+        let (features, policy) =
+            (self.sight.features(layout, board, mover, is_defending), self.network.policy());
+        let (mut ranked, mut top) = (arrayvec::ArrayVec::<(u32, u32), MAX_MOVES>::new(), 0);
+        self.candidates(game, position, board).for_each_cell(
+            #[inline(always)]
+            |cell| {
+                let [a, b, c, d] = features(cell);
+                let logit =
+                    policy.weight(a) + policy.weight(b) + policy.weight(c) + policy.weight(d);
+                let rank = (TOP_RANK / 2).wrapping_add_signed(logit)
+                    + history.rank(mover, Move::new(cell)) / 8;
+                top = top.max(rank);
+                ranked.push((cell, rank));
+            },
+        );
+        let breadth =
+            if is_defending { top } else { (BREADTH + BREADTH_A_PLY * depth as i32) as u32 };
+        for (cell, rank) in ranked {
+            if rank + breadth >= top {
+                queue.push(Move::new(cell), rank);
+            }
+        }
+        match queue.len() as u32 {
+            0 => Candidates::Settled(end_in(4, remaining)),
+            count if is_defending || count == remaining => Candidates::Complete,
+            _ => Candidates::Selected,
+        }
+    }
+
+    fn parries(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
+        let (board, cells) = (self.state(game, position), &mut Cells::new());
+        let attacker = position.side().opponent();
+        let least =
+            if board.count(attacker, Threat::Five) > 0 { Threat::Five } else { Threat::OpenFour };
+        threats::cells_reaching(&self.layout, &board, attacker, least, cells);
+        cells.iter().map(|&cell| Move::new(cell.into())).collect()
+    }
+
+    #[inline(always)]
+    fn is_forced(&self, _: &TicTacToe<B>, position: &Stones<B>, board: &Board) -> bool {
+        pressure(board, position.side()) == Pressure::Four
+    }
+
+    /// A block of an open three is free, which makes this a search for victory by continuous threats (VCT) too.
+    #[inline(always)]
+    fn is_extended(&self, _: &TicTacToe<B>, position: &Stones<B>, board: &Board, mv: Move) -> bool {
+        let mover = position.side();
+        pressure(board, mover) == Pressure::OpenThree
+            && !board.frame.fours[mover.index()].has(mv.index())
+    }
+}

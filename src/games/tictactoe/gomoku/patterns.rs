@@ -1,0 +1,279 @@
+//! What a stone on an empty cell would make: in one line, and in its four lines together.
+
+use std::sync::LazyLock;
+
+/// The cells on either side of a stone that bear on its pattern. The last only tells an overline from a five.
+pub const REACH: u32 = 5;
+const WINDOW: usize = 2 * REACH as usize + 1;
+const CENTRE: u32 = 1 << REACH;
+
+/// What a stone makes of one line. Each is one stone short of the like pattern above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pattern {
+    /// No five fits.
+    Dead,
+    ClosedOne,
+    OpenOne,
+    ClosedTwo,
+    /// An open two that becomes an open three in two ways or one, in three, and in more.
+    OpenTwo,
+    WideTwo,
+    WidestTwo,
+    ClosedThree,
+    /// An open three that becomes an open four in one way, and in more.
+    OpenThree,
+    WideThree,
+    /// One cell makes five.
+    ClosedFour,
+    /// Two cells make five, so it cannot be stopped.
+    OpenFour,
+    Five,
+}
+
+pub const PATTERNS: usize = Pattern::Five as usize + 1;
+
+/// How forcing a stone is, by all its lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Threat {
+    /// An open three at most.
+    Slight,
+    DoubleThree,
+    Four,
+    /// A four, and a closed three from which another can follow.
+    FourAndMore,
+    FourThree,
+    /// An open four, or two fours.
+    OpenFour,
+    Five,
+}
+
+/// The patterns of a cell's four lines for one side, in four bits each.
+pub type Lines = u16;
+
+/// The patterns of a cell's four lines in no order. Its number is 0 if none is above an open one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shape(u16);
+
+/// The ways to choose four patterns, some perhaps alike.
+pub const SHAPES: usize = PATTERNS * (PATTERNS + 1) * (PATTERNS + 2) * (PATTERNS + 3) / 24;
+const THREAT_SHIFT: u32 = 11;
+
+impl Shape {
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        usize::from(self.0) % (1 << THREAT_SHIFT)
+    }
+
+    /// The [`Threat`], as a number.
+    #[inline(always)]
+    pub fn threat(self) -> usize {
+        usize::from(self.0 >> THREAT_SHIFT) % 8
+    }
+
+    #[inline(always)]
+    pub fn reaches(self, threat: Threat) -> bool {
+        self.0 >= (threat as u16) << THREAT_SHIFT
+    }
+}
+
+/// Each shape's patterns, strongest first, in the order of their numbers.
+pub static SHAPE_PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
+    let mut shapes = Vec::new();
+    for first in 0..PATTERNS as u8 {
+        for second in 0..=first {
+            shapes.extend(
+                (0..=second)
+                    .flat_map(|third| (0..=third).map(move |last| [first, second, third, last])),
+            );
+        }
+    }
+    shapes
+});
+
+pub fn threat_of([first, second, ..]: [u8; 4]) -> Threat {
+    let is = |pattern: u8, least: Pattern| pattern >= least as u8;
+    match () {
+        () if is(first, Pattern::Five) => Threat::Five,
+        () if is(first, Pattern::OpenFour) || is(second, Pattern::ClosedFour) => Threat::OpenFour,
+        () if is(first, Pattern::ClosedFour) && is(second, Pattern::OpenThree) => Threat::FourThree,
+        () if is(first, Pattern::ClosedFour) && is(second, Pattern::ClosedThree) => {
+            Threat::FourAndMore
+        }
+        () if is(first, Pattern::ClosedFour) => Threat::Four,
+        () if is(second, Pattern::OpenThree) => Threat::DoubleThree,
+        () => Threat::Slight,
+    }
+}
+
+/// The look-up tables of one rule.
+pub struct PatternTables {
+    /// A window of cells as a ternary number with the digit 1 for each of them.
+    ternary: [u16; 1 << WINDOW],
+    /// By the side's stones plus twice the blocked cells, as ternary numbers.
+    patterns: Box<[Pattern; 1 << 16]>,
+    shapes: Box<[Shape; 1 << 16]>,
+    /// The cells of a window that matter under this rule.
+    pub window: u32,
+}
+
+impl PatternTables {
+    /// For lines that must be `exact`ly five, or five and more.
+    pub fn of_rule(exact: bool) -> &'static Self {
+        static FREESTYLE: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(false));
+        static EXACT: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(true));
+        if exact { &EXACT } else { &FREESTYLE }
+    }
+
+    fn new(exact: bool) -> Self {
+        let window: u32 = if exact { 0b111_1101_1111 } else { 0b011_1101_1110 };
+        let ternary = std::array::from_fn(|cells| {
+            let bits = (0..WINDOW).filter(|bit| window >> bit & 1 != 0);
+            bits.fold(0, |number, bit| 3 * number + (cells >> bit & 1) as u16)
+        });
+        let mut tables = Self {
+            ternary,
+            patterns: Box::new([Pattern::Dead; _]),
+            shapes: Box::new([Shape(0); _]),
+            window,
+        };
+        // From the most stones down, since a pattern is defined by those with one stone more.
+        for own in subsets(window) {
+            for blocked in subsets(window & !own) {
+                let key = tables.key(own, blocked);
+                tables.patterns[key] = tables.classify(own | CENTRE, blocked, exact);
+            }
+        }
+        let lively =
+            (0..).zip(SHAPE_PATTERNS.iter()).filter(|(_, it)| it[0] > Pattern::OpenOne as u8);
+        for (number, &patterns) in lively {
+            let shape = Shape(number | (threat_of(patterns) as u16) << THREAT_SHIFT);
+            // Each of the 24 orders.
+            let mut order = patterns.map(usize::from);
+            for turn in 1..=24 {
+                tables.shapes[order[0] | order[1] << 4 | order[2] << 8 | order[3] << 12] = shape;
+                order.rotate_left(1);
+                if turn % 4 == 0 {
+                    order[1..].rotate_left(1);
+                }
+                if turn % 12 == 0 {
+                    order.swap(2, 3);
+                }
+            }
+        }
+        tables
+    }
+
+    fn classify(&self, own: u32, blocked: u32, exact: bool) -> Pattern {
+        // The empty cells of the fives that can still be made through the centre.
+        let mut useful = 0;
+        for five in (1..=REACH).map(|first| 0b11111 << first) {
+            let borders = (five << 1 | five >> 1) & !five;
+            if five & blocked == 0 && !(exact && borders & own != 0) {
+                if five & !own == 0 {
+                    return Pattern::Five;
+                }
+                useful |= five & !own;
+            }
+        }
+        let mut ways = [0; PATTERNS];
+        for cell in (0..WINDOW).map(|bit| 1 << bit).filter(|cell| useful & cell != 0) {
+            ways[self.pattern(own | cell, blocked) as usize] += 1;
+        }
+        let to = |least: Pattern| ways[least as usize..].iter().sum::<u32>();
+        [
+            (to(Pattern::Five) > 1, Pattern::OpenFour),
+            (to(Pattern::Five) > 0, Pattern::ClosedFour),
+            (to(Pattern::OpenFour) > 1, Pattern::WideThree),
+            (to(Pattern::OpenFour) > 0, Pattern::OpenThree),
+            (to(Pattern::ClosedFour) > 0, Pattern::ClosedThree),
+            (to(Pattern::OpenThree) > 3, Pattern::WidestTwo),
+            (to(Pattern::OpenThree) > 2, Pattern::WideTwo),
+            (to(Pattern::OpenThree) > 0, Pattern::OpenTwo),
+            (to(Pattern::ClosedThree) > 0, Pattern::ClosedTwo),
+            (to(Pattern::OpenTwo) > 0, Pattern::OpenOne),
+            (useful != 0, Pattern::ClosedOne),
+        ]
+        .into_iter()
+        .find(|&(holds, _)| holds)
+        .map_or(Pattern::Dead, |(_, pattern)| pattern)
+    }
+
+    #[inline(always)]
+    fn key(&self, own: u32, blocked: u32) -> usize {
+        let digits = |cells: u32| self.ternary[cells as usize % self.ternary.len()];
+        digits(own).wrapping_add(digits(blocked).wrapping_mul(2)).into()
+    }
+
+    /// The pattern of a stone at bit [`REACH`] of a line with these cells. Bits past the window are ignored.
+    #[inline(always)]
+    pub fn pattern(&self, own: u32, blocked: u32) -> Pattern {
+        self.patterns[self.key(own, blocked)]
+    }
+
+    /// As [`PatternTables::pattern`], for both sides: the first's in the low half.
+    #[inline(always)]
+    pub fn patterns(&self, first: u32, second: u32, walls: u32) -> u32 {
+        self.pattern(first, second | walls) as u32
+            | (self.pattern(second, first | walls) as u32) << 16
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, lines: Lines) -> Shape {
+        self.shapes[usize::from(lines)]
+    }
+}
+
+/// Every subset of `set`, each before its own subsets.
+fn subsets(set: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(set), move |subset| Some(subset.checked_sub(1)? & set))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_have_the_names_that_players_give_them() {
+        use Pattern::*;
+        // The star is the new stone. Then its pattern in freestyle, and when only exactly five win.
+        let lines = [
+            (".xxxx*.....", Five, Five),
+            ("xxxxx*.....", Five, Dead),
+            ("..xxx*x....", Five, Five),
+            ("..xxx*.....", OpenFour, OpenFour),
+            ("..xxx*.x...", OpenFour, ClosedFour),
+            ("..x.x*x.x..", OpenFour, OpenFour),
+            (".oxxx*.....", ClosedFour, ClosedFour),
+            (".oxxx*o....", Dead, Dead),
+            ("...xx*.....", WideThree, WideThree),
+            ("..xx.*.....", OpenThree, OpenThree),
+            (".o.xx*.o...", ClosedThree, ClosedThree),
+            ("....x*.....", WidestTwo, WidestTwo),
+            ("...x.*.....", WideTwo, WideTwo),
+            ("..x..*.....", OpenTwo, OpenTwo),
+            ("...ox*.....", ClosedTwo, ClosedTwo),
+            (".....*.....", OpenOne, OpenOne),
+            ("....o*.....", ClosedOne, ClosedOne),
+        ];
+        for (line, freestyle, exact) in lines {
+            let cells =
+                |symbol| line.chars().fold(0, |bits, it| bits << 1 | u32::from(it == symbol));
+            let found = [false, true]
+                .map(|rule| PatternTables::of_rule(rule).pattern(cells('x'), cells('o')));
+            assert_eq!(found, [freestyle, exact], "{line}");
+        }
+    }
+
+    #[test]
+    fn a_shape_is_its_patterns_in_any_order() {
+        let tables = PatternTables::of_rule(false);
+        for lines in 0..=Lines::MAX {
+            let mut patterns = [0, 4, 8, 12].map(|shift| (lines >> shift & 15) as u8);
+            patterns.sort_by(|a, b| b.cmp(a));
+            if (Pattern::ClosedTwo as u8..PATTERNS as u8).contains(&patterns[0]) {
+                assert_eq!(SHAPE_PATTERNS[tables.shape(lines).number()], patterns);
+            }
+        }
+        assert_eq!(SHAPE_PATTERNS.len(), SHAPES);
+    }
+}

@@ -1,0 +1,100 @@
+//! What the policy sees of a move: both sides' shapes on its cell, and where it lies from the last two moves.
+
+use super::board::{Board, Layout};
+use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES};
+use crate::games::lines::Size;
+use crate::learn::training::MoveFeatures;
+use crate::rules::{Move, Side};
+
+/// Far or unknown; 1 to 4 cells along a row or column; the same on a diagonal; a knight's move; within three.
+const RELATIONS: usize = 11;
+/// A relation comes with the strongest pattern of the side whose move it is measured from.
+const AFTER_MOVES: usize = 2 * SHAPES;
+/// There is a block for quiet positions, and one for those with an open three to answer.
+const BLOCK: usize = AFTER_MOVES + 2 * RELATIONS * PATTERNS;
+pub const WEIGHTS: usize = 2 * BLOCK;
+
+/// A shape is learned in common with others that have the same pattern in each place.
+pub fn factors(feature: usize) -> Vec<usize> {
+    if feature % BLOCK >= AFTER_MOVES {
+        return Vec::new();
+    }
+    let (group, shape) =
+        (2 * (feature / BLOCK) + feature % BLOCK / SHAPES, feature % BLOCK % SHAPES);
+    let [first, second, third, last] = SHAPE_PATTERNS[shape].map(usize::from);
+    let start = WEIGHTS + group * (PATTERNS + 2) * PATTERNS;
+    [first * PATTERNS + second, PATTERNS * PATTERNS + third, (PATTERNS + 1) * PATTERNS + last]
+        .map(|at| start + at)
+        .into()
+}
+
+/// Coordinates are this far apart from column to column, so that their difference tells two cells' offset.
+const SPAN: usize = 64;
+const CENTRE: usize = 20 * SPAN + 20;
+
+pub struct MoveSight {
+    coordinates: [u16; Move::LIMIT],
+    /// By the offset from [`CENTRE`], times [`PATTERNS`].
+    relations: [u8; SPAN * SPAN],
+    strongest: [u8; 2048],
+}
+
+impl MoveSight {
+    pub fn new(size: Size) -> Self {
+        let (mut coordinates, mut relations, mut strongest) = ([0; _], [0; _], [0; _]);
+        for square in size.frame().squares() {
+            coordinates[size.index(square) as usize] =
+                (square.column * SPAN as u32 + square.row) as u16;
+        }
+        for (right, up) in
+            (-4_isize..=4).flat_map(|right| (-4_isize..=4).map(move |up| (right, up)))
+        {
+            let relation = match (right.abs().min(up.abs()), right.abs().max(up.abs())) {
+                (0, far) => far,
+                (near, far) if near == far => 4 + far,
+                (1, 2) => 9,
+                (_, 3) => 10,
+                _ => 0,
+            };
+            relations[CENTRE.wrapping_add_signed(right * SPAN as isize + up)] =
+                relation as u8 * PATTERNS as u8;
+        }
+        strongest
+            .iter_mut()
+            .zip(SHAPE_PATTERNS.iter())
+            .for_each(|(it, patterns)| *it = patterns[0]);
+        Self { coordinates, relations, strongest }
+    }
+
+    /// What gives the features of each of the `mover`'s moves on `board`.
+    #[inline(always)]
+    pub fn features<'a>(
+        &'a self,
+        layout: &'a Layout,
+        board: &'a Board,
+        mover: Side,
+        is_defending: bool,
+    ) -> impl Fn(u32) -> MoveFeatures + 'a {
+        let block = BLOCK * usize::from(is_defending);
+        // An unknown move lies where no cell is near.
+        let origin = |recent: Option<u16>| {
+            recent.map_or(30, |cell| usize::from(self.coordinates[usize::from(cell) % Move::LIMIT]))
+        };
+        let origins = [origin(board.frame.recent[0]), origin(board.frame.recent[1])];
+        #[inline(always)]
+        move |cell| {
+            let own = board.shape(layout, cell, mover).number();
+            let theirs = board.shape(layout, cell, mover.opponent()).number();
+            let at = CENTRE + usize::from(self.coordinates[cell as usize % Move::LIMIT]);
+            let relation = |origin: usize, shape: usize| {
+                usize::from(self.relations[(at - origin) % (SPAN * SPAN)] + self.strongest[shape])
+            };
+            [
+                (block + own) as u16,
+                (block + SHAPES + theirs) as u16,
+                (block + AFTER_MOVES + relation(origins[0], theirs)) as u16,
+                (block + AFTER_MOVES + RELATIONS * PATTERNS + relation(origins[1], own)) as u16,
+            ]
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What the patterns and the threat search claim, against searches that know only the rules.
+
+use rand::seq::IndexedRandom;
+
+use super::board::Board;
+use super::{ARCHITECTURE, Evaluation, built_in_network};
+use crate::games::lines::{Size, Stones};
+use crate::games::tictactoe::TicTacToe;
+use crate::learn::network::Network;
+use crate::platform::cpu::Tier;
+use crate::rules::bits::Wide;
+use crate::rules::random::seeded;
+use crate::rules::{Game, Move, Outcome};
+use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
+use crate::search::alphabeta::value::{self, Value};
+use crate::search::ordering::{History, MoveQueue};
+
+type Gomoku = TicTacToe<Wide>;
+type Position = Stones<Wide>;
+
+/// Calls `check` on each position of random games under both rules, with the board as it was kept move by move.
+fn for_positions(
+    sizes: &[(u32, u32)],
+    mut check: impl FnMut(&Gomoku, &Evaluation, &Position, &mut Board),
+) {
+    for (seed, &(width, height)) in (0..).zip(sizes) {
+        let game = Gomoku::new(Size { width, height, line: 5 }, seed % 2 == 1, Tier::chosen());
+        let (evaluation, rng) = (Evaluation::new(&game, built_in_network()), &mut seeded(seed));
+        let mut position = game.start();
+        let mut board = evaluation.state(&game, &position);
+        while let Some(&mv) = game.moves(&position).collect::<Vec<_>>().choose(rng) {
+            check(&game, &evaluation, &position, &mut board);
+            let next = evaluation.make(&game, &position, &mut board, mv).0;
+            assert_eq!(next, game.play(&position, mv));
+            position = next;
+        }
+    }
+}
+
+fn fives(game: &Gomoku, position: &Position) -> Vec<Move> {
+    let wins = |&mv: &Move| matches!(game.outcome(&game.play(position, mv)), Some(Outcome::Win(_)));
+    game.moves(position).filter(wins).collect()
+}
+
+/// Whether the mover wins within `plies` by moves that each threaten five.
+fn wins_by_fours(game: &Gomoku, position: &Position, plies: u32) -> bool {
+    let succeeds = |mv| {
+        let next = game.play(position, mv);
+        let passed = Stones { own: next.theirs(), count: next.count + 1, ..next };
+        let blocks = fives(game, &passed);
+        !blocks.is_empty()
+            && fives(game, &next).is_empty()
+            && blocks.iter().all(|&block| wins_by_fours(game, &game.play(&next, block), plies - 2))
+    };
+    !fives(game, position).is_empty() || (plies >= 3 && game.moves(position).any(succeeds))
+}
+
+/// Whether every move loses by fours within `plies`.
+fn is_lost(game: &Gomoku, position: &Position, plies: u32) -> bool {
+    let loses = |mv| wins_by_fours(game, &game.play(position, mv), plies - 1);
+    position.lost || (game.outcome(position).is_none() && game.moves(position).all(loses))
+}
+
+fn plies_of(value: Value, remaining: u32) -> u32 {
+    remaining - (value.abs() - value::win(0)) as u32
+}
+
+#[test]
+fn the_built_in_network_is_whole() {
+    assert!(
+        Network::read(&ARCHITECTURE, built_in_network().file()).unwrap().provenance().generations
+            > 0
+    );
+}
+
+#[test]
+fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
+    for_positions(
+        &[(15, 15), (15, 15), (20, 20), (20, 20), (9, 20), (13, 9)],
+        |game, evaluation, position, board| {
+            let mv = game.moves(position).next().unwrap();
+            let undo = evaluation.make(game, position, board, mv).1;
+            Evaluator::<Gomoku>::unmake(evaluation, board, undo);
+            let fresh = evaluation.state(game, position);
+            let value = evaluation.evaluate(game, position, board);
+            assert_eq!(value, evaluation.evaluate(game, position, &fresh));
+            assert_eq!((board.frame.key, board.frame.fours), (fresh.frame.key, fresh.frame.fours));
+            if let Some(input) = evaluation.input(game, position, board, mv) {
+                assert_eq!(value, input.value::<i16>(&built_in_network()));
+            }
+        },
+    );
+}
+
+#[test]
+fn every_win_that_is_claimed_holds_and_every_move_that_is_left_out_loses() {
+    let (mut long_wins, mut defences) = (0, 0);
+    for_positions(&[(9, 9); 16], |game, evaluation, position, board| {
+        let (mut queue, remaining) = (MoveQueue::new(), game.remaining(position));
+        let candidates =
+            evaluation.rank_moves(game, position, board, 4, &History::new(), &mut queue);
+        let queued = queue.into_sorted();
+        match candidates {
+            Candidates::Settled(value) if value > 0 => {
+                let plies = plies_of(value, remaining);
+                assert!(is_lost(game, &game.play(position, queued[0]), plies - 1), "{position:?}");
+                long_wins += u32::from(plies >= 5);
+            }
+            Candidates::Settled(value) => {
+                assert!(is_lost(game, position, plies_of(value, remaining)), "{position:?}");
+            }
+            Candidates::Complete => {
+                let mut left_out = game.moves(position).filter(|mv| !queued.contains(mv));
+                assert!(
+                    left_out.all(|mv| wins_by_fours(game, &game.play(position, mv), 3)),
+                    "{position:?}"
+                );
+                defences += u32::from(queued.len() > 1);
+            }
+            Candidates::Likely | Candidates::Selected => assert!(!queued.is_empty()),
+        }
+    });
+    assert!(long_wins > 10 && defences > 10, "{long_wins} {defences}");
+}

@@ -1,0 +1,181 @@
+//! Grows an opening book by our own search, where play is likeliest to go (drop-out expansion).
+//!
+//! Each position in reach has, besides the moves that the book follows, its best other move as a leaf with a
+//! searched value. Values are backed up from the leaves by minimax.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+
+use rayon::prelude::*;
+
+use crate::agents::BestParts;
+use crate::rules::{Game, Move};
+use crate::search::opening_book::{OpeningBook, TOLERANCE, key};
+use crate::search::{Limits, Score, Task};
+
+/// What one more ply counts for, beside the value that a line's moves give up.
+const PLY_COST: i64 = 45;
+/// The reach grows by this much whenever all within it is done.
+const STEP: i64 = 10;
+const TABLE_BYTES: usize = 4 << 20;
+const SEARCHES_A_JOB: usize = 16;
+
+/// How far to grow a book.
+#[derive(Clone, Copy, Debug)]
+pub struct Growth {
+    pub entries: usize,
+    /// For each search.
+    pub nodes: u64,
+}
+
+struct Grower<'a, G: Game> {
+    game: &'a G,
+    values: BTreeMap<u64, i16>,
+}
+
+/// A position that needs a leaf, and the moves to find it among.
+type Wanted<G> = (<G as Game>::Position, Vec<Move>);
+
+/// Grows `book` to its size, and gives `save` the file and its entries after each round.
+pub fn grow<G: BestParts, E: From<io::Error>>(
+    game: &G,
+    book: OpeningBook,
+    growth: Growth,
+    save: &mut impl FnMut(&[u8], usize) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut grower = Grower { game, values: book.entries().collect() };
+    grower.values.entry(key(game, &game.start())).or_insert(0);
+    let mut reach = 0;
+    while grower.values.len() < growth.entries {
+        let (mut wanted, mut seen) = (Vec::new(), HashMap::new());
+        grower.find_wanted(&game.start(), reach, &mut seen, &mut wanted);
+        if wanted.is_empty() {
+            reach += STEP;
+            continue;
+        }
+        wanted.truncate(growth.entries - grower.values.len());
+        let jobs: Vec<_> = wanted
+            .par_chunks(SEARCHES_A_JOB)
+            .map(|wanted| leaves(game, wanted, growth.nodes))
+            .collect();
+        for job in jobs {
+            grower.values.extend(job?);
+        }
+        grower.back_up(&game.start(), &mut HashMap::new());
+        save(&OpeningBook::file(&grower.values), grower.values.len())?;
+    }
+    Ok(())
+}
+
+fn leaves<G: BestParts>(game: &G, wanted: &[Wanted<G>], nodes: u64) -> io::Result<Vec<(u64, i16)>> {
+    let mut spec = "best".parse().map_err(io::Error::other)?;
+    let mut agent = game.best(&mut spec, TABLE_BYTES).map_err(io::Error::other)?;
+    let leaf = |(position, moves): &Wanted<G>| {
+        agent.new_game(1);
+        let task = Task { search_moves: moves.clone(), ..Task::new(Limits::nodes(nodes)) };
+        let choice = agent.choose(game, position, &task);
+        let value = match choice.line.map(|line| line.score) {
+            Some(Score::Centi(value)) => value.clamp(-30_000, 30_000) as i16,
+            Some(Score::Mate(plies)) => 30_000 * plies.signum() as i16,
+            None => 0,
+        };
+        (key(game, &game.play(position, choice.mv)), -value)
+    };
+    Ok(wanted.iter().map(leaf).collect())
+}
+
+impl<G: Game> Grower<'_, G> {
+    /// Each move, the position after it, and its value for the mover if that position is in the book.
+    fn children(&self, position: &G::Position) -> Vec<(Move, G::Position, Option<i64>)> {
+        let child = |mv| {
+            let child = self.game.play(position, mv);
+            (mv, child, self.values.get(&key(self.game, &child)).map(|&value| -i64::from(value)))
+        };
+        self.game.moves(position).map(child).collect()
+    }
+
+    /// Lists the positions within `reach` of this one all of whose known moves are within it too.
+    ///
+    /// `seen` has the greatest reach with which each position was visited, and whether it was listed.
+    fn find_wanted(
+        &self,
+        position: &G::Position,
+        reach: i64,
+        seen: &mut HashMap<u64, (i64, bool)>,
+        wanted: &mut Vec<Wanted<G>>,
+    ) {
+        let own_key = key(self.game, position);
+        let (earlier, is_listed) = seen.get(&own_key).copied().unwrap_or((-1, false));
+        if reach <= earlier {
+            return;
+        }
+        let children = self.children(position);
+        let values = || children.iter().filter_map(|&(.., value)| value);
+        let (best, worst) = (values().max().unwrap_or(0), values().min().unwrap_or(0));
+        let unknown: Vec<Move> =
+            children.iter().filter(|it| it.2.is_none()).map(|it| it.0).collect();
+        // Every move that the book might choose has to be known, and any that it has reach enough to follow.
+        let needs_leaf =
+            !unknown.is_empty() && best - worst < (reach - PLY_COST).max(TOLERANCE / 2);
+        seen.insert(own_key, (reach, is_listed || needs_leaf));
+        if needs_leaf && !is_listed {
+            wanted.push((*position, unknown));
+        }
+        for (_, child, value) in &children {
+            if let Some(value) = value {
+                self.find_wanted(child, reach - PLY_COST - (best - value), seen, wanted);
+            }
+        }
+    }
+
+    fn back_up(&mut self, position: &G::Position, done: &mut HashMap<u64, i16>) -> i16 {
+        let own_key = key(self.game, position);
+        if let Some(&value) = done.get(&own_key) {
+            return value;
+        }
+        let known = self.children(position).into_iter().filter(|it| it.2.is_some());
+        let value = known
+            .map(|(_, child, _)| -self.back_up(&child, done))
+            .max()
+            .unwrap_or(self.values[&own_key]);
+        self.values.insert(own_key, value);
+        done.insert(own_key, value);
+        value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::Othello;
+    use crate::games::othello::kernel::Portable;
+    use crate::rules::random::seeded;
+
+    #[test]
+    fn a_book_that_is_grown_further_loses_no_position_and_leads_several_moves_in() {
+        let game = Othello { kernel: Portable };
+        let grown = |book, entries| {
+            let mut last = Vec::new();
+            let save = &mut |file: &[u8], _| {
+                last = file.to_vec();
+                io::Result::Ok(())
+            };
+            grow(&game, book, Growth { entries, nodes: 300 }, save).unwrap();
+            last
+        };
+        let small = grown(OpeningBook::default(), 30);
+        let small = OpeningBook::read(&small).unwrap();
+        let large = grown(small, 120);
+        let large = OpeningBook::read(&large).unwrap();
+        let values: BTreeMap<_, _> = large.entries().collect();
+        assert!(values.len() == 120 && small.entries().all(|(key, _)| values.contains_key(&key)));
+
+        let rng = &mut seeded(1);
+        let next = |at: &_| {
+            Some(
+                game.play(at, large.choose(&game, at, &game.moves(at).collect::<Vec<_>>(), rng)?.0),
+            )
+        };
+        assert!(std::iter::successors(Some(game.start()), next).count() > 4);
+    }
+}

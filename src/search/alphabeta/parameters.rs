@@ -1,0 +1,95 @@
+//! The numbers that shape a selective search. Each game has its own values.
+
+/// Declares the parameters, each with its range and the value at which it does nothing or is plain.
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident: $range:expr, $plain:literal;)*) => {
+        /// Values count in the evaluator's hundredths, and reductions in hundredths of a ply.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Parameters {
+            $($(#[$doc])* pub $name: i32,)*
+        }
+
+        impl Parameters {
+            /// No reductions and no pruning.
+            pub const PLAIN: Self = Self { $($name: $plain,)* };
+
+            /// Each parameter with its name and range, for a tuner.
+            #[cfg(feature = "tuning")]
+            pub fn fields(&mut self) -> Vec<(&'static str, std::ops::RangeInclusive<i32>, &mut i32)> {
+                vec![$((stringify!($name), $range, &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+parameters! {
+    /// The half-width of the first window round the last iteration's value.
+    aspiration: 1..=2000, 50;
+    /// Late move reductions: what every move but the first loses.
+    reduction_base: -300..=300, 0;
+    /// What it loses for each unit of ln(depth) times ln(moves tried).
+    reduction_slope: 0..=300, 0;
+    /// What it loses for each [`RANK_UNIT`] that it ranks below the best.
+    reduction_rank: 0..=400, 0;
+    /// What it gets back on the principal variation.
+    reduction_pv: 0..=300, 0;
+    /// The greatest depth at which the static evaluation alone may cut a node off.
+    futility_depth: 0..=16, 0;
+    /// Reverse futility pruning: by how much the evaluation must exceed beta, and more for each ply.
+    futility_base: -500..=2000, 0;
+    futility_slope: 0..=2000, 0;
+    /// Razoring: by how much the evaluation must fall short of alpha, and more for each ply.
+    razor_base: -500..=2000, 0;
+    razor_slope: 0..=2000, 0;
+    /// Late move pruning: the moves that a node tries, in tenths, and more for each ply.
+    late_base: 0..=4000, 4000;
+    late_slope: 0..=400, 0;
+    /// ProbCut: the standard deviations, in hundredths, by which a shallow search must miss the window.
+    probcut_confidence: 0..=1000, 1000;
+}
+
+/// The difference of ranks that `reduction_rank` is given for.
+pub const RANK_UNIT: i32 = 256;
+
+/// Natural logarithms in 64ths, by the series of ln(n / (n - 1)).
+const LN: [i32; 64] = {
+    let (mut table, mut sum, mut number) = ([0; 64], 0.0, 2);
+    while number < table.len() {
+        let x = 1.0 / (2 * number - 1) as f64;
+        sum += 128.0 * (x + x * x * x / 3.0);
+        table[number] = (sum + 0.5) as i32;
+        number += 1;
+    }
+    table
+};
+
+impl Parameters {
+    /// The plies to take off the `depth` left below a move that comes after `tried` others. One ply stays.
+    #[inline(always)]
+    pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, is_principal: bool) -> u32 {
+        let ln = |number: u32| LN[(number as usize).min(LN.len() - 1)];
+        let hundredths = self.reduction_base
+            + self.reduction_slope * ln(depth) * ln(tried) / (64 * 64)
+            + self.reduction_rank * rank_gap / RANK_UNIT
+            - self.reduction_pv * i32::from(is_principal);
+        (hundredths.max(0) as u32 / 100).min(depth.saturating_sub(1))
+    }
+
+    /// Whether a node of `depth` that is not lost has tried enough moves.
+    #[inline(always)]
+    pub fn has_tried_enough(&self, depth: u32, tried: u32) -> bool {
+        10 * tried as i32 >= self.late_base + self.late_slope * depth as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_logarithms_are_within_a_64th() {
+        for (number, ln) in LN.into_iter().enumerate().skip(1) {
+            assert!((f64::from(ln) - 64.0 * (number as f64).ln()).abs() <= 1.0, "{number}");
+        }
+    }
+}
