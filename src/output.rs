@@ -59,7 +59,7 @@ impl Claims {
 
     /// Claims a file, a stream, or standard output for `-`.
     pub fn output(&mut self, path: &Path) -> Result<Output, OutputError> {
-        let output = self.journal(path)?;
+        let output = self.claim(path)?;
         output.spare_journal()?;
         Ok(output)
     }
@@ -80,6 +80,14 @@ impl Claims {
 
     /// Claims the run's journal, which may exist since it is only added to.
     pub fn journal(&mut self, path: &Path) -> Result<Output, OutputError> {
+        let output = self.claim(path)?;
+        match output.target {
+            Target::Stdout | Target::Stderr => Err(OutputError::TwoPurposes(path.to_owned())),
+            _ => Ok(output),
+        }
+    }
+
+    fn claim(&mut self, path: &Path) -> Result<Output, OutputError> {
         let target = Target::of(path).map_err(|cause| failure(path, cause))?;
         let is_taken = match &target {
             _ if is_dash(path) => std::mem::replace(&mut self.has_stdout, true),

@@ -114,10 +114,16 @@ fn a_csv_row_that_could_be_misread_is_refused() {
         ("id,moves\n1,4.45321E+17", "rounded the moves"),
         ("id;moves\n1;4,45321E+17", "rounded the moves"),
         ("id,moves\nTotal,", "write startpos"),
-        ("sequence,transcript", "may each hold"),
+        ("Game,Record\n1,4453", "may each hold"),
+        ("Game,Columns\n1,4453\n2,44", "numbers or single moves"),
+        ("Ply,Move\n1,4\n2,4", "numbers or single moves"),
+        ("id,moves,,\n1,4,4,5", "the row has 4 cells, and the header 2"),
     ] {
         let found = outline("connect", table);
-        assert!(found[0].starts_with("file:") && found[0].contains(cause), "{found:?}");
+        assert!(
+            found.len() == 1 && found[0].starts_with("file:") && found[0].contains(cause),
+            "{found:?}"
+        );
     }
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Table {
     columns: usize,
     moves: Option<usize>,
     position: Option<usize>,
+    /// The name of the column of moves, while it may as well hold something else.
+    doubtful: Option<String>,
     cells: Vec<String>,
 }
 
@@ -101,8 +103,14 @@ impl Table {
         }
         let tables = SEPARATORS.into_iter().rev().map(|separator| {
             let reader = Box::new(ReaderBuilder::new().delimiter(separator as u8).build());
-            let mut table =
-                Self { reader, columns: 0, moves: None, position: None, cells: Vec::new() };
+            let mut table = Self {
+                reader,
+                columns: 0,
+                moves: None,
+                position: None,
+                doubtful: None,
+                cells: Vec::new(),
+            };
             table.split_row(&format!("{line}\n"));
             table
         });
@@ -113,7 +121,14 @@ impl Table {
     fn with_columns(self) -> Result<Self, Cause> {
         let position = column(&self.cells, &POSITIONS)?;
         let moves = column(&self.cells, &MOVES[..MOVES.len() - usize::from(position.is_some())])?;
-        Ok(Self { columns: self.cells.len(), moves, position, ..self })
+        // A spreadsheet pads the header to its longest row, which must not hide moves that spill over.
+        let named = self.cells.iter().rposition(|cell| !cell.is_empty());
+        let columns = moves.filter(|_| moves == named).map_or(self.cells.len(), |last| last + 1);
+        let is_doubtful = |name: &&String| {
+            columns > 1 && MOVES[MOVES.len() - 1].iter().any(|it| is_named(name, it))
+        };
+        let doubtful = moves.map(|at| &self.cells[at]).filter(is_doubtful).map(|name| quoted(name));
+        Ok(Self { columns, moves, position, doubtful, ..self })
     }
 
     /// Splits the first row of `text` into cells, and gives its length. `None` if it has no end.
@@ -146,7 +161,7 @@ impl Table {
     }
 
     /// Reads the row that was split last. `None` if it is empty or a comment.
-    pub(super) fn read_row(&self, board: &Board) -> Option<Result<Record, Cause>> {
+    pub(super) fn read_row(&mut self, board: &Board) -> Option<Result<Record, Cause>> {
         if self.cells.is_empty() {
             return Some(Err(Cause::CsvQuote));
         }
@@ -163,7 +178,16 @@ impl Table {
         };
         Some(match (cell(self.position), cell(self.moves)) {
             (Some(position), Some(moves)) if self.columns == 1 || filled <= self.columns => {
-                read_cells(board, &unwrapped(position), &unwrapped(moves))
+                let read = read_cells(board, &unwrapped(position), &unwrapped(moves));
+                // A count of the games, or of one game's plies, starts like a game of one move.
+                match self.doubtful.take() {
+                    Some(name)
+                        if moves == "0" || read.as_ref().is_ok_and(|it| it.moves.len() == 1) =>
+                    {
+                        Err(Cause::CsvDoubt(name))
+                    }
+                    _ => read,
+                }
             }
             _ => Err(Cause::CsvCells { found: filled, expected: self.columns }),
         })

@@ -169,6 +169,10 @@ pub enum Cause {
     CsvNumber(String),
     #[error("the columns {0} and {1} may each hold the games; call the right one \"moves\"")]
     CsvColumns(String, String),
+    #[error(
+        "the column {0} seems to hold numbers or single moves; call the one that holds whole games \"moves\""
+    )]
+    CsvDoubt(String),
     #[error("Gomocup's openings have two numbers for each move, and here one is left over")]
     OddOffsets,
     #[error("move {0} is off the board; Gomocup's openings count X,Y from the centre")]

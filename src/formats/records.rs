@@ -9,7 +9,7 @@ use super::{
 };
 use crate::api::Board;
 
-/// Each position or game of a file in turn. A bad one does not end the rest.
+/// Each position or game of a file in turn. A bad one does not end the rest, but a bad header does.
 pub struct Records<'a> {
     name: String,
     board: &'a Board,
@@ -143,7 +143,7 @@ impl<'a> Records<'a> {
                 table.map(|table| self.table = Some(table)).err().map(Err)
             }
             Format::Line => self.lines.read(text),
-            Format::Csv => self.table.as_ref()?.read_row(board),
+            Format::Csv => self.table.as_mut()?.read_row(board),
             Format::Pgn => Some(pgn::read(board, text)),
             Format::Ggf => Some(ggf::read(board, text).map(|game| game.record)),
             Format::Sgf => Some(sgf::read(board, text)),
@@ -173,8 +173,16 @@ impl Iterator for Records<'_> {
             if is_all_blank {
                 return None;
             }
+            let is_journal = self.unread().trim_start_matches(is_blank).starts_with('{');
             let (line, read) = (self.line, self.read(format, length));
             self.advance(length);
+            let is_bad_header = match &read {
+                Some(Err(Cause::OtherGame { .. })) => is_journal,
+                read => matches!(read, Some(Err(Cause::CsvColumns(..) | Cause::CsvDoubt(_)))),
+            };
+            if is_bad_header {
+                (self.stream, self.at) = (None, self.text.len());
+            }
             match read {
                 Some(Ok(record)) => return Some(Ok(Record { line, ..record })),
                 Some(Err(cause)) => return Some(Err(LineError::new(&self.name, line, cause))),

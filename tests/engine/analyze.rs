@@ -164,3 +164,10 @@ fn wherever_the_limit_falls_the_values_of_all_moves_are_those_of_one_depth() {
         assert_eq!(cut_short["moves"], scores(format!("--depth {}", cut_short["depth"]))["moves"]);
     }
 }
+
+#[test]
+fn a_reviews_total_counts_a_forced_win_that_was_missed() {
+    // 3 or 6 makes an open three.
+    let printed = analyze("--game connect:w=9,h=7 --depth 4 --every-move", "4 4 5 5 9").stdout;
+    assert!(printed.contains("0 blunders; forced wins missed or allowed: 1\no lost"), "{printed}");
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::made_up::made_up_journal;
-use crate::support::{Scratch, UNEVEN, fields};
+use crate::support::{RANDOM, Scratch, UNEVEN, fields};
 
 const STATISTICS: &str = "elo elo95 nelo los";
 
@@ -92,4 +92,17 @@ fn stats_prints_the_reference_figures() {
         fields(&sweep, &format!("{STATISTICS} llr verdict")),
         json!([null, null, null, null, null, null])
     );
+}
+
+#[test]
+fn games_that_nobody_moved_in_or_that_are_missing_pass_no_gate() {
+    let scratch = Scratch::new();
+    let command = format!("match --game connect {RANDOM} --games 4 --seed 1");
+    for gate in ["--min-score 0.5", "--pass-identical"] {
+        let summary = scratch.summary(3, &format!("{command} --max-plies 3 {gate}"));
+        assert!(summary["notes"].to_string().contains("no engine made a move"), "{summary}");
+    }
+    scratch.run(0, &format!("{command} --pass-identical --journal whole"));
+    scratch.write("part", scratch.read("whole").split_inclusive('\n').take(3).collect::<String>());
+    scratch.run(3, "report part");
 }

@@ -115,3 +115,29 @@ fn whatever_ends_a_match_its_games_reach_the_reports() {
         assert_reported(shell(&scratch, &script), "large");
     }
 }
+
+#[test]
+fn a_report_spares_the_journals_openings_and_the_console_may_not_be_the_journal() {
+    let scratch = Scratch::new();
+    scratch.write("book", "4455\n");
+    let command = format!("match --game connect {RANDOM} --openings book");
+    scratch.run(0, &format!("{command} --journal j"));
+    scratch.refuse("report j --pgn book", "two purposes");
+    assert_eq!(scratch.read("book"), "4455\n");
+
+    let console = std::fs::File::create(scratch.path("both")).unwrap();
+    let mut redirected = scratch.command(&format!("{command} --journal both --resume"));
+    assert_eq!(redirected.stdout(console).output().unwrap().status.code(), Some(2));
+}
+
+#[test]
+fn a_finished_journal_resumes_from_any_spelling_of_its_folder_and_tells_of_a_rebuild() {
+    let scratch = Scratch::new();
+    let script = "exec ./plyline --agent random --hash 1\n";
+    scratch.write("bot.sh", script);
+    let command = "match --game ttt --games 2 --engine 'sh bot.sh' --engine 'sh bot.sh' --journal j --resume --each depth=1";
+    scratch.run(0, command);
+    scratch.write("bot.sh", format!("{script}# Changed.\n"));
+    let summary = scratch.summary(0, &format!("{command} 'dir={}'", scratch.path("").display()));
+    assert!(summary["notes"].to_string().contains("played none of these games"), "{summary}");
+}

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Scratch, fields, finish};
+use crate::support::{Scratch, fields, finish, wait_until};
 
 const FLAGS: &str = "--build 'echo $$ >> ../../../../builds && cp source engine' --run 'sh ./engine' --each nodes=300";
 
@@ -39,7 +39,8 @@ fn a_refactoring_passes_as_no_change_and_each_revision_is_built_once() {
     let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
     let command =
         format!("regress old {FLAGS} --game ttt --game isolation:w=7,h=7 --openings random");
-    let summary = scratch.summary(0, &format!("{command} --markdown md --junit xml --out out"));
+    let summary =
+        scratch.summary(0, &format!("{command} --markdown md --junit xml --out out --log out/log"));
     assert_eq!(fields(&summary, "verdict no_change"), json!(["pass", true]));
     assert_eq!(
         fields(&summary["games"][0], "game no_change games"),
@@ -107,4 +108,32 @@ fn bad_input_exits_2_with_the_cause() {
         "--out",
     );
     scratch.refuse("regress old", "--run");
+}
+
+#[test]
+fn an_engine_that_is_in_neither_build_is_refused() {
+    let scratch = repository(&[("old", "")]);
+    let root = scratch.path("").canonicalize().unwrap().display().to_string();
+    for (flags, cause) in [
+        (format!("--run '{root}/plyline'"), "is in neither build"),
+        (format!("--run 'sh {root}/source'"), "is in neither build"),
+        (format!("--run 'sh source' --each 'dir={root}'"), "is in neither build"),
+        ("--run source".to_owned(), "the build's own is ./source"),
+    ] {
+        scratch.refuse(&format!("regress old --game ttt {flags}"), cause);
+    }
+}
+
+#[test]
+fn no_build_outlives_the_referee() {
+    for (signal, code) in [("TERM", Some(130)), ("KILL", None)] {
+        let scratch = repository(&[("old", "")]);
+        let build = "sleep 600 & echo $! > ../../../../pids; wait";
+        let mut referee =
+            scratch.spawn(&format!("regress old --game ttt --run ./x --build '{build}'"));
+        wait_until(|| !scratch.read("pids").is_empty());
+        finish(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", referee.id())]));
+        assert_eq!(referee.wait().unwrap().code(), code);
+        wait_until(|| scratch.survivors().is_empty());
+    }
 }

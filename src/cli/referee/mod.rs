@@ -170,7 +170,8 @@ mod tests {
     fn every_subcommand_has_an_example_that_parses() {
         for command in Cli::command().get_subcommands() {
             let help = command.get_after_help().unwrap().to_string().replace("\\\n", "");
-            let examples: Vec<&str> = help.lines().skip_while(|line| !line.starts_with("Example")).skip(1).collect();
+            let examples: Vec<&str> =
+                help.lines().skip_while(|line| !line.starts_with("Example")).skip(1).collect();
             assert!(!examples.is_empty(), "{command}");
             for example in examples {
                 let call = &example[example.find("plyline-referee").unwrap()..];

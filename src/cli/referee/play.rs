@@ -32,7 +32,7 @@ pub struct PlayArgs {
     game: GameArgs,
     #[command(flatten)]
     engines: EngineArgs,
-    /// How many people play: 0 to watch, 1 or 2 [default: 1, or 0 with two engines]
+    /// How many people play: 0 to watch, 1 or 2 [default: 1; 0 with two engines; 2 to review a finished game]
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0..=2usize))]
     people: Option<usize>,
     /// The engines' strength, from 1 to 10 [default: 4 if a person meets the bundled engine with no settings]
@@ -81,7 +81,7 @@ enum Chair {
 impl PlayArgs {
     pub fn run(mut self) -> Result<ExitCode, Error> {
         let opening = self.opening()?;
-        let engines = self.engines()?;
+        let engines = self.engines(self.load.is_some() && opening.board.outcome().is_some())?;
         for engine in &engines {
             dialects::vet(engine, &GameSpec::Known(opening.board.clone()), opening.fen.is_some())?;
         }
@@ -118,9 +118,11 @@ impl PlayArgs {
         }
     }
 
-    fn engines(&mut self) -> Result<Vec<EngineConfig>, Error> {
+    /// A game that `is_past` was other people's, so no engine takes a seat unless one is asked for.
+    fn engines(&mut self, is_past: bool) -> Result<Vec<EngineConfig>, Error> {
         let given = self.engines.count();
-        let people = self.people.unwrap_or(usize::from(given < 2));
+        let is_review = is_past && self.engines.is_empty() && self.level.is_none();
+        let people = self.people.unwrap_or(if is_review { 2 } else { usize::from(given < 2) });
         if given > 0 && given + people != 2 {
             let found = format!("{given} from --engine and {people} from --people");
             return Err(Error::Input(format!("a game has two players, not {found}")));

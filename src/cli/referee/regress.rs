@@ -25,7 +25,7 @@ pub struct RegressArgs {
     /// The revision to judge
     #[arg(default_value = "HEAD")]
     new: String,
-    /// Run by the shell in a copy of each revision [default: there is nothing to build]
+    /// Run by the shell at the root of a copy of each revision [default: there is nothing to build]
     #[arg(long, value_name = "COMMAND")]
     build: Option<String>,
     /// The engine's command line in that copy
@@ -71,6 +71,9 @@ impl RegressArgs {
             .collect::<Result<Vec<_>, _>>()?
             .into_iter()
             .unzip();
+        if let Some(out) = &self.out {
+            std::fs::create_dir_all(out).map_err(Error::file("make the folder", out))?;
+        }
         let (run, claims) = self.event.claim(files.into_iter().flatten())?;
         let comparison = Comparison {
             revisions: [self.base.clone(), self.new.clone()],

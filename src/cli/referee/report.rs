@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::flags::{GateArgs, OutputArgs};
+use crate::formats::journal::read_settings;
 use crate::output::Claims;
 use crate::referee::error::Error;
 use crate::referee::event::merge;
@@ -26,7 +27,17 @@ impl ReportArgs {
         // `--sprt` takes every word after it, journals included.
         let is_journal = |word: &mut String| Path::new(word).exists();
         self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
-        let outputs = self.outputs.claim(&mut Claims::reading(&self.journals))?;
+        // A pipe can be read only once, and a bad journal is refused later.
+        let settings = self
+            .journals
+            .iter()
+            .filter(|path| path.is_file())
+            .filter_map(|path| read_settings(path).ok()?);
+        let openings =
+            settings.filter_map(|settings| Some(PathBuf::from(settings.opening_file?.path)));
+        let outputs = self
+            .outputs
+            .claim(&mut Claims::reading(self.journals.iter().cloned().chain(openings)))?;
         merge::report(&self.journals, |recorded| self.gates.over(recorded), &outputs)
     }
 }

@@ -99,6 +99,16 @@ impl Writer {
 
     /// Waits for the disk, since some file systems report being full only then.
     pub fn close(self) -> Result<(), JournalError> {
+        #[cfg(unix)]
+        if self
+            .file
+            .metadata()
+            .is_ok_and(|it| it.is_file() && std::os::unix::fs::MetadataExt::nlink(&it) == 0)
+        {
+            return Err(JournalError::writing(&self.path)(io::Error::other(
+                "it was removed during the run",
+            )));
+        }
         if !self.path.is_file() {
             return Ok(());
         }

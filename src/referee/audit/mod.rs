@@ -17,6 +17,7 @@ use super::results::verdict::Extent;
 use crate::api::{Board, Solver};
 use crate::formats::journal::Reader;
 use crate::formats::journal::record::{GameRecord, Reason};
+use crate::formats::journal::settings::Shard;
 use crate::search::budget::STACK_BYTES;
 use crate::stats::Verdict;
 
@@ -33,6 +34,8 @@ pub struct Findings {
     nodes: u64,
     /// Whether games that were to be played are missing.
     cut_short: bool,
+    /// The share of its event that the journal holds.
+    shard: Option<Shard>,
     /// Moves after the openings. Giving up a game counts as one.
     moves: u64,
     unjudged: u64,
@@ -99,6 +102,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     }
     spinner.finish_and_clear();
     openings::find_end(&settings, settings.share(), &mut tally)?;
+    findings.shard = settings.shard;
     findings.conclude(Extent::of(&tally));
     Ok(findings)
 }
@@ -111,6 +115,7 @@ impl Findings {
             games: 0,
             nodes,
             cut_short: false,
+            shard: None,
             moves: 0,
             unjudged: 0,
             gate,
@@ -192,6 +197,9 @@ impl fmt::Display for Findings {
         }
         if self.cut_short {
             write!(f, "\nThe journal was cut short: games are missing.")?;
+        }
+        if let Some(shard) = self.shard {
+            write!(f, "\nThis is only shard {shard}: audit each of the others too.")?;
         }
         match self.gated().zip(self.verdict) {
             Some((EngineFindings { name, moves, unjudged, .. }, verdict)) => write!(

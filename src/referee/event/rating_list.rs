@@ -93,16 +93,22 @@ fn gather_engines(journals: &[PathBuf]) -> Result<Settings, Error> {
         for engine in settings.engines {
             match list.engines.iter_mut().find(|known| known.name == engine.name) {
                 Some(known) => {
-                    differing.extend((known.limits != engine.limits).then(|| engine.name.clone()));
+                    let differences = [
+                        (known.limits != engine.limits, "limits"),
+                        (known.command != engine.command, "commands"),
+                    ];
+                    differing.extend(
+                        differences.iter().filter(|it| it.0).map(|it| (engine.name.clone(), it.1)),
+                    );
                     *known = engine;
                 }
                 None => list.engines.push(engine),
             }
         }
     }
-    for name in differing {
+    for (name, what) in differing {
         warn(format_args!(
-            "{name} has different limits in different journals, and is rated as one"
+            "{name} has different {what} in different journals, and is rated as one; name= tells engines apart"
         ));
     }
     Ok(list)

@@ -182,7 +182,17 @@ impl Run {
         } else if extent != Extent::Whole && halt.is_out_of_time() {
             self.console.say("The time limit was reached; games in play were dropped.");
         }
-        Ending::new(Summary::new(settings, &tally, extent), reports, error)
+        let mut summary = Summary::new(settings, &tally, extent);
+        for (engine, played) in settings.engines.iter().zip(&tally.engines).filter(|_| self.resume)
+        {
+            if !played.builds.is_empty() && !played.builds.contains(&builds::checksum(engine)) {
+                let name = &engine.name;
+                summary.notes.push(format!(
+                    "Warning: {name} was rebuilt, and its present build played none of these games."
+                ));
+            }
+        }
+        Ending::new(summary, reports, error)
     }
 }
 

@@ -6,21 +6,28 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::journal::engine::EngineConfig;
 
+/// The file of an engine's program, if there is one.
+pub fn program(engine: &EngineConfig) -> Option<PathBuf> {
+    let process = engine.process();
+    let program = Path::new(process.get_program());
+    if program.components().count() > 1 {
+        return Some(folder(engine).join(program)).filter(|it| it.is_file());
+    }
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders).map(|it| it.join(program)).find(|it| it.is_file())
+}
+
+fn folder(engine: &EngineConfig) -> &Path {
+    Path::new(engine.dir.as_deref().unwrap_or_default())
+}
+
 /// The files that an engine's command line names: its program, and any among its arguments.
 pub fn files(engine: &EngineConfig) -> Vec<PathBuf> {
-    let process = engine.process();
-    let dir = process.get_current_dir().unwrap_or(Path::new(""));
-    let program = Path::new(process.get_program());
-    let program = if program.components().count() > 1 {
-        Some(dir.join(program))
-    } else {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&folders).map(|it| it.join(program)).find(|it| it.is_file())
-    };
     // `--agent best:model=FILE` and `option.Book=FILE` name files too.
     let words = engine.command.iter().skip(1).chain(engine.options.iter().map(|(_, value)| value));
     let values = words.flat_map(|word| word.split([',', '=']).skip(1).chain([word.as_str()]));
-    program.into_iter().chain(values.map(|it| dir.join(it))).filter(|it| it.is_file()).collect()
+    let named = values.map(|it| folder(engine).join(it)).filter(|it| it.is_file());
+    program(engine).into_iter().chain(named).collect()
 }
 
 /// A checksum of the engine's program, and of the programs and scripts among its arguments.

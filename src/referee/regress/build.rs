@@ -3,17 +3,21 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::git::{Repository, Revision, command_in};
 use crate::referee::cache;
 use crate::referee::console::Console;
 use crate::referee::error::Error;
+use crate::referee::halt::Halt;
+use crate::referee::process::system;
 use crate::rules::random::derive_seed;
 use crate::text::printable;
 
 /// Builds beyond this many are removed, those used longest ago first.
 const BUILDS_KEPT: usize = 20;
+/// How often a running build looks at the halt switch.
+const TICK: Duration = Duration::from_millis(10);
 const LOG_LINES_SHOWN: usize = 20;
 const LOG_BYTES_READ: u64 = 1 << 14;
 
@@ -31,6 +35,7 @@ impl Build {
         revision: &Revision,
         command: Option<&str>,
         console: Console,
+        halt: &Halt,
     ) -> Result<Self, Error> {
         let builds = cache::folder("builds")?;
         let digest = command.unwrap_or_default().bytes().map(u64::from).fold(0, derive_seed);
@@ -52,7 +57,7 @@ impl Build {
             let _ = turn.lock();
             if !is_whole() {
                 console.say(format_args!("Building {} in {}", revision.name, folder.display()));
-                make(repository, revision, command, &folder)?;
+                make(repository, revision, command, &folder, halt)?;
                 fs::write(&mark, &revision.commit).map_err(Error::file("write", &mark))?;
             }
         }
@@ -70,6 +75,7 @@ fn make(
     revision: &Revision,
     command: Option<&str>,
     folder: &Path,
+    halt: &Halt,
 ) -> Result<(), Error> {
     let Revision { name, commit, .. } = revision;
     remove(folder).map_err(Error::file("remove the unfinished build", folder))?;
@@ -81,20 +87,25 @@ fn make(
     let log = folder.with_extension("log");
     let run = || {
         let output = File::create(&log)?;
-        command_in(folder, "sh")
-            .args(["-c", command])
-            .stderr(output.try_clone()?)
-            .stdout(output)
-            .status()
+        let mut shell = command_in(folder, "sh");
+        shell.args(["-c", command]).stderr(output.try_clone()?).stdout(output);
+        let mut shell = system::mark(&mut shell).spawn()?;
+        while !halt.is_interrupted() && shell.try_wait()?.is_none() {
+            std::thread::sleep(TICK);
+        }
+        shell.try_wait()
     };
+    // The supervisor ends a build that is left running.
     let status = run().map_err(Error::file("run the build in", folder))?;
+    let status =
+        status.ok_or_else(|| Error::Input(format!("the build of {name} was interrupted")))?;
     if status.success() {
         return Ok(());
     }
     let (short, tail) = (&commit[..10], tail(&log).unwrap_or_default());
     let _ = remove(folder);
     Err(Error::Input(format!(
-        "the build of {name} ({short}) failed: {command:?} ended with {status}; its output is in {}{tail}",
+        "the build of {name} ({short}) failed: {command:?} ended with {status} at the root of its copy; its output is in {}{tail}",
         log.display()
     )))
 }

@@ -14,6 +14,7 @@ use crate::referee::dialects;
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
+use crate::referee::process::builds;
 use crate::referee::process::system::Supervisor;
 use crate::referee::report::{self, KINDS, Regression, Summary};
 use crate::text::printable;
@@ -58,7 +59,7 @@ impl Comparison<'_> {
         self.choose_limit();
         let (planned, console) = (trials.len(), run.console);
         let (mut summaries, mut halt) = (Vec::new(), Halt::default());
-        let played = self.build_both(&trials, &run).and_then(|builds| {
+        let played = self.build_both(&trials, &run, &halt).and_then(|builds| {
             halt = start_clock();
             self.play(trials, &builds, (run, claims), &halt, &mut summaries)
         });
@@ -72,7 +73,10 @@ impl Comparison<'_> {
             let write = kind.write_regression?;
             output.write(|out| write(out, &regression)).err()
         });
-        report::first_of(played.err().into_iter().chain(failures.map(Error::from)))?;
+        match report::first_of(played.err().into_iter().chain(failures.map(Error::from))) {
+            Err(error) if halt.is_interrupted() => warn(error.with_causes()),
+            ending => ending?,
+        }
         Ok(halt.exit_code(regression.exit_code()))
     }
 
@@ -86,7 +90,7 @@ impl Comparison<'_> {
     }
 
     /// The new build and the base's, once all that can be checked without them has been.
-    fn build_both(&self, trials: &[Trial], run: &Run) -> Result<[Build; 2], Error> {
+    fn build_both(&self, trials: &[Trial], run: &Run, halt: &Halt) -> Result<[Build; 2], Error> {
         for Trial { settings, openings, .. } in trials {
             let mut settings = settings.clone();
             settings.engines = ["new", "base"]
@@ -101,14 +105,17 @@ impl Comparison<'_> {
         if new.name == "HEAD" && repository.has_changes() {
             warn("only commits are built, so the changes in the working tree are left out");
         }
-        if let Some(out) = self.out {
-            std::fs::create_dir_all(out).map_err(Error::file("make the folder", out))?;
-        }
-        let build = |revision| Build::of(&repository, revision, self.build, run.console);
+        let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
+        let build = |revision| Build::of(&repository, revision, self.build, run.console, halt);
         Ok([build(&new)?, build(&base)?])
     }
 
     fn engine_in(&self, build: &Build, name: &str) -> Result<EngineConfig, Error> {
+        if let Some(dir) = self.engine.dir.as_ref().filter(|dir| Path::new(dir).has_root()) {
+            return Err(Error::Input(format!(
+                "dir={dir} is in neither build; give it from the repository's root"
+            )));
+        }
         let dir = self
             .engine
             .dir
@@ -122,11 +129,33 @@ impl Comparison<'_> {
                 "--run: there is no {program} in the {name} build, {dir}; does --build make it?"
             )));
         }
-        Ok(EngineConfig {
+        let engine = EngineConfig {
             name: name.to_owned(),
             dir: Some(dir.display().to_string()),
             ..self.engine.clone()
-        })
+        };
+        let files = builds::files(&engine);
+        if files.iter().any(|file| file.starts_with(&build.folder)) {
+            return Ok(engine);
+        }
+        // Were both sides to run one file, any change would pass as none.
+        let here = std::env::current_dir().map_err(Error::System)?;
+        if let Some(file) = files.iter().find(|file| file.starts_with(&here)) {
+            let file = file.display();
+            return Err(Error::Input(format!(
+                "--run: {file} is in neither build; give it from the repository's root, as in ./engine"
+            )));
+        }
+        if program.is_relative() && dir.join(program).is_file() {
+            let program = program.display();
+            return Err(Error::Input(format!(
+                "--run: {program} would be looked for on the PATH; the build's own is ./{program}"
+            )));
+        }
+        warn(format_args!(
+            "--run names no file of the {name} build; make sure that it runs that revision's engine"
+        ));
+        Ok(engine)
     }
 
     fn play(

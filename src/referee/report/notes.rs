@@ -5,7 +5,7 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings};
 use crate::referee::results::conduct::Conduct;
 use crate::referee::results::tally::{PairingTally, Tally};
-use crate::referee::results::verdict::Extent;
+use crate::referee::results::verdict::{Extent, is_unplayed};
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
 
 const MAX_PAIRINGS_NAMED: usize = 10;
@@ -23,6 +23,22 @@ pub fn notes(
     notes.extend(ranking.filter(|_| tally.games() > 0).and_then(unconnected));
     notes.extend(shortfall(settings, tally, extent));
     notes.extend(small_sample(settings, tally));
+    if is_unplayed(settings, tally) {
+        notes.push(
+            "Warning: no engine made a move, since --max-plies is no longer than the openings."
+                .to_owned(),
+        );
+    }
+    let (gates, pairing) = (&settings.gates, &tally.pairings[0]);
+    if gates.pass_identical
+        && !gates.judge_strength()
+        && pairing.identical_pairs < pairing.pairs.pairs()
+    {
+        notes.push(
+            "Warning: the engines play differently, and no --sprt or --min-score judges them."
+                .to_owned(),
+        );
+    }
     if let Some(test) = tally.test.as_ref().filter(|test| test.pairs != tally.pairings[0].pairs) {
         let taken = test.pairs.pairs();
         notes.push(format!(

@@ -50,6 +50,9 @@ pub struct Summary {
     pub timeline: Vec<Pentanomial>,
     #[serde(skip)]
     pub event: Event,
+    /// Whether a gate was set, and the games tell it nothing.
+    #[serde(skip)]
+    lacks_evidence: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -194,7 +197,9 @@ impl Summary {
                 || engines.iter().any(|it| it.max_faults.is_some_and(|most| it.faults > most)),
             llr: tally.test.as_ref().and_then(|test| test.llr),
             verdict: None,
-            no_change: extent != Extent::Patchy && tally.shows_no_change(),
+            no_change: extent != Extent::Patchy
+                && !verdict::is_unplayed(settings, tally)
+                && tally.shows_no_change(),
             sprt,
             min_score,
             slowdown,
@@ -204,6 +209,7 @@ impl Summary {
             fault_reports: fault_reports(settings, tally),
             timeline: timeline.into_iter().map(|(_, pairs)| pairs).collect(),
             event: settings.event,
+            lacks_evidence: extent.lacks_evidence(settings, tally),
         };
         summary.judge();
         summary
@@ -232,7 +238,13 @@ impl Summary {
             self.min_score.as_ref().map(|gate| gate.verdict),
             self.audit.as_ref().map(|gate| gate.verdict),
         ];
-        if self.no_change { Some(Verdict::Pass) } else { verdicts.into_iter().flatten().min() }
+        if self.lacks_evidence {
+            Some(Verdict::Undecided)
+        } else if self.no_change {
+            Some(Verdict::Pass)
+        } else {
+            verdicts.into_iter().flatten().min()
+        }
     }
 
     /// The seed, unless the games were gathered from other events.

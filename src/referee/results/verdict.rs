@@ -5,6 +5,7 @@
 //! on one side. Shards that are missing or unfinished decide nothing.
 
 use super::tally::{PairingTally, Tally, Test};
+use crate::formats::journal::settings::Settings;
 use crate::stats::{LEAST_PAIRS, Verdict};
 
 /// How much of an event its games cover.
@@ -25,6 +26,14 @@ impl Extent {
             unplayed if unplayed > 0 && !tally.test_has_ended() => Self::CutShort { unplayed },
             _ => Self::Whole,
         }
+    }
+
+    /// Whether no engine moved, or `--pass-identical` stands alone and games that it needs are missing.
+    pub fn lacks_evidence(self, settings: &Settings, tally: &Tally) -> bool {
+        let gates = &settings.gates;
+        let is_gated = settings.shard.is_none() && (gates.pass_identical || gates.judge_strength());
+        is_gated
+            && (is_unplayed(settings, tally) || (self != Self::Whole && !gates.judge_strength()))
     }
 
     /// A test that has met a bound needs no later game.
@@ -89,6 +98,12 @@ impl Extent {
             _ => Verdict::Undecided,
         }
     }
+}
+
+/// Whether `--max-plies` has ended every game within its opening.
+pub fn is_unplayed(settings: &Settings, tally: &Tally) -> bool {
+    let is_idle = tally.engines.iter().all(|engine| engine.times.moves + engine.faults == 0);
+    settings.adjudication.max_plies.is_some() && tally.games() > 0 && is_idle
 }
 
 /// The exit code for the worst that any gate says.

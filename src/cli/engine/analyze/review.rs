@@ -2,12 +2,15 @@
 
 use super::job::{Finding, Played};
 use crate::rules::Side;
+use crate::search::Score;
 
 /// What each side has given up so far.
 #[derive(Default)]
 pub struct Review {
     losses: [i64; 2],
     blunders: [u32; 2],
+    /// Moves that missed a forced win or allowed one, and are not proven blunders.
+    oversights: [u32; 2],
 }
 
 impl Review {
@@ -21,6 +24,12 @@ impl Review {
         }
         self.losses[board.side().index()] += finding.loss().unwrap_or(0);
         self.blunders[board.side().index()] += u32::from(finding.is_blunder());
+        let [best, found] = [finding.appraisal.value, finding.played_value()].map(|it| it.score);
+        let is_oversight = matches!(
+            (best, found),
+            (Score::Mate(1..), Score::Centi(_)) | (Score::Centi(_), Score::Mate(..0))
+        );
+        self.oversights[board.side().index()] += u32::from(is_oversight && !finding.is_blunder());
         let (side, mv, value) =
             (board.side().symbol(), board.format_move(played.mv), finding.played_value());
         let loss = finding.loss().filter(|&loss| loss > 0).map(units).unwrap_or_default();
@@ -36,7 +45,12 @@ impl Review {
         [Side::First, Side::Second].map(|side| {
             let (loss, blunders) = (units(self.losses[side.index()]), self.blunders[side.index()]);
             let plural = if blunders == 1 { "" } else { "s" };
-            format!("{} lost {loss} in all, with {blunders} blunder{plural}", side.symbol())
+            let total =
+                format!("{} lost {loss} in all, with {blunders} blunder{plural}", side.symbol());
+            match self.oversights[side.index()] {
+                0 => total,
+                count => format!("{total}; forced wins missed or allowed: {count}"),
+            }
         })
     }
 }

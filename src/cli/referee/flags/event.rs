@@ -103,8 +103,18 @@ impl Lineup {
     /// Sets the game and the engines, of which there are `copies` of our own if none is known.
     pub fn apply(&self, settings: &mut Settings, copies: usize) -> Result<(), Error> {
         self.set_game(settings);
-        settings.engines = self.engines.over(&settings.engines, copies)?;
-        settings.engines.retain(|engine| !settings.skipped.contains(&engine.name));
+        let mut engines = self.engines.over(&settings.engines, copies)?;
+        engines.retain(|engine| !settings.skipped.contains(&engine.name));
+        // A folder is the recorded one however its path is spelled.
+        let folder = |engine: &EngineConfig| {
+            Path::new(engine.dir.as_deref().unwrap_or(".")).canonicalize().ok()
+        };
+        for (engine, recorded) in engines.iter_mut().zip(&settings.engines) {
+            if folder(engine).is_some_and(|own| Some(own) == folder(recorded)) {
+                engine.dir.clone_from(&recorded.dir);
+            }
+        }
+        settings.engines = engines;
         Ok(())
     }
 }

@@ -15,6 +15,7 @@ use stopwatch::Stopwatch;
 pub use transcript::Log;
 use transcript::Transcript;
 
+use super::builds;
 use super::meter::Meter;
 use super::system::{self, Exit};
 use crate::formats::journal::engine::EngineConfig;
@@ -70,6 +71,10 @@ impl<'a> Connection<'a> {
             name: engine.name.clone(),
             cause: match engine.dir.as_ref().filter(|dir| !Path::new(dir).is_dir()) {
                 Some(dir) => format!("dir={dir}: there is no such directory"),
+                None if error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
+                    "{}: the interpreter that it names was not found; look at its #! line, and for Windows line ends",
+                    engine.command[0]
+                ),
                 None => format!("{}: {error}", engine.command.join(" ")),
             },
         })?;

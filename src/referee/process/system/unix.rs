@@ -86,6 +86,12 @@ fn children() -> Vec<Pid> {
     usage::own_children().filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
 }
 
+/// Under a [`Supervisor`], has the command's process and its descendants killed when this one dies.
+pub fn mark(command: &mut Command) -> &mut Command {
+    watchdog::mark(command);
+    command
+}
+
 /// Starts `command` in a process group of its own, on three pipes that never block.
 ///
 /// On Linux the child is killed when the calling thread ends. Under a [`Supervisor`], so are its
@@ -93,8 +99,7 @@ fn children() -> Vec<Pid> {
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(command);
-    watchdog::mark(command);
-    let child = command.spawn()?;
+    let child = mark(command).spawn()?;
     watchdog::watch(&child);
     for pipe in pipes(&child).into_iter().flatten() {
         rustix::io::ioctl_fionbio(pipe, true)?;

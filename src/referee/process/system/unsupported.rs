@@ -20,6 +20,10 @@ impl Supervisor {
     }
 }
 
+pub fn mark(command: &mut Command) -> &mut Command {
+    command
+}
+
 pub fn spawn(_command: &mut Command) -> io::Result<Child> {
     unsupported()
 }
