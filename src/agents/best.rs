@@ -38,7 +38,7 @@ pub trait BestParts: Game + Sized {
     }
 }
 
-/// The least that a turn of the solver gets. Small games are solved within it.
+/// The least that a turn of the solver gets. Its first is free, and small games are solved within it.
 const LEAST_TURN_NODES: u64 = 2000;
 /// The least that following a proven line to the end of the game gets.
 const LEAST_LINE_NODES: u64 = 5_000_000;
@@ -186,6 +186,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
 
     fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let has_no_choice = self.task.has_no_choice(self.handle.game, self.position);
+        let mut owed_to_solver = LEAST_TURN_NODES;
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
@@ -207,7 +208,10 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                 Prospect::Near => return self.solve_by_steps(budget),
                 _ if self.deepening.is_finished() => return self.prove(budget),
                 Prospect::Possible(percent) => {
-                    self.give_solver_a_turn(budget, spent * percent / 100)
+                    owed_to_solver += spent * percent / 100;
+                    if owed_to_solver >= LEAST_TURN_NODES {
+                        self.give_solver_a_turn(budget, std::mem::take(&mut owed_to_solver));
+                    }
                 }
                 Prospect::Remote => {}
             }
@@ -219,7 +223,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
 
     /// Lets the solver work for `nodes`, and keeps the heuristic search off the moves that it has refuted.
     fn give_solver_a_turn(&mut self, budget: &mut Budget, nodes: u64) {
-        let _: Result<(), Stopped> = budget.slice(nodes.max(LEAST_TURN_NODES), |budget| {
+        let _: Result<(), Stopped> = budget.slice(nodes, |budget| {
             if let Some(proof) = &mut self.proof {
                 if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
                     proof.survey(budget)?;

@@ -16,19 +16,19 @@ const TO_THE_END: u32 = 400;
 ///
 /// A limit of nodes would make every build's count the same.
 const SEARCHES: &[(&str, u32, &str)] = &[
-    ("othello", 17, "f5d6c3d3c4f4"),
+    ("othello", 30, "f5d6c3d3c4f4"),
     (
         "othello",
         TO_THE_END,
         "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1h4g3b6d1h2",
     ),
-    ("connect:w=10,h=8,n=5", 16, "5 6 5 6"),
+    ("connect:w=10,h=8,n=5", 18, "5 6 5 6"),
     ("connect", TO_THE_END, "44455554"),
-    ("quarto", 4, ":8 a3:b a2:6 b3:2"),
-    ("quarto", TO_THE_END, ":8 a3:b a2:6 b3:2 d1:0 c4:f"),
-    ("isolation", 16, "f5 e4"),
-    ("isolation:w=6,h=6", TO_THE_END, "c3 e4"),
-    ("gomoku", 8, "h8 i9 g9 i7"),
+    ("quarto", 5, ":8 a3:b a2:6 b3:2"),
+    ("quarto", TO_THE_END, ":8 a3:b a2:6 b3:2 d1:0"),
+    ("isolation", 15, "f5 e4"),
+    ("isolation:w=7,h=7", TO_THE_END, "c3 e4 d5 c5 f4 a4"),
+    ("gomoku", 14, "h8 i9 g9 i7"),
     ("tictactoe:w=5,h=5,n=4", TO_THE_END, "startpos"),
 ];
 

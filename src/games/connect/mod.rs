@@ -33,18 +33,18 @@ impl<B: Bits> BestParts for Connect<B> {
     type Solver = solver::Layout<B>;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 30,
-        reduction_base: 50,
-        reduction_slope: 70,
-        reduction_rank: 100,
-        reduction_pv: 70,
+        aspiration: 20,
+        reduction_base: 55,
+        reduction_slope: 85,
+        reduction_rank: 110,
+        reduction_pv: 30,
         futility_depth: 6,
-        futility_base: 40,
-        futility_slope: 70,
-        razor_base: 100,
+        futility_base: 95,
+        futility_slope: 60,
+        razor_base: 55,
         razor_slope: 100,
-        late_base: 30,
-        late_slope: 15,
+        late_base: 50,
+        late_slope: 20,
         ..Parameters::PLAIN
     });
 

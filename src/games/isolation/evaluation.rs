@@ -23,7 +23,7 @@ const PARTS: i32 = 8;
 /// it has the second knight take the other colour, and so become the hunter.
 const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
-const EVALUATED_DEPTH: u32 = 3;
+const EVALUATED_DEPTH: u32 = 5;
 /// The most nodes that a leaf spends on the race between separated knights.
 const RACE_NODES: u32 = 100;
 

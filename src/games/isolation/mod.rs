@@ -30,18 +30,18 @@ impl BestParts for Isolation {
     type Solver = Regions;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 25,
-        reduction_base: 40,
-        reduction_slope: 70,
-        reduction_rank: 150,
-        reduction_pv: 70,
+        aspiration: 15,
+        reduction_base: 90,
+        reduction_slope: 100,
+        reduction_rank: 90,
+        reduction_pv: 95,
         futility_depth: 8,
-        futility_base: 40,
-        futility_slope: 40,
+        futility_base: 50,
+        futility_slope: 32,
         razor_base: 40,
-        razor_slope: 40,
-        late_base: 30,
-        late_slope: 15,
+        razor_slope: 38,
+        late_base: 65,
+        late_slope: 18,
         ..Parameters::PLAIN
     });
 

@@ -278,10 +278,11 @@ impl Solver<Isolation> for Regions {
         }
     }
 
-    fn prospect(&self, game: &Isolation, position: &Knights, _depth: u32) -> Prospect {
-        match self.flood.region(game.targets(position), position.open).count() {
-            ..=45 => Prospect::Possible(300),
-            46..=60 => Prospect::Possible(50),
+    fn prospect(&self, game: &Isolation, position: &Knights, depth: u32) -> Prospect {
+        let cells = self.flood.region(game.targets(position), position.open).count();
+        match cells.saturating_sub(depth) {
+            ..=20 => Prospect::Possible(300),
+            21..=32 => Prospect::Possible(50),
             _ => Prospect::Remote,
         }
     }

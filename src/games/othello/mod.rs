@@ -40,9 +40,14 @@ impl<K: Kernel> BestParts for Othello<K> {
 
     const STYLE: Style = Style::selective(Parameters {
         aspiration: 220,
-        reduction_base: 30,
-        reduction_slope: 90,
-        probcut_confidence: 120,
+        reduction_base: 45,
+        reduction_slope: 78,
+        futility_depth: 4,
+        futility_base: 200,
+        futility_slope: 95,
+        razor_base: 0,
+        razor_slope: 220,
+        probcut_confidence: 100,
         ..Parameters::PLAIN
     });
 
