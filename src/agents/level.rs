@@ -42,9 +42,9 @@ const HANDICAPS: [Handicap; FULL_LEVEL - 1] = [
     handicap(2, 2_000, 0.75, 1.0),
     handicap(3, 3_000, 0.88, 0.9),
     handicap(3, 4_000, 0.97, 0.8),
-    handicap(4, 6_000, 1.0, 0.7),
-    handicap(5, 10_000, 1.0, 0.5),
-    handicap(6, 20_000, 1.0, 0.3),
+    handicap(4, 6_000, 1.0, 0.6),
+    handicap(5, 10_000, 1.0, 0.42),
+    handicap(7, 20_000, 1.0, 0.25),
 ];
 
 impl Handicap {
