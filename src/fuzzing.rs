@@ -64,7 +64,7 @@ pub fn models(input: &[u8]) {
         Ok(mut player) => {
             let board = start.after_random_moves(2 * u32::from(kind / 8), &mut seeded(0));
             let task = Task::new(Limits { nodes: Some(2000), ..Limits::default() });
-            assert!(board.legal_moves().contains(&player.choose(&board, &task).unwrap().mv));
+            assert!(board.moves().contains(&player.choose(&board, &task).unwrap().mv));
         }
         Err(error) => assert_eq!(error.to_string().lines().count(), 1, "{error}"),
     }
