@@ -82,6 +82,20 @@ def test_solve_answers_as_the_command_does(flags):
     assert solution.result == "loss"
 
 
+def test_a_bad_agent_is_blamed_for_its_own_mistake():
+    with pytest.raises(ValueError, match="dept"):
+        plyline.Engine("minimax:eval=hybrid,dept=3")
+
+
+def test_results_pickle():
+    board = plyline.Board("ttt", "a1 a2 b1 b2")
+    found, solved = pickle.loads(
+        pickle.dumps((plyline.Engine().search(board, nodes=10_000), plyline.solve(board)))
+    )
+    assert (found.best, found.score, found.pv, found.proven) == ("c1", {"mate": 1}, ["c1"], True)
+    assert (solved.result, solved.best, solved.plies) == ("win", "c1", 1)
+
+
 def test_one_engine_searches_any_game():
     engine = plyline.Engine()
     found = engine.search(plyline.Board("ttt", "a1 a2 b1 b2"), nodes=10_000)

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::erased::AnyAgent;
-use super::{Board, Error, Options, Stop};
+use super::{Board, Error, GAMES, Options, Stop};
 use crate::agents::level::Handicap;
 use crate::platform::memory::MIB;
 use crate::rules::random::derive_seed;
@@ -146,6 +146,18 @@ impl Engine {
             None => search(task),
         }
     }
+}
+
+/// Whether any game has the agent that `spec` names. If none has, the error is that of the game which understood most.
+pub fn fits_some_game(spec: &str, hash_mib: usize) -> Result<(), SpecError> {
+    let remoteness = |built: &Result<(), SpecError>| match built {
+        Ok(()) => 0,
+        Err(SpecError::Unfit { .. }) => 3,
+        Err(SpecError::Unknown { .. }) => 2,
+        Err(_) => 1,
+    };
+    let tries = GAMES.iter().map(|game| Board::open(game.name)?.engine(spec, hash_mib).map(drop));
+    tries.min_by_key(remoteness).unwrap_or(Ok(()))
 }
 
 impl Board {

@@ -20,7 +20,7 @@ mod conformance;
 
 pub use agents::AGENTS;
 pub use board::{Board, MoveError};
-pub use engine::{Analysis, Engine};
+pub use engine::{Analysis, Engine, fits_some_game};
 pub use error::Error;
 pub use options::{Options, Stop};
 pub use proving::{Answer, Question, Verdict};

@@ -7,13 +7,14 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
 
 use super::board::PyBoard;
 use super::{exception, ranged, value_error};
-use crate::api::GAMES;
+use crate::api::fits_some_game;
 use crate::api::options::{HASH_MIB, LEVELS, THREADS};
 use crate::text::MAX_MILLIS;
-use crate::{Board, Engine, Error, Goal, Limits, Options, Outcome, Score, Solver, Stop};
+use crate::{Engine, Error, Goal, Limits, Options, Outcome, Score, Solver, Stop};
 
 /// The time for a search that has no limit, as in the referee.
 pub const DEFAULT_MOVETIME: Duration = Duration::from_millis(100);
@@ -53,7 +54,7 @@ fn options(threads: i128, hash_mib: i128) -> PyResult<Options> {
 #[pyclass(name = "Solution", module = "plyline", frozen, get_all)]
 pub struct PySolution {
     /// "win", "draw" or "loss".
-    result: &'static str,
+    result: String,
     /// A move that achieves it; None if the game is over.
     best: Option<String>,
     /// Othello's disc difference, or Connect-N's score. None in other games, and if weak.
@@ -69,6 +70,30 @@ impl PySolution {
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
         describe(this, &["result", "best", "score", "plies"])
     }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickle<'py>> {
+        pickle(this, &["result", "best", "score", "plies", "nodes"])
+    }
+
+    #[classmethod]
+    fn _unpickle(
+        _class: &Bound<PyType>,
+        result: String,
+        best: Option<String>,
+        score: Option<i32>,
+        plies: Option<u32>,
+        nodes: u64,
+    ) -> Self {
+        Self { result, best, score, plies, nodes }
+    }
+}
+
+/// A function that remakes an object, and its arguments.
+type Pickle<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
+
+fn pickle<'py>(object: &Bound<'py, PyAny>, fields: &[&str]) -> PyResult<Pickle<'py>> {
+    let values = fields.iter().map(|name| object.getattr(*name)).collect::<PyResult<Vec<_>>>()?;
+    Ok((object.get_type().getattr("_unpickle")?, PyTuple::new(object.py(), values)?))
 }
 
 /// Such as `Solution(result='win', best='4')`.
@@ -99,7 +124,7 @@ pub fn solve(
         Outcome::Draw => "draw",
     };
     let crate::Solution { best, score, plies, nodes, .. } = solution;
-    Ok(PySolution { result, best, score, plies, nodes })
+    Ok(PySolution { result: result.into(), best, score, plies, nodes })
 }
 
 /// What a search has found, for the side to move.
@@ -108,7 +133,7 @@ pub struct PyAnalysis {
     /// The move to play.
     best: String,
     /// {"cp": N} in hundredths of the game's unit, or {"mate": N} in plies; None if the agent gave none.
-    score: Option<HashMap<&'static str, i64>>,
+    score: Option<HashMap<String, i64>>,
     /// The expected moves, from `best` on.
     pv: Vec<String>,
     /// Whether the score is exact and proven.
@@ -123,6 +148,23 @@ pub struct PyAnalysis {
 impl PyAnalysis {
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
         describe(this, &["best", "score", "proven", "depth", "pv"])
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickle<'py>> {
+        pickle(this, &["best", "score", "pv", "proven", "depth", "nodes"])
+    }
+
+    #[classmethod]
+    fn _unpickle(
+        _class: &Bound<PyType>,
+        best: String,
+        score: Option<HashMap<String, i64>>,
+        pv: Vec<String>,
+        proven: bool,
+        depth: u32,
+        nodes: u64,
+    ) -> Self {
+        Self { best, score, pv, proven, depth, nodes }
     }
 }
 
@@ -148,13 +190,7 @@ impl PyEngine {
             ..options(threads, hash_mib)?
         };
         // The game is not known yet, so an agent that fits any will do.
-        let trial = Options { hash_mib: 1, threads: 1, ..options.clone() };
-        let mut tries = GAMES.iter().map(|game| Engine::new(&Board::new(game.name)?, &trial));
-        if let Some(Err(error)) = tries.next()
-            && !tries.any(|built| built.is_ok())
-        {
-            return Err(exception(error));
-        }
+        fits_some_game(agent, 1).map_err(value_error)?;
         Ok(Self { options, built: Mutex::default() })
     }
 
@@ -188,8 +224,8 @@ impl PyEngine {
         })?;
         let crate::Analysis { best, pv, score, proven, depth, nodes, .. } = found;
         let score = score.map(|score| match score {
-            Score::Centi(value) => HashMap::from([("cp", value)]),
-            Score::Mate(plies) => HashMap::from([("mate", plies.into())]),
+            Score::Centi(value) => HashMap::from([("cp".into(), value)]),
+            Score::Mate(plies) => HashMap::from([("mate".into(), plies.into())]),
         });
         Ok(PyAnalysis { best, score, pv, proven, depth, nodes })
     }

@@ -9,7 +9,7 @@ use super::inbox::Extent;
 use super::lines::Line;
 use super::link::Link;
 use super::settings::Settings;
-use crate::api::{Board, Engine, GAMES};
+use crate::api::{Board, Engine, fits_some_game};
 use crate::protocol::native::Reply;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;
@@ -116,16 +116,11 @@ impl<'a> Server<'a> {
 
     /// Runners set the agent before the game, so until then one for any game will do.
     fn try_engine(&self, settings: &Settings) -> Result<Option<Engine>, SpecError> {
-        let engine_of = |board: &Board| board.engine(&settings.agent, settings.hash_mib);
-        let is_unfit = |built: &Result<_, _>| matches!(built, Err(SpecError::Unfit { .. }));
-        let built = engine_of(&self.board);
+        let built = self.board.engine(&settings.agent, settings.hash_mib);
         if built.is_ok() || self.game_is_chosen {
             return built.map(Some);
         }
-        // Without a game that takes the spec, the one that knows its names has the telling error.
-        let games = GAMES.iter().flat_map(|game| Board::open(game.name));
-        let elsewhere = games.map(|board| engine_of(&board)).filter(|built| !is_unfit(built));
-        elsewhere.min_by_key(Result::is_err).unwrap_or(built).map(|_| None)
+        fits_some_game(&settings.agent, settings.hash_mib).map(|()| None)
     }
 
     pub fn restart_random_stream(&mut self) {

@@ -79,5 +79,17 @@ fn a_network_is_the_same_on_any_number_of_threads_and_plays() {
         command.current_dir(&folder);
         let run = Run::of(command, "go nodes 100\n");
         assert!(run.code == Some(0) && run.stdout.contains("bestmove"), "{run:?}");
+
+        let mut command = plyline(&["train", "isolation", "--games", "1", "--out", "1"]);
+        command.current_dir(&folder);
+        let run = Run::of(command, "");
+        assert!(run.code == Some(2) && run.stderr.contains("holds a network"), "{run:?}");
+        assert!(fs::read(folder.path().join("1")).unwrap() == alone, "{game}");
     }
+}
+
+#[test]
+fn a_missing_model_is_named_before_a_game_is_chosen() {
+    let run = Run::of(plyline(&["--agent", "best:model=typo.bin"]), "");
+    assert!(run.code == Some(2) && run.stderr.contains("cannot load the model"), "{run:?}");
 }

@@ -11,6 +11,7 @@ use crate::api::duel::duel;
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
 use crate::learn::model::{self, Model};
+use crate::learn::network::is_network;
 use crate::output::Output;
 use crate::rules::spec::Spec;
 
@@ -19,7 +20,7 @@ pub const TRIAL_PAIRS: usize = 1000;
 
 #[derive(Debug, Args)]
 pub struct ModelArgs {
-    /// Where the model goes; a file that is there is replaced when the training ends
+    /// Where the model goes; a file that is there, unless it is a network, is replaced when the training ends
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Fixes every random choice
@@ -36,7 +37,14 @@ pub struct ModelFile {
 impl ModelArgs {
     /// Fails now if the file cannot be written or is the `input`, so that no training is wasted.
     pub fn claim(&self, input: Option<&Path>) -> Result<ModelFile, Failure> {
-        Ok(ModelFile { file: checkpoint::claim(&self.out, input)?, seed: self.seed })
+        let file = checkpoint::claim(&self.out, input)?;
+        if checkpoint::load(&self.out, model::MAX_FILE_BYTES)?.is_some_and(|old| is_network(&old)) {
+            return Err(checkpoint::unusable(
+                &self.out,
+                "it holds a network of `plyline train network`",
+            ));
+        }
+        Ok(ModelFile { file, seed: self.seed })
     }
 }
 

@@ -18,7 +18,7 @@ use crate::learn::training::{Generation, Plan, Trainer};
 /// `--agent best:model=FILE`. It uses every core, or RAYON_NUM_THREADS of them.
 #[derive(Debug, Args)]
 pub struct Options {
-    /// One network serves all the sizes of its game
+    /// One network serves all the sizes of its game; in gomoku, five in a row from 9x9 up
     #[arg(long, ignore_case = true)]
     game: Subject,
     /// Where the network goes
