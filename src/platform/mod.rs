@@ -5,6 +5,5 @@
 pub mod cpu;
 pub mod file;
 pub mod memory;
-#[cfg(unix)]
 pub mod process;
 pub mod program;

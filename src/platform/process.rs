@@ -1,5 +1,6 @@
 //! The calls about other processes that no safe crate of ours makes.
 
+#[cfg(unix)]
 use std::process::Command;
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ pub fn die_with_parent(command: &mut Command) {
 }
 
 /// Only Linux has a parent-death signal. Elsewhere an orphan sees the end of its input.
-#[cfg(not(target_os = "linux"))]
+#[cfg(all(unix, not(target_os = "linux")))]
 pub fn die_with_parent(_command: &mut Command) {}
 
 /// The CPU time of all the threads of process `id`, to the nanosecond. `/proc` has only hundredths.
