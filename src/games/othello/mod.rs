@@ -39,13 +39,14 @@ impl<K: Kernel> BestParts for Othello<K> {
     type Solver = solver::Endgame;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 220,
+        aspiration: 120,
         reduction_base: 45,
         reduction_slope: 78,
-        futility_depth: 4,
+        reduction_pv: 60,
+        futility_depth: 5,
         futility_base: 200,
-        futility_slope: 95,
-        razor_base: 0,
+        futility_slope: 120,
+        razor_base: 2000,
         razor_slope: 220,
         probcut_confidence: 100,
         ..Parameters::PLAIN

@@ -21,7 +21,8 @@ use crate::search::ordering::MoveQueue;
 use crate::search::proof::solver::{Prospect, Scale, Solver, SolverContext, Survey};
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
-const HANDOVER_EMPTIES: u32 = 5;
+/// Reductions make that search's depth an overstatement, but its network judges better than the solver's tables.
+const HANDOVER_EMPTIES: u32 = 1;
 
 /// The model orders moves and, in selective solves, cuts off unlikely lines. A proof does not depend on it.
 pub struct Endgame(pub Model);
