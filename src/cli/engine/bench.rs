@@ -16,7 +16,7 @@ const TO_THE_END: u32 = 400;
 ///
 /// A limit of nodes would make every build's count the same.
 const SEARCHES: &[(&str, u32, &str)] = &[
-    ("othello", 30, "f5d6c3d3c4f4"),
+    ("othello", 26, "f5d6c3d3c4f4"),
     (
         "othello",
         TO_THE_END,
