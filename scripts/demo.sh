@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Builds plyline, and referees a short match in each game: its strongest agent against Monte Carlo tree search.
+# With BINARIES, a folder that holds the two programs, it builds nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --release
-PATH=${CARGO_TARGET_DIR:-target}/release:$PATH
+[[ -n ${BINARIES:-} ]] || cargo build --release
+PATH=${BINARIES:-${CARGO_TARGET_DIR:-target}/release}:$PATH
 
 for game in othello connect isolation quarto tictactoe; do
     printf '\n== %s ==\n' "$game"

@@ -70,6 +70,7 @@ pub fn reaped_cpu_time(id: u32) -> Option<Duration> {
 }
 
 /// The children of this process.
+#[cfg(unix)]
 pub fn own_children() -> impl Iterator<Item = u32> {
     numbered_entries("/proc")
         .filter(|&id| stat(id).is_some_and(|it| it.parent == std::process::id()))
