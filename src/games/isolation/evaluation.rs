@@ -9,10 +9,11 @@ use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
 use super::walk::ShortSearch;
 use crate::learn::model;
-use crate::learn::network::{Accumulator, Aligned, Network, is_network};
+use crate::learn::network::{Aligned, Network, is_network};
 use crate::learn::training::Input;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
+use crate::search::alphabeta::evaluation_cache::EvaluationCache;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
@@ -55,6 +56,7 @@ pub struct Evaluation {
     stands: [Stand; 128],
     flood: Flood,
     model: Model,
+    cache: EvaluationCache,
 }
 
 impl Evaluation {
@@ -71,7 +73,13 @@ impl Evaluation {
             };
             stands[game.index(square) as usize] = stand;
         }
-        Self { colouring: Colouring::new(game), stands, flood: Flood::new(game), model }
+        Self {
+            colouring: Colouring::new(game),
+            stands,
+            flood: Flood::new(game),
+            model,
+            cache: EvaluationCache::default(),
+        }
     }
 
     #[inline(always)]
@@ -93,24 +101,18 @@ impl Evaluation {
             return (if theirs == UNPLACED { -HUNTERS_LEAD } else { HUNTERS_LEAD }, false);
         }
         match &self.model {
-            Model::Network(network) => game.accelerated(
-                #[inline(always)]
-                || {
-                    let description = self.describe(open, own, theirs);
-                    let rows =
-                        &network.rows::<i16>()[description.block * BLOCK_ROWS..][..BLOCK_ROWS];
-                    let mut sum = Accumulator::ZERO;
-                    for (row, &count) in rows.iter().zip(&description.counts) {
-                        // Without a barrier, the compiler vectorises across the rows, which is three times as slow.
-                        std::hint::black_box(());
-                        sum.add_times(row, count);
-                    }
-                    for mark in description.marks {
-                        sum.add(&rows[mark]);
-                    }
-                    (network.value(description.head, &sum.rectified()), description.is_separated)
-                },
-            ),
+            Model::Network(network) => {
+                let knights = u64::from_le_bytes([own, theirs, 1, 0, 0, 0, 0, 0]);
+                let key = open[0].mixed_into(open[1].mixed_into(knights.mixed_into(0)));
+                let packed = self.cache.get_or(key, || {
+                    let (value, is_separated) = game.accelerated(
+                        #[inline(always)]
+                        || self.describe(open, own, theirs).judged_by(network),
+                    );
+                    2 * value as i16 + i16::from(is_separated)
+                });
+                ((packed >> 1).into(), packed & 1 == 1)
+            }
             Model::Linear(weights) => {
                 let knights = [self.colouring.spot(own), self.colouring.spot(theirs)];
                 let is_hunter = knights[0].colour() == knights[1].colour();

@@ -2,7 +2,8 @@
 
 use super::colours::{Halves, Spot, linked, spread};
 use super::territory::{Claim, claims};
-use crate::learn::network::{Architecture, Target};
+use crate::learn::network::{Accumulator, Architecture, Network, Target};
+use crate::search::alphabeta::value::Value;
 
 /// The counts for each knight, and those for the two together.
 const OWN_COUNTS: usize = 22;
@@ -45,6 +46,24 @@ pub struct Description {
     pub marks: [usize; 5],
     /// Whether the knights can never get in each other's way.
     pub is_separated: bool,
+}
+
+impl Description {
+    /// The mover's advantage, and whether the knights are separated.
+    #[inline(always)]
+    pub fn judged_by(&self, network: &Network) -> (Value, bool) {
+        let rows = &network.rows::<i16>()[self.block * BLOCK_ROWS..][..BLOCK_ROWS];
+        let mut sum = Accumulator::ZERO;
+        for (row, &count) in rows.iter().zip(&self.counts) {
+            // Without a barrier, the compiler vectorises across the rows, which is three times as slow.
+            std::hint::black_box(());
+            sum.add_times(row, count);
+        }
+        for mark in self.marks {
+            sum.add(&rows[mark]);
+        }
+        (network.value(self.head, &sum.rectified()), self.is_separated)
+    }
 }
 
 /// Describes a position in which both knights are placed. The mover's comes first.

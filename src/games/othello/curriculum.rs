@@ -43,7 +43,7 @@ impl<K: Kernel> Curriculum for Othello<K> {
     }
 
     fn evaluator(_: &Self, network: Arc<Network>) -> Evaluation {
-        Evaluation(Model::Network(network))
+        Evaluation::new(Model::Network(network))
     }
 
     fn opening(game: &Self, rng: &mut Rng) -> Position {

@@ -8,19 +8,34 @@ use super::rules::{Discs, Othello, PASS, Position};
 use super::weights::UNIT;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome};
+use crate::search::alphabeta::evaluation_cache::EvaluationCache;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator, ProbCut};
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-pub struct Evaluation(pub Model);
+pub struct Evaluation {
+    model: Model,
+    cache: EvaluationCache,
+}
 
 impl Evaluation {
-    /// In parts of a disc. It is out of line since it is large and has several callers.
-    #[inline(never)]
+    pub fn new(model: Model) -> Self {
+        Self { model, cache: EvaluationCache::default() }
+    }
+
+    /// In parts of a disc.
+    #[inline(always)]
     fn margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
+        let key = discs.own.mixed_into(discs.theirs.mixed_into(1));
+        self.cache.get_or(key, || self.fresh_margin(game, discs, indices) as i16).into()
+    }
+
+    /// It is out of line since it is large and has several callers.
+    #[inline(never)]
+    fn fresh_margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
         game.kernel.run(
             #[inline(always)]
-            || game.evaluate(&self.0, discs, indices),
+            || game.evaluate(&self.model, discs, indices),
         )
     }
 }

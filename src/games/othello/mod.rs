@@ -53,7 +53,7 @@ impl<K: Kernel> BestParts for Othello<K> {
     });
 
     fn evaluator(&self) -> Self::Evaluator {
-        Evaluation(Model::built_in())
+        Evaluation::new(Model::built_in())
     }
 
     /// The plain tables order its moves as well as the network does, in less time.
@@ -70,6 +70,6 @@ impl<K: Kernel> BestParts for Othello<K> {
             Some(path) => load_with(path.as_ref(), Model::read)?,
             None => Model::built_in(),
         };
-        Best::boxed(Evaluation(model), self.solver(), Self::STYLE, spec, bytes)
+        Best::boxed(Evaluation::new(model), self.solver(), Self::STYLE, spec, bytes)
     }
 }

@@ -1,6 +1,7 @@
 //! Heuristic search: principal variation search under iterative deepening.
 
 pub mod deepening;
+pub mod evaluation_cache;
 pub mod evaluator;
 pub mod node;
 pub mod parameters;

@@ -59,7 +59,7 @@ fn generation<K: Kernel>(
     let games = training::Plan { generations: 1, games: plan.games, nodes: plan.nodes };
     let examples = play_games(
         &game,
-        &|_| Evaluation(Model::Tables(weights.clone())),
+        &|_| Evaluation::new(Model::Tables(weights.clone())),
         games,
         seed,
         after_game,
