@@ -26,7 +26,7 @@ impl Curriculum for IsolationCurriculum {
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const METHOD: Method = Method {
-        plan: Plan { generations: 30, games: 800, nodes: 150 },
+        plan: Plan { generations: 40, games: 2000, nodes: 500 },
         exploration: 0.08,
         hindsight: 0.75,
         level: 1000,
