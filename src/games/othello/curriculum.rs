@@ -27,7 +27,7 @@ impl<K: Kernel> Curriculum for Othello<K> {
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const METHOD: Method = Method {
-        plan: Plan { generations: 80, games: 8000, nodes: 80 },
+        plan: Plan { generations: 250, games: 10_000, nodes: 150 },
         exploration: 0.04,
         hindsight: 0.8,
         level: 1200,

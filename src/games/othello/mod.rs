@@ -44,11 +44,11 @@ impl<K: Kernel> BestParts for Othello<K> {
         reduction_slope: 78,
         reduction_pv: 60,
         futility_depth: 5,
-        futility_base: 200,
-        futility_slope: 120,
+        futility_base: 140,
+        futility_slope: 95,
         razor_base: 2000,
         razor_slope: 220,
-        probcut_confidence: 100,
+        probcut_confidence: 80,
         ..Parameters::PLAIN
     });
 
