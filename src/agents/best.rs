@@ -93,15 +93,20 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     }
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
-        if let Some(choice) = opening_move(game, position, task) {
-            return choice;
+        let mut style = self.style;
+        if let Some(book) = book_in_use(game, task) {
+            if let Some(choice) = opening_move(game, book, position, task) {
+                return choice;
+            }
+            // Games that leave the book by the same line then still part.
+            style.parameters = style.parameters.varied(&mut seeded(task.seed));
         }
         let is_remote = self.solver.prospect(game, position, HORIZON_DEPTH) == Prospect::Remote;
         self.tables.begin_search(if is_remote { Phase::Midgame } else { Phase::Ending });
         let Tables { transpositions, proofs, .. } = &self.tables;
         let handle = SolverHandle { game, solver: &self.solver, table: proofs };
         let mut deepening =
-            Deepening::new(game, &self.evaluator, transpositions, self.style, position, task);
+            Deepening::new(game, &self.evaluator, transpositions, style, position, task);
         deepening.recall(&self.history);
         let remaining = game.remaining(position);
         let mut budget = Budget::new(task, remaining);
@@ -110,7 +115,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
             handle,
             evaluator: &self.evaluator,
             transpositions,
-            style: self.style,
+            style,
             position,
             certifier: Certifier {
                 scale: MoveSearch::<G, E>::SCALE,
@@ -132,10 +137,19 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     }
 }
 
-/// The opening book's move, if the task is to play one and not to analyse.
-fn opening_move<G: BestParts>(game: &G, position: &G::Position, task: &Task) -> Option<Choice> {
-    let book = (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
-        .then(|| game.opening_book())?;
+/// The game's opening book, if the task is to play by it and not to analyse.
+fn book_in_use<G: BestParts>(game: &G, task: &Task) -> Option<OpeningBook<'static>> {
+    (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
+        .then(|| game.opening_book())
+        .filter(|book| !book.is_empty())
+}
+
+fn opening_move<G: Game>(
+    game: &G,
+    book: OpeningBook,
+    position: &G::Position,
+    task: &Task,
+) -> Option<Choice> {
     let (mv, value) =
         book.choose(game, position, &task.root_moves(game, position), &mut seeded(task.seed))?;
     let line = Line {

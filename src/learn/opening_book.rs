@@ -115,8 +115,7 @@ impl<G: Game> Grower<'_, G> {
         let unknown: Vec<Move> =
             children.iter().filter(|it| it.2.is_none()).map(|it| it.0).collect();
         // Every move that the book might choose has to be known, and any that it has reach enough to follow.
-        let needs_leaf =
-            !unknown.is_empty() && best - worst < (reach - PLY_COST).max(TOLERANCE / 2);
+        let needs_leaf = !unknown.is_empty() && best - worst < (reach - PLY_COST).max(TOLERANCE);
         seen.insert(own_key, (reach, is_listed || needs_leaf));
         if needs_leaf && !is_listed {
             wanted.push((*position, unknown));

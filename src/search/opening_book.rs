@@ -17,8 +17,8 @@ const FORMAT: u8 = 1;
 pub const MOST_ENTRIES: usize = 99_000;
 pub const MAX_FILE_BYTES: usize = MAGIC.len() + 1 + MOST_ENTRIES * size_of::<Packed>() + 4;
 
-/// A move that gives up this much, or more, is never chosen. One that gives up less is the likelier for it.
-pub const TOLERANCE: Value = 150;
+/// A move that gives up this much, or more, is never chosen.
+pub const TOLERANCE: Value = 75;
 
 type Packed = [u8; 10];
 
@@ -49,6 +49,10 @@ impl<'a> OpeningBook<'a> {
         file
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (u64, i16)> {
         self.0.iter().map(unpack)
     }
@@ -68,11 +72,8 @@ impl<'a> OpeningBook<'a> {
     ) -> Option<(Move, Value)> {
         let best = self.value(key(game, position))?;
         let known = |&mv: &Move| Some((mv, -self.value(key(game, &game.play(position, mv)))?));
-        let known: Vec<(Move, Value)> = moves.iter().filter_map(known).collect();
-        let tickets = |value: Value| (TOLERANCE - (best - value)).clamp(0, TOLERANCE) as usize;
-        let hat: Vec<_> =
-            known.iter().flat_map(|it| std::iter::repeat_n(it, tickets(it.1))).collect();
-        hat.choose(rng).map(|&&chosen| chosen)
+        let is_near = |&(_, value): &(Move, Value)| best - value < TOLERANCE;
+        moves.iter().filter_map(known).filter(is_near).collect::<Vec<_>>().choose(rng).copied()
     }
 }
 
@@ -101,19 +102,19 @@ mod tests {
     }
 
     #[test]
-    fn a_move_is_the_rarer_the_more_it_gives_up_and_a_bad_one_is_never_chosen() {
+    fn nearly_equal_moves_are_equally_likely_and_a_worse_one_is_never_chosen() {
         let game = Othello { kernel: Portable };
         let position = game.play(&game.start(), game.moves(&game.start()).next().unwrap());
         let moves: Vec<Move> = game.moves(&position).collect();
         let keys = moves.iter().map(|&mv| key(&game, &game.play(&position, mv)));
-        let entries = keys.zip([-20, 80, 130]).chain([(key(&game, &position), 20)]);
+        let entries = keys.zip([-20, 54, 55]).chain([(key(&game, &position), 20)]);
         let (file, rng) = (OpeningBook::file(&entries.collect()), &mut seeded(1));
         let book = OpeningBook::read(&file).unwrap();
         let chosen: Vec<_> =
             (0..1000).map(|_| book.choose(&game, &position, &moves, rng)).collect();
         let times = |mv, value| chosen.iter().filter(|&&it| it == Some((mv, value))).count();
-        assert!((700..800).contains(&times(moves[0], 20)));
-        assert_eq!(times(moves[0], 20) + times(moves[1], -80), 1000);
+        assert!((450..550).contains(&times(moves[0], 20)));
+        assert_eq!(times(moves[0], 20) + times(moves[1], -54), 1000);
         assert_eq!(book.choose(&game, &position, &moves[2..], rng), None);
     }
 }

@@ -15,6 +15,7 @@ mod made_up;
 mod matches;
 mod openings;
 mod outputs;
+mod own_book;
 mod play;
 mod processes;
 mod ratings;

@@ -32,7 +32,7 @@ use crate::search::alphabeta::style::Style;
 use crate::search::opening_book::OpeningBook;
 
 /// That of the built-in book.
-pub const BOOK_GROWTH: Growth = Growth { entries: 4000, nodes: 60_000 };
+pub const BOOK_GROWTH: Growth = Growth { entries: 12_000, nodes: 250_000 };
 
 impl<K: Kernel> BestParts for Othello<K> {
     type Evaluator = Evaluation;

@@ -1,5 +1,9 @@
 //! The numbers that shape a selective search. Each game has its own values.
 
+use rand::RngExt;
+
+use crate::rules::random::Rng;
+
 /// Declares the parameters, each with its range and the value at which it does nothing or is plain.
 macro_rules! parameters {
     ($($(#[$doc:meta])* $name:ident: $range:expr, $plain:literal;)*) => {
@@ -64,6 +68,15 @@ const LN: [i32; 64] = {
 };
 
 impl Parameters {
+    /// Nearby values, which are about as strong and settle near-ties between moves in a way of their own.
+    pub fn varied(mut self, rng: &mut Rng) -> Self {
+        self.aspiration += rng.random_range(-self.aspiration / 2..=self.aspiration / 2);
+        self.reduction_base += rng.random_range(-60..=60);
+        self.futility_base += rng.random_range(-100..=100);
+        self.probcut_confidence += rng.random_range(-20..=20);
+        self
+    }
+
     /// The plies to take off the `depth` left below a move that comes after `tried` others. One ply stays.
     #[inline(always)]
     pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, is_principal: bool) -> u32 {
