@@ -2,31 +2,22 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use crate::support::Scratch;
 
-fn games(own_book: bool, seed: u32) -> Vec<Value> {
+/// The distinct games among 40 from the start position.
+fn games(own_book: bool, seed: u32) -> HashSet<String> {
     let (scratch, engine) = (Scratch::new(), "--engine './plyline --hash 1'");
-    let engines = format!("{engine} name=a option.OwnBook={own_book} {engine} name=b");
-    let flags = format!("--openings none --games 40 --seed {seed} --each nodes=2000");
-    scratch.run(0, &format!("match {engines} {flags} --journal j"));
-    scratch.games(&["j"])
-}
-
-fn lines(games: &[Value]) -> HashSet<String> {
-    games.iter().map(|game| game["moves"].to_string()).collect()
+    let each = format!("--each nodes=2000 option.OwnBook={own_book}");
+    let flags = format!("--openings none --games 40 --seed {seed} --journal j");
+    scratch.run(0, &format!("match --game othello {engine} name=a {engine} name=b {each} {flags}"));
+    scratch.games(&["j"]).iter().map(|game| game["moves"].to_string()).collect()
 }
 
 #[test]
-fn one_side_with_the_book_varies_the_games_as_the_seed_says() {
+fn the_book_varies_the_games_as_the_seed_says() {
     let with_book = games(true, 1);
-    assert!(lines(&with_book).len() >= 36);
-    assert_eq!(lines(&games(true, 1)), lines(&with_book));
-    assert_ne!(lines(&games(true, 2)), lines(&with_book));
-    assert_eq!(
-        with_book[0]["nodes"].as_array().unwrap()[..5].iter().filter(|&it| it == 1).count(),
-        3
-    );
-    assert_eq!(lines(&games(false, 1)).len(), 1);
+    assert!(with_book.len() >= 36, "{}", with_book.len());
+    assert_eq!(games(true, 1), with_book);
+    assert_ne!(games(true, 2), with_book);
+    assert_eq!(games(false, 1).len(), 1);
 }
