@@ -16,7 +16,8 @@ fn memory_that_a_child_hoards_forfeits_that_game_alone() {
     assert_eq!(fields(&summary, "games faults"), json!([4, 1]));
     assert_eq!(fields(&summary["fault_reports"][0], "engine reason"), json!(["hog", "memory"]));
     let peaks = [0, 1].map(|place| summary["engines"][place]["peak_mib"].as_f64().unwrap());
-    assert!(peaks[0] < 40.0 && peaks[1] > 40.0, "{peaks:?}");
+    // A peak is given to a tenth of a MiB, so one just past the limit reads as the limit.
+    assert!(peaks[0] < 40.0 && peaks[1] >= 40.0, "{peaks:?}");
     assert_eq!(scratch.survivors(), [""; 0]);
 }
 
