@@ -79,8 +79,8 @@ fn sealed<M: Model>(json: &[u8]) -> Option<Vec<u8>> {
 
 /// Othello weights that are `pattern` over and over.
 fn sealed_weights(pattern: &[u8]) -> Option<Vec<u8>> {
-    let built_in = Weights::built_in();
-    let magic_and_version = &built_in.file()[..18];
+    let untrained = Weights::untrained(0);
+    let magic_and_version = &untrained.file()[..18];
     let mut file =
         [magic_and_version, &pattern.repeat(FILE_BYTES.checked_div(pattern.len())?)].concat();
     file.resize(FILE_BYTES - 4, 0);

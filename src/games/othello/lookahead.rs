@@ -1,6 +1,6 @@
 //! The learned evaluation, and a small, selective alpha-beta search on it with no table.
 //!
-//! The solver orders moves and predicts results with it.
+//! The solver predicts results with it.
 
 use arrayvec::ArrayVec;
 
@@ -27,6 +27,11 @@ pub struct Lookahead<'a, K> {
     node_limit: u64,
 }
 
+#[inline(always)]
+fn margin(model: &Model, discs: Discs, features: &Features) -> i32 {
+    if features.placements == [0; 2] { UNIT * discs.final_margin() } else { model.margin(features) }
+}
+
 impl<K: Kernel> Othello<K> {
     #[inline(always)]
     pub fn features<'a>(&self, discs: Discs, indices: &'a Indices) -> Features<'a> {
@@ -40,12 +45,7 @@ impl<K: Kernel> Othello<K> {
     /// The mover's expected final margin, in parts of a disc; the true one if the game is over.
     #[inline(always)]
     pub fn evaluate(&self, model: &Model, discs: Discs, indices: &Indices) -> i32 {
-        let features = self.features(discs, indices);
-        if features.placements == [0; 2] {
-            UNIT * discs.final_margin()
-        } else {
-            model.margin(&features)
-        }
+        margin(model, discs, &self.features(discs, indices))
     }
 
     /// The mover's moves, with corners counting double.
@@ -73,7 +73,21 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
         let result = work(&mut lookahead);
         worker.count(lookahead.nodes.saturating_sub(1));
         worker.tick()?;
-        if lookahead.nodes < lookahead.node_limit { Ok(result) } else { Err(Stopped) }
+        if lookahead.is_spent() { Err(Stopped) } else { Ok(result) }
+    }
+
+    /// Whether the node limit is reached.
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        self.nodes >= self.node_limit
+    }
+
+    /// The evaluation, with the placements of the mover and of the opponent.
+    #[inline(always)]
+    pub fn assess(&mut self, discs: Discs, indices: &Indices) -> (i32, [u64; 2]) {
+        self.nodes += 1;
+        let features = self.game.features(discs, indices);
+        (margin(self.model, discs, &features), features.placements)
     }
 
     /// The value at `depth` if it lies between `alpha` and `beta`; otherwise a bound on the side where it fell out.
@@ -87,8 +101,7 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
         beta: i32,
     ) -> i32 {
         if depth == 0 {
-            self.nodes += 1;
-            self.game.evaluate(self.model, discs, indices)
+            self.assess(discs, indices).0
         } else {
             self.search(discs, indices, depth, alpha, beta).0
         }
@@ -108,7 +121,7 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
             || {
                 self.nodes += 1;
                 match self.game.choices(discs) {
-                    _ if self.nodes >= self.node_limit => (BEYOND - 1, discs),
+                    _ if self.is_spent() => (BEYOND - 1, discs),
                     (0, false) => (UNIT * discs.final_margin(), discs),
                     (0, true) => {
                         let indices = indices.advanced(discs, discs.passed());

@@ -21,7 +21,6 @@ use evaluation::Evaluation;
 use kernel::Kernel;
 use model::Model;
 pub use rules::Othello;
-use weights::Weights;
 
 use crate::agents::{Agent, Best, BestParts};
 use crate::learn::model::load_with;
@@ -56,9 +55,8 @@ impl<K: Kernel> BestParts for Othello<K> {
         Evaluation::new(Model::built_in())
     }
 
-    /// The plain tables order its moves as well as the network does, in less time.
     fn solver(&self) -> Self::Solver {
-        solver::Endgame(Model::Tables(Weights::built_in()))
+        solver::Endgame(Model::built_in())
     }
 
     fn opening_book(&self) -> OpeningBook<'static> {

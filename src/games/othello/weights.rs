@@ -3,7 +3,7 @@
 //! A file is [`MAGIC`] and then little-endian numbers: the format version (16 bits), the generations
 //! trained (16), the seed (64), a table of [`TABLE_LEN`] weights (16) for each phase, and a CRC-32 of all that.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use seq_macro::seq;
 use thiserror::Error;
@@ -86,19 +86,14 @@ pub enum WeightsError {
 
 /// A whole file of weights, used as it is.
 #[derive(Clone)]
-pub struct Weights(Cow<'static, [u8]>);
+pub struct Weights(Arc<Vec<u8>>);
 
 impl Weights {
-    pub fn built_in() -> Self {
-        static FILE: &[u8; FILE_BYTES] = include_bytes!("data/weights.bin");
-        Self(Cow::Borrowed(FILE))
-    }
-
     /// All zero, and to be trained from `seed`.
     pub fn untrained(seed: u64) -> Self {
         let mut file = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 2], &seed.to_le_bytes()].concat();
         file.resize(FILE_BYTES, 0);
-        let mut weights = Self(Cow::Owned(file));
+        let mut weights = Self(Arc::new(file));
         weights.seal();
         weights
     }
@@ -106,7 +101,7 @@ impl Weights {
     pub fn read(file: Vec<u8>) -> Result<Self, WeightsError> {
         let rest = file.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
         let version = rest.first_chunk().copied().map(u16::from_le_bytes);
-        let weights = Self(Cow::Owned(file));
+        let weights = Self(Arc::new(file));
         match version {
             Some(version) if version > VERSION => Err(WeightsError::Newer(version)),
             Some(VERSION)
@@ -155,7 +150,7 @@ impl Weights {
     }
 
     fn set_field<const N: usize>(&mut self, at: usize, bytes: [u8; N]) {
-        self.0.to_mut()[at..at + N].copy_from_slice(&bytes);
+        Arc::make_mut(&mut self.0)[at..at + N].copy_from_slice(&bytes);
     }
 
     #[inline(always)]
@@ -184,10 +179,9 @@ impl Weights {
 mod tests {
     use super::*;
 
-    /// The built-in file is the sample of format 1.
     #[test]
     fn a_file_of_format_1_opens_and_a_spoilt_one_names_its_fault() {
-        let sample = Weights::built_in().file().to_vec();
+        let sample = include_bytes!("data/weights.bin").to_vec();
         assert_eq!(&sample[..18], b"plyline othello\n\x01\x00");
         assert_eq!(sample.len(), 3_822_576);
         let fault = |file: &[u8]| Weights::read(file.to_vec()).err();

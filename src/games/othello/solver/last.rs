@@ -32,7 +32,7 @@ fn odd_quadrants(empty: u64) -> u64 {
 #[inline(always)]
 pub fn stability_bound(discs: Discs, empties: u32, alpha: i32) -> Option<i32> {
     // Few discs are stable while much is empty, so most tries would be wasted.
-    if 32 - alpha + empties as i32 > discs.theirs.count() as i32 {
+    if 32 - alpha + empties as i32 + 4 > discs.theirs.count() as i32 {
         return None;
     }
     Some(32 - stable(discs.theirs, !discs.empty()).count() as i32).filter(|&upper| upper <= alpha)

@@ -1,6 +1,7 @@
 //! The endgame solver. Its values are half the final margin, which is always even.
 
 mod cache;
+mod effort;
 mod last;
 mod last_cell;
 mod ordering;
@@ -21,7 +22,6 @@ use crate::search::ordering::MoveQueue;
 use crate::search::proof::solver::{Prospect, Scale, Solver, SolverContext, Survey};
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
-/// Reductions make that search's depth an overstatement, but its network judges better than the solver's tables.
 const HANDOVER_EMPTIES: u32 = 1;
 
 /// The model orders moves and, in selective solves, cuts off unlikely lines. A proof does not depend on it.
@@ -52,7 +52,7 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         context: SolverContext,
         position: &Position,
     ) -> Result<Survey, Stopped> {
-        let depth = (game.remaining(position).saturating_sub(8) / 2).min(8);
+        let depth = (game.remaining(position).saturating_sub(6) / 2).min(8);
         let (mut queue, mut best) = (<MoveQueue>::new(), -BEYOND);
         for mv in game.moves(position) {
             let child = game.play(position, mv).discs;

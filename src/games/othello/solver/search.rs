@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::cache::Cache;
+use super::effort::Effort;
 use super::last::{LastCells, NO_MOVE, stability_bound};
-use super::ordering::searched_rank;
 use super::shallow::Shallow;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::Lookahead;
@@ -115,7 +115,6 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                 };
                 if !placements.several() {
                     let child = self.child(discs, placements.first());
-                    self.prefetch(child, empties - 1);
                     return Ok(-self.prove(child, empties - 1, -alpha - 1)?);
                 }
                 let known = table.probe(key);
@@ -123,7 +122,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     return Ok(value);
                 }
                 let nodes_before = self.context.worker.nodes();
-                let mut queue = self.ranked(discs, placements, empties, alpha);
+                let mut queue = self.ranked(discs, placements, alpha);
                 known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
                 let (value, best) = MoveLoop { alpha, floor: NO_MOVE, is_large: false }.take(
                     self,
@@ -150,23 +149,16 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         discs.played(cell, self.game.flips(discs, cell))
     }
 
-    #[inline(always)]
-    fn prefetch(&self, discs: Discs, empties: u32) {
-        if empties >= EVALUATED_FROM {
-            with_key(discs, |key| self.context.table.prefetch(key));
-        }
-    }
-
     /// The moves of a middling node.
     #[inline(always)]
-    fn ranked(&self, discs: Discs, placements: u64, empties: u32, alpha: i32) -> MoveQueue<16> {
+    fn ranked(&self, discs: Discs, placements: u64, alpha: i32) -> MoveQueue<16> {
         let (mut queue, indices) = (MoveQueue::new(), Indices::of(discs));
         let lookahead = &mut Lookahead::unlimited(self.game, self.model);
+        let mut effort = Effort::new(lookahead, alpha);
         for cell in placements.cells() {
             let child = self.child(discs, cell);
-            self.prefetch(child, empties - 1);
             let indices = indices.advanced(discs, child);
-            queue.push(Move::new(cell), searched_rank(lookahead, child, &indices, 0, alpha));
+            queue.push(Move::new(cell), effort.glanced_rank(child, &indices));
         }
         queue
     }
@@ -256,15 +248,10 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         }
 
         let mut queue = MoveQueue::<MAX_PLACEMENTS>::new();
-        for (place, &(_, child)) in (0..).zip(&children) {
-            let rank = self.looking_ahead(
-                #[inline(always)]
-                |lookahead| {
-                    searched_rank(lookahead, child, &indices.advanced(discs, child), empties, alpha)
-                },
-            )?;
-            queue.push(Move::new(place), rank);
-        }
+        self.looking_ahead(
+            #[inline(always)]
+            |lookahead| Effort::new(lookahead, alpha).rank(discs, &indices, &children, &mut queue),
+        )?;
         let child = |place: Move| children[place.index() as usize];
         let turns = MoveLoop { alpha, floor: best_value, is_large: empties >= SHARED_FROM };
         let (value, best) = turns.take(
@@ -300,7 +287,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     ) -> Result<Option<i32>, Stopped> {
         let target = (2 * alpha + 1) * UNIT;
         let is_ahead = self.game.evaluate(self.model, discs, indices) > target;
-        for depth in [0, ((empties - 8) / 4).min(5)] {
+        for depth in [0, ((empties - 7) / 4).min(5)] {
             let deviation = endgame_deviation(empties, depth);
             let margin = (CONFIDENCE[usize::from(self.context.selectivity)] * deviation) as i32;
             let threshold = if is_ahead { target + margin } else { target - margin };

@@ -1,0 +1,238 @@
+//! Ranks the moves of a large node by how many nodes their proofs are likely to take.
+//!
+//! A proof answers every reply and needs only one move of its own, so the estimate is a sum where the opponent
+//! moves and a minimum where the prover does. A move that may well fail counts as a dear one.
+//! The numbers were tuned on the time that endings from self-play take to solve.
+
+use arrayvec::ArrayVec;
+
+use super::ordering::beside;
+use crate::games::othello::kernel::Kernel;
+use crate::games::othello::lookahead::Lookahead;
+use crate::games::othello::patterns::Indices;
+use crate::games::othello::rules::{BORDER, CORNERS, Discs, MAX_PLACEMENTS};
+use crate::games::othello::weights::UNIT;
+use crate::rules::Move;
+use crate::rules::bits::Bits;
+use crate::search::ordering::MoveQueue;
+
+/// The logarithm of a number of nodes, in 128ths of a doubling. Only differences count.
+type LogSize = i32;
+
+/// What each of the opponent's moves adds when it is to move, and when the prover moves first.
+const REPLY_SIZES: [LogSize; 2] = [68, 36];
+/// A prover's move that looks this much dearer than its cheapest gets no closer look.
+const RIVAL_SPAN: LogSize = 70;
+/// The same for the moves that are being ranked, and more for each ply of the look.
+const CANDIDATE_SPAN: LogSize = 190;
+const SPAN_PER_PLY: LogSize = 30;
+/// A candidate is given up when it has proved this many times as dear as the cheapest.
+const HOPELESS: f32 = 1.7;
+/// What each reply that is then left unseen adds, as a share of those seen.
+const UNSEEN_SHARE: f32 = 0.4;
+/// A node whose every move falls this many discs short will need them all, in any order.
+const LOST_CAUSE: i32 = 4;
+const MAX_DEPTH: i32 = 6;
+/// The middle of the ranks of moves that were only glanced at. Those of the candidates lie above them all.
+const GLANCED_RANK: i32 = 1 << 18;
+const CANDIDATE_RANK: i32 = 1 << 20;
+
+/// What a position shows without a search.
+#[derive(Clone, Copy)]
+struct Glance {
+    /// By how much the prover is likely to beat its target, in parts of a disc.
+    lead: i32,
+    size: LogSize,
+}
+
+/// A float's leading bits are its logarithm, within 7%, and the same on every machine.
+#[inline(always)]
+fn log_of(nodes: f32) -> LogSize {
+    (nodes.to_bits() as i32 - 1_f32.to_bits() as i32) >> 16
+}
+
+#[inline(always)]
+fn nodes_of(size: LogSize) -> f32 {
+    f32::from_bits(1_f32.to_bits().wrapping_add_signed(size << 16))
+}
+
+pub struct Effort<'a, 'm, K> {
+    lookahead: &'a mut Lookahead<'m, K>,
+    /// The margin that the prover has to beat, in parts of a disc.
+    target: i32,
+}
+
+impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
+    /// For a proof that the mover's half margin exceeds `alpha`.
+    #[inline(always)]
+    pub fn new(lookahead: &'a mut Lookahead<'m, K>, alpha: i32) -> Self {
+        Self { lookahead, target: (2 * alpha + 1) * UNIT }
+    }
+
+    /// Ranks the prover's move to `child` without a search.
+    #[inline(always)]
+    pub fn glanced_rank(&mut self, child: Discs, indices: &Indices) -> u32 {
+        (GLANCED_RANK - self.glance(child, indices, false).size) as u32
+    }
+
+    /// Queues the place of each of the `children` of `discs`. The larger the proof, the further it looks.
+    #[inline(always)]
+    pub fn rank(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        children: &[(Move, Discs)],
+        queue: &mut MoveQueue<MAX_PLACEMENTS>,
+    ) {
+        let (mut glanced, mut lead) = (MoveQueue::<MAX_PLACEMENTS>::new(), i32::MIN);
+        for (place, &(_, child)) in (0..).zip(children) {
+            let glance = self.glance(child, &indices.advanced(discs, child), false);
+            glanced.push(Move::new(place), (GLANCED_RANK - glance.size) as u32);
+            lead = lead.max(glance.lead);
+        }
+        let Some(first) = glanced.pop() else { return };
+        let depth = depth_for(discs.empty().count(), lead);
+        let span = (CANDIDATE_SPAN + SPAN_PER_PLY * depth as i32) as u32;
+        let mut candidates = ArrayVec::<_, MAX_PLACEMENTS>::new();
+        candidates.push(first);
+        while let Some(picked) = glanced.pop() {
+            if depth > 0 && picked.rank() + span >= first.rank() {
+                candidates.push(picked);
+            } else {
+                queue.push(picked.mv(), picked.rank());
+            }
+        }
+        if candidates.len() == 1 {
+            return queue.push(first.mv(), first.rank());
+        }
+        let mut least = f32::INFINITY;
+        for picked in candidates {
+            let child = children[picked.mv().index() as usize].1;
+            let indices = indices.advanced(discs, child);
+            let nodes = self.against_all(child, &indices, depth, HOPELESS * least);
+            least = least.min(nodes);
+            // The glance still counts for a sixth.
+            let rank = CANDIDATE_RANK + picked.rank() as i32 / 6 - log_of(nodes);
+            queue.push(picked.mv(), rank as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn glance(&mut self, discs: Discs, indices: &Indices, is_provers_turn: bool) -> Glance {
+        let (margin, placements) = self.lookahead.assess(discs, indices);
+        let (own, margin) =
+            if is_provers_turn { (discs.own, margin) } else { (discs.theirs, -margin) };
+        let (replies, empty) = (placements[usize::from(is_provers_turn)], discs.empty());
+        let lead = margin - self.target;
+        // A wide lead allows careless moves. One under 13 discs may not hold.
+        let risk = 29 * (13 * UNIT - lead).max(0) - 25 * lead.min(0) - 15 * lead.min(40 * UNIT);
+        let size = risk / UNIT
+            + REPLY_SIZES[usize::from(is_provers_turn)] * replies.count() as i32
+            + 20 * (replies & CORNERS).count() as i32
+            // An empty cell beside the prover's discs is a reply for later.
+            + 28 * (beside(own & !BORDER) & empty).count() as i32
+            + 8 * (beside(own) & empty).count() as i32
+            - 12 * (empty & !beside(empty) & !replies).count() as i32;
+        Glance { lead, size }
+    }
+
+    /// The position after the first of `placements`, or after a pass if there is none.
+    #[inline(always)]
+    fn first_child(&self, discs: Discs, placements: u64) -> Discs {
+        if placements == 0 {
+            return discs.passed();
+        }
+        discs.played(placements.first(), self.lookahead.game.flips(discs, placements.first()))
+    }
+
+    /// The nodes that it takes to answer every move of the opponent, who is to move. It is rough past `limit`.
+    fn against_all(&mut self, discs: Discs, indices: &Indices, depth: u32, limit: f32) -> f32 {
+        self.lookahead.game.kernel.run(
+            #[inline(always)]
+            || {
+                let (mut replies, mut sum) = (self.lookahead.game.placements(discs), 0.0);
+                loop {
+                    let child = self.first_child(discs, replies);
+                    let indices = indices.advanced(discs, child);
+                    sum += if depth == 1 || self.lookahead.is_spent() {
+                        nodes_of(self.glance(child, &indices, true).size)
+                    } else {
+                        self.by_cheapest(child, &indices, depth - 1, limit - sum)
+                    };
+                    replies = replies.without_first();
+                    if replies == 0 || sum > limit {
+                        return sum * (1.0 + UNSEEN_SHARE * replies.count() as f32);
+                    }
+                }
+            },
+        )
+    }
+
+    /// The nodes that the proof takes by the cheapest move of the prover, who is to move.
+    #[inline(always)]
+    fn by_cheapest(&mut self, discs: Discs, indices: &Indices, depth: u32, limit: f32) -> f32 {
+        let mut children = ArrayVec::<(LogSize, Discs), MAX_PLACEMENTS>::new();
+        let (mut placements, mut smallest) = (self.lookahead.game.placements(discs), LogSize::MAX);
+        while placements != 0 || children.is_empty() {
+            let child = self.first_child(discs, placements);
+            let size = self.glance(child, &indices.advanced(discs, child), false).size;
+            children.push((size, child));
+            (placements, smallest) = (placements.without_first(), smallest.min(size));
+        }
+        if depth == 1 {
+            return nodes_of(smallest);
+        }
+        let mut least = f32::INFINITY;
+        for &(_, child) in children.iter().filter(|(size, _)| *size <= smallest + RIVAL_SPAN) {
+            let indices = indices.advanced(discs, child);
+            least = least.min(self.against_all(child, &indices, depth - 1, least.min(limit)));
+        }
+        least
+    }
+}
+
+/// The plies to look ahead from each candidate, given the `lead` after the best-looking move.
+#[inline(always)]
+fn depth_for(empties: u32, lead: i32) -> u32 {
+    // In 16ths of an empty cell. A proof with room to spare is as small as one with fewer cells.
+    let largeness = 16 * (empties as i32 - 12) - 2 * lead.abs().min(40 * UNIT) / UNIT;
+    if largeness < 4 || lead < -LOST_CAUSE * UNIT {
+        return 0;
+    }
+    (1 + largeness / 66).min(MAX_DEPTH) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::kernel::Portable;
+    use crate::games::othello::model::Model;
+    use crate::games::othello::rules::Othello;
+    use crate::learn::training::random_opening;
+    use crate::rules::random::seeded;
+
+    #[test]
+    fn sizes_and_nodes_convert_within_7_percent() {
+        for size in -2000..15_000 {
+            let ratio = f64::from(nodes_of(size)) / (f64::from(size) / 128.0).exp2();
+            assert!((1.0..1.07).contains(&ratio), "{size}");
+            assert_eq!(log_of(nodes_of(size)), size);
+        }
+    }
+
+    #[test]
+    fn every_move_is_queued_once_whatever_is_to_be_proven() {
+        let (game, model) = (Othello { kernel: Portable }, Model::built_in());
+        for (seed, alpha) in (0..).zip([-33, -20, -6, -1, 0, 5, 19, 32].repeat(12)) {
+            let discs = random_opening(&game, 40 + seed as u32 % 9, &mut seeded(seed)).discs;
+            let child = |cell| (Move::new(cell), discs.played(cell, game.flips(discs, cell)));
+            let children: Vec<_> = game.placements(discs).cells().map(child).collect();
+            let (lookahead, mut queue) =
+                (&mut Lookahead::unlimited(game, &model), MoveQueue::new());
+            Effort::new(lookahead, alpha).rank(discs, &Indices::of(discs), &children, &mut queue);
+            let mut places: Vec<_> = queue.into_sorted().into_iter().map(Move::index).collect();
+            places.sort_unstable();
+            assert!(places.into_iter().eq(0..children.len() as u32), "seed {seed}");
+        }
+    }
+}
