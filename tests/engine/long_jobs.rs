@@ -8,7 +8,7 @@ use crate::process::{Run, plyline};
 
 const CONNECT_BOOK: &[u8] = include_bytes!("../../src/games/connect/data/book.bin");
 const QUARTO_BOOK: &[u8] = include_bytes!("../../src/games/quarto/data/book.bin");
-const OTHELLO_WEIGHTS: &[u8] = include_bytes!("../../src/games/othello/data/weights.bin");
+const OTHELLO_WEIGHTS: &[u8] = include_bytes!("data/othello-weights-1.bin");
 const OTHELLO_BOOK: &[u8] = include_bytes!("../../src/games/othello/data/openings.bin");
 const ISOLATION_NETWORK: &[u8] = include_bytes!("../../src/games/isolation/data/network.bin");
 

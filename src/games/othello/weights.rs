@@ -181,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_file_of_format_1_opens_and_a_spoilt_one_names_its_fault() {
-        let sample = include_bytes!("data/weights.bin").to_vec();
+        let sample = include_bytes!("../../../tests/engine/data/othello-weights-1.bin").to_vec();
         assert_eq!(&sample[..18], b"plyline othello\n\x01\x00");
         assert_eq!(sample.len(), 3_822_576);
         let fault = |file: &[u8]| Weights::read(file.to_vec()).err();
