@@ -32,6 +32,11 @@ pub trait BestParts: Game + Sized {
         OpeningBook::default()
     }
 
+    /// The percentage of an even share of the clock that a move in `position` deserves.
+    fn stakes(&self, _position: &Self::Position) -> u32 {
+        100
+    }
+
     /// The agent `best` with at most `bytes` of tables. A game may take parameters from `spec`.
     fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
         Best::<Self>::boxed(self.evaluator(), self.solver(), Self::STYLE, spec, bytes)
@@ -109,7 +114,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
             Deepening::new(game, &self.evaluator, transpositions, style, position, task);
         deepening.recall(&self.history);
         let remaining = game.remaining(position);
-        let mut budget = Budget::new(task, remaining);
+        let mut budget = Budget::with_stakes(task, remaining, game.stakes(position));
         let mut search = MoveSearch {
             task,
             handle,

@@ -34,7 +34,12 @@ pub struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// The budget for a move in a game that can last `plies_left` more plies.
     pub fn new(task: &'a Task<'a>, plies_left: u32) -> Self {
-        let allowance = task.limits.clock.map(|clock| clock.allowance(plies_left));
+        Self::with_stakes(task, plies_left, 100)
+    }
+
+    /// As [`Budget::new`], for a move that deserves `stakes` percent of an even share of a clock.
+    pub fn with_stakes(task: &'a Task<'a>, plies_left: u32, stakes: u32) -> Self {
+        let allowance = task.limits.clock.map(|clock| clock.allowance(plies_left, stakes));
         let hard_limit =
             allowance.map(|allowance| allowance.hard).into_iter().chain(task.limits.movetime).min();
         Self {

@@ -16,11 +16,13 @@ mod walk;
 pub use curriculum::IsolationCurriculum;
 use evaluation::{Evaluation, Model};
 pub use rules::Isolation;
+use rules::Knights;
 use solver::Regions;
 pub use territory::Weights;
 
 use crate::agents::{Agent, Best, BestParts};
 use crate::learn::model;
+use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
 use crate::search::alphabeta::parameters::Parameters;
 use crate::search::alphabeta::style::Style;
@@ -51,6 +53,12 @@ impl BestParts for Isolation {
 
     fn solver(&self) -> Regions {
         Regions::new(self, Model::Linear(Weights::built_in()))
+    }
+
+    /// Games are decided just before the solver takes over. Until a quarter of a large board is used, the moves hardly differ.
+    fn stakes(&self, position: &Knights) -> u32 {
+        let open = position.open.count();
+        if open > 60 && 4 * open > 3 * self.board.count() { 25 } else { 250 }
     }
 
     fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
