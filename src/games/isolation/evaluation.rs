@@ -24,9 +24,9 @@ const PARTS: i32 = 8;
 /// it has the second knight take the other colour, and so become the hunter.
 const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
-const EVALUATED_DEPTH: u32 = 5;
+const EVALUATED_DEPTH: u32 = 3;
 /// The most nodes that a leaf spends on the race between separated knights.
-const RACE_NODES: u32 = 100;
+const RACE_NODES: u32 = 16;
 
 /// What judges a position.
 #[derive(Clone)]
@@ -158,7 +158,7 @@ impl Evaluator<Isolation> for Evaluation {
     type State = Halves;
     type Undo = Halves;
 
-    const TABLE_DEPTH: u32 = 2;
+    const TABLE_DEPTH: u32 = 4;
 
     #[inline(always)]
     fn state(&self, _: &Isolation, position: &Knights) -> Halves {
@@ -207,14 +207,20 @@ impl Evaluator<Isolation> for Evaluation {
     ) -> Candidates {
         let is_evaluated = depth >= EVALUATED_DEPTH && game.targets(position).several();
         for mv in game.moves(position) {
+            let record = history.rank(position.side, mv);
             let rank = if is_evaluated {
-                self.rank(game, position, *open, mv)
+                self.rank(game, position, *open, mv) + record / 21
             } else {
-                (600 * promise(game, position, mv) + history.rank(position.side, mv)) / 16
+                54 * promise(game, position, mv) + record / 16
             };
             queue.push(mv, rank);
         }
         Candidates::Complete
+    }
+
+    #[inline(always)]
+    fn is_forced(&self, game: &Isolation, position: &Knights, _: &Halves) -> bool {
+        !game.targets(position).several()
     }
 }
 

@@ -32,18 +32,18 @@ impl BestParts for Isolation {
     type Solver = Regions;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 15,
-        reduction_base: 90,
-        reduction_slope: 100,
-        reduction_rank: 90,
-        reduction_pv: 95,
+        aspiration: 8,
+        reduction_base: 210,
+        reduction_slope: 170,
+        reduction_rank: 300,
+        reduction_pv: 180,
         futility_depth: 8,
-        futility_base: 50,
-        futility_slope: 32,
-        razor_base: 40,
-        razor_slope: 38,
-        late_base: 65,
-        late_slope: 18,
+        futility_base: 74,
+        futility_slope: 40,
+        razor_base: 42,
+        razor_slope: 50,
+        late_base: 69,
+        late_slope: 3,
         ..Parameters::PLAIN
     });
 

@@ -281,8 +281,8 @@ impl Solver<Isolation> for Regions {
     fn prospect(&self, game: &Isolation, position: &Knights, depth: u32) -> Prospect {
         let cells = self.flood.region(game.targets(position), position.open).count();
         match cells.saturating_sub(depth) {
-            ..=20 => Prospect::Possible(300),
-            21..=32 => Prospect::Possible(50),
+            ..=14 => Prospect::Possible(300),
+            15..=26 => Prospect::Possible(50),
             _ => Prospect::Remote,
         }
     }
