@@ -26,7 +26,7 @@ const SEARCHES: &[(&str, u32, &str)] = &[
     ("connect", TO_THE_END, "44455554"),
     ("quarto", 5, ":8 a3:b a2:6 b3:2"),
     ("quarto", TO_THE_END, ":8 a3:b a2:6 b3:2 d1:0"),
-    ("isolation", 15, "f5 e4"),
+    ("isolation", 28, "f5 e4"),
     ("isolation:w=7,h=7", TO_THE_END, "c3 e4 d5 c5 f4 a4"),
     ("gomoku", 14, "h8 i9 g9 i7"),
     ("tictactoe:w=5,h=5,n=4", TO_THE_END, "startpos"),

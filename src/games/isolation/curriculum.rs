@@ -42,7 +42,7 @@ impl Curriculum for IsolationCurriculum {
     }
 
     fn evaluator(game: &Isolation, network: Arc<Network>) -> Evaluation {
-        Evaluation::new(game, Model::Network(network))
+        Evaluation::new(game, Model::Network(network)).without_outlook()
     }
 
     fn opening(game: &Isolation, rng: &mut Rng) -> Knights {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::colours::{Colouring, Halves};
 use super::features::{ARCHITECTURE, BLOCK_ROWS, Description, Stand, describe};
+use super::outlook::outlook;
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
@@ -54,8 +55,10 @@ impl Model {
 pub struct Evaluation {
     colouring: Colouring,
     stands: [Stand; 128],
+    cells: i32,
     flood: Flood,
     model: Model,
+    has_outlook: bool,
     cache: EvaluationCache,
 }
 
@@ -76,20 +79,43 @@ impl Evaluation {
         Self {
             colouring: Colouring::new(game),
             stands,
+            cells: game.board.count() as i32,
             flood: Flood::new(game),
             model,
+            has_outlook: true,
             cache: EvaluationCache::default(),
         }
     }
 
+    /// The network alone, for training: it would learn the outlook, which would then count twice.
+    pub fn without_outlook(self) -> Self {
+        Self { has_outlook: false, ..self }
+    }
+
+    #[inline(always)]
+    fn stands(&self, own: u8, theirs: u8) -> [Stand; 2] {
+        let stand = |cell: u8| self.stands[usize::from(cell) % self.stands.len()];
+        [stand(own), stand(theirs)]
+    }
+
     #[inline(always)]
     fn describe(&self, open: Halves, own: u8, theirs: u8) -> Description {
-        let stand = |cell: u8| self.stands[usize::from(cell) % self.stands.len()];
         describe(
             open,
             [self.colouring.spot(own), self.colouring.spot(theirs)],
-            [stand(own), stand(theirs)],
+            self.stands(own, theirs),
         )
+    }
+
+    #[inline(always)]
+    fn judge(&self, network: &Network, open: Halves, own: u8, theirs: u8) -> (Value, bool) {
+        let description = self.describe(open, own, theirs);
+        let (mut value, is_separated) = description.judged_by(network);
+        if self.has_outlook {
+            let open_cells = open[0].count_ones() + open[1].count_ones();
+            value += outlook(&description, self.stands(own, theirs), open_cells as i32, self.cells);
+        }
+        (value.clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION), is_separated)
     }
 
     /// The mover's advantage, and whether the knights are known to be separated.
@@ -107,7 +133,7 @@ impl Evaluation {
                 let packed = self.cache.get_or(key, || {
                     let (value, is_separated) = game.accelerated(
                         #[inline(always)]
-                        || self.describe(open, own, theirs).judged_by(network),
+                        || self.judge(network, open, own, theirs),
                     );
                     2 * value as i16 + i16::from(is_separated)
                 });
@@ -235,6 +261,7 @@ pub fn promise(game: &Isolation, position: &Knights, mv: Move) -> u32 {
 mod tests {
     use super::*;
     use crate::platform::cpu::Tier;
+    use crate::rules::Square;
     use crate::rules::random::{random_move, seeded};
 
     /// The plies to the end under perfect play: odd if the mover wins.
@@ -250,11 +277,29 @@ mod tests {
     }
 
     #[test]
+    fn the_outlook_favours_the_knight_with_the_larger_side_of_a_wall() {
+        let game = Isolation::new(11, 11, Tier::Portable);
+        let cell = |column, row| game.index(Square { column, row });
+        // No knight can cross two blocked columns.
+        let wall = u128::of((0..11).flat_map(|row| [cell(3, row), cell(4, row)]));
+        let outlook_of = |own: u32, theirs: u32| {
+            let open = game.board & !wall & !u128::of([own, theirs]);
+            let position = Knights { open, own: own as u8, theirs: theirs as u8, ..game.start() };
+            let value = |it: Evaluation| it.evaluate(&game, &position, &it.state(&game, &position));
+            let evaluation = || Evaluation::new(&game, Model::built_in());
+            value(evaluation()) - value(evaluation().without_outlook())
+        };
+        let (narrow, wide) = (cell(1, 5), cell(7, 4));
+        assert!(outlook_of(wide, narrow) > 0 && outlook_of(narrow, wide) < 0);
+    }
+
+    #[test]
     fn a_leaf_is_either_the_networks_sum_or_a_race_with_the_value_that_minimax_gives() {
         let mut races = 0;
         for (seed, (width, height)) in (0..).zip([(5, 5), (3, 11), (7, 4), (11, 11)].repeat(100)) {
             let game = Isolation::new(width, height, Tier::Portable);
-            let (evaluation, rng) = (Evaluation::new(&game, Model::built_in()), &mut seeded(seed));
+            let evaluation = Evaluation::new(&game, Model::built_in()).without_outlook();
+            let rng = &mut seeded(seed);
             let Model::Network(network) = &evaluation.model else { unreachable!() };
             let next = |at: &_| Some(game.play(at, random_move(&game, at, rng)?));
             for position in std::iter::successors(Some(game.start()), next).skip(2) {

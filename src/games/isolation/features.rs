@@ -38,6 +38,27 @@ pub struct Stand {
     pub edges: u8,
 }
 
+impl Stand {
+    /// The sum of its distances from the edges, from 0 in a corner to 6.
+    #[inline(always)]
+    pub fn inwardness(self) -> i32 {
+        i32::from(self.edges / 4 + self.edges % 4)
+    }
+}
+
+/// The chief counts of one knight's territory.
+pub struct Estate {
+    pub cells: i32,
+    /// A walk takes the colours in turn, so the scarcer one limits it.
+    pub scarcer_colour: i32,
+    /// The cells that are a move from two others of the territory, so that a walk can pass through.
+    pub passable: i32,
+    /// The cells that are a move from four open ones.
+    pub hubs: i32,
+    /// The knight's moves that are no dead end.
+    pub live_targets: i32,
+}
+
 pub struct Description {
     pub block: usize,
     pub head: usize,
@@ -49,6 +70,19 @@ pub struct Description {
 }
 
 impl Description {
+    /// That of the mover at `place` 0, and of its opponent at 1.
+    #[inline(always)]
+    pub fn estate(&self, place: usize) -> Estate {
+        let count = |number: usize| i32::from(self.counts[place * OWN_COUNTS + number]);
+        Estate {
+            cells: count(0) + count(1),
+            scarcer_colour: count(0).min(count(1)),
+            passable: count(8),
+            hubs: count(6),
+            live_targets: count(11),
+        }
+    }
+
     /// The mover's advantage, and whether the knights are separated.
     #[inline(always)]
     pub fn judged_by(&self, network: &Network) -> (Value, bool) {

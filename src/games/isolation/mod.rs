@@ -6,6 +6,7 @@ mod curriculum;
 mod evaluation;
 mod features;
 mod notation;
+mod outlook;
 mod reach;
 mod rules;
 mod solver;
