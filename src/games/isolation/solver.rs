@@ -281,6 +281,7 @@ impl Solver<Isolation> for Regions {
     fn prospect(&self, game: &Isolation, position: &Knights, depth: u32) -> Prospect {
         let cells = self.flood.region(game.targets(position), position.open).count();
         match cells.saturating_sub(depth) {
+            _ if cells <= 45 => Prospect::Possible(1000),
             ..=14 => Prospect::Possible(300),
             15..=26 => Prospect::Possible(50),
             _ => Prospect::Remote,
