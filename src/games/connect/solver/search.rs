@@ -17,7 +17,7 @@ use crate::search::{Stopped, Worker};
 /// From this many empty cells up, a node is worth a trip to main memory and a look at its children's entries.
 const LARGE_CELLS: u32 = 18;
 /// Threads share out a node from this many empty cells up. Below it, telling each other costs more than it saves.
-const SHARED_CELLS: u32 = 24;
+const SHARED_CELLS: u32 = 27;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
