@@ -12,7 +12,9 @@ use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
+use crate::search::proof::solver::{
+    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -170,7 +172,8 @@ impl Search<'_, '_> {
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
 
         let nodes_before = self.context.worker.nodes();
-        let turns = MoveLoop { alpha, floor: -HORIZON, is_large: open_cells >= TEAM_CELLS };
+        let sharing = Sharing::later_moves_if(open_cells >= TEAM_CELLS);
+        let turns = MoveLoop { alpha, floor: -HORIZON, sharing };
         let (best_value, best) = turns.take(
             self,
             &mut queue,

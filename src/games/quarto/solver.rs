@@ -8,7 +8,9 @@ use crate::rules::{Game, Move};
 use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
-use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
+use crate::search::proof::solver::{
+    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -102,7 +104,8 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             pieces: node.pieces.with(cell.index(), piece),
             chances: node.chances.with(incidence, cell.index(), piece),
         };
-        let turns = MoveLoop { alpha, floor, is_large: empty_cells > TEAM_CELLS };
+        let sharing = Sharing::later_moves_if(empty_cells > TEAM_CELLS);
+        let turns = MoveLoop { alpha, floor, sharing };
         let (value, _) = turns.take(
             self,
             &mut queue,

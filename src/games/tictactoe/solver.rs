@@ -11,7 +11,9 @@ use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, Move};
 use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{MoveLoop, Prospect, Solver, SolverContext, Survey, win_in};
+use crate::search::proof::solver::{
+    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -219,7 +221,8 @@ impl<B: Bits> Search<'_, '_, B> {
         let mut queue = census.moves(position);
         known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
         let child = |mv: Move| after(position, B::cell(mv.index()));
-        let turns = MoveLoop { alpha, floor: bounds.lower, is_large: remaining >= TEAM_CELLS };
+        let sharing = Sharing::later_moves_if(remaining >= TEAM_CELLS);
+        let turns = MoveLoop { alpha, floor: bounds.lower, sharing };
         let (best_value, best) = turns.take(
             self,
             &mut queue,

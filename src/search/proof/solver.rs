@@ -103,20 +103,36 @@ pub struct SolverContext<'a, 'w> {
     pub selectivity: u8,
 }
 
+/// Which of a node's moves a thread puts off while another thread is in them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    NoMoves,
+    /// The first move is likely to settle the node, so threads join each other in it.
+    LaterMoves,
+    /// For nodes whose children are too small to share: joining in would only repeat the work.
+    AllMoves,
+}
+
+impl Sharing {
+    #[inline(always)]
+    pub const fn later_moves_if(is_large: bool) -> Self {
+        if is_large { Self::LaterMoves } else { Self::NoMoves }
+    }
+}
+
 /// How a node of a solver tries its moves.
 #[derive(Clone, Copy)]
 pub struct MoveLoop {
     pub alpha: i32,
     /// What the node is known to be worth without the moves.
     pub floor: i32,
-    /// Whether threads should share the moves out.
-    pub is_large: bool,
+    pub sharing: Sharing,
 }
 
 impl MoveLoop {
     /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value, and that move.
     ///
-    /// A move after the first is put off while another thread is in the node with its `key`.
+    /// Threads know the node after a move by its `key`.
     #[inline(always)]
     pub fn take<'w, S: Abdada<'w>, const CAPACITY: usize>(
         self,
@@ -125,13 +141,13 @@ impl MoveLoop {
         key: impl Fn(Move) -> u64,
         value: impl Fn(&mut S, Move) -> Result<i32, Stopped>,
     ) -> Result<(i32, Option<Move>), Stopped> {
-        let in_team = self.is_large && search.worker().has_team();
-        let (mut greatest, mut is_first) = (self.floor, true);
+        let in_team = self.sharing != Sharing::NoMoves && search.worker().has_team();
+        let (mut greatest, mut may_defer) = (self.floor, self.sharing == Sharing::AllMoves);
         while let Some(picked) = queue.pop() {
             let mv = picked.mv();
             let found = if !in_team {
                 value(search, mv)?
-            } else if !is_first && picked.is_fresh() && search.worker().is_busy(key(mv)) {
+            } else if may_defer && picked.is_fresh() && search.worker().is_busy(key(mv)) {
                 queue.defer(picked);
                 continue;
             } else {
@@ -140,7 +156,7 @@ impl MoveLoop {
             if found > self.alpha {
                 return Ok((found, Some(mv)));
             }
-            (greatest, is_first) = (greatest.max(found), false);
+            (greatest, may_defer) = (greatest.max(found), true);
         }
         Ok((greatest, None))
     }

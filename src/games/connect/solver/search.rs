@@ -10,7 +10,7 @@ use crate::rules::Move;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{MoveLoop, SolverContext, win_in};
+use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -18,6 +18,8 @@ use crate::search::{Stopped, Worker};
 const LARGE_CELLS: u32 = 18;
 /// Threads share out a node from this many empty cells up. Below it, telling each other costs more than it saves.
 const SHARED_CELLS: u32 = 27;
+/// From this many up, there is enough to share below a node's first move for threads to join in it.
+const JOINED_CELLS: u32 = 30;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
@@ -149,8 +151,12 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         }
 
         let nodes_before = self.context.worker.nodes();
-        let turns = MoveLoop { alpha, floor, is_large: node.empty_cells >= SHARED_CELLS };
-        let (value, _) = turns.take(
+        let sharing = match node.empty_cells {
+            ..SHARED_CELLS => Sharing::NoMoves,
+            SHARED_CELLS..JOINED_CELLS => Sharing::AllMoves,
+            JOINED_CELLS.. => Sharing::LaterMoves,
+        };
+        let (value, _) = MoveLoop { alpha, floor, sharing }.take(
             self,
             &mut queue,
             |place| children[place.index() as usize].1.hash,

@@ -17,7 +17,7 @@ use crate::rules::Move;
 use crate::rules::bits::Bits;
 use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{MoveLoop, SolverContext};
+use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
@@ -124,7 +124,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                 let nodes_before = self.context.worker.nodes();
                 let mut queue = self.ranked(discs, placements, alpha);
                 known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, is_large: false }.take(
+                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, sharing: Sharing::NoMoves }
+                    .take(
                     self,
                     &mut queue,
                     |_| 0,
@@ -253,7 +254,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             |lookahead| Effort::new(lookahead, alpha).rank(discs, &indices, &children, &mut queue),
         )?;
         let child = |place: Move| children[place.index() as usize];
-        let turns = MoveLoop { alpha, floor: best_value, is_large: empties >= SHARED_FROM };
+        let sharing = Sharing::later_moves_if(empties >= SHARED_FROM);
+        let turns = MoveLoop { alpha, floor: best_value, sharing };
         let (value, best) = turns.take(
             self,
             &mut queue,
