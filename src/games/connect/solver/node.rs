@@ -114,11 +114,16 @@ impl<B: Bits> Layout<B> {
         if !node.safe.any() {
             return -win_in(2, node.empty_cells);
         }
-        match self.follow_up(node).filter(|shares| !self.geometry.has_line(shares.own)) {
-            Some(shares) if shares.unreached.any() => -win_with(shares.unreached.count() - 1),
-            Some(shares) => -i32::from(self.geometry.has_line(shares.theirs)),
-            None if self.is_shut_out(node.own ^ node.taken) => 0,
-            None => win_in(3, node.empty_cells),
+        match self.follow_up(node) {
+            Some(shares) if !self.geometry.has_line(shares.own) => {
+                if shares.unreached.any() {
+                    -win_with(shares.unreached.count() - 1)
+                } else {
+                    -i32::from(self.geometry.has_line(shares.theirs))
+                }
+            }
+            _ if self.is_shut_out(node.own ^ node.taken) => 0,
+            _ => win_in(3, node.empty_cells),
         }
     }
 
