@@ -106,7 +106,7 @@ pub struct SolverContext<'a, 'w> {
 /// Which of a node's moves a thread puts off while another thread is in them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
-    NoMoves,
+    Off,
     /// The first move is likely to settle the node, so threads join each other in it.
     LaterMoves,
     /// For nodes whose children are too small to share: joining in would only repeat the work.
@@ -116,7 +116,7 @@ pub enum Sharing {
 impl Sharing {
     #[inline(always)]
     pub const fn later_moves_if(is_large: bool) -> Self {
-        if is_large { Self::LaterMoves } else { Self::NoMoves }
+        if is_large { Self::LaterMoves } else { Self::Off }
     }
 }
 
@@ -141,7 +141,7 @@ impl MoveLoop {
         key: impl Fn(Move) -> u64,
         value: impl Fn(&mut S, Move) -> Result<i32, Stopped>,
     ) -> Result<(i32, Option<Move>), Stopped> {
-        let in_team = self.sharing != Sharing::NoMoves && search.worker().has_team();
+        let in_team = self.sharing != Sharing::Off && search.worker().has_team();
         let (mut greatest, mut may_defer) = (self.floor, self.sharing == Sharing::AllMoves);
         while let Some(picked) = queue.pop() {
             let mv = picked.mv();

@@ -152,7 +152,7 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
 
         let nodes_before = self.context.worker.nodes();
         let sharing = match node.empty_cells {
-            ..SHARED_CELLS => Sharing::NoMoves,
+            ..SHARED_CELLS => Sharing::Off,
             SHARED_CELLS..JOINED_CELLS => Sharing::AllMoves,
             JOINED_CELLS.. => Sharing::LaterMoves,
         };

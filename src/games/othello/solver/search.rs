@@ -124,20 +124,20 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                 let nodes_before = self.context.worker.nodes();
                 let mut queue = self.ranked(discs, placements, alpha);
                 known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, sharing: Sharing::NoMoves }
+                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, sharing: Sharing::Off }
                     .take(
-                    self,
-                    &mut queue,
-                    |_| 0,
-                    #[inline(always)]
-                    |search, mv| {
-                        Ok(-search.prove(
-                            search.child(discs, mv.index()),
-                            empties - 1,
-                            -alpha - 1,
-                        )?)
-                    },
-                )?;
+                        self,
+                        &mut queue,
+                        |_| 0,
+                        #[inline(always)]
+                        |search, mv| {
+                            Ok(-search.prove(
+                                search.child(discs, mv.index()),
+                                empties - 1,
+                                -alpha - 1,
+                            )?)
+                        },
+                    )?;
                 let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity: 0 };
                 table.store(key, fact, self.context.worker.nodes() - nodes_before);
                 Ok(value)
