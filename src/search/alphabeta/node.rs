@@ -1,67 +1,17 @@
-//! Principal variation search below the root.
+//! A node of principal variation search, and what can settle it before its moves are tried.
 
-use super::evaluator::{Candidates, Evaluator, ProbCut};
+use super::evaluator::{Evaluator, ProbCut};
 use super::style::{Driver, Style};
 use super::transposition::{Entry, TranspositionTable};
-use super::value::{self, INFINITY, Value};
+use super::value::{self, Value};
+use super::window::Window;
 use crate::rules::{Game, Move};
 use crate::search::budget::Abdada;
-use crate::search::ordering::{History, MoveQueue, MoveSet};
+use crate::search::ordering::History;
 use crate::search::{Bound, Stopped, Worker};
 
 /// The least depth at which threads share out a node's moves.
 const TEAM_DEPTH: u32 = 5;
-
-/// How much deeper a node whose selected moves all lose pretends to be, when it asks for more.
-const WIDENING_PLIES: u32 = 6;
-
-/// The values that matter to a search: those strictly between `alpha` and `beta`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub alpha: Value,
-    pub beta: Value,
-}
-
-impl Window {
-    pub const FULL: Self = Self { alpha: -INFINITY, beta: INFINITY };
-
-    /// The window that asks only whether the value exceeds `alpha`.
-    pub const fn above(alpha: Value) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    const fn is_null(self) -> bool {
-        self.beta == self.alpha + 1
-    }
-
-    const fn for_opponent(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-
-    /// What a search in this window has shown by returning `value`.
-    pub const fn bound(self, value: Value) -> Bound {
-        if value <= self.alpha {
-            Bound::Upper
-        } else if value >= self.beta {
-            Bound::Lower
-        } else {
-            Bound::Exact
-        }
-    }
-}
-
-/// Where a node has got to with its moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    /// The table's move, which often makes ranking the others needless.
-    Hint,
-    Ranked(Candidates),
-    /// The moves that were left out, since the others all lose.
-    Widened(Candidates),
-}
-
-/// A node's value, and the move that beat `alpha` if one did.
-type Found = (Value, Option<Move>);
 
 /// One thread's search.
 pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
@@ -104,7 +54,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 
     #[inline(always)]
-    fn is_forced(&self, position: &G::Position) -> bool {
+    pub fn is_forced(&self, position: &G::Position) -> bool {
         self.evaluator.is_forced(self.game, position, self.state)
     }
 
@@ -199,7 +149,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
     /// Counts the node, and gives its value if the search ends there.
     #[inline(always)]
-    fn leaf_value(
+    pub fn leaf_value(
         &mut self,
         position: &G::Position,
         depth: u32,
@@ -331,121 +281,5 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             self.search(position, probcut.depth, threshold)?
         };
         Ok((threshold.bound(shallow) == bound).then_some(value))
-    }
-
-    /// The move loop.
-    #[inline(always)]
-    fn search_moves(
-        &mut self,
-        position: &G::Position,
-        depth: u32,
-        mut window: Window,
-        hint: Option<Move>,
-    ) -> Result<Found, Stopped> {
-        let Self { game, evaluator, .. } = *self;
-        let (side, is_forced) = (game.side(position), self.is_forced(position));
-        let (mut queue, mut stage) = (MoveQueue::new(), Stage::Hint);
-        if let Some(mv) = hint.filter(|&mv| !E::IS_TEXTBOOK && game.is_legal(position, mv)) {
-            queue.push(mv, 0);
-        }
-        let (mut best_value, mut best) = (-INFINITY, None);
-        let (mut tried, mut done, mut top_rank) = (0, MoveSet::new(), 0);
-        loop {
-            let is_lost = best_value < 0 && value::is_decisive(best_value);
-            let Some(picked) = queue.pop() else {
-                // Move ordering, by stages.
-                let ranking_depth = match stage {
-                    Stage::Hint => depth,
-                    _ if E::IS_TEXTBOOK => break,
-                    Stage::Ranked(Candidates::Selected) if is_lost => depth + WIDENING_PLIES,
-                    Stage::Ranked(Candidates::Likely) if is_lost => {
-                        self.queue_every_move(position, &mut queue);
-                        stage = Stage::Widened(Candidates::Complete);
-                        continue;
-                    }
-                    Stage::Widened(Candidates::Selected) => {
-                        return Ok((value::unproven(best_value), best));
-                    }
-                    Stage::Ranked(_) | Stage::Widened(_) => break,
-                };
-                let Self { state, history, .. } = self;
-                stage = match evaluator.rank_moves(
-                    game,
-                    position,
-                    state,
-                    ranking_depth,
-                    history,
-                    &mut queue,
-                ) {
-                    Candidates::Settled(value) => return Ok((value, None)),
-                    candidates if stage == Stage::Hint => Stage::Ranked(candidates),
-                    candidates => Stage::Widened(candidates),
-                };
-                hint.filter(|_| E::IS_TEXTBOOK).inspect(|&mv| queue.promote(mv));
-                continue;
-            };
-            let mv = picked.mv();
-            top_rank = top_rank.max(picked.rank());
-            if !E::IS_TEXTBOOK && done.has(mv) {
-                continue;
-            }
-
-            // Forced moves and passes cost no depth.
-            let is_free = is_forced
-                || game.is_pass(mv)
-                || evaluator.is_extended(game, position, self.state, mv);
-            let child_depth = depth - u32::from(!is_free);
-            let rank_gap = (top_rank - picked.rank()) as i32;
-            let value = self.after(
-                position,
-                mv,
-                #[inline(always)]
-                |searcher, child| {
-                    if tried > 0 && picked.is_fresh() && searcher.is_busy(child, child_depth) {
-                        Ok(None)
-                    } else if child_depth == 0 && !searcher.is_forced(child) {
-                        Ok(searcher.leaf_value(child, 0, -window.alpha)?.map(|value| -value))
-                    } else {
-                        // Late move reductions.
-                        let reduction = (tried > 0)
-                            .then(|| searcher.reduction(child_depth, tried, rank_gap, window));
-                        searcher.try_move(child, child_depth, window, reduction).map(Some)
-                    }
-                },
-            )?;
-            let Some(value) = value else {
-                queue.defer(picked);
-                continue;
-            };
-            done.insert(mv);
-            tried += 1;
-            best_value = best_value.max(value);
-            if value > window.alpha {
-                (window.alpha, best) = (value, Some(mv));
-            }
-            let slot = evaluator.history_slot(game, position, mv);
-            self.history.record(side, slot, depth, best == Some(mv));
-            if value >= window.beta {
-                break;
-            }
-
-            // Late move pruning. A loss is only believed of a node that has tried all its moves.
-            let must_go_on =
-                || value::is_decisive(best_value) || self.worker.has_team() && queue.has_deferred();
-            if !E::IS_TEXTBOOK
-                && self.style.parameters.has_tried_enough(depth, tried)
-                && !must_go_on()
-            {
-                break;
-            }
-        }
-        Ok((best_value, best))
-    }
-
-    #[cold]
-    fn queue_every_move(&self, position: &G::Position, queue: &mut MoveQueue) {
-        for mv in self.game.moves(position) {
-            queue.push(mv, self.history.rank(self.game.side(position), mv));
-        }
     }
 }

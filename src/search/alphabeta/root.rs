@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use super::evaluator::Evaluator;
-use super::node::{Searcher, Window};
+use super::node::Searcher;
 use super::style::Driver;
 use super::value::{self, INFINITY, Value};
+use super::window::Window;
 use crate::rules::{Game, Move};
 use crate::search::ordering::sort_by_key;
 use crate::search::{Bound, Stopped};
