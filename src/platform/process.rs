@@ -1,8 +1,8 @@
 //! The calls about other processes that no safe crate of ours makes.
 
-#[cfg(unix)]
-use std::process::Command;
 use std::time::Duration;
+#[cfg(unix)]
+use std::{io::PipeWriter, process::Command};
 
 /// Has the kernel kill the command's process when the thread that spawns it ends, as it does when
 /// this process gets `kill -9`.
@@ -27,6 +27,30 @@ pub fn die_with_parent(command: &mut Command) {
 #[cfg(all(unix, not(target_os = "linux")))]
 pub fn die_with_parent(_command: &mut Command) {}
 
+/// Has the command's process write a line of `label` and its own id to `pipe`, before its program
+/// can run. If nobody reads the pipe, the program runs all the same.
+#[cfg(unix)]
+pub fn announce_id(command: &mut Command, mut pipe: PipeWriter, label: &'static str) {
+    use std::fmt::Write as _;
+    use std::io::{ErrorKind, Write as _};
+    use std::os::unix::process::CommandExt;
+
+    let announce = move || {
+        let mut line = arrayvec::ArrayString::<64>::new();
+        writeln!(line, "{label} {}", std::process::id()).or(Err(ErrorKind::InvalidInput))?;
+        // SAFETY: no handler is installed: the signal is ignored, and then put back as it was.
+        unsafe {
+            let action = libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+            let _ = pipe.write_all(line.as_bytes());
+            libc::signal(libc::SIGPIPE, action);
+        }
+        Ok(())
+    };
+    // SAFETY: `announce` formats on the stack and makes system calls. It neither allocates nor
+    // locks, so it is sound in the child of a multi-threaded fork.
+    unsafe { command.pre_exec(announce) };
+}
+
 /// The CPU time of all the threads of process `id`, to the nanosecond. `/proc` has only hundredths.
 #[cfg(target_os = "linux")]
 pub fn cpu_time(id: u32) -> Option<Duration> {
@@ -42,4 +66,37 @@ pub fn cpu_time(id: u32) -> Option<Duration> {
 #[cfg(not(target_os = "linux"))]
 pub fn cpu_time(_id: u32) -> Option<Duration> {
     None
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::{pipe, read_to_string};
+    use std::os::unix::process::ExitStatusExt;
+
+    use super::*;
+
+    fn announced_shell(script: &str, pipe: PipeWriter) -> Command {
+        let mut shell = Command::new("/bin/sh");
+        announce_id(shell.args(["-c", script]), pipe, "id");
+        shell
+    }
+
+    #[test]
+    fn a_process_is_announced_before_its_program_says_a_word() {
+        let (reader, writer) = pipe().unwrap();
+        let output = writer.try_clone().unwrap();
+        let mut shell = announced_shell("echo running", writer).stdout(output).spawn().unwrap();
+        assert_eq!(read_to_string(reader).unwrap(), format!("id {}\nrunning\n", shell.id()));
+        assert!(shell.wait().unwrap().success());
+    }
+
+    #[test]
+    fn an_unread_announcement_neither_stops_the_program_nor_leaves_sigpipe_ignored() {
+        let status = |script| {
+            let (_, unread) = pipe().unwrap();
+            announced_shell(script, unread).status().unwrap()
+        };
+        assert_eq!(status("exit 7").code(), Some(7));
+        assert_eq!(status("kill -s PIPE $$").signal(), Some(libc::SIGPIPE));
+    }
 }

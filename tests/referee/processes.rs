@@ -1,6 +1,6 @@
 //! However the referee ends, it leaves no process behind.
 
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -57,6 +57,18 @@ fn no_engine_or_child_of_one_outlives_any_signal() {
         referee.wait().unwrap();
         wait_until(|| scratch.survivors().is_empty());
     }
+}
+
+#[test]
+fn no_child_outlives_a_referee_that_is_killed_as_the_engine_starts() {
+    in_parallel(0..8, |_| {
+        for _ in 0..8 {
+            let scratch = Scratch::new();
+            let status = scratch.spawn(&against_itself("kill-referee")).wait().unwrap();
+            assert_eq!(status.signal(), Some(Signal::KILL.as_raw()));
+            wait_until(|| scratch.survivors().is_empty());
+        }
+    });
 }
 
 fn awaiting_resume(limit: &str) -> String {

@@ -2,6 +2,7 @@
 # A tic-tac-toe engine that takes the first empty cell, and misbehaves in the way that $1 names.
 # Most faults happen once, at the first `go`. Process ids are added to ./pids.
 fault=$1
+[ "$fault" = exec-again ] && { [ -e pids ] && exec "$0" exec-again || exit; }
 echo $$ >>pids
 
 say() {
@@ -54,7 +55,11 @@ misbehave() {
 case $fault in
 children) leave_child && leave_child setsid ;;
 hang-with-children) leave_child && leave_child setsid ;;
-hang-wrapped) leave_child && leave_child setsid && leave_child env -i && leave_child timeout 600 ;;
+hang-wrapped)
+    leave_child && leave_child setsid && leave_child env -i && leave_child timeout 600
+    leave_child setsid "$0" exec-again
+    ;;
+kill-referee) leave_child env -i && kill -KILL $PPID ;;
 cpus) grep Cpus_allowed_list /proc/$$/status >>cpus ;;
 dead-on-arrival) echo "cannot find my weights" >&2 && exit 1 ;;
 esac

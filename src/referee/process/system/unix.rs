@@ -99,8 +99,7 @@ pub fn mark(command: &mut Command) -> &mut Command {
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(command);
-    let child = mark(command).spawn()?;
-    watchdog::watch(&child);
+    let child = watchdog::spawn_watched(mark(command))?;
     for pipe in pipes(&child).into_iter().flatten() {
         rustix::io::ioctl_fionbio(pipe, true)?;
     }
