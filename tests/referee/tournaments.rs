@@ -54,6 +54,25 @@ fn a_class_of_forty_with_broken_entries_is_played_to_its_end_with_four_engines_a
 }
 
 #[test]
+fn a_resumed_field_may_lose_an_engine_but_not_forfeit_for_a_wrong_folder() {
+    let (home, elsewhere) = (Scratch::new(), Scratch::new());
+    for name in ["e0.sh", "e1.sh", "e2.sh"] {
+        home.write(name, home.read("faulty.sh"));
+    }
+    home.write("class", roster(["sh e0.sh", "sh e1.sh", "sh e2.sh"]));
+    home.run(0, "tournament --config class --skip-broken --journal j");
+    let resume = "tournament --skip-broken --journal j --resume --games 4";
+
+    elsewhere.write("j", home.read("j"));
+    elsewhere.refuse(resume, "3 of 3 engines no longer start");
+    assert_eq!(elsewhere.read("j"), home.read("j"));
+
+    home.write("e2.sh", "exit 1");
+    let summary = home.summary(4, resume);
+    assert_eq!(fields(&summary, "games faults"), json!([12, 4]));
+}
+
+#[test]
 fn one_engine_past_the_limit_is_refused_before_any_is_started() {
     let scratch = Scratch::new();
     scratch.write("class", roster(["./faulty.sh"; 257]));

@@ -94,6 +94,18 @@ pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) ->
     Ok(())
 }
 
+/// Lets a resumed event go on with its field, though the `broken` engines will forfeit for good.
+pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<(), Error> {
+    broken.iter().for_each(|(_, error)| warn(error.with_causes()));
+    let (count, field) = (broken.len(), settings.engines.len());
+    if 2 * count >= field {
+        return Err(Error::Input(format!(
+            "{count} of {field} engines no longer start: resume from the folder where play began"
+        )));
+    }
+    Ok(())
+}
+
 /// Holds `parameters` against the options that `engine` lists, and adopts its spelling and types.
 pub fn confirm_parameters(
     engine: &EngineConfig,

@@ -79,9 +79,8 @@ impl Run {
         let has_roll_call = settings.engines.len() > 2 || self.skip_broken;
         if has_roll_call {
             match roll_call::call(&settings, &game, self.concurrency, context)? {
-                // The field is fixed by now, and one that no longer starts forfeits its games.
                 broken if self.skip_broken && self.has_begun()? => {
-                    broken.iter().for_each(|(_, error)| warn(error.with_causes()));
+                    roll_call::keep_in(&broken, &settings)?;
                 }
                 broken if self.skip_broken => roll_call::leave_out(broken, &mut settings)?,
                 broken => {
