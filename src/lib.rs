@@ -33,6 +33,6 @@ pub mod engine {
 }
 
 /// The entry point of `plyline-referee`.
-pub mod ui {
+pub mod referee_cli {
     pub use crate::cli::referee::Cli;
 }

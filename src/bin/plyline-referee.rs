@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use plyline::ui::Cli;
+use plyline::referee_cli::Cli;
 
 fn main() -> ExitCode {
     env_logger::init();

@@ -21,7 +21,7 @@ pub fn run_engine(py: Python, arguments: Vec<OsString>) -> u8 {
 #[pyfunction]
 pub fn run_referee(py: Python, arguments: Vec<OsString>) -> u8 {
     begin(&arguments, "error");
-    end(py.detach(|| Ok(crate::ui::Cli::parse_from(arguments).run()?)))
+    end(py.detach(|| Ok(crate::referee_cli::Cli::parse_from(arguments).run()?)))
 }
 
 /// Makes this process like the program's own, in which a panic on any thread is the end.

@@ -1,1 +1,0 @@
-bench/baselines.sh

@@ -1,1 +1,0 @@
-bench/bench_solvers.py

@@ -1,1 +1,0 @@
-bench/engine_latency.py

@@ -1,1 +1,0 @@
-../.ci/trials/open_spiel_rules.py

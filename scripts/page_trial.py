@@ -1,1 +1,0 @@
-../.ci/trials/page_trial.py

@@ -1,1 +1,0 @@
-../.ci/trials/picture.py

@@ -1,1 +1,0 @@
-../.ci/trials/slurm-trial.sh

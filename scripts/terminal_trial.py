@@ -1,1 +1,0 @@
-../.ci/trials/terminal_trial.py
