@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::api::Board;
-use crate::formats::journal::record::{GameRecord, GameResult};
+use crate::formats::journal::record::{GameRecord, GameResult, Reason};
 use crate::rules::{Outcome, Side};
 use crate::text::printable;
 
@@ -16,7 +16,7 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
         GameResult::P2Win => "0-1",
         GameResult::Draw => "1/2-1/2",
     };
-    let (round, reason) = (record.index.saturating_add(1).to_string(), record.reason.to_string());
+    let round = record.index.saturating_add(1).to_string();
     let tags = [
         ("Event", "plyline-referee"),
         ("Site", "?"),
@@ -26,7 +26,7 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
         ("Black", &record.second),
         ("Result", result),
         ("Game", game),
-        ("Termination", &reason),
+        ("Termination", termination(record.reason)),
     ];
     write_tags(out, &tags, record.fen.as_deref())?;
 
@@ -36,6 +36,17 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
         spell(record, ply, number)
     });
     write_movetext(out, moves, result)
+}
+
+/// Why the game ended, in the words that fastchess writes.
+fn termination(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Rules | Reason::Resign => "normal",
+        Reason::Adjudication => "adjudication",
+        Reason::Timeout => "time forfeit",
+        Reason::IllegalMove => "illegal move",
+        Reason::Stall | Reason::Crash | Reason::Memory => "abandoned",
+    }
 }
 
 /// A game that no referee judged, and that may be unfinished.
@@ -126,4 +137,32 @@ fn as_token(word: &str) -> String {
         _ => character.to_string(),
     };
     printable(word).chars().map(spell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_termination_is_one_that_other_programs_know() {
+        for (reason, expected) in [
+            ("rules", "normal"),
+            ("resign", "normal"),
+            ("adjudication", "adjudication"),
+            ("timeout", "time forfeit"),
+            ("illegal-move", "illegal move"),
+            ("crash", "abandoned"),
+            ("stall", "abandoned"),
+            ("memory", "abandoned"),
+        ] {
+            let record = serde_json::json!({
+                "index": 0, "first": "a", "second": "b", "moves": [], "opening_plies": 0,
+                "result": "p1win", "reason": reason,
+            });
+            let mut text = Vec::new();
+            write_game(&mut text, "othello", &serde_json::from_value(record).unwrap()).unwrap();
+            let text = String::from_utf8(text).unwrap();
+            assert!(text.contains(&format!("[Termination \"{expected}\"]")), "{text}");
+        }
+    }
 }
