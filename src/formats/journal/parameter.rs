@@ -31,11 +31,12 @@ impl Parameter {
         if !(3..=5).contains(&numbers.len()) {
             return Err(form.to_owned());
         }
-        Self::new(name, numbers[..3].iter().all(|it| it.parse::<i64>().is_ok()), &numbers)
+        Self::new(name, are_written_whole(&numbers[..3]), &numbers)
     }
 
     /// Reads OpenBench's `name, int|float, start, min, max, c_end, r_end`, or the same without the
-    /// type, as fishtest has it. `None` for a comment, a heading or an empty line.
+    /// type, as fishtest has it, which is whole if its start, min and max are written so.
+    /// `None` for a comment, a heading or an empty line.
     pub fn from_line(line: &str) -> Result<Option<Self>, String> {
         let line = line.split('#').next().unwrap_or_default();
         let cells = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());
@@ -48,7 +49,7 @@ impl Parameter {
                 Self::new(name, is(kind, "int"), &cells[2..]).map(Some)
             }
             [name, start, _, _, _, _] if start.parse::<f64>().is_ok() => {
-                Self::new(name, true, &cells[1..]).map(Some)
+                Self::new(name, are_written_whole(&cells[1..4]), &cells[1..]).map(Some)
             }
             _ => Err("expected: name, int|float, start, min, max, c_end, r_end".to_owned()),
         }
@@ -97,6 +98,10 @@ impl Parameter {
     }
 }
 
+fn are_written_whole(numbers: &[&str]) -> bool {
+    numbers.iter().all(|number| number.parse::<i64>().is_ok())
+}
+
 /// As `--param` takes it.
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -128,6 +133,12 @@ mod tests {
             assert_eq!(Parameter::from_line(line), Ok(None), "{line}");
         }
         assert!(!Parameter::from_flag("Scale=1.0,0,2").unwrap().is_integer);
+    }
+
+    #[test]
+    fn a_line_without_a_type_is_a_float_if_it_has_a_fraction() {
+        let scale = Parameter::from_line("Scale, 0.7, 0, 1, 0.1, 0.002").unwrap().unwrap();
+        assert_eq!(scale.spell(scale.start), "0.7");
     }
 
     #[test]
