@@ -13,6 +13,11 @@ pub fn setting(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(key, _)| !key.is_empty())
 }
 
+/// An option's name with `_` for each space, and for whatever else a shell would act on.
+pub fn as_one_word(name: &str) -> String {
+    name.replace(|character: char| !character.is_alphanumeric() && !".-".contains(character), "_")
+}
+
 /// Text that is not a number in the range asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}")]

@@ -1,6 +1,6 @@
 //! `tune`, on a mock whose best options are known.
 
-use crate::support::{Scratch, wait_until};
+use crate::support::{Scratch, finish, wait_until};
 
 const DARTS: &str = "tune --game generic --engine ./darts.sh nodes=1";
 const PARAMS: &str = "--param A=80,0,100 --param b=20,0,100 --params params";
@@ -51,4 +51,20 @@ fn bad_parameters_are_refused_with_the_cause_and_the_place() {
 fn openings_come_again_when_they_run_out() {
     let flags = "--game ttt --engine './plyline --hash 1' nodes=20 --param Hash=1,1,2 --games 120";
     assert_eq!(Scratch::new().summary(0, &format!("tune {flags}"))["games"], 120);
+}
+
+#[test]
+fn the_tuned_settings_reach_a_match_as_words_without_quotes() {
+    let scratch = Scratch::new();
+    let engine = "--engine './plyline --hash 1' nodes=20";
+    let tune = format!("tune --game ttt {engine} --param 'Move Overhead=500,400,600' --games 4");
+    let printed = scratch.run(0, &tune).stdout;
+    let settings = printed.lines().last().unwrap().split_once(": ").unwrap().1;
+    let value = settings.rsplit('=').next().unwrap();
+    let mut command =
+        scratch.command(&format!("match --game ttt --games 2 --log log {engine} {engine}"));
+    // This is how a shell splits the result of `$(...)`.
+    let played = finish(command.args(settings.split_whitespace()));
+    assert!(played.code == 0 && !played.stderr.contains("the option"), "{}", played.stderr);
+    assert!(scratch.read("log").contains(&format!("setoption name Move Overhead value {value}\n")));
 }

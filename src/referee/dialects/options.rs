@@ -2,10 +2,14 @@
 
 use crate::protocol::native::{Command, OptionKind, OptionLine};
 use crate::protocol::words::integer;
-use crate::text::printable;
+use crate::text::{as_one_word, printable};
 
 /// An option that the user gave, spelled as the engine spells it.
 pub struct Setting {
+    /// The name as the user wrote it.
+    given: String,
+    /// Whether the engine lists that very name, which then stands for no other.
+    is_listed_as_given: bool,
     name: String,
     value: String,
     /// Why the engine may not honour it, as a sentence that begins with the engine's name.
@@ -15,7 +19,8 @@ pub struct Setting {
 impl Setting {
     pub fn new((name, value): &(String, String)) -> Self {
         let warning = Some(format!("does not list the option {name}"));
-        Self { name: name.clone(), value: value.clone(), warning }
+        let (given, name, value) = (name.clone(), name.clone(), value.clone());
+        Self { given, is_listed_as_given: false, name, value, warning }
     }
 
     pub fn is_named(&self, name: &str) -> bool {
@@ -23,8 +28,12 @@ impl Setting {
     }
 
     /// Takes in one line of the engine's list, which may be about another option.
+    ///
+    /// `Move_Overhead` also stands for `Move Overhead`, so that a shell needs no quotes for it.
     pub fn compare(&mut self, OptionLine { name, kind }: &OptionLine) {
-        if !self.is_named(name) {
+        if self.given.eq_ignore_ascii_case(name) {
+            self.is_listed_as_given = true;
+        } else if self.is_listed_as_given || !self.given.eq_ignore_ascii_case(&as_one_word(name)) {
             return;
         }
         (*name).clone_into(&mut self.name);

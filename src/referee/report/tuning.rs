@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::formats::journal::parameter::Parameter;
 use crate::referee::results::tuner::Tuner;
+use crate::text::as_one_word;
 
 /// In JSON, each name mapped to its value.
 #[derive(Debug)]
@@ -43,10 +44,20 @@ impl Tuning {
         })
     }
 
-    /// The values as settings of `--engine`, quoted for a shell.
+    /// The values as settings of `--engine`. Each is one word without quotes, so the line can be
+    /// pasted into a command or passed on by `$(...)`.
     pub fn as_settings(&self) -> String {
+        let words: Vec<String> = self.parameters.iter().map(|it| as_one_word(&it.name)).collect();
         let setting = |(parameter, value): (&Parameter, String)| {
-            format!("option.{}={value}", shlex::try_quote(&parameter.name).unwrap_or_default())
+            let word = as_one_word(&parameter.name);
+            // Names that differ only in their punctuation have to be written out.
+            if words.iter().filter(|other| other.eq_ignore_ascii_case(&word)).count() > 1 {
+                return format!(
+                    "option.{}={value}",
+                    shlex::try_quote(&parameter.name).unwrap_or_default()
+                );
+            }
+            format!("option.{word}={value}")
         };
         self.spelled().map(setting).collect::<Vec<_>>().join(" ")
     }
