@@ -22,6 +22,18 @@ fn memory_that_a_child_hoards_forfeits_that_game_alone() {
 }
 
 #[test]
+fn memory_that_forked_workers_share_is_counted_once() {
+    let scratch = Scratch::new();
+    // Twenty workers share a table of 10 MB.
+    let script = "table=$(head -c 10000000 /dev/zero | tr '\\0' x)
+        for _ in $(seq 20); do (sleep 600; :) >/dev/null & done
+        ./faulty.sh; kill 0";
+    scratch.write("forks.sh", script);
+    let summary = scratch.summary(0, &format!("{MATCH} --engine 'sh forks.sh' memory=100"));
+    assert!(summary["engines"][1]["peak_mib"].as_f64().unwrap() > 9.0, "{summary}");
+}
+
+#[test]
 fn restart_gives_each_game_a_process_and_a_margin_is_the_engines_own() {
     let scratch = Scratch::new();
     scratch.run(0, &format!("{MATCH} --engine ./faulty.sh restart=on"));

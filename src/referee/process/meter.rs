@@ -82,13 +82,28 @@ impl Meter {
         Some(std::mem::take(&mut self.pending)).filter(|usage| usage.peak_kib > 0)
     }
 
-    /// The peak in KiB since the last reading. Each process knows its own, but the sum is sampled.
+    /// The peak in KiB since the last reading. The kernel keeps each process's own peak, but that
+    /// of several together is sampled.
     fn measure_memory(&mut self) -> u64 {
         self.family = usage::family(self.family[0]);
         let each = self.family.iter().filter_map(|&id| usage::memory(id));
         let (sum, largest) = each.fold((0, 0), |(sum, most), it| (sum + it.now, it.peak.max(most)));
-        self.pending.peak_kib = self.pending.peak_kib.max(sum).max(largest);
-        self.pending.peak_kib
+        let mut peak = self.pending.peak_kib.max(largest);
+        // That sum counts a shared page once for each process. The true figure is slower to read,
+        // and is never larger, so it is read only if it could be a new peak.
+        if sum > peak {
+            // A process that starts or ends during a reading shifts the others' shares.
+            peak = peak.max(self.shared_memory().min(self.shared_memory()));
+        }
+        self.pending.peak_kib = peak;
+        peak
+    }
+
+    /// The memory of all the processes in KiB, with each page that they share counted once.
+    fn shared_memory(&self) -> u64 {
+        let share =
+            |&id: &u32| usage::proportional_memory(id).or_else(|| Some(usage::memory(id)?.now));
+        self.family.iter().filter_map(share).sum()
     }
 
     fn running_cpu(&self) -> Duration {

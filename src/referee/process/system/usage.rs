@@ -64,6 +64,13 @@ pub fn memory(id: u32) -> Option<Memory> {
     Some(Memory { now, peak: kib("\nVmHWM:").unwrap_or(now) })
 }
 
+/// The proportional set size in KiB: resident memory, with each shared page divided among the
+/// processes that share it.
+pub fn proportional_memory(id: u32) -> Option<u64> {
+    let rollup = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
+    rollup.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()
+}
+
 /// The CPU time of the children that process `id` has waited for.
 pub fn reaped_cpu_time(id: u32) -> Option<Duration> {
     stat(id).map(|stat| stat.reaped)
