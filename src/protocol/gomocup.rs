@@ -212,9 +212,9 @@ pub enum Reply<'a> {
     Suggest(Cell),
     Error(&'a str),
     Unknown(&'a str),
-    /// A `MESSAGE` that tells how a search went, in the words that engines have in common.
+    /// A `MESSAGE` or `INFO` line that gives a search's depth, its score, or both.
     Progress {
-        depth: u32,
+        depth: Option<u32>,
         score: Option<Score>,
     },
     /// The answer to `ABOUT`, which is only printed.
@@ -235,24 +235,55 @@ impl<'a> Reply<'a> {
             "ERROR" => Some(Self::Error(text.trim())),
             "UNKNOWN" => Some(Self::Unknown(text.trim())),
             "SUGGEST" => only_cell(text).map(Self::Suggest),
-            "MESSAGE" => progress(text),
+            "MESSAGE" | "INFO" => progress(text),
             _ => only_cell(line).map(Self::Move),
         }
     }
 }
 
-/// Reads `depth 12-20 ev 35`, `Depth 9 | Eval +M7` or `dep 9-14 ev -v8`, among other words.
+/// Finds the depth and the score of the best line in a message. The protocol fixes no form, so
+/// this reads those in use: `depth 12-20 ev 35`, `Depth: 9 | Evaluation: +M7`, `depth=9 val=-3`,
+/// and Rapfi's `(1) 35 | 12-20 | H8 I9`.
 fn progress(message: &str) -> Option<Reply<'static>> {
-    let after = |names: [&str; 2]| {
-        let is_name = |word: &str| names.iter().any(|name| word.eq_ignore_ascii_case(name));
-        message.split_whitespace().skip_while(|word| !is_name(word)).nth(1)
+    let message = message.to_ascii_lowercase();
+    let is_gap = |character: char| character.is_whitespace() || ":=|,;".contains(character);
+    let words: Vec<&str> = message.split(is_gap).filter(|word| !word.is_empty()).collect();
+    let after = |names: &'static [&str]| {
+        let places = (0..words.len()).filter(|&at| names.contains(&words[at]));
+        places.map(|at| &words[at + 1..])
     };
-    let score = |text: &str| match text.split_once(['M', 'm', 'v']) {
-        Some((sign, plies)) => format!("{sign}{plies}").parse().ok().map(Score::Mate),
-        None => text.parse().ok().map(Score::Cp),
+    let is_another_line = after(&["multipv"]).any(|rest| rest.first() != Some(&"1"));
+    if is_another_line || words.first() == Some(&"[pondering]") {
+        return None;
+    }
+    let (depth, score) = match &words[..] {
+        ["(1)", rest @ ..] => (rest.get(1..).and_then(leading_depth), leading_score(rest)),
+        _ => (
+            after(&["depth", "dep"]).find_map(leading_depth),
+            after(&["ev", "eval", "evaluation", "score", "val", "value"]).find_map(leading_score),
+        ),
     };
-    let depth = after(["depth", "dep"])?.split('-').next()?.parse().ok()?;
-    Some(Reply::Progress { depth, score: after(["ev", "eval"]).and_then(score) })
+    (depth.is_some() || score.is_some()).then_some(Reply::Progress { depth, score })
+}
+
+/// Reads `12`, or `12-20` or `12/20`, in which the second number is the selective depth.
+fn leading_depth(words: &[&str]) -> Option<u32> {
+    words.first()?.split(['-', '/']).next()?.parse().ok()
+}
+
+/// Reads `35`, `cp 35`, or a forced end: `+m7`, `-v8` or `mate -8`.
+fn leading_score(words: &[&str]) -> Option<Score> {
+    match words {
+        ["cp", value, ..] => value.parse().ok().map(Score::Cp),
+        ["mate", plies, ..] => plies.parse().ok().map(Score::Mate),
+        [word, ..] => match word.split_once(['m', 'v']) {
+            Some((sign @ ("" | "+" | "-"), plies)) => {
+                format!("{sign}{plies}").parse().ok().map(Score::Mate)
+            }
+            _ => word.parse().ok().map(Score::Cp),
+        },
+        [] => None,
+    }
 }
 
 impl fmt::Display for Cell {
@@ -299,7 +330,8 @@ impl fmt::Display for Reply<'_> {
             Self::Error(cause) => write!(f, "ERROR {cause}"),
             Self::Unknown(cause) => write!(f, "UNKNOWN {cause}"),
             Self::Progress { depth, score } => {
-                write!(f, "MESSAGE depth {depth}")?;
+                f.write_str("MESSAGE")?;
+                depth.map_or(Ok(()), |depth| write!(f, " depth {depth}"))?;
                 match score {
                     Some(Score::Cp(value)) => write!(f, " ev {value}"),
                     Some(Score::Mate(plies @ 0..)) => write!(f, " ev +M{plies}"),
@@ -332,10 +364,24 @@ mod tests {
 
     #[test]
     fn progress_is_read_in_each_common_spelling_and_chatter_is_no_move() {
-        let progress = |depth, score| Some(Reply::Progress { depth, score: Some(score) });
+        let progress =
+            |depth, score| Some(Reply::Progress { depth: Some(depth), score: Some(score) });
+        let score_alone = |score| Some(Reply::Progress { depth: None, score: Some(score) });
         for (line, expected) in [
             ("MESSAGE Speed 1M | Depth 14-22 | Eval -87 | Node 9K", progress(14, Score::Cp(-87))),
             ("MESSAGE dep 9-14 ev +v7 tm 40", progress(9, Score::Mate(7))),
+            ("MESSAGE DEPTH: 10-20 | EVALUATION: 33 | TIME: 5", progress(10, Score::Cp(33))),
+            ("MESSAGE depth=8, val=-120, nodes=5000", progress(8, Score::Cp(-120))),
+            ("MESSAGE depth 8/11 score mate -6", progress(8, Score::Mate(-6))),
+            ("MESSAGE (1) -M4 | 12-20 | H8 I9", progress(12, Score::Mate(-4))),
+            ("MESSAGE multipv 1 ev 51 w 60.20 d 1.00 v 9K", score_alone(Score::Cp(51))),
+            ("INFO EVAL +M3", score_alone(Score::Mate(3))),
+            ("INFO DEPTH 7", Some(Reply::Progress { depth: Some(7), score: None })),
+            ("MESSAGE depth 9-12 multipv 2 ev -400", None),
+            ("MESSAGE (2) -400 | 12-20 | H8 I9", None),
+            ("MESSAGE [Pondering] Depth 9-12 | Eval 400", None),
+            ("MESSAGE eval 5m nodes", None),
+            ("INFO SELDEPTH 20", None),
             ("MESSAGE 7,7", None),
             ("DEBUG depth 3 ev 1", None),
             ("7,7 8,7 9,9", None),

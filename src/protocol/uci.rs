@@ -64,7 +64,8 @@ pub fn mate_in_moves(plies: i32) -> i32 {
 /// The rows of a plain fen, with the stones still to be dropped: `3/1P1/3[PPPPpppp] b - - 0 1`.
 pub fn fen(rows: &str, cells: usize, side: Side) -> String {
     let rows = rows.replace('x', "P").replace('o', "p");
-    let in_hand = |stone: &str, total: usize| stone.repeat(total - rows.matches(stone).count());
+    let in_hand =
+        |stone: &str, total: usize| stone.repeat(total.saturating_sub(rows.matches(stone).count()));
     let (first, second) = (in_hand("P", cells.div_ceil(2)), in_hand("p", cells / 2));
     format!("{rows}[{first}{second}] {} - - 0 1", ['w', 'b'][side.index()])
 }

@@ -18,6 +18,15 @@ fn x_runs_across_and_y_down_a_board_that_is_not_square() {
 }
 
 #[test]
+fn a_board_may_have_any_numbers_of_stones() {
+    let own_four = "0,0,1;1,0,1;2,0,1;3,0,1";
+    let their_four = "0,6,2;1,6,2;2,6,2;3,6,2;9,9,1";
+    let commands =
+        format!("START 15;INFO max_depth 2;BOARD;{own_four};DONE;BOARD;{their_four};DONE");
+    assert_lines(&answers(&commands), &["OK", "4,0", "4,6"]);
+}
+
+#[test]
 fn the_engine_plays_its_own_move_and_takes_stones_back() {
     let mut engine = Session::start(&["--hash", "1"]);
     engine.send("start 15\ninfo timeout_turn 0\nbegin");
@@ -32,7 +41,6 @@ fn each_bad_request_gets_one_refusal_and_the_session_goes_on() {
         ("TURN 15,0", "ERROR 15,0 is off the board..."),
         ("TURN 7", "ERROR expected: TURN X,Y"),
         ("BOARD;1,1,1;1,1,2;2,2,9;DONE", "ERROR 1,1 is occupied"),
-        ("BOARD;1,1,1;DONE", "ERROR it cannot be the turn..."),
         ("INFO rule 4;BEGIN;INFO rule 0", "ERROR ...renju..."),
         ("INFO rule 9;BEGIN;INFO rule 0", "ERROR ...caro..."),
         ("INFO max_memory 1000;BEGIN;INFO max_memory 0", "ERROR max_memory..."),

@@ -12,6 +12,8 @@ pub struct Stones<B> {
     /// The mover's stones.
     pub own: B,
     pub taken: B,
+    /// The number of stones, whose parity gives the side to move. In a puzzle of five in a row
+    /// it is one more than that if the parity would otherwise be wrong.
     pub count: u32,
     /// Whether the last mover has a line.
     pub lost: bool,
@@ -35,7 +37,7 @@ impl<B: Bits> Stones<B> {
         if self.lost {
             Some(Outcome::Win(self.side().opponent()))
         } else {
-            (self.count == geometry.size.area()).then_some(Outcome::Draw)
+            (self.taken == geometry.board).then_some(Outcome::Draw)
         }
     }
 
@@ -70,21 +72,28 @@ impl<B: Bits> Stones<B> {
         Diagram { winning: winning.collect(), ..Diagram::plain(self.grid(geometry)) }
     }
 
-    /// `exact` is as in [`Geometry::in_lines`].
+    /// Reads a position in which the sides have taken turns. `exact` is as in [`Geometry::in_lines`].
     pub fn parse(geometry: &Geometry<B>, exact: bool, fen: &str) -> Result<Self, FenError> {
+        let position = Self::parse_puzzle(geometry, exact, fen)?;
+        if position.theirs().count() != position.own.count() + position.side().index() as u32 {
+            return Err(FenError::Impossible("the numbers of stones do not fit the side to move"));
+        }
+        Ok(position)
+    }
+
+    /// As [`Self::parse`], but either side may have any number of stones.
+    pub fn parse_puzzle(geometry: &Geometry<B>, exact: bool, fen: &str) -> Result<Self, FenError> {
         let ([rows], side) = fen_fields(fen, ROWS_AND_SIDE)?;
         let grid = Grid::parse(rows, geometry.size.frame(), "xo")?;
         let stones_of = |side: Side| {
             B::of(grid.holding(side.symbol()).map(|square| geometry.size.index(square)))
         };
         let (own, theirs) = (stones_of(side), stones_of(side.opponent()));
-        if theirs.count() != own.count() + side.index() as u32 {
-            return Err(FenError::Impossible("the numbers of stones do not fit the side to move"));
-        }
         if geometry.in_lines(own, exact).any() {
             return Err(FenError::Impossible("the side to move already has a line"));
         }
         let taken = own | theirs;
-        Ok(Self { own, taken, count: taken.count(), lost: geometry.in_lines(theirs, exact).any() })
+        let count = taken.count() + u32::from(Side::after(taken.count()) != side);
+        Ok(Self { own, taken, count, lost: geometry.in_lines(theirs, exact).any() })
     }
 }

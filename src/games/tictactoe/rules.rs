@@ -90,7 +90,7 @@ impl<B: Bits> Game for TicTacToe<B> {
 
     #[inline(always)]
     fn remaining(&self, position: &Stones<B>) -> u32 {
-        self.geometry.size.area() - position.count
+        self.geometry.size.area() - position.taken.count()
     }
 
     #[inline(always)]
@@ -128,7 +128,12 @@ impl<B: Bits> Notation for TicTacToe<B> {
     }
 
     fn parse_fen(&self, fen: &str) -> Result<Stones<B>, FenError> {
-        Stones::parse(&self.geometry, self.exact, fen)
+        // Puzzles of five in a row show only the stones that matter.
+        if self.geometry.size.line == 5 {
+            Stones::parse_puzzle(&self.geometry, self.exact, fen)
+        } else {
+            Stones::parse(&self.geometry, self.exact, fen)
+        }
     }
 
     fn diagram(&self, position: &Stones<B>) -> Diagram {

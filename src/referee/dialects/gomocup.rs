@@ -14,9 +14,9 @@ use crate::referee::error::Failure;
 use crate::referee::game::history::History;
 use crate::referee::game::{Answer, Thought, Turn};
 use crate::referee::process::connection::Connection;
-use crate::rules::Square;
 use crate::rules::grid::Frame;
 use crate::rules::notation::quoted;
+use crate::rules::{Side, Square};
 
 /// Some engines drop a command that comes the instant that they have moved.
 const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
@@ -69,7 +69,7 @@ impl<'a> Gomocup<'a> {
     fn tell_time(&self, engine: &mut Connection, turn: &Turn) -> Result<(), Failure> {
         let side = turn.history.board().side();
         let left = turn.clocks.map(|clocks| clocks[side.index()].left().as_millis() as u64);
-        if let Some(left) = left.filter(|_| self.config.limits.movetime_ms.is_none()) {
+        if let (Some(left), None) = (left, self.config.limits.movetime_ms) {
             engine.send(Command::Info(Key::TimeoutTurn, left))?;
         }
         engine.send(Command::Info(Key::TimeLeft, left.unwrap_or(UNLIMITED)))
@@ -77,29 +77,36 @@ impl<'a> Gomocup<'a> {
 
     /// Asks for a move in the briefest way that gives the engine the position.
     fn ask(&self, engine: &mut Connection, history: &History) -> Result<(), Failure> {
-        let stones = stones(history);
+        let (stones, mover) = (stones(history), history.board().side());
         let cell = |square| Cell::of(square, self.frame);
         match (&stones[..], &history.plies()[self.told..]) {
             ([], _) => return engine.send(Command::Begin),
-            (&[.., last], [_]) if self.told > 0 || stones.len() == 1 => {
+            (&[.., (last, _)], [_]) if self.told > 0 || stones.len() == 1 => {
                 return engine.send(Command::Turn(cell(last)));
             }
             _ => engine.send(Command::Board)?,
         }
-        for (still_to_come, &square) in (0..stones.len()).rev().zip(&stones) {
-            let owner = [Owner::Opponent, Owner::Own][still_to_come % 2];
+        for (square, side) in stones {
+            let owner = if side == mover { Owner::Own } else { Owner::Opponent };
             engine.send(Command::Stone(cell(square), owner))?;
         }
         engine.send(Command::Done)
     }
 }
 
-/// The stones in the order played. Those of a fen are given an order in which the sides alternate.
-fn stones(history: &History) -> Vec<Square> {
-    let grid = history.start().diagram().grid;
-    let mut seconds = grid.holding('o');
-    let of_fen = grid.holding('x').flat_map(|first| [Some(first), seconds.next()]);
-    of_fen.chain(history.plies().iter().map(|ply| ply.target)).flatten().collect()
+/// The stones and their owners, in the order played. Those of a fen are given an order in which
+/// the sides alternate for as long as both have stones, and the side to move is not the last.
+fn stones(history: &History) -> Vec<(Square, Side)> {
+    let (grid, mover) = (history.start().diagram().grid, history.start().side());
+    let mut unplaced = [mover.opponent(), mover]
+        .map(|side| grid.holding(side.symbol()).map(|square| (square, side)).collect::<Vec<_>>());
+    let mut stones = Vec::new();
+    while unplaced.iter().any(|own| !own.is_empty()) {
+        stones.extend(unplaced.iter_mut().filter_map(Vec::pop));
+    }
+    stones.reverse();
+    stones.extend(history.plies().iter().filter_map(|ply| Some((ply.target?, ply.side))));
+    stones
 }
 
 /// Sends a command that is answered by `OK`, or by `UNKNOWN` if the engine lacks it.
@@ -149,15 +156,17 @@ impl Dialect for Gomocup<'_> {
         engine.skip_unasked()?;
         self.tell_time(engine, turn)?;
         self.ask(engine, turn.history)?;
-        let (mut score, mut depth) = (None, None);
+        let (mut score, mut depth, mut last_depth) = (None, None, None);
         let answer = engine.expect("move", turn.allowance, |line| match Reply::parse(line)? {
             Reply::Move(cell) => Some(Ok((cell, false))),
             Reply::Suggest(cell) => Some(Ok((cell, true))),
             Reply::Error(cause) | Reply::Unknown(cause) => Some(Err(quoted(cause))),
             Reply::Progress { depth: plies, score: found } => {
+                // `INFO` gives the depth on one line, and its score on a later one.
+                last_depth = plies.or(last_depth);
                 if found.is_some() || score.is_none() {
                     (score, depth) =
-                        (found.map(|it| Score::from_info(it, Flavor::Ugi)), Some(plies));
+                        (found.map(|it| Score::from_info(it, Flavor::Ugi)), last_depth);
                 }
                 (turn.on_thought)(Thought { score, bound: None, depth, line: "" });
                 None

@@ -184,7 +184,7 @@ impl Session {
         let frame = self.frame()?;
         self.info.values().try_for_each(|value| value.as_ref().map(drop))?;
         self.set_up(server, frame)?;
-        server.board.set_fen(&fen(&stones, frame)?)?;
+        server.board.set_fen(&fen(&stones, frame))?;
         let found = server.search(SearchRequest::new(self.limits(server)), |_, _| ())?;
         let (choice, elapsed) = found.ok_or("the game is over")?;
         let cell = Cell::of(server.board.target(choice.mv).ok_or("no cell is empty")?, frame);
@@ -259,24 +259,15 @@ fn place(stones: &mut Stones, frame: Frame, cell: Cell, owner: Owner) -> Result<
     Ok(())
 }
 
-/// The position with the engine to move. The numbers of stones tell which side it has.
-fn fen(stones: &Stones, frame: Frame) -> Result<String, String> {
-    let own = stones.values().filter(|&&owner| owner == Owner::Own).count();
-    let side = match stones.len() - own {
-        theirs if theirs == own => Side::First,
-        theirs if theirs == own + 1 => Side::Second,
-        theirs => {
-            return Err(format!(
-                "it cannot be the turn of a side with {own} stones against {theirs}"
-            ));
-        }
-    };
+/// The position with the engine to move. It plays `x` if the number of stones is even.
+fn fen(stones: &Stones, frame: Frame) -> String {
+    let side = Side::after(stones.len() as u32);
     let grid = Grid::from_fn(frame, |square| match stones.get(&Cell::of(square, frame)) {
         Some(Owner::Own) => side.symbol(),
         Some(Owner::Opponent) => side.opponent().symbol(),
         None => EMPTY,
     });
-    Ok(format!("{} {}", grid.to_runs(), side.symbol()))
+    format!("{} {}", grid.to_runs(), side.symbol())
 }
 
 /// The message has no word for a bound, so one is left out.
@@ -285,5 +276,8 @@ fn progress(line: &search::Line) -> Reply<'static> {
         search::Score::Centi(value) => Score::Cp(value),
         search::Score::Mate(plies) => Score::Mate(plies),
     };
-    Reply::Progress { depth: line.depth, score: Some(score).filter(|_| line.bound == Bound::Exact) }
+    Reply::Progress {
+        depth: Some(line.depth),
+        score: (line.bound == Bound::Exact).then_some(score),
+    }
 }
