@@ -44,6 +44,62 @@ fn plain_ugi_gets_only_what_its_spec_has() {
 }
 
 #[test]
+fn a_ugi_engine_hears_a_pass_by_its_own_word_even_before_it_has_passed() {
+    let scratch = Scratch::new();
+    let script = format!(
+        "sed -u 's/ pass/ unknown/g;/^quit/q' | {ENGINE} | sed -u 's/^bestmove pass/bestmove 0000/'"
+    );
+    scratch.write("zeros.sh", script);
+    scratch.write("book", "d3 c3 b3 b2 f5 a3 a1 c1 pass\n");
+    let sent =
+        exchange(&scratch, "sh zeros.sh", "proto=ugi depth=1", "--openings book --journal j");
+    assert_sent(&sent, &["position startpos moves d3 c3 b3 b2 f5 a3 a1 c1 0000"]);
+    assert!(!sent.iter().any(|line| line.contains("pass")));
+    assert_eq!(scratch.games(&["j"])[0]["moves"][8], "pass");
+}
+
+#[test]
+fn mate_0_is_no_resignation_and_is_a_win_on_the_winning_move() {
+    let scratch = Scratch::new();
+    scratch.write("mate.sh", "./faulty.sh score=0 | sed -u 's/cp 0/mate 0/'");
+    let engines = "--engine 'sh mate.sh' --engine './faulty.sh score=500' --each depth=1";
+    let flags = "--game ttt --games 2 --openings none --resign score=100 moves=1 --journal j";
+    scratch.run(0, &format!("match {engines} {flags}"));
+    // Both take the first empty cell, so the first player makes a diagonal with its fourth move.
+    let game = &scratch.games(&["j"])[0];
+    assert_eq!(fields(game, "result reason"), json!(["p1win", "rules"]));
+    assert_eq!(game["scores"][6], json!({"mate": 1}));
+}
+
+#[test]
+fn gomocup_scores_adjudicate_and_an_engine_without_them_is_named() {
+    let scratch = Scratch::new();
+    let run = |name: &str, message: &str| {
+        scratch.write(name, format!("{ENGINE} | sed -u 's/^[0-9]*,[0-9]*$/{message}\\n&/'"));
+        let engine = format!("--engine 'sh {name}' proto=gomocup");
+        let flags = "--game gomoku --games 4 --draw score=10 moves=2 --max-plies 30 --margin 60000";
+        scratch.run(0, &format!("match {engine} name=a {engine} name=b {flags} --journal {name}.j"))
+    };
+    let told = run("info", "INFO DEPTH 4\\nINFO EVAL -7").stderr;
+    let game = &scratch.games(&["info.j"])[0];
+    let first = game["opening_plies"].as_u64().unwrap() as usize;
+    assert_eq!(game["moves"].as_array().unwrap().len(), first + 4);
+    assert_eq!([&game["scores"][first], &game["depths"][first]], [&json!({"cp": -7}), &json!(4)]);
+    assert!(!told.contains("no score"), "{told}");
+    let silent = run("silent", "MESSAGE thinking").stderr;
+    assert_eq!(silent.matches("engine a gave no score").count(), 1, "{silent}");
+}
+
+#[test]
+fn gomocup_gets_the_stones_of_a_puzzle_with_their_owners() {
+    let scratch = Scratch::new();
+    scratch.write("book", "7/7/7/xxx4/o6 x\n");
+    let flags = "--game gomoku:w=7,h=5 --openings book";
+    let sent = exchange(&scratch, ENGINE, "proto=gomocup", flags);
+    assert_sent(&sent, &["BOARD", "0,3,1", "1,3,1", "2,3,1", "0,4,2", "DONE"]);
+}
+
+#[test]
 fn uci_gets_its_variant_last_and_drops_on_landing_squares() {
     let scratch = Scratch::new();
     scratch.write("book", "4 4\n7/7/7/7/7/3x3 o moves 4 5\n");

@@ -1,7 +1,7 @@
 //! The native protocol, plain UGI and UCI, which share a grammar.
 
-use std::fmt::Write;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use super::dialect::Dialect;
 use super::options::Setting;
@@ -13,13 +13,16 @@ use crate::protocol::native::{
     Bound, Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply,
 };
 use crate::protocol::uci;
-use crate::referee::error::Failure;
+use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
 use crate::referee::game::{Answer, MoveList, Thought, Turn};
 use crate::referee::process::connection::Connection;
 
 /// Seeds stay within what every language's plain integer holds.
 const SEEDS: RangeInclusive<i128> = 0..=i32::MAX as i128;
+
+/// A game of Othello after which Black has to pass.
+const BEFORE_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
 
 pub struct Ugi<'a> {
     config: &'a EngineConfig,
@@ -28,6 +31,10 @@ pub struct Ugi<'a> {
     game_option: Option<(&'static str, String)>,
     /// The name of the engine's option for a seed, and the seeds that it takes.
     seeds: Option<(String, RangeInclusive<i128>)>,
+    /// The engine's own word for a pass, such as `0000`, once it has passed.
+    pass: Option<String>,
+    /// Whether the engine is still to be asked for that word.
+    must_ask_for_pass: bool,
     /// The current game as `position` spells it, up to move number `spelled`.
     fen: Option<String>,
     moves: String,
@@ -96,7 +103,8 @@ impl<'a> Ugi<'a> {
             Proto::Ugi => (Flavor::Ugi, choose("Game", Some(game.spec()))),
             _ => (Flavor::Ugi, None),
         };
-        Self::with(config, flavor, game_option)
+        let must_ask_for_pass = config.proto == Proto::Ugi && game.name() == "othello";
+        Self { must_ask_for_pass, ..Self::with(config, flavor, game_option) }
     }
 
     /// Plain UGI, for the generic game of this name.
@@ -115,6 +123,8 @@ impl<'a> Ugi<'a> {
             flavor,
             game_option,
             seeds: None,
+            pass: None,
+            must_ask_for_pass: false,
             fen: None,
             moves: String::new(),
             spelled: 0,
@@ -221,14 +231,54 @@ impl<'a> Ugi<'a> {
         Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: progress.nodes })
     }
 
+    /// UGI has no word for a pass, and an engine may be told of one before it makes its own. So
+    /// it is given a position in which it must pass, with its usual kind of limit, to hear its word.
+    fn ask_for_pass(&mut self, engine: &mut Connection, game: &Board) -> Result<(), Failure> {
+        let mut board = game.clone();
+        board.set_up_from(None, BEFORE_A_PASS).map_err(Error::input)?;
+        engine.send(Command::Restart(self.flavor))?;
+        synchronize(engine)?;
+        engine.send(Command::Position(Position { fen: None, moves: BEFORE_A_PASS }))?;
+        synchronize(engine)?;
+        let limits = &self.config.limits;
+        engine.send(Go {
+            flavor: self.flavor,
+            time: [limits.tc.map(|_| Duration::from_secs(1)); 2],
+            increment: [limits.tc.map(|_| Duration::ZERO); 2],
+            movetime: limits.movetime().map(|time| time.min(Duration::from_millis(50))),
+            depth: limits.depth.map(|depth| depth.min(1)),
+            nodes: limits.nodes.map(|nodes| nodes.min(1000)),
+            ..Go::default()
+        })?;
+        let word = engine.expect("bestmove", None, |line| match Reply::parse(line)? {
+            Reply::BestMove(word) => Some(word.to_owned()),
+            _ => None,
+        })?;
+        self.note_pass(&board, &word);
+        Ok(())
+    }
+
+    /// If the engine's move `word` is a pass, it is told of every pass by that word from now on.
+    fn note_pass(&mut self, board: &Board, word: &str) {
+        let is_pass = board.forced_pass().is_some() && board.parse_move(word).is_ok();
+        if is_pass && self.pass.as_deref() != Some(word) {
+            self.pass = Some(word.to_owned());
+            self.moves.clear();
+            self.spelled = 0;
+        }
+    }
+
     fn spell_new_moves(&mut self, history: &History) {
         for ply in &history.plies()[self.spelled..] {
             if !self.moves.is_empty() {
                 self.moves.push(' ');
             }
-            match ply.target.filter(|_| self.flavor == Flavor::Uci) {
-                Some(square) => drop(write!(self.moves, "{}", uci::Drop(square))),
-                None => self.moves.push_str(&ply.text),
+            match (ply.target, &self.pass) {
+                (Some(square), _) if self.flavor == Flavor::Uci => {
+                    self.moves.push_str(&uci::Drop(square).to_string());
+                }
+                (None, Some(pass)) => self.moves.push_str(pass),
+                _ => self.moves.push_str(&ply.text),
             }
         }
         self.spelled = history.plies().len();
@@ -273,6 +323,9 @@ impl Dialect for Ugi<'_> {
         opening: &History,
         seed: u64,
     ) -> Result<(), Failure> {
+        if std::mem::take(&mut self.must_ask_for_pass) {
+            self.ask_for_pass(engine, opening.board())?;
+        }
         self.fen = opening.fen().and_then(|fen| match self.flavor {
             Flavor::Ugi => Some(fen.to_owned()),
             Flavor::Uci => opening.start().uci_fen(),
@@ -296,7 +349,9 @@ impl Dialect for Ugi<'_> {
         if self.config.proto == Proto::Ugi {
             synchronize(engine)?;
         }
-        self.search(engine, &turn.about(()))
+        let answer = self.search(engine, &turn.about(()))?;
+        self.note_pass(turn.history.board(), &answer.word);
+        Ok(answer)
     }
 
     fn start_generic_game(&mut self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {

@@ -6,6 +6,8 @@ mod player;
 mod position;
 mod rules;
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub use clock::Clock;
@@ -13,6 +15,7 @@ pub use player::{Answer, Player, Thought, Turn, illegal};
 pub use position::{MoveList, Position, Status};
 pub use rules::{Blame, BuiltIn, Players, Rules};
 
+use super::console::warn;
 use super::error::{Error, Failure};
 use super::process::meter::Meter;
 use crate::formats::journal::adjudication::Adjudication;
@@ -22,6 +25,9 @@ use crate::rules::{Outcome, Side};
 
 /// A side whose moves take this long is worth watching its opponent for, and pays nothing for it.
 const WORTH_WATCHING: Duration = Duration::from_millis(2);
+
+/// An engine that makes this many moves in a game, none with a score, is taken to give no scores.
+const MOVES_WITHOUT_A_SCORE: usize = 3;
 
 /// Plays game `index` from `opening`. A game that is halted has no record.
 pub fn play(
@@ -53,6 +59,7 @@ pub fn play(
         Err((_, Failure::Halted)) => return Ok(None),
         Err((_, Failure::Fatal(error))) => return Err(error),
     };
+    game.name_engines_without_scores(index);
     let usage = game.players.each_mut().map(|it| it.meter()?.reading(offence.is_some()));
     let fault = offence.map(|(side, detail)| Fault {
         detail,
@@ -110,13 +117,19 @@ impl Game<'_> {
             player.start_game(index, rules.position()).map_err(|it| (side, it))?;
             player.meter().into_iter().for_each(Meter::start);
         }
+        let mut claims_the_end = false;
         loop {
             let side = match rules.status(&mut self.players)? {
                 Status::Over(_) if self.answers.is_empty() => {
                     let cause = format!("the game is already over at the opening {opening}");
                     return Err((Side::First, Error::Input(cause).into()));
                 }
-                Status::Over(outcome) => return Ok((outcome, Reason::Rules)),
+                Status::Over(outcome) => {
+                    if claims_the_end {
+                        self.score_last_move(outcome);
+                    }
+                    return Ok((outcome, Reason::Rules));
+                }
                 Status::ToMove(side) => side,
             };
             let plies = opening.moves.len() + self.answers.len();
@@ -124,7 +137,10 @@ impl Game<'_> {
             if let Some(outcome) = self.adjudication.judge(plies, &self.opinions).or(too_long) {
                 return Ok((outcome, Reason::Adjudication));
             }
-            let answer = self.ask(side, rules.position()).map_err(|it| (side, it))?;
+            let mut answer = self.ask(side, rules.position()).map_err(|it| (side, it))?;
+            // Some engines say `mate 0` as they win, and others as they lose. It names no winner,
+            // so it must not count towards a resignation.
+            claims_the_end = answer.score.take_if(|score| *score == Score::Mate(0)).is_some();
             if answer.is_resignation() {
                 return Ok((Outcome::Win(side.opponent()), Reason::Resign));
             }
@@ -138,11 +154,41 @@ impl Game<'_> {
         }
     }
 
+    /// Records the last move as a win in one ply, if it has won the game.
+    fn score_last_move(&mut self, outcome: Outcome) {
+        if let (Some(answer), Some(&(side, _))) = (self.answers.last_mut(), self.opinions.last())
+            && outcome == Outcome::Win(side)
+        {
+            answer.score = Some(Score::Mate(1));
+        }
+    }
+
+    /// Warns, once for each engine, if `--resign` or `--draw` could not act for want of its scores.
+    fn name_engines_without_scores(&self, index: u64) {
+        static NAMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        if self.adjudication.resign.is_none() && self.adjudication.draw.is_none() {
+            return;
+        }
+        for side in [Side::First, Side::Second] {
+            let mut own = self.opinions.iter().filter(|(mover, _)| *mover == side);
+            let name = &self.players[side.index()].config().name;
+            if own.clone().count() >= MOVES_WITHOUT_A_SCORE
+                && own.all(|(_, score)| score.is_none())
+                && NAMED.lock().unwrap_or_else(PoisonError::into_inner).insert(name.clone())
+            {
+                warn(format_args!(
+                    "engine {name} gave no score in game {index}; \
+                     --resign and --draw need scores from both engines"
+                ));
+            }
+        }
+    }
+
     fn ask(&mut self, side: Side, position: Position) -> Result<Answer, Failure> {
         let [first, second] = &mut self.players;
         let (mover, opponent) = side.arrange(first, second);
         let is_watched = self.last_times[side.index()] >= WORTH_WATCHING;
-        let watch = opponent.meter().filter(|_| is_watched).map(Meter::watch);
+        let watch = if is_watched { opponent.meter().map(Meter::watch) } else { None };
         let (limits, margin) = (mover.config().limits, self.margins[side.index()]);
         let answer = mover.choose(&Turn::of(position, side, limits, self.clocks, margin))?;
         drop(watch);
