@@ -66,13 +66,102 @@ fn sgf_is_read_along_its_main_line_whichever_way_up() {
 
 #[test]
 fn sgf_of_another_game_or_with_a_flaw_is_refused() {
-    assert_refused("gomoku", "(;GM[1]SZ[15];B[hh])", "a game of Go");
     assert_refused("gomoku", "(;GM[4]SZ[19];B[hh])", "size \"19x19\"");
     assert_refused("gomoku", "(;GM[4];B[hh];B[hi])", "move 2 is played out of turn");
     assert_refused("gomoku", "(;GM[4];B[hh];W[hz])", "move 2");
     assert_refused("gomoku", "(;GM[4];B[hh];AW[aa];B[hi])", "set up after");
     assert_refused("gomoku", "(;GM[4];B[hh];W[h", "bad SGF");
     assert_refused("gomoku", &format!("(;GM[4]{})", ";".repeat(99_999)), "limit");
+}
+
+#[track_caller]
+fn assert_position(game: &str, text: impl AsRef<[u8]>, fen: &str) {
+    let found: Vec<_> =
+        read(game, text).into_iter().map(|it| it.map(|it| it.board.fen())).collect();
+    assert_eq!(found, [Ok(fen.to_owned())]);
+}
+
+#[test]
+fn sgf_under_other_rules_is_refused_and_names_its_game() {
+    let game = |rules: &str| format!("(;GM[4]RU[{rules}]SZ[15];B[hh])");
+    for (spec, rules, found) in [
+        ("gomoku", "1", "a game of gomoku:exact=true, not of gomoku"),
+        ("gomoku", "Standard", "a game of gomoku:exact=true,"),
+        ("gomoku:exact=true", "0", "a game of gomoku, not"),
+        ("gomoku:exact=true", "Free-style", "a game of gomoku, not"),
+        ("gomoku", "Renju", "a game of renju"),
+        ("gomoku:exact=true", "4", "a game of renju"),
+        ("gomoku", "9", "a game of caro"),
+        ("gomoku", "Soosyrv-8", "the rules \"Soosyrv-8\""),
+    ] {
+        assert_refused(spec, &game(rules), found);
+    }
+    for (spec, rules) in [("gomoku", "0"), ("gomoku", "Japanese"), ("gomoku:exact=true", "1")] {
+        assert_eq!(outline(spec, game(rules)), ["1: h8"], "{rules}");
+    }
+}
+
+#[test]
+fn sgf_of_a_renju_editor_is_gomoku_unless_it_may_be_go() {
+    for game in ["1", "5"] {
+        let text = format!("(;GM[{game}]SZ[15];B[hh];W[ig];B[ii])");
+        assert_eq!(outline("gomoku", text), ["1: h8 i9 i7"]);
+    }
+    assert_refused("gomoku:w=19,h=19", "(;GM[1]SZ[19];B[dd])", "a game of Go");
+    assert_refused("gomoku", "(;GM[1];B[dd])", "a game of Go");
+    assert_refused("gomoku", "(;GM[1]SZ[15]RU[Japanese];B[dd])", "a game of Go");
+}
+
+#[test]
+fn sgf_with_stones_in_an_unread_property_is_refused() {
+    assert_refused("gomoku", "(;GM[4]SZ[15];QPR[hh,hg];B[aa];W[bb])", "\"QPR\"");
+    let harmless = "(;GM[4]SZ[15]PB[al]XY[some text];B[hh]TR[aa][bb]C[ok])";
+    assert_eq!(outline("gomoku", harmless), ["1: h8"]);
+}
+
+#[test]
+fn sgf_variations_do_not_count_towards_the_limit() {
+    let variations = "(;W[aa];B[bb])".repeat(3000) + &"(;W[cc]".repeat(9000) + &")".repeat(9000);
+    let text = format!("(;GM[4]SZ[15];B[hh](;W[ig]C[ :-) ](;B[ii])(;B[jj])){variations})");
+    assert_eq!(outline("gomoku", text), ["1: h8 i9 i7"]);
+}
+
+#[test]
+fn sgf_is_decoded_by_the_character_set_that_it_declares() {
+    // In Shift_JIS the second bytes of these two characters are those of `\` and `]`.
+    let file = b"(;GM[4]CA[Shift_JIS]SZ[15]PB[\x95\x5c]PW[\x83\x5d(]C[\x95\x5c];B[hh];W[ig])";
+    assert_eq!(outline("gomoku", file), ["1: h8 i9"]);
+}
+
+#[test]
+fn the_files_of_edax_are_read() {
+    let after_f5_d6_c3 = "8/8/2x5/3xx3/3oxx2/3o4/8/8 o";
+    for moves in [";B[f5];W[d6];B[c3]", "RE[Void]B[f5];W[d6];B[c3];"] {
+        let sgf = format!("(;FF[4]GM[2]SZ[8]AB[e4][d5]AW[d4][e5]PL[B]{moves})");
+        assert_position("othello", sgf, after_f5_d6_c3);
+    }
+    let fen = "8/8/3p4/3pPP2/3pp3/4p3/8/8 w - - 0 1";
+    assert_position("othello", fen, "8/8/4x3/3xx3/3xoo2/3x4/8/8 o");
+    let pgn = format!("[Site \"edax\"]\n[FEN \"{fen}\"]\n\n 1. c5 *");
+    assert_position("othello", pgn, "8/8/4x3/3xx3/2oooo2/3x4/8/8 x");
+    let padded = [&[56, 64, 33][..], &[92; 57]].concat();
+    assert_position("othello", wthor(1, &[&padded]), after_f5_d6_c3);
+}
+
+#[test]
+fn an_othello_board_is_read_in_brackets_and_before_moves() {
+    let cells = "---------------------------O*------*O---------------------------";
+    assert_position("othello", format!("[8 {cells} *]"), "8/8/8/3ox3/3xo3/8/8/8 x");
+    let obf = cells.replace('*', "X");
+    for line in [
+        format!("BO[8 {cells} *] f5 d6"),
+        format!("{obf} X f5 d6"),
+        format!("{obf} X;F5D6"),
+        format!("{obf} X moves f5 d6"),
+    ] {
+        assert_eq!(outline("othello", &line), ["1: f5 d6"], "{line}");
+    }
+    assert_refused("othello", &format!("{obf} X f5 f5"), "move 2");
 }
 
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,1,120\n1,15,31\npbrain-a.exe\npbrain b.exe\n-1\n2,Standard\n";
@@ -96,7 +185,7 @@ fn csv_is_read_by_its_header_with_any_separator() {
     }
     assert_eq!(
         outline("connect", "sep=;\nmoves;score\n445;3\n\"=\"\"44\"\"\";1"),
-        ["3: 4 4 5", "4: 4 4"]
+        ["3: 4 4 5 = 3", "4: 4 4 = 1"]
     );
     assert_eq!(outline("connect", "moves\n4,4,5\nmoves\n44"), ["2: 4 4 5", "4: 4 4"]);
     assert_eq!(outline("connect", "id,moves\n1,445.0"), ["2: 4 4 5"]);
@@ -117,6 +206,8 @@ fn a_csv_row_that_could_be_misread_is_refused() {
         ("Game,Record\n1,4453", "may each hold"),
         ("Game,Columns\n1,4453\n2,44", "numbers or single moves"),
         ("Ply,Move\n1,4\n2,4", "numbers or single moves"),
+        ("moves,bm\n4455,9", "in the answer"),
+        ("moves,score\n4455,0.35", "not a whole number"),
         ("id,moves,,\n1,4,4,5", "the row has 4 cells, and the header 2"),
     ] {
         let found = outline("connect", table);

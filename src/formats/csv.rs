@@ -1,8 +1,8 @@
-//! CSV with a header, in which one column holds the moves or the positions.
+//! CSV with a header, in which one column holds the moves or the positions, and others may hold answers.
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::{Cause, Record, gomocup, is_blank};
+use super::{Answers, Cause, Claim, Record, gomocup, is_blank};
 use crate::api::Board;
 use crate::rules::notation::quoted;
 
@@ -30,6 +30,9 @@ const MOVES: [&[&str]; 4] = [
 ];
 /// The last of those may as well hold a name or a number, and so yield to these.
 const POSITIONS: [&[&str]; 2] = [&["fen", "startfen"], &["position", "board", "obf"]];
+/// The names of the columns of answers.
+const BEST_MOVES: [&str; 3] = ["bm", "bestmove", "bestmoves"];
+const SCORES: [&str; 1] = ["score"];
 
 /// A header's layout, and the row that was split last.
 pub(super) struct Table {
@@ -37,6 +40,8 @@ pub(super) struct Table {
     columns: usize,
     moves: Option<usize>,
     position: Option<usize>,
+    best_moves: Option<usize>,
+    score: Option<usize>,
     /// The name of the column of moves, while it may as well hold something else.
     doubtful: Option<String>,
     cells: Vec<String>,
@@ -108,6 +113,8 @@ impl Table {
                 columns: 0,
                 moves: None,
                 position: None,
+                best_moves: None,
+                score: None,
                 doubtful: None,
                 cells: Vec::new(),
             };
@@ -128,7 +135,11 @@ impl Table {
             columns > 1 && MOVES[MOVES.len() - 1].iter().any(|it| is_named(name, it))
         };
         let doubtful = moves.map(|at| &self.cells[at]).filter(is_doubtful).map(|name| quoted(name));
-        Ok(Self { columns, moves, position, doubtful, ..self })
+        let first_named = |names: &[&str]| {
+            self.cells.iter().position(|cell| names.iter().any(|name| is_named(cell, name)))
+        };
+        let (best_moves, score) = (first_named(&BEST_MOVES), first_named(&SCORES));
+        Ok(Self { columns, moves, position, best_moves, score, doubtful, ..self })
     }
 
     /// Splits the first row of `text` into cells, and gives its length. `None` if it has no end.
@@ -161,7 +172,11 @@ impl Table {
     }
 
     /// Reads the row that was split last. `None` if it is empty or a comment.
-    pub(super) fn read_row(&mut self, board: &Board) -> Option<Result<Record, Cause>> {
+    pub(super) fn read_row(
+        &mut self,
+        board: &Board,
+        answers: Answers,
+    ) -> Option<Result<Record, Cause>> {
         if self.cells.is_empty() {
             return Some(Err(Cause::CsvQuote));
         }
@@ -186,12 +201,39 @@ impl Table {
                     {
                         Err(Cause::CsvDoubt(name))
                     }
-                    _ => read,
+                    _ => read.and_then(|record| self.with_answers(record, answers)),
                 }
             }
             _ => Err(Cause::CsvCells { found: filled, expected: self.columns }),
         })
     }
+
+    /// Adds the row's best moves and score. One that cannot be read is an error if it is needed.
+    fn with_answers(&self, mut record: Record, answers: Answers) -> Result<Record, Cause> {
+        let cell = |column: Option<usize>| {
+            column.and_then(|at| self.cells.get(at)).map_or("", String::as_str)
+        };
+        let words = unwrapped(cell(self.best_moves));
+        let words = words.split_whitespace().filter(|word| !["-", "none"].contains(word));
+        match words.map(|word| record.board.parse_move(word)).collect() {
+            Ok(moves) => record.best_moves = moves,
+            Err(_) if answers == Answers::Ignored => {}
+            Err(error) => return Err(Cause::ClaimedMove(error)),
+        }
+        let score = cell(self.score);
+        match whole_number(score) {
+            Some(score) => record.claims.push(Claim { mv: None, score }),
+            None if score.is_empty() || answers != Answers::Checked => {}
+            None => return Err(Cause::CsvScore(quoted(score))),
+        }
+        Ok(record)
+    }
+}
+
+/// A whole number, which a spreadsheet may have given a fraction of zeros.
+fn whole_number(cell: &str) -> Option<i32> {
+    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
+    if fraction.bytes().all(|digit| digit == b'0') { whole.parse().ok() } else { None }
 }
 
 /// A cell without what keeps a spreadsheet from taking it for a number, or the marks of a list.

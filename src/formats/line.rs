@@ -2,7 +2,7 @@
 
 use nom::Parser;
 
-use super::{Cause, Record, gomocup};
+use super::{Cause, Record, gomocup, without_command};
 use crate::api::Board;
 use crate::protocol::words::{integer, keyword, split_at_word};
 use crate::rules::Move;
@@ -31,8 +31,12 @@ enum Ending {
 /// What the caller does with the answers that lines carry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answers {
+    /// Scores and best moves are held against a proof, which shows up a misread line.
     Checked,
-    /// Moves that were taken for an answer would then be lost, so a doubtful line is refused.
+    /// Best moves are taken on trust. A line whose score may as well be moves is refused, since
+    /// those moves would be lost.
+    Trusted,
+    /// As [`Self::Trusted`], but a column of answers may hold anything.
     Ignored,
 }
 
@@ -65,7 +69,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_bare(&mut self, line: &str) -> Option<Result<Record, Cause>> {
-        let line = self.without_operations(line);
+        let line = self.without_operations(without_command(line));
         let is_blank = line.chars().all(|c| c == ';' || c.is_whitespace());
         (!is_blank)
             .then(|| gomocup::read(self.board, line).unwrap_or_else(|| self.read_cells(line)))
@@ -116,7 +120,7 @@ impl<'a> Reader<'a> {
         let Some(&Claim { mv: None, score }) = record.claims.last() else { return Ok(record) };
         let is_doubtful =
             !self.has_scores && Record::new(self.board, &line.replace(';', " ")).is_ok();
-        if is_doubtful && self.answers == Answers::Ignored {
+        if is_doubtful && self.answers != Answers::Checked {
             return Err(Cause::ScoreOrMoves(score));
         }
         Ok(Record { answer_may_be_moves: is_doubtful, ..record })

@@ -11,6 +11,7 @@ pub mod ggf;
 mod gomocup;
 pub mod journal;
 mod line;
+mod othello;
 pub mod pgn;
 mod problems;
 mod psq;
@@ -24,12 +25,14 @@ mod wthor;
 
 use line::Answers;
 pub use line::Claim;
+use nom::Parser;
 pub use problems::Problems;
 pub use records::Records;
 pub use source::Source;
 pub use stream::{SourceError, Stream};
 
 use crate::api::{Board, Setup, SetupError};
+use crate::protocol::words::keyword;
 use crate::rules::{Move, Side};
 
 /// The longest line, or game, that is read.
@@ -51,7 +54,7 @@ pub struct Record {
     pub board: Board,
     /// The answer that the line carries, if any.
     pub claims: Vec<Claim>,
-    /// The moves that the line names after `bm`.
+    /// The moves that the line names after `bm`, or the row in a column of that name.
     pub best_moves: Vec<Move>,
     /// Whether the answer could also be read as more moves.
     pub answer_may_be_moves: bool,
@@ -60,7 +63,12 @@ pub struct Record {
 impl Record {
     fn new(board: &Board, text: &str) -> Result<Self, Cause> {
         let mut board = board.clone();
-        let setup = board.set_up(text)?;
+        let text = without_command(text);
+        let foreign = if board.name() == "othello" { othello::fen_and_moves(text) } else { None };
+        let setup = match foreign {
+            Some((fen, moves)) => board.set_up_from(Some(&fen), &moves)?,
+            None => board.set_up(text)?,
+        };
         Ok(Self::of(board, setup))
     }
 
@@ -74,6 +82,18 @@ impl Record {
             best_moves: Vec::new(),
             answer_may_be_moves: false,
         }
+    }
+
+    /// A record of no moves yet, which starts at `board`.
+    pub fn at(board: &Board, line: usize) -> Self {
+        let setup = Setup { fen: Some(board.fen()), moves: Vec::new() };
+        Self { line, ..Self::of(board.clone(), setup) }
+    }
+
+    /// Adds a move, which must be legal.
+    pub fn push(&mut self, mv: Move) {
+        self.board.make(mv);
+        self.moves.push(mv);
     }
 
     /// The position that the moves start from.
@@ -128,6 +148,10 @@ pub enum Cause {
     Unreadable(String),
     #[error("the line or game is longer than the limit of 1 MiB")]
     TooLong,
+    #[error(
+        "this is not a file of {game} positions: {bad} of its first {tried} records are bad, the first because {cause}"
+    )]
+    NotPositions { game: String, bad: usize, tried: usize, cause: Box<Cause> },
     #[error("expected one position")]
     NotOnePosition,
     #[error("{0} after a semicolon is not an answer such as A2:+38")]
@@ -173,6 +197,8 @@ pub enum Cause {
         "the column {0} seems to hold numbers or single moves; call the one that holds whole games \"moves\""
     )]
     CsvDoubt(String),
+    #[error("the score {0} is not a whole number")]
+    CsvScore(String),
     #[error("Gomocup's openings have two numbers for each move, and here one is left over")]
     OddOffsets,
     #[error("move {0} is off the board; Gomocup's openings count X,Y from the centre")]
@@ -185,7 +211,7 @@ pub enum Cause {
 
 impl Cause {
     fn other_game(found: String, board: &Board) -> Self {
-        Self::OtherGame { found, expected: board.spec().to_owned() }
+        Self::OtherGame { found, expected: board.title() }
     }
 }
 
@@ -212,6 +238,11 @@ pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
         (None, _) => Record::new(board, ""),
         _ => Err(Cause::NotOnePosition),
     }
+}
+
+/// A position without the protocol's command word, which comes along when one is copied from a log.
+fn without_command(text: &str) -> &str {
+    keyword("position").parse(text).map_or(text, |(rest, _)| rest.trim_start())
 }
 
 /// Files that were joined hold a byte-order mark at each seam.

@@ -2,14 +2,22 @@
 
 use std::borrow::Cow;
 
+use serde::de::IgnoredAny;
+
 use super::line::{self, Answers};
 use super::{
-    Cause, LineError, MAX_RECORD_BYTES, Record, SourceError, Stream, csv, ggf, is_blank, journal,
-    pgn, psq, sgf,
+    Cause, LineError, MAX_ERRORS_SHOWN, MAX_RECORD_BYTES, Record, SourceError, Stream, csv, ggf,
+    is_blank, journal, pgn, psq, sgf,
 };
 use crate::api::Board;
 
-/// Each position or game of a file in turn. A bad one does not end the rest, but a bad header does.
+/// So many records at the head of a file are tried, to tell whether it holds positions at all.
+const RECORDS_TRIED: usize = 100;
+
+/// Each position or game of a file in turn.
+///
+/// A bad record does not end the rest. A bad header does, and so does a start which shows that
+/// the file holds something else.
 pub struct Records<'a> {
     name: String,
     board: &'a Board,
@@ -23,6 +31,9 @@ pub struct Records<'a> {
     /// Set by a header, for the rest of the file.
     table: Option<csv::Table>,
     is_wthor: bool,
+    answers: Answers,
+    /// Whether the head of the file has been checked for holding something else.
+    is_vetted: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +60,8 @@ impl<'a> Records<'a> {
             lines,
             table: None,
             is_wthor: false,
+            answers,
+            is_vetted: false,
         };
         records.survey(0);
         records
@@ -129,6 +142,29 @@ impl<'a> Records<'a> {
         (format, unread.len() - text.len() + length, length < text.len() || has_ended(text))
     }
 
+    /// Why the whole file is refused, going by the lines that have arrived. In Connect-N any digit
+    /// is a position, so stray lines of another kind of file would otherwise be answered.
+    fn objection(&self) -> Option<LineError> {
+        if is_json_document(self.unread().trim_start_matches(is_blank)) {
+            let cause = Cause::Unsupported("JSON", "save the games as move lists, PGN or CSV");
+            return Some(LineError::new(&self.name, self.line, cause));
+        }
+        let trial = Records::of_text(&self.name, self.unread(), self.board, self.answers);
+        let trial = Records { is_vetted: true, ..trial.of_wthor(self.is_wthor) };
+        let results: Vec<_> = trial.take(RECORDS_TRIED).collect();
+        let errors: Vec<_> = results.iter().filter_map(|result| result.as_ref().err()).collect();
+        let (bad, tried) = (errors.len(), results.len());
+        (bad > MAX_ERRORS_SHOWN && 2 * bad > tried).then(|| {
+            let (game, LineError { line, cause, .. }) = (self.board.title(), errors[0].clone());
+            let cause = Cause::NotPositions { game, bad, tried, cause };
+            LineError::new(&self.name, self.line + line - 1, cause)
+        })
+    }
+
+    fn skip_the_rest(&mut self) {
+        (self.stream, self.at) = (None, self.text.len());
+    }
+
     /// Reads the next `length` bytes. `None` if they hold no position.
     fn read(&mut self, format: Format, length: usize) -> Option<Result<Record, Cause>> {
         let (board, whole) = (self.board, &self.text[self.at..][..length]);
@@ -143,7 +179,7 @@ impl<'a> Records<'a> {
                 table.map(|table| self.table = Some(table)).err().map(Err)
             }
             Format::Line => self.lines.read(text),
-            Format::Csv => self.table.as_mut()?.read_row(board),
+            Format::Csv => self.table.as_mut()?.read_row(board, self.answers),
             Format::Pgn => Some(pgn::read(board, text)),
             Format::Ggf => Some(ggf::read(board, text).map(|game| game.record)),
             Format::Sgf => Some(sgf::read(board, text)),
@@ -173,6 +209,12 @@ impl Iterator for Records<'_> {
             if is_all_blank {
                 return None;
             }
+            if !std::mem::replace(&mut self.is_vetted, true)
+                && let Some(error) = self.objection()
+            {
+                self.skip_the_rest();
+                return Some(Err(error));
+            }
             let is_journal = self.unread().trim_start_matches(is_blank).starts_with('{');
             let (line, read) = (self.line, self.read(format, length));
             self.advance(length);
@@ -181,7 +223,7 @@ impl Iterator for Records<'_> {
                 read => matches!(read, Some(Err(Cause::CsvColumns(..) | Cause::CsvDoubt(_)))),
             };
             if is_bad_header {
-                (self.stream, self.at) = (None, self.text.len());
+                self.skip_the_rest();
             }
             match read {
                 Some(Ok(record)) => return Some(Ok(Record { line, ..record })),
@@ -189,5 +231,17 @@ impl Iterator for Records<'_> {
                 None => {}
             }
         }
+    }
+}
+
+/// Whether `text` begins with JSON that is not a line of a journal: an array, or an object that
+/// is spread over several lines.
+fn is_json_document(text: &str) -> bool {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    match text.starts_with(['{', '[']).then(|| values.next()).flatten() {
+        Some(Ok(_)) => text.starts_with('[') || text[..values.byte_offset()].contains('\n'),
+        // The rest of the document may be yet to come.
+        Some(Err(error)) => error.is_eof() && !text.starts_with("{\"format\""),
+        None => false,
     }
 }

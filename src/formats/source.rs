@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::stream::MAX_BYTES;
-use super::{Answers, Records, SourceError, Stream};
+use super::{Answers, Records, SourceError, Stream, ggf, is_blank, pgn, psq, sgf};
 use crate::api::Board;
 
 /// The text of a file of positions or games.
@@ -47,16 +47,35 @@ impl Source {
 
     /// The lines, each with its number from 1, for a file that holds something else.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        (1..).zip(self.text.lines().map(|line| line.trim_matches(super::is_blank)))
+        (1..).zip(self.text.lines().map(|line| line.trim_matches(is_blank)))
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// The name of the file's format, if it is one that holds whole games and not a position a line.
+    pub fn format_of_games(&self) -> Option<&'static str> {
+        let text = self.text.trim_start_matches(is_blank);
+        let formats = [
+            ("WTHOR", self.is_wthor),
+            ("PGN", pgn::has_tags(text)),
+            ("SGF", text.contains(';') && sgf::length(text).is_some()),
+            ("GGF", ggf::length(text).is_some()),
+            ("Piskvork's format", psq::length(text).is_some()),
+            ("a journal", text.starts_with("{\"format\"")),
+        ];
+        formats.into_iter().find_map(|(name, is_it)| is_it.then_some(name))
+    }
+
     /// Each position or game in turn, read as the game of `board`.
     pub fn records<'a>(&'a self, board: &'a Board) -> Records<'a> {
         Records::of_text(&self.name, &self.text, board, Answers::Ignored).of_wthor(self.is_wthor)
+    }
+
+    /// As [`Self::records`], for a caller that takes the best moves of each record on trust.
+    pub fn records_with_answers<'a>(&'a self, board: &'a Board) -> Records<'a> {
+        Records::of_text(&self.name, &self.text, board, Answers::Trusted).of_wthor(self.is_wthor)
     }
 
     /// As [`Self::records`], for a caller that checks the answers, and so shows up a misread one.

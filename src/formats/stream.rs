@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::{Cause, LineError, wthor};
+use super::{Cause, LineError, sgf, wthor};
 
 /// The most text that is held at once.
 pub(super) const MAX_BYTES: usize = 256 << 20;
@@ -58,7 +58,7 @@ pub struct Stream {
 }
 
 enum Decoder {
-    /// UTF-8, or UTF-16 with a byte-order mark.
+    /// UTF-8, UTF-16 with a byte-order mark, or the character set that an SGF file declares.
     Text(encoding_rs::Decoder),
     Wthor(wthor::Decoder),
 }
@@ -133,7 +133,8 @@ impl Stream {
         let text = decoder.and_then(|decoder| self.decoder.insert(decoder).decode(bytes));
         let text = text.map_err(|cause| self.failure(0, cause))?;
         self.input.consume(length);
-        let own = text.strip_prefix('\n').filter(|_| self.is_after_return).unwrap_or(&text);
+        let own =
+            if self.is_after_return { text.strip_prefix('\n').unwrap_or(&text) } else { &text };
         if !text.is_empty() {
             self.is_after_return = text.ends_with('\r');
         }
@@ -150,7 +151,10 @@ impl Decoder {
         match UNSUPPORTED.iter().find(|(start, ..)| bytes.starts_with(start)) {
             Some(&(_, format, advice)) => Err(Cause::Unsupported(format, advice)),
             None if wthor::starts(name, bytes) => Ok(Self::Wthor(wthor::Decoder::default())),
-            None => Ok(Self::Text(encoding_rs::UTF_8.new_decoder())),
+            None => {
+                let encoding = sgf::declared_encoding(bytes).unwrap_or(encoding_rs::UTF_8);
+                Ok(Self::Text(encoding.new_decoder()))
+            }
         }
     }
 

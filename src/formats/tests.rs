@@ -174,10 +174,29 @@ fn what_is_not_a_file_of_positions_is_refused_with_its_line() {
     let error = Source::from_bytes("file", b"f5\nPK\x03\x04\0\0").unwrap_err();
     assert!(error.to_string().starts_with("file:2: this is not a text file"), "{error}");
     assert_refused("othello", "{\"moves\": 3}", "bad journal line");
-    assert_refused("othello", "[1, 2]", "bad PGN");
+    assert_refused("othello", "[1, 2]", "this is JSON");
     assert_refused("othello", &"f5".repeat(1 << 20), "1 MiB");
     assert_refused("connect", "44.", "not a move");
     assert_refused("connect:w=12", "112", "more than one way");
+}
+
+#[test]
+fn a_file_of_something_else_gets_one_error_and_no_positions() {
+    let episode = "{\n \"rewards\": [\n  1,\n  2\n ]\n}";
+    for json in [episode, &episode[..22], "[\n1,\n2\n]"] {
+        assert_refused("connect", json, "this is JSON");
+    }
+    assert_refused(
+        "connect",
+        &"<step>\n<action>\n4\n".repeat(40),
+        "not a file of connect positions",
+    );
+    assert_eq!(outline("connect", "4\n44\nwhat\n".repeat(30)).len(), 90);
+}
+
+#[test]
+fn columns_of_answers_may_hold_anything_where_they_are_not_needed() {
+    assert_eq!(openings("connect", "moves,bm,score\n4455,unknown,0.35"), ["4455"]);
 }
 
 /// A random game of `spec`, cut short at a random move.
@@ -211,6 +230,8 @@ fn spellings(board: &Board, words: &[String]) -> Vec<String> {
         numbered(""),
         unforced.map(|(_, word)| word.as_str()).collect(),
         format!("startpos moves {}", words.join(" ")),
+        format!("position startpos moves {}", words.join(" ")),
+        format!("position fen {}", board.fen()),
         board.fen(),
         format!("[Game \"{}\"]\n\n{}{{+0.3/4}}\n*", board.spec(), numbered("\n")),
     ]
@@ -230,7 +251,7 @@ pub(super) fn encodings(text: &str) -> [Vec<u8>; 5] {
 const GAMES: &[&str] =
     &["othello", "connect", "connect:w=9,h=1", "quarto", "isolation", "ttt", "gomoku"];
 
-const SOUP: &str = "(\\(;|;\\)|[BW]\\[|BO\\[8 |TI\\[|\\[FEN \"|\\[Game \"|\"\\]|\\]|f5|d6|pa|:7|b2|moves|startpos|\
+const SOUP: &str = "(\\(;|;\\)|[()]|GM\\[[145]\\]|(RU|CA|AB|QPR)\\[|\\[8 |position |[BW]\\[|BO\\[8 |TI\\[|\\[FEN \"|\\[Game \"|\"\\]|\\]|f5|d6|pa|:7|b2|moves|startpos|\
     [0-9]{1,3}|[-+.,;:#{}/*xo \n]|\\PC){0,24}";
 
 proptest! {

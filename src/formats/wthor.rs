@@ -9,6 +9,8 @@ const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
 /// The tournament, the players and two scores come before the moves.
 const MOVES_AT: usize = 8;
+/// What follows the last move of a short game: zeros or, in Edax's files, its code for no move.
+const PADDING: [u8; 2] = [0, 92];
 
 /// Whether a file of this name and these first bytes is WTHOR's. Its first byte is a century.
 pub(super) fn starts(name: &str, bytes: &[u8]) -> bool {
@@ -72,10 +74,11 @@ fn count_of_games(header: &[u8; HEADER_BYTES]) -> Result<usize, Cause> {
     Err(Cause::Unsupported(found, "only .wtb files of 8x8 games are"))
 }
 
-/// A move is ten times its row plus its column, from 1. Passes are left out, and zeros fill the rest.
+/// A move is ten times its row plus its column, from 1. Passes are left out.
 fn move_list(game: &[u8; GAME_BYTES]) -> String {
     let moves = &game[MOVES_AT..];
-    let played = &moves[..moves.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let last = moves.iter().rposition(|byte| !PADDING.contains(byte));
+    let played = &moves[..last.map_or(0, |last| last + 1)];
     let name = |&byte: &u8| match (u32::from(byte % 10), u32::from(byte / 10)) {
         (column @ 1..=8, row @ 1..=8) => {
             format!(" {}", Square { column: column - 1, row: row - 1 })

@@ -79,7 +79,9 @@ impl Suite {
     pub fn read(path: &Path, start: &Board) -> Result<Self, Error> {
         let source = Source::open(path).map_err(Error::input)?;
         let (name, mut problems) = (source.name().to_owned(), Problems::default());
-        let records = source.records(start).filter_map(|it| it.map_err(|it| problems.add(it)).ok());
+        let records = source
+            .records_with_answers(start)
+            .filter_map(|it| it.map_err(|it| problems.add(it)).ok());
         let records: Vec<Record> = records.collect();
         problems.into_result().map_err(Error::Input)?;
         if records.is_empty() {
@@ -137,7 +139,8 @@ impl Suite {
         }
         bar.finish_and_clear();
         engine.dismiss();
-        findings.conclude(terms, context.halt.is_set());
+        let finished = self.records.iter().filter(|it| it.board.outcome().is_some()).count();
+        findings.conclude(terms, finished as u64, context.halt.is_set());
         Ok(findings)
     }
 
@@ -197,17 +200,27 @@ fn proven_moves(solver: &mut Solver, board: &Board, nodes: u64, halt: &Halt) -> 
 }
 
 impl Findings {
-    fn conclude(&mut self, terms: &Terms, is_cut_short: bool) {
+    /// Gives a verdict only if the unjudged positions could not change it. The `finished` ones
+    /// have no move to find, and count neither way.
+    fn conclude(&mut self, terms: &Terms, finished: u64, is_cut_short: bool) {
         let judged = self.right + self.misses.len() as u64;
         self.unjudged = self.positions - judged;
         self.score = (judged > 0).then(|| self.right as f64 / judged as f64);
         self.faults = self.misses.iter().filter(|miss| miss.fault.is_some()).count() as u64;
         self.too_many_faults = self.faults > terms.engine.max_faults.unwrap_or(terms.max_faults);
         self.min_score = terms.min_score;
-        self.verdict = terms.min_score.map(|required| match self.score.filter(|_| !is_cut_short) {
-            None => Verdict::Undecided,
-            Some(score) if score >= required => Verdict::Pass,
-            Some(_) => Verdict::Fail,
+        let open = self.unjudged - finished;
+        let share = |right: u64| right as f64 / (judged + open) as f64;
+        self.verdict = terms.min_score.map(|required| {
+            if judged == 0 || is_cut_short {
+                Verdict::Undecided
+            } else if share(self.right) >= required {
+                Verdict::Pass
+            } else if share(self.right + open) < required {
+                Verdict::Fail
+            } else {
+                Verdict::Undecided
+            }
         });
     }
 
@@ -231,7 +244,13 @@ impl fmt::Display for Findings {
         write!(f, "not judged: {unjudged}, faults: {faults}")?;
         match self.min_score.zip(self.verdict) {
             Some((least, verdict)) => {
-                write!(f, "\nScore of at least {:.2} %: {verdict}", 100.0 * least)
+                write!(f, "\nScore of at least {:.2} %: {verdict}", 100.0 * least)?;
+                if verdict == Verdict::Undecided {
+                    f.write_str(
+                        "\nToo few positions were judged. Give their answers after bm, or raise --nodes",
+                    )?;
+                }
+                Ok(())
             }
             None => Ok(()),
         }

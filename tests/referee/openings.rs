@@ -68,9 +68,22 @@ fn a_book_for_cutechess_has_its_fens_and_may_come_through_a_pipe() {
 }
 
 #[test]
-fn a_file_in_a_format_that_is_not_read_gets_twenty_errors_and_a_count() {
+fn a_file_with_many_bad_lines_gets_twenty_errors_and_a_count() {
     let scratch = Scratch::new();
-    scratch.write("book", "what is this\n".repeat(25_000));
+    scratch.write("book", "f5\nf5 d6\nwhat is this\n".repeat(500));
     let error = scratch.run(2, "match --openings book").stderr;
-    assert!(error.lines().count() == 21 && error.contains("25000 bad lines"), "{error}");
+    assert!(error.lines().count() == 21 && error.contains("500 bad lines"), "{error}");
+}
+
+#[test]
+fn a_generic_game_refuses_a_book_whose_lines_are_not_positions() {
+    let scratch = Scratch::new();
+    for (book, format) in [
+        ("; A book\n[Event \"?\"]\n\n1. 2 1 *\n", "this is PGN"),
+        ("(;GM[4];B[hh])\n", "this is SGF"),
+    ] {
+        scratch.write("book", book);
+        let engines = "--engine ./pile.sh --engine ./pile.sh";
+        scratch.refuse(&format!("match --game generic {engines} --openings book"), format);
+    }
 }

@@ -30,6 +30,28 @@ fn the_right_moves_are_the_answers_best_or_those_after_bm_or_the_solvers() {
 }
 
 #[test]
+fn a_column_of_best_moves_is_the_answer() {
+    let scratch = Scratch::new();
+    // The solver would accept a1 in both rows.
+    scratch.write("suite", "moves,bm\nb2,a1 c1\nb2,c3\n");
+    let findings = scratch.summary(0, "suite suite --game ttt --engine ./faulty.sh depth=1");
+    assert_eq!(findings["misses"], json!([{"line": 3, "played": "a1", "best": ["c3"]}]));
+    scratch.write("suite", "moves,bm\nb2,b2\n");
+    scratch.refuse("suite suite --game ttt", "suite:2: in the answer");
+}
+
+#[test]
+fn the_gate_is_undecided_while_the_unjudged_positions_could_change_it() {
+    let scratch = Scratch::new();
+    // One is right, one is wrong, and two are too hard for a solver with one node.
+    scratch.write("suite", "b2 ; bm a1\nb2 ; bm c3\nb2\nc3\n");
+    let command = "suite suite --game ttt:w=5,h=5,n=4 --nodes 1 --engine ./faulty.sh depth=1";
+    for (least, code) in [(0.25, 0), (0.5, 3), (0.75, 3), (0.76, 1)] {
+        scratch.run(code, &format!("{command} --min-score {least}"));
+    }
+}
+
+#[test]
 fn a_crash_is_a_miss_and_the_engine_is_started_afresh() {
     let scratch = Scratch::new();
     scratch.write("suite", "b2 ; bm a1\nb2 ; bm a1\n");

@@ -9,7 +9,7 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
 
 use crate::api::Board;
-use crate::formats::{Cause, Record};
+use crate::formats::{Cause, Record, othello};
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
 
@@ -26,7 +26,12 @@ enum Token<'a> {
 
 /// Whether a game starts at the head of `text`.
 pub fn starts(text: &str) -> bool {
-    text.starts_with('[')
+    text.starts_with('[') && !othello::starts_ggf_board(text)
+}
+
+/// Whether `text` begins with a well-formed tag, after any comments.
+pub fn has_tags(text: &str) -> bool {
+    tag_pair(&text[preamble(text)..]).is_ok()
 }
 
 /// The length of the comments before the first tag; 0 if `text` is not PGN.

@@ -1,5 +1,8 @@
 //! SGF, for Othello and gomoku: `(;FF[4]GM[2]SZ[8];B[fe];W[df])`. The main line is read.
 
+mod identity;
+
+use encoding_rs::Encoding;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::is_not;
@@ -9,16 +12,25 @@ use nom::multi::{many0, many0_count, many1};
 use nom::sequence::{delimited, preceded};
 use sgf_parse::{GameTree, SgfNode, SgfProp};
 
+use self::identity::Identity;
 use super::{Cause, Record};
 use crate::api::Board;
 use crate::protocol::gomocup::Cell;
 use crate::protocol::words::Parsed;
-use crate::rules::Side;
 use crate::rules::grid::{EMPTY, Frame, Grid};
 use crate::rules::notation::quoted;
+use crate::rules::{Side, Square};
 
-/// The parser's tree is as deep as a game has nodes.
+/// The longest main line. The parser recurses once for each of its nodes.
 const MAX_NODES: usize = 5000;
+
+/// The standard properties whose values may look like cells: the moves and stones that we read,
+/// marks, and free text.
+const STANDARD_PROPERTIES: [&str; 39] = [
+    "AB", "AE", "AW", "B", "W", "AR", "CR", "DD", "L", "LB", "LN", "M", "MA", "SL", "SQ", "TB",
+    "TR", "TW", "VW", "AN", "AP", "BR", "BT", "C", "CP", "EV", "GC", "GN", "N", "ON", "PB", "PC",
+    "PW", "RO", "RU", "SO", "US", "WR", "WT",
+];
 
 /// A property of the main line: its name, and one of its values.
 type Property = (String, String);
@@ -40,6 +52,16 @@ fn starts(text: &str) -> bool {
         None if has(&["FF", "SZ", "AB", "AW", "AP"]) => true,
         None => !has(&["BO", "TY"]) && !rest.trim_start().starts_with(";)"),
     }
+}
+
+/// The character set that a file of SGF declares by `CA`, found in its first bytes.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let root = bytes.trim_ascii_start().strip_prefix(b"(")?.trim_ascii_start();
+    let is_declaration = |four: &[u8]| !four[0].is_ascii_alphabetic() && four.ends_with(b"CA[");
+    let value = &root[root.windows(4).position(is_declaration)? + 4..];
+    let label = value.split(|&byte| byte == b']').next()?;
+    // The declaration was legible as ASCII, so the file is not in UTF-16 whatever it says.
+    Encoding::for_label(label).map(Encoding::output_encoding)
 }
 
 /// The characters that give `text` its shape, which are those outside the values, with their places.
@@ -66,11 +88,36 @@ pub(super) fn length(text: &str) -> Option<usize> {
     starts(text).then(|| structure(text).find(is_end).map_or(text.len(), |(at, _)| at + 1))
 }
 
+/// The game without its variations. The main line takes the first branch at every fork, so it is
+/// all that comes before the first closing parenthesis.
+fn without_variations(text: &str) -> Result<String, Cause> {
+    let (mut game, mut copied, mut depth, mut nodes) = ("(".to_owned(), 0, 0, 0);
+    let mut is_complete = false;
+    for (at, character) in structure(text) {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        match character {
+            _ if is_complete => {}
+            ';' => nodes += 1,
+            '(' | ')' => {
+                game.push_str(&text[copied..at]);
+                (copied, is_complete) = (at + 1, character == ')');
+            }
+            _ => {}
+        }
+    }
+    if depth != 0 {
+        return Err(Cause::Sgf("the game is cut short".to_owned()));
+    }
+    if nodes > MAX_NODES {
+        let cause = format!("the main line has more than the limit of {MAX_NODES} nodes");
+        return Err(Cause::Sgf(cause));
+    }
+    Ok(game + ")")
+}
+
 /// Reads one game, as [`length`] measures it.
 pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
-    if structure(text).filter(|&(_, character)| character == ';').count() > MAX_NODES {
-        return Err(Cause::Sgf(format!("the game has more than the limit of {MAX_NODES} nodes")));
-    }
+    let text = &without_variations(text)?;
     let trees =
         sgf_parse::parse(text).map_err(|error| Cause::Sgf(error.to_string().to_lowercase()))?;
     let properties = match trees.first() {
@@ -81,8 +128,10 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let find = |wanted| properties.iter().find(|(name, _)| name == wanted).map(|it| it.1.trim());
     // GoGui calls every game Go, and has row 1 at the bottom in Othello too.
     let is_gogui = find("AP").is_some_and(|program| program.to_ascii_lowercase().contains("gogui"));
-    check_game(board, find("GM").filter(|&game| !(is_gogui && game == "1")), find("SZ"))?;
+    let game = if is_gogui && find("GM") == Some("1") { None } else { find("GM") };
+    Identity { game, size: find("SZ"), rules: find("RU") }.check(board)?;
     let frame = board.diagram().grid.frame;
+    refuse_unread_stones(&properties, frame)?;
     let upright = Frame::upright(frame.width, frame.height);
     let [likely, other] = if is_gogui { [upright, frame] } else { [frame, upright] };
     // No first move of Othello is legal both ways up.
@@ -100,25 +149,22 @@ fn main_line<Prop: SgfProp>(root: &SgfNode<Prop>) -> Vec<Property> {
     properties
 }
 
-fn check_game(board: &Board, game: Option<&str>, size: Option<&str>) -> Result<(), Cause> {
-    let Frame { width, height, .. } = board.diagram().grid.frame;
-    let ours = format!("{width}x{height}");
-    let size = size.map(|size| {
-        let (columns, rows) = size.split_once(':').unwrap_or((size, size));
-        format!("{}x{}", columns.trim(), rows.trim())
-    });
-    let found = match (game, board.name()) {
-        (None | Some("2"), "othello") | (None | Some("4"), "tictactoe") => match size {
-            Some(size) if size != ours => format!("size {}", quoted(&size)),
-            _ => return Ok(()),
-        },
-        (Some("1"), _) => "Go".to_owned(),
-        (Some("2"), _) => "othello".to_owned(),
-        (Some("4"), _) => "gomoku".to_owned(),
-        (Some(number), _) => format!("SGF's type {}", quoted(number)),
-        (None, _) => "othello or gomoku".to_owned(),
+/// Some programs keep opening stones in properties of their own, such as GomokuQuest's `QPR`.
+/// Without those stones the game would be another.
+fn refuse_unread_stones(properties: &[Property], frame: Frame) -> Result<(), Cause> {
+    let is_cell = |text: &str| cell(text).is_some_and(|cell| cell.square(frame).is_some());
+    let holds_stones = |(name, value): &&Property| {
+        !STANDARD_PROPERTIES.contains(&name.as_str())
+            && value.split([',', ' ', ':']).filter(|part| !part.is_empty()).all(is_cell)
+            && !value.trim().is_empty()
     };
-    Err(Cause::other_game(found, board))
+    match properties.iter().find(holds_stones) {
+        Some((name, _)) => Err(Cause::Sgf(format!(
+            "the property {} seems to place stones, and is not read; write them as B and W",
+            quoted(name)
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Plays the game, with its cells counted from the top left of `frame`.
@@ -164,7 +210,7 @@ fn start(
             _ => continue,
         };
         let (from, to) = value.split_once(':').unwrap_or((value, value));
-        let corner = |text| cell(text).filter(|cell| cell.square(frame).is_some());
+        let corner = |text: &str| setup_cell(&text.trim().to_ascii_lowercase(), frame);
         let corners = corner(from).zip(corner(to));
         let (from, to) =
             corners.ok_or_else(|| Cause::Sgf(format!("{} is not a cell", quoted(value))))?;
@@ -183,6 +229,13 @@ fn start(
     let mut symbols = stones.into_iter().map(|it| it.1);
     let grid = Grid::from_fn(board.diagram().grid.frame, |_| symbols.next().unwrap_or(EMPTY));
     Record::new(board, &format!("{} {}", grid.to_runs(), mover.symbol()))
+}
+
+/// A cell of the board, by SGF's two letters or, as Edax writes it, by its name such as `e4`.
+fn setup_cell(text: &str, frame: Frame) -> Option<Cell> {
+    let named = || Square::parse(text, frame.width, frame.height).ok();
+    let square = cell(text).and_then(|cell| cell.square(frame)).or_else(named)?;
+    Some(Cell::of(square, frame))
 }
 
 fn cell(text: &str) -> Option<Cell> {

@@ -35,6 +35,13 @@ pub struct Lines {
 impl Lines {
     pub fn read(path: &Path, plan: &OpeningPlan, seed: u64) -> Result<Self, Error> {
         let source = Source::open(path).map_err(Error::input)?;
+        if let Some(format) = source.format_of_games() {
+            return Err(Error::Input(format!(
+                "{}: this is {format}, which a generic game cannot read; \
+                 write an opening on each line, as \"startpos moves ...\" or a fen",
+                source.name()
+            )));
+        }
         let (mut lines, mut problems) = (Vec::new(), Problems::default());
         // A fen may begin with `#`, so only a word of its own begins a comment.
         let is_comment = |line: &str| line.split_whitespace().next().is_none_or(|it| it == "#");

@@ -84,7 +84,21 @@ impl Finding {
 
     /// How a proof contradicts the answer that the record carries, if one does.
     pub fn mismatch(&self) -> Option<String> {
-        let record = self.job.record.as_ref().filter(|_| self.job.played.is_none())?;
+        let (Some(record), None) = (&self.job.record, self.job.played) else { return None };
+        self.wrong_score(record).or_else(|| self.wrong_best_move(record))
+    }
+
+    fn wrong_best_move(&self, record: &Record) -> Option<String> {
+        let best = self.appraisal.value;
+        record.best_moves.iter().find_map(|&mv| {
+            let (name, value) = (record.board.format_move(mv), self.appraisal.value_of(mv)?);
+            best.is_thrown_away_by(value).then(|| {
+                format!("the line says that {name} is best, but it is {value} and the position is {best}")
+            })
+        })
+    }
+
+    fn wrong_score(&self, record: &Record) -> Option<String> {
         let claimed = i64::from(record.claims.iter().map(|claim| claim.score).max()?);
         let value = self.appraisal.value;
         let is_right = match value.score {

@@ -15,6 +15,7 @@ use super::resources::Resources;
 use super::status::Status;
 use crate::api::{Answer, Board, Question, Solver, Verdict};
 use crate::formats::{Record, Source};
+use crate::rules::Move;
 use crate::search::{Limits, Task};
 
 #[derive(Debug, Args)]
@@ -81,7 +82,10 @@ impl Checker<'_> {
         } else {
             ""
         };
-        Ok(self.mismatch(record, &solution)?.map(|mismatch| mismatch + hint))
+        match self.wrong_score(record, &solution)? {
+            Some(mismatch) => Ok(Some(mismatch + hint)),
+            None => self.wrong_best_move(record, &solution),
+        }
     }
 
     fn solve(&self, board: &Board, every_move: bool) -> Result<Answer, Failure> {
@@ -94,8 +98,45 @@ impl Checker<'_> {
         self.solver.prove(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
     }
 
-    /// Where the record's answer and the solution part ways, if they do.
-    fn mismatch(&self, record: &Record, solution: &Answer) -> Result<Option<String>, Failure> {
+    /// The value of playing `mv`, which is solved now unless the solution has it.
+    fn verdict_of(&self, board: &Board, mv: Move, solution: &Answer) -> Result<Verdict, Failure> {
+        if solution.best == Some(mv) {
+            return Ok(solution.verdict);
+        }
+        if let Some(&(_, verdict)) = solution.moves.iter().find(|&&(solved, _)| solved == mv) {
+            return Ok(verdict);
+        }
+        let mut after = board.clone();
+        after.make(mv);
+        let Verdict { result, score, .. } = self.solve(&after, false)?.verdict;
+        Ok(Verdict { result: result.reverse(), score: score.map(|score| -score), plies: None })
+    }
+
+    /// Describes the first of the record's best moves that gives up the result or some of the score.
+    fn wrong_best_move(
+        &self,
+        record: &Record,
+        solution: &Answer,
+    ) -> Result<Option<String>, Failure> {
+        let best = solution.verdict;
+        for &mv in &record.best_moves {
+            let found = self.verdict_of(&record.board, mv, solution)?;
+            let loses_score =
+                found.score.zip(best.score).is_some_and(|(found, best)| found != best);
+            if found.result != best.result || loses_score {
+                return Ok(Some(format!(
+                    "the line says that {} is best, but it is a {} and the position is a {}",
+                    record.board.format_move(mv),
+                    Value::from(found),
+                    Value::from(best)
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Describes the first of the record's scores that the solution contradicts.
+    fn wrong_score(&self, record: &Record, solution: &Answer) -> Result<Option<String>, Failure> {
         let Record { board, claims, .. } = record;
         let Some(top) = claims.iter().min_by_key(|claim| std::cmp::Reverse(claim.score)) else {
             return Ok(None);
@@ -112,18 +153,8 @@ impl Checker<'_> {
         // A line that does not name our move may be right about another.
         let names_a_proven_move =
             claims.iter().any(|claim| proven.iter().any(|&(mv, _)| claim.mv == Some(mv)));
-        if let Some(mv) = top.mv.filter(|_| !names_a_proven_move) {
-            let mut after = board.clone();
-            after.make(mv);
-            let reply = self.solve(&after, false)?.verdict;
-            proven.push((
-                mv,
-                Verdict {
-                    result: reply.result.reverse(),
-                    score: reply.score.map(|score| -score),
-                    plies: None,
-                },
-            ));
+        if let (Some(mv), false) = (top.mv, names_a_proven_move) {
+            proven.push((mv, self.verdict_of(board, mv, solution)?));
         }
         Ok(claims.iter().find_map(|claim| {
             let &(mv, verdict) = proven.iter().find(|&&(mv, _)| claim.mv == Some(mv))?;

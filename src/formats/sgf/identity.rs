@@ -1,0 +1,107 @@
+//! Checks that an SGF record is of the game that is being read: its type, size and rules.
+
+use crate::api::Board;
+use crate::formats::Cause;
+use crate::protocol::gomocup::{EXACTLY_FIVE, LINE_LENGTH, OTHER_RULES};
+use crate::rules::grid::Frame;
+use crate::rules::notation::quoted;
+
+/// The boards on which Go is played.
+const GO_SIZES: [&str; 3] = ["9x9", "13x13", "19x19"];
+
+/// The root's properties that say what is played.
+pub(super) struct Identity<'a> {
+    /// `GM`.
+    pub game: Option<&'a str>,
+    /// `SZ`.
+    pub size: Option<&'a str>,
+    /// `RU`.
+    pub rules: Option<&'a str>,
+}
+
+/// What `RU` says about a game of five in a row.
+#[derive(PartialEq, Eq)]
+enum Rules {
+    Unstated,
+    /// Rules of Go, which general editors write whatever the game.
+    Go,
+    FiveOrMore,
+    ExactlyFive,
+    /// Rules that we do not play, by their name.
+    Other(String),
+}
+
+impl Rules {
+    /// Reads Gomocup's rule number, or a name.
+    fn parse(text: &str) -> Self {
+        let unknown = || Self::Other(format!("gomoku under the rules {}", quoted(text)));
+        match text.parse::<u64>() {
+            Ok(0) => return Self::FiveOrMore,
+            Ok(EXACTLY_FIVE) => return Self::ExactlyFive,
+            Ok(number) => {
+                let named = OTHER_RULES.iter().rfind(|(bit, _)| number & bit != 0);
+                return named.map_or_else(unknown, |(_, name)| Self::Other((*name).to_owned()));
+            }
+            Err(_) => {}
+        }
+        let name = text.to_lowercase().replace([' ', '-', '_'], "").replace("gomoku", "");
+        match name.as_str() {
+            "" | "swap2" => Self::Unstated,
+            "free" | "freestyle" => Self::FiveOrMore,
+            "standard" | "exact" => Self::ExactlyFive,
+            "aga" | "chinese" | "goe" | "japanese" | "korean" | "nz" | "tromptaylor" => Self::Go,
+            "renju" | "caro" => Self::Other(name),
+            _ => unknown(),
+        }
+    }
+}
+
+impl Identity<'_> {
+    /// Fails, naming the game that the record is of, unless that is the game of `board`.
+    pub(super) fn check(&self, board: &Board) -> Result<(), Cause> {
+        self.other_game(board).map_or(Ok(()), |found| Err(Cause::other_game(found, board)))
+    }
+
+    fn other_game(&self, board: &Board) -> Option<String> {
+        let size = self.size.map(|size| {
+            let (columns, rows) = size.split_once(':').unwrap_or((size, size));
+            format!("{}x{}", columns.trim(), rows.trim())
+        });
+        let is_five = board.name() == "tictactoe" && board.parameter("n") == Some(LINE_LENGTH);
+        let rules = if is_five { self.rules.map(Rules::parse) } else { None };
+        let rules = rules.unwrap_or(Rules::Unstated);
+        // Renju editors leave SGF's default type, which is Go, or write 5.
+        let may_be_go = match rules {
+            Rules::Go => true,
+            Rules::Unstated => size.as_deref().is_none_or(|size| GO_SIZES.contains(&size)),
+            _ => false,
+        };
+        match (self.game, board.name()) {
+            (None | Some("2"), "othello") | (None | Some("4"), "tictactoe") => {}
+            (Some("1"), _) if is_five && !may_be_go => {}
+            (Some("5"), _) if is_five && size.is_some() => {}
+            (Some("1"), _) => return Some("Go".to_owned()),
+            (Some("2"), _) => return Some("othello".to_owned()),
+            (Some("4"), _) => return Some("gomoku".to_owned()),
+            (Some(number), _) => return Some(format!("SGF's type {}", quoted(number))),
+            (None, _) => return Some("othello or gomoku".to_owned()),
+        }
+        let Frame { width, height, .. } = board.diagram().grid.frame;
+        if let Some(size) = size
+            && size != format!("{width}x{height}")
+        {
+            return Some(format!("size {}", quoted(&size)));
+        }
+        let is_exact = board.parameter("exact") == Some(1);
+        let with_exact = |exact: bool| {
+            let spec = format!("gomoku:w={width},h={height},exact={exact}");
+            Board::new(&spec).map_or(spec, |game| game.title())
+        };
+        match rules {
+            Rules::Other(name) => Some(name),
+            Rules::FiveOrMore if is_exact => Some(with_exact(false)),
+            Rules::ExactlyFive if !is_exact => Some(with_exact(true)),
+            _ => None,
+        }
+    }
+}
