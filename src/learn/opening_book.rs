@@ -3,7 +3,7 @@
 //! Each position in reach has, besides the moves that the book follows, its best other move as a leaf with a
 //! searched value. Values are backed up from the leaves by minimax.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
 use rayon::prelude::*;
@@ -19,6 +19,9 @@ const PLY_COST: i64 = 45;
 const STEP: i64 = 10;
 const TABLE_BYTES: usize = 4 << 20;
 const SEARCHES_A_JOB: usize = 16;
+/// A book records the nodes of its searches in the entries with the keys below this, 16 bits in
+/// each. The keys of positions are hashes, so a search of the book never meets them.
+const NODES_ENTRIES: u64 = 4;
 
 /// How far to grow a book.
 #[derive(Clone, Copy, Debug)]
@@ -31,20 +34,37 @@ pub struct Growth {
 struct Grower<'a, G: Game> {
     game: &'a G,
     values: BTreeMap<u64, i16>,
+    nodes: u64,
 }
 
 /// A position that needs a leaf, and the moves to find it among.
 type Wanted<G> = (<G as Game>::Position, Vec<Move>);
 
+/// The nodes of each search that made `book`. Books of versions before 0.3.0 do not say.
+pub fn recorded_nodes(book: &OpeningBook) -> Option<u64> {
+    let parts: Vec<_> = book.entries().take_while(|&(key, _)| key < NODES_ENTRIES).collect();
+    let nodes = parts.iter().map(|&(key, part)| u64::from(part.cast_unsigned()) << (16 * key));
+    (!parts.is_empty()).then(|| nodes.sum())
+}
+
 /// Grows `book` to its size, and gives `save` the file and its entries after each round.
+///
+/// Values from searches of different sizes must not be mixed. So unless the book records that it
+/// was made with the same nodes, its leaves are first searched again.
 pub fn grow<G: BestParts, E: From<io::Error>>(
     game: &G,
     book: OpeningBook,
     growth: Growth,
     save: &mut impl FnMut(&[u8], usize) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut grower = Grower { game, values: book.entries().collect() };
+    let positions = book.entries().filter(|&(key, _)| key >= NODES_ENTRIES);
+    let mut grower = Grower { game, values: positions.collect(), nodes: growth.nodes };
     grower.values.entry(key(game, &game.start())).or_insert(0);
+    if grower.values.len() < growth.entries && recorded_nodes(&book) != Some(growth.nodes) {
+        let mut old_leaves = Vec::new();
+        grower.find_leaves(&game.start(), &mut HashSet::new(), &mut old_leaves);
+        grower.search(&old_leaves)?;
+    }
     let mut reach = 0;
     while grower.values.len() < growth.entries {
         let (mut wanted, mut seen) = (Vec::new(), HashMap::new());
@@ -54,15 +74,8 @@ pub fn grow<G: BestParts, E: From<io::Error>>(
             continue;
         }
         wanted.truncate(growth.entries - grower.values.len());
-        let jobs: Vec<_> = wanted
-            .par_chunks(SEARCHES_A_JOB)
-            .map(|wanted| leaves(game, wanted, growth.nodes))
-            .collect();
-        for job in jobs {
-            grower.values.extend(job?);
-        }
-        grower.back_up(&game.start(), &mut HashMap::new());
-        save(&OpeningBook::file(&grower.values), grower.values.len())?;
+        grower.search(&wanted)?;
+        save(&grower.file(), grower.values.len())?;
     }
     Ok(())
 }
@@ -84,7 +97,45 @@ fn leaves<G: BestParts>(game: &G, wanted: &[Wanted<G>], nodes: u64) -> io::Resul
     Ok(wanted.iter().map(leaf).collect())
 }
 
-impl<G: Game> Grower<'_, G> {
+impl<G: BestParts> Grower<'_, G> {
+    /// Stores the best of the given moves of each position, and backs the values up.
+    fn search(&mut self, wanted: &[Wanted<G>]) -> io::Result<()> {
+        let jobs: Vec<_> = wanted
+            .par_chunks(SEARCHES_A_JOB)
+            .map(|wanted| leaves(self.game, wanted, self.nodes))
+            .collect();
+        for job in jobs {
+            self.values.extend(job?);
+        }
+        self.back_up(&self.game.start(), &mut HashMap::new());
+        Ok(())
+    }
+
+    fn file(&self) -> Vec<u8> {
+        let mut entries = self.values.clone();
+        entries.extend((0..NODES_ENTRIES).map(|key| (key, (self.nodes >> (16 * key)) as i16)));
+        OpeningBook::file(&entries)
+    }
+
+    /// Lists, once each, the moves that lead from the book's inner positions to its leaves.
+    fn find_leaves(
+        &self,
+        position: &G::Position,
+        seen: &mut HashSet<u64>,
+        found: &mut Vec<Wanted<G>>,
+    ) {
+        for (mv, child, value) in self.children(position) {
+            if value.is_none() || !seen.insert(key(self.game, &child)) {
+                continue;
+            }
+            if self.children(&child).iter().all(|(.., value)| value.is_none()) {
+                found.push((*position, vec![mv]));
+            } else {
+                self.find_leaves(&child, seen, found);
+            }
+        }
+    }
+
     /// Each move, the position after it, and its value for the mover if that position is in the book.
     fn children(&self, position: &G::Position) -> Vec<(Move, G::Position, Option<i64>)> {
         let child = |mv| {
@@ -167,7 +218,10 @@ mod tests {
         let large = grown(small, 120);
         let large = OpeningBook::read(&large).unwrap();
         let values: BTreeMap<_, _> = large.entries().collect();
-        assert!(values.len() == 120 && small.entries().all(|(key, _)| values.contains_key(&key)));
+        assert!(
+            values.len() == 120 + NODES_ENTRIES as usize
+                && small.entries().all(|(key, _)| values.contains_key(&key))
+        );
 
         let rng = &mut seeded(1);
         let next = |at: &_| {
@@ -176,5 +230,23 @@ mod tests {
             )
         };
         assert!(std::iter::successors(Some(game.start()), next).count() > 4);
+    }
+
+    #[test]
+    fn the_values_of_a_book_that_records_no_nodes_are_searched_again() {
+        let game = Othello { kernel: Portable };
+        let first = game.play(&game.start(), game.moves(&game.start()).next().unwrap());
+        // After one move of Othello, nobody is 90 discs ahead.
+        let absurd = [(key(&game, &game.start()), -9000), (key(&game, &first), 9000)];
+        let (old, mut new) = (OpeningBook::file(&absurd.into()), Vec::new());
+        let save = &mut |file: &[u8], _| {
+            new = file.to_vec();
+            io::Result::Ok(())
+        };
+        let growth = Growth { entries: 3, nodes: 70_000 };
+        grow(&game, OpeningBook::read(&old).unwrap(), growth, save).unwrap();
+        let new = OpeningBook::read(&new).unwrap();
+        assert_eq!(recorded_nodes(&new), Some(70_000));
+        assert!(new.entries().all(|(key, value)| key < NODES_ENTRIES || value.abs() < 1000));
     }
 }

@@ -1,15 +1,23 @@
-//! Every file that either program writes. A file is claimed before the work that fills it, and
-//! no claim may replace a journal, an input of the same run, or another of its outputs.
+//! The files that the user names for output.
+//!
+//! A file is claimed before the work that fills it. It may replace only an empty file or one of its
+//! own kind, and never a journal, an input of the same run, or another of that run's outputs.
+
+mod kind;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 use serde::Serialize;
 
+pub use self::kind::Kind;
+
 const MAX_LINKS: usize = 40;
+/// This much of a file is read to tell what it holds.
+const HEAD_BYTES: u64 = 1 << 16;
 
 /// Why a file may not be written, or could not be.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +26,8 @@ pub enum OutputError {
     TwoPurposes(PathBuf),
     #[error("{} is a journal, and nothing replaces one; name another file", .0.display())]
     Journal(PathBuf),
+    #[error("{} is not {wanted}, so it is kept; name another file, or remove it", path.display())]
+    OtherKind { path: PathBuf, wanted: String },
     #[error("cannot write {name}: {cause}")]
     Io { name: String, cause: io::Error },
 }
@@ -35,6 +45,17 @@ pub struct Output {
     /// As the user wrote it.
     path: PathBuf,
     target: Target,
+    replaces: Replaces,
+}
+
+/// Which files with something in them an output may replace.
+#[derive(Clone, Copy, Debug)]
+enum Replaces {
+    /// A report of the same kind as the one that is written, which is known only then.
+    SameReport,
+    Only(Kind),
+    /// Any but a journal. The caller reads the file first, and refuses one that is not its own.
+    OwnWork,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,21 +78,26 @@ impl Claims {
         }
     }
 
-    /// Claims a file, a stream, or standard output for `-`.
+    /// Claims a file, a stream, or standard output for `-`, for a report or the log.
     pub fn output(&mut self, path: &Path) -> Result<Output, OutputError> {
-        let output = self.claim(path)?;
-        output.spare_journal()?;
-        Ok(output)
+        self.claim_to_replace(path, Replaces::SameReport)
+    }
+
+    /// As [`Self::output`], for contents whose kind is known, so that any refusal comes now.
+    pub fn output_of(&mut self, path: &Path, kind: Kind) -> Result<Output, OutputError> {
+        self.claim_to_replace(path, Replaces::Only(kind))
     }
 
     pub fn optional(&mut self, path: Option<&Path>) -> Result<Option<Output>, OutputError> {
         path.map(|path| self.output(path)).transpose()
     }
 
-    /// Claims a regular file, for work that is saved again and again or is read back.
+    /// Claims a regular file for work that goes on from what the file holds. The caller must read
+    /// it, and refuse it if it holds something else.
     pub fn file(&mut self, path: &Path) -> Result<Output, OutputError> {
         // Here `-` is a name like any other.
-        let output = self.output(if is_dash(path) { Path::new("./-") } else { path })?;
+        let name = if is_dash(path) { Path::new("./-") } else { path };
+        let output = self.claim_to_replace(name, Replaces::OwnWork)?;
         match output.target {
             Target::File(_) => Ok(output),
             _ => Err(failure(path, io::Error::other("it is not a regular file"))),
@@ -85,6 +111,12 @@ impl Claims {
             Target::Stdout | Target::Stderr => Err(OutputError::TwoPurposes(path.to_owned())),
             _ => Ok(output),
         }
+    }
+
+    fn claim_to_replace(&mut self, path: &Path, replaces: Replaces) -> Result<Output, OutputError> {
+        let output = Output { replaces, ..self.claim(path)? };
+        output.check_replaceable()?;
+        Ok(output)
     }
 
     fn claim(&mut self, path: &Path) -> Result<Output, OutputError> {
@@ -101,13 +133,20 @@ impl Claims {
             try_writing(file).map_err(|cause| failure(path, cause))?;
             self.paths.push(file.clone());
         }
-        Ok(Output { path: path.to_owned(), target })
+        Ok(Output { path: path.to_owned(), target, replaces: Replaces::OwnWork })
     }
 }
 
 impl Output {
     pub fn stdout() -> Self {
-        Self { path: "-".into(), target: Target::Stdout }
+        Self { path: "-".into(), target: Target::Stdout, replaces: Replaces::OwnWork }
+    }
+
+    /// The same output, which may now replace only a file of this kind.
+    pub fn of_kind(self, kind: Kind) -> Result<Self, OutputError> {
+        let output = Self { replaces: Replaces::Only(kind), ..self };
+        output.check_replaceable()?;
+        Ok(output)
     }
 
     pub fn path(&self) -> &Path {
@@ -124,18 +163,27 @@ impl Output {
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), OutputError> {
-        // Another run may have begun a journal here since the claim.
-        self.spare_journal()?;
         let buffered = |out: &mut dyn Write| {
             let mut out = BufWriter::new(out);
             fill(&mut out).and_then(|()| out.flush())
         };
-        let written = match &self.target {
-            Target::File(file) if can_replace(file) => AtomicWriteFile::open(file)
-                .and_then(|mut draft| buffered(&mut draft).and_then(|()| draft.commit())),
-            _ => self.open(false).and_then(|mut out| buffered(&mut out)),
+        let io_failure = |cause| self.failure(cause);
+        let Target::File(file) = &self.target else {
+            return self.append().and_then(|mut out| buffered(&mut out)).map_err(io_failure);
         };
-        written.map_err(|cause| self.failure(cause))
+        if can_replace(file) {
+            let mut draft = AtomicWriteFile::options().read(true).open(file).map_err(io_failure)?;
+            buffered(&mut draft).map_err(io_failure)?;
+            self.check_replaceable_by(draft.as_file_mut())?;
+            draft.commit().map_err(io_failure)
+        } else {
+            let mut draft = tempfile::tempfile().map_err(io_failure)?;
+            buffered(&mut draft).map_err(io_failure)?;
+            self.check_replaceable_by(&mut draft)?;
+            let copied =
+                draft.rewind().and_then(|()| io::copy(&mut draft, &mut File::create(file)?));
+            copied.map(drop).map_err(io_failure)
+        }
     }
 
     pub fn write_json(&self, value: &impl Serialize) -> Result<(), OutputError> {
@@ -145,26 +193,63 @@ impl Output {
         })
     }
 
-    /// Opens it to be added to bit by bit. A file is emptied first, unless `keep_contents`.
+    /// Opens it as a log, to be added to line by line. A file is emptied first, unless `keep_contents`.
     pub fn open(&self, keep_contents: bool) -> io::Result<Box<dyn Write + Send>> {
-        match &self.target {
-            Target::Stdout => return Ok(Box::new(io::stdout())),
-            Target::Stderr => return Ok(Box::new(io::stderr())),
-            Target::File(file) if !keep_contents => drop(File::create(file)?),
-            _ => {}
+        if let Target::File(file) = &self.target {
+            self.clone().of_kind(Kind::Log).map_err(io::Error::other)?;
+            if !keep_contents {
+                File::create(file)?;
+            }
         }
-        Ok(Box::new(File::options().create(true).append(true).open(&self.path)?))
+        self.append()
+    }
+
+    fn append(&self) -> io::Result<Box<dyn Write + Send>> {
+        Ok(match self.target {
+            Target::Stdout => Box::new(io::stdout()),
+            Target::Stderr => Box::new(io::stderr()),
+            _ => Box::new(File::options().create(true).append(true).open(&self.path)?),
+        })
     }
 
     pub fn failure(&self, cause: io::Error) -> OutputError {
         failure(&self.path, cause)
     }
 
-    fn spare_journal(&self) -> Result<(), OutputError> {
-        if !self.is_dash() && holds_journal(&self.path) {
+    /// Fails if the path now holds something that this output may not replace.
+    fn check_replaceable(&self) -> Result<(), OutputError> {
+        if self.is_dash() || !self.path.is_file() {
+            return Ok(());
+        }
+        let old = File::open(&self.path).and_then(|mut file| head(&mut file));
+        let old = old.map_err(|cause| self.failure(cause))?;
+        if kind::is_journal(&old) {
             return Err(OutputError::Journal(self.path.clone()));
         }
-        Ok(())
+        // A file that the shell has opened for us is added to, and loses nothing.
+        if old.is_empty() || !matches!(self.target, Target::File(_)) {
+            return Ok(());
+        }
+        let wanted = match self.replaces {
+            Replaces::Only(kind) if !kind.matches(&old) => kind.to_string(),
+            Replaces::SameReport if !Kind::REPORTS.iter().any(|kind| kind.matches(&old)) => {
+                "a report of plyline-referee".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(OutputError::OtherKind { path: self.path.clone(), wanted })
+    }
+
+    /// Checks again just before `draft` takes the file's place, since another run may have written
+    /// there meanwhile, and since a report's kind is only now known.
+    fn check_replaceable_by(&self, draft: &mut File) -> Result<(), OutputError> {
+        if let Replaces::SameReport = self.replaces {
+            let new = head(draft).map_err(|cause| self.failure(cause))?;
+            if let Some(kind) = Kind::REPORTS.into_iter().find(|kind| kind.matches(&new)) {
+                return self.clone().of_kind(kind).map(drop);
+            }
+        }
+        self.check_replaceable()
     }
 }
 
@@ -253,15 +338,14 @@ fn can_replace(file: &Path) -> bool {
     AtomicWriteFile::open(file).and_then(AtomicWriteFile::discard).is_ok()
 }
 
-/// Whether the file begins as a journal of any format does, even a torn or a headless one.
-fn holds_journal(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = |start: &mut Vec<u8>| File::open(path)?.take(1 << 16).read_to_end(start);
-    if !path.is_file() || read(&mut start).is_err() {
-        return false;
-    }
-    let text = encoding_rs::UTF_8.decode(&start).0;
-    let first = text.trim_start().lines().next().unwrap_or_default();
-    let has = |key: &str| first.contains(&format!("\"{key}\""));
-    first.starts_with('{') && ((has("format") && !has("learner")) || has("opening_plies"))
+/// The text at the start of a file, from its first character that is not blank.
+fn head(file: &mut File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    let is_cut = file.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = text.trim_start();
+    // A line that the limit has cut in two is left out, unless it is the only one.
+    let end = if is_cut { text.rfind('\n') } else { None };
+    Ok(text[..end.unwrap_or(text.len())].to_owned())
 }

@@ -93,3 +93,22 @@ fn a_missing_model_is_named_before_a_game_is_chosen() {
     let run = Run::of(plyline(&["--agent", "best:model=typo.bin"]), "");
     assert!(run.code == Some(2) && run.stderr.contains("cannot load the model"), "{run:?}");
 }
+
+#[test]
+fn an_opening_book_goes_on_with_the_nodes_that_it_began_with() {
+    let folder = TempDir::new().unwrap();
+    let grow = |flags: &str| {
+        let mut command = plyline(&["book", "--game", "othello"]);
+        command.args(flags.split(' ')).current_dir(&folder);
+        Run::of(command, "")
+    };
+    for book in ["told", "untold"] {
+        assert_eq!(grow(&format!("--out {book} --entries 10 --nodes 200")).code, Some(0));
+    }
+    let other = grow("--out told --entries 20 --nodes 300");
+    assert!(other.code == Some(2) && other.stderr.contains("--nodes 200, not 300"), "{other:?}");
+    assert_eq!(grow("--out told --entries 20 --nodes 200").code, Some(0));
+    assert_eq!(grow("--out untold --entries 20").code, Some(0));
+    let [told, untold] = ["told", "untold"].map(|book| fs::read(folder.path().join(book)).unwrap());
+    assert_eq!(told, untold);
+}

@@ -1,11 +1,13 @@
 //! Nothing stored is lost: no output replaces a journal or an input, and games reach the reports.
 
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::symlink;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::support::{Finished, RANDOM, Scratch, finish};
+use crate::support::{Finished, RANDOM, Scratch, finish, wait_until};
 
 /// Runs `script` in a shell, where `$0` is the referee.
 fn shell(scratch: &Scratch, script: &str) -> Finished {
@@ -38,6 +40,130 @@ fn no_output_of_either_program_replaces_a_journal() {
         }
         assert_eq!(&scratch.read("old"), journal);
     }
+}
+
+/// A command for each kind of output. `$0` is the referee, and the file's name goes at the end.
+fn writers() -> Vec<String> {
+    let play = format!("$0 match --game ttt --games 2 {RANDOM}");
+    let reports = ["json", "junit", "html", "markdown", "csv", "pgn", "log"];
+    let others = [
+        "$0 openings --game ttt --count 3 --out",
+        "./plyline train lms --games 50 --out",
+        "./plyline train quarto-rl --games 50 --out",
+    ];
+    let reports = reports.iter().map(|flag| format!("{play} --{flag}"));
+    reports.chain(others.map(str::to_owned)).collect()
+}
+
+#[test]
+fn an_output_replaces_an_empty_file_or_its_own_kind_and_no_other_output() {
+    let (scratch, writers) = (Scratch::new(), writers());
+    for (number, writer) in writers.iter().enumerate() {
+        scratch.write(&format!("out{number}"), "");
+        for _ in ["empty", "its own"] {
+            let run = shell(&scratch, &format!("{writer} out{number}"));
+            assert_eq!(run.code, 0, "{writer}: {}", run.stderr);
+        }
+    }
+    for (number, writer) in writers.iter().enumerate() {
+        for other in (0..writers.len()).filter(|&other| other != number) {
+            let before = scratch.read(&format!("out{other}"));
+            let run = shell(&scratch, &format!("{writer} out{other}"));
+            assert!(run.code == 2 && run.stderr.contains("so it is kept"), "{writer} out{other}");
+            assert_eq!(scratch.read(&format!("out{other}")), before);
+        }
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_users_own() {
+    let (scratch, mut writers) = (Scratch::new(), writers());
+    scratch.write("game", "b2 ; bm a1\n");
+    writers.extend(
+        [
+            "./plyline analyze --game ttt game --html",
+            "./plyline train isolation --out",
+            "./plyline train connect-ga --out",
+            "$0 suite game --game ttt --json",
+            "$0 stats --pentanomial 1,1,1,1,1 --json",
+            "$0 audit data/format-1.jsonl --json",
+        ]
+        .map(str::to_owned),
+    );
+    for contents in [
+        "(;GM[4]SZ[15];B[hh])",
+        "plyline opening book\n\u{1}",
+        "{\"game\": \"generic\", \"games\": 20}",
+        "<!DOCTYPE html><title>My page</title>",
+        "[Event \"Club night\"]\n\n1. f5 *",
+        "## Notes\n\n| Idea |\n|---|\n",
+        "f5 d6 c3\n",
+    ] {
+        scratch.write("mine", contents);
+        for writer in &writers {
+            let run = shell(&scratch, &format!("{writer} mine"));
+            assert!(run.code == 2 && run.stderr.contains("so it is kept"), "{writer} {contents}");
+            assert_eq!((run.stdout.as_str(), scratch.read("mine").as_str()), ("", contents));
+        }
+    }
+}
+
+/// Starts the engine with pipes, to write into the empty folder `out`.
+fn start_engine(scratch: &Scratch, arguments: &str) -> Child {
+    std::fs::create_dir(scratch.path("out")).unwrap();
+    let mut command = Command::new(scratch.path("plyline"));
+    command.args(arguments.split(' ')).current_dir(scratch.path(""));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Sends Ctrl-C, which must end the program and leave one file in `out`. Gives that file's text.
+#[track_caller]
+fn interrupt(scratch: &Scratch, mut child: Child) -> String {
+    // Waiting would close its input, and let it finish.
+    let _input = child.stdin.take();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let files: Vec<_> = std::fs::read_dir(scratch.path("out")).unwrap().collect();
+    assert_eq!(files.len(), 1, "{files:?}");
+    scratch.read("out/file")
+}
+
+#[test]
+fn ctrl_c_keeps_the_moves_that_a_review_has_judged() {
+    let scratch = Scratch::new();
+    let flags = "--game gomoku --every-move --depth 99 --hash 1 --html out/file -";
+    let mut child = start_engine(&scratch, &format!("analyze {flags}"));
+    // The first move misses a five and is judged at once. The search of the last never ends.
+    let game = "15/15/15/15/15/15/15/15/15/15/15/15/15/15/xxxx7oooo x moves h8 e1 k1 a15";
+    writeln!(child.stdin.as_mut().unwrap(), "{game}").unwrap();
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("x h8")));
+    assert!(interrupt(&scratch, child).contains("x h8"));
+}
+
+#[test]
+fn ctrl_c_keeps_the_best_model_so_far() {
+    let scratch = Scratch::new();
+    let job = "train connect-ga --depth 1 --population 4 --generations 4000 --out out/file";
+    let mut child = start_engine(&scratch, job);
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(interrupt(&scratch, child).contains("interrupted"));
+    let played = shell(
+        &scratch,
+        "echo go | ./plyline --game connect --agent minimax:eval=runs,depth=1,model=out/file",
+    );
+    assert!(played.stdout.contains("bestmove"), "{}", played.stderr);
+}
+
+#[test]
+fn ctrl_c_keeps_the_openings_that_have_been_made() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("out")).unwrap();
+    let child = scratch.spawn("openings --game gomoku --count 1000000 --moves --out out/file");
+    let has_begun = |file: std::fs::DirEntry| file.metadata().is_ok_and(|it| it.len() > 0);
+    wait_until(|| std::fs::read_dir(scratch.path("out")).unwrap().flatten().any(has_begun));
+    let book = interrupt(&scratch, child);
+    assert!(book.ends_with('\n') && book.lines().all(|line| line.starts_with("startpos moves ")));
 }
 
 #[test]

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use clap::{Args, ValueEnum};
 
-use super::checkpoint;
 use super::failure::Failure;
+use super::{checkpoint, interrupt};
 use crate::agents::BestParts;
 use crate::games::othello::kernel::with_kernel;
 use crate::games::othello::{BOOK_GROWTH, Othello};
 use crate::games::{connect, quarto};
 use crate::learn::book::{Progress, Scope, complete};
-use crate::learn::opening_book::{Growth, grow};
+use crate::learn::opening_book::{Growth, grow, recorded_nodes};
 use crate::output::Output;
 use crate::platform::cpu::Tier;
 use crate::platform::memory::MIB;
@@ -35,7 +36,7 @@ pub(super) struct Options {
     /// For Othello: the positions that the book is to hold [default: as the built-in book]
     #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 2..=MOST_ENTRIES))]
     entries: Option<usize>,
-    /// For Othello: the nodes of each search [default: as for the built-in book]
+    /// For Othello: the nodes of each search [default: as FILE records, or as for the built-in book]
     #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 100..=u64::MAX))]
     nodes: Option<u64>,
     /// Memory for the table of proofs
@@ -56,32 +57,41 @@ enum BookGame {
 }
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
-    let output = checkpoint::claim(&options.out, [])?;
-    match options.game {
-        BookGame::Connect => prove(&connect::standard(), connect::BOOK_SCOPE, options, &output)?,
-        BookGame::Quarto => prove(&quarto::standard(), quarto::BOOK_SCOPE, options, &output)?,
-        BookGame::Othello => grow_openings(options, &output)?,
-    }
+    let output = Mutex::new(checkpoint::claim(&options.out, [])?);
+    // The book is saved as it grows, so Ctrl-C only has to let a save finish.
+    let work = || match options.game {
+        BookGame::Connect => prove(&connect::standard(), connect::BOOK_SCOPE, options, &output),
+        BookGame::Quarto => prove(&quarto::standard(), quarto::BOOK_SCOPE, options, &output),
+        BookGame::Othello => grow_openings(options, &output),
+    };
+    interrupt::saving(&output, |_| Ok(()), work)?;
     Ok(writeln!(io::stdout(), "{} is complete", options.out.display())?)
 }
 
 fn grow_openings(
     Options { out, plies, entries, nodes, .. }: &Options,
-    output: &Output,
+    output: &Mutex<Output>,
 ) -> Result<(), Failure> {
     if plies.is_some() {
         return Err(Failure::Usage("an Othello book's size is set by --entries, not --plies"));
     }
-    let file = checkpoint::load(out, opening_book::MAX_FILE_BYTES + 1)?;
+    let file = checkpoint::load(out, 2 * opening_book::MAX_FILE_BYTES)?;
     let book = file.as_deref().map_or(Some(OpeningBook::default()), OpeningBook::read);
     let book = book.ok_or_else(|| checkpoint::unusable(out, "it is not a book of this game"))?;
+    let recorded = recorded_nodes(&book);
+    if let Some((recorded, asked)) = recorded.zip(*nodes)
+        && recorded != asked
+    {
+        let cause = format!("it was made with --nodes {recorded}, not {asked}");
+        return Err(checkpoint::unusable(out, cause));
+    }
     let growth = Growth {
         entries: entries.unwrap_or(BOOK_GROWTH.entries),
-        nodes: nodes.unwrap_or(BOOK_GROWTH.nodes),
+        nodes: nodes.or(recorded).unwrap_or(BOOK_GROWTH.nodes),
     };
     let bar = checkpoint::progress_bar(growth.entries as u64).with_message("positions");
     let save = &mut |file: &[u8], entries: usize| {
-        checkpoint::save(output, file).map(|()| bar.set_position(entries as u64))
+        checkpoint::save(&interrupt::lock(output), file).map(|()| bar.set_position(entries as u64))
     };
     with_kernel!(Tier::chosen(), |kernel| grow(&Othello { kernel }, book, growth, save))?;
     bar.finish_and_clear();
@@ -92,7 +102,7 @@ fn prove(
     game: &impl BestParts,
     usual: Scope,
     options: &Options,
-    output: &Output,
+    output: &Mutex<Output>,
 ) -> Result<(), Failure> {
     let Options { out, plies, hash, entries: None, nodes: None, .. } = options else {
         return Err(Failure::Usage("--entries and --nodes are only for Othello's book"));
@@ -111,7 +121,7 @@ fn prove(
                 format!("a book holds {MAX_FILE_BYTES} bytes at most"),
             ));
         }
-        checkpoint::save(output, file)?;
+        checkpoint::save(&interrupt::lock(output), file)?;
         bar.set_length(positions as u64);
         bar.set_position(done as u64);
         bar.set_message(format!("positions of ply {ply}"));

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod checkpoint;
 mod failure;
+mod interrupt;
 mod list;
 mod perft;
 mod resources;

@@ -9,9 +9,10 @@ use clap::Args;
 use super::flags::{GameArgs, OpeningArgs, fresh_seed};
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::settings::{Event, MAX_GAMES, Settings};
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::console::{Console, warn};
 use crate::referee::error::Error;
+use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
 use crate::referee::openings::{OpeningChoice, Openings};
 use crate::referee::process::connection::Context;
@@ -48,9 +49,14 @@ impl OpeningsArgs {
         }
         let seed = self.seed.map_or_else(fresh_seed, Ok)?;
         let plan = self.openings.over(&Settings::new(Event::Match, seed))?;
-        let out = Claims::reading(plan.file()).output(&self.out)?;
+        let out = Claims::reading(plan.file()).output_of(&self.out, Kind::Openings)?;
         let (openings, halt) =
             (Openings::new(&plan, &GameSpec::Known(start.clone()), seed)?, Halt::default());
+        // Ctrl-C then ends the openings, and those that have been made are written.
+        #[cfg(unix)]
+        let _supervisor =
+            crate::referee::process::system::Supervisor::install(halt.interrupt_flag())
+                .map_err(Error::System)?;
         let drafts =
             openings.drafts(None, Context { halt: &halt, log: None, stall: Duration::ZERO })?;
         let is_drawn = matches!(plan.choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
@@ -60,18 +66,29 @@ impl OpeningsArgs {
         let games = (0..).zip(drafts).map_while(|(number, draft)| {
             openings.complete(number, &draft.ok()?, &halt)?.replay(start).ok()
         });
+        let mut games = games.take_while(|_| !halt.is_interrupted()).take(self.count).peekable();
+        if games.peek().is_none() && halt.is_interrupted() {
+            return Ok(halt.exit_code(0));
+        }
         let mut written = 0;
         out.write(|out| {
-            games.take(self.count).try_for_each(|opening| {
+            games.try_for_each(|opening| {
                 written += 1;
-                let board = opening.board();
-                let fen = || board.uci_fen().filter(|_| self.uci).unwrap_or_else(|| board.fen());
-                writeln!(out, "{}", if self.moves { opening.to_string() } else { fen() })
+                writeln!(out, "{}", self.line(&opening))
             })
         })?;
         if written < self.count {
-            warn(format_args!("the openings ran out after {written}"));
+            let end = if halt.is_interrupted() { "were interrupted" } else { "ran out" };
+            warn(format_args!("the openings {end} after {written}"));
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(halt.exit_code(0))
+    }
+
+    fn line(&self, opening: &History) -> String {
+        match opening.board().uci_fen() {
+            _ if self.moves => opening.to_string(),
+            Some(fen) if self.uci => fen,
+            _ => opening.board().fen(),
+        }
     }
 }

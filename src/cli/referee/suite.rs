@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::flags::{EngineArgs, FaultArgs, GameArgs};
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
@@ -26,7 +26,7 @@ pub struct SuiteArgs {
     game: GameArgs,
     #[command(flatten)]
     engines: EngineArgs,
-    /// Fail unless it is right in this share of the positions that are judged, from 0 to 1
+    /// Fail unless it is right in this share of the positions, from 0 to 1
     #[arg(long, value_name = "FRACTION", value_parser = |text: &str| number(text, 0.0..=1.0))]
     min_score: Option<f64>,
     #[command(flatten)]
@@ -56,8 +56,9 @@ impl SuiteArgs {
             self.file.take().or_else(|| self.engines.take_last_word(is_file).map(PathBuf::from));
         let file = file.ok_or_else(|| Error::input("name a file of positions"))?;
         let engine = self.engines.single("suite")?;
-        let json = Claims::reading(builds::files(&engine).iter().chain([&file]))
-            .optional(self.json.as_deref())?;
+        let mut claims = Claims::reading(builds::files(&engine).iter().chain([&file]));
+        let json =
+            self.json.as_deref().map(|path| claims.output_of(path, Kind::Json)).transpose()?;
         let suite = Suite::read(&file, &self.game.start)?;
         let terms = Terms {
             engine: &engine,

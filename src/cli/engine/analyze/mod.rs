@@ -9,6 +9,7 @@ mod row;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use clap::Args;
@@ -18,11 +19,12 @@ use self::job::{Finding, Job};
 use self::page::Page;
 use self::review::Review;
 use super::failure::Failure;
+use super::interrupt;
 use super::resources::Resources;
 use super::status::Status;
 use crate::api::{self, Board, Engine};
 use crate::formats::{Records, Stream};
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::search::Limits;
 use crate::text::{MAX_MILLIS, number};
 
@@ -84,8 +86,27 @@ impl Options {
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let mut claims = Claims::reading([&options.file]);
     options.json.then(|| claims.output(Path::new("-"))).transpose()?;
-    let page = claims.optional(options.html.as_deref())?.map(Page::new);
+    let html =
+        options.html.as_deref().map(|path| claims.output_of(path, Kind::Html)).transpose()?;
     let stream = Stream::open(&options.file)?;
+    let Some(html) = html else { return analyze(options, stream, None) };
+    let page = Mutex::new(Page::new(html, stream.name(), &options.game));
+    interrupt::saving(
+        &page,
+        |page| if page.is_empty() { Ok(()) } else { Ok(page.write()?) },
+        || {
+            let code = analyze(options, stream, Some(&page))?;
+            interrupt::lock(&page).write()?;
+            Ok(code)
+        },
+    )
+}
+
+fn analyze(
+    options: &Options,
+    stream: Stream,
+    page: Option<&Mutex<Page>>,
+) -> Result<ExitCode, Failure> {
     let mut printer = Printer::new(options, stream.name(), page);
     let records = Records::of_stream(stream, &options.game);
     let mut jobs = records.flat_map(|record| match record {
@@ -106,9 +127,7 @@ pub fn run(options: &Options) -> Result<ExitCode, Failure> {
         },
     )?;
     printer.progress.finish_and_clear();
-    let code = printer.status.exit_code(&printer.file)?;
-    printer.page.map_or(Ok(()), |page| page.write(&printer.file, &options.game))?;
-    Ok(code)
+    printer.status.exit_code(&printer.file)
 }
 
 /// Takes the findings in the order of the file.
@@ -119,11 +138,11 @@ struct Printer<'a> {
     progress: ProgressBar,
     /// Of the game in hand.
     review: Review,
-    page: Option<Page>,
+    page: Option<&'a Mutex<Page>>,
 }
 
 impl<'a> Printer<'a> {
-    fn new(options: &'a Options, file: &str, page: Option<Page>) -> Self {
+    fn new(options: &'a Options, file: &str, page: Option<&'a Mutex<Page>>) -> Self {
         // On a terminal, the answers themselves show the progress.
         let progress = if io::stdout().is_terminal() {
             ProgressBar::hidden()
@@ -155,15 +174,17 @@ impl<'a> Printer<'a> {
             None => row::for_people(&finding, all),
         };
         text.push('\n');
-        if !self.page.as_ref().is_some_and(Page::is_stdout) {
+        let (line, mismatch) = (finding.job.line, finding.mismatch());
+        // The page comes first, so that whatever has been printed is on it after Ctrl-C.
+        if let Some(page) = self.page {
+            interrupt::lock(page).add(finding, all);
+        }
+        if self.options.html.as_deref() != Some(Path::new("-")) {
             io::stdout().write_all(text.as_bytes())?;
         }
         self.progress.inc(1);
-        if let Some(cause) = finding.mismatch() {
-            self.status.mismatch(&self.file, finding.job.line, cause);
-        }
-        if let Some(page) = &mut self.page {
-            page.add(finding, all);
+        if let Some(cause) = mismatch {
+            self.status.mismatch(&self.file, line, cause);
         }
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::job::Finding;
+use super::job::{Finding, Job};
 use super::review::{self, Review};
 use super::row;
 use crate::api::Board;
+use crate::formats::Record;
 use crate::output::{Output, OutputError};
 use crate::referee::report::review::{Remark, Reviewed, page};
 
@@ -14,23 +15,25 @@ const MAX_RECORDS: usize = 200;
 
 pub struct Page {
     output: Output,
+    /// The name of the input, without its folder, since a page may be published.
+    name: String,
+    start: Board,
     shown: Vec<Reviewed>,
     records: u64,
-    /// Of the record in hand.
+    /// The moves judged so far of a game whose review has not ended.
+    unfinished: Option<Record>,
+    /// This and the next two are of the record that is being reviewed.
     review: Review,
     remarks: Vec<Remark>,
     lines: Vec<String>,
 }
 
 impl Page {
-    pub fn new(output: Output) -> Self {
+    pub fn new(output: Output, file: &str, start: &Board) -> Self {
+        let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (shown, review, remarks, lines) = Default::default();
-        Self { output, shown, records: 0, review, remarks, lines }
-    }
-
-    /// Whether the page is to have standard output to itself.
-    pub fn is_stdout(&self) -> bool {
-        self.output.is_dash()
+        let start = start.clone();
+        Self { output, name, start, shown, records: 0, unfinished: None, review, remarks, lines }
     }
 
     /// Takes the findings in the order of the file.
@@ -39,26 +42,42 @@ impl Page {
         if self.shown.len() == MAX_RECORDS {
             return;
         }
-        let played = finding.job.played;
-        self.remarks.extend(played.map(|_| remark(&finding, all)));
-        self.lines.push(match played {
-            Some(played) => self.review.add(&finding, played, all),
-            None => row::for_people(&finding, all),
-        });
+        let Job { line, ref board, played, .. } = finding.job;
+        match played {
+            Some(played) => {
+                self.remarks.push(remark(&finding, all));
+                self.lines.push(self.review.add(&finding, played, all));
+                self.unfinished.get_or_insert_with(|| Record::at(board, line)).push(played.mv);
+            }
+            None => self.lines.push(row::for_people(&finding, all)),
+        }
         if let Some(record) = finding.job.record {
-            self.shown.push(Reviewed {
-                record: *record,
-                remarks: std::mem::take(&mut self.remarks),
-                totals: played.map(|_| self.review.totals()),
-                text: std::mem::take(&mut self.lines).join("\n"),
-            });
+            self.unfinished = None;
+            self.show(*record);
         }
     }
 
-    pub fn write(&self, file: &str, start: &Board) -> Result<(), OutputError> {
-        // A page may be published, so it does not give the file's folder away.
-        let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
-        let text = page(&name, start, &self.shown, self.records);
+    fn show(&mut self, record: Record) {
+        self.shown.push(Reviewed {
+            record,
+            totals: (!self.remarks.is_empty()).then(|| self.review.totals()),
+            remarks: std::mem::take(&mut self.remarks),
+            text: std::mem::take(&mut self.lines).join("\n"),
+        });
+    }
+
+    /// Whether nothing has been found yet.
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty() && self.unfinished.is_none()
+    }
+
+    /// Writes all that has been found, down to the last move judged.
+    pub fn write(&mut self) -> Result<(), OutputError> {
+        if let Some(record) = self.unfinished.take() {
+            self.records += 1;
+            self.show(record);
+        }
+        let text = page(&self.name, &self.start, &self.shown, self.records);
         self.output.write(|out| out.write_all(text.as_bytes()))
     }
 }

@@ -3,16 +3,17 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use clap::Args;
 
 use crate::api::Board;
 use crate::api::duel::duel;
-use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
+use crate::cli::engine::{checkpoint, interrupt};
 use crate::learn::model::{self, Model};
 use crate::learn::network::is_network;
-use crate::output::Output;
+use crate::output::{Kind, Output};
 use crate::rules::spec::Spec;
 
 /// The pairs of games in a report.
@@ -20,7 +21,7 @@ pub const TRIAL_PAIRS: usize = 1000;
 
 #[derive(Debug, Args)]
 pub struct ModelArgs {
-    /// Where the model goes; a file that is there, unless it is a network, is replaced when the training ends
+    /// Where the model goes; it replaces only an earlier model of the same learner
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Fixes every random choice
@@ -35,8 +36,9 @@ pub struct ModelFile {
 }
 
 impl ModelArgs {
-    /// Fails now if the file cannot be written or is the `input`, so that no training is wasted.
-    pub fn claim(&self, input: Option<&Path>) -> Result<ModelFile, Failure> {
+    /// Fails now if the file cannot be written, is the `input`, or holds anything but a model `M`,
+    /// so that no training is wasted.
+    pub fn claim<M: Model>(&self, input: Option<&Path>) -> Result<ModelFile, Failure> {
         let file = checkpoint::claim(&self.out, input)?;
         if checkpoint::load(&self.out, model::MAX_FILE_BYTES)?.is_some_and(|old| is_network(&old)) {
             return Err(checkpoint::unusable(
@@ -44,7 +46,7 @@ impl ModelArgs {
                 "it holds a network of `plyline train network`",
             ));
         }
-        Ok(ModelFile { file, seed: self.seed })
+        Ok(ModelFile { file: file.of_kind(Kind::Model(M::LEARNER))?, seed: self.seed })
     }
 }
 
@@ -54,6 +56,29 @@ impl ModelFile {
         let text = model::encode(model, format!("--seed {} {options}", self.seed))?;
         checkpoint::save(&self.file, text.as_bytes())?;
         Ok(writeln!(io::stdout(), "wrote {}", self.file.path().display())?)
+    }
+
+    /// Trains a model and saves it. `train` passes each model on the way to the function that it is
+    /// given, and Ctrl-C saves the last of those. `afterwards` is the rest of the command.
+    pub fn train_and_save<M: Model + Clone + Send>(
+        &self,
+        options: &str,
+        train: impl FnOnce(&dyn Fn(&M)) -> Result<M, Failure>,
+        afterwards: impl FnOnce(M) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let unsaved = Mutex::new(None);
+        let save_early = |unsaved: &mut Option<M>| match unsaved {
+            Some(model) => self.save(model, format_args!("{options}, interrupted")),
+            None => Ok(()),
+        };
+        interrupt::saving(&unsaved, save_early, || {
+            let model = train(&|model| *interrupt::lock(&unsaved) = Some(model.clone()))?;
+            let mut unsaved = interrupt::lock(&unsaved);
+            *unsaved = None;
+            self.save(&model, options)?;
+            drop(unsaved);
+            afterwards(model)
+        })
     }
 
     /// Prints how `agent`, with the saved model, plays against `random`.

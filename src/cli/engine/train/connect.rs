@@ -8,6 +8,7 @@ use super::classic::{ModelArgs, progress};
 use crate::api::Board;
 use crate::api::genetic_tuning::Tuning;
 use crate::cli::engine::failure::Failure;
+use crate::games::lines::runs::RunWeights;
 use crate::rules::random::seeded;
 
 const TRIAL_PAIRS: usize = 250;
@@ -44,22 +45,28 @@ fn game_of_lines(spec: &str) -> Result<Board, String> {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let Options { ref output, ref game, depth, population, generations, openings } = *options;
-    let output = output.claim(None)?;
+    let output = output.claim::<RunWeights>(None)?;
     let (seed, population) = (output.seed, population.into());
     let tuning = Tuning { game: game.clone(), depth, population, generations, openings, seed };
     let mut step = progress(generations.into(), "generations");
-    let weights = tuning.run(move |winner| {
-        log::info!("the winner has {}", winner.as_parameters());
-        step();
-    })?;
     let size =
         format!("--population {population} --generations {generations} --openings {openings}");
-    output.save(&weights, format_args!("--game {} --depth {depth} {size}", game.spec()))?;
+    let train = |keep: &dyn Fn(&RunWeights)| {
+        Ok(tuning.run(|winner| {
+            log::info!("the winner has {}", winner.as_parameters());
+            keep(winner);
+            step();
+        })?)
+    };
+    let options = format!("--game {} --depth {depth} {size}", game.spec());
+    output.train_and_save(&options, train, |weights| report(&tuning, &weights))
+}
 
-    let mut rng = seeded(!seed);
+fn report(tuning: &Tuning, weights: &RunWeights) -> Result<(), Failure> {
+    let mut rng = seeded(!tuning.seed);
     let trials: Vec<Board> =
-        (0..TRIAL_PAIRS).map(|_| game.after_random_moves(TRIAL_PLIES, &mut rng)).collect();
-    let results = tuning.against_defaults(&weights, &trials)?;
+        (0..TRIAL_PAIRS).map(|_| tuning.game.after_random_moves(TRIAL_PLIES, &mut rng)).collect();
+    let results = tuning.against_defaults(weights, &trials)?;
     Ok(writeln!(
         io::stdout(),
         "{}\nagainst the default weights: {results}",

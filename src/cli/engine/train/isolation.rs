@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 use super::classic::{ModelArgs, progress};
 use crate::api::duel::Results;
 use crate::cli::engine::failure::Failure;
+use crate::games::isolation::Weights;
 use crate::games::isolation::tuning::Tuning;
 use crate::learn::spsa::CONTESTS;
 
@@ -26,7 +27,7 @@ pub struct Options {
 }
 
 pub(super) fn run(Options { output, games, nodes }: &Options) -> Result<(), Failure> {
-    let output = output.claim(None)?;
+    let output = output.claim::<Weights>(None)?;
     let tuning = Tuning { nodes: (*nodes).into(), seed: output.seed };
     let steps = u64::from(*games).div_ceil(2 * CONTESTS);
     let weights = tuning.run(steps, progress(steps, "steps"))?;

@@ -71,7 +71,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let Options { output, teacher, experience, experts, games, rate } = options;
-    let output = output.claim(teacher.as_deref().or(experts.as_deref()))?;
+    let output = output.claim::<LineWeights>(teacher.as_deref().or(experts.as_deref()))?;
     let game = Board::new("tictactoe")?;
     let kinds = if experience.is_empty() { Kind::value_variants() } else { experience };
     let (sources, origin) = match teacher {

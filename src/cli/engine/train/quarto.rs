@@ -18,7 +18,7 @@ pub struct Options {
 }
 
 pub(super) fn run(Options { output, games }: &Options) -> Result<(), Failure> {
-    let output = output.claim(None)?;
+    let output = output.claim::<PlacementValues>(None)?;
     let games = u64::from(*games);
     let values = PlacementValues::learn(games, output.seed, progress(games, "games"));
     output.save(&values, format_args!("--games {games}"))?;
