@@ -21,10 +21,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install Rust
         run: rustup update stable && rustup default stable
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cargo/registry
@@ -34,7 +34,7 @@ jobs:
         env:
           CARGO_TARGET_DIR: ${{ runner.temp }}/target
         with:
-          base: ${{ github.event.pull_request.base.sha || inputs.base }}
+          base: ${{ inputs.base }}
           build: cargo build --release --locked --bin plyline && cp "$CARGO_TARGET_DIR/release/plyline" .
           run: ./plyline --hash 4
           games: tictactoe connect othello quarto isolation
