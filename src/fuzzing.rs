@@ -4,7 +4,7 @@ use crate::api::Board;
 use crate::formats::{Records, Stream};
 use crate::games::isolation;
 use crate::games::lines::runs::RunWeights;
-use crate::games::othello::weights::{FILE_BYTES, Weights};
+use crate::games::othello::weights::FILE_BYTES;
 use crate::games::quarto::PlacementValues;
 use crate::games::tictactoe::LineWeights;
 use crate::learn::model::{self, Model};
@@ -79,8 +79,7 @@ fn sealed<M: Model>(json: &[u8]) -> Option<Vec<u8>> {
 
 /// Othello weights that are `pattern` over and over.
 fn sealed_weights(pattern: &[u8]) -> Option<Vec<u8>> {
-    let untrained = Weights::untrained(0);
-    let magic_and_version = &untrained.file()[..18];
+    let magic_and_version: &[u8] = b"plyline othello\n\x01\0";
     let mut file =
         [magic_and_version, &pattern.repeat(FILE_BYTES.checked_div(pattern.len())?)].concat();
     file.resize(FILE_BYTES - 4, 0);

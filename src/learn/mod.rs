@@ -6,6 +6,5 @@ pub mod lms;
 pub mod model;
 pub mod network;
 pub mod opening_book;
-pub mod regression;
 pub mod spsa;
 pub mod training;

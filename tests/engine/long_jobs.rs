@@ -1,4 +1,4 @@
-//! `plyline book`, `train network` and `train othello`, which go on from their files.
+//! `plyline book` and `train network`, which go on from their files.
 
 use std::fs;
 
@@ -8,7 +8,6 @@ use crate::process::{Run, plyline};
 
 const CONNECT_BOOK: &[u8] = include_bytes!("../../src/games/connect/data/book.bin");
 const QUARTO_BOOK: &[u8] = include_bytes!("../../src/games/quarto/data/book.bin");
-const OTHELLO_WEIGHTS: &[u8] = include_bytes!("data/othello-weights-1.bin");
 const OTHELLO_BOOK: &[u8] = include_bytes!("../../src/games/othello/data/openings.bin");
 const ISOLATION_NETWORK: &[u8] = include_bytes!("../../src/games/isolation/data/network.bin");
 
@@ -31,7 +30,6 @@ fn a_finished_file_of_format_1_needs_no_more_work() {
     for (job, file, news) in [
         ("book --game connect --hash 1", CONNECT_BOOK, "is complete"),
         ("book --game quarto --hash 1 --plies 4", QUARTO_BOOK, "is complete"),
-        ("train othello --generations 16", OTHELLO_WEIGHTS, "generations"),
         ("train network --game isolation", ISOLATION_NETWORK, "generations"),
         ("book --game othello", OTHELLO_BOOK, "is complete"),
     ] {
@@ -46,13 +44,10 @@ fn a_file_that_is_not_the_jobs_own_is_refused_and_kept() {
         ("book --game connect", QUARTO_BOOK, "not a book of this game"),
         ("book --game connect", &CONNECT_BOOK[..CONNECT_BOOK.len() - 1], "not a book"),
         ("book --game quarto", b"my notes", "not a book"),
-        ("train othello", b"my notes", "not a file of plyline's Othello weights"),
-        ("train othello", &OTHELLO_WEIGHTS[..1000], "damaged"),
-        ("train othello --seed 2", OTHELLO_WEIGHTS, "from seed 1, not 2"),
         ("book --game othello", CONNECT_BOOK, "not a book of this game"),
         ("train network --game gomoku", ISOLATION_NETWORK, "isolation"),
         ("train network --game isolation", &ISOLATION_NETWORK[..1000], "damaged"),
-        ("train network --game othello", OTHELLO_WEIGHTS, "network"),
+        ("train network --game othello", OTHELLO_BOOK, "network"),
     ] {
         let run = run_on(job, file);
         assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");

@@ -149,3 +149,40 @@ fn a_damaged_foreign_or_newer_model_is_refused_with_the_cause() {
         }
     }
 }
+
+/// A file in the format of the former `train othello`, with arbitrary weights.
+fn othello_weights_of_format_1() -> Vec<u8> {
+    let mut file = b"plyline othello\n\x01\0\x10\0\x01\0\0\0\0\0\0\0".to_vec();
+    let weights = (0..1_911_272_i64).map(|index| (index * 7919 % 257 - 128) as i16);
+    file.extend(weights.flat_map(i16::to_le_bytes));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+/// The expected scores are those that the last release with `train othello` gave for the same file.
+#[test]
+fn othello_weights_of_format_1_still_play() {
+    let game = "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1";
+    let file = othello_weights_of_format_1();
+    for (plies, score) in [(4, "cp 989 "), (20, "cp 710 "), (35, "cp 457 ")] {
+        let commands = format!("position startpos moves {}\ngo depth 1", &game[..2 * plies]);
+        let run = play("othello", "best:model=", &file, &commands);
+        assert!(run.stdout.contains(score), "{run:?}");
+    }
+}
+
+#[test]
+fn damaged_foreign_or_newer_othello_weights_are_refused_with_the_cause() {
+    let good = othello_weights_of_format_1();
+    let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    for (file, cause) in [
+        (changed(0), "not a file of"),
+        (changed(16), "format 3"),
+        (changed(2_000_000), "damaged"),
+        (good[..17].to_vec(), "damaged"),
+        (good[..good.len() - 1].to_vec(), "damaged"),
+    ] {
+        let run = play("othello", "best:model=", file, "go depth 1");
+        assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
+    }
+}

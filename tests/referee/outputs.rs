@@ -34,7 +34,7 @@ fn no_output_of_either_program_replaces_a_journal() {
         ] {
             scratch.refuse(&arguments, "old is a journal");
         }
-        for job in ["train lms", "train isolation", "train othello", "book --game quarto"] {
+        for job in ["train lms", "train isolation", "book --game quarto"] {
             let run = shell(&scratch, &format!("./plyline {job} --out old"));
             assert!(run.code == 2 && run.stderr.contains("old is a journal"), "{}", run.stderr);
         }

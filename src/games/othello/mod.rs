@@ -13,7 +13,6 @@ mod probcut;
 mod rules;
 mod solver;
 mod stability;
-pub mod training;
 pub mod weights;
 
 pub use curriculum::trainer;

@@ -62,19 +62,6 @@ impl Shape {
     pub const fn digit(&self, cell: u64) -> u16 {
         3_u16.pow((self.cells & (cell - 1)).count_ones())
     }
-
-    /// The least filling that a symmetry of the shape itself turns `filling` into.
-    pub fn least_image(&self, filling: u32) -> u32 {
-        let turned = |symmetry| {
-            let moved = |cell: u32| {
-                let content = filling / u32::from(self.digit(1 << cell)) % 3;
-                content * u32::from(self.digit(image(1 << cell, symmetry)))
-            };
-            self.cells.cells().map(moved).sum()
-        };
-        let symmetries = (1..8).filter(|&symmetry| image(self.cells, symmetry) == self.cells);
-        symmetries.map(turned).fold(filling, u32::min)
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,6 @@ mod connect;
 mod isolation;
 mod lms;
 mod network;
-mod othello;
 mod quarto;
 
 use clap::Subcommand;
@@ -22,8 +21,6 @@ pub(super) enum Learner {
     QuartoRl(quarto::Options),
     /// Tune Connect-N's evaluator `runs` by a genetic search
     ConnectGa(connect::Options),
-    /// Learn the Othello evaluation of `best` by self-play
-    Othello(othello::Options),
     /// Tune the Isolation evaluation of `best` by self-play
     Isolation(isolation::Options),
 }
@@ -35,7 +32,6 @@ impl Learner {
             Self::Lms(options) => lms::run(options),
             Self::QuartoRl(options) => quarto::run(options),
             Self::ConnectGa(options) => connect::run(options),
-            Self::Othello(options) => othello::run(options),
             Self::Isolation(options) => isolation::run(options),
         }
     }
