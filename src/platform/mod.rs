@@ -4,6 +4,7 @@
 
 pub mod cpu;
 pub mod file;
+pub mod interrupt;
 pub mod memory;
 pub mod process;
 pub mod program;

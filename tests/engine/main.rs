@@ -13,6 +13,7 @@ mod long_jobs;
 mod manual;
 mod native;
 mod nboard;
+mod pipeline;
 mod pondering;
 mod process;
 mod replays;

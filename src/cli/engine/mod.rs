@@ -122,7 +122,7 @@ impl Cli {
             }
             Some(Command::Book(options)) => book::run(&options)?,
             Some(Command::Bench) => bench::run()?,
-            Some(Command::Train(learner)) => learner.run()?,
+            Some(Command::Train(learner)) => return learner.run(),
             Some(Command::List) => list::run()?,
         }
         Ok(ExitCode::SUCCESS)

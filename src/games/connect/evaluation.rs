@@ -125,26 +125,28 @@ impl Evaluation {
         self.network.value(self.features.head(position.side()), &sum.rectified())
     }
 
-    /// What the network sees, unless the threats decide the game.
-    pub fn input<B: Bits>(
+    /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
+    pub fn describe<B: Bits>(
         &self,
         game: &Connect<B>,
         position: &Stones<B>,
         state: &State<B>,
-    ) -> Option<Input> {
-        state.summary.safe_landings(game, position).ok()?;
+        input: &mut Input,
+    ) -> bool {
+        if state.summary.safe_landings(game, position).is_err() {
+            return false;
+        }
         let features = &self.features;
-        let mut seen: Vec<usize> =
-            state.segments.iter().map(|&it| features.of_segment(it)).collect();
-        seen.retain(|&feature| !Features::is_blank(feature));
-        seen.extend(features.of_board());
-        seen.extend(
-            stones(position)
-                .map(|(cell, side)| features.cells[cell as usize].stones[side.index()].1),
-        );
-        features.of_threats(game, position, &state.summary.threats, |feature| seen.push(feature));
-        seen.iter_mut().for_each(|feature| *feature += features.block * BLOCK_ROWS);
-        Some(Input::counting(features.head(position.side()), seen))
+        input.head = features.head(position.side());
+        let mut count = |feature| input.count(features.block * BLOCK_ROWS + feature);
+        let segments = state.segments.iter().map(|&contents| features.of_segment(contents));
+        segments.filter(|&feature| !Features::is_blank(feature)).for_each(&mut count);
+        features.of_board().into_iter().for_each(&mut count);
+        for (cell, side) in stones(position) {
+            count(features.cells[cell as usize].stones[side.index()].1);
+        }
+        features.of_threats(game, position, &state.summary.threats, count);
+        true
     }
 }
 
@@ -298,10 +300,11 @@ mod tests {
             while let Some(mv) = random_move(&game, &position, rng) {
                 let threats = game.geometry.completions(position.own) & !position.taken;
                 assert_eq!(state.summary.threats(position.side()), threats);
-                if let Some(input) = evaluation.input(&game, &position, &state) {
+                let input = &mut Input::default();
+                if evaluation.describe(&game, &position, &state, input) {
                     assert_eq!(
                         evaluation.evaluate(&game, &position, &state),
-                        input.value::<i16>(&evaluation.network)
+                        input.value(&ARCHITECTURE, &evaluation.network)
                     );
                 }
                 let (before, (_, undo)) =

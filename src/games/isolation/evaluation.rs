@@ -29,7 +29,12 @@ const EVALUATED_DEPTH: u32 = 3;
 /// The most nodes that a leaf spends on the race between separated knights.
 const RACE_NODES: u32 = 16;
 
-/// What judges a position.
+pub fn built_in_network() -> Arc<Network> {
+    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+    Network::built_in(&ARCHITECTURE, FILE)
+}
+
+/// What evaluates a position.
 #[derive(Clone)]
 pub enum Model {
     Network(Arc<Network>),
@@ -39,8 +44,7 @@ pub enum Model {
 
 impl Model {
     pub fn built_in() -> Self {
-        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
-        Self::Network(Network::built_in(&ARCHITECTURE, FILE))
+        Self::Network(built_in_network())
     }
 
     pub fn read(file: &[u8]) -> Result<Self, String> {
@@ -164,18 +168,19 @@ impl Evaluation {
         (TOP_RANK / 2).saturating_add_signed(-reply as i32)
     }
 
-    /// What the network sees, once both knights are placed.
-    pub fn input(&self, position: &Knights, open: Halves) -> Option<Input> {
-        (position.own != UNPLACED).then(|| {
-            let Description { block, head, counts, marks, .. } =
-                self.describe(open, position.own, position.theirs);
-            let mut input =
-                Input::counting(head, marks.iter().map(|mark| block * BLOCK_ROWS + mark).collect());
-            (block * BLOCK_ROWS..)
-                .zip(counts)
-                .for_each(|(row, count)| input.add(0, row, count as u16));
-            input
-        })
+    /// Adds what the network sees to the empty `input`. Returns false until both knights are placed.
+    #[inline(always)]
+    pub fn add_features(&self, position: &Knights, open: Halves, input: &mut Input) -> bool {
+        if position.own == UNPLACED {
+            return false;
+        }
+        let Description { block, head, counts, marks, .. } =
+            self.describe(open, position.own, position.theirs);
+        input.head = head;
+        for (row, count) in counts.into_iter().enumerate().chain(marks.map(|mark| (mark, 1))) {
+            input.add(0, block * BLOCK_ROWS + row, count as u16);
+        }
+        true
     }
 }
 
@@ -306,10 +311,9 @@ mod tests {
                 let open = evaluation.state(&game, &position);
                 let value = evaluation.evaluate(&game, &position, &open);
                 if value::is_estimate(value) {
-                    assert_eq!(
-                        value,
-                        evaluation.input(&position, open).unwrap().value::<i16>(network)
-                    );
+                    let input = &mut Input::default();
+                    assert!(evaluation.add_features(&position, open, input));
+                    assert_eq!(value, input.value(&ARCHITECTURE, network));
                 } else if width < 11 && game.outcome(&position).is_none() {
                     let plies = by_minimax(&game, &position);
                     assert_eq!(

@@ -1,4 +1,4 @@
-//! How Othello's network is learned.
+//! How Othello's network is trained.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use rand::RngExt;
 
 use super::evaluation::Evaluation;
 use super::kernel::{Kernel, with_kernel};
-use super::model::Model;
+use super::model::{self, Model};
 use super::network::{ARCHITECTURE, FEWEST_EMPTIES};
 use super::patterns::{Indices, TRANSPOSITION};
 use super::rules::{Discs, Othello, Position, image};
 use crate::learn::network::{Architecture, Network};
-use crate::learn::training::{Curriculum, Input, Method, Plan, Trainer, random_opening};
+use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan, Trainer, random_moves};
 use crate::platform::cpu::Tier;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move};
@@ -23,51 +23,51 @@ pub fn trainer() -> Box<dyn Trainer> {
 impl<K: Kernel> Curriculum for Othello<K> {
     type Game = Self;
     type Evaluator = Evaluation;
-    type Sample = Discs;
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const METHOD: Method = Method {
         plan: Plan { generations: 250, games: 10_000, nodes: 150 },
         exploration: 0.04,
-        hindsight: 0.8,
-        level: 1200,
+        td_lambda: 0.8,
+        max_opening_value: 1200,
         solved_from: 12,
         learning_rate: 0.004,
-        batch: 1024,
         passes: 3,
         window: 40_000_000,
     };
+    const BOARDS: &[BoardSize] = &[BoardSize::new(8, 8, 0)];
 
-    fn boards(&self) -> Vec<Self> {
-        vec![*self]
+    fn built_in_network() -> Arc<Network> {
+        model::built_in_network()
+    }
+
+    fn open(&self, size: BoardSize) -> Option<Self> {
+        Self::BOARDS.contains(&size).then_some(*self)
     }
 
     fn evaluator(_: &Self, network: Arc<Network>) -> Evaluation {
         Evaluation::new(Model::Network(network))
     }
 
-    fn opening(game: &Self, rng: &mut Rng) -> Position {
-        random_opening(game, rng.random_range(1..=12), rng)
+    fn opening(game: &Self, rng: &mut Rng) -> Vec<Move> {
+        random_moves(game, rng.random_range(1..=12), rng)
     }
 
-    fn sample(
+    /// The four views make the network blind to turning the board. It has to learn the mirror symmetry from the data.
+    #[inline(always)]
+    fn describe(
         _: &Evaluation,
         game: &Self,
         position: &Position,
         _: &Indices,
         _: Move,
-    ) -> Option<Discs> {
-        (game.remaining(position) as usize >= FEWEST_EMPTIES).then_some(position.discs)
-    }
-
-    /// The views make the network the same when the board is turned. That it is when mirrored has to be learned.
-    fn input<'a>(&self, discs: &'a Discs, rng: &mut Rng, scratch: &'a mut Input) -> &'a Input {
-        let mirror = if rng.random() { TRANSPOSITION } else { 0 };
-        let discs = Discs { own: image(discs.own, mirror), theirs: image(discs.theirs, mirror) };
-        self.kernel.run(
-            #[inline(always)]
-            || self.features(discs, &Indices::of(discs)).describe(scratch),
-        );
-        scratch
+        rng: &mut Rng,
+        input: &mut Input,
+    ) -> bool {
+        let (Discs { own, theirs }, mirror) =
+            (position.discs, if rng.random() { TRANSPOSITION } else { 0 });
+        let discs = Discs { own: image(own, mirror), theirs: image(theirs, mirror) };
+        game.features(discs, &Indices::of(discs)).describe(input);
+        game.remaining(position) as usize >= FEWEST_EMPTIES
     }
 }

@@ -6,6 +6,11 @@ use super::network::ARCHITECTURE;
 use super::weights::{Features, Weights};
 use crate::learn::network::{Aligned, Network, is_network};
 
+pub fn built_in_network() -> Arc<Network> {
+    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+    Network::built_in(&ARCHITECTURE, FILE)
+}
+
 #[derive(Clone)]
 pub enum Model {
     Network(Arc<Network>),
@@ -14,8 +19,7 @@ pub enum Model {
 
 impl Model {
     pub fn built_in() -> Self {
-        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
-        Self::Network(Network::built_in(&ARCHITECTURE, FILE))
+        Self::Network(built_in_network())
     }
 
     pub fn read(file: &[u8]) -> Result<Self, String> {

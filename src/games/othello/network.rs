@@ -125,8 +125,8 @@ mod tests {
             let next = |at: &_| Some(game.play(at, random_move(&game, at, rng)?));
             for position in std::iter::successors(Some(game.start()), next).take(50) {
                 game.features(position.discs, &Indices::of(position.discs)).describe(input);
-                let expected =
-                    (input.value::<i8>(&network) as i32 * UNIT / 100).clamp(-63 * UNIT, 63 * UNIT);
+                let expected = (input.value(&ARCHITECTURE, &network) as i32 * UNIT / 100)
+                    .clamp(-63 * UNIT, 63 * UNIT);
                 for turn in VIEWS {
                     let Discs { own, theirs } = position.discs;
                     let discs = Discs { own: image(own, turn), theirs: image(theirs, turn) };

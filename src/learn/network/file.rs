@@ -157,6 +157,11 @@ impl Network {
         &self.bytes[self.starts[0] - HEADER_BYTES..]
     }
 
+    /// The CRC-32 that ends its file, which serves to identify it.
+    pub fn checksum(&self) -> u32 {
+        u32::from_le_bytes(*self.bytes.last_chunk().expect("a file ends with its checksum"))
+    }
+
     pub fn provenance(&self) -> Provenance {
         let file = self.file();
         Provenance {

@@ -1,11 +1,12 @@
 //! A position as the network sees it.
 
+use crate::learn::network::{Architecture, Network};
+use crate::search::alphabeta::value::Value;
+
 /// The policy's features of one move.
 pub type MoveFeatures = [u16; 4];
 
-/// The most views that a position has.
-pub(super) const VIEWS: usize = 4;
-
+/// A feature, and how many times it occurs in one view.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Term {
     pub row: u32,
@@ -13,54 +14,74 @@ pub(super) struct Term {
     pub count: u16,
 }
 
-/// Features with their counts, in one view of the board or several.
+/// The features of a position, in one view of the board or several.
 ///
-/// Each view is summed and rectified on its own, and the head weighs the sum of the views.
+/// Each view is summed and rectified on its own, and the output layer is applied to the sum of the views.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    pub(super) terms: Vec<Term>,
+    terms: Vec<Term>,
+    /// For [`Input::count`]: where in `terms` each row was last put. Stale entries are harmless.
+    places: Vec<u16>,
+    /// Which of the network's output layers applies.
     pub head: usize,
-    /// The moves that the policy chooses among, the best first; or none.
+    /// The moves that the policy chooses among, with the best first. It is empty if there is no choice to learn.
     pub moves: Vec<MoveFeatures>,
 }
 
 impl Input {
-    /// An input of one view with each of `rows` as often as it comes.
-    pub fn counting(head: usize, mut rows: Vec<usize>) -> Self {
-        rows.sort_unstable();
-        let mut input = Self { head, ..Self::default() };
-        rows.chunk_by(usize::eq).for_each(|same| input.add(0, same[0], same.len() as u16));
-        input.terms.shrink_to_fit();
-        input
-    }
-
     pub fn clear(&mut self) {
         self.terms.clear();
         self.moves.clear();
     }
 
+    /// Adds a feature that occurs `count` times. The features of one view must be added together.
     #[inline(always)]
     pub fn add(&mut self, view: usize, row: usize, count: u16) {
         if count > 0 {
             self.terms.push(Term { row: row as u32, view: view as u16, count });
         }
     }
-}
 
-#[cfg(test)]
-impl Input {
-    /// What `network` makes of it, summed from nothing.
-    pub fn value<W: crate::learn::network::Weight>(
-        &self,
-        network: &crate::learn::network::Network,
-    ) -> i64 {
-        use crate::learn::network::Accumulator;
-        let mut views = [Accumulator::ZERO; VIEWS];
-        for term in &self.terms {
-            let row = &network.rows::<W>()[term.row as usize];
-            views[usize::from(term.view)].add_times(row, term.count as i16);
+    /// Counts one more occurrence of a feature, in an input that has a single view.
+    #[inline(always)]
+    pub fn count(&mut self, row: usize) {
+        if row >= self.places.len() {
+            self.places.resize(row + 1, 0);
         }
-        let pooled = views.iter().fold(Accumulator::ZERO, |sum, view| sum.plus(&view.rectified()));
+        match self.terms.get_mut(usize::from(self.places[row])) {
+            Some(term) if term.row as usize == row => term.count += 1,
+            _ => {
+                self.places[row] = self.terms.len() as u16;
+                self.add(0, row, 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The terms of each view.
+    #[inline(always)]
+    pub(super) fn views(&self) -> impl Iterator<Item = &[Term]> {
+        self.terms.chunk_by(|a, b| a.view == b.view)
+    }
+
+    /// What the quantised `network` makes of this input. It is the value that a search gets by incremental updates.
+    pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
+        use crate::learn::network::Accumulator;
+        let mut pooled = Accumulator::ZERO;
+        for terms in self.views() {
+            let mut sum = Accumulator::ZERO;
+            for &Term { row, count, .. } in terms {
+                match architecture.weight_bytes {
+                    1 => sum.add_times(&network.rows::<i8>()[row as usize], count as i16),
+                    _ => sum.add_times(&network.rows::<i16>()[row as usize], count as i16),
+                }
+            }
+            pooled = pooled.plus(&sum.rectified());
+        }
         network.value(self.head, &pooled)
     }
 }

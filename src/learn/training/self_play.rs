@@ -1,132 +1,119 @@
-//! Plays one training game and labels its positions.
+//! Plays one training game, and records what the search found in each position.
+
+use std::io;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::RngExt;
 
-use super::{Curriculum, Position};
+use super::curriculum::{Curriculum, Position};
+use super::data::{GameRecord, Ply};
+use super::trainer::Board;
 use crate::agents::BestParts;
+use crate::platform::memory::MIB;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::deepening::Deepening;
-use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::History;
 use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::solver::Solver;
 use crate::search::tables::{Phase, Tables};
-use crate::search::{Budget, Limits, Task};
+use crate::search::{Budget, Limits, Stopped, Task};
 
-/// An exploring move is one of this many of the likeliest.
+/// An exploring move is chosen among this many of the best.
 const EXPLORED_MOVES: usize = 8;
-/// The chance that an opening which is far from level is played out all the same.
-const LOPSIDED_SHARE: f64 = 0.1;
-/// No iteration may overrun the plan's nodes by more than this factor.
-const OVERRUN: u64 = 8;
+/// The probability that an unbalanced opening is played anyway.
+const UNBALANCED_SHARE: f64 = 0.1;
+/// An iteration is cut off when the search reaches this multiple of its nodes.
+const HARD_LIMIT_FACTOR: u64 = 8;
 
-pub struct Example<S> {
-    pub sample: S,
-    /// For the mover: a blend of the searches from here to the end, which is less noisy than the result.
-    pub label: f32,
+/// One thread's search limits and tables. Nothing carries over from one game to the next.
+pub struct Player<'a> {
+    nodes: u64,
+    stop: &'a AtomicBool,
+    tables: Tables,
+    history: History,
 }
 
-/// What a search made of a position.
-struct Finding {
+impl<'a> Player<'a> {
+    pub fn new(nodes: u32, stop: &'a AtomicBool) -> io::Result<Self> {
+        let table_bytes = (nodes as usize).saturating_mul(128).clamp(MIB, 64 * MIB);
+        let tables = Tables::new(table_bytes)?;
+        Ok(Self { nodes: nodes.into(), stop, tables, history: History::new() })
+    }
+}
+
+struct SearchResult {
     /// Best first.
     moves: Vec<Move>,
     value: Value,
     is_exact: bool,
 }
 
-/// One board, and a player for it.
-pub struct SelfPlay<C: Curriculum> {
-    game: C::Game,
-    evaluator: C::Evaluator,
-    solver: <C::Game as BestParts>::Solver,
-    nodes: u64,
+pub(super) fn play_game<C: Curriculum>(
+    board: &Board<C>,
+    number: u32,
+    player: &mut Player,
+    rng: &mut Rng,
+) -> Result<GameRecord, Stopped> {
+    let game = &board.game;
+    player.tables.forget(1);
+    player.history = History::new();
+    let (opening, mut position) = loop {
+        let moves = C::opening(game, rng);
+        let position = moves.iter().fold(game.start(), |at, &mv| game.play(&at, mv));
+        if game.outcome(&position).is_none()
+            && (rng.random_bool(UNBALANCED_SHARE)
+                || search(board, &position, player)?.value.abs() <= C::METHOD.max_opening_value)
+        {
+            break (moves, position);
+        }
+    };
+    let mut plies = Vec::new();
+    while game.outcome(&position).is_none() {
+        let SearchResult { moves, value, is_exact } = search(board, &position, player)?;
+        let explores = rng.random_bool(C::METHOD.exploration);
+        let choices = if explores { moves.len().min(EXPLORED_MOVES) } else { 1 };
+        let played = moves[rng.random_range(0..choices as u32) as usize];
+        plies.push(Ply { played, best: moves[0], score: Ply::score_of(value), is_exact });
+        position = game.play(&position, played);
+    }
+    Ok(GameRecord { number, board: board.size, opening, plies })
 }
 
-impl<C: Curriculum> SelfPlay<C> {
-    pub fn new(evaluator: C::Evaluator, game: C::Game, nodes: u64) -> Self {
-        Self { evaluator, solver: game.solver(), game, nodes }
+fn search<C: Curriculum>(
+    Board { game, evaluator, solver, .. }: &Board<C>,
+    position: &Position<C>,
+    Player { nodes, stop, tables, history }: &mut Player,
+) -> Result<SearchResult, Stopped> {
+    tables.begin_search(Phase::Midgame);
+    let (remaining, task) =
+        (game.remaining(position), Task { stop, ..Task::new(Limits::default()) });
+    let budget = &mut Budget::new(&task, remaining);
+    let mut search =
+        Deepening::new(game, evaluator, &tables.transpositions, C::STYLE, position, &task);
+    search.recall(history);
+    search.deepen(budget)?;
+    if remaining <= C::METHOD.solved_from {
+        let scale = <<C::Game as BestParts>::Solver as Solver<C::Game>>::SCALE;
+        let handle = SolverHandle { game, solver, table: &tables.proofs };
+        let mut proof = Proof::new(handle, position, &search.moves());
+        proof.prefer(&search.moves(), scale.nearest(search.best_value()));
+        proof.solve(budget, Goal::Value)?;
+        let value = scale.estimate(proof.bounds().lower);
+        return Ok(SearchResult { moves: vec![proof.best().mv], value, is_exact: true });
     }
-
-    pub fn play(&self, tables: &mut Tables, rng: &mut Rng) -> Vec<Example<C::Sample>> {
-        let Self { game, evaluator, .. } = self;
-        tables.forget(1);
-        let history = &mut History::new();
-        let mut position = loop {
-            let opening = C::opening(game, rng);
-            if game.outcome(&opening).is_none()
-                && (rng.random_bool(LOPSIDED_SHARE)
-                    || self.search(&opening, tables, history).value.abs() <= C::METHOD.level)
-            {
-                break opening;
-            }
+    budget.slice(HARD_LIMIT_FACTOR * *nodes, |budget| {
+        let is_open = |search: &Deepening<_, _>| {
+            !search.is_finished() && value::is_estimate(search.best_value())
         };
-        let mut state = evaluator.state(game, &position);
-        // Each position, its search's label, and whether the game after it tells any more.
-        let mut line = Vec::new();
-        while game.outcome(&position).is_none() {
-            let Finding { moves, value, is_exact } = self.search(&position, tables, history);
-            let choices = if rng.random_bool(C::METHOD.exploration) {
-                moves.len().min(EXPLORED_MOVES)
-            } else {
-                1
-            };
-            let place = rng.random_range(0..choices as u32) as usize;
-            let sample = C::sample(evaluator, game, &position, &state, moves[0]);
-            line.push((sample, C::ARCHITECTURE.target.label(value), place == 0 && !is_exact));
-            position = evaluator.make(game, &position, &mut state, moves[place]).0;
-        }
-
-        let (mut examples, mut next) = (Vec::new(), None::<f32>);
-        for (sample, own, is_followed) in line.into_iter().rev() {
-            let label = next
-                .filter(|_| is_followed)
-                .map_or(own, |next| own + C::METHOD.hindsight * (-next - own));
-            examples.extend(sample.map(|sample| Example { sample, label }));
-            next = Some(label);
-        }
-        examples
+        while budget.nodes() < *nodes && is_open(&search) && search.deepen(budget).is_ok() {}
+    });
+    if stop.load(Relaxed) {
+        return Err(Stopped);
     }
-
-    fn search(
-        &self,
-        position: &Position<C>,
-        tables: &mut Tables,
-        history: &mut History,
-    ) -> Finding {
-        let Self { game, evaluator, solver, nodes } = self;
-        tables.begin_search(Phase::Midgame);
-        let (remaining, task) = (game.remaining(position), Task::new(Limits::default()));
-        let budget = &mut Budget::new(&task, remaining);
-        let mut search =
-            Deepening::new(game, evaluator, &tables.transpositions, C::STYLE, position, &task);
-        search.recall(history);
-        // With no limit, nothing stops a search.
-        let _ = search.deepen(budget);
-        if remaining <= C::METHOD.solved_from {
-            let scale = <<C::Game as BestParts>::Solver as Solver<C::Game>>::SCALE;
-            let mut proof = Proof::new(
-                SolverHandle { game, solver, table: &tables.proofs },
-                position,
-                &search.moves(),
-            );
-            proof.prefer(&search.moves(), scale.nearest(search.best_value()));
-            let _ = proof.solve(budget, Goal::Value);
-            return Finding {
-                moves: vec![proof.best().mv],
-                value: scale.estimate(proof.bounds().lower),
-                is_exact: true,
-            };
-        }
-        budget.slice(OVERRUN * nodes, |budget| {
-            let is_open = |search: &Deepening<_, _>| {
-                !search.is_finished() && value::is_estimate(search.best_value())
-            };
-            while budget.nodes() < *nodes && is_open(&search) && search.deepen(budget).is_ok() {}
-        });
-        *history = search.history();
-        let value = search.best_value();
-        Finding { moves: search.moves(), value, is_exact: !value::is_estimate(value) }
-    }
+    *history = search.history();
+    let value = search.best_value();
+    Ok(SearchResult { moves: search.moves(), value, is_exact: !value::is_estimate(value) })
 }

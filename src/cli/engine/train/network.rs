@@ -1,115 +1,105 @@
 //! `plyline train network`.
 
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 
+use super::network_file::NetworkFile;
+use super::pipeline::{Abort, PipelineArgs, print};
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
-use crate::games::connect::ConnectCurriculum;
-use crate::games::isolation::IsolationCurriculum;
-use crate::games::othello;
-use crate::games::tictactoe::GomokuCurriculum;
-use crate::learn::network::{Network, Provenance, Target};
-use crate::learn::training::{Generation, Plan, Trainer};
+use crate::learn::network::{Network, Provenance};
+use crate::learn::training::{Generation, Generations, Plan, Trainer};
 
-/// It saves after each generation, and goes on from FILE if that exists. Play with the result by
-/// `--agent best:model=FILE`. It uses every core, or RAYON_NUM_THREADS of them.
+/// It saves after each generation, and goes on from FILE if that exists. Until the run is finished,
+/// its games are kept in the folder FILE.generations. Play with the result by `--agent best:model=FILE`.
 #[derive(Debug, Args)]
 pub struct Options {
-    /// One network serves all the sizes of its game; in gomoku, five in a row from 9x9 up
-    #[arg(long, ignore_case = true)]
-    game: Subject,
+    #[command(flatten)]
+    pipeline: PipelineArgs,
     /// Where the network goes
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Fixes every game
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Rounds of playing and fitting [default: as for the built-in network]
+    /// Rounds of playing and fitting [default: the game's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     generations: Option<u32>,
-    /// Games in each generation [default: as for the built-in network]
+    /// Games in each generation [default: the game's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     games: Option<u32>,
-    /// A search goes no deeper once it has spent these [default: as for the built-in network]
+    /// A search starts no new iteration after this many nodes [default: the game's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     nodes: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Subject {
-    Connect,
-    Gomoku,
-    Isolation,
-    Othello,
+pub(super) fn run(options: &Options) -> Result<ExitCode, Failure> {
+    options.pipeline.run(|trainer, stop| train(options, trainer, stop))
 }
 
-impl Subject {
-    fn trainer(self) -> Box<dyn Trainer> {
-        match self {
-            Self::Connect => Box::new(ConnectCurriculum),
-            Self::Gomoku => Box::new(GomokuCurriculum),
-            Self::Isolation => Box::new(IsolationCurriculum),
-            Self::Othello => othello::trainer(),
-        }
-    }
-}
-
-pub(super) fn run(
-    &Options { game, ref out, seed, generations, games, nodes }: &Options,
-) -> Result<(), Failure> {
-    let (output, trainer) = (checkpoint::claim(out, [])?, game.trainer());
-    let (architecture, usual) = (trainer.architecture(), trainer.plan());
+fn train(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<(), Abort> {
+    let Options { ref out, seed, generations, games, nodes, .. } = *options;
+    let (architecture, usual) = (trainer.architecture(), trainer.method().plan);
     let plan = Plan {
         generations: generations.unwrap_or(usual.generations),
         games: games.unwrap_or(usual.games),
         nodes: nodes.unwrap_or(usual.nodes),
     };
-    let network = match checkpoint::load(out, crate::learn::model::MAX_FILE_BYTES)? {
-        Some(file) => {
-            Network::read(&architecture, &file).map_err(|error| checkpoint::unusable(out, error))?
-        }
-        None => Network::of_weights(
-            &architecture,
-            Provenance { generations: 0, seed },
-            &mut std::iter::empty(),
-        ),
-    };
-    let before = network.provenance();
-    if before.seed != seed {
-        return Err(checkpoint::unusable(
-            out,
-            format!("it was trained from seed {}, not {seed}", before.seed),
-        ));
+    let (file, saved) = NetworkFile::claim(out, &architecture, [])?;
+    if let Some(saved) = &saved {
+        check_resumable(saved.provenance(), seed)
+            .map_err(|cause| checkpoint::unusable(out, cause))?;
     }
-    let to_do = before.generations..plan.generations;
-    let bar =
-        checkpoint::progress_bar(to_do.map(|it| u64::from(plan.of_generation(it).games)).sum());
-    bar.set_message("games");
-    trainer.train(
-        network,
-        plan,
-        &|| bar.inc(1),
-        &mut |Generation { network, positions, error }| {
-            checkpoint::save(&output, network.file())
-                .map_err(|error| io::Error::other(error.to_string()))?;
-            let unit = if architecture.target == Target::Margin { " discs" } else { "%" };
-            let policy = error
-                .policy_hits
-                .map(|share| format!(", best move foreseen {:.1}%", 100.0 * share));
-            let news = format!(
-                "{positions} positions, held-out error {:.3}{unit}{}",
-                error.value,
-                policy.unwrap_or_default()
-            );
+    let network = saved.unwrap_or_else(|| {
+        let provenance = Provenance { generations: 0, seed };
+        Network::of_weights(&architecture, provenance, &mut std::iter::empty())
+    });
+    let done = network.provenance().generations;
+    if done < plan.generations {
+        let (folder, _temporary) = games_folder(&file)?;
+        let mut run = Generations::resume(trainer, network, plan, &folder, stop)?;
+        let games_left =
+            (done..plan.generations).map(|number| u64::from(plan.of_generation(number).games));
+        let bar = checkpoint::progress_bar(games_left.sum()).with_message("games");
+        for number in done + 1..=plan.generations {
+            let Generation { network, positions, error } = run.advance(&|| bar.inc(1))?;
+            file.save(&network)?;
             bar.suspend(|| {
-                writeln!(io::stdout(), "generation {}: {news}", network.provenance().generations)
-            })
-        },
-    )?;
-    bar.finish_and_clear();
-    let held = plan.generations.max(before.generations);
-    Ok(writeln!(io::stdout(), "{} holds {held} generations", out.display())?)
+                print(format_args!("generation {number}: {positions} positions, {error}"))
+            });
+        }
+        bar.finish_and_clear();
+        Generations::remove_games(&folder)?;
+    }
+    print(format_args!("{} holds {} generations", out.display(), plan.generations.max(done)));
+    Ok(())
+}
+
+fn check_resumable(saved: Provenance, seed: u64) -> Result<(), String> {
+    if saved.generations == 0 {
+        Err("it holds a network of `plyline train fit`, which this command would overwrite"
+            .to_owned())
+    } else if saved.seed != seed {
+        Err(format!("it was trained from seed {}, not {seed}", saved.seed))
+    } else {
+        Ok(())
+    }
+}
+
+/// The folder for the run's games. If none may be made beside the network, it is a temporary one, which must be kept alive.
+fn games_folder(file: &NetworkFile) -> Result<(PathBuf, Option<tempfile::TempDir>), Failure> {
+    let folder = file.sibling("generations");
+    match fs::create_dir_all(&folder).map_err(|error| (error.kind(), error)) {
+        Ok(()) => Ok((folder, None)),
+        Err((io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem, _)) => {
+            let temporary = tempfile::tempdir()?;
+            Ok((temporary.path().to_owned(), Some(temporary)))
+        }
+        Err((_, error)) => Err(checkpoint::unusable(&folder, error)),
+    }
 }

@@ -1,4 +1,4 @@
-//! How gomoku's network is learned: on both of Gomocup's boards, and under both rules.
+//! How gomoku's network is trained: on both of Gomocup's boards, and under both rules.
 
 use std::sync::Arc;
 
@@ -10,43 +10,45 @@ use super::policy;
 use crate::games::lines::{Size, Stones};
 use crate::games::tictactoe::TicTacToe;
 use crate::learn::network::{Architecture, Network};
-use crate::learn::training::{Curriculum, Input, Method, Plan};
+use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan};
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Wide;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move, Square};
 use crate::search::alphabeta::style::Style;
 
-/// The length of a side, and whether only exactly five win.
-const BOARDS: [(u32, bool); 6] =
-    [(15, false), (15, false), (15, false), (15, false), (15, true), (20, false)];
+const STANDARD: BoardSize = BoardSize::new(15, 15, 5);
+const EXACT_FIVE: BoardSize = BoardSize { rule: 1, ..STANDARD };
+const LARGE: BoardSize = BoardSize::new(20, 20, 5);
 
 pub struct GomokuCurriculum;
 
 impl Curriculum for GomokuCurriculum {
     type Game = TicTacToe<Wide>;
     type Evaluator = Evaluation;
-    type Sample = Input;
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const STYLE: Style = super::STYLE;
     const METHOD: Method = Method {
         plan: Plan { generations: 36, games: 900, nodes: 200 },
         exploration: 0.06,
-        hindsight: 0.8,
-        level: 200,
+        td_lambda: 0.8,
+        max_opening_value: 200,
         solved_from: 0,
         learning_rate: 0.001,
-        batch: 256,
         passes: 6,
         window: 1_500_000,
     };
+    const BOARDS: &[BoardSize] = &[STANDARD, STANDARD, STANDARD, STANDARD, EXACT_FIVE, LARGE];
 
-    fn boards(&self) -> Vec<Self::Game> {
-        let board = |&(side, exact)| {
-            TicTacToe::new(Size { width: side, height: side, line: 5 }, exact, Tier::chosen())
-        };
-        BOARDS.iter().map(board).collect()
+    fn built_in_network() -> Arc<Network> {
+        evaluation::built_in_network()
+    }
+
+    fn open(&self, BoardSize { width, height, line, rule }: BoardSize) -> Option<Self::Game> {
+        let size = Size { width: width.into(), height: height.into(), line: line.into() };
+        let is_valid = super::suits(size) && width <= 20 && height <= 20 && rule <= 1;
+        is_valid.then(|| TicTacToe::new(size, rule == 1, Tier::chosen()))
     }
 
     fn evaluator(game: &Self::Game, network: Arc<Network>) -> Evaluation {
@@ -54,29 +56,33 @@ impl Curriculum for GomokuCurriculum {
     }
 
     /// A few stones scattered round a random cell.
-    fn opening(game: &Self::Game, rng: &mut Rng) -> Stones<Wide> {
+    fn opening(game: &Self::Game, rng: &mut Rng) -> Vec<Move> {
         let (size, spread) = (game.geometry.size, rng.random_range(2..=4));
         let centre = [size.width, size.height].map(|side| rng.random_range(spread..side - spread));
-        (0..rng.random_range(2..=8_u32)).fold(game.start(), |position, _| {
+        let (mut position, mut moves) = (game.start(), Vec::new());
+        for _ in 0..rng.random_range(2..=8_u32) {
             let [column, row] =
                 centre.map(|middle| rng.random_range(middle - spread..=middle + spread));
             let mv = Move::new(size.index(Square { column, row }));
-            if game.is_legal(&position, mv) { game.play(&position, mv) } else { position }
-        })
+            if game.is_legal(&position, mv) {
+                position = game.play(&position, mv);
+                moves.push(mv);
+            }
+        }
+        moves
     }
 
-    fn sample(
+    #[inline(always)]
+    fn describe(
         evaluation: &Evaluation,
         game: &Self::Game,
         position: &Stones<Wide>,
         board: &Board,
         best: Move,
-    ) -> Option<Input> {
-        evaluation.input(game, position, board, best)
-    }
-
-    fn input<'a>(&self, sample: &'a Input, _: &mut Rng, _: &'a mut Input) -> &'a Input {
-        sample
+        _: &mut Rng,
+        input: &mut Input,
+    ) -> bool {
+        evaluation.describe(game, position, board, best, input)
     }
 
     fn factors(row: usize) -> Vec<usize> {

@@ -142,26 +142,29 @@ impl Evaluation {
         }
     }
 
-    /// What the network sees, unless the threats decide the game.
-    pub fn input(
+    /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
+    pub fn describe(
         &self,
         game: &TicTacToe<Wide>,
         position: &Stones<Wide>,
         board: &Board,
         best: Move,
-    ) -> Option<Input> {
+        input: &mut Input,
+    ) -> bool {
         let (layout, mover) = (&self.layout, position.side());
         if threats::plies_to_end(board, mover).is_some() {
-            return None;
+            return false;
         }
-        let mut rows = vec![BIAS];
+        input.head = head(board, mover);
+        input.count(BIAS);
         game.playable(position).for_each_cell(|cell| {
             for side in [Side::First, Side::Second] {
                 let shape = board.shape(layout, cell, side).number();
-                rows.extend((shape > 0).then_some(side.index() * SHAPES + shape));
+                if shape > 0 {
+                    input.count(side.index() * SHAPES + shape);
+                }
             }
         });
-        let mut input = Input::counting(head(board, mover), rows);
         let (mut others, pressure) =
             (self.candidates(game, position, board), pressure(board, mover));
         if pressure != Pressure::Four && others.has(best.index()) && others.several() {
@@ -171,7 +174,7 @@ impl Evaluation {
             input.moves.push(features(best.index()));
             others.for_each_cell(|cell| input.moves.push(features(cell)));
         }
-        Some(input)
+        true
     }
 
     /// Queues the moves that win as soon as [`threats::plies_to_end`] says.

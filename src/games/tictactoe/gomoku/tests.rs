@@ -85,8 +85,9 @@ fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
             let value = evaluation.evaluate(game, position, board);
             assert_eq!(value, evaluation.evaluate(game, position, &fresh));
             assert_eq!((board.frame.key, board.frame.fours), (fresh.frame.key, fresh.frame.fours));
-            if let Some(input) = evaluation.input(game, position, board, mv) {
-                assert_eq!(value, input.value::<i16>(&built_in_network()));
+            let input = &mut crate::learn::training::Input::default();
+            if evaluation.describe(game, position, board, mv, input) {
+                assert_eq!(value, input.value(&ARCHITECTURE, &built_in_network()));
             }
         },
     );

@@ -1,0 +1,124 @@
+//! `plyline train fit`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clap::{Args, value_parser};
+
+use super::network_file::NetworkFile;
+use super::pipeline::{Abort, PipelineArgs, load_network, print, warn};
+use crate::cli::engine::checkpoint;
+use crate::cli::engine::failure::Failure;
+use crate::learn::network::{Network, Provenance};
+use crate::learn::training::{Dataset, Fitter, Selection, Stage, Trainer, held_out_error};
+use crate::rules::random::seeded;
+
+/// The data may be larger than memory. The network is saved after each epoch and on Ctrl-C, and its
+/// error on games that were held out is printed. Play with it by `--agent best:model=FILE`.
+#[derive(Debug, Args)]
+pub struct Options {
+    #[command(flatten)]
+    pipeline: PipelineArgs,
+    /// Where the network goes. Only a network of the same game is replaced
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Start from this network [default: from random weights]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// How many times each position is learned from
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=100_000))]
+    epochs: u32,
+    /// Fixes the random weights and the order of the games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Files of `train games`
+    #[arg(value_name = "DATA", required = true)]
+    data: Vec<PathBuf>,
+}
+
+pub(super) fn run(options: &Options) -> Result<ExitCode, Failure> {
+    options.pipeline.run(|trainer, stop| fit(options, trainer, stop))
+}
+
+fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<(), Abort> {
+    let Options { ref out, ref from, ref data, epochs, seed, .. } = *options;
+    let (architecture, provenance) = (trainer.architecture(), Provenance { generations: 0, seed });
+    let inputs = data.iter().chain(from).map(PathBuf::as_path);
+    let (file, _) = NetworkFile::claim(out, &architecture, inputs)?;
+    let start = match from {
+        Some(path) => load_network(trainer, path)?,
+        None => Network::of_weights(&architecture, provenance, &mut std::iter::empty()),
+    };
+    let dataset = open_dataset(trainer, data, stop)?;
+    let measure = |network: &Network| held_out_error(&dataset, Selection::HeldOut, network, stop);
+    if from.is_some() {
+        print(format_args!("start: {}", measure(&start)?));
+    }
+
+    let (mut fitter, rng) = (Fitter::new(trainer, &start), &mut seeded(seed));
+    drop(start);
+    fitter.calibrate(&dataset, rng)?;
+    let games = dataset.games() - dataset.held_out_games();
+    let bar = checkpoint::progress_bar(games * u64::from(epochs)).with_message("games");
+    let rate_after =
+        |done: u32| trainer.method().learning_rate * (1.0 - done as f32 / epochs as f32);
+    for epoch in 0..epochs {
+        let has_learned = AtomicBool::new(false);
+        let stage = Stage {
+            selection: Selection::Training,
+            games,
+            rates: rate_after(epoch)..rate_after(epoch + 1),
+            stop,
+            on_progress: &|share| {
+                has_learned.store(true, Relaxed);
+                bar.set_position(((f64::from(epoch) + share) * games as f64) as u64);
+            },
+        };
+        let result = fitter.train(&dataset, &stage, rng);
+        let network = fitter.network(provenance);
+        if has_learned.load(Relaxed) {
+            file.save(&network)?;
+        }
+        let error = result.and_then(|()| measure(&network)).inspect_err(|_| {
+            bar.finish_and_clear();
+            if epoch > 0 || has_learned.load(Relaxed) {
+                print(format_args!("{} holds the unfinished fit", out.display()));
+            }
+        })?;
+        bar.suspend(|| print(format_args!("epoch {}: {error}", epoch + 1)));
+    }
+    bar.finish_and_clear();
+    print(format_args!("wrote {}", out.display()));
+    Ok(())
+}
+
+/// Checks the data files, and says what they hold.
+fn open_dataset<'a>(
+    trainer: &'a dyn Trainer,
+    paths: &[PathBuf],
+    stop: &AtomicBool,
+) -> Result<Dataset<'a>, Abort> {
+    let mut dataset = Dataset::new(trainer);
+    dataset.add(paths, stop)?;
+    for file in dataset.files().iter().filter(|file| file.is_cut_short) {
+        let (name, games) = (file.path.display(), file.games);
+        warn(format_args!("{name} is cut short; using its {games} whole games"));
+    }
+    if let Some([earlier, later]) = dataset.first_repeat() {
+        let (earlier, later) = (earlier.display(), later.display());
+        warn(format_args!("{later} repeats games of {earlier}; give each run its own --seed"));
+    }
+    let (games, held_out, positions) =
+        (dataset.games(), dataset.held_out_games(), dataset.positions());
+    if games == held_out {
+        let advice =
+            "there are no games to fit to: the first game of each run is held out, so play more";
+        return Err(Failure::Usage(advice).into());
+    }
+    print(format_args!(
+        "{games} games, {positions} positions; {held_out} of the games are held out"
+    ));
+    Ok(dataset)
+}

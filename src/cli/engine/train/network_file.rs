@@ -1,0 +1,97 @@
+//! The file that a trained network is saved to, which only one run may use at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use same_file::Handle;
+
+use crate::cli::engine::checkpoint;
+use crate::cli::engine::failure::Failure;
+use crate::learn::model::MAX_FILE_BYTES;
+use crate::learn::network::{Architecture, Network};
+use crate::output::Output;
+
+pub struct NetworkFile {
+    output: Output,
+    /// The path with links followed, so that all names of the file share one lock.
+    real_path: PathBuf,
+    _lock: Lock,
+}
+
+impl NetworkFile {
+    /// Claims and locks `path`, and returns the network that it holds, if any. A file that holds anything else is refused.
+    pub fn claim<'a>(
+        path: &Path,
+        architecture: &Architecture,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(Self, Option<Arc<Network>>), Failure> {
+        let output = checkpoint::claim(path, inputs)?;
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let lock = Lock::take(&real_path).map_err(|error| checkpoint::unusable(path, error))?;
+        let contents = checkpoint::load(path, MAX_FILE_BYTES)?;
+        let network = contents.map(|file| Network::read(architecture, &file)).transpose();
+        let network = network.map_err(|error| checkpoint::unusable(path, error))?;
+        Ok((Self { output, real_path, _lock: lock }, network))
+    }
+
+    /// Replaces the file in one step.
+    pub fn save(&self, network: &Network) -> Result<(), Failure> {
+        checkpoint::save(&self.output, network.file())
+    }
+
+    /// The path of the file with another extension added.
+    pub fn sibling(&self, extension: &str) -> PathBuf {
+        self.real_path.with_added_extension(extension)
+    }
+}
+
+/// Saving replaces the network's file, which would lose a lock on it. So the lock is on a hidden file beside it.
+///
+/// The operating system releases the lock of a killed run, so a hidden file that is left behind does no harm.
+struct Lock {
+    _file: File,
+    hidden_path: Option<PathBuf>,
+}
+
+impl Lock {
+    fn take(path: &Path) -> io::Result<Self> {
+        let mut name = std::ffi::OsString::from(".");
+        name.extend([path.file_name().unwrap_or_default(), ".lock".as_ref()]);
+        let hidden_path = path.with_file_name(name);
+        loop {
+            let Ok(file) = File::options().create(true).append(true).open(&hidden_path) else {
+                // In a folder that cannot be written the network is saved in place, so it can hold the lock itself.
+                let file = locked(File::options().append(true).open(path)?)?;
+                return Ok(Self { _file: file, hidden_path: None });
+            };
+            let file = locked(file)?;
+            // A run that just ended may have removed the file between our opening it and locking it.
+            let ours = Handle::from_file(file.try_clone()?)?;
+            match Handle::from_path(&hidden_path) {
+                Ok(current) if current == ours => {
+                    return Ok(Self { _file: file, hidden_path: Some(hidden_path) });
+                }
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Some cluster file systems have no locks at all. They must still be usable, so only a conflict is an error.
+fn locked(file: File) -> io::Result<File> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing to it")),
+        _ => Ok(file),
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if let Some(path) = &self.hidden_path {
+            let _ = fs::remove_file(path);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! The network in floating point, with its gradients.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::adam::{Gradients, Table, add_scaled, dot, prefetch_all};
+use super::input::{Input, MoveFeatures};
+use super::labels::exp;
+use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance, WIDTH};
+use crate::platform::cpu::Tier;
+use crate::rules::random::Rng;
+
+/// The learning rates of the output layer and the policy, relative to that of the rows.
+const HEAD_RATE: f32 = 0.5;
+const POLICY_RATE: f32 = 8.0;
+/// A row starts with random weights if it occurs in at least this share of the positions. The rest start at zero.
+const COMMON_SHARE: f32 = 0.02;
+
+pub struct FloatNetwork {
+    architecture: Architecture,
+    rows: Table,
+    heads: Table,
+    policy: Table,
+}
+
+/// The gradients from one thread's part of a batch, and its scratch space.
+pub struct BatchPart {
+    rows: Gradients,
+    heads: Gradients,
+    policy: Gradients,
+    /// The hidden units of each view in turn.
+    views: Vec<f32>,
+    pooled: Vec<f32>,
+    move_odds: Vec<f32>,
+}
+
+impl BatchPart {
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.heads.clear();
+        self.policy.clear();
+    }
+}
+
+/// How much a sample of positions uses each row.
+pub struct Usage {
+    positions: f32,
+    /// For each row, the number of terms that use it and the sum of their squared counts.
+    rows: Vec<(f32, f32)>,
+}
+
+impl FloatNetwork {
+    /// Starts from the weights of `network`. The functions give the factors of a row and of a policy weight.
+    pub fn new(
+        architecture: Architecture,
+        network: &Network,
+        factors: &dyn Fn(usize) -> Vec<usize>,
+        policy_factors: &dyn Fn(usize) -> Vec<usize>,
+    ) -> Self {
+        let (weights, width) = (network.weights(&architecture), WIDTH);
+        let (rows, rest) = weights.split_at(architecture.rows * width);
+        let (heads, policy) = rest.split_at(architecture.heads * width);
+        let limit = if architecture.weight_bytes == 1 { i8::MAX.into() } else { i16::MAX };
+        Self {
+            architecture,
+            rows: Table::new(rows, width, architecture.row_unit(), limit, factors),
+            heads: Table::new(heads, width, HEAD_UNIT, i16::MAX, &|_| Vec::new()),
+            policy: Table::new(policy, 1, POLICY_UNIT as f32, i16::MAX, policy_factors),
+        }
+    }
+
+    pub fn new_usage(&self) -> Usage {
+        Usage { positions: 0.0, rows: vec![(0.0, 0.0); self.rows.len()] }
+    }
+
+    pub fn count_usage(&self, input: &Input, usage: &mut Usage) {
+        usage.positions += 1.0;
+        for term in input.terms() {
+            for row in self.rows.factors(term.row as usize).chain([term.row as usize]) {
+                usage.rows[row].0 += 1.0;
+                usage.rows[row].1 += f32::from(term.count) * f32::from(term.count);
+            }
+        }
+    }
+
+    /// Lowers the learning rate of the rows that count many times in a position, and gives random weights to unused hidden units.
+    ///
+    /// A unit is unused if all its output weights are zero, as in a new network.
+    pub fn calibrate(&mut self, usage: &Usage, rng: &mut Rng) {
+        let is_unused = |&unit: &usize| {
+            (0..self.architecture.heads).all(|head| self.heads.row(head)[unit] == 0.0)
+        };
+        let unused: Vec<usize> = (0..WIDTH).filter(is_unused).collect();
+        self.rows.edit(|row, weights, rate_scale| {
+            let (terms, squares) = usage.rows[row];
+            if terms == 0.0 {
+                return;
+            }
+            *rate_scale = (terms / squares).sqrt() / (terms / usage.positions).max(1.0).sqrt();
+            if terms >= COMMON_SHARE * usage.positions {
+                for &unit in &unused {
+                    weights[unit] = *rate_scale * rng.random_range(-0.05..0.06);
+                }
+            }
+        });
+        for unit in unused {
+            let weight = rng.random_range(0.05..0.2) * [1.0, -1.0][unit % 2];
+            self.heads.edit(|_, weights, _| weights[unit] = weight);
+        }
+    }
+
+    pub fn new_batch_part(&self) -> BatchPart {
+        BatchPart {
+            rows: self.rows.new_gradients(),
+            heads: self.heads.new_gradients(),
+            policy: self.policy.new_gradients(),
+            views: Vec::new(),
+            pooled: vec![0.0; WIDTH],
+            move_odds: Vec::new(),
+        }
+    }
+
+    /// Adds one position's gradients to `part`. The loss is the squared error for a margin, and otherwise the cross-entropy.
+    #[inline(never)]
+    pub fn add_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) {
+        Tier::chosen().run(
+            #[inline(always)]
+            || self.add_value_gradient(input, label, part),
+        );
+        self.add_policy_gradient(&input.moves, part);
+    }
+
+    #[inline(always)]
+    fn add_value_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) {
+        let BatchPart { views, pooled, .. } = part;
+        let width = pooled.len();
+        for term in input.terms() {
+            prefetch_all(self.rows.row(term.row as usize));
+        }
+
+        // The forward pass.
+        views.clear();
+        pooled.fill(0.0);
+        for terms in input.views() {
+            let start = views.len();
+            views.resize(start + width, 0.0);
+            let hidden = &mut views[start..];
+            for term in terms {
+                add_scaled(hidden, term.count.into(), self.rows.row(term.row as usize));
+            }
+            for (pooled, &unit) in pooled.iter_mut().zip(&*hidden) {
+                *pooled += if unit > 0.0 { unit } else { 0.0 };
+            }
+        }
+        let head = self.heads.row(input.head);
+        let error = self.architecture.target.prediction(dot(pooled, head)) - label;
+
+        // The backward pass. Each view's units are overwritten by their gradients.
+        part.heads.add(pooled, [(input.head, error)]);
+        for (terms, hidden) in input.views().zip(views.chunks_exact_mut(width)) {
+            for (unit, weight) in hidden.iter_mut().zip(head) {
+                *unit = if *unit > 0.0 { error * weight } else { 0.0 };
+            }
+            part.rows.add(hidden, terms.iter().map(|term| (term.row as usize, term.count.into())));
+        }
+    }
+
+    /// The policy is a softmax over the moves, of which the first is the right one.
+    fn add_policy_gradient(&self, moves: &[MoveFeatures], part: &mut BatchPart) {
+        let logit = |features: &MoveFeatures| {
+            features.iter().map(|&feature| self.policy.row(feature.into())[0]).sum()
+        };
+        part.move_odds.clear();
+        part.move_odds.extend(moves.iter().map(|features| exp(logit(features))));
+        let total: f32 = part.move_odds.iter().sum();
+        for (place, (features, odds)) in moves.iter().zip(&part.move_odds).enumerate() {
+            let error = odds / total - f32::from(place == 0);
+            part.policy.add(&[error], features.map(|feature| (feature.into(), 1.0)));
+        }
+    }
+
+    /// Takes one step of gradient descent on a batch.
+    pub fn step(&mut self, batch: &[&BatchPart], rate: f32) {
+        let gradients = |of: fn(&BatchPart) -> &Gradients| -> Vec<_> {
+            batch.iter().map(|part| of(part)).collect()
+        };
+        rayon::join(
+            || self.rows.step(&gradients(|part| &part.rows), rate),
+            || {
+                self.heads.step(&gradients(|part| &part.heads), rate * HEAD_RATE);
+                self.policy.step(&gradients(|part| &part.policy), rate * POLICY_RATE);
+            },
+        );
+    }
+
+    pub fn quantised(&self, provenance: Provenance) -> Arc<Network> {
+        let mut weights =
+            self.rows.quantised().chain(self.heads.quantised()).chain(self.policy.quantised());
+        Network::of_weights(&self.architecture, provenance, &mut weights)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::network::Target;
+    use crate::rules::random::seeded;
+
+    /// No sum of weights gives an exclusive or, so this needs the hidden layer.
+    #[test]
+    fn it_learns_an_exclusive_or_and_a_policy_and_keeps_them_when_quantised() {
+        let architecture = Architecture {
+            game: "toy",
+            target: Target::Margin,
+            rows: 4,
+            weight_bytes: 2,
+            heads: 1,
+            policy_weights: 3,
+        };
+        let provenance = Provenance { generations: 0, seed: 0 };
+        let blank = Network::of_weights(&architecture, provenance, &mut std::iter::empty());
+        let mut floats =
+            FloatNetwork::new(architecture, &blank, &|row| vec![4 + row / 2], &|_| Vec::new());
+        let cases =
+            [([0, 2], 800), ([0, 3], -800), ([1, 2], -800), ([1, 3], 800)].map(|(rows, value)| {
+                let mut input = Input::default();
+                rows.into_iter().for_each(|row| input.count(row));
+                // Move 1 is the best three times in four.
+                input.moves = vec![[1, 0, 0, 0], [2, 0, 0, 0]];
+                if rows == [1, 3] {
+                    input.moves.reverse();
+                }
+                (input, value)
+            });
+        let (mut usage, mut part) = (floats.new_usage(), floats.new_batch_part());
+        cases.iter().for_each(|(input, _)| floats.count_usage(input, &mut usage));
+        floats.calibrate(&usage, &mut seeded(1));
+        for step in (0..1000).rev() {
+            part.clear();
+            for (input, value) in &cases {
+                floats.add_gradient(input, Target::Margin.prediction_of_score(*value), &mut part);
+            }
+            floats.step(&[&part], 1e-5 * step as f32);
+        }
+        let network = floats.quantised(provenance);
+        for (input, value) in cases {
+            assert!(
+                (input.value(&architecture, &network) - i64::from(value)).abs() < 20,
+                "{input:?}"
+            );
+        }
+        let lead = network.policy().weight(1) - network.policy().weight(2);
+        assert!((f64::from(lead) / 256.0 - 3_f64.ln()).abs() < 0.05, "{lead}");
+    }
+}
