@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Connect;
-use super::features::{ARCHITECTURE, BLOCK_ROWS, Contents, Features, Stone};
+use super::features::{ARCHITECTURE, BLOCK_ROWS, Contents, Features, Stone, WIDTH};
 use crate::games::lines::Stones;
 use crate::learn::network::{Accumulator, Aligned, Network, Row};
 use crate::learn::training::Input;
@@ -29,7 +29,7 @@ pub struct Evaluation {
 /// What is small enough to copy for each move.
 #[derive(Clone, Copy)]
 pub struct Summary<B> {
-    accumulator: Accumulator,
+    accumulator: Accumulator<WIDTH>,
     /// For each side, the empty cells that would win.
     threats: [B; 2],
 }
@@ -68,7 +68,7 @@ impl Evaluation {
     }
 
     #[inline(always)]
-    fn rows(&self) -> &[Row] {
+    fn rows(&self) -> &[Row<WIDTH>] {
         &self.network.rows()[self.features.block * BLOCK_ROWS..][..BLOCK_ROWS]
     }
 
@@ -137,7 +137,7 @@ impl Evaluation {
             return false;
         }
         let features = &self.features;
-        input.head = features.head(position.side());
+        input.output = features.head(position.side());
         let mut count = |feature| input.count(features.block * BLOCK_ROWS + feature);
         let segments = state.segments.iter().map(|&contents| features.of_segment(contents));
         segments.filter(|&feature| !Features::is_blank(feature)).for_each(&mut count);

@@ -28,12 +28,16 @@ pub const BLOCK_ROWS: usize = HEIGHTS + 4;
 /// An even height, or an odd one with an even or an odd width; for short lines, then for long ones.
 const BLOCKS: usize = 3 * 2;
 
+pub const WIDTH: usize = 32;
+
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "connect",
     target: Target::Odds,
+    width: WIDTH,
     rows: BLOCKS * BLOCK_ROWS,
     weight_bytes: 2,
     heads: BLOCKS * 2,
+    buckets: 1,
     policy_weights: 0,
 };
 
@@ -148,7 +152,7 @@ impl Features {
 
     #[inline(always)]
     pub fn head(&self, mover: Side) -> usize {
-        2 * self.block + mover.index()
+        ARCHITECTURE.output(2 * self.block + mover.index(), 0)
     }
 
     pub fn of_board(&self) -> [usize; 2] {

@@ -176,7 +176,7 @@ impl Evaluation {
         }
         let Description { block, head, counts, marks, .. } =
             self.describe(open, position.own, position.theirs);
-        input.head = head;
+        input.output = head;
         for (row, count) in counts.into_iter().enumerate().chain(marks.map(|mark| (mark, 1))) {
             input.add(0, block * BLOCK_ROWS + row, count as u16);
         }

@@ -17,12 +17,16 @@ const OFFSETS: usize = EDGES + 2 * 16;
 /// The mover is the hunter in the first block, and the prey in the second.
 pub const BLOCK_ROWS: usize = OFFSETS + 7 * 7;
 
+const WIDTH: usize = 32;
+
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "isolation",
     target: Target::Odds,
+    width: WIDTH,
     rows: 2 * BLOCK_ROWS,
     weight_bytes: 2,
     heads: 2 * PHASES,
+    buckets: 1,
     policy_weights: 0,
 };
 
@@ -86,7 +90,7 @@ impl Description {
     /// The mover's advantage, and whether the knights are separated.
     #[inline(always)]
     pub fn judged_by(&self, network: &Network) -> (Value, bool) {
-        let rows = &network.rows::<i16>()[self.block * BLOCK_ROWS..][..BLOCK_ROWS];
+        let rows = &network.rows::<WIDTH, i16>()[self.block * BLOCK_ROWS..][..BLOCK_ROWS];
         let mut sum = Accumulator::ZERO;
         for (row, &count) in rows.iter().zip(&self.counts) {
             // Without a barrier, the compiler vectorises across the rows, which is three times as slow.

@@ -22,12 +22,16 @@ const ROWS: usize = STARTS[VIEW_PATTERNS - 1] + (1 << 16);
 /// A head serves for two numbers of empty cells of one parity. No game starts with more than these.
 const MOST_EMPTIES: usize = 59;
 
+const WIDTH: usize = 32;
+
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "othello",
     target: Target::Margin,
+    width: WIDTH,
     rows: ROWS,
     weight_bytes: 1,
     heads: MOST_EMPTIES / 2 + 1,
+    buckets: 1,
     policy_weights: 0,
 };
 
@@ -70,7 +74,7 @@ impl Features<'_> {
     /// The mover's expected final margin by `network`, in parts of a disc.
     #[inline(always)]
     pub fn margin_by(&self, network: &Network) -> i32 {
-        let rows: &[Row<i8>; ROWS] =
+        let rows: &[Row<WIDTH, i8>; ROWS] =
             network.rows().first_chunk().expect("the architecture has the rows");
         let fillings = self.indices.fillings();
         // Read back from memory, which is cheaper than taking a vector apart lane by lane.
@@ -93,7 +97,7 @@ impl Features<'_> {
 
     pub fn describe(&self, input: &mut Input) {
         input.clear();
-        input.head = self.head();
+        input.output = self.head();
         for (view, fillings) in self.indices.fillings().chunks(VIEW_PATTERNS).enumerate() {
             STARTS
                 .iter()

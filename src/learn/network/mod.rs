@@ -1,10 +1,12 @@
 //! The small quantised network that the learned evaluations share (NNUE).
 //!
 //! A game describes a position by features, each of which has a row of weights. The rows are summed in an
-//! [`Accumulator`], cut off at zero, and weighed by one of several heads. A policy, if the game has one,
-//! is a plain weight for each feature of a move.
+//! [`Accumulator`] and rectified, and one of several output layers, called heads, turns the result into a value.
+//! A policy, if the game has one, is a single weight for each feature of a move.
 
 mod file;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
@@ -13,15 +15,15 @@ pub use file::{Aligned, Provenance, is_network};
 
 use crate::search::alphabeta::value::{MAX_EVALUATION, Value};
 
-/// The hidden units.
-pub const WIDTH: usize = 32;
-/// A weight of a head is in this many parts.
+/// The quantisation scale of the output weights.
 pub(super) const HEAD_UNIT: f32 = 1024.0;
+/// Every architecture's width is a multiple of this.
+pub(super) const WIDTH_STEP: usize = 32;
 /// A move whose policy is this much higher is e times as likely to be the best.
 pub const POLICY_UNIT: i32 = 256;
 
 /// A feature's weights, as the file has them.
-pub type Row<W = i16> = [W; WIDTH];
+pub type Row<const WIDTH: usize, W = i16> = [W; WIDTH];
 
 /// A little-endian weight of one byte or two.
 pub trait Weight: bytemuck::Pod {
@@ -61,42 +63,60 @@ impl Target {
     }
 }
 
-/// The sizes of one game's network.
+/// The shape of one game's network. The evaluation is compiled for it, and a smaller network is converted to it when loaded.
 #[derive(Clone, Copy, Debug)]
 pub struct Architecture {
     pub game: &'static str,
     pub target: Target,
+    /// The number of hidden units.
+    pub width: usize,
+    /// The number of features.
     pub rows: usize,
-    /// 1 or 2. Single bytes suit a game with very many features, each of which counts once.
+    /// The size of a weight in a row: 1 or 2. Single bytes suit a game with very many features, each of which counts once.
     pub weight_bytes: usize,
     pub heads: usize,
+    /// The number of variants of each head, for different stages of the game (output buckets).
+    pub buckets: usize,
     pub policy_weights: usize,
 }
 
 impl Architecture {
-    /// A weight of a row is in this many parts.
+    /// The index of one output layer.
+    #[inline(always)]
+    pub const fn output(&self, head: usize, bucket: usize) -> usize {
+        head * self.buckets + bucket
+    }
+
+    pub(super) const fn outputs(&self) -> usize {
+        self.heads * self.buckets
+    }
+
+    /// The quantisation scale of the rows.
     pub(super) const fn row_unit(&self) -> f32 {
         if self.weight_bytes == 1 { 128.0 } else { 1024.0 }
     }
 }
 
-/// A whole file, used as it is.
+/// The contents of a network's file. The weights are read from it in place.
 pub struct Network {
     bytes: Cow<'static, [u8]>,
-    /// Where in `bytes` the rows, the heads and the policy start.
+    /// Where in `bytes` the rows, the output layers and the policy start.
     starts: [usize; 3],
-    /// Turns a weighted sum into a value, in 2^20 parts.
+    /// Turns an output sum into a value, after a shift by 20 bits.
     multiplier: i64,
+    /// The checksum of the file that the network came from.
+    checksum: u32,
 }
 
 impl Network {
+    /// The rows, if `WIDTH` is the architecture's width. A divisor of that width gives each row in parts.
     #[inline(always)]
-    pub fn rows<W: Weight>(&self) -> &[Row<W>] {
+    pub fn rows<const WIDTH: usize, W: Weight>(&self) -> &[Row<WIDTH, W>] {
         cast_slice(&self.bytes[self.starts[0]..self.starts[1]]).as_chunks().0
     }
 
     #[inline(always)]
-    fn heads(&self) -> &[Row] {
+    fn outputs<const WIDTH: usize>(&self) -> &[Row<WIDTH>] {
         cast_slice(&self.bytes[self.starts[1]..self.starts[2]]).as_chunks().0
     }
 
@@ -105,14 +125,28 @@ impl Network {
         Policy(cast_slice(&self.bytes[self.starts[2]..]))
     }
 
-    /// What `head` makes of hidden units that are already [`Accumulator::rectified`].
+    /// The value that the layer `output` gives to hidden units that are already [`Accumulator::rectified`].
     #[inline(always)]
-    pub fn value(&self, head: usize, hidden: &Accumulator) -> Value {
-        // Passing through memory is what makes the compiler keep all the sums before this in vectors.
+    pub fn value<const WIDTH: usize>(&self, output: usize, hidden: &Accumulator<WIDTH>) -> Value {
+        self.value_of_sum(self.output_sum(output, hidden))
+    }
+
+    #[inline(always)]
+    pub(super) fn output_sum<const WIDTH: usize>(
+        &self,
+        output: usize,
+        hidden: &Accumulator<WIDTH>,
+    ) -> i32 {
+        // Forcing the units through memory makes the compiler keep all the sums before this in vector registers.
         let (hidden, mut sum) = (std::hint::black_box(hidden), 0_i32);
-        for (&unit, weight) in hidden.0.iter().zip(&self.heads()[head]) {
+        for (&unit, weight) in hidden.0.iter().zip(&self.outputs::<WIDTH>()[output]) {
             sum = sum.wrapping_add(i32::from(unit) * i32::from(weight.get()));
         }
+        sum
+    }
+
+    #[inline(always)]
+    pub(super) fn value_of_sum(&self, sum: i32) -> Value {
         ((i64::from(sum) * self.multiplier) >> 20).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }
@@ -127,33 +161,33 @@ impl Policy<'_> {
     }
 }
 
-/// A sum of rows. It wraps, so that taking a row off again is always exact.
+/// A sum of rows. It wraps on overflow, so that subtracting a row again is always exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(32))]
-pub struct Accumulator([i16; WIDTH]);
+pub struct Accumulator<const WIDTH: usize>([i16; WIDTH]);
 
-impl Accumulator {
+impl<const WIDTH: usize> Accumulator<WIDTH> {
     pub const ZERO: Self = Self([0; WIDTH]);
 
     #[inline(always)]
-    pub fn add<W: Weight>(&mut self, row: &Row<W>) {
+    pub fn add<W: Weight>(&mut self, row: &Row<WIDTH, W>) {
         self.add_times(row, 1);
     }
 
     #[inline(always)]
-    pub fn add_times<W: Weight>(&mut self, row: &Row<W>, count: i16) {
+    pub fn add_times<W: Weight>(&mut self, row: &Row<WIDTH, W>, count: i16) {
         for (unit, weight) in self.0.iter_mut().zip(row) {
             *unit = unit.wrapping_add(weight.get().wrapping_mul(count));
         }
     }
 
     #[inline(always)]
-    pub fn replace<W: Weight>(&mut self, old: &Row<W>, new: &Row<W>) {
+    pub fn replace<W: Weight>(&mut self, old: &Row<WIDTH, W>, new: &Row<WIDTH, W>) {
         self.add_times(old, -1);
         self.add(new);
     }
 
-    /// Cut off at zero (ReLU).
+    /// Negative units become zero (ReLU).
     #[inline(always)]
     pub fn rectified(mut self) -> Self {
         self.0.iter_mut().for_each(|unit| *unit = (*unit).max(0));

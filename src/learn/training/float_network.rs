@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::adam::{Gradients, Table, add_scaled, dot, prefetch_all};
 use super::input::{Input, MoveFeatures};
 use super::labels::exp;
-use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance, WIDTH};
+use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance};
 use crate::platform::cpu::Tier;
 use crate::rules::random::Rng;
 
@@ -58,9 +58,9 @@ impl FloatNetwork {
         factors: &dyn Fn(usize) -> Vec<usize>,
         policy_factors: &dyn Fn(usize) -> Vec<usize>,
     ) -> Self {
-        let (weights, width) = (network.weights(&architecture), WIDTH);
+        let (weights, width) = (network.weights(&architecture), architecture.width);
         let (rows, rest) = weights.split_at(architecture.rows * width);
-        let (heads, policy) = rest.split_at(architecture.heads * width);
+        let (heads, policy) = rest.split_at(architecture.outputs() * width);
         let limit = if architecture.weight_bytes == 1 { i8::MAX.into() } else { i16::MAX };
         Self {
             architecture,
@@ -86,12 +86,12 @@ impl FloatNetwork {
 
     /// Lowers the learning rate of the rows that count many times in a position, and gives random weights to unused hidden units.
     ///
-    /// A unit is unused if all its output weights are zero, as in a new network.
+    /// A unit is unused if all its output weights are zero, as in a new network or one that was widened when loaded.
     pub fn calibrate(&mut self, usage: &Usage, rng: &mut Rng) {
         let is_unused = |&unit: &usize| {
-            (0..self.architecture.heads).all(|head| self.heads.row(head)[unit] == 0.0)
+            (0..self.architecture.outputs()).all(|head| self.heads.row(head)[unit] == 0.0)
         };
-        let unused: Vec<usize> = (0..WIDTH).filter(is_unused).collect();
+        let unused: Vec<usize> = (0..self.architecture.width).filter(is_unused).collect();
         self.rows.edit(|row, weights, rate_scale| {
             let (terms, squares) = usage.rows[row];
             if terms == 0.0 {
@@ -116,7 +116,7 @@ impl FloatNetwork {
             heads: self.heads.new_gradients(),
             policy: self.policy.new_gradients(),
             views: Vec::new(),
-            pooled: vec![0.0; WIDTH],
+            pooled: vec![0.0; self.architecture.width],
             move_odds: Vec::new(),
         }
     }
@@ -153,11 +153,11 @@ impl FloatNetwork {
                 *pooled += if unit > 0.0 { unit } else { 0.0 };
             }
         }
-        let head = self.heads.row(input.head);
+        let head = self.heads.row(input.output);
         let error = self.architecture.target.prediction(dot(pooled, head)) - label;
 
         // The backward pass. Each view's units are overwritten by their gradients.
-        part.heads.add(pooled, [(input.head, error)]);
+        part.heads.add(pooled, [(input.output, error)]);
         for (terms, hidden) in input.views().zip(views.chunks_exact_mut(width)) {
             for (unit, weight) in hidden.iter_mut().zip(head) {
                 *unit = if *unit > 0.0 { error * weight } else { 0.0 };
@@ -213,9 +213,11 @@ mod tests {
         let architecture = Architecture {
             game: "toy",
             target: Target::Margin,
+            width: 64,
             rows: 4,
             weight_bytes: 2,
             heads: 1,
+            buckets: 1,
             policy_weights: 3,
         };
         let provenance = Provenance { generations: 0, seed: 0 };

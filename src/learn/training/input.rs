@@ -1,6 +1,6 @@
 //! A position as the network sees it.
 
-use crate::learn::network::{Architecture, Network};
+use crate::learn::network::{Accumulator, Architecture, Network, WIDTH_STEP};
 use crate::search::alphabeta::value::Value;
 
 /// The policy's features of one move.
@@ -23,7 +23,7 @@ pub struct Input {
     /// For [`Input::count`]: where in `terms` each row was last put. Stale entries are harmless.
     places: Vec<u16>,
     /// Which of the network's output layers applies.
-    pub head: usize,
+    pub output: usize,
     /// The moves that the policy chooses among, with the best first. It is empty if there is no choice to learn.
     pub moves: Vec<MoveFeatures>,
 }
@@ -70,18 +70,22 @@ impl Input {
 
     /// What the quantised `network` makes of this input. It is the value that a search gets by incremental updates.
     pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
-        use crate::learn::network::Accumulator;
-        let mut pooled = Accumulator::ZERO;
-        for terms in self.views() {
-            let mut sum = Accumulator::ZERO;
-            for &Term { row, count, .. } in terms {
-                match architecture.weight_bytes {
-                    1 => sum.add_times(&network.rows::<i8>()[row as usize], count as i16),
-                    _ => sum.add_times(&network.rows::<i16>()[row as usize], count as i16),
+        let (parts, mut total) = (architecture.width / WIDTH_STEP, 0_i32);
+        for part in 0..parts {
+            let mut pooled = Accumulator::<WIDTH_STEP>::ZERO;
+            for terms in self.views() {
+                let mut sum = Accumulator::ZERO;
+                for term in terms {
+                    let (index, count) = (term.row as usize * parts + part, term.count as i16);
+                    match architecture.weight_bytes {
+                        1 => sum.add_times(&network.rows::<_, i8>()[index], count),
+                        _ => sum.add_times(&network.rows::<_, i16>()[index], count),
+                    }
                 }
+                pooled = pooled.plus(&sum.rectified());
             }
-            pooled = pooled.plus(&sum.rectified());
+            total = total.wrapping_add(network.output_sum(self.output * parts + part, &pooled));
         }
-        network.value(self.head, &pooled)
+        network.value_of_sum(total)
     }
 }

@@ -1,5 +1,6 @@
 //! The patterns of every empty cell, kept by table look-up as stones are made and unmade.
 
+use super::evaluation::WIDTH;
 use super::patterns::{Lines, PatternTables, REACH, SHAPES, Shape, Threat};
 use crate::games::lines::Size;
 use crate::learn::network::{Accumulator, Row};
@@ -93,7 +94,7 @@ impl Layout {
 #[derive(Clone, Copy)]
 pub struct Frame {
     /// The sum of the rows of every empty cell's two shapes.
-    pub accumulator: Accumulator,
+    pub accumulator: Accumulator<WIDTH>,
     /// For each side, the cells on which it makes a four or a five.
     pub fours: [Wide; 2],
     /// The cells round the stones, taken or not.
@@ -120,7 +121,7 @@ impl Frame {
 }
 
 /// The rows of each side's shapes.
-pub type ShapeRows = [[Row; SHAPES]; 2];
+pub type ShapeRows = [[Row<WIDTH>; SHAPES]; 2];
 
 #[derive(Clone)]
 pub struct Board {
@@ -137,7 +138,7 @@ pub struct Board {
 
 impl Board {
     /// The empty board of these `cells`, whose sum starts at `accumulator`.
-    pub fn new(layout: &Layout, cells: Wide, accumulator: Accumulator) -> Self {
+    pub fn new(layout: &Layout, cells: Wide, accumulator: Accumulator<WIDTH>) -> Self {
         let frame = Frame {
             accumulator,
             fours: [Wide::EMPTY; 2],

@@ -24,12 +24,16 @@ const BIAS: usize = 2 * SHAPES;
 const BREADTH: i32 = POLICY_UNIT * 5 / 2;
 const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
 
+pub const WIDTH: usize = 32;
+
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "gomoku",
     target: Target::Odds,
+    width: WIDTH,
     rows: BIAS + 1,
     weight_bytes: 2,
     heads: 2 * 3,
+    buckets: 1,
     policy_weights: policy::WEIGHTS,
 };
 
@@ -155,7 +159,7 @@ impl Evaluation {
         if threats::plies_to_end(board, mover).is_some() {
             return false;
         }
-        input.head = head(board, mover);
+        input.output = head(board, mover);
         input.count(BIAS);
         game.playable(position).for_each_cell(|cell| {
             for side in [Side::First, Side::Second] {
@@ -196,7 +200,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
 
     fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Board {
         let mut bias = Accumulator::ZERO;
-        bias.add(&self.network.rows::<i16>()[BIAS]);
+        bias.add(&self.network.rows::<WIDTH, i16>()[BIAS]);
         let mut board = Board::new(&self.layout, Wide::of_set(game.geometry.board), bias);
         for (stones, side) in
             [(position.own, position.side()), (position.theirs(), position.side().opponent())]
