@@ -1,7 +1,7 @@
 //! Searching, written once for all games. It prints nothing and has no global state.
 
 pub mod alphabeta;
-pub mod budget;
+mod budget;
 mod clock;
 pub mod mcts;
 pub mod opening_book;
@@ -11,7 +11,9 @@ pub mod proof;
 pub mod ranking;
 pub mod tables;
 mod task;
+mod worker;
 
-pub use budget::{Budget, Stopped, Worker};
+pub use budget::Budget;
 pub use clock::Clock;
 pub use task::{Bound, Choice, Limits, Line, Report, Score, Task, per_second};
+pub use worker::{Stopped, Worker};

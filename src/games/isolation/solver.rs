@@ -10,8 +10,8 @@ use super::walk::{self, JUMPS, by_warnsdorff, walk_bound};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
-use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
+use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
     MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
 };

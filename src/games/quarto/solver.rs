@@ -5,8 +5,8 @@ use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
 use super::rules::{Pieces, Quarto, members};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
-use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
+use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::book::Book;
 use crate::search::proof::solver::{
     MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,

@@ -9,8 +9,8 @@ use crate::games::lines::Stones;
 use crate::games::lines::segments::Segments;
 use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, Move};
-use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
+use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
     MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
 };

@@ -18,7 +18,7 @@ use crate::api::{Board, Solver};
 use crate::formats::journal::Reader;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Shard;
-use crate::search::budget::STACK_BYTES;
+use crate::search::parallel::stack::STACK_BYTES;
 use crate::stats::Verdict;
 
 /// The usual budget for one position.

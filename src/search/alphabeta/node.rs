@@ -6,8 +6,8 @@ use super::transposition::{Entry, TranspositionTable};
 use super::value::{self, Value};
 use super::window::Window;
 use crate::rules::{Game, Move};
-use crate::search::budget::Abdada;
 use crate::search::ordering::History;
+use crate::search::parallel::abdada::Abdada;
 use crate::search::{Bound, Stopped, Worker};
 
 /// The least depth at which threads share out a node's moves.

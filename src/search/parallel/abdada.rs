@@ -1,14 +1,43 @@
-//! Which nodes the threads of one search are in, so that they can keep out of each other's way (ABDADA).
+//! ABDADA: each thread marks the nodes that it is searching, and the others defer those and try other moves first.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::search::{Stopped, Worker};
+
 const SLOTS: usize = 1 << 12;
 
-/// A hint only: a collision costs some time and never changes a result.
+/// A search that owns a [`Worker`], and so can share nodes with other threads.
+pub trait Abdada<'w>: Sized {
+    fn worker(&mut self) -> &mut Worker<'w>;
+
+    /// Runs `search` with the node `key` marked as in progress.
+    ///
+    /// If another thread finishes the node first, the search is stopped and run again, and then finds the answer in the table.
+    #[inline(never)]
+    fn shared<R>(
+        &mut self,
+        key: u64,
+        mut search: impl FnMut(&mut Self) -> Result<R, Stopped>,
+    ) -> Result<R, Stopped> {
+        loop {
+            if let Some(member) = &mut self.worker().member {
+                member.enter(key);
+            }
+            let result = search(self);
+            let member = self.worker().member.as_mut();
+            let is_overtaken = member.is_some_and(|member| member.leave(result.is_ok()));
+            if !is_overtaken {
+                return result;
+            }
+        }
+    }
+}
+
+/// The nodes that threads are in. It is only a hint: a collision costs some time, and never changes a result.
 ///
 /// A slot holds a node's key while a thread is in it, and the key's complement once one has finished it.
-pub struct InProgress([AtomicU64; SLOTS]);
+pub(super) struct InProgress([AtomicU64; SLOTS]);
 
 impl InProgress {
     pub fn new() -> Self {

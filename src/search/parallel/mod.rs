@@ -1,5 +1,6 @@
-//! What the threads of one search share.
+//! Searching on several threads.
 
 pub mod abdada;
 pub mod pool;
 pub mod stack;
+pub(super) mod team;

@@ -7,8 +7,8 @@ use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move, Outcome};
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
-use crate::search::budget::Abdada;
 use crate::search::ordering::MoveQueue;
+use crate::search::parallel::abdada::Abdada;
 use crate::search::{Score, Stopped, Worker};
 
 /// The meaning of a solver's values. They are consecutive integers, 0 for a draw and positive for the mover's win.
