@@ -4,6 +4,7 @@ pub mod alphabeta;
 mod budget;
 mod clock;
 pub mod mcts;
+pub mod minimax;
 pub mod opening_book;
 pub mod ordering;
 pub mod parallel;

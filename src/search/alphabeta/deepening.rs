@@ -4,16 +4,13 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::evaluator::{Candidates, Evaluator};
 use super::node::Searcher;
-use super::root::Rated;
+use super::progress::{Progress, RootMove};
 use super::style::Style;
 use super::transposition::TranspositionTable;
 use super::value::{self, Value};
 use crate::rules::{Game, Move};
 use crate::search::ordering::{History, MoveQueue, prefer, sort_by_key};
-use crate::search::{Bound, Budget, Line, Score, Stopped, Task};
-
-/// The certainty of a search that reached the end of the game selectively. Nothing measures its error.
-const REDUCED_CERTAINTY: u8 = 50;
+use crate::search::{Bound, Budget, Line, Stopped, Task};
 
 /// The depth for which the root's moves are ranked: enough for an evaluator's best ranking and widest choice.
 const ROOT_RANKING_DEPTH: u32 = 30;
@@ -24,7 +21,7 @@ struct ThreadData<S> {
     state: Option<S>,
     history: History,
     /// Best first. It is kept in order as the iteration goes, so a partial iteration's better move is not lost.
-    moves: Vec<Rated>,
+    moves: Vec<RootMove>,
     least_remaining: u32,
 }
 
@@ -37,17 +34,15 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     root: G::Position,
     state: E::State,
     threads: Vec<Mutex<ThreadData<E::State>>>,
-    moves: Vec<Rated>,
+    moves: Vec<RootMove>,
     /// The refuted and the unlikely moves; `None` once they have been called back because the rest lose too.
-    set_aside: Option<Vec<Rated>>,
+    set_aside: Option<Vec<RootMove>>,
     /// How sure the selective solve was that gave the best value, if one did.
     adopted_certainty: Option<u8>,
     /// How much the best move and its value have lately changed, in percent.
     unrest: u32,
     lines: usize,
-    depth: u32,
-    max_depth: u32,
-    least_remaining: u32,
+    progress: Progress,
 }
 
 impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
@@ -71,7 +66,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             &history,
             &mut queue,
         );
-        let known = table.probe(evaluator.key(game, position, &state) ^ style.key_salt);
+        let known = table.probe(evaluator.key(game, position, &state));
         known.and_then(|entry| entry.best).inspect(|&mv| queue.promote(mv));
         let favourites = match candidates {
             Candidates::Settled(_) if queue.len() > 0 => queue.into_sorted(),
@@ -89,10 +84,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         let is_short = matches!(candidates, Candidates::Complete | Candidates::Selected);
         let kept =
             if style.is_selective && is_short && likely >= lines { likely } else { moves.len() };
-        let mut moves: Vec<Rated> = moves
-            .into_iter()
-            .map(|mv| Rated { mv, value: 0, bound: Bound::Exact, depth: 0 })
-            .collect();
+        let mut moves: Vec<RootMove> = moves.into_iter().map(RootMove::new).collect();
         let thread = |_| {
             let history = history.clone();
             Mutex::new(ThreadData {
@@ -115,9 +107,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             adopted_certainty: None,
             unrest: 0,
             lines,
-            depth: 0,
-            max_depth: remaining.min(task.limits.depth.unwrap_or(u32::MAX)).max(1),
-            least_remaining: remaining,
+            progress: Progress::new(remaining, task.limits.depth, style.is_selective),
         }
     }
 
@@ -141,7 +131,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
 
     /// The last depth that was searched to its end.
     pub fn depth(&self) -> u32 {
-        self.depth
+        self.progress.depth
     }
 
     /// The root moves, best first.
@@ -151,7 +141,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
 
     /// Stops searching the moves that are `refuted`, but for those that fill the lines, unless all of them are.
     pub fn discard(&mut self, refuted: &dyn Fn(Move) -> bool) {
-        let is_out = |rated: &Rated| refuted(rated.mv) || value::is_loss(rated.value);
+        let is_out = |rated: &RootMove| refuted(rated.mv) || value::is_loss(rated.value);
         let sound = self.moves.iter().filter(|rated| !is_out(rated)).count();
         let has_hope = sound > 0 && !value::is_loss(self.best_value());
         if let Some(set_aside) = self.set_aside.as_mut().filter(|_| has_hope) {
@@ -166,14 +156,17 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         let (value, depth) = match verdict {
             Some((value, certainty)) => {
                 self.adopted_certainty = Some(certainty);
-                (value, self.max_depth)
+                (value, self.progress.max_depth)
             }
             None => {
-                self.adopted_certainty = self.certainty(&self.moves[0]).map(|it| it.min(99));
+                self.adopted_certainty = self
+                    .progress
+                    .certainty(&self.moves[0], self.adopted_certainty)
+                    .map(|it| it.min(99));
                 (self.best_value(), self.moves[0].depth)
             }
         };
-        self.moves[place] = Rated { mv, value, bound: Bound::Exact, depth };
+        self.moves[place] = RootMove { mv, value, bound: Bound::Exact, depth };
         self.moves[..=place].rotate_right(1);
     }
 
@@ -187,21 +180,18 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
 
     /// Whether every reported line is a forced win or loss that no deeper search can shorten.
     pub fn is_decided(&self) -> bool {
-        let horizon = value::win(self.game.remaining(&self.root).saturating_sub(self.depth));
-        self.moves[..self.lines]
-            .iter()
-            .all(|rated| rated.bound == Bound::Exact && rated.value.abs() >= horizon)
+        self.progress.has_decided(&self.moves[..self.lines])
     }
 
     /// Whether there is nothing to gain from going deeper, or no leave to.
     pub fn is_finished(&self) -> bool {
-        self.depth >= self.max_depth || self.is_decided()
+        self.progress.depth >= self.progress.max_depth || self.is_decided()
     }
 
     /// Searches one ply deeper.
     #[inline(never)]
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
-        let depth = self.depth + 1;
+        let depth = self.progress.depth + 1;
         for number in 0..self.threads.len() {
             self.thread(number).moves.clone_from(&self.moves);
         }
@@ -212,7 +202,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
                 game,
                 evaluator,
                 table,
-                style,
+                parameters: style.parameters,
                 state: state.get_or_insert_with(|| self.state.clone()),
                 history,
                 worker,
@@ -237,7 +227,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
                 self.thread(winner.map_or_else(|Stopped| furthest(), |it| it as usize));
             (std::mem::take(&mut thread.moves), thread.least_remaining)
         };
-        self.least_remaining = least_remaining;
+        self.progress.least_remaining = least_remaining;
         let is_lost = value::is_loss(moves[0].value);
         if winner.is_err() {
             // Half a ranking is none, and one move's loss says nothing of the moves not reached.
@@ -255,7 +245,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         let has_fallen = new.value < old.value - Value::from(self.style.parameters.aspiration);
         self.unrest =
             self.unrest / 2 + 50 * u32::from(new.mv != old.mv) + 25 * u32::from(has_fallen);
-        (self.moves, self.depth) = (moves, depth);
+        (self.moves, self.progress.depth) = (moves, depth);
         Ok(())
     }
 
@@ -267,60 +257,15 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             .map(|rated| self.line(rated))
     }
 
-    /// The best line, unless the search was stopped before it rated a move.
-    pub fn best_line(&self) -> Option<Line> {
-        self.moves.first().filter(|rated| rated.depth > 0).map(|rated| self.line(rated))
-    }
-
     #[inline(never)]
-    fn line(&self, rated: &Rated) -> Line {
-        let remaining = self.game.remaining(&self.root);
+    fn line(&self, rated: &RootMove) -> Line {
         let (mut position, mut state) = (self.root, self.state.clone());
         let moves = std::iter::successors(Some(rated.mv), |&mv| {
             position = self.evaluator.make(self.game, &position, &mut state, mv).0;
-            let key = self.evaluator.key(self.game, &position, &state) ^ self.style.key_salt;
+            let key = self.evaluator.key(self.game, &position, &state);
             self.table.probe(key)?.best.filter(|&next| self.game.is_legal(&position, next))
         });
-        let (score, certainty) = (value::to_score(rated.value, remaining), self.certainty(rated));
-        let full_width = self.style.full_width(rated.depth.min(self.depth));
-        let bound = match score {
-            // A forced end is certain, but a quicker one may lie beyond what was searched in full.
-            Score::Mate(plies) if plies.unsigned_abs() <= full_width + 1 => Bound::Exact,
-            Score::Mate(1..) => Bound::Lower,
-            Score::Mate(_) => Bound::Upper,
-            Score::Centi(_) if certainty == Line::PROVEN && rated.depth > self.depth => {
-                Bound::Lower
-            }
-            Score::Centi(_) => rated.bound,
-        };
-        Line {
-            depth: rated.depth,
-            seldepth: rated.depth.max(remaining - self.least_remaining),
-            score,
-            bound,
-            certainty,
-            moves: self.up_to_depth(moves, rated.depth),
-        }
-    }
-
-    /// The first `depth` of `moves`. As in the search, passes are free.
-    fn up_to_depth(&self, moves: impl Iterator<Item = Move>, depth: u32) -> Vec<Move> {
-        let mut plies = 0;
-        let fits = |&mv: &Move| {
-            let has_room = plies < depth;
-            plies += u32::from(!self.game.is_pass(mv));
-            has_room
-        };
-        moves.take_while(fits).collect()
-    }
-
-    fn certainty(&self, rated: &Rated) -> Option<u8> {
-        if !value::is_estimate(rated.value) {
-            return Line::PROVEN;
-        }
-        let by_search =
-            if self.style.is_selective { Some(REDUCED_CERTAINTY) } else { Line::PROVEN };
-        let reaches_the_end = rated.depth >= self.game.remaining(&self.root);
-        self.adopted_certainty.or(by_search).filter(|_| reaches_the_end)
+        let certainty = self.progress.certainty(rated, self.adopted_certainty);
+        self.progress.line(self.game, rated, certainty, moves)
     }
 }

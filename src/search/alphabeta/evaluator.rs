@@ -37,9 +37,6 @@ pub trait Evaluator<G: Game>: Sync {
     /// The least depth at which a node is worth a look in the table.
     const TABLE_DEPTH: u32 = 1;
 
-    /// Whether it belongs to a classic agent, whose search has no forward pruning and no copy for each CPU tier.
-    const IS_TEXTBOOK: bool = false;
-
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 
     /// The position after the legal `mv`. It takes `state` along, until [`Evaluator::unmake`].
@@ -101,11 +98,6 @@ pub trait Evaluator<G: Game>: Sync {
     /// The moves that each stop a win which the opponent threatens at once. A lost side still plays one.
     fn parries(&self, _game: &G, _position: &G::Position) -> Vec<Move> {
         Vec::new()
-    }
-
-    /// At an exact depth, the root move with the lowest number here wins a tie.
-    fn precedence(&self, _game: &G, _position: &G::Position, mv: Move) -> u32 {
-        mv.index()
     }
 
     /// Whether the mover's hand is forced, so that the search should look a ply further.

@@ -1,13 +1,14 @@
-//! Heuristic search: principal variation search under iterative deepening.
+//! The heuristic search of `best`: principal variation search under iterative deepening.
 
 pub mod deepening;
 pub mod evaluation_cache;
 pub mod evaluator;
 mod move_loop;
-pub mod node;
+mod node;
 pub mod parameters;
+pub mod progress;
 mod root;
 pub mod style;
 pub mod transposition;
 pub mod value;
-mod window;
+pub mod window;

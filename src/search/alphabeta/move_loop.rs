@@ -8,46 +8,45 @@ use crate::rules::{Game, Move};
 use crate::search::Stopped;
 use crate::search::ordering::{MoveQueue, MoveSet};
 
-/// How much deeper a node whose selected moves all lose pretends to be, when it asks for more.
+/// When all the selected moves lose, the node asks for those that a node this much deeper would get.
 const WIDENING_PLIES: u32 = 6;
 
-/// Where a node has got to with its moves.
+/// The stages of move generation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// The table's move, which often makes ranking the others needless.
-    Hint,
+    /// The table's move comes first, since it often cuts off before the others have to be ranked.
+    TableMove,
     Ranked(Candidates),
-    /// The moves that were left out, since the others all lose.
+    /// The moves that were left out at first, and are tried because the others all lose.
     Widened(Candidates),
 }
 
-/// A node's value, and the move that beat `alpha` if one did.
-type Found = (Value, Option<Move>);
-
 impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
+    /// Returns the node's value, and the best move if one beat alpha.
     #[inline(always)]
     pub fn search_moves(
         &mut self,
         position: &G::Position,
         depth: u32,
         mut window: Window,
-        hint: Option<Move>,
-    ) -> Result<Found, Stopped> {
+        table_move: Option<Move>,
+    ) -> Result<(Value, Option<Move>), Stopped> {
         let Self { game, evaluator, .. } = *self;
         let (side, is_forced) = (game.side(position), self.is_forced(position));
-        let (mut queue, mut stage) = (MoveQueue::new(), Stage::Hint);
-        if let Some(mv) = hint.filter(|&mv| !E::IS_TEXTBOOK && game.is_legal(position, mv)) {
+        let (mut queue, mut stage) = (MoveQueue::new(), Stage::TableMove);
+        if let Some(mv) = table_move
+            && game.is_legal(position, mv)
+        {
             queue.push(mv, 0);
         }
         let (mut best_value, mut best) = (-INFINITY, None);
-        let (mut tried, mut done, mut top_rank) = (0, MoveSet::new(), 0);
+        let (mut tried, mut searched, mut top_rank) = (0, MoveSet::new(), 0);
         loop {
-            let is_lost = best_value < 0 && value::is_decisive(best_value);
+            // Step 9a. Pick the next move. When the queue is empty, go on to the next stage.
             let Some(picked) = queue.pop() else {
-                // Move ordering, by stages.
+                let is_lost = best_value < 0 && value::is_decisive(best_value);
                 let ranking_depth = match stage {
-                    Stage::Hint => depth,
-                    _ if E::IS_TEXTBOOK => break,
+                    Stage::TableMove => depth,
                     Stage::Ranked(Candidates::Selected) if is_lost => depth + WIDENING_PLIES,
                     Stage::Ranked(Candidates::Likely) if is_lost => {
                         self.queue_every_move(position, &mut queue);
@@ -69,47 +68,61 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                     &mut queue,
                 ) {
                     Candidates::Settled(value) => return Ok((value, None)),
-                    candidates if stage == Stage::Hint => Stage::Ranked(candidates),
+                    candidates if stage == Stage::TableMove => Stage::Ranked(candidates),
                     candidates => Stage::Widened(candidates),
                 };
-                hint.filter(|_| E::IS_TEXTBOOK).inspect(|&mv| queue.promote(mv));
                 continue;
             };
             let mv = picked.mv();
             top_rank = top_rank.max(picked.rank());
-            if !E::IS_TEXTBOOK && done.has(mv) {
+            if searched.has(mv) {
                 continue;
             }
 
-            // Forced moves and passes cost no depth.
-            let is_free = is_forced
+            // Step 9b. Extensions: forced moves, passes and the game's own choices cost no depth.
+            let is_extended = is_forced
                 || game.is_pass(mv)
                 || evaluator.is_extended(game, position, self.state, mv);
-            let child_depth = depth - u32::from(!is_free);
+            let child_depth = depth - u32::from(!is_extended);
             let rank_gap = (top_rank - picked.rank()) as i32;
-            let value = self.after(
+
+            let value = self.with_move(
                 position,
                 mv,
                 #[inline(always)]
                 |searcher, child| {
+                    // Step 9c. ABDADA: defer the move, once, if another thread is searching it.
                     if tried > 0 && picked.is_fresh() && searcher.is_busy(child, child_depth) {
-                        Ok(None)
-                    } else if child_depth == 0 && !searcher.is_forced(child) {
-                        Ok(searcher.leaf_value(child, 0, -window.alpha)?.map(|value| -value))
-                    } else {
-                        // Late move reductions.
-                        let reduction = (tried > 0)
-                            .then(|| searcher.reduction(child_depth, tried, rank_gap, window));
-                        searcher.try_move(child, child_depth, window, reduction).map(Some)
+                        return Ok(None);
                     }
+
+                    // Step 9d. Evaluate a leaf directly, since it needs no second search.
+                    if child_depth == 0 && !searcher.is_forced(child) {
+                        return Ok(searcher
+                            .leaf_value(child, 0, -window.alpha)?
+                            .map(|value| -value));
+                    }
+
+                    // Step 9e. Late move reductions and principal variation search.
+                    let reduction = (tried > 0).then(|| {
+                        searcher.parameters.reduction(
+                            child_depth,
+                            tried,
+                            rank_gap,
+                            !window.is_null(),
+                        )
+                    });
+                    searcher.search_move(child, child_depth, window, reduction).map(Some)
                 },
             )?;
             let Some(value) = value else {
                 queue.defer(picked);
                 continue;
             };
-            done.insert(mv);
+            searched.insert(mv);
             tried += 1;
+
+            // Step 9f. Update alpha and the history, and cut off at beta.
             best_value = best_value.max(value);
             if value > window.alpha {
                 (window.alpha, best) = (value, Some(mv));
@@ -120,13 +133,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 break;
             }
 
-            // Late move pruning. A loss is only believed of a node that has tried all its moves.
+            // Step 9g. Late move pruning. A node that seems won or lost tries all its moves, and so does one that deferred a move.
             let must_go_on =
                 || value::is_decisive(best_value) || self.worker.has_team() && queue.has_deferred();
-            if !E::IS_TEXTBOOK
-                && self.style.parameters.has_tried_enough(depth, tried)
-                && !must_go_on()
-            {
+            if self.parameters.has_tried_enough(depth, tried) && !must_go_on() {
                 break;
             }
         }

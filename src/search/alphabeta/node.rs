@@ -1,7 +1,7 @@
-//! A node of principal variation search, and what can settle it before its moves are tried.
+//! One node of the search, step by step up to its move loop.
 
 use super::evaluator::{Evaluator, ProbCut};
-use super::style::{Driver, Style};
+use super::parameters::Parameters;
 use super::transposition::{Entry, TranspositionTable};
 use super::value::{self, Value};
 use super::window::Window;
@@ -10,20 +10,20 @@ use crate::search::ordering::History;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::{Bound, Stopped, Worker};
 
-/// The least depth at which threads share out a node's moves.
-const TEAM_DEPTH: u32 = 5;
+/// The least depth at which threads mark their nodes, and defer each other's.
+const SHARING_DEPTH: u32 = 5;
 
 /// One thread's search.
 pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
     pub game: &'a G,
     pub evaluator: &'a E,
     pub table: &'a TranspositionTable,
-    pub style: Style,
-    /// That of the node in hand.
+    pub parameters: Parameters,
+    /// The evaluator's state at the current node.
     pub state: &'a mut E::State,
     pub history: &'a mut History,
     pub worker: &'a mut Worker<'w>,
-    /// The least [`Game::remaining`] of any node reached.
+    /// The least [`Game::remaining`] of any node reached, which gives the selective depth.
     pub least_remaining: u32,
 }
 
@@ -34,85 +34,7 @@ impl<'w, G: Game, E: Evaluator<G>> Abdada<'w> for Searcher<'_, 'w, G, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
-    /// Runs `work` on the position after `mv`.
-    #[inline(always)]
-    pub fn after<R>(
-        &mut self,
-        position: &G::Position,
-        mv: Move,
-        work: impl FnOnce(&mut Self, &G::Position) -> R,
-    ) -> R {
-        let (child, undo) = self.evaluator.make(self.game, position, self.state, mv);
-        let result = work(self, &child);
-        self.evaluator.unmake(self.state, undo);
-        result
-    }
-
-    #[inline(always)]
-    fn key(&self, position: &G::Position) -> u64 {
-        self.evaluator.key(self.game, position, self.state) ^ self.style.key_salt
-    }
-
-    #[inline(always)]
-    pub fn is_forced(&self, position: &G::Position) -> bool {
-        self.evaluator.is_forced(self.game, position, self.state)
-    }
-
-    /// Whether to put `child` off because another thread is searching it.
-    #[inline(always)]
-    pub fn is_busy(&self, child: &G::Position, depth: u32) -> bool {
-        depth >= TEAM_DEPTH && self.worker.has_team() && self.worker.is_busy(self.key(child))
-    }
-
-    /// The late move reduction of a move with `depth` below it that comes after `tried` others.
-    #[inline(always)]
-    pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, window: Window) -> u32 {
-        if E::IS_TEXTBOOK {
-            self.style.textbook_reduction(depth, tried)
-        } else {
-            self.style.parameters.reduction(depth, tried, rank_gap, !window.is_null())
-        }
-    }
-
-    /// The value for the parent of the move to `child`, searched `depth` plies further.
-    ///
-    /// Every move but the first gets a null-window search, `reduction` plies less deep, and a re-search if it fails high.
-    #[inline(never)]
-    pub fn try_move(
-        &mut self,
-        child: &G::Position,
-        depth: u32,
-        window: Window,
-        reduction: Option<u32>,
-    ) -> Result<Value, Stopped> {
-        if E::IS_TEXTBOOK && self.style.driver == Driver::Plain {
-            return self.reply(child, depth, Window::FULL);
-        }
-        if let Some(reduction) = reduction {
-            let test = Window::above(window.alpha);
-            let mut value = self.reply(child, depth - reduction, test)?;
-            if value > window.alpha && reduction > 0 {
-                value = self.reply(child, depth, test)?;
-            }
-            if window.bound(value) != Bound::Exact {
-                return Ok(value);
-            }
-        }
-        self.reply(child, depth, window)
-    }
-
-    #[inline(always)]
-    fn reply(&mut self, child: &G::Position, depth: u32, window: Window) -> Result<Value, Stopped> {
-        let window = window.for_opponent();
-        let value = if depth >= TEAM_DEPTH && self.worker.has_team() {
-            self.shared(self.key(child), |searcher| searcher.search(child, depth, window))
-        } else {
-            self.search(child, depth, window)
-        };
-        Ok(-value?)
-    }
-
-    /// The node's value if it lies inside `window`; otherwise a bound on the side where it fell out.
+    /// The node's value if it lies inside `window`, and otherwise a bound on the side where it fell outside.
     #[inline(never)]
     fn search(
         &mut self,
@@ -120,34 +42,94 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         depth: u32,
         window: Window,
     ) -> Result<Value, Stopped> {
-        let game = self.game;
-        if E::IS_TEXTBOOK {
-            game.compiled_once(
-                #[inline(always)]
-                || self.visit(position, depth, window),
-            )
-        } else {
-            game.accelerated(
-                #[inline(always)]
-                || self.visit(position, depth, window),
-            )
-        }
+        self.game.accelerated(
+            #[inline(always)]
+            || self.search_node(position, depth, window),
+        )
     }
 
     #[inline(always)]
-    fn visit(
+    fn search_node(
         &mut self,
         position: &G::Position,
         depth: u32,
         window: Window,
     ) -> Result<Value, Stopped> {
-        match self.leaf_value(position, depth, window.beta)? {
-            Some(value) => Ok(value),
-            None => self.expand(position, depth, window),
+        // Step 1. The end of the game, or quiescence search at the horizon.
+        if let Some(value) = self.leaf_value(position, depth, window.beta)? {
+            return Ok(value);
         }
+        let remaining_after_move = self.game.remaining(position).saturating_sub(1);
+        self.least_remaining = self.least_remaining.min(remaining_after_move);
+
+        // Step 2. Mate distance pruning: not even a win with this move would beat alpha.
+        let quickest_win = value::win(remaining_after_move);
+        if window.alpha >= quickest_win {
+            return Ok(quickest_win);
+        }
+
+        // Step 3. The static evaluation, if pruning needs it. Meanwhile the table's entry is fetched from memory.
+        let key = (depth >= E::TABLE_DEPTH).then(|| self.key(position));
+        if let Some(key) = key {
+            self.table.prefetch(key);
+        }
+        let may_prune = window.is_null() && !value::is_decisive(window.alpha);
+        let may_be_futile = may_prune
+            && depth as i32 <= self.parameters.futility_depth
+            && !self.is_forced(position);
+        let probcut =
+            if may_prune { self.evaluator.probcut(self.game, position, depth) } else { None };
+        let static_value = if may_be_futile || probcut.is_some() {
+            self.evaluator.evaluate(self.game, position, self.state)
+        } else {
+            0
+        };
+
+        // Step 4. Transposition table cut-off.
+        let entry = key.and_then(|key| self.table.probe(key));
+        if let Some(entry) = entry
+            && allows_cutoff(&entry, depth, window)
+        {
+            return Ok(entry.value);
+        }
+        let mut table_move = entry.and_then(|entry| entry.best);
+
+        if may_be_futile {
+            // Step 5. The evaluation may already have proven a win or a loss.
+            if !value::is_estimate(static_value) {
+                return Ok(static_value);
+            }
+
+            // Step 6. Reverse futility pruning: the evaluation is so far above beta that a search would agree.
+            if static_value - self.parameters.futility_margin(depth) >= window.beta {
+                return Ok(static_value.midpoint(window.beta));
+            }
+
+            // Step 7. Razoring: the evaluation is so far below alpha that only forcing moves could help.
+            if static_value + self.parameters.razor_margin(depth) <= window.alpha {
+                return Ok(self.evaluator.quiesce(self.game, position, self.state, window.beta));
+            }
+        }
+
+        // Step 8. ProbCut: a shallow search lands far outside the window. If not, it may still leave a move in the table.
+        if let Some(probcut) = probcut {
+            if let Some(value) = self.probcut(position, static_value, probcut, window)? {
+                return Ok(value);
+            }
+            table_move = table_move.or_else(|| self.table.probe(key?)?.best);
+        }
+
+        // Step 9. The move loop.
+        let (value, best) = self.search_moves(position, depth, window, table_move)?;
+
+        // Step 10. Store the result.
+        if let Some(key) = key {
+            self.table.store(key, Entry { value, bound: window.bound(value), depth, best });
+        }
+        Ok(value)
     }
 
-    /// Counts the node, and gives its value if the search ends there.
+    /// Counts the node, and gives its value if the search ends there. It does not end where the move is forced.
     #[inline(always)]
     pub fn leaf_value(
         &mut self,
@@ -163,123 +145,107 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         })
     }
 
-    #[inline(always)]
-    fn expand(
-        &mut self,
-        position: &G::Position,
-        depth: u32,
-        window: Window,
-    ) -> Result<Value, Stopped> {
-        let remaining = self.game.remaining(position);
-        self.least_remaining = self.least_remaining.min(remaining.saturating_sub(1));
-
-        // Mate distance pruning.
-        let quickest_win = value::win(remaining.saturating_sub(1));
-        if window.alpha >= quickest_win {
-            return Ok(quickest_win);
-        }
-
-        // The static evaluation that pruning needs is worked out while the table's entry comes from memory.
-        let key = (depth >= E::TABLE_DEPTH).then(|| self.key(position));
-        key.inspect(|&key| self.table.prefetch(key));
-        let may_prune = !E::IS_TEXTBOOK && window.is_null() && !value::is_decisive(window.alpha);
-        let may_be_futile = may_prune
-            && depth as i32 <= self.style.parameters.futility_depth
-            && !self.is_forced(position);
-        let probcut = self.evaluator.probcut(self.game, position, depth).filter(|_| may_prune);
-        let estimate = if may_be_futile || probcut.is_some() {
-            self.evaluator.evaluate(self.game, position, self.state)
-        } else {
-            0
-        };
-
-        // Transposition table cut-off.
-        let known = key.and_then(|key| self.table.probe(key));
-        if let Some(entry) = known.filter(|entry| self.settles(entry, depth, window)) {
-            return Ok(entry.value);
-        }
-        let mut hint = known.and_then(|entry| entry.best);
-
-        // Reverse futility pruning and razoring.
-        if may_be_futile && let Some(value) = self.futility(position, estimate, depth, window) {
-            return Ok(value);
-        }
-
-        // ProbCut. Its shallow search may leave a move in the table.
-        if let Some(probcut) = probcut {
-            if let Some(value) = self.probcut(position, estimate, probcut, window)? {
-                return Ok(value);
-            }
-            hint = hint.or_else(|| self.table.probe(key?)?.best);
-        }
-
-        let (value, best) = self.search_moves(position, depth, window, hint)?;
-        if let Some(key) = key {
-            self.table.store(key, Entry { value, bound: window.bound(value), depth, best });
-        }
-        Ok(value)
-    }
-
-    #[inline(always)]
-    fn settles(&self, entry: &Entry, depth: u32, window: Window) -> bool {
-        let decides = entry.bound == Bound::Exact || entry.bound == window.bound(entry.value);
-        if E::IS_TEXTBOOK {
-            let is_deep_enough =
-                if self.style.exact_depth { entry.depth == depth } else { entry.depth >= depth };
-            return is_deep_enough
-                && decides
-                && (window.is_null() || self.style.driver == Driver::Plain);
-        }
-        // No depth can bring a forced result back among the estimates.
-        let is_forced_result = !value::is_estimate(entry.value) && value::is_estimate(window.alpha);
-        (entry.depth >= depth || is_forced_result) && decides && window.is_null()
-    }
-
-    /// Skips the node if its static `estimate` lies far outside the null `window`.
-    #[inline(always)]
-    fn futility(
-        &mut self,
-        position: &G::Position,
-        estimate: Value,
-        depth: u32,
-        window: Window,
-    ) -> Option<Value> {
-        let (parameters, plies) = (&self.style.parameters, depth as i32);
-        if !value::is_estimate(estimate) {
-            return Some(estimate);
-        }
-        let surplus = Value::from(parameters.futility_base + parameters.futility_slope * plies);
-        if estimate - surplus.max(0) >= window.beta {
-            return Some(estimate.midpoint(window.beta));
-        }
-        let shortfall = Value::from(parameters.razor_base + parameters.razor_slope * plies);
-        (estimate + shortfall.max(0) <= window.alpha).then(
-            #[inline(always)]
-            || self.evaluator.quiesce(self.game, position, self.state, window.beta),
-        )
-    }
-
-    /// Skips the node if a shallow search lands far outside the null `window`.
+    /// The value to return if a shallow search misses the null `window` by the confidence margin.
     #[inline(always)]
     fn probcut(
         &mut self,
         position: &G::Position,
-        estimate: Value,
+        static_value: Value,
         probcut: ProbCut,
         window: Window,
     ) -> Result<Option<Value>, Stopped> {
-        let margin =
-            probcut.deviation * Value::from(self.style.parameters.probcut_confidence) / 100;
-        let (threshold, bound, value) = if estimate > window.alpha {
+        let margin = probcut.deviation * Value::from(self.parameters.probcut_confidence) / 100;
+        // Only the side of the window that the static evaluation is on is worth testing.
+        let (threshold, bound, value) = if static_value > window.alpha {
             (Window::above(window.alpha + margin), Bound::Lower, window.beta)
         } else {
             (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
         let shallow = if probcut.depth == 0 {
-            estimate
+            static_value
         } else {
             self.search(position, probcut.depth, threshold)?
         };
         Ok((threshold.bound(shallow) == bound).then_some(value))
     }
+
+    /// Principal variation search of the move that leads to `child`. Returns its value for the side that made it.
+    ///
+    /// A node's first move has no `reduction`, and gets the whole window. Any other is tested with a null
+    /// window, `reduction` plies less deep, and is searched again if it beats alpha.
+    #[inline(never)]
+    pub fn search_move(
+        &mut self,
+        child: &G::Position,
+        depth: u32,
+        window: Window,
+        reduction: Option<u32>,
+    ) -> Result<Value, Stopped> {
+        if let Some(reduction) = reduction {
+            let null_window = Window::above(window.alpha);
+            let mut value = self.search_child(child, depth - reduction, null_window)?;
+            if value > window.alpha && reduction > 0 {
+                value = self.search_child(child, depth, null_window)?;
+            }
+            if window.bound(value) != Bound::Exact {
+                return Ok(value);
+            }
+        }
+        self.search_child(child, depth, window)
+    }
+
+    /// Searches `child`. The window and the value are from its parent's side.
+    #[inline(always)]
+    fn search_child(
+        &mut self,
+        child: &G::Position,
+        depth: u32,
+        window: Window,
+    ) -> Result<Value, Stopped> {
+        let window = window.for_opponent();
+        let value = if depth >= SHARING_DEPTH && self.worker.has_team() {
+            self.shared(self.key(child), |searcher| searcher.search(child, depth, window))
+        } else {
+            self.search(child, depth, window)
+        };
+        Ok(-value?)
+    }
+
+    /// Makes `mv`, runs `work` on the position after it, and unmakes it.
+    #[inline(always)]
+    pub fn with_move<R>(
+        &mut self,
+        position: &G::Position,
+        mv: Move,
+        work: impl FnOnce(&mut Self, &G::Position) -> R,
+    ) -> R {
+        let (child, undo) = self.evaluator.make(self.game, position, self.state, mv);
+        let result = work(self, &child);
+        self.evaluator.unmake(self.state, undo);
+        result
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &G::Position) -> u64 {
+        self.evaluator.key(self.game, position, self.state)
+    }
+
+    #[inline(always)]
+    pub fn is_forced(&self, position: &G::Position) -> bool {
+        self.evaluator.is_forced(self.game, position, self.state)
+    }
+
+    /// Whether another thread is searching `child`.
+    #[inline(always)]
+    pub fn is_busy(&self, child: &G::Position, depth: u32) -> bool {
+        depth >= SHARING_DEPTH && self.worker.has_team() && self.worker.is_busy(self.key(child))
+    }
+}
+
+/// Whether a table entry makes a search needless. It never does on the principal variation.
+#[inline(always)]
+fn allows_cutoff(entry: &Entry, depth: u32, window: Window) -> bool {
+    // A forced result holds at any depth. Its distance may not, but that is of no matter while alpha is an estimate.
+    let is_forced_result = !value::is_estimate(entry.value) && value::is_estimate(window.alpha);
+    (entry.depth >= depth || is_forced_result) && entry.answers(window) && window.is_null()
 }

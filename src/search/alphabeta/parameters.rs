@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::value::Value;
 use crate::rules::random::Rng;
 
 /// Declares the parameters, each with its range and the value at which it does nothing or is plain.
@@ -86,6 +87,16 @@ impl Parameters {
             + self.reduction_rank * rank_gap / RANK_UNIT
             - self.reduction_pv * i32::from(is_principal);
         (hundredths.max(0) as u32 / 100).min(depth.saturating_sub(1))
+    }
+
+    #[inline(always)]
+    pub fn futility_margin(&self, depth: u32) -> Value {
+        (self.futility_base + self.futility_slope * depth as i32).max(0).into()
+    }
+
+    #[inline(always)]
+    pub fn razor_margin(&self, depth: u32) -> Value {
+        (self.razor_base + self.razor_slope * depth as i32).max(0).into()
     }
 
     /// Whether a node of `depth` that is not lost has tried enough moves.

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::value::{self, Value};
+use super::window::Window;
 use crate::platform::memory::{SharedWords, prefetch};
 use crate::rules::Move;
 use crate::search::Bound;
@@ -17,6 +18,14 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: u32,
     pub best: Option<Move>,
+}
+
+impl Entry {
+    /// Whether its value is exact, or is a bound that lies outside `window`.
+    #[inline(always)]
+    pub fn answers(&self, window: Window) -> bool {
+        self.bound == Bound::Exact || self.bound == window.bound(self.value)
+    }
 }
 
 /// Two words: the value, and the rest. The rest's check field has the value folded into it,

@@ -1,11 +1,11 @@
 //! The alpha-beta window.
 
-use super::value::{INFINITY, Value};
-use crate::search::Bound;
+use super::value::{self, INFINITY, Value};
+use crate::search::{Bound, Stopped};
 
 /// The values that matter to a search: those strictly between `alpha` and `beta`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub struct Window {
     pub alpha: Value,
     pub beta: Value,
 }
@@ -13,7 +13,7 @@ pub(super) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: -INFINITY, beta: INFINITY };
 
-    /// The window that asks only whether the value exceeds `alpha`.
+    /// The null window that asks only whether the value exceeds `alpha`.
     pub const fn above(alpha: Value) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
@@ -34,6 +34,25 @@ impl Window {
             Bound::Lower
         } else {
             Bound::Exact
+        }
+    }
+}
+
+/// Runs `search` in a window of `margin` on either side of `guess`, and widens the window until the value falls inside.
+pub fn aspiration_search(
+    guess: Value,
+    mut margin: Value,
+    search: &mut dyn FnMut(Window) -> Result<Value, Stopped>,
+) -> Result<Value, Stopped> {
+    let mut window = Window { alpha: guess - margin, beta: guess + margin };
+    loop {
+        let value = search(window)?;
+        margin = margin.saturating_mul(2).min(INFINITY);
+        let margin = if value::is_estimate(value) { margin } else { INFINITY };
+        match window.bound(value) {
+            Bound::Exact => return Ok(value),
+            Bound::Upper => window.alpha = (value - margin).max(-INFINITY),
+            Bound::Lower => window.beta = (value + margin).min(INFINITY),
         }
     }
 }

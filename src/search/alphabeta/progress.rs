@@ -1,0 +1,99 @@
+//! What an iterative deepening search knows of its root moves, and how that is reported.
+
+use super::value::{self, Value};
+use crate::rules::{Game, Move};
+use crate::search::{Bound, Line, Score};
+
+/// The certainty reported by a selective search that reached the end of the game. Nothing measures its real error.
+const SELECTIVE_CERTAINTY: u8 = 50;
+
+/// A root move, with the latest value that was found for it.
+#[derive(Clone, Copy, Debug)]
+pub struct RootMove {
+    pub mv: Move,
+    pub value: Value,
+    pub bound: Bound,
+    /// The depth at which the value was found. It is 0 until the move has been the best.
+    pub depth: u32,
+}
+
+impl RootMove {
+    pub fn new(mv: Move) -> Self {
+        Self { mv, value: 0, bound: Bound::Exact, depth: 0 }
+    }
+}
+
+/// How far a search has got.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// The last depth that was searched completely.
+    pub depth: u32,
+    pub max_depth: u32,
+    /// [`Game::remaining`] at the root, and the least at any node that was reached.
+    pub remaining: u32,
+    pub least_remaining: u32,
+    /// Whether the search reduces or skips unlikely moves.
+    pub is_selective: bool,
+}
+
+impl Progress {
+    pub fn new(remaining: u32, depth_limit: Option<u32>, is_selective: bool) -> Self {
+        let max_depth = remaining.min(depth_limit.unwrap_or(u32::MAX)).max(1);
+        Self { depth: 0, max_depth, remaining, least_remaining: remaining, is_selective }
+    }
+
+    /// Whether each of `moves` is a forced win or loss that no deeper search can shorten.
+    pub fn has_decided(&self, moves: &[RootMove]) -> bool {
+        let horizon = value::win(self.remaining.saturating_sub(self.depth));
+        moves.iter().all(|root| root.bound == Bound::Exact && root.value.abs() >= horizon)
+    }
+
+    /// How certain a move's value is; see [`Line::certainty`]. `solved` is the certainty that a selective solve gave, if any.
+    pub fn certainty(&self, root: &RootMove, solved: Option<u8>) -> Option<u8> {
+        if !value::is_estimate(root.value) {
+            Line::PROVEN
+        } else if root.depth < self.remaining {
+            None
+        } else {
+            solved.or(if self.is_selective { Some(SELECTIVE_CERTAINTY) } else { Line::PROVEN })
+        }
+    }
+
+    /// The line to report for a root move. `variation` starts with that move, and is cut to the depth of the search.
+    pub fn line<G: Game>(
+        &self,
+        game: &G,
+        root: &RootMove,
+        certainty: Option<u8>,
+        variation: impl Iterator<Item = Move>,
+    ) -> Line {
+        let score = value::to_score(root.value, self.remaining);
+        // Within this many plies the search misses no end of the game.
+        let full_width =
+            root.depth.min(self.depth).min(if self.is_selective { 2 } else { u32::MAX });
+        let bound = match score {
+            // A forced end is certain, but a quicker one may lie beyond what was searched in full.
+            Score::Mate(plies) if plies.unsigned_abs() <= full_width + 1 => Bound::Exact,
+            Score::Mate(1..) => Bound::Lower,
+            Score::Mate(_) => Bound::Upper,
+            // The iteration is unfinished, so another move may still prove better.
+            Score::Centi(_) if certainty == Line::PROVEN && root.depth > self.depth => Bound::Lower,
+            Score::Centi(_) => root.bound,
+        };
+        // As in the search, a pass costs no depth.
+        let mut plies = 0;
+        let is_within_depth = |&mv: &Move| {
+            let has_room = plies < root.depth;
+            plies += u32::from(!game.is_pass(mv));
+            has_room
+        };
+        Line {
+            depth: root.depth,
+            seldepth: root.depth.max(self.remaining - self.least_remaining),
+            score,
+            bound,
+            certainty,
+            moves: variation.take_while(is_within_depth).collect(),
+        }
+    }
+}
