@@ -13,8 +13,8 @@ use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
 use crate::search::opening_book::OpeningBook;
 use crate::search::ordering::{History, sort_by_key};
-use crate::search::proof::root::{Candidate, Goal, Proof, RECALL_NODES, SolverHandle};
-use crate::search::proof::solver::{Prospect, Scale, Solver};
+use crate::search::proof::root::{Candidate, Goal, Proof, SolverHandle, TABLE_HIT_NODES};
+use crate::search::proof::solver::{Scale, Solvability, Solver};
 use crate::search::tables::{Phase, Tables};
 use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task};
 
@@ -33,7 +33,7 @@ pub trait BestParts: Game + Sized {
     }
 
     /// The percentage of an even share of the clock that a move in `position` deserves.
-    fn stakes(&self, _position: &Self::Position) -> u32 {
+    fn time_share(&self, _position: &Self::Position) -> u32 {
         100
     }
 
@@ -43,14 +43,14 @@ pub trait BestParts: Game + Sized {
     }
 }
 
-/// The least that a turn of the solver gets. Its first is free, and small games are solved within it.
+/// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
-/// The least that following a proven line to the end of the game gets.
+/// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
-/// The least that choosing among equal moves gets.
+/// The fewest nodes allowed for choosing among moves of equal value.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
-/// A depth that the heuristic search seldom passes. If the solver is still remote there, it needs little memory.
+/// A depth that the heuristic search seldom passes. If a proof is out of reach even from there, the solver needs little memory.
 const HORIZON_DEPTH: u32 = 26;
 
 pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
@@ -58,7 +58,7 @@ pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
     solver: G::Solver,
     style: Style,
     tables: Tables,
-    /// As the last search left it.
+    /// The move history, carried over from the game's last search.
     history: History,
 }
 
@@ -103,18 +103,19 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
             if let Some(choice) = opening_move(game, book, position, task) {
                 return choice;
             }
-            // Games that leave the book by the same line then still part.
+            // Varying the search makes games differ even when they leave the book by the same line.
             style.parameters = style.parameters.varied(&mut seeded(task.seed));
         }
-        let is_remote = self.solver.prospect(game, position, HORIZON_DEPTH) == Prospect::Remote;
+        let is_remote =
+            self.solver.solvability(game, position, HORIZON_DEPTH) == Solvability::Remote;
         self.tables.begin_search(if is_remote { Phase::Midgame } else { Phase::Ending });
         let Tables { transpositions, proofs, .. } = &self.tables;
         let handle = SolverHandle { game, solver: &self.solver, table: proofs };
         let mut deepening =
             Deepening::new(game, &self.evaluator, transpositions, style, position, task);
-        deepening.recall(&self.history);
+        deepening.set_history(&self.history);
         let remaining = game.remaining(position);
-        let mut budget = Budget::with_stakes(task, remaining, game.stakes(position));
+        let mut budget = Budget::with_time_share(task, remaining, game.time_share(position));
         let mut search = MoveSearch {
             task,
             handle,
@@ -189,7 +190,10 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
 
     /// Gives the proof what the book knows. Returns the book's line if that answers the task.
     fn book_line(&mut self) -> Option<Line> {
-        let proof = self.proof.as_mut().filter(|_| self.task.proof_book)?;
+        if !self.task.proof_book {
+            return None;
+        }
+        let proof = self.proof.as_mut()?;
         let (book_move, ceiling) = (proof.consult_book(), proof.bounds().upper);
         if self.task.multi_pv > 1 || self.task.limits == Limits::default() {
             self.discard_refuted();
@@ -209,13 +213,13 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
-            budget.set_patience(self.deepening.patience());
+            budget.set_time_scale(self.deepening.time_scale());
             budget.report(self.lines());
-            let is_evident = self.task.multi_pv == 1
+            let is_solved = self.task.multi_pv == 1
                 && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value));
             let spent = budget.nodes() - before;
             let SolverHandle { game, solver, .. } = self.handle;
-            match solver.prospect(game, self.position, self.deepening.depth()) {
+            match solver.solvability(game, self.position, self.deepening.depth()) {
                 _ if has_no_choice => return Ok(()),
                 // The result is known, and the solver only checks whether the end can come sooner.
                 _ if self.deepening.is_decided() => {
@@ -223,16 +227,16 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                         .slice(LEAST_TURN_NODES + 4 * budget.nodes(), |budget| self.prove(budget));
                 }
                 _ if !self.may_solve() => {}
-                _ if is_evident => return self.prove(budget),
-                Prospect::Near => return self.solve_by_steps(budget),
+                _ if is_solved => return self.prove(budget),
+                Solvability::Near => return self.solve_by_steps(budget),
                 _ if self.deepening.is_finished() => return self.prove(budget),
-                Prospect::Possible(percent) => {
+                Solvability::Possible(percent) => {
                     owed_to_solver += spent * percent / 100;
                     if owed_to_solver >= LEAST_TURN_NODES {
                         self.give_solver_a_turn(budget, std::mem::take(&mut owed_to_solver));
                     }
                 }
-                Prospect::Remote => {}
+                Solvability::Remote => {}
             }
             if self.proof.is_none() || self.deepening.is_finished() || !budget.allows_more() {
                 return Ok(());
@@ -247,9 +251,9 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                 if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
                     proof.survey(budget)?;
                     // A win that an earlier move proved is still in the table.
-                    proof.glance(budget, &self.deepening.moves(), RECALL_NODES);
+                    proof.probe_for_win(budget, &self.deepening.moves(), TABLE_HIT_NODES);
                 }
-                proof.glance(budget, &[self.deepening.best_move()], nodes / 4);
+                proof.probe_for_win(budget, &[self.deepening.best_move()], nodes / 4);
             }
             self.prove(budget)
         });
@@ -264,7 +268,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         self.deepening.discard(&refuted);
     }
 
-    /// Hands the search over to the solver, which gets surer step by step.
+    /// Hands the search over to the solver, which runs selective solves of rising certainty and then the exact one.
     fn solve_by_steps(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let Some(proof) = &mut self.proof else { return Ok(()) };
         proof.prefer(&self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
@@ -273,14 +277,14 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         }
         proof.solve_selectively(budget, Goal::Value, &mut |budget, mv, verdict| {
             let estimated = |(value, certainty)| (Self::SCALE.estimate(value), certainty);
-            self.deepening.adopt(mv, verdict.map(estimated));
+            self.deepening.accept_solved_move(mv, verdict.map(estimated));
             verdict.ok_or(Stopped)?;
             budget.report(self.deepening.lines());
             budget.allows_more().then_some(()).ok_or(Stopped)
         })?;
         let result = self.prove_in_order(budget);
         if let Some(proof) = &self.proof {
-            self.deepening.adopt(proof.best().mv, None);
+            self.deepening.accept_solved_move(proof.best().mv, None);
         }
         result
     }
@@ -308,10 +312,10 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
             let swindle_nodes = budget.nodes().max(LEAST_SWINDLE_NODES);
             let mut moves = with_line_budget(budget, |budget| proof.principal_line(budget));
             if may_swindle && value <= 0 {
-                let parries = self.evaluator.parries(self.handle.game, self.position);
+                let blocking_moves = self.evaluator.blocking_moves(self.handle.game, self.position);
                 // Half of a node limit is kept for the line of the move that this picks.
                 let mv = budget.extension(swindle_nodes.min(budget.nodes_left() / 2), |budget| {
-                    hardest_to_answer(self.handle, self.position, proof, &parries, budget)
+                    hardest_to_answer(self.handle, self.position, proof, &blocking_moves, budget)
                 });
                 if mv != moves[0] {
                     proof.accept(mv);
@@ -319,17 +323,15 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                 }
             }
             self.solved.push(self.certifier.proven(value, Bound::Exact, moves));
-            self.proof = self
-                .proof
-                .take()
-                .filter(|_| self.solved.len() < self.task.multi_pv)
-                .and_then(Proof::without_best);
+            let wants_more = self.solved.len() < self.task.multi_pv;
+            self.proof =
+                if wants_more { self.proof.take().and_then(Proof::without_best) } else { None };
         }
         budget.report(self.solved.iter().cloned());
         Ok(())
     }
 
-    /// The best lines so far: the solver's, then the heuristic search's as far as the proof bears them out.
+    /// The best lines so far: the solver's, then the heuristic search's corrected by what is proven.
     fn lines(&self) -> Vec<Line> {
         let Some(proof) = &self.proof else { return self.solved.clone() };
         let guesses: Vec<Line> = self.deepening.lines().collect();
@@ -414,7 +416,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     }
 }
 
-/// Runs `work` with the nodes that it is worth to follow a line, whatever slice it was proven in.
+/// Runs `work` with the nodes allowed for following a line, even if the current slice has fewer left.
 fn with_line_budget<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> R) -> R {
     budget.extension(LEAST_LINE_NODES.max(4 * budget.nodes()), work)
 }

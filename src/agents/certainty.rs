@@ -1,4 +1,4 @@
-//! Turns what a proof knows into lines that claim that much and no more.
+//! Builds reported lines from the bounds of a proof, so that they claim no more than is proven.
 
 use crate::rules::Move;
 use crate::search::proof::root::Candidate;
@@ -8,8 +8,8 @@ use crate::search::{Bound, Line, Score};
 
 /// Makes the lines of one position.
 ///
-/// A `ceiling` is the most that a line's subject can be worth. For the best line that is the
-/// position, whose other moves may yet prove better; for any other it is the move.
+/// A `ceiling` is a proven upper bound. For the best line it bounds the whole position, since another
+/// move may yet prove better. For any other line it bounds that line's move.
 #[derive(Clone, Copy)]
 pub struct Certifier {
     pub scale: Scale,
@@ -28,7 +28,7 @@ impl Certifier {
         Line { depth, seldepth: depth, score, bound, certainty: Line::PROVEN, moves }
     }
 
-    /// The line for a move of which at least one result is ruled out.
+    /// The line for a move whose bounds rule out a win or a loss.
     pub fn bounded(self, Candidate { mv, bounds }: Candidate, ceiling: i32) -> Line {
         match bounds.lower {
             lower if lower == ceiling => self.proven(lower, Bound::Exact, vec![mv]),
@@ -40,16 +40,16 @@ impl Certifier {
     /// A heuristic search's `line`, corrected by the proven `bounds` of its move.
     pub fn corrected(self, line: Line, Bounds { lower, upper }: Bounds, ceiling: i32) -> Line {
         let score_of = |value| self.scale.score(value, self.remaining);
-        let merit = line.score.merit();
+        let claimed = line.score.merit();
         let [least, most, top] = [lower, upper, ceiling].map(|value| score_of(value).merit());
         let instead = |value, bound| self.proven(value, bound, vec![line.moves[0]]);
-        match Some(line.bound).filter(|_| line.certainty == Line::PROVEN) {
+        match (line.certainty == Line::PROVEN).then_some(line.bound) {
             Some(Bound::Exact) => line,
-            Some(Bound::Lower) if merit == top => Line { bound: Bound::Exact, ..line },
-            Some(Bound::Upper) if merit == least => Line { bound: Bound::Exact, ..line },
+            Some(Bound::Lower) if claimed == top => Line { bound: Bound::Exact, ..line },
+            Some(Bound::Upper) if claimed == least => Line { bound: Bound::Exact, ..line },
             _ if lower == ceiling => instead(lower, Bound::Exact),
-            _ if merit < least => instead(lower, Bound::Lower),
-            _ if merit <= most => line,
+            _ if claimed < least => instead(lower, Bound::Lower),
+            _ if claimed <= most => line,
             _ if upper == ceiling => instead(upper, Bound::Upper),
             // Only the move is capped, so this is no bound on the position.
             None if upper >= 0 || self.scale == Scale::Margin => {

@@ -56,8 +56,8 @@ pub trait ClassicParts: Notation + Playouts {
         searcher: Side,
     ) -> f64;
 
-    /// A legal move that the evaluator plays by rote.
-    fn rote_move(
+    /// A legal move that the evaluator prescribes, without a search.
+    fn prescribed_move(
         &self,
         _heuristic: &Self::ClassicEvaluator,
         _position: &Self::Position,

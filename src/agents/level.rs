@@ -1,4 +1,4 @@
-//! Levels: `best` with a person's failings. It sees a short way, overlooks moves, and cannot tell
+//! Levels: `best` with a person's weaknesses. It searches shallowly, overlooks moves, and cannot tell
 //! near-equal ones apart.
 //!
 //! Nothing here is measured in time or in one game's units, so a level is the same on any machine.
@@ -19,20 +19,20 @@ pub const LEVELS: RangeInclusive<usize> = 1..=FULL_LEVEL;
 /// The choice is among this many of the best moves.
 const CANDIDATES: usize = 6;
 
-/// The failings of one level.
+/// The weaknesses of one level.
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
     depth: u32,
     /// Bounds the search where moves are many.
     nodes: u64,
     /// The chance that a move is looked at.
-    attention: f64,
+    notice_chance: f64,
     /// How far a score may be misjudged, in units of the usual gap between the best move and another.
-    haze: f64,
+    noise: f64,
 }
 
-const fn handicap(depth: u32, nodes: u64, attention: f64, haze: f64) -> Handicap {
-    Handicap { depth, nodes, attention, haze }
+const fn handicap(depth: u32, nodes: u64, notice_chance: f64, noise: f64) -> Handicap {
+    Handicap { depth, nodes, notice_chance, noise }
 }
 
 const HANDICAPS: [Handicap; FULL_LEVEL - 1] = [
@@ -53,7 +53,7 @@ impl Handicap {
         HANDICAPS.get(level.checked_sub(1)?).copied()
     }
 
-    /// Does `task` in a position with these `legal` moves, by a lesser task for `search`.
+    /// Does `task` in a position with these `legal` moves, by giving `search` a more limited task.
     pub fn choose(self, legal: Vec<Move>, task: &Task, search: &mut Search) -> Option<Choice> {
         let mut rng = seeded(task.seed);
         let allowed = if task.search_moves.is_empty() { &legal } else { &task.search_moves };
@@ -78,17 +78,17 @@ impl Handicap {
         Some(Choice { mv, line, nodes: choice.nodes })
     }
 
-    /// The moves that are looked at: one at least.
+    /// The moves that are looked at. There is at least one.
     fn notice(self, moves: &[Move], rng: &mut Rng) -> Vec<Move> {
         let mut noticed = moves.to_vec();
-        noticed.retain(|_| rng.random_bool(self.attention));
+        noticed.retain(|_| rng.random_bool(self.notice_chance));
         if noticed.is_empty() {
             noticed.push(moves[rng.random_range(0..moves.len() as u32) as usize]);
         }
         noticed
     }
 
-    /// The place of the line that seems best. A forced end that is in sight is never misjudged.
+    /// The place of the line that seems best. A forced win or loss that the search found is never misjudged.
     fn misjudge(self, lines: &[Line], rng: &mut Rng) -> usize {
         let estimate = |line: &Line| match line.score {
             Score::Centi(value) => Some(value),
@@ -99,7 +99,7 @@ impl Handicap {
         let usual_gap = (best - scores[scores.len() / 2]).max(1) as f64;
         // The difference of two uniform numbers is seldom large.
         let mut error =
-            || (rng.random::<f64>() - rng.random::<f64>()) * self.haze * usual_gap * 2.0;
+            || (rng.random::<f64>() - rng.random::<f64>()) * self.noise * usual_gap * 2.0;
         let seeming = scores.iter().map(|&score| score as f64 + error());
         seeming.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
     }

@@ -62,7 +62,7 @@ impl<G: ClassicParts> Minimax<G> {
         let win = Some(Outcome::Win(game.side(position)));
         let winning =
             moves.iter().copied().find(|&mv| game.outcome(&game.play(position, mv)) == win);
-        let prescribed = game.rote_move(&self.evaluator, position);
+        let prescribed = game.prescribed_move(&self.evaluator, position);
         match (winning, prescribed) {
             (Some(mv), _) if task.multi_pv == 1 => vec![mv],
             (_, Some(mv)) if moves.contains(&mv) => vec![mv],

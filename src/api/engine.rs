@@ -32,7 +32,7 @@ pub struct Engine {
     /// Whether the agent is `best`, which alone has levels.
     has_levels: bool,
     options: Options,
-    /// The place in the random stream.
+    /// The state of the random number generator.
     searches: u64,
 }
 
@@ -131,7 +131,7 @@ impl Engine {
     }
 
     fn handicap(&self) -> Option<Handicap> {
-        Handicap::of_level(self.options.level).filter(|_| self.has_levels)
+        if self.has_levels { Handicap::of_level(self.options.level) } else { None }
     }
 
     /// Does a task on this thread, which needs a search stack. `None` if the game is over, or is another.

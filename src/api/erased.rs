@@ -1,4 +1,4 @@
-//! Where dynamic dispatch ends: the object-safe faces of a position, an agent and a solver.
+//! Where dynamic dispatch ends: the object-safe forms of a position, an agent and a solver.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub(super) fn erase<G: Playable>(game: G) -> ErasedPosition {
     Box::new(InPlay { position: game.start(), game: Arc::new(game) })
 }
 
-/// The object-safe face of a game at a position. [`super::Board`] documents each method.
+/// The object-safe form of a game at a position. [`super::Board`] documents each method.
 pub(super) trait AnyGame: Any + Send + Sync {
     fn boxed_clone(&self) -> ErasedPosition;
     fn reset(&mut self);

@@ -98,7 +98,7 @@ pub(super) fn prove<G: Playable>(
 
     let verdict = |value: i32| Verdict {
         result: value.cmp(&0),
-        score: solver.customary_score(value).filter(|_| !question.weak),
+        score: if question.weak { None } else { solver.customary_score(value) },
         plies: (!question.weak && value != 0 && <G::Solver>::SCALE == Scale::Distance)
             .then(|| plies_to_end(value, remaining)),
     };
@@ -106,14 +106,14 @@ pub(super) fn prove<G: Playable>(
         verdict: verdict(
             solved
                 .first()
-                .map_or_else(|| handle.evident_bounds(position).lower, |&(_, value)| value),
+                .map_or_else(|| handle.static_bounds(position).lower, |&(_, value)| value),
         ),
         best: solved.first().map(|&(mv, _)| mv),
-        moves: solved
-            .iter()
-            .filter(|_| question.every_move)
-            .map(|&(mv, value)| (mv, verdict(value)))
-            .collect(),
+        moves: if question.every_move {
+            solved.iter().map(|&(mv, value)| (mv, verdict(value))).collect()
+        } else {
+            Vec::new()
+        },
         nodes: budget.nodes(),
     })
 }

@@ -102,7 +102,9 @@ impl Board {
             for word in
                 self.split_moves(word).map_err(|error| SetupError::Move { number, error })?
             {
-                if let Some(pass) = self.forced_pass().filter(|_| self.parse_move(word).is_err()) {
+                if let Some(pass) = self.forced_pass()
+                    && self.parse_move(word).is_err()
+                {
                     self.make(pass);
                     moves.push(pass);
                 }

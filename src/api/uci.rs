@@ -43,7 +43,7 @@ impl Board {
 
     /// The legal move `mv` as a drop, or in its plain form if the game has no such notation.
     pub(crate) fn uci_move(&self, mv: Move) -> String {
-        let square = self.target(mv).filter(|_| self.has_uci_notation());
+        let square = if self.has_uci_notation() { self.target(mv) } else { None };
         square.map_or_else(|| self.format_move(mv), |square| uci::Drop(square).to_string())
     }
 }

@@ -62,7 +62,7 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
     let mut next_level = BTreeMap::from_iter(replies(game.start()));
     for ply in 0..scope.plies {
         let open = level.iter().filter(|(key, _)| !entries.contains_key(key));
-        let open: Vec<_> = open.filter(|_| ply >= book.complete_plies).collect();
+        let open: Vec<_> = if ply < book.complete_plies { Vec::new() } else { open.collect() };
         let mut done = 0;
         for batch in open.chunks(BATCH) {
             let found = batch.par_iter().map_init(Scratch::new, |scratch, &(&key, position)| {
@@ -84,7 +84,11 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
             let mv = entries.get(key)?.mv;
             game.moves(position).any(|legal| legal == mv).then(|| game.play(position, mv))
         });
-        let later = played.filter(|_| ply + 2 < scope.plies).flat_map(replies).collect();
+        let later = if ply + 2 < scope.plies {
+            played.flat_map(replies).collect()
+        } else {
+            BTreeMap::new()
+        };
         level = std::mem::replace(&mut next_level, later);
     }
     Ok(())

@@ -73,7 +73,7 @@ impl<'a, G: Notation, F: Features<G, N>, const N: usize> Learner<'a, G, F, N> {
         Self { game, features, course, weights: [0.0; N], rng: seeded(course.seed) }
     }
 
-    /// Takes the course, and gives the weights.
+    /// Learns from every game of the course, and returns the weights.
     pub fn run(mut self, mut on_game: impl FnMut()) -> [f64; N] {
         let Course { ref sources, games, rate, .. } = *self.course;
         let mut trace = vec![self.game.start()];

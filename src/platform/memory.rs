@@ -66,7 +66,7 @@ impl SharedWords {
         Self { first: words.as_ptr(), len: words.len(), mapping: Arc::clone(&self.mapping) }
     }
 
-    /// Takes every page of the mapping from the system now, so that a search under a clock does not wait for it.
+    /// Makes the system allocate every page of the mapping now, so that a search under a clock does not wait for it.
     pub fn touch(&self) {
         self.touch_share(0, 1);
         self.mapping.is_touched.store(true, Relaxed);

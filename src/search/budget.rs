@@ -14,29 +14,29 @@ pub struct Budget<'a> {
     task: &'a Task<'a>,
     deadline: Option<Instant>,
     soft_limit: Option<Duration>,
-    /// The percentage of the soft limit that applies.
-    patience: u32,
+    /// Scales the soft limit, in percent.
+    time_scale: u32,
     nodes: u64,
-    /// The node count at which the present slice of work ends.
+    /// The node count at which the current slice of work ends.
     slice_end: u64,
 }
 
 impl<'a> Budget<'a> {
     /// The budget for a move in a game that can last `plies_left` more plies.
     pub fn new(task: &'a Task<'a>, plies_left: u32) -> Self {
-        Self::with_stakes(task, plies_left, 100)
+        Self::with_time_share(task, plies_left, 100)
     }
 
-    /// As [`Budget::new`], for a move that deserves `stakes` percent of an even share of a clock.
-    pub fn with_stakes(task: &'a Task<'a>, plies_left: u32, stakes: u32) -> Self {
-        let allowance = task.limits.clock.map(|clock| clock.allowance(plies_left, stakes));
+    /// As [`Budget::new`], for a move that deserves `time_share` percent of an even share of a clock.
+    pub fn with_time_share(task: &'a Task<'a>, plies_left: u32, time_share: u32) -> Self {
+        let allowance = task.limits.clock.map(|clock| clock.allowance(plies_left, time_share));
         let hard_limit =
             allowance.map(|allowance| allowance.hard).into_iter().chain(task.limits.movetime).min();
         Self {
             task,
             deadline: hard_limit.and_then(|limit| task.started.checked_add(limit)),
             soft_limit: allowance.map(|allowance| allowance.soft),
-            patience: 100,
+            time_scale: 100,
             nodes: 0,
             slice_end: task.limits.nodes.unwrap_or(u64::MAX),
         }
@@ -56,17 +56,17 @@ impl<'a> Budget<'a> {
         self.quota(1).is_spent_after(0)
     }
 
-    /// Whether it is worth starting on something that takes as long as all the work so far.
+    /// Whether there is time to start another iteration, which may take as long as all the work so far.
     pub fn allows_more(&self) -> bool {
         let is_early = |limit: Duration| {
-            self.task.started.elapsed() < (limit / 100).saturating_mul(self.patience)
+            self.task.started.elapsed() < (limit / 100).saturating_mul(self.time_scale)
         };
         !self.is_spent() && self.soft_limit.is_none_or(is_early)
     }
 
-    /// Under a clock, has the move take this `percentage` of its usual time.
-    pub fn set_patience(&mut self, percentage: u32) {
-        self.patience = percentage;
+    /// On a clock, lets the move take this `percentage` of its usual time.
+    pub fn set_time_scale(&mut self, percentage: u32) {
+        self.time_scale = percentage;
     }
 
     /// Runs `work` with a limit of `nodes` more nodes.
@@ -74,7 +74,7 @@ impl<'a> Budget<'a> {
         self.extension(nodes.min(self.slice_end.saturating_sub(self.nodes)), work)
     }
 
-    /// Like [`Budget::slice`], but it may outlast the slice that it is called in.
+    /// Like [`Budget::slice`], but it may go beyond the end of the enclosing slice.
     pub fn extension<R>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> R) -> R {
         let outer_end = self.slice_end;
         self.slice_end =
@@ -84,7 +84,7 @@ impl<'a> Budget<'a> {
         result
     }
 
-    /// Tells the task's owner of the lines found so far, best first.
+    /// Reports the lines found so far, best first.
     pub fn report(&self, lines: impl IntoIterator<Item = Line>) {
         let (nodes, elapsed) = (self.nodes, self.task.started.elapsed());
         for (rank, line) in (1..).zip(lines) {

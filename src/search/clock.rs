@@ -26,14 +26,14 @@ pub(super) struct Allowance {
 }
 
 impl Clock {
-    /// Shares the clock out over a game that can last `plies_left` more plies. This move gets `stakes` percent of an even share.
-    pub(super) fn allowance(&self, plies_left: u32, stakes: u32) -> Allowance {
+    /// Shares the clock out over a game that can last `plies_left` more plies. This move gets `time_share` percent of an even share.
+    pub(super) fn allowance(&self, plies_left: u32, time_share: u32) -> Allowance {
         // Endings are solved at once, so only about two thirds of the mover's moves need time.
         let moves = (plies_left / 3).clamp(2, 25).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
         let usable = self.remaining.saturating_sub(self.overhead);
         let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };
         let share = (usable / moves).saturating_add(self.increment / 4 * 3);
-        let target = (share / 100).saturating_mul(stakes).min(ceiling);
+        let target = (share / 100).saturating_mul(time_share).min(ceiling);
         // An iteration takes about as long as all before it, so one that starts by 2/3 ends near the target.
         Allowance { soft: target / 3 * 2, hard: target.saturating_mul(3).min(ceiling) }
     }
@@ -61,7 +61,7 @@ mod tests {
     }
 
     #[test]
-    fn higher_stakes_fewer_moves_to_go_and_a_larger_increment_each_buy_more_time() {
+    fn a_larger_share_fewer_moves_to_go_and_a_larger_increment_each_buy_more_time() {
         let clock = Clock { remaining: Duration::from_secs(10), ..Clock::default() };
         let soft = |clock: Clock| clock.allowance(60, 100).soft;
         assert!(clock.allowance(60, 200).soft > soft(clock));

@@ -13,7 +13,7 @@ use crate::rules::{Game, Move};
 
 const MAGIC: &[u8] = b"plyline opening book\n";
 const FORMAT: u8 = 1;
-/// So many fit in 1 MB.
+/// This many entries fit in 1 MB.
 pub const MOST_ENTRIES: usize = 99_000;
 pub const MAX_FILE_BYTES: usize = MAGIC.len() + 1 + MOST_ENTRIES * size_of::<Packed>() + 4;
 
@@ -25,7 +25,7 @@ type Packed = [u8; 10];
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpeningBook<'a>(&'a [Packed]);
 
-/// What a book knows a position by.
+/// A position's key in a book.
 pub fn key<G: Game>(game: &G, position: &G::Position) -> u64 {
     game.key(&game.canonical(position))
 }

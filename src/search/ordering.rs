@@ -10,7 +10,7 @@ pub struct MoveQueue<const CAPACITY: usize = MAX_MOVES>(ArrayVec<u32, CAPACITY>)
 /// The highest rank. It is for the move that the table suggests.
 pub const TOP_RANK: u32 = (1 << (31 - Move::BITS)) - 1;
 
-/// Set on every entry until its move is put off, which sends it behind all the others.
+/// Set on every entry until its move is deferred, which sends it behind all the others.
 const FRESH: u32 = 1 << 31;
 
 /// A move that was taken from a [`MoveQueue`].
@@ -28,7 +28,7 @@ impl Picked {
         self.0 >> Move::BITS & TOP_RANK
     }
 
-    /// Whether the move has not been put off before.
+    /// Whether the move has not been deferred yet.
     #[inline(always)]
     pub fn is_fresh(self) -> bool {
         self.0 & FRESH != 0
@@ -67,13 +67,13 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
         Some(Picked(best))
     }
 
-    /// Puts a move back, behind all those that have not been put off.
+    /// Puts a move back, behind all those that have not been deferred.
     #[inline(always)]
     pub fn defer(&mut self, picked: Picked) {
         self.0.push(picked.0 & !FRESH);
     }
 
-    /// Whether a move that was put off is still waiting.
+    /// Whether a move that was deferred is still waiting.
     pub fn has_deferred(&self) -> bool {
         self.0.iter().any(|&entry| !Picked(entry).is_fresh())
     }
@@ -128,7 +128,7 @@ pub fn prefer<T: Copy>(items: &mut [T], favourites: &[Move], move_of: fn(&T) -> 
     sort_by_key(items, &|item| places[move_of(item).index() as usize].into());
 }
 
-/// How often each move has lately refuted the move before it, from 0 to [`History::MAX`].
+/// The history heuristic: how often each move has recently been the best in its node, from 0 to [`History::MAX`].
 #[derive(Clone)]
 pub struct History([[u16; Move::LIMIT]; 2]);
 
@@ -144,7 +144,7 @@ impl History {
         self.0[side.index()][mv.index() as usize].into()
     }
 
-    /// Moves the rank towards the top if `mv` cut a search of `depth` off, and towards 0 if it failed to.
+    /// Moves the rank towards the top if `mv` raised alpha in a search of `depth`, and otherwise towards 0.
     #[inline(always)]
     pub fn record(&mut self, side: Side, mv: Move, depth: u32, cut_off: bool) {
         let rank = &mut self.0[side.index()][mv.index() as usize];

@@ -1,4 +1,4 @@
-//! An agent's transposition table and proof table, in one piece of memory that goes to whichever is at work.
+//! An agent's transposition table and proof table, in one block of memory. The one that does more of the work gets more of it.
 
 use std::io;
 
@@ -35,7 +35,7 @@ impl Tables {
         Ok(Self { transpositions, proofs, memory, phase })
     }
 
-    /// Empties both, and has each of `threads` take its share of the memory from the system.
+    /// Empties both, and has each of `threads` touch its share of the pages, so that they lie near its core.
     pub fn forget(&mut self, threads: usize) {
         pool::on_each_thread(threads, &|number| self.memory.touch_share(number, threads));
         self.transpositions.forget();

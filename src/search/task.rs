@@ -55,7 +55,7 @@ pub struct Task<'a> {
     pub own_book: bool,
     /// Fixes every random choice in this search.
     pub seed: u64,
-    /// Hears of each line as the search deepens, on the thread that asked for the move.
+    /// Is called with each line as the search deepens, on the thread that asked for the move.
     pub on_report: &'a dyn Fn(&Report),
 }
 
@@ -82,14 +82,14 @@ impl<'a> Task<'a> {
         Self { limits, search_moves, ..*self }
     }
 
-    /// The moves to choose among, in the game's order. There is one at least, unless the game is over.
+    /// The moves to choose among, in the game's order. There is at least one, unless the game is over.
     pub fn root_moves<G: Game>(&self, game: &G, position: &G::Position) -> Vec<Move> {
         let chosen: Vec<Move> =
             game.moves(position).filter(|mv| self.search_moves.contains(mv)).collect();
         if chosen.is_empty() { game.moves(position).collect() } else { chosen }
     }
 
-    /// Whether thought would only run the clock down, since all the moves are the same up to symmetry.
+    /// Whether searching would only waste time on the clock, since all the moves are the same up to symmetry.
     pub fn has_no_choice<G: Game>(&self, game: &G, position: &G::Position) -> bool {
         self.limits.clock.is_some() && {
             let moves = self.root_moves(game, position);
@@ -119,7 +119,7 @@ impl Score {
     }
 }
 
-/// How a score stands to the true value.
+/// Whether a score is the true value, or a bound on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     Exact,
@@ -148,7 +148,7 @@ impl Line {
     pub const PROVEN: Option<u8> = Some(100);
 }
 
-/// News from a running search.
+/// A line reported by a running search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     /// 1 for the best line.
@@ -167,7 +167,7 @@ pub struct Choice {
     pub nodes: u64,
 }
 
-/// A count as a rate.
+/// A count divided by a time.
 pub fn per_second(count: u64, elapsed: Duration) -> u64 {
     (u128::from(count) * 1_000_000 / elapsed.as_micros().max(1)) as u64
 }

@@ -79,7 +79,10 @@ fn a_node_limit_gives_the_same_search_on_every_tier_and_after_a_new_game() {
 #[test]
 fn with_no_limit_best_plays_a_best_move_and_reports_the_true_values_of_its_lines() {
     for_endings(2, |board, minimax| {
-        for multi_pv in [1, 3].into_iter().filter(|_| board.outcome().is_none()) {
+        if board.outcome().is_some() {
+            return;
+        }
+        for multi_pv in [1, 3] {
             let reports = RefCell::new(Vec::new());
             let on_report = |report: &Report| reports.borrow_mut().push(report.line.clone());
             let choice = choose(

@@ -31,7 +31,10 @@ fn the_suite_covers_every_game() {
 fn perft_matches_the_reference_counts_on_every_tier() {
     for row in rows(include_str!("../../../tests/data/perft.tsv")) {
         let (depth, count) = (row[2].parse().unwrap(), row[3].parse().unwrap());
-        for tier in Tier::available().into_iter().filter(|_| count < 3_000_000) {
+        if count >= 3_000_000 {
+            continue;
+        }
+        for tier in Tier::available() {
             let mut board = Board::on_tier(row[0], tier).unwrap();
             board.set_up(row[1]).unwrap();
             assert_eq!(

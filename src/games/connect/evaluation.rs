@@ -26,7 +26,7 @@ pub struct Evaluation {
     network: Arc<Network>,
 }
 
-/// What is small enough to copy for each move.
+/// The part of the state that is small enough to be copied for each move.
 #[derive(Clone, Copy)]
 pub struct Summary<B> {
     accumulator: Accumulator<WIDTH>,
@@ -72,7 +72,7 @@ impl Evaluation {
         &self.network.rows()[self.features.block * BLOCK_ROWS..][..BLOCK_ROWS]
     }
 
-    /// The summary once `side` has a stone on `cell`. The segments take it too if it is `KEPT`.
+    /// The summary once `side` has a stone on `cell`. If `KEPT`, the segments are updated too.
     #[inline(always)]
     fn with_stone<B: Bits, const KEPT: bool>(
         &self,
@@ -250,7 +250,7 @@ impl<B: Bits> Evaluator<Connect<B>> for Evaluation {
         Move::new(game.landing(position, mv.index()).first())
     }
 
-    fn parries(&self, game: &Connect<B>, position: &Stones<B>) -> Vec<Move> {
+    fn blocking_moves(&self, game: &Connect<B>, position: &Stones<B>) -> Vec<Move> {
         let urgent = game.landings(position) & game.geometry.completions(position.theirs());
         urgent.cells().map(|cell| Move::new(game.geometry.size.square(cell).column)).collect()
     }

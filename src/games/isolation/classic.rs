@@ -66,7 +66,7 @@ impl ClassicParts for Isolation {
     }
 
     /// The mirror rule: the first player opens in the centre, and then takes an image of the opponent's cell.
-    fn rote_move(&self, evaluator: &ClassicEvaluator, position: &Knights) -> Option<Move> {
+    fn prescribed_move(&self, evaluator: &ClassicEvaluator, position: &Knights) -> Option<Move> {
         if !matches!(evaluator, ClassicEvaluator::Shared { mirror: true })
             || position.side != Side::First
         {
@@ -84,7 +84,10 @@ impl ClassicParts for Isolation {
         let (from, to) = (self.square(position.own.into()), self.square(mv.index()));
         let jump = (to.column as i32 - from.column as i32, to.row as i32 - from.row as i32);
         let place = JUMPS.iter().position(|&known| known == jump);
-        place.filter(|_| position.own != UNPLACED).map_or(mv.index(), |place| place as u32)
+        match place {
+            Some(place) if position.own != UNPLACED => place as u32,
+            _ => mv.index(),
+        }
     }
 }
 

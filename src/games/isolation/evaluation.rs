@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::colours::{Colouring, Halves};
-use super::features::{ARCHITECTURE, BLOCK_ROWS, Description, Stand, describe};
+use super::features::{ARCHITECTURE, BLOCK_ROWS, Description, Location, describe};
 use super::outlook::outlook;
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
@@ -19,9 +19,9 @@ use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 
-/// The weights count in this many parts of a reported point.
+/// The linear weights are divided by this to give a value.
 const PARTS: i32 = 8;
-/// What it is worth to be the hunter. The roles never change, so this bears only on the placements:
+/// What it is worth to be the hunter. The roles never change, so this affects only the placements:
 /// it has the second knight take the other colour, and so become the hunter.
 const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
@@ -58,7 +58,7 @@ impl Model {
 
 pub struct Evaluation {
     colouring: Colouring,
-    stands: [Stand; 128],
+    locations: [Location; 128],
     cells: i32,
     flood: Flood,
     model: Model,
@@ -68,21 +68,21 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(game: &Isolation, model: Model) -> Self {
-        let mut stands = [Stand::default(); 128];
+        let mut locations = [Location::default(); 128];
         for square in game.frame.squares() {
             let inward = |at: u32, length: u32| at.min(length - 1 - at).min(3) as u8;
             let (a, b) =
                 (inward(square.column, game.frame.width), inward(square.row, game.frame.height));
-            let stand = Stand {
+            let location = Location {
                 column: square.column as u8,
                 row: square.row as u8,
                 edges: 4 * a.max(b) + a.min(b),
             };
-            stands[game.index(square) as usize] = stand;
+            locations[game.index(square) as usize] = location;
         }
         Self {
             colouring: Colouring::new(game),
-            stands,
+            locations,
             cells: game.board.count() as i32,
             flood: Flood::new(game),
             model,
@@ -97,9 +97,9 @@ impl Evaluation {
     }
 
     #[inline(always)]
-    fn stands(&self, own: u8, theirs: u8) -> [Stand; 2] {
-        let stand = |cell: u8| self.stands[usize::from(cell) % self.stands.len()];
-        [stand(own), stand(theirs)]
+    fn locations(&self, own: u8, theirs: u8) -> [Location; 2] {
+        let location = |cell: u8| self.locations[usize::from(cell) % self.locations.len()];
+        [location(own), location(theirs)]
     }
 
     #[inline(always)]
@@ -107,17 +107,24 @@ impl Evaluation {
         describe(
             open,
             [self.colouring.spot(own), self.colouring.spot(theirs)],
-            self.stands(own, theirs),
+            self.locations(own, theirs),
         )
     }
 
     #[inline(always)]
-    fn judge(&self, network: &Network, open: Halves, own: u8, theirs: u8) -> (Value, bool) {
+    fn evaluate_by_network(
+        &self,
+        network: &Network,
+        open: Halves,
+        own: u8,
+        theirs: u8,
+    ) -> (Value, bool) {
         let description = self.describe(open, own, theirs);
-        let (mut value, is_separated) = description.judged_by(network);
+        let (mut value, is_separated) = description.evaluate(network);
         if self.has_outlook {
             let open_cells = open[0].count_ones() + open[1].count_ones();
-            value += outlook(&description, self.stands(own, theirs), open_cells as i32, self.cells);
+            value +=
+                outlook(&description, self.locations(own, theirs), open_cells as i32, self.cells);
         }
         (value.clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION), is_separated)
     }
@@ -137,7 +144,7 @@ impl Evaluation {
                 let packed = self.cache.get_or(key, || {
                     let (value, is_separated) = game.accelerated(
                         #[inline(always)]
-                        || self.judge(network, open, own, theirs),
+                        || self.evaluate_by_network(network, open, own, theirs),
                     );
                     2 * value as i16 + i16::from(is_separated)
                 });
@@ -174,10 +181,10 @@ impl Evaluation {
         if position.own == UNPLACED {
             return false;
         }
-        let Description { block, head, counts, marks, .. } =
+        let Description { block, head, counts, flags, .. } =
             self.describe(open, position.own, position.theirs);
         input.output = head;
-        for (row, count) in counts.into_iter().enumerate().chain(marks.map(|mark| (mark, 1))) {
+        for (row, count) in counts.into_iter().enumerate().chain(flags.map(|flag| (flag, 1))) {
             input.add(0, block * BLOCK_ROWS + row, count as u16);
         }
         true

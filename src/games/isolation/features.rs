@@ -35,23 +35,23 @@ const PHASES: usize = 8;
 
 /// Where a knight stands.
 #[derive(Clone, Copy, Default)]
-pub struct Stand {
+pub struct Location {
     pub column: u8,
     pub row: u8,
     /// Its distances from the nearer side and the nearer end, up to 3 each, as one number below 16.
     pub edges: u8,
 }
 
-impl Stand {
+impl Location {
     /// The sum of its distances from the edges, from 0 in a corner to 6.
     #[inline(always)]
-    pub fn inwardness(self) -> i32 {
+    pub fn centrality(self) -> i32 {
         i32::from(self.edges / 4 + self.edges % 4)
     }
 }
 
-/// The chief counts of one knight's territory.
-pub struct Estate {
+/// The main counts of one knight's territory.
+pub struct TerritoryCounts {
     pub cells: i32,
     /// A walk takes the colours in turn, so the scarcer one limits it.
     pub scarcer_colour: i32,
@@ -68,17 +68,17 @@ pub struct Description {
     pub head: usize,
     pub counts: [i16; COUNTS],
     /// Features that count once.
-    pub marks: [usize; 5],
+    pub flags: [usize; 5],
     /// Whether the knights can never get in each other's way.
     pub is_separated: bool,
 }
 
 impl Description {
-    /// That of the mover at `place` 0, and of its opponent at 1.
+    /// The mover's territory if `place` is 0, and its opponent's if it is 1.
     #[inline(always)]
-    pub fn estate(&self, place: usize) -> Estate {
+    pub fn territory(&self, place: usize) -> TerritoryCounts {
         let count = |number: usize| i32::from(self.counts[place * OWN_COUNTS + number]);
-        Estate {
+        TerritoryCounts {
             cells: count(0) + count(1),
             scarcer_colour: count(0).min(count(1)),
             passable: count(8),
@@ -89,7 +89,7 @@ impl Description {
 
     /// The mover's advantage, and whether the knights are separated.
     #[inline(always)]
-    pub fn judged_by(&self, network: &Network) -> (Value, bool) {
+    pub fn evaluate(&self, network: &Network) -> (Value, bool) {
         let rows = &network.rows::<WIDTH, i16>()[self.block * BLOCK_ROWS..][..BLOCK_ROWS];
         let mut sum = Accumulator::ZERO;
         for (row, &count) in rows.iter().zip(&self.counts) {
@@ -97,8 +97,8 @@ impl Description {
             std::hint::black_box(());
             sum.add_times(row, count);
         }
-        for mark in self.marks {
-            sum.add(&rows[mark]);
+        for flag in self.flags {
+            sum.add(&rows[flag]);
         }
         (network.value(self.head, &sum.rectified()), self.is_separated)
     }
@@ -106,14 +106,14 @@ impl Description {
 
 /// Describes a position in which both knights are placed. The mover's comes first.
 #[inline(always)]
-pub fn describe(open: Halves, knights: [Spot; 2], stands: [Stand; 2]) -> Description {
+pub fn describe(open: Halves, knights: [Spot; 2], locations: [Location; 2]) -> Description {
     let bits = [knights[0].bit(), knights[1].bit()];
     // With constant colours, every shift and index below is a constant.
     match [knights[0].colour(), knights[1].colour()] {
-        [0, 0] => describe_on(open, bits, [0, 0], stands),
-        [0, _] => describe_on(open, bits, [0, 1], stands),
-        [_, 0] => describe_on(open, bits, [1, 0], stands),
-        [_, _] => describe_on(open, bits, [1, 1], stands),
+        [0, 0] => describe_on(open, bits, [0, 0], locations),
+        [0, _] => describe_on(open, bits, [0, 1], locations),
+        [_, 0] => describe_on(open, bits, [1, 0], locations),
+        [_, _] => describe_on(open, bits, [1, 1], locations),
     }
 }
 
@@ -122,12 +122,12 @@ fn describe_on(
     open: Halves,
     knights: [u64; 2],
     colours: [usize; 2],
-    stands: [Stand; 2],
+    locations: [Location; 2],
 ) -> Description {
     let claims = claims(open, knights, colours);
     let links: [[u64; 5]; 2] = [linked(open[1], 1), linked(open[0], 0)];
-    let own = lot(open, &links, &claims[0], knights[0], colours[0]);
-    let theirs = lot(open, &links, &claims[1], knights[1], colours[1]);
+    let own = knight_features(open, &links, &claims[0], knights[0], colours[0]);
+    let theirs = knight_features(open, &links, &claims[1], knights[1], colours[1]);
     let is_hunter = colours[0] == colours[1];
     let beside = [spread(claims[0].cells[1], 1), spread(claims[0].cells[0], 0)];
     let border = (beside[0] & claims[1].cells[0]).count_ones()
@@ -156,18 +156,20 @@ fn describe_on(
         count(contested[2]),
     ]);
     let apart = |a: u8, b: u8| usize::from(a.abs_diff(b).min(6));
-    let (across, along) =
-        (apart(stands[0].column, stands[1].column), apart(stands[0].row, stands[1].row));
+    let (across, along) = (
+        apart(locations[0].column, locations[1].column),
+        apart(locations[0].row, locations[1].row),
+    );
     let reachable = (own.counts[0] + own.counts[1] + theirs.counts[0] + theirs.counts[1]) as usize;
     Description {
         block: usize::from(!is_hunter),
         head: PHASES * usize::from(!is_hunter) + (reachable / 12).min(PHASES - 1),
         counts,
-        marks: [
+        flags: [
             TARGETS + own.targets.count_ones() as usize,
             TARGETS + 9 + theirs.targets.count_ones() as usize,
-            EDGES + usize::from(stands[0].edges),
-            EDGES + 16 + usize::from(stands[1].edges),
+            EDGES + usize::from(locations[0].edges),
+            EDGES + 16 + usize::from(locations[1].edges),
             OFFSETS + 7 * across.max(along) + across.min(along),
         ],
         is_separated: border == 0 && theirs.targets & claims[0].cells[1 - colours[1]] == 0,
@@ -179,8 +181,8 @@ fn count(cells: u64) -> i16 {
     cells.count_ones() as i16
 }
 
-/// What one knight has before it.
-struct Lot {
+/// The features of one knight.
+struct KnightFeatures {
     /// The open cells one move and two moves away, whoever reaches them first.
     targets: u64,
     in_two: u64,
@@ -189,7 +191,13 @@ struct Lot {
 
 /// `links` has the cells of each colour that are a move from at least 1 to 5 open ones.
 #[inline(always)]
-fn lot(open: Halves, links: &[[u64; 5]; 2], claim: &Claim, knight: u64, colour: usize) -> Lot {
+fn knight_features(
+    open: Halves,
+    links: &[[u64; 5]; 2],
+    claim: &Claim,
+    knight: u64,
+    colour: usize,
+) -> KnightFeatures {
     let targets = spread(knight, colour) & open[1 - colour];
     let [in_two, in_two_twice] = linked(targets, 1 - colour);
     let in_two = in_two & open[colour];
@@ -221,5 +229,5 @@ fn lot(open: Halves, links: &[[u64; 5]; 2], claim: &Claim, knight: u64, colour: 
         count(in_two & far[3]),
         count(in_two & far[4]),
     ];
-    Lot { targets, in_two, counts }
+    KnightFeatures { targets, in_two, counts }
 }

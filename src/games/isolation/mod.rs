@@ -57,7 +57,7 @@ impl BestParts for Isolation {
     }
 
     /// Games are decided just before the solver takes over. Until a quarter of a large board is used, the moves hardly differ.
-    fn stakes(&self, position: &Knights) -> u32 {
+    fn time_share(&self, position: &Knights) -> u32 {
         let open = position.open.count();
         if open > 60 && 4 * open > 3 * self.board.count() { 25 } else { 250 }
     }

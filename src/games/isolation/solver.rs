@@ -13,7 +13,7 @@ use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::ordering::MoveQueue;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
-    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+    MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
@@ -224,7 +224,9 @@ impl Search<'_, '_> {
                 let (mut longest, nodes_before) =
                     (known.lower.max(0) as u32, self.context.worker.nodes());
                 let mut queue = by_warnsdorff(self.game, targets, region);
-                while let Some(next) = queue.pop().filter(|_| longest < goal) {
+                while longest < goal
+                    && let Some(next) = queue.pop()
+                {
                     let next = next.mv().index();
                     longest = longest
                         .max(1 + self.walk(next as u8, region ^ u128::cell(next), goal - 1)?);
@@ -274,20 +276,20 @@ impl Solver<Isolation> for Regions {
         Ok(Survey { favourites: self.ranked::<CELLS>(game, position).into_sorted(), guess: 0 })
     }
 
-    fn evident_bounds(&self, game: &Isolation, position: &Knights) -> Bounds {
+    fn static_bounds(&self, game: &Isolation, position: &Knights) -> Bounds {
         Bounds {
             upper: if self.is_mirrored(game, position) { -1 } else { Bounds::UNKNOWN.upper },
             ..Bounds::UNKNOWN
         }
     }
 
-    fn prospect(&self, game: &Isolation, position: &Knights, depth: u32) -> Prospect {
+    fn solvability(&self, game: &Isolation, position: &Knights, depth: u32) -> Solvability {
         let cells = self.flood.region(game.targets(position), position.open).count();
         match cells.saturating_sub(depth) {
-            _ if cells <= 45 => Prospect::Possible(1000),
-            ..=14 => Prospect::Possible(300),
-            15..=26 => Prospect::Possible(50),
-            _ => Prospect::Remote,
+            _ if cells <= 45 => Solvability::Possible(1000),
+            ..=14 => Solvability::Possible(300),
+            15..=26 => Solvability::Possible(50),
+            _ => Solvability::Remote,
         }
     }
 }

@@ -77,7 +77,9 @@ impl ShortSearch<'_> {
         let goal =
             if targets.several() { enough.min(walk_bound(self.flood, cell, open)) } else { enough };
         let (mut longest, mut queue) = (0, by_warnsdorff(self.game, targets, open));
-        while let Some(next) = queue.pop().filter(|_| longest < goal) {
+        while longest < goal
+            && let Some(next) = queue.pop()
+        {
             let next = next.mv().index();
             longest = longest.max(1 + self.walk(next as u8, open ^ u128::cell(next), goal - 1)?);
         }

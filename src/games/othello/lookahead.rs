@@ -180,8 +180,8 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
         let (alpha, beta) = window;
         let surprise = (LEAST_SURPRISE + depth as i32) * UNIT;
         let mut best = (-BEYOND, discs);
-        while let Some(place) =
-            (0..children.len()).min_by_key(|&place| children[place].0).filter(|_| best.0 < beta)
+        while best.0 < beta
+            && let Some(place) = (0..children.len()).min_by_key(|&place| children[place].0)
         {
             let (estimate, child) = children.swap_remove(place);
             let floor = alpha.max(best.0);

@@ -29,7 +29,7 @@ use crate::search::alphabeta::parameters::Parameters;
 use crate::search::alphabeta::style::Style;
 use crate::search::opening_book::OpeningBook;
 
-/// That of the built-in book.
+/// The size and search effort of the built-in book.
 pub const BOOK_GROWTH: Growth = Growth { entries: 12_000, nodes: 250_000 };
 
 impl<K: Kernel> BestParts for Othello<K> {

@@ -1,4 +1,4 @@
-//! What judges an Othello position: a network, or the plain tables of pattern weights.
+//! What evaluates an Othello position: a network, or the plain tables of pattern weights.
 
 use std::sync::Arc;
 

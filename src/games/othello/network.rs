@@ -19,7 +19,7 @@ const EMPTIES: usize = MOVES + 2 * (MOST_MOVES + 1);
 /// Enough for any 16-bit index from the last pattern's start, so that look-ups need no bounds check.
 const ROWS: usize = STARTS[VIEW_PATTERNS - 1] + (1 << 16);
 
-/// A head serves for two numbers of empty cells of one parity. No game starts with more than these.
+/// Larger numbers of empty cells count as this one. Each head serves for two numbers of the same parity.
 const MOST_EMPTIES: usize = 59;
 
 const WIDTH: usize = 32;
@@ -35,7 +35,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     policy_weights: 0,
 };
 
-/// The network sees no ending so small, so it is told of none.
+/// The network is not trained on positions with fewer empty cells, and treats them as having this many.
 pub const FEWEST_EMPTIES: usize = 3;
 
 impl Features<'_> {

@@ -86,7 +86,9 @@ impl Playouts for Quarto {
         let (mut last_cell, mut winners) = (None, 0);
         for mv in self.moves(position) {
             let Turn { cell, gift } = Turn::of(mv);
-            if let Some((square, piece)) = cell.zip(position.hand).filter(|_| cell != last_cell) {
+            if cell != last_cell
+                && let Some((square, piece)) = cell.zip(position.hand)
+            {
                 (last_cell, winners) = (cell, self.winners(&position.with(square, piece.into())));
             }
             visit(mv, gift.map_or(MAX_LEVEL, |gift| SAFE_LEVEL * u32::from(!winners >> gift & 1)));

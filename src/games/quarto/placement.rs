@@ -85,9 +85,11 @@ impl Learner {
     fn play(&mut self, side: Side, exploration: f64) {
         let mut next = Some(self.game.start());
         while let Some(position) = next {
-            next = match position.hand.filter(|_| self.game.side(&position) == side) {
-                Some(piece) => self.place(&position, piece.into(), exploration),
-                None => self.game.random_step(&position, &mut self.rng),
+            next = match position.hand {
+                Some(piece) if self.game.side(&position) == side => {
+                    self.place(&position, piece.into(), exploration)
+                }
+                _ => self.game.random_step(&position, &mut self.rng),
             };
         }
     }

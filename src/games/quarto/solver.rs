@@ -9,7 +9,7 @@ use crate::search::ordering::MoveQueue;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::book::Book;
 use crate::search::proof::solver::{
-    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+    MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
@@ -158,8 +158,8 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             kinds |= 1 << (piece & attributes);
         }
         let mut best_value = evident.lower;
-        while let Some(piece) =
-            queue.pop().map(|picked| picked.mv().index()).filter(|_| best_value <= alpha)
+        while best_value <= alpha
+            && let Some(piece) = queue.pop().map(|picked| picked.mv().index())
         {
             let child = Node {
                 pieces: Pieces { unused: node.pieces.unused ^ 1 << piece, ..node.pieces },
@@ -217,7 +217,7 @@ impl Solver<Quarto> for LiveTraits {
         Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
     }
 
-    fn evident_bounds(&self, game: &Quarto, position: &Pieces) -> Bounds {
+    fn static_bounds(&self, game: &Quarto, position: &Pieces) -> Bounds {
         if game.winning_cell(position).is_some() {
             Bounds::exactly(win_in(1, game.remaining(position)))
         } else {
@@ -227,10 +227,14 @@ impl Solver<Quarto> for LiveTraits {
 
     fn book(&self) -> Book<'static> {
         let is_standard = matches!(self, Self::Lines(_));
-        Book::read(include_bytes!("data/book.bin")).filter(|_| is_standard).unwrap_or_default()
+        if is_standard {
+            Book::read(include_bytes!("data/book.bin")).unwrap_or_default()
+        } else {
+            Book::default()
+        }
     }
 
-    fn prospect(&self, _: &Quarto, _: &Pieces, _depth: u32) -> Prospect {
-        Prospect::Possible(10_000)
+    fn solvability(&self, _: &Quarto, _: &Pieces, _depth: u32) -> Solvability {
+        Solvability::Possible(10_000)
     }
 }

@@ -201,7 +201,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
         }
     }
 
-    fn parries(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
+    fn blocking_moves(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
         game.threats(position.theirs(), position.taken).cells().map(Move::new).collect()
     }
 

@@ -12,7 +12,7 @@ use crate::rules::{Game, Move};
 use crate::search::ordering::MoveQueue;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
-    MoveLoop, Prospect, Sharing, Solver, SolverContext, Survey, win_in,
+    MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
@@ -275,15 +275,15 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
         })
     }
 
-    fn evident_bounds(&self, _: &TicTacToe<B>, _: &Stones<B>) -> Bounds {
+    fn static_bounds(&self, _: &TicTacToe<B>, _: &Stones<B>) -> Bounds {
         if self.segments.all.is_empty() { Bounds::exactly(0) } else { Bounds::UNKNOWN }
     }
 
-    fn prospect(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Prospect {
+    fn solvability(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Solvability {
         match game.remaining(position) {
-            ..=25 => Prospect::Possible(400),
-            26..=40 => Prospect::Possible(50),
-            _ => Prospect::Remote,
+            ..=25 => Solvability::Possible(400),
+            26..=40 => Solvability::Possible(50),
+            _ => Solvability::Remote,
         }
     }
 }

@@ -93,7 +93,7 @@ fn search<C: Curriculum>(
     let budget = &mut Budget::new(&task, remaining);
     let mut search =
         Deepening::new(game, evaluator, &tables.transpositions, C::STYLE, position, &task);
-    search.recall(history);
+    search.set_history(history);
     search.deepen(budget)?;
     if remaining <= C::METHOD.solved_from {
         let scale = <<C::Game as BestParts>::Solver as Solver<C::Game>>::SCALE;

@@ -12,7 +12,7 @@ use crate::rules::{Game, Move};
 use crate::search::ordering::{History, MoveQueue, prefer, sort_by_key};
 use crate::search::{Bound, Budget, Line, Stopped, Task};
 
-/// The depth for which the root's moves are ranked: enough for an evaluator's best ranking and widest choice.
+/// The depth for which the root's moves are ranked: deep enough for an evaluator to rank most carefully and keep the most moves.
 const ROOT_RANKING_DEPTH: u32 = 30;
 
 /// What one thread keeps between iterations.
@@ -20,7 +20,7 @@ struct ThreadData<S> {
     /// The evaluator's state at the root. The thread makes its own copy.
     state: Option<S>,
     history: History,
-    /// Best first. It is kept in order as the iteration goes, so a partial iteration's better move is not lost.
+    /// Best first. It is kept in order during an iteration, so a better move found by an unfinished one is not lost.
     moves: Vec<RootMove>,
     least_remaining: u32,
 }
@@ -35,12 +35,12 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     state: E::State,
     threads: Vec<Mutex<ThreadData<E::State>>>,
     moves: Vec<RootMove>,
-    /// The refuted and the unlikely moves; `None` once they have been called back because the rest lose too.
+    /// The refuted and the unlikely moves, which are not searched. It is `None` once they have been put back because the rest lose too.
     set_aside: Option<Vec<RootMove>>,
-    /// How sure the selective solve was that gave the best value, if one did.
-    adopted_certainty: Option<u8>,
-    /// How much the best move and its value have lately changed, in percent.
-    unrest: u32,
+    /// The certainty of the best value, if a selective solve gave it.
+    solved_certainty: Option<u8>,
+    /// Extra time, in percent, for recent changes of the best move and drops in its value.
+    best_move_instability: u32,
     lines: usize,
     progress: Progress,
 }
@@ -67,23 +67,28 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             &mut queue,
         );
         let known = table.probe(evaluator.key(game, position, &state));
-        known.and_then(|entry| entry.best).inspect(|&mv| queue.promote(mv));
+        if let Some(mv) = known.and_then(|entry| entry.best) {
+            queue.promote(mv);
+        }
         let favourites = match candidates {
             Candidates::Settled(_) if queue.len() > 0 => queue.into_sorted(),
             Candidates::Settled(value) if value::is_win(value) => {
                 let ends_the_game = |&mv: &Move| game.outcome(&game.play(position, mv)).is_some();
                 game.moves(position).filter(ends_the_game).collect()
             }
-            Candidates::Settled(_) => evaluator.parries(game, position),
+            Candidates::Settled(_) => evaluator.blocking_moves(game, position),
             _ => queue.into_sorted(),
         };
         let mut moves = task.root_moves(game, position);
         prefer(&mut moves, &favourites, |&mv| mv);
         let (remaining, lines) = (game.remaining(position), task.multi_pv.clamp(1, moves.len()));
         let likely = moves.iter().take_while(|mv| favourites.contains(mv)).count();
-        let is_short = matches!(candidates, Candidates::Complete | Candidates::Selected);
-        let kept =
-            if style.is_selective && is_short && likely >= lines { likely } else { moves.len() };
+        let is_shortlist = matches!(candidates, Candidates::Complete | Candidates::Selected);
+        let kept = if style.is_selective && is_shortlist && likely >= lines {
+            likely
+        } else {
+            moves.len()
+        };
         let mut moves: Vec<RootMove> = moves.into_iter().map(RootMove::new).collect();
         let thread = |_| {
             let history = history.clone();
@@ -104,8 +109,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             threads: (0..task.threads.max(1)).map(thread).collect(),
             set_aside: Some(moves.split_off(kept)),
             moves,
-            adopted_certainty: None,
-            unrest: 0,
+            solved_certainty: None,
+            best_move_instability: 0,
             lines,
             progress: Progress::new(remaining, task.limits.depth, style.is_selective),
         }
@@ -116,7 +121,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     }
 
     /// Starts from the history that an earlier search of the game ended with.
-    pub fn recall(&mut self, history: &History) {
+    pub fn set_history(&mut self, history: &History) {
         (0..self.threads.len()).for_each(|number| self.thread(number).history = history.clone());
     }
 
@@ -125,43 +130,48 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
     }
 
     /// The percentage of the usual time that the move deserves: more while the search changes its mind.
-    pub fn patience(&self) -> u32 {
-        75 + self.unrest
+    pub fn time_scale(&self) -> u32 {
+        75 + self.best_move_instability
     }
 
-    /// The last depth that was searched to its end.
+    /// The last depth that was searched completely.
     pub fn depth(&self) -> u32 {
         self.progress.depth
     }
 
     /// The root moves, best first.
     pub fn moves(&self) -> Vec<Move> {
-        self.moves.iter().chain(self.set_aside.iter().flatten()).map(|rated| rated.mv).collect()
+        self.moves
+            .iter()
+            .chain(self.set_aside.iter().flatten())
+            .map(|root_move| root_move.mv)
+            .collect()
     }
 
-    /// Stops searching the moves that are `refuted`, but for those that fill the lines, unless all of them are.
+    /// Stops searching the moves that are `refuted`, unless they all are. Enough moves are kept to fill the lines.
     pub fn discard(&mut self, refuted: &dyn Fn(Move) -> bool) {
-        let is_out = |rated: &RootMove| refuted(rated.mv) || value::is_loss(rated.value);
-        let sound = self.moves.iter().filter(|rated| !is_out(rated)).count();
+        let is_out =
+            |root_move: &RootMove| refuted(root_move.mv) || value::is_loss(root_move.value);
+        let sound = self.moves.iter().filter(|root_move| !is_out(root_move)).count();
         let has_hope = sound > 0 && !value::is_loss(self.best_value());
-        if let Some(set_aside) = self.set_aside.as_mut().filter(|_| has_hope) {
-            sort_by_key(&mut self.moves, &|rated| is_out(rated).into());
+        if has_hope && let Some(set_aside) = &mut self.set_aside {
+            sort_by_key(&mut self.moves, &|root_move| is_out(root_move).into());
             set_aside.extend(self.moves.drain(sound.max(self.lines)..));
         }
     }
 
-    /// Takes `mv` as the best move on the word of a selective solve, with its value and certainty if it got that far.
-    pub fn adopt(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
+    /// Makes `mv` the best move because a selective solve found it so. `verdict` has its value and certainty if that solve finished.
+    pub fn accept_solved_move(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
         let place = self.moves.iter().position(|known| known.mv == mv).unwrap_or(0);
         let (value, depth) = match verdict {
             Some((value, certainty)) => {
-                self.adopted_certainty = Some(certainty);
+                self.solved_certainty = Some(certainty);
                 (value, self.progress.max_depth)
             }
             None => {
-                self.adopted_certainty = self
+                self.solved_certainty = self
                     .progress
-                    .certainty(&self.moves[0], self.adopted_certainty)
+                    .certainty(&self.moves[0], self.solved_certainty)
                     .map(|it| it.min(99));
                 (self.best_value(), self.moves[0].depth)
             }
@@ -183,7 +193,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.has_decided(&self.moves[..self.lines])
     }
 
-    /// Whether there is nothing to gain from going deeper, or no leave to.
+    /// Whether the depth limit is reached, or going deeper can change nothing.
     pub fn is_finished(&self) -> bool {
         self.progress.depth >= self.progress.max_depth || self.is_decided()
     }
@@ -230,42 +240,43 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.least_remaining = least_remaining;
         let is_lost = value::is_loss(moves[0].value);
         if winner.is_err() {
-            // Half a ranking is none, and one move's loss says nothing of the moves not reached.
+            // Discard an unfinished MultiPV iteration, and one whose best move so far loses: an untried move may not.
             if self.lines == 1 && !is_lost {
                 self.moves = moves;
             }
             return Err(Stopped);
         }
         if let Some(refuted) = self.set_aside.take_if(|refuted| is_lost && !refuted.is_empty()) {
-            // One of them may hold out longer.
+            // Every searched move loses, and one that was set aside may lose more slowly.
             self.moves.extend(refuted);
             return self.deepen(budget);
         }
         let (old, new) = (self.moves[0], moves[0]);
         let has_fallen = new.value < old.value - Value::from(self.style.parameters.aspiration);
-        self.unrest =
-            self.unrest / 2 + 50 * u32::from(new.mv != old.mv) + 25 * u32::from(has_fallen);
+        self.best_move_instability = self.best_move_instability / 2
+            + 50 * u32::from(new.mv != old.mv)
+            + 25 * u32::from(has_fallen);
         (self.moves, self.progress.depth) = (moves, depth);
         Ok(())
     }
 
-    /// As many of the lines that the task wants as have been rated, best first.
+    /// The lines that the task asks for, best first, as far as they have been searched.
     pub fn lines(&self) -> impl Iterator<Item = Line> {
         self.moves[..self.lines]
             .iter()
-            .filter(|rated| rated.depth > 0)
-            .map(|rated| self.line(rated))
+            .filter(|root_move| root_move.depth > 0)
+            .map(|root_move| self.line(root_move))
     }
 
     #[inline(never)]
-    fn line(&self, rated: &RootMove) -> Line {
+    fn line(&self, root_move: &RootMove) -> Line {
         let (mut position, mut state) = (self.root, self.state.clone());
-        let moves = std::iter::successors(Some(rated.mv), |&mv| {
+        let moves = std::iter::successors(Some(root_move.mv), |&mv| {
             position = self.evaluator.make(self.game, &position, &mut state, mv).0;
             let key = self.evaluator.key(self.game, &position, &state);
             self.table.probe(key)?.best.filter(|&next| self.game.is_legal(&position, next))
         });
-        let certainty = self.progress.certainty(rated, self.adopted_certainty);
-        self.progress.line(self.game, rated, certainty, moves)
+        let certainty = self.progress.certainty(root_move, self.solved_certainty);
+        self.progress.line(self.game, root_move, certainty, moves)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use thread_local::ThreadLocal;
 
-/// So many take 512 KiB, which stay in a core's own cache.
+/// The slots take 512 KiB, which stay in a core's own cache.
 const SLOTS: usize = 1 << u16::BITS;
 
 /// Each thread has slots of its own. A key's low 16 bits pick the slot, which holds the value in their place.

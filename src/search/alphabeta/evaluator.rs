@@ -4,7 +4,7 @@ use super::value::{self, Value};
 use crate::rules::{Game, Move, Outcome};
 use crate::search::ordering::{History, MoveQueue};
 
-/// Which moves an evaluator has put up for search.
+/// Which of the legal moves an evaluator has queued for the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Candidates {
     /// Every move that is not proven to be as bad as one of these.
@@ -12,7 +12,7 @@ pub enum Candidates {
     /// The likely moves. If they all lose, the search tries the rest before it calls the position lost.
     /// Like reductions, this can hide a quicker win, so it is only for a selective style.
     Likely,
-    /// The likely moves, of too many to try. If they all lose, the search asks for those of a greater depth;
+    /// The likely moves, where there are too many to try them all. If they all lose, the search asks for those of a greater depth;
     /// if these lose too, the loss is [`value::unproven`].
     Selected,
     /// None, since the position's value is known. Any that are queued are the ones to play at the root.
@@ -27,19 +27,19 @@ pub struct ProbCut {
     pub deviation: Value,
 }
 
-/// Judges positions of a game that is not over, for the side to move.
+/// Evaluates positions of a game that is not over, for the side to move.
 pub trait Evaluator<G: Game>: Sync {
     /// What each thread keeps up to date move by move.
     type State: Clone + Send + Sync;
-    /// What it takes to put the state back.
+    /// What is needed to restore the state after a move.
     type Undo;
 
-    /// The least depth at which a node is worth a look in the table.
+    /// The least depth at which a node uses the transposition table.
     const TABLE_DEPTH: u32 = 1;
 
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 
-    /// The position after the legal `mv`. It takes `state` along, until [`Evaluator::unmake`].
+    /// The position after the legal `mv`. It updates `state` to match, until [`Evaluator::unmake`].
     fn make(
         &self,
         game: &G,
@@ -60,7 +60,7 @@ pub trait Evaluator<G: Game>: Sync {
     /// The static evaluation: an estimate, or a win or loss if that is certain.
     fn evaluate(&self, game: &G, position: &G::Position, state: &Self::State) -> Value;
 
-    /// The value of a leaf, after whatever search of forcing moves it takes to tell if it reaches `beta`.
+    /// Quiescence search: the value of a leaf, after searching forcing moves as far as needed to tell if it reaches `beta`.
     #[inline(always)]
     fn quiesce(
         &self,
@@ -78,7 +78,7 @@ pub trait Evaluator<G: Game>: Sync {
         value::of_outcome(game, position, outcome)
     }
 
-    /// Ranks the moves for a search of `depth` more plies. Unless it settles the position, it queues one at least.
+    /// Ranks the moves for a search of `depth` more plies. Unless it settles the position, it queues at least one.
     fn rank_moves(
         &self,
         game: &G,
@@ -89,24 +89,24 @@ pub trait Evaluator<G: Game>: Sync {
         queue: &mut MoveQueue,
     ) -> Candidates;
 
-    /// What the history knows `mv` by.
+    /// The index of `mv` in the history table.
     #[inline(always)]
     fn history_slot(&self, _game: &G, _position: &G::Position, mv: Move) -> Move {
         mv
     }
 
     /// The moves that each stop a win which the opponent threatens at once. A lost side still plays one.
-    fn parries(&self, _game: &G, _position: &G::Position) -> Vec<Move> {
+    fn blocking_moves(&self, _game: &G, _position: &G::Position) -> Vec<Move> {
         Vec::new()
     }
 
-    /// Whether the mover's hand is forced, so that the search should look a ply further.
+    /// Whether the move is forced, so that the search should look a ply further.
     #[inline(always)]
     fn is_forced(&self, _game: &G, _position: &G::Position, _state: &Self::State) -> bool {
         false
     }
 
-    /// Whether `mv` is one of so few answers to a threat that it costs no depth.
+    /// Whether `mv` is extended, so that it costs no depth.
     #[inline(always)]
     fn is_extended(
         &self,

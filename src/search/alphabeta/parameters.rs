@@ -5,10 +5,10 @@ use rand::RngExt;
 use super::value::Value;
 use crate::rules::random::Rng;
 
-/// Declares the parameters, each with its range and the value at which it does nothing or is plain.
+/// Declares the parameters, each with its range and its value in a search with no reductions or pruning.
 macro_rules! parameters {
     ($($(#[$doc:meta])* $name:ident: $range:expr, $plain:literal;)*) => {
-        /// Values count in the evaluator's hundredths, and reductions in hundredths of a ply.
+        /// Margins are in the units of a value, and reductions in hundredths of a ply.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Parameters {
             $($(#[$doc])* pub $name: i32,)*
@@ -28,15 +28,15 @@ macro_rules! parameters {
 }
 
 parameters! {
-    /// The half-width of the first window round the last iteration's value.
+    /// The half-width of the first aspiration window around the last iteration's value.
     aspiration: 1..=2000, 50;
-    /// Late move reductions: what every move but the first loses.
+    /// Late move reductions: the reduction of every move but the first.
     reduction_base: -300..=300, 0;
-    /// What it loses for each unit of ln(depth) times ln(moves tried).
+    /// The further reduction for each unit of ln(depth) times ln(moves tried).
     reduction_slope: 0..=300, 0;
-    /// What it loses for each [`RANK_UNIT`] that it ranks below the best.
+    /// The further reduction for each [`RANK_UNIT`] that a move ranks below the best.
     reduction_rank: 0..=400, 0;
-    /// What it gets back on the principal variation.
+    /// How much smaller the reduction is on the principal variation.
     reduction_pv: 0..=300, 0;
     /// The greatest depth at which the static evaluation alone may cut a node off.
     futility_depth: 0..=16, 0;
@@ -69,7 +69,7 @@ const LN: [i32; 64] = {
 };
 
 impl Parameters {
-    /// Nearby values, which are about as strong and settle near-ties between moves in a way of their own.
+    /// Random nearby values. They are about as strong, but choose differently between nearly equal moves.
     pub fn varied(mut self, rng: &mut Rng) -> Self {
         self.aspiration += rng.random_range(-self.aspiration / 2..=self.aspiration / 2);
         self.reduction_base += rng.random_range(-60..=60);
@@ -78,7 +78,7 @@ impl Parameters {
         self
     }
 
-    /// The plies to take off the `depth` left below a move that comes after `tried` others. One ply stays.
+    /// The late move reduction, in plies, of a move that comes after `tried` others. It leaves at least one ply of `depth`.
     #[inline(always)]
     pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, is_principal: bool) -> u32 {
         let ln = |number: u32| LN[(number as usize).min(LN.len() - 1)];
@@ -99,7 +99,7 @@ impl Parameters {
         (self.razor_base + self.razor_slope * depth as i32).max(0).into()
     }
 
-    /// Whether a node of `depth` that is not lost has tried enough moves.
+    /// Late move pruning: whether a node of `depth` may skip its remaining moves.
     #[inline(always)]
     pub fn has_tried_enough(&self, depth: u32, tried: u32) -> bool {
         10 * tried as i32 >= self.late_base + self.late_slope * depth as i32

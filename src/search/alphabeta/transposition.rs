@@ -41,13 +41,13 @@ const AGE_SHIFT: u32 = 20;
 const AGE_MASK: u64 = 0xf;
 const EPOCH_SHIFT: u32 = 24;
 
-/// A bound does not replace what this search found of the position at so many plies more.
+/// A bound does not replace the position's entry from the current search if that is deeper by this many plies.
 const DEEPER_PLIES: u32 = 3;
 
-/// Estimates by position, in a cache line a bucket.
+/// Search results by position. Each bucket is one cache line.
 pub struct TranspositionTable {
     words: SharedWords,
-    /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
+    /// Entries of any other epoch count as empty, so emptying the table is free. It is never 0.
     epoch: u8,
     /// Counts searches, so that entries from earlier moves give way first.
     age: u64,
@@ -62,12 +62,12 @@ impl TranspositionTable {
         Self { words, epoch: 1, age: 0 }
     }
 
-    /// Goes on in other memory of the same mapping. Most entries are then no longer found.
+    /// Moves to another part of the same mapping. Most entries are then no longer found.
     pub fn move_to(&mut self, words: SharedWords) {
         self.words = words;
     }
 
-    /// Empties the table and has its memory ready.
+    /// Empties the table, and touches its pages so that a search does not wait for them.
     pub fn forget(&mut self) {
         self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
             self.words.clear_mapping();

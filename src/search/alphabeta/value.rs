@@ -34,9 +34,9 @@ pub const fn is_estimate(value: Value) -> bool {
     !is_win(value) && !is_loss(value)
 }
 
-/// The most that an evaluation of `best` gives.
+/// The largest static evaluation of `best`.
 pub const MAX_EVALUATION: Value = 10_000;
-/// Where the values start that stand for a win against every likely move. They are still estimates.
+/// Values from here up stand for a win against every likely move. They are still estimates.
 const LIKELY_WIN: Value = 20_000;
 
 /// Whether a selective search has found a win or loss, proven or only likely.
@@ -45,7 +45,7 @@ pub const fn is_decisive(value: Value) -> bool {
     value.abs() >= LIKELY_WIN
 }
 
-/// What a loss is worth if unlikely moves were left untried. A later loss is still the better.
+/// The value of a loss in which unlikely moves were left untried. A slower loss still has the higher value.
 #[inline(always)]
 pub const fn unproven(value: Value) -> Value {
     if is_loss(value) { value + WIN - LIKELY_WIN } else { value }

@@ -22,7 +22,7 @@ const ITERATIONS_PER_PLY: u64 = 1000;
 const PLIES_PER_POLL: u32 = 400;
 /// This many iterations take turns, move by move, so that the processor has work while each waits for memory or its last move.
 const DESCENTS: usize = 8;
-/// A small tree would feel the results that the other descents hold back.
+/// A small tree is searched one iteration at a time, since results that are still pending would distort it.
 const ITERATIONS_ONE_BY_ONE: u64 = 10_000;
 const FIRST_REPORT: u64 = 1 << 10;
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);

@@ -1,4 +1,4 @@
-//! Playing a game out by chance.
+//! Random playouts.
 
 use rand::RngExt;
 

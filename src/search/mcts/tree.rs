@@ -201,7 +201,7 @@ impl Tree {
                 seldepth,
                 score,
                 bound,
-                certainty: Line::PROVEN.filter(|_| first.proof != 0),
+                certainty: if first.proof == 0 { None } else { Line::PROVEN },
                 moves,
             })
         };

@@ -11,7 +11,7 @@ thread_local! {
     static POOL: RefCell<Option<Rc<ThreadPool>>> = const { RefCell::new(None) };
 }
 
-/// The pool of just `helpers` threads; `None` if the system refuses them.
+/// A pool of exactly `helpers` threads, or `None` if the system refuses to start them.
 fn pool_of(helpers: usize) -> Option<Rc<ThreadPool>> {
     POOL.with_borrow_mut(|pool| {
         if pool.as_ref().is_none_or(|pool| pool.current_num_threads() != helpers) {
@@ -26,7 +26,7 @@ fn pool_of(helpers: usize) -> Option<Rc<ThreadPool>> {
     })
 }
 
-/// Runs `job` on `threads` threads at once, with each one's number. This one is 0, and alone if it can have no helpers.
+/// Runs `job` on `threads` threads at once, with each one's number. The calling thread is 0, and runs alone if no helpers can be started.
 pub fn on_each_thread(threads: usize, job: &(dyn Fn(usize) + Sync)) {
     match (threads > 1).then(|| pool_of(threads - 1)).flatten() {
         Some(pool) => pool.in_place_scope(|scope| {

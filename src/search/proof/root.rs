@@ -1,4 +1,4 @@
-//! The root of an exact search: which questions to put to a solver, and what its answers add up to.
+//! The root of an exact search: it asks a solver null-window questions, and combines the answers into bounds.
 
 use super::book::Entry;
 use super::solver::{Scale, Solver, SolverContext};
@@ -6,8 +6,8 @@ use super::table::{Bounds, ProofTable};
 use crate::rules::{Game, Move};
 use crate::search::{Budget, Stopped, ordering};
 
-/// What it takes to find a proof again in the table.
-pub const RECALL_NODES: u64 = 8;
+/// Enough nodes to find an earlier proof in the table.
+pub const TABLE_HIT_NODES: u64 = 8;
 
 /// How much of a value to prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,15 +34,15 @@ impl<G, S> Clone for SolverHandle<'_, G, S> {
 impl<G, S> Copy for SolverHandle<'_, G, S> {}
 
 impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
-    /// What is known without a search of any position, finished or not.
+    /// The bounds that are known without searching. The position's game may be over.
     #[inline(never)]
-    pub fn evident_bounds(&self, position: &G::Position) -> Bounds {
+    pub fn static_bounds(&self, position: &G::Position) -> Bounds {
         let Self { game, solver, .. } = *self;
         match game.outcome(position) {
             Some(outcome) => Bounds::exactly(solver.final_value(game, position, outcome)),
             None => S::SCALE
                 .range(game.remaining(position))
-                .narrowed(solver.evident_bounds(game, position)),
+                .narrowed(solver.static_bounds(game, position)),
         }
     }
 
@@ -74,7 +74,7 @@ impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
         position: &G::Position,
         alpha: i32,
     ) -> Result<bool, Stopped> {
-        Ok(self.narrow(budget, position, self.evident_bounds(position), alpha, 0)?.lower > alpha)
+        Ok(self.narrow(budget, position, self.static_bounds(position), alpha, 0)?.lower > alpha)
     }
 }
 
@@ -85,10 +85,11 @@ pub struct Candidate {
     pub bounds: Bounds,
 }
 
-/// Hears the best move of a selective solve and, unless it was stopped, its value and certainty.
-pub type AfterStep<'a> = dyn FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped> + 'a;
+/// Is called with the best move of a selective solve and, unless it was stopped, its value and certainty.
+pub type OnSelectiveStep<'a> =
+    dyn FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped> + 'a;
 
-/// A proof of which root move is best. It can be stopped and taken up again.
+/// A proof of which root move is best. It can be stopped and resumed.
 pub struct Proof<'a, G: Game, S> {
     handle: SolverHandle<'a, G, S>,
     position: G::Position,
@@ -98,12 +99,12 @@ pub struct Proof<'a, G: Game, S> {
 }
 
 impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
-    /// Starts on the best of `moves`, which are legal and not none.
+    /// Starts a proof of which of `moves` is best. They must be legal, and there must be at least one.
     #[inline(never)]
     pub fn new(handle: SolverHandle<'a, G, S>, position: &G::Position, moves: &[Move]) -> Self {
         let candidate = |&mv| Candidate {
             mv,
-            bounds: handle.evident_bounds(&handle.game.play(position, mv)).negated(),
+            bounds: handle.static_bounds(&handle.game.play(position, mv)).negated(),
         };
         Self {
             handle,
@@ -125,7 +126,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(())
     }
 
-    /// Takes in what the solver's book says of the position and its children.
+    /// Narrows the bounds by the book's entries for the position and its children.
     ///
     /// Returns the book's move if that is a candidate, which then comes first.
     pub fn consult_book(&mut self) -> Option<Candidate> {
@@ -148,7 +149,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Spends up to `nodes` on each of `moves`, to see whether it wins.
-    pub fn glance(&mut self, budget: &mut Budget, moves: &[Move], nodes: u64) {
+    pub fn probe_for_win(&mut self, budget: &mut Budget, moves: &[Move], nodes: u64) {
         for &mv in moves {
             let is_won = self.bounds().lower > 0;
             if let Some(place) = self.candidates.iter().position(|it| it.mv == mv && !is_won) {
@@ -158,7 +159,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         }
     }
 
-    /// Has `favourites` tried first, in their order, and `guess` tested first.
+    /// Makes the proof try `favourites` first, in their order, and test the value `guess` first.
     pub fn prefer(&mut self, favourites: &[Move], guess: i32) {
         ordering::prefer(&mut self.candidates, favourites, |candidate| candidate.mv);
         self.guess = guess;
@@ -200,13 +201,13 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         (!self.candidates.is_empty()).then_some(self)
     }
 
-    /// Runs the solver's ladder of selective solves, each surer than the last. They prove nothing:
+    /// Runs the solver's selective solves, each more certain than the last. They prove nothing:
     /// only the order of the moves and a guess at the value are kept, even from one that is stopped.
     pub fn solve_selectively(
         &mut self,
         budget: &mut Budget,
         goal: Goal,
-        after_step: &mut AfterStep,
+        after_step: &mut OnSelectiveStep,
     ) -> Result<(), Stopped> {
         let SolverHandle { game, solver, .. } = self.handle;
         for &selectivity in solver.selectivities(game, &self.position) {
@@ -220,7 +221,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(())
     }
 
-    /// The bounds on the value, as far as `goal` cares for them.
+    /// The bounds on the value, reduced to win, draw or loss if that is the `goal`.
     fn open_question(&self, goal: Goal) -> Bounds {
         let Bounds { lower, upper } = self.bounds();
         match goal {
@@ -327,11 +328,11 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
 
     /// A move that achieves `value`, which is the position's.
     fn move_worth(mut self, budget: &mut Budget, value: i32) -> Result<Move, Stopped> {
-        // Of equally quick losses, the first in the solver's order is the one that looks like resistance.
+        // Of equally quick losses, the first in the solver's order looks the most natural.
         let is_surveyed = S::SCALE == Scale::Distance && self.survey(budget).is_ok();
         let is_known = self.bounds().lower >= value
             || (0..self.candidates.len()).any(|place| {
-                budget.slice(RECALL_NODES, |budget| self.test_move(budget, place, value - 1))
+                budget.slice(TABLE_HIT_NODES, |budget| self.test_move(budget, place, value - 1))
                     == Ok(true)
             });
         if !is_known && !budget.allows_more() {

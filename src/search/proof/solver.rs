@@ -75,7 +75,7 @@ impl Scale {
     }
 }
 
-/// A solver's first look at a position.
+/// A solver's quick ordering of a position's moves, before any proof.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     /// The promising moves, best first. Others may be left out.
@@ -84,9 +84,9 @@ pub struct Survey {
     pub guess: i32,
 }
 
-/// How an agent should use the solver, given how deep its heuristic search has got.
+/// How close a proof is, given how deep the heuristic search has got. It tells an agent how much to use the solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prospect {
+pub enum Solvability {
     /// The end is out of reach.
     Remote,
     /// A proof may come at any time, so it is worth this percentage of the nodes of the heuristic search.
@@ -103,7 +103,7 @@ pub struct SolverContext<'a, 'w> {
     pub selectivity: u8,
 }
 
-/// Which of a node's moves a thread puts off while another thread is in them.
+/// Which of a node's moves a thread defers while another thread is searching them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
     Off,
@@ -124,7 +124,7 @@ impl Sharing {
 #[derive(Clone, Copy)]
 pub struct MoveLoop {
     pub alpha: i32,
-    /// What the node is known to be worth without the moves.
+    /// A lower bound on the node's value that is known before trying the moves.
     pub floor: i32,
     pub sharing: Sharing,
 }
@@ -132,7 +132,7 @@ pub struct MoveLoop {
 impl MoveLoop {
     /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value, and that move.
     ///
-    /// Threads know the node after a move by its `key`.
+    /// `key` identifies the node after a move to the other threads.
     #[inline(always)]
     pub fn take<'w, S: Abdada<'w>, const CAPACITY: usize>(
         self,
@@ -162,7 +162,7 @@ impl MoveLoop {
     }
 }
 
-/// Proves the values of one game's positions, with a recursion of its own. No position it is given is over.
+/// Proves the values of one game's positions, with a recursion of its own. It is never given a finished game.
 pub trait Solver<G: Game>: Send + Sync {
     const SCALE: Scale = Scale::Distance;
 
@@ -184,12 +184,12 @@ pub trait Solver<G: Game>: Send + Sync {
         position: &G::Position,
     ) -> Result<Survey, Stopped>;
 
-    /// What can be said of the value without a search.
-    fn evident_bounds(&self, _game: &G, _position: &G::Position) -> Bounds {
+    /// Bounds on the value that need no search.
+    fn static_bounds(&self, _game: &G, _position: &G::Position) -> Bounds {
         Bounds::UNKNOWN
     }
 
-    /// The selectivities, falling, at which solving this position first speeds up its proof.
+    /// The selective solves to run before the exact one, to speed it up. The most selective comes first.
     fn selectivities(&self, _game: &G, _position: &G::Position) -> &'static [u8] {
         &[]
     }
@@ -204,7 +204,7 @@ pub trait Solver<G: Game>: Send + Sync {
         Book::default()
     }
 
-    fn prospect(&self, game: &G, position: &G::Position, depth: u32) -> Prospect;
+    fn solvability(&self, game: &G, position: &G::Position, depth: u32) -> Solvability;
 
     /// The mover's value in a finished game.
     fn final_value(&self, game: &G, position: &G::Position, outcome: Outcome) -> i32 {

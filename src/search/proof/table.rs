@@ -93,10 +93,10 @@ const MAX_COST: u64 = 63;
 const LINE_WORDS: usize = 8;
 const CACHED_BYTES: usize = 1 << 20;
 
-/// Facts by position. All keys in one table must have the same length.
+/// Proven bounds by position. All keys in one table must have the same length.
 pub struct ProofTable {
     words: SharedWords,
-    /// Entries of any other epoch count as empty, so forgetting is free. It is never 0.
+    /// Entries of any other epoch count as empty, so emptying the table is free. It is never 0.
     epoch: u16,
     lifetime: u32,
     cached_shift: u32,
@@ -132,7 +132,7 @@ impl ProofTable {
         (hash >> self.cached_shift) | (thread as u64).unbounded_shl(64 - self.cached_shift)
     }
 
-    /// Tells this table from others, and from itself before it forgot. A thread may keep facts of its own under it.
+    /// Identifies this table until it is next emptied. A thread's own cache uses it to tell when it is out of date.
     pub fn lifetime(&self) -> u32 {
         self.lifetime
     }
@@ -219,7 +219,7 @@ fn holds(entry: &[AtomicU64], key: Key) -> bool {
     entry[1..].iter().zip(key.words).all(|(word, &part)| word.load(Relaxed) == part)
 }
 
-/// Bounds combine only at one level of selectivity; otherwise the surer fact stands.
+/// Bounds combine only at one level of selectivity; otherwise the more certain fact is kept.
 #[inline(always)]
 fn merged(old: Fact, new: Fact) -> Fact {
     let both = old.bounds.narrowed(new.bounds);

@@ -14,7 +14,7 @@ use crate::rules::{Game, Move};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
-use crate::search::proof::solver::{Prospect, Solver, SolverContext, Survey};
+use crate::search::proof::solver::{Solvability, Solver, SolverContext, Survey};
 use crate::search::proof::table::Bounds;
 
 pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
@@ -98,7 +98,7 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
         Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
     }
 
-    fn evident_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {
+    fn static_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {
         self.node(position).map_or_else(Bounds::exactly, |node| Bounds {
             lower: if self.is_shut_out(node.own) { 0 } else { Bounds::UNKNOWN.lower },
             upper: self.ceiling(&node),
@@ -107,14 +107,18 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
 
     fn book(&self) -> Book<'static> {
         let is_standard = self.geometry.size == STANDARD_SIZE;
-        Book::read(include_bytes!("../data/book.bin")).filter(|_| is_standard).unwrap_or_default()
+        if is_standard {
+            Book::read(include_bytes!("../data/book.bin")).unwrap_or_default()
+        } else {
+            Book::default()
+        }
     }
 
-    fn prospect(&self, game: &Connect<B>, position: &Stones<B>, _depth: u32) -> Prospect {
+    fn solvability(&self, game: &Connect<B>, position: &Stones<B>, _depth: u32) -> Solvability {
         match game.remaining(position) {
-            ..=36 => Prospect::Possible(600),
-            37..=48 => Prospect::Possible(100),
-            _ => Prospect::Remote,
+            ..=36 => Solvability::Possible(600),
+            37..=48 => Solvability::Possible(100),
+            _ => Solvability::Remote,
         }
     }
 

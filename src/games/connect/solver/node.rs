@@ -27,7 +27,7 @@ pub struct Node<B> {
     pub empty_cells: u32,
 }
 
-/// How the rest of the board is shared out if the opponent answers every move by rote.
+/// How the rest of the board is shared out if the opponent answers every move in the same column.
 pub struct FollowUp<B> {
     /// The mover's stones and every cell that it may get.
     pub own: B,

@@ -1,7 +1,7 @@
 //! Ranks the moves of a large node by how many nodes their proofs are likely to take.
 //!
 //! A proof answers every reply and needs only one move of its own, so the estimate is a sum where the opponent
-//! moves and a minimum where the prover does. A move that may well fail counts as a dear one.
+//! moves and a minimum where the prover does. A move that may well fail counts as a costly one.
 //! The numbers were tuned on the time that endings from self-play take to solve.
 
 use arrayvec::ArrayVec;
@@ -21,12 +21,12 @@ type LogSize = i32;
 
 /// What each of the opponent's moves adds when it is to move, and when the prover moves first.
 const REPLY_SIZES: [LogSize; 2] = [68, 36];
-/// A prover's move that looks this much dearer than its cheapest gets no closer look.
+/// A prover's move that looks this much costlier than its cheapest gets no closer look.
 const RIVAL_SPAN: LogSize = 70;
 /// The same for the moves that are being ranked, and more for each ply of the look.
 const CANDIDATE_SPAN: LogSize = 190;
 const SPAN_PER_PLY: LogSize = 30;
-/// A candidate is given up when it has proved this many times as dear as the cheapest.
+/// A candidate is given up when it has proved this many times as costly as the cheapest.
 const HOPELESS: f32 = 1.7;
 /// What each reply that is then left unseen adds, as a share of those seen.
 const UNSEEN_SHARE: f32 = 0.4;

@@ -19,7 +19,7 @@ use super::weights::UNIT;
 use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
-use crate::search::proof::solver::{Prospect, Scale, Solver, SolverContext, Survey};
+use crate::search::proof::solver::{Scale, Solvability, Solver, SolverContext, Survey};
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 1;
@@ -78,9 +78,9 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         search::CERTAINTY[usize::from(selectivity)]
     }
 
-    fn prospect(&self, game: &Othello<K>, position: &Position, depth: u32) -> Prospect {
+    fn solvability(&self, game: &Othello<K>, position: &Position, depth: u32) -> Solvability {
         let is_near = depth + HANDOVER_EMPTIES >= game.remaining(position);
-        if is_near { Prospect::Near } else { Prospect::Remote }
+        if is_near { Solvability::Near } else { Solvability::Remote }
     }
 
     fn final_value(&self, _: &Othello<K>, position: &Position, _: Outcome) -> i32 {

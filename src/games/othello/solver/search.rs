@@ -200,7 +200,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
 
     #[inline(always)]
     fn answer(&self, fact: Fact, alpha: i32) -> Option<i32> {
-        fact.bounds.answer(alpha).filter(|_| fact.selectivity <= self.context.selectivity)
+        if fact.selectivity <= self.context.selectivity { fact.bounds.answer(alpha) } else { None }
     }
 
     /// A bound on the node's value, with the move that beat `alpha` if one did.

@@ -90,7 +90,7 @@ impl Layout {
     }
 }
 
-/// What is small enough to copy for each move.
+/// The part of the board that is small enough to be copied for each move.
 #[derive(Clone, Copy)]
 pub struct Frame {
     /// The sum of the rows of every empty cell's two shapes.
@@ -212,7 +212,7 @@ impl Board {
         )
     }
 
-    /// Puts a stone on the empty `cell`. Without `rows` the accumulator is left behind, until [`Board::unmake`].
+    /// Puts a stone on the empty `cell`. Without `rows` the accumulator is out of date until [`Board::unmake`].
     #[inline(always)]
     pub fn make(&mut self, layout: &Layout, rows: Option<&ShapeRows>, cell: u32, side: Side) {
         self.earlier.push(self.frame);

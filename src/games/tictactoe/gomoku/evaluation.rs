@@ -1,10 +1,10 @@
-//! The network over every empty cell's shapes, and the moves that its policy puts up for search.
+//! The network over every empty cell's shapes, and the moves that its policy selects for the search.
 
 use std::sync::Arc;
 
 use super::board::{Board, Layout, ShapeRows};
 use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES, Threat, threat_of};
-use super::policy::{self, MoveSight};
+use super::policy::{self, PolicyFeatures};
 use super::threats::{self, Cells, Vcf};
 use crate::games::lines::Stones;
 use crate::games::tictactoe::TicTacToe;
@@ -94,7 +94,7 @@ fn end_in(plies: u32, remaining: u32) -> Value {
 
 pub struct Evaluation {
     layout: Layout,
-    sight: MoveSight,
+    policy_features: PolicyFeatures,
     network: Arc<Network>,
     tier: Tier,
 }
@@ -104,7 +104,7 @@ impl Evaluation {
         let size = game.geometry.size;
         Self {
             layout: Layout::new(size, game.exact),
-            sight: MoveSight::new(size),
+            policy_features: PolicyFeatures::new(size),
             network,
             tier: game.tier,
         }
@@ -172,8 +172,12 @@ impl Evaluation {
         let (mut others, pressure) =
             (self.candidates(game, position, board), pressure(board, mover));
         if pressure != Pressure::Four && others.has(best.index()) && others.several() {
-            let features =
-                self.sight.features(layout, board, mover, pressure == Pressure::OpenThree);
+            let features = self.policy_features.features(
+                layout,
+                board,
+                mover,
+                pressure == Pressure::OpenThree,
+            );
             others.toggle(best.index());
             input.moves.push(features(best.index()));
             others.for_each_cell(|cell| input.moves.push(features(cell)));
@@ -292,8 +296,10 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         }
 
         let is_defending = pressure == Pressure::OpenThree;
-        let (features, policy) =
-            (self.sight.features(layout, board, mover, is_defending), self.network.policy());
+        let (features, policy) = (
+            self.policy_features.features(layout, board, mover, is_defending),
+            self.network.policy(),
+        );
         let (mut ranked, mut top) = (arrayvec::ArrayVec::<(u32, u32), MAX_MOVES>::new(), 0);
         self.candidates(game, position, board).for_each_cell(
             #[inline(always)]
@@ -321,7 +327,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         }
     }
 
-    fn parries(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
+    fn blocking_moves(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
         let (board, cells) = (self.state(game, position), &mut Cells::new());
         let attacker = position.side().opponent();
         let least =

@@ -32,14 +32,14 @@ pub fn factors(feature: usize) -> Vec<usize> {
 const SPAN: usize = 64;
 const CENTRE: usize = 20 * SPAN + 20;
 
-pub struct MoveSight {
+pub struct PolicyFeatures {
     coordinates: [u16; Move::LIMIT],
     /// By the offset from [`CENTRE`], times [`PATTERNS`].
     relations: [u8; SPAN * SPAN],
     strongest: [u8; 2048],
 }
 
-impl MoveSight {
+impl PolicyFeatures {
     pub fn new(size: Size) -> Self {
         let (mut coordinates, mut relations, mut strongest) = ([0; _], [0; _], [0; _]);
         for square in size.frame().squares() {
@@ -66,7 +66,7 @@ impl MoveSight {
         Self { coordinates, relations, strongest }
     }
 
-    /// What gives the features of each of the `mover`'s moves on `board`.
+    /// A function that gives the features of each of the `mover`'s moves on `board`.
     #[inline(always)]
     pub fn features<'a>(
         &'a self,
