@@ -90,7 +90,7 @@ fn a_teacher_gives_the_same_model_however_its_games_are_written() {
 fn a_failed_training_says_why_and_leaves_the_old_file() {
     let folder = TempDir::new().unwrap();
     let out = folder.path().join("model.json");
-    fs::write(&out, "old").unwrap();
+    fs::write(&out, sample("lms")).unwrap();
     for (options, input, cause) in [
         ("lms --teacher -", "b2 a1\nb2 b2", "stdin:2: move 2"),
         ("lms --teacher -", "b2 a1", "no finished game"),
@@ -101,7 +101,7 @@ fn a_failed_training_says_why_and_leaves_the_old_file() {
     ] {
         let run = train(options, &out, input);
         assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
-        assert_eq!(fs::read_to_string(&out).unwrap(), "old");
+        assert_eq!(fs::read_to_string(&out).unwrap(), sample("lms"));
     }
     for out in [folder.path(), &folder.path().join("missing/model.json")] {
         let run = train("quarto-rl --games 4000000000", out, "");
