@@ -4,6 +4,7 @@
 
 pub mod cpu;
 pub mod file;
+pub mod file_watch;
 pub mod interrupt;
 pub mod memory;
 pub mod process;
