@@ -32,7 +32,9 @@ trap 'exit 2' ERR
 
 read -ra games <<<"${GAMES:-tictactoe connect othello quarto isolation}"
 read -ra limit <<<"${LIMIT:-nodes=5000}"
-read -ra solved <<<"none ${SOLVED-tictactoe}"
+# By default tic-tac-toe is audited, if it is played.
+[[ " ${games[*]} " == *" tictactoe "* ]] && usually_solved=tictactoe || usually_solved=
+read -ra solved <<<"none ${SOLVED-$usually_solved}"
 seed=${SEED:-1} error_rate=${ERROR_RATE:-0.05}
 
 # Both builds share a target folder, so that the dependencies are compiled once.

@@ -12,6 +12,9 @@ use crate::referee::error::{Error, Failure};
 use crate::referee::game::{Answer, MoveList, Player, Position, Status, Turn};
 use crate::rules::random::derive_seed;
 
+/// What engines answer to a query that they do not know.
+const REFUSALS: [&str; 7] = ["none", "unknown", "error", "unsupported", "true", "false", "?"];
+
 /// What an engine is told for one game, beyond its settings.
 #[derive(Clone, Debug, Default)]
 pub struct Briefing {
@@ -19,6 +22,8 @@ pub struct Briefing {
     pub seed: Option<u64>,
     /// Names and values. Only UGI and UCI carry them.
     pub options: Vec<(String, String)>,
+    /// Whether it will be asked for the legal moves, because no arbiter lists them.
+    pub checks_opponent: bool,
 }
 
 pub struct EnginePlayer<'a> {
@@ -28,6 +33,8 @@ pub struct EnginePlayer<'a> {
     seed: u64,
     dialect: Box<dyn Dialect + 'a>,
     connection: Option<Connection<'a>>,
+    /// Whether it answers `query moves`; `None` until it has been asked.
+    lists_moves: Option<bool>,
     /// For the next game.
     pub briefing: Briefing,
 }
@@ -39,7 +46,15 @@ impl<'a> EnginePlayer<'a> {
 
     pub fn of(config: &'a EngineConfig, game: &GameSpec, seed: u64, context: Context<'a>) -> Self {
         let dialect = dialects::open(config, game);
-        Self { config, context, seed, dialect, connection: None, briefing: Briefing::default() }
+        Self {
+            config,
+            context,
+            seed,
+            dialect,
+            connection: None,
+            lists_moves: None,
+            briefing: Briefing::default(),
+        }
     }
 
     /// Starts the engine before any game, when failing to is the user's error and no forfeit.
@@ -63,6 +78,33 @@ impl<'a> EnginePlayer<'a> {
             queries::status(connection, &start).map(drop)
         });
         tried.or_else(|failure| self.excuse(failure).map(drop))
+    }
+
+    /// Whether it answers `query moves`. The first call asks it, at the start position.
+    pub fn lists_moves(&mut self) -> Result<bool, Failure> {
+        if let Some(known) = self.lists_moves {
+            return Ok(known);
+        }
+        let (dialect, connection) = self.running()?;
+        dialect.start_generic_game(connection, 0)?;
+        queries::set_position(connection, &MoveList::default())?;
+        let listed = match queries::try_query(connection, Query::Moves) {
+            // An engine that dies of the question is started again, and is not asked it any more.
+            Err(Failure::Fault(..)) => {
+                self.forfeit();
+                None
+            }
+            listed => listed?,
+        };
+        let is_list = |text: String| {
+            let first = text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
+            !text.is_empty() && !REFUSALS.contains(&first.as_str())
+        };
+        Ok(*self.lists_moves.insert(listed.is_some_and(is_list)))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.connection.is_some()
     }
 
     /// What a failure before any game comes to.
@@ -113,7 +155,10 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn start_game(&mut self, index: u64, opening: Position) -> Result<(), Failure> {
-        let Briefing { seed, options } = std::mem::take(&mut self.briefing);
+        if std::mem::take(&mut self.briefing.checks_opponent) {
+            self.lists_moves()?;
+        }
+        let Briefing { seed, options, .. } = std::mem::take(&mut self.briefing);
         let seed = seed.unwrap_or_else(|| derive_seed(self.seed, index));
         let (dialect, connection) = self.running()?;
         for (name, value) in &options {
@@ -135,6 +180,15 @@ impl Player for EnginePlayer<'_> {
 
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure> {
         queries::status(self.connection()?, game)
+    }
+
+    fn legal_moves(&mut self, game: Option<&MoveList>) -> Result<Option<String>, Failure> {
+        if self.lists_moves != Some(true) {
+            return Ok(None);
+        }
+        let connection = self.connection()?;
+        game.map_or(Ok(()), |game| queries::set_position(connection, game))?;
+        queries::moves(connection).map(Some)
     }
 
     fn meter(&mut self) -> Option<&mut Meter> {

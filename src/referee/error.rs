@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::formats::journal::JournalError;
 use crate::formats::journal::record::Reason;
+use crate::formats::journal::{JournalError, Secrets};
 use crate::output::OutputError;
 use crate::rules::spec::SpecError;
 
@@ -13,6 +13,12 @@ use crate::rules::spec::SpecError;
 pub enum Error {
     #[error("{0}")]
     Input(String),
+    /// An error whose `headline` may be published. Its `details` may hold paths and commands.
+    #[error("{headline}{details}")]
+    Explained { headline: String, details: String },
+    /// An error that the run's reports already hold.
+    #[error(transparent)]
+    Reported(Box<Self>),
     #[error("cannot {action} {}", path.display())]
     File { action: &'static str, path: PathBuf, source: io::Error },
     #[error(transparent)]
@@ -30,6 +36,36 @@ pub enum Error {
 impl Error {
     pub fn input(cause: impl ToString) -> Self {
         Self::Input(cause.to_string())
+    }
+
+    /// An error whose whole message may be published.
+    pub fn public(headline: String) -> Self {
+        Self::Explained { headline, details: String::new() }
+    }
+
+    /// What a page or a pull request may show of it: no path, no command line and no output of an
+    /// engine or a build.
+    pub fn headline(&self) -> String {
+        const SEE_CONSOLE: &str = "The console, the JSON and the JUnit report have the details.";
+        let what = match self {
+            Self::Reported(error) => return error.headline(),
+            Self::Explained { headline, details } if details.is_empty() => return headline.clone(),
+            Self::Explained { headline, .. } => headline.clone(),
+            Self::Start { name, .. } => format!("engine {name} cannot be started"),
+            Self::File { .. } | Self::Output(_) => "a file cannot be read or written".to_owned(),
+            Self::Journal(_) => "the journal cannot be read or written".to_owned(),
+            Self::Game(_) | Self::Input(_) | Self::System(_) => "the run cannot go on".to_owned(),
+        };
+        format!("{what}. {SEE_CONSOLE}")
+    }
+
+    /// The same error, without the option values that an engine may have echoed.
+    pub fn hiding(self, secrets: &Secrets) -> Self {
+        match self {
+            Self::Input(text) => Self::Input(secrets.hide(&text)),
+            Self::Start { name, cause } => Self::Start { name, cause: secrets.hide(&cause) },
+            other => other,
+        }
     }
 
     /// The message, followed by those of its causes.

@@ -5,7 +5,7 @@ mod pentanomial;
 mod ratings;
 mod sprt;
 
-pub use elo::score;
+pub use elo::{score, score_from_elo};
 pub use pentanomial::{Estimate, LEAST_PAIRS, Pentanomial};
 pub use ratings::{Encounter, LEAST_OPENINGS, Rating, ratings};
 pub use sprt::{Model, Sprt, Verdict};

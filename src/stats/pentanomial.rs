@@ -78,6 +78,19 @@ impl Pentanomial {
         Estimate { elo: estimate.elo, nelo: estimate.nelo, ..Estimate::default() }
     }
 
+    /// The mean score, and a cautious standard error of it: that with a pair lost and a pair won
+    /// added. `None` if there are no pairs.
+    pub fn mean_and_error(&self) -> Option<(f64, f64)> {
+        let mut padded = *self;
+        padded.add(0);
+        padded.add(4);
+        let points: f64 =
+            self.0.iter().zip(PAIR_SCORES).map(|(&count, it)| count as f64 * it).sum();
+        let (total, frequencies) = padded.frequencies();
+        let error = (moments(&frequencies).1 / total).sqrt();
+        (self.pairs() > 0).then(|| (points / self.pairs() as f64, error))
+    }
+
     /// A 95% interval for the score, if there are enough pairs.
     ///
     /// It spans the usual one and that with a pair lost and a pair won added, since a sample with

@@ -20,7 +20,7 @@ pub enum Model {
 }
 
 /// What a gate says. The order is from worst to best, so that gates combine by `min`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Fail,
@@ -59,6 +59,11 @@ impl Sprt {
         }
         let rates_are_sound = self.alpha > 0.0 && self.beta > 0.0 && self.alpha + self.beta < 1.0;
         rates_are_sound.then_some(()).ok_or(SprtError::ErrorRates)
+    }
+
+    /// Whether an engine exactly as strong as its opponent lies on the passing side of the test.
+    pub fn accepts_equal_strength(&self) -> bool {
+        self.elo0 + self.elo1 <= 0.0
     }
 
     /// The log-likelihood ratios at which the test fails and passes.

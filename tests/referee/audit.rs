@@ -100,3 +100,16 @@ fn a_forfeited_game_from_a_fen_is_judged_and_a_false_record_is_refused() {
     scratch.refuse("audit j", "j:2: game 0: move 1 \"b2\" is illegal");
     scratch.refuse("audit j --json j", "two purposes");
 }
+
+#[test]
+fn a_loss_that_no_judged_move_explains_leaves_the_gate_undecided() {
+    let scratch = Scratch::new();
+    let engines = "--engine './plyline --agent random --hash 1' name=weak \
+                   --engine './plyline --hash 1' name=strong --each nodes=3000";
+    let played = scratch
+        .summary(0, &format!("match --game othello --games 2 --seed 1 {engines} --journal j"));
+    assert_eq!(played["losses"], 2);
+    let findings = scratch.summary(3, "audit j --gate weak --nodes 1000");
+    assert_eq!(fields(&findings["engines"][0], "blunders unexplained_losses"), json!([0, 2]));
+    scratch.run(0, "audit j --gate strong --nodes 1000");
+}

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::{Scratch, fields};
 
 #[test]
-fn the_new_forms_of_a_clock_have_the_increment_before_the_first_move() {
+fn every_form_of_a_clock_has_the_increment_before_the_first_move() {
     for (tc, first, moves_to_go) in [
         (
             "2/100+1",
@@ -14,7 +14,7 @@ fn the_new_forms_of_a_clock_have_the_increment_before_the_first_move() {
         ),
         ("1:30+1", "go p1time 91000 p2time 91000 p1inc 1000 p2inc 1000", ""),
         ("0+50", "go p1time 50000 p2time 50000 p1inc 50000 p2inc 50000", ""),
-        ("90+1", "go p1time 90000 p2time 90000 p1inc 1000 p2inc 1000", ""),
+        ("90+1", "go p1time 91000 p2time 91000 p1inc 1000 p2inc 1000", ""),
     ] {
         let scratch = Scratch::new();
         let engines = "--engine ./faulty.sh --engine ./faulty.sh";

@@ -211,24 +211,6 @@ fn a_tournament_is_played_round_by_round_and_says_when_it_was_cut_short() {
 }
 
 #[test]
-fn a_rebuilt_engine_is_warned_of_and_noted_in_every_later_report() {
-    let scratch = Scratch::new();
-    let build = |comment: &str| scratch.write("bot.sh", scratch.read("faulty.sh") + comment);
-    let engines = "--engine 'sh bot.sh none' name=bot --engine './faulty.sh none' --each depth=1";
-    let resume =
-        |games: u32| format!("match --game ttt {engines} --journal j --resume --games {games}");
-    build("");
-    scratch.run(0, &resume(2));
-    assert!(!scratch.run(0, &resume(4)).stdout.contains("rebuilt"));
-    build("# better\n");
-    assert!(scratch.run(0, &resume(6)).stderr.contains("engine bot was rebuilt"));
-    let printed = scratch.run(0, "report j --junit xml --html html --json json").stdout;
-    for report in [printed, scratch.read("xml"), scratch.read("html"), scratch.read("json")] {
-        assert_eq!(report.matches("was rebuilt").count(), 1, "{report}");
-    }
-}
-
-#[test]
 fn a_mean_time_far_from_the_limit_is_noted() {
     let scratch = Scratch::new();
     // The sample's `new` takes 2 ms a move.

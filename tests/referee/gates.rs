@@ -106,3 +106,62 @@ fn games_that_nobody_moved_in_or_that_are_missing_pass_no_gate() {
     scratch.write("part", scratch.read("whole").split_inclusive('\n').take(3).collect::<String>());
     scratch.run(3, "report part");
 }
+
+#[test]
+fn no_change_passes_only_a_gate_that_an_equal_engine_meets() {
+    let scratch = Scratch::new();
+    scratch
+        .run(0, &format!("match --game connect {RANDOM} --games 8 --pass-identical --journal j"));
+    for (gate, code) in [
+        ("--min-score 0.5", 0),
+        ("--sprt elo0=-3 elo1=1", 0),
+        ("--min-score 0.6", 1),
+        ("--sprt elo0=0 elo1=5", 1),
+    ] {
+        assert_eq!(scratch.summary(code, &format!("report j {gate}"))["no_change"], true);
+    }
+    scratch
+        .run(0, &format!("match --game ttt --openings none {RANDOM} --games 2 --pass-identical"));
+    let differing =
+        scratch.run(3, &format!("match --game connect {UNEVEN} --games 4 --pass-identical"));
+    assert!(differing.stdout.contains("do not play alike"));
+}
+
+#[test]
+fn an_opponent_that_forfeits_every_game_passes_nothing_and_ends_the_match() {
+    let scratch = Scratch::new();
+    scratch.write("crash.sh", "rm -rf once-crash; exec ./faulty.sh crash");
+    let crashing = "--engine 'sh crash.sh' max-faults=1000";
+    for (first, says) in [
+        ("--engine './plyline --agent random --hash 1'", "cannot be measured against"),
+        (crashing, "both engines forfeit"),
+    ] {
+        for gate in ["--sprt elo0=-10 elo1=0 --pass-identical", "--min-score 0.5"] {
+            let command = format!("match --game ttt {first} {crashing} --each depth=1 {gate}");
+            let printed = scratch.run(3, &command).stdout;
+            assert!(printed.contains(says) && !printed.contains("pass"), "{printed}");
+            assert!(printed.contains("Games: 6,"), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_pair_that_the_opponent_forfeited_in_is_left_out_of_the_gates() {
+    let scratch = Scratch::new();
+    // Of the sample's two pairs, `new` draws one and takes 1.5 points from the one with a forfeit.
+    let sample = scratch.read("data/format-1.jsonl");
+    scratch.write("j", sample.replace(r#""max_faults":0"#, r#""max_faults":9"#));
+    assert_eq!(scratch.summary(1, "report j --min-score 0.6")["score"], 0.625);
+}
+
+#[test]
+fn repeats_of_one_pair_are_not_evidence_of_a_score() {
+    let scratch = Scratch::new();
+    scratch.write("j", made_up_journal(100, [(4, 0); 50].into_iter()));
+    assert!(
+        scratch.run(3, "report j --min-score 0.9").stdout.contains("Only 1 of the 50 pairs differ")
+    );
+    let one_win_repeated = (0..30).map(|pair| (1, pair)).chain([(4, 0); 70]);
+    scratch.write("j", made_up_journal(200, one_win_repeated));
+    scratch.run(3, "report j --min-score 0.6");
+}

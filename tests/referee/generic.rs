@@ -112,3 +112,27 @@ fn what_needs_the_rules_is_refused() {
         "does not answer query",
     );
 }
+
+#[test]
+fn with_no_list_from_an_arbiter_a_move_is_checked_against_the_opponents() {
+    for arbiter in ["", "--arbiter './pile.sh no-moves'"] {
+        let engines = "--engine './pile.sh cheat' name=cheat --engine ./pile.sh";
+        let summary = Scratch::new()
+            .summary(4, &format!("match --game generic --games 2 {engines} {arbiter}"));
+        assert_eq!(fields(&summary, "losses faults"), json!([2, 2]));
+    }
+}
+
+#[test]
+fn a_gate_needs_somebody_to_check_the_first_engines_moves() {
+    let scratch = Scratch::new();
+    let gate = |opponent: &str| {
+        format!(
+            "match --game generic --engine ./pile.sh --engine '{opponent}' --each nodes=1 --min-score 0"
+        )
+    };
+    scratch.run(0, &format!("{} --games 10", gate("./pile.sh")));
+    let summary = scratch.summary(3, &gate("./pile.sh no-moves"));
+    assert_eq!(fields(&summary, "games verdict"), json!([2, "undecided"]));
+    assert!(summary["evidence"].to_string().contains("Nobody checked"));
+}

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod audit;
+mod builds;
 mod check;
 mod clocks;
 mod config;
@@ -11,6 +12,7 @@ mod faults;
 mod gates;
 mod generic;
 mod journal;
+mod leaks;
 mod made_up;
 mod matches;
 mod openings;

@@ -205,3 +205,14 @@ fn engines_that_play_alike_make_every_pair_identical() {
         0
     );
 }
+
+#[test]
+fn a_path_with_a_space_gets_a_hint_however_it_was_quoted() {
+    let scratch = Scratch::new();
+    scratch.write("my folder/engine", "");
+    scratch.refuse(
+        "match --engine './my folder/engine' --engine ./plyline",
+        "\"'./my folder/engine'\"",
+    );
+    scratch.refuse("match --engine ./my folder/engine --engine ./plyline", "a path with a space");
+}

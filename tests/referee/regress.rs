@@ -8,19 +8,20 @@ use crate::support::{Scratch, fields, finish, wait_until};
 
 const FLAGS: &str = "--build 'echo $$ >> ../../../../builds && cp source engine' --run 'sh ./engine' --each nodes=300";
 
+fn git(scratch: &Scratch, arguments: &[&str]) {
+    let mut git = Command::new("git");
+    git.current_dir(scratch.path(""))
+        .env_clear()
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    let done =
+        finish(git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]).args(arguments));
+    assert_eq!(done.code, 0, "{}", done.stderr);
+}
+
 /// Gives the scratch folder a commit tagged with each name, whose engine takes these arguments.
 fn repository(revisions: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::new();
-    let git = |arguments: &[&str]| {
-        let mut git = Command::new("git");
-        git.current_dir(scratch.path(""))
-            .env_clear()
-            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        let done = finish(
-            git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]).args(arguments),
-        );
-        assert_eq!(done.code, 0, "{}", done.stderr);
-    };
+    let git = |arguments: &[&str]| git(&scratch, arguments);
     git(&["init"]);
     for (tag, arguments) in revisions {
         scratch.write(
@@ -94,15 +95,16 @@ fn a_blunder_in_a_solved_game_fails_whatever_the_score() {
 #[test]
 fn bad_input_exits_2_with_the_cause() {
     let scratch = repository(&[("old", "")]);
+    scratch.refuse(&format!("regress old {FLAGS}"), "no change to test");
+    scratch.refuse(&format!("regress old {FLAGS} --game ttt --audit connect"), "no --game names");
     scratch.refuse(&format!("regress nope {FLAGS}"), "\"nope\" is not a revision");
-    let broken = "regress old --game ttt --build 'echo x.c:3: oops >&2; exit 7' --run ./engine --markdown md";
+    let broken = "regress old HEAD --game ttt --build 'echo x.c:3: oops >&2; exit 7' --run ./engine --markdown md";
     scratch.refuse(broken, "x.c:3: oops");
-    assert!(
-        scratch.read("md").contains("against old: error")
-            && scratch.read("md").contains("x.c:3: oops")
-    );
+    let markdown = scratch.read("md");
+    assert!(markdown.contains("against old: error") && markdown.contains("the build of HEAD"));
+    assert!(!markdown.contains("oops"));
     // The working tree has one, which must not stand in for a revision's.
-    scratch.refuse("regress old --game ttt --run ./plyline", "there is no ./plyline in the");
+    scratch.refuse("regress old HEAD --game ttt --run ./plyline", "there is no ./plyline in the");
     scratch.refuse(
         &format!("regress old {FLAGS} --game ttt --game quarto --openings none --html h"),
         "--out",
@@ -120,7 +122,7 @@ fn an_engine_that_is_in_neither_build_is_refused() {
         (format!("--run 'sh source' --each 'dir={root}'"), "is in neither build"),
         ("--run source".to_owned(), "the build's own is ./source"),
     ] {
-        scratch.refuse(&format!("regress old --game ttt {flags}"), cause);
+        scratch.refuse(&format!("regress old HEAD --game ttt {flags}"), cause);
     }
 }
 
@@ -130,10 +132,82 @@ fn no_build_outlives_the_referee() {
         let scratch = repository(&[("old", "")]);
         let build = "sleep 600 & echo $! > ../../../../pids; wait";
         let mut referee =
-            scratch.spawn(&format!("regress old --game ttt --run ./x --build '{build}'"));
+            scratch.spawn(&format!("regress old HEAD --game ttt --run ./x --build '{build}'"));
         wait_until(|| !scratch.read("pids").is_empty());
         finish(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", referee.id())]));
         assert_eq!(referee.wait().unwrap().code(), code);
         wait_until(|| scratch.survivors().is_empty());
     }
+}
+
+#[test]
+fn a_cached_build_is_reused_only_in_the_environment_that_made_it() {
+    let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
+    for (variable, value, builds) in
+        [("CFLAGS", "-O0", 2), ("CFLAGS", "-O3", 4), ("SHLVL", "7", 6), ("SHLVL", "8", 6)]
+    {
+        let mut command = scratch.command(&format!("regress old {FLAGS} --game ttt --games 2"));
+        assert_eq!(finish(command.env_remove("CFLAGS").env(variable, value)).code, 0);
+        assert_eq!(scratch.read("builds").lines().count(), builds);
+    }
+}
+
+#[test]
+fn every_report_states_the_evidence_and_a_fault_in_a_probe_game_stays_in_the_journal() {
+    let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
+    let reports = "--out out --markdown md --junit xml --json json";
+    let printed = scratch.run(0, &format!("regress old {FLAGS} --game ttt {reports}")).stdout;
+    let files = ["md", "xml", "json", "out/tictactoe.html"].map(|name| scratch.read(name));
+    for report in files.into_iter().chain([printed]) {
+        for part in [
+            "new is commit",
+            "from the start position",
+            "on a clock",
+            "Pairs that count",
+            "The gate asks",
+        ] {
+            assert!(report.contains(part), "no {part:?} in {report}");
+        }
+    }
+
+    let crashes_at_the_start = "sed -u '/^position startpos$/Q' | exec '{}' --agent random";
+    scratch.write("source", crashes_at_the_start.replace("{}", env!("CARGO_BIN_EXE_plyline")));
+    git(&scratch, &["commit", "-am", "broken"]);
+    let summary = scratch.summary(4, &format!("regress old {FLAGS} --game ttt --journal j"));
+    assert_eq!(summary["commits"]["new"]["subject"], "broken");
+    let fault = &scratch.summary(4, "report j")["fault_reports"][0];
+    assert_eq!(
+        fields(fault, "index probe reason"),
+        json!([null, "from the start position", "crash"])
+    );
+}
+
+#[test]
+fn a_rating_list_names_the_builds_of_several_runs_by_their_commits() {
+    let scratch = repository(&[("a", ""), ("b", "--agent random"), ("c", "--agent mcts")]);
+    let flags =
+        format!("{FLAGS} --game isolation:w=7,h=7 --openings random --games 4 --min-score 0");
+    let commits = [("a", "b"), ("a", "c")].map(|(base, new)| {
+        scratch.summary(0, &format!("regress {base} {new} {flags} --journal {new}"))["commits"]
+            .clone()
+    });
+    let list = scratch.summary(0, "ratings b c");
+    for (commit, games) in
+        [(&commits[0]["base"], 8), (&commits[0]["new"], 4), (&commits[1]["new"], 4)]
+    {
+        let name = &commit["commit"].as_str().unwrap()[..10];
+        let row = list["ratings"].as_array().unwrap().iter().find(|row| row["name"] == name);
+        assert_eq!(row.unwrap()["games"], games);
+    }
+    scratch.run(0, "ratings b --anchor base");
+}
+
+#[test]
+fn the_audit_that_shards_leave_undone_is_made_when_they_are_merged() {
+    let scratch = repository(&[("good", ""), ("bad", "--agent random")]);
+    for shard in 1..=2 {
+        let flags = format!("--game ttt --fallback-score 0 --shard {shard}/2 --journal s{shard}");
+        scratch.run(0, &format!("regress good {FLAGS} nodes=20000 {flags}"));
+    }
+    assert_eq!(scratch.summary(1, "report s1 s2")["audit"]["verdict"], "fail");
 }

@@ -87,7 +87,7 @@ fn the_page_has_the_verdict_the_plots_and_the_faults_and_loads_nothing() {
         "Elo, with",
         "(LLR)",
         "Pairs by",
-        "out of memory",
+        "go depth 9",
         "embeds 4 of the 4",
     ] {
         assert!(page.contains(part), "no {part:?} in {page}");

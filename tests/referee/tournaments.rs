@@ -54,22 +54,26 @@ fn a_class_of_forty_with_broken_entries_is_played_to_its_end_with_four_engines_a
 }
 
 #[test]
-fn a_resumed_field_may_lose_an_engine_but_not_forfeit_for_a_wrong_folder() {
+fn a_tournament_resumes_from_another_folder_and_its_field_may_lose_an_engine() {
     let (home, elsewhere) = (Scratch::new(), Scratch::new());
     for name in ["e0.sh", "e1.sh", "e2.sh"] {
-        home.write(name, home.read("faulty.sh"));
+        home.write(name, format!("[ -e {name}.broken ] && exit 1\n{}", home.read("faulty.sh")));
     }
+    home.write("book", "a1\nb1\nb2\n");
     home.write("class", roster(["sh e0.sh", "sh e1.sh", "sh e2.sh"]));
-    home.run(0, "tournament --config class --skip-broken --journal j");
-    let resume = "tournament --skip-broken --journal j --resume --games 4";
+    home.run(0, "tournament --config class --openings book --skip-broken --journal j");
+    let resume = |games| format!("tournament --skip-broken --journal j --resume --games {games}");
 
     elsewhere.write("j", home.read("j"));
-    elsewhere.refuse(resume, "3 of 3 engines no longer start");
-    assert_eq!(elsewhere.read("j"), home.read("j"));
+    assert_eq!(fields(&elsewhere.summary(0, &resume(4)), "games faults"), json!([12, 0]));
+    let config = format!("--config '{}'", home.path("class").display());
+    let summary = elsewhere.summary(0, &format!("{} {config}", resume(6)));
+    assert_eq!(fields(&summary, "games faults"), json!([18, 0]));
 
-    home.write("e2.sh", "exit 1");
-    let summary = home.summary(4, resume);
-    assert_eq!(fields(&summary, "games faults"), json!([12, 4]));
+    home.write("e2.sh.broken", "");
+    assert_eq!(fields(&home.summary(4, &resume(4)), "games faults"), json!([12, 4]));
+    home.write("e1.sh.broken", "");
+    home.refuse(&resume(6), "2 of 3 engines no longer start");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
+use super::flags::OutputArgs;
 use crate::output::Claims;
 use crate::referee::audit;
 use crate::referee::console::Console;
@@ -29,6 +30,10 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
+        OutputArgs::json(self.json.as_deref()).guard(|| self.audit())
+    }
+
+    fn audit(self) -> Result<ExitCode, Error> {
         let json = Claims::reading([&self.journal]).optional(self.json.as_deref())?;
         let findings = audit::examine(&self.journal, self.nodes, self.gate)?;
         Console::beside(&json).say(&findings);

@@ -42,7 +42,7 @@ Exit codes:
   0    finished, and any gate passed
   1    a gate or a check failed
   2    bad usage or input, or an engine that cannot be started
-  3    undecided when the games or openings ran out
+  3    undecided: the games ran out, or evidence that a gate needs is missing
   4    too many engine faults
   130  interrupted; the journal can be resumed";
 
@@ -69,8 +69,8 @@ Example:
     Tournament(Configured<TournamentArgs>),
     /// Build two revisions of a git repository, and fail if the new one is weaker
     #[command(after_help = "\
-The gate is --sprt elo0=-10 elo1=0 unless another is given, and identical play passes.
-Alpha and beta are shared out among the games.
+The gate is --sprt elo0=-10 elo1=0 unless another is given. Identical play passes, unless the
+gate asks for a gain. Alpha and beta are divided by the number of --game flags.
 
 Example:
   plyline-referee regress main --build make --run ./engine --game connect --markdown summary.md")]
@@ -138,10 +138,10 @@ impl Cli {
     /// Does what the command line asks. An error stands for exit code 2.
     pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
         match self.command {
-            Command::Match(args) => args.resolve()?.run(),
-            Command::Tournament(args) => args.resolve()?.run(),
-            Command::Regress(args) => args.resolve()?.run(),
-            Command::Tune(args) => args.resolve()?.run(),
+            Command::Match(args) => args.run(MatchArgs::run),
+            Command::Tournament(args) => args.run(TournamentArgs::run),
+            Command::Regress(args) => args.run(RegressArgs::run),
+            Command::Tune(args) => args.run(TuneArgs::run),
             Command::Suite(args) => args.run(),
             Command::Ratings(args) => args.run(),
             Command::Report(args) => args.run(),

@@ -13,7 +13,7 @@ use crate::referee::report::Anchor;
 
 #[derive(Args, Debug)]
 pub struct RatingsArgs {
-    /// Journals of matches, tournaments or shards of one game. Engines are known by name
+    /// Journals of matches, tournaments or shards of one game. Engines are known by name and build
     #[arg(value_name = "JOURNAL", required = true)]
     journals: Vec<PathBuf>,
     /// Fix this engine's rating, at 0 unless given [default: the average is 0]
@@ -22,14 +22,20 @@ pub struct RatingsArgs {
     /// Leave out this engine and its games
     #[arg(long, value_name = "NAME")]
     without: Vec<String>,
+    /// Rate the builds of one name, or of one commit, as one engine though their checksums differ
+    #[arg(long)]
+    same_builds: bool,
     #[command(flatten)]
     outputs: OutputArgs,
 }
 
 impl RatingsArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let outputs = self.outputs.claim(&mut Claims::reading(&self.journals))?;
-        rating_list::rate(&self.journals, self.anchor, &self.without, &outputs)?;
-        Ok(ExitCode::SUCCESS)
+        let Self { journals, anchor, without, same_builds, outputs } = self;
+        outputs.guard(|| {
+            let outputs = outputs.claim(&mut Claims::reading(&journals))?;
+            rating_list::rate(&journals, anchor, &without, same_builds, &outputs)?;
+            Ok(ExitCode::SUCCESS)
+        })
     }
 }

@@ -22,9 +22,8 @@ const NO_WEAKER: Sprt =
 pub struct RegressArgs {
     /// The revision to compare against
     base: String,
-    /// The revision to judge
-    #[arg(default_value = "HEAD")]
-    new: String,
+    /// The revision to judge [default: HEAD]
+    new: Option<String>,
     /// Run by the shell at the root of a copy of each revision [default: there is nothing to build]
     #[arg(long, value_name = "COMMAND")]
     build: Option<String>,
@@ -46,6 +45,9 @@ pub struct RegressArgs {
     /// The score needed in a game that has too few openings for an SPRT
     #[arg(long, value_name = "FRACTION", default_value_t = 0.5, value_parser = |text: &str| number(text, 0.0..=1.0))]
     fallback_score: f64,
+    /// Vouch for a change that shows only in the first plies, where few games can test it
+    #[arg(long)]
+    accept_early_change: bool,
     #[command(flatten)]
     event: EventArgs,
     #[command(flatten)]
@@ -58,6 +60,7 @@ impl RegressArgs {
         if self.game.is_empty() {
             self.game.push("othello".parse()?);
         }
+        self.vet_audits()?;
         let mut engine = EngineConfig::default().with_each(&self.each)?;
         let run = self
             .run
@@ -76,7 +79,9 @@ impl RegressArgs {
         }
         let (run, claims) = self.event.claim(files.into_iter().flatten())?;
         let comparison = Comparison {
-            revisions: [self.base.clone(), self.new.clone()],
+            base: &self.base,
+            new: self.new.as_deref(),
+            accepts_early_change: self.accept_early_change,
             build: self.build.as_deref(),
             engine,
             out: self.out.as_deref(),
@@ -109,12 +114,25 @@ impl RegressArgs {
     }
 
     fn is_audited(&self, game: &GameSpec) -> Result<bool, Error> {
-        let Some(start) = game.board() else { return Ok(false) };
         if self.audit.is_empty() {
-            return is_small_and_drawn(start);
+            return game.board().map_or(Ok(false), is_small_and_drawn);
         }
+        Ok(self.audited_games()?.iter().any(|named| named.to_string() == game.to_string()))
+    }
+
+    fn audited_games(&self) -> Result<Vec<GameSpec>, Error> {
         let named = self.audit.iter().filter(|name| *name != "none").map(|name| name.parse());
-        let named: Vec<GameSpec> = named.collect::<Result<_, _>>()?;
-        Ok(named.iter().any(|named| named.to_string() == start.spec()))
+        Ok(named.collect::<Result<_, _>>()?)
+    }
+
+    /// Refuses an audit that was asked for and would not be made.
+    fn vet_audits(&self) -> Result<(), Error> {
+        for game in self.audited_games()? {
+            game.required_board("--audit").map_err(Error::Input)?;
+            if self.game.iter().all(|played| played.to_string() != game.to_string()) {
+                return Err(Error::Input(format!("--audit {game}: no --game names that game")));
+            }
+        }
+        Ok(())
     }
 }

@@ -16,6 +16,9 @@ pub struct ReportArgs {
     /// One journal, or one for each shard. Their gates apply unless others are given
     #[arg(value_name = "JOURNAL")]
     journals: Vec<PathBuf>,
+    /// Merge shards though an engine's checksums differ: it is one program, compiled more than once
+    #[arg(long)]
+    same_builds: bool,
     #[command(flatten)]
     gates: GateArgs,
     #[command(flatten)]
@@ -23,7 +26,11 @@ pub struct ReportArgs {
 }
 
 impl ReportArgs {
-    pub fn run(mut self) -> Result<ExitCode, Error> {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        self.outputs.clone().guard(|| self.report())
+    }
+
+    fn report(mut self) -> Result<ExitCode, Error> {
         // `--sprt` takes every word after it, journals included.
         let is_journal = |word: &mut String| Path::new(word).exists();
         self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
@@ -38,6 +45,11 @@ impl ReportArgs {
         let outputs = self
             .outputs
             .claim(&mut Claims::reading(self.journals.iter().cloned().chain(openings)))?;
-        merge::report(&self.journals, |recorded| self.gates.over(recorded), &outputs)
+        merge::report(
+            &self.journals,
+            |recorded| self.gates.over(recorded),
+            self.same_builds,
+            &outputs,
+        )
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 
 use super::engine::EngineConfig;
+use super::preflight::Commits;
+use super::secrets::Secrets;
 use super::settings::{Event, Gates, Settings};
 use crate::stats::Sprt;
 use crate::text::printable;
@@ -14,10 +16,24 @@ impl Settings {
         let value = values.find(|(own, other)| own != other);
         let value =
             value.map(|((subject, own), (_, other))| format!("{subject} {own}, not {other}"));
-        let engines = self.engines.iter().zip(&other.engines);
-        let mut programs = engines.chain(self.arbiter.iter().zip(&other.arbiter));
-        let difference = value.or_else(|| programs.find_map(|(own, other)| engine(own, other)));
+        // Builds of known commits are the same wherever the cache has put them.
+        let compares_dirs = self.preflight.is_none() || other.preflight.is_none();
+        let of_engines = || {
+            let mut programs = self.programs().zip(other.programs());
+            let text = programs.find_map(|(own, other)| engine(own, other, compares_dirs))?;
+            Some(Secrets::of(self.programs().chain(other.programs())).hide(&text))
+        };
+        let difference = value.or_else(|| self.other_commits(other)).or_else(of_engines);
         difference.map(|text| printable(&text))
+    }
+
+    fn other_commits(&self, other: &Self) -> Option<String> {
+        let name = |Commits { new, base }: &Commits| {
+            format!("{} against {}", new.short_id(), base.short_id())
+        };
+        let (own, other) = (&self.preflight.as_ref()?.commits, &other.preflight.as_ref()?.commits);
+        (name(own) != name(other))
+            .then(|| format!("commits are {}, not {}", name(own), name(other)))
     }
 
     /// Why a journal with these settings cannot go on under `wanted`.
@@ -31,7 +47,7 @@ impl Settings {
 
     /// All that decides the games and the verdict, but for the engines' own settings.
     fn values(&self) -> Vec<(&'static str, String)> {
-        let Gates { sprt, min_score, max_faults, pass_identical, max_slowdown } = self.gates;
+        let Gates { sprt, min_score, max_faults, pass_identical, max_slowdown, .. } = self.gates;
         let sprt = sprt.map(|Sprt { elo0, elo1, alpha, beta, model }| {
             format!("elo0={elo0} elo1={elo1} alpha={alpha} beta={beta} model={model}")
         });
@@ -73,7 +89,13 @@ fn given(value: Option<impl Display>) -> String {
     value.map_or_else(|| "none".to_owned(), |value| value.to_string())
 }
 
-fn engine(own: &EngineConfig, other: &EngineConfig) -> Option<String> {
+fn engine(own: &EngineConfig, other: &EngineConfig, compares_dirs: bool) -> Option<String> {
+    let other = &EngineConfig {
+        dir: if compares_dirs { &other.dir } else { &own.dir }.clone(),
+        home: own.home.clone(),
+        has_default_name: own.has_default_name,
+        ..other.clone()
+    };
     let only_in = |one: &EngineConfig, another: &EngineConfig| {
         let (mut settings, shared) = (one.as_settings(), another.as_settings());
         settings.retain(|setting| !shared.contains(setting));
@@ -81,6 +103,9 @@ fn engine(own: &EngineConfig, other: &EngineConfig) -> Option<String> {
     };
     let how = match (only_in(own, other).as_str(), only_in(other, own).as_str()) {
         _ if own == other => return None,
+        ("", "") if own.limits != other.limits => {
+            "has another time on its clock at the first move".to_owned()
+        }
         ("", "") => "has its options in another order".to_owned(),
         ("", added) => format!("does not have {added}"),
         (dropped, "") => format!("also has {dropped}"),

@@ -1,5 +1,6 @@
 //! An engine's settings, as a journal records them.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -52,6 +53,13 @@ pub struct EngineConfig {
     /// The most resident memory that it may have, with its children.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory_mib: Option<u64>,
+    /// What relative paths refer to in place of the current folder, when an event is resumed
+    /// from somewhere else.
+    #[serde(skip)]
+    pub home: Option<PathBuf>,
+    /// Whether the referee chose the name, because the user gave none.
+    #[serde(skip)]
+    pub has_default_name: bool,
 }
 
 impl EngineConfig {
@@ -94,6 +102,14 @@ impl EngineConfig {
 impl Limits {
     pub fn movetime(&self) -> Option<Duration> {
         self.movetime_ms.map(Duration::from_millis)
+    }
+
+    /// Takes the clock of a journal's engine if it is written as this one is, so that a journal
+    /// goes on with the clock that it began with.
+    pub fn adopt_clock(&mut self, recorded: Self) {
+        if self.tc.zip(recorded.tc).is_some_and(|(own, recorded)| own.is_written_as(recorded)) {
+            self.tc = recorded.tc;
+        }
     }
 
     /// The limits that are set, each as it is written on the command line.

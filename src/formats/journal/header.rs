@@ -16,7 +16,7 @@ pub struct Header<'a> {
     referee: &'static str,
     #[serde(flatten)]
     settings: &'a Settings,
-    /// A checksum of each engine, as it was for the first games.
+    /// A checksum of the code of each engine and of any arbiter, as it was for the first games.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     builds: &'a [String],
 }

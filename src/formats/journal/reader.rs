@@ -10,6 +10,7 @@ use super::error::{JournalError, describe_damage};
 use super::game::GameSpec;
 use super::header::{HEADER_START, check_format};
 use super::record::GameRecord;
+use super::secrets::Secrets;
 use super::settings::Settings;
 use crate::text::printable;
 
@@ -35,7 +36,9 @@ pub struct Reader<R = BufReader<File>> {
     pub(super) whole_end: u64,
     /// What the first line says: the settings with their game, and the first builds.
     event: Option<(Settings, GameSpec)>,
-    pub(super) first_builds: Vec<String>,
+    secrets: Secrets,
+    /// A checksum of the code of each engine and of any arbiter, as they were for the first game.
+    pub first_builds: Vec<String>,
     /// The builds of the last game read.
     pub(super) builds: Option<Vec<String>>,
 }
@@ -59,6 +62,7 @@ impl<R: BufRead> Reader<R> {
             header_end: 0,
             whole_end: 0,
             event: None,
+            secrets: Secrets::default(),
             first_builds: Vec::new(),
             builds: None,
         }
@@ -87,8 +91,13 @@ impl<R: BufRead> Reader<R> {
                 return Err(self.error("not a journal, which is UTF-8 and begins {\"format\":1"));
             }
         };
-        let settings: Settings = serde_json::from_slice(line).map_err(|it| self.json_error(&it))?;
+        let mut settings: Settings =
+            serde_json::from_slice(line).map_err(|it| self.json_error(&it))?;
         settings.validate().map_err(|error| self.error(error))?;
+        if let Some(preflight) = &mut settings.preflight {
+            preflight.make_printable();
+        }
+        self.secrets = settings.secrets();
         self.header_end = self.whole_end;
         let game = settings.game_spec().map_err(|error| self.error(error))?;
         self.event = Some((settings.clone(), game));
@@ -102,7 +111,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// The next game, replayed by the rules. The first always names its builds, if they are known.
-    /// A last line that was cut short is passed over with a warning.
+    /// A last line that was cut short is passed over with a warning. Option values are hidden.
     pub fn next_game(&mut self) -> Result<Option<GameRecord>, JournalError> {
         if !self.advance()? {
             return Ok(None);
@@ -110,6 +119,9 @@ impl<R: BufRead> Reader<R> {
         match serde_json::from_slice::<GameRecord>(self.text()) {
             Ok(mut record) => {
                 self.verify(&mut record).map_err(|cause| self.error(cause))?;
+                if let Some(fault) = &mut record.fault {
+                    self.secrets.hide_in(fault);
+                }
                 if self.builds.is_none() {
                     record.builds.get_or_insert_with(|| self.first_builds.clone());
                 }

@@ -42,6 +42,10 @@ pub struct GameRecord {
     /// In a generic game, `x` or `o` for each move after the opening.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub movers: Option<String>,
+    /// In a generic game, whether anyone checked that the first and the second player's moves
+    /// were legal. Journals of version 0.2 do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checked: Option<[bool; 2]>,
     /// What the first and the second player have used, on the games where that was read.
     #[serde(default, skip_serializing_if = "is_unread")]
     pub usage: [Option<Usage>; 2],
@@ -110,6 +114,13 @@ pub struct Evidence {
     pub stderr: Vec<String>,
 }
 
+impl Fault {
+    pub(super) fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let Self { detail, position, evidence: Evidence { transcript, stderr } } = self;
+        transcript.iter_mut().chain(stderr).chain([detail, position])
+    }
+}
+
 impl GameRecord {
     /// The side that made move number `ply`, from 0. A fen ends with the side to move.
     pub fn mover(&self, ply: usize) -> Side {
@@ -167,9 +178,8 @@ impl GameRecord {
         if !is_borne_out || (reason == Reason::Adjudication && !self.is_adjudged(adjudication)) {
             return Err(format!("its moves do not end in its result, {result} by {reason}"));
         }
-        if let Some(Fault { detail, position, evidence }) = &mut self.fault {
-            let lines = evidence.transcript.iter_mut().chain(&mut evidence.stderr);
-            lines.chain([detail, position]).for_each(|text| *text = printable(text));
+        for text in self.fault.iter_mut().flat_map(Fault::texts) {
+            *text = printable(text);
         }
         Ok(())
     }

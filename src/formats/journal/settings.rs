@@ -9,6 +9,8 @@ use super::adjudication::Adjudication;
 use super::engine::EngineConfig;
 use super::game::GameSpec;
 use super::parameter::{MAX_PARAMETERS, Parameter};
+use super::preflight::Preflight;
+use super::secrets::Secrets;
 use crate::rules::spec::SpecError;
 use crate::stats::Sprt;
 use crate::text::{MAX_MILLIS, number, printable};
@@ -49,6 +51,28 @@ pub struct Settings {
     /// What is being tuned.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<Parameter>,
+    /// The folder in which the event began, to which its relative paths refer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// The data files that the engines' commands and options name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub data_files: Vec<DataFile>,
+    /// Whether builds with different checksums have played, and `--same-builds` vouched for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_builds: bool,
+    /// In a match of `regress`, what was established before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preflight: Option<Preflight>,
+}
+
+/// A file that belongs to an engine's build and is not code, such as a network or a book.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DataFile {
+    /// The name of the engine.
+    pub engine: String,
+    /// As the command or the option gives it.
+    pub path: String,
+    pub checksum: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +102,9 @@ pub enum Event {
 pub struct Gates {
     pub sprt: Option<Sprt>,
     pub min_score: Option<f64>,
+    /// Whether the whole 95% interval of the score must reach `min_score`, and not just the score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub min_score_by_interval: bool,
     /// Forfeits tolerated among the engines that have no allowance of their own.
     pub max_faults: u64,
     /// Whether engines that play alike pass.
@@ -115,7 +142,27 @@ impl Settings {
             skipped: Vec::new(),
             paired_seeds: false,
             parameters: Vec::new(),
+            folder: None,
+            data_files: Vec::new(),
+            same_builds: false,
+            preflight: None,
         }
+    }
+
+    /// The engines, and then the arbiter if there is one.
+    pub fn programs(&self) -> impl Iterator<Item = &EngineConfig> {
+        self.engines.iter().chain(&self.arbiter)
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        Secrets::of(self.programs())
+    }
+
+    /// Whether this run ends in a verdict. A shard leaves that to `report`.
+    pub fn is_gated(&self) -> bool {
+        let Gates { pass_identical, max_slowdown, .. } = self.gates;
+        self.shard.is_none()
+            && (self.gates.judge_strength() || pass_identical || max_slowdown.is_some())
     }
 
     /// Refuses settings that contradict each other, and what only an edited journal can hold.
@@ -132,7 +179,7 @@ impl Settings {
             self.gates != Gates { max_faults: self.gates.max_faults, ..Gates::default() };
         let rule = "--sprt, --min-score, --pass-identical and --max-slowdown are for a match";
         require(self.event == Event::Match || !has_gates, rule)?;
-        self.engines.iter().chain(&self.arbiter).try_for_each(EngineConfig::validate)?;
+        self.programs().try_for_each(EngineConfig::validate)?;
         for (place, EngineConfig { name, .. }) in self.engines.iter().enumerate() {
             let is_new = self.engines[..place].iter().all(|earlier| earlier.name != *name);
             require(is_new, "two engines have one name")?;
@@ -231,6 +278,12 @@ impl fmt::Display for Event {
 impl Gates {
     pub fn judge_strength(&self) -> bool {
         self.sprt.is_some() || self.min_score.is_some()
+    }
+
+    /// Whether an engine that is exactly as strong as its opponent meets them.
+    pub fn accept_equal_strength(&self) -> bool {
+        self.sprt.is_none_or(|sprt| sprt.accepts_equal_strength())
+            && self.min_score.is_none_or(|score| score <= 0.5)
     }
 
     fn validate(&self) -> Result<(), String> {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::text::{MAX_MILLIS, number, seconds_as_millis};
 
 const MAX_MOVES: u32 = 10_000;
-const MINUTE_MS: u64 = 60_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimeControl {
@@ -18,7 +17,8 @@ pub struct TimeControl {
     /// The moves in a period, after which `base_ms` is added again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<u32>,
-    /// Whether the first move gets the increment too, as in every form but `SECONDS+INCREMENT`.
+    /// Whether the increment is also added before the first move. It is false only where there is
+    /// no increment, and in journals of version 0.2 or earlier.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub increment_first: bool,
 }
@@ -27,6 +27,11 @@ impl TimeControl {
     /// The time on the clock before the first move.
     pub fn start_ms(self) -> u64 {
         self.base_ms + if self.increment_first { self.increment_ms } else { 0 }
+    }
+
+    /// Whether both are written the same way on a command line.
+    pub fn is_written_as(self, other: Self) -> bool {
+        Self { increment_first: other.increment_first, ..self } == other
     }
 
     pub(super) fn is_sound(self) -> bool {
@@ -45,8 +50,7 @@ impl TimeControl {
         let [minutes, seconds, increment_ms] =
             [minutes, seconds, increment].map(|it| seconds_as_millis(it, 0.0).ok());
         let (base_ms, increment_ms) = (60 * minutes? + seconds?, increment_ms?);
-        let is_plain = moves.is_none() && !time.contains(':') && base_ms > 0;
-        Some(Self { base_ms, increment_ms, moves, increment_first: !is_plain && increment_ms > 0 })
+        Some(Self { base_ms, increment_ms, moves, increment_first: increment_ms > 0 })
     }
 }
 
@@ -62,18 +66,13 @@ impl FromStr for TimeControl {
     }
 }
 
-/// In a form that reads back as the same clock.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = |millis: u64| millis as f64 / 1000.0;
-        match self.moves {
-            Some(moves) => write!(f, "{moves}/{}", seconds(self.base_ms))?,
-            None if self.increment_first && self.base_ms > 0 => {
-                write!(f, "{}:{:02}", self.base_ms / MINUTE_MS, seconds(self.base_ms % MINUTE_MS))?;
-            }
-            None => write!(f, "{}", seconds(self.base_ms))?,
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
         }
-        write!(f, "+{}", seconds(self.increment_ms))
+        write!(f, "{}+{}", seconds(self.base_ms), seconds(self.increment_ms))
     }
 }
 
@@ -84,7 +83,7 @@ mod tests {
     #[test]
     fn each_form_gives_its_first_clock_and_reads_back() {
         for (text, start_ms, moves) in [
-            ("10+0.1", 10_000, None),
+            ("10+0.1", 10_100, None),
             ("40/10+0.1", 10_100, Some(40)),
             ("40/60", 60_000, Some(40)),
             ("1:30+1", 91_000, None),

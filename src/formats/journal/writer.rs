@@ -18,6 +18,17 @@ pub struct Writer {
     file: File,
     path: PathBuf,
     line: Vec<u8>,
+    /// The length of the first line, and the builds that it names.
+    header_end: u64,
+    first_builds: Vec<String>,
+}
+
+/// A journal that has been read to its end, and is ready for more games.
+pub struct Resumed {
+    pub writer: Writer,
+    pub settings: Settings,
+    /// The checksums of the builds that played last. There are none in a journal of version 0.1.
+    pub builds: Vec<String>,
 }
 
 impl Writer {
@@ -37,7 +48,35 @@ impl Writer {
             writer.file.set_len(0).map_err(JournalError::writing(path))?;
         }
         writer.append(&Header::new(settings, builds))?;
+        (writer.header_end, writer.first_builds) = (writer.line.len() as u64, builds.to_vec());
         Ok(writer)
+    }
+
+    /// Hands a journal's games to `count`, and readies it for more games under `wanted`.
+    /// Gives `None` if the journal was never begun.
+    pub fn resume(
+        path: &Path,
+        wanted: &Settings,
+        warn: fn(JournalError),
+        mut count: impl FnMut(&GameRecord) -> Result<(), String>,
+    ) -> Result<Option<Resumed>, JournalError> {
+        let mut writer = Self::lock(path)?;
+        let mut reader = Reader::open(path, warn)?;
+        let Some(settings) = reader.settings()? else { return Ok(None) };
+        if let Some(refusal) = settings.refusal_to_resume(wanted) {
+            return Err(reader.error(refusal));
+        }
+        while let Some(record) = reader.next_game()? {
+            count(&record).map_err(|cause| reader.error(cause))?;
+        }
+        writer.mend(&reader)?;
+        (writer.header_end, writer.first_builds) = (reader.header_end, reader.first_builds.clone());
+        Ok(Some(Resumed { writer, settings, builds: reader.builds.unwrap_or(reader.first_builds) }))
+    }
+
+    /// Puts these builds on the first line the next time that it is replaced.
+    pub fn set_first_builds(&mut self, builds: &[String]) {
+        self.first_builds = builds.to_vec();
     }
 
     /// Takes the lock on a journal, which must come before reading the games to go on from.
@@ -53,7 +92,13 @@ impl Writer {
         if path.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(JournalError::InUse(path.to_owned()));
         }
-        Ok(Self { file, path: path.to_owned(), line: Vec::new() })
+        Ok(Self {
+            file,
+            path: path.to_owned(),
+            line: Vec::new(),
+            header_end: 0,
+            first_builds: Vec::new(),
+        })
     }
 
     /// Cuts off what `reader`, which has read to the end, found torn, and ends the last line.
@@ -68,22 +113,22 @@ impl Writer {
         mend().map_err(JournalError::writing(&self.path))
     }
 
-    /// Swaps in a copy of the journal that has `settings` in place of those that `reader` read.
-    fn replace_settings(
-        &mut self,
-        reader: &Reader,
-        settings: &Settings,
-    ) -> Result<(), JournalError> {
-        let header = Header::new(settings, &reader.first_builds);
-        let mut copy = || -> io::Result<()> {
+    /// Swaps in a copy of the journal that has `settings` on its first line. A journal that is
+    /// written to a pipe stays as it is.
+    pub fn replace_settings(&mut self, settings: &Settings) -> Result<(), JournalError> {
+        if !self.path.is_file() {
+            return Ok(());
+        }
+        let mut copy = || -> io::Result<u64> {
+            let header = serde_json::to_string(&Header::new(settings, &self.first_builds))?;
             let mut copy = AtomicWriteFile::open(self.path.canonicalize()?)?;
-            writeln!(copy, "{}", serde_json::to_string(&header)?)?;
-            self.file.seek(SeekFrom::Start(reader.header_end))?;
+            writeln!(copy, "{header}")?;
+            self.file.seek(SeekFrom::Start(self.header_end))?;
             io::copy(&mut self.file, &mut copy)?;
-            copy.commit()
+            copy.commit().map(|()| header.len() as u64 + 1)
         };
-        copy().map_err(JournalError::writing(&self.path))?;
-        *self = Self::lock(&self.path)?;
+        self.header_end = copy().map_err(JournalError::writing(&self.path))?;
+        self.file = Self::lock(&self.path)?.file;
         Ok(())
     }
 
@@ -114,28 +159,4 @@ impl Writer {
         }
         self.file.sync_data().map_err(JournalError::writing(&self.path))
     }
-}
-
-/// Hands a journal's games to `count`, and readies it for more. Gives `None` if it was never
-/// begun, and else the writer and the builds that its next line would be taken to have.
-pub fn resume(
-    path: &Path,
-    settings: &Settings,
-    warn: fn(JournalError),
-    mut count: impl FnMut(&GameRecord) -> Result<(), String>,
-) -> Result<Option<(Writer, Vec<String>)>, JournalError> {
-    let mut writer = Writer::lock(path)?;
-    let mut reader = Reader::open(path, warn)?;
-    let Some(recorded) = reader.settings()? else { return Ok(None) };
-    if let Some(refusal) = recorded.refusal_to_resume(settings) {
-        return Err(reader.error(refusal));
-    }
-    while let Some(record) = reader.next_game()? {
-        count(&record).map_err(|cause| reader.error(cause))?;
-    }
-    writer.mend(&reader)?;
-    if recorded.games < settings.games {
-        writer.replace_settings(&reader, settings)?;
-    }
-    Ok(Some((writer, reader.builds.unwrap_or(reader.first_builds))))
 }

@@ -3,13 +3,13 @@
 mod judge;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use judge::{Judgement, Value, judge, judge_giving_up};
 use serde::Serialize;
 
-use super::console::warn;
+use super::console::{Console, warn};
 use super::error::Error;
 use super::openings;
 use super::results::tally::Tally;
@@ -18,6 +18,7 @@ use crate::api::{Board, Solver};
 use crate::formats::journal::Reader;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Shard;
+use crate::rules::Side;
 use crate::search::parallel::stack::STACK_BYTES;
 use crate::stats::Verdict;
 
@@ -51,6 +52,8 @@ struct EngineFindings {
     moves: u64,
     unjudged: u64,
     blunders: u64,
+    /// Games that it lost from an opening not proven lost, with no blunder among its judged moves.
+    unexplained_losses: u64,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,6 +81,17 @@ pub fn examine(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findi
         let thread = solver.spawn_scoped(scope, || examine_here(journal, nodes, gate));
         thread.map_err(Error::input)?.join().unwrap_or_else(|it| std::panic::resume_unwind(it))
     })
+}
+
+/// Audits the journals of one match, prints the findings, and counts each engine's blunders.
+pub fn count_blunders(journals: &[PathBuf], console: Console) -> Result<[u64; 2], Error> {
+    let mut blunders = [0; 2];
+    for journal in journals {
+        let findings = examine(journal, DEFAULT_NODES, None)?;
+        console.say(&findings);
+        blunders = [0, 1].map(|place| blunders[place] + findings.engines[place].blunders);
+    }
+    Ok(blunders)
 }
 
 fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findings, Error> {
@@ -134,10 +148,18 @@ impl Findings {
         let given_up = record.loser().filter(|_| is_given_up).map(|side| {
             (moves.len(), side, judge_giving_up(solver, self.nodes, &positions[moves.len()], side))
         });
-        for (ply, side, judgement) in played.chain(given_up) {
+        let judgements: Vec<_> = played.chain(given_up).collect();
+        if let Some(loser) = record.loser()
+            && !is_loss_explained(&judgements, loser, || {
+                judge_giving_up(solver, self.nodes, &positions[first_ply], loser)
+                    == Judgement::Sound
+            })
+        {
+            self.engine(record.name(loser))?.unexplained_losses += 1;
+        }
+        for (ply, side, judgement) in judgements {
             let (board, name) = (&positions[ply], record.name(side));
-            let engine = self.engines.iter_mut().find(|engine| engine.name == name);
-            let engine = engine.ok_or("it names an unknown engine")?;
+            let engine = self.engine(name)?;
             engine.moves += 1;
             engine.unjudged += u64::from(judgement == Judgement::Unknown);
             if let Judgement::Blunder { before, after, best } = judgement {
@@ -159,23 +181,35 @@ impl Findings {
         Ok(())
     }
 
+    fn engine(&mut self, name: &str) -> Result<&mut EngineFindings, &'static str> {
+        self.engines.iter_mut().find(|it| it.name == name).ok_or("it names an unknown engine")
+    }
+
     fn conclude(&mut self, extent: Extent) {
         self.cut_short = extent != Extent::Whole;
         self.blunders.sort_by_key(|blunder| (blunder.index, blunder.ply));
         self.moves = self.engines.iter().map(|engine| engine.moves).sum();
         self.unjudged = self.engines.iter().map(|engine| engine.unjudged).sum();
-        self.verdict =
-            self.gated().map(|it| extent.judge_blunders(it.blunders, it.moves - it.unjudged));
-    }
-
-    /// The blunders of the first and the second engine.
-    pub fn blunder_counts(&self) -> [u64; 2] {
-        [0, 1].map(|place| self.engines[place].blunders)
+        self.verdict = self.gated().map(|it| {
+            extent.judge_blunders(it.blunders, it.moves - it.unjudged, it.unexplained_losses)
+        });
     }
 
     fn gated(&self) -> Option<&EngineFindings> {
         self.engines.iter().find(|engine| Some(&engine.name) == self.gate.as_ref())
     }
+}
+
+/// Whether a game was lost by a proven blunder, or in its opening, or with no move in doubt.
+fn is_loss_explained(
+    judgements: &[(usize, Side, Judgement)],
+    loser: Side,
+    is_opening_lost: impl FnOnce() -> bool,
+) -> bool {
+    let own = || judgements.iter().filter(|(_, side, _)| *side == loser).map(|(.., it)| it);
+    own().any(|it| matches!(it, Judgement::Blunder { .. }))
+        || own().all(|it| *it == Judgement::Sound)
+        || is_opening_lost()
 }
 
 impl fmt::Display for Findings {
@@ -192,7 +226,7 @@ impl fmt::Display for Findings {
         }
         write!(f, "Audited {games} games of {game} at up to {nodes} nodes a position: ")?;
         write!(f, "{unjudged} of {moves} moves could not be judged")?;
-        for EngineFindings { name, moves, unjudged, blunders } in &self.engines {
+        for EngineFindings { name, moves, unjudged, blunders, .. } in &self.engines {
             write!(f, "\n{name}: blunders: {blunders}, moves: {moves}, not judged: {unjudged}")?;
         }
         if self.cut_short {
@@ -201,12 +235,19 @@ impl fmt::Display for Findings {
         if let Some(shard) = self.shard {
             write!(f, "\nThis is only shard {shard}: audit each of the others too.")?;
         }
-        match self.gated().zip(self.verdict) {
-            Some((EngineFindings { name, moves, unjudged, .. }, verdict)) => write!(
+        let Some((engine, verdict)) = self.gated().zip(self.verdict) else { return Ok(()) };
+        let EngineFindings { name, moves, unjudged, unexplained_losses, .. } = engine;
+        write!(
+            f,
+            "\nNo blunder by {name}: {verdict} ({unjudged} of its {moves} moves were not judged"
+        )?;
+        if *unexplained_losses > 0 {
+            write!(
                 f,
-                "\nNo blunder by {name}: {verdict} ({unjudged} of its {moves} moves were not judged)"
-            ),
-            None => Ok(()),
+                "; lost games that no judged move or opening explains: {unexplained_losses}"
+            )?;
+            write!(f, "; a larger --nodes judges more")?;
         }
+        write!(f, ")")
     }
 }

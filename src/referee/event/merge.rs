@@ -5,16 +5,17 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::identity::{Identity, SAME_BUILDS_ADVICE};
 use crate::formats::journal::Reader;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::{Gates, Settings, Shard};
 use crate::referee::console::warn;
 use crate::referee::error::Error;
-use crate::referee::openings;
 use crate::referee::process::system;
 use crate::referee::report::{Ending, Outputs, Reports, Summary};
 use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
+use crate::referee::{audit, openings};
 
 const MAX_SHARDS_NAMED: usize = 100;
 
@@ -29,12 +30,17 @@ struct Part {
 pub fn report(
     journals: &[PathBuf],
     choose_gates: impl FnOnce(Gates) -> Result<Gates, Error>,
+    same_builds: bool,
     outputs: &Outputs,
 ) -> Result<ExitCode, Error> {
     system::allow_many_files();
     let mut parts: Vec<Part> =
         journals.iter().map(|path| Part::open(path)).collect::<Result<_, _>>()?;
     let mut settings = common_settings(journals, &parts)?;
+    let other_builds = describe_other_builds(journals, &parts, &settings);
+    if let Some(refusal) = other_builds.as_ref().filter(|_| !same_builds) {
+        return Err(Error::input(refusal));
+    }
     let stopping_rule = settings.gates.sprt.filter(|_| parts[0].settings.shard.is_none());
     settings.gates = choose_gates(settings.gates)?;
     settings.validate().map_err(Error::Input)?;
@@ -58,10 +64,17 @@ pub fn report(
     tally.close();
     openings::find_end(&settings, parts[0].settings.share(), &mut tally)?;
 
-    let gap = describe_gap(&parts, &tally).map(Error::Input);
+    settings.same_builds = other_builds.is_some()
+        || parts.iter().any(|part| part.settings.same_builds)
+        || (same_builds && tally.mixes_builds());
+
+    let gap = describe_gap(&parts, &tally).map(Error::public);
     let extent = if gap.is_some() { Extent::Patchy } else { Extent::of(&tally) };
-    let (summary, written) =
-        Ending::new(Summary::new(&settings, &tally, extent), reports, gap).publish();
+    let mut summary = Summary::new(&settings, &tally, extent);
+    if summary.awaits_audit() {
+        summary.add_audit(audit::count_blunders(journals, outputs.console())?);
+    }
+    let (summary, written) = Ending::new(summary, reports, gap).publish();
     written.map(|()| ExitCode::from(summary.exit_code()))
 }
 
@@ -76,7 +89,10 @@ impl Part {
 /// The settings of the whole event, if the parts are distinct shards of one.
 fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error> {
     let first = &parts.first().ok_or_else(|| Error::input("name at least one journal"))?.settings;
-    let whole = Settings { shard: None, ..first.clone() };
+    // Each shard of `regress` plays its own probe games, and the worst findings stand.
+    let preflights = parts.iter().filter_map(|part| part.settings.preflight.as_ref());
+    let preflight = preflights.min_by_key(|it| (!it.stops_match(), it.faults.is_empty())).cloned();
+    let whole = Settings { shard: None, preflight, ..first.clone() };
     for (at, part) in parts.iter().enumerate() {
         let refuse = |earlier: usize, why: String| {
             let (path, earlier) = (paths[at].display(), paths[earlier].display());
@@ -96,6 +112,28 @@ fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error>
         }
     }
     Ok(whole)
+}
+
+/// Names the first shard that other builds played than an earlier one.
+fn describe_other_builds(paths: &[PathBuf], parts: &[Part], whole: &Settings) -> Option<String> {
+    let mut earlier: Vec<(&PathBuf, Identity)> = Vec::new();
+    for (path, Part { reader, settings, .. }) in paths.iter().zip(parts) {
+        let own = Identity { code: reader.first_builds.clone(), data: settings.data_files.clone() };
+        for (other_path, other) in &earlier {
+            if let Some(change) = other.difference(&own, whole) {
+                return Some(format!(
+                    "{} cannot be merged with {}: {change} between them, and games of different \
+                     builds share no result; play the shards with one build or, {SAME_BUILDS_ADVICE}",
+                    path.display(),
+                    other_path.display()
+                ));
+            }
+        }
+        if earlier.iter().all(|(_, other)| *other != own) {
+            earlier.push((path, own));
+        }
+    }
+    None
 }
 
 /// Names the shards that are absent, or that lack a game which the verdict needs.

@@ -1,10 +1,13 @@
 //! A match or a tournament: its settings, its order of play, and the threads that play it.
 
+mod entrants;
+pub mod identity;
 mod ledger;
 pub mod merge;
 mod progress;
 pub mod rating_list;
+mod recorder;
 pub mod roll_call;
 pub mod runner;
 mod schedule;
-mod table;
+pub mod table;

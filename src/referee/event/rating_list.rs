@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::entrants::{Source, name_entrants};
 use crate::formats::journal::Reader;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::{Event, MAX_GAMES, Settings};
@@ -37,9 +38,13 @@ pub fn rate(
     journals: &[PathBuf],
     anchor: Option<Anchor>,
     without: &[String],
+    same_builds: bool,
     outputs: &Outputs,
 ) -> Result<(), Error> {
-    let mut settings = gather_engines(journals)?;
+    let sources = journals.iter().map(|path| read_source(path)).collect::<Result<Vec<_>, _>>()?;
+    let entrants = name_entrants(&sources, same_builds);
+    let mut settings = gather_engines(journals, sources, &entrants.names)?;
+    settings.same_builds |= entrants.are_merged;
     let names: Vec<&String> = settings.engines.iter().map(|engine| &engine.name).collect();
     if let Some(name) =
         without.iter().chain(anchor.as_ref().map(|it| &it.name)).find(|it| !names.contains(it))
@@ -61,8 +66,8 @@ pub fn rate(
     let mut list = List::new(&settings);
     let mut tally = Tally::new(&settings);
     let mut reports = Reports::new(outputs, outputs.console(), &settings)?;
-    for path in journals {
-        list.read(path, |record| tally.add(record).map(|()| reports.add(record)))?;
+    for (path, names) in journals.iter().zip(&entrants.names) {
+        list.read(path, names, |record| tally.add(record).map(|()| reports.add(record)))?;
     }
     tally.close();
     // A list has no gate.
@@ -72,13 +77,21 @@ pub fn rate(
     Ending::new(summary, reports, None).publish().1
 }
 
-/// The settings of the list, with each name's engine as the last journal to have it describes it.
-fn gather_engines(journals: &[PathBuf]) -> Result<Settings, Error> {
+fn read_source(path: &Path) -> Result<Source, Error> {
+    let mut reader = Reader::open(path, drop)?;
+    Ok(Source { settings: reader.required_settings()?, builds: reader.first_builds })
+}
+
+/// The settings of the list. Each entry is described as in the last journal that has it.
+fn gather_engines(
+    journals: &[PathBuf],
+    sources: Vec<Source>,
+    names: &[Vec<String>],
+) -> Result<Settings, Error> {
     let mut list = Settings { games: MAX_GAMES, ..Settings::new(Event::RatingList, 0) };
     let mut differing = BTreeSet::new();
-    for (at, path) in journals.iter().enumerate() {
-        let settings = Reader::open(path, drop)?.required_settings()?;
-        let (game, name) = (settings.game_spec()?.to_string(), path.display());
+    for (at, Source { settings, .. }) in sources.into_iter().enumerate() {
+        let (game, name) = (settings.game_spec()?.to_string(), journals[at].display());
         if settings.event == Event::Tune {
             return Err(Error::Input(format!("{name} is of a tuning run, whose engines change")));
         }
@@ -90,7 +103,9 @@ fn gather_engines(journals: &[PathBuf]) -> Result<Settings, Error> {
             )));
         }
         list.game = game;
-        for engine in settings.engines {
+        list.same_builds |= settings.same_builds;
+        for (mut engine, name) in settings.engines.into_iter().zip(&names[at]) {
+            engine.name.clone_from(name);
             match list.engines.iter_mut().find(|known| known.name == engine.name) {
                 Some(known) => {
                     let differences = [
@@ -125,10 +140,11 @@ impl List {
         }
     }
 
-    /// Hands the journal's new games to `count`, under their new indices.
+    /// Hands the journal's new games to `count`, with their new indices and with the entries' `names`.
     fn read(
         &mut self,
         path: &Path,
+        names: &[String],
         mut count: impl FnMut(&GameRecord) -> Result<(), String>,
     ) -> Result<(), Error> {
         let mut reader = Reader::open(path, warn)?;
@@ -137,7 +153,12 @@ impl List {
         let (mut own, mut builds) = (Tally::new(&settings), None);
         while let Some(mut record) = reader.next_game()? {
             own.add(&record).map_err(|cause| reader.error(cause))?;
-            builds = record.builds.take().map(|it| self.place_builds(it, &settings)).or(builds);
+            builds = record.builds.take().map(|it| self.place_builds(it, names)).or(builds);
+            for name in [&mut record.first, &mut record.second] {
+                if let Some(place) = settings.engines.iter().position(|it| it.name == *name) {
+                    name.clone_from(&names[place]);
+                }
+            }
             if let Some(index) = self.renumber(&record, &settings) {
                 count(&GameRecord { index, builds: builds.take(), ..record })
                     .map_err(|it| reader.error(it))?;
@@ -146,10 +167,10 @@ impl List {
         Ok(())
     }
 
-    fn place_builds(&self, builds: Vec<String>, settings: &Settings) -> Vec<String> {
+    fn place_builds(&self, builds: Vec<String>, names: &[String]) -> Vec<String> {
         let mut placed = vec![String::new(); self.places.len()];
-        for (engine, build) in settings.engines.iter().zip(builds) {
-            if let Some(&place) = self.places.get(&engine.name) {
+        for (name, build) in names.iter().zip(builds) {
+            if let Some(&place) = self.places.get(name) {
                 placed[place] = build;
             }
         }

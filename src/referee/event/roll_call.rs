@@ -17,6 +17,7 @@ use crate::referee::process::connection::{Connection, Context};
 /// Starts an engine, and makes sure that it can do what the event needs.
 pub(super) fn audition(engine: &mut EnginePlayer, settings: &Settings) -> Result<(), Error> {
     for warning in engine.try_out()? {
+        let warning = settings.secrets().hide(&warning);
         warn(format_args!("engine {} {warning}", engine.config().name));
     }
     if settings.arbiter.is_some() || settings.game_spec()?.board().is_some() {
@@ -100,7 +101,7 @@ pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<
     let (count, field) = (broken.len(), settings.engines.len());
     if 2 * count >= field {
         return Err(Error::Input(format!(
-            "{count} of {field} engines no longer start: resume from the folder where play began"
+            "{count} of {field} engines no longer start, so the cause is not likely to be theirs"
         )));
     }
     Ok(())

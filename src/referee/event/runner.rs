@@ -4,12 +4,15 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::identity::RebuildWatch;
 use super::ledger::Ledger;
 use super::progress::Progress;
+use super::recorder::{Builds, Recorder};
 use super::roll_call;
 use super::schedule::Schedule;
 use super::table::{Fixture, Table};
 use crate::formats::journal;
+use crate::formats::journal::preflight::Preflight;
 use crate::formats::journal::settings::Settings;
 use crate::output::Output;
 use crate::referee::console::{Console, warn};
@@ -17,7 +20,6 @@ use crate::referee::dialects;
 use crate::referee::error::{Error, Failure};
 use crate::referee::halt::Halt;
 use crate::referee::openings::Openings;
-use crate::referee::process::builds;
 use crate::referee::process::connection::{Context, Log};
 use crate::referee::process::system::affinity::{self, Pinned};
 use crate::referee::process::system::usage;
@@ -38,9 +40,18 @@ pub struct Run {
     pub skip_broken: bool,
     pub journal: Option<Output>,
     pub resume: bool,
+    /// Whether builds that differ from the journal's are to be taken for the same program.
+    pub same_builds: bool,
     pub log: Option<Output>,
     pub outputs: Outputs,
     pub console: Console,
+}
+
+/// The games of a resumed journal, already counted.
+struct Past {
+    resumed: journal::Resumed,
+    tally: Tally,
+    reports: Reports,
 }
 
 /// What the tables share.
@@ -57,12 +68,22 @@ impl Run {
     /// Needs a `Supervisor`. Once play has begun there is an ending, whatever stops it.
     pub fn play(
         &self,
+        settings: Settings,
+        openings: &Openings,
+        halt: &Halt,
+    ) -> Result<Ending, Error> {
+        let secrets = settings.secrets();
+        self.play_event(settings, openings, halt).map_err(|error| error.hiding(&secrets))
+    }
+
+    fn play_event(
+        &self,
         mut settings: Settings,
         openings: &Openings,
         halt: &Halt,
     ) -> Result<Ending, Error> {
         let game = settings.game_spec()?;
-        for engine in settings.engines.iter().chain(&settings.arbiter) {
+        for engine in settings.programs() {
             dialects::vet(engine, &game, openings.have_fens)?;
             if engine.memory_mib.is_some() && !usage::is_available() {
                 return Err(Error::input("memory= needs Linux's /proc"));
@@ -76,13 +97,19 @@ impl Run {
         let log = self.log.as_ref().map(|log| Log::open(log, self.resume)).transpose()?;
         let context =
             Context { halt, log: log.as_ref(), stall: Duration::from_millis(settings.stall_ms) };
+        // Checksums come before any engine runs, since an engine may write the files that it names.
+        let mut builds = self.journal.as_ref().map(|_| Builds::of(&settings));
+        let past = self.read_journal(&mut settings, builds.as_ref())?;
         let has_roll_call = settings.engines.len() > 2 || self.skip_broken;
         if has_roll_call {
             match roll_call::call(&settings, &game, self.concurrency, context)? {
-                broken if self.skip_broken && self.has_begun()? => {
+                broken if self.skip_broken && past.is_some() => {
                     roll_call::keep_in(&broken, &settings)?;
                 }
-                broken if self.skip_broken => roll_call::leave_out(broken, &mut settings)?,
+                broken if self.skip_broken => {
+                    roll_call::leave_out(broken, &mut settings)?;
+                    builds = builds.map(|builds| builds.of_remaining(&settings));
+                }
                 broken => {
                     roll_call::refuse(broken.into_iter().map(|it| it.1).collect(), &settings)?
                 }
@@ -92,13 +119,14 @@ impl Run {
         let settings = &settings;
         let drafts = openings.drafts(settings.arbiter.as_ref(), context)?;
         let _pinned = pin(0)?;
-        let mut table = Table::new(settings, &game, context);
-        let ledger = self.open_ledger(settings, halt, || {
-            if !has_roll_call {
-                roll_call::refuse(table.try_out_both(), settings)?;
-            }
-            table.open_rules().err().and_then(Failure::into_error).map_or(Ok(()), Err)
-        })?;
+        let rebuilds = RebuildWatch::new(&settings.engines);
+        let new_table = || Table::new(settings, &game, context).watching(&rebuilds);
+        let mut table = new_table();
+        if !has_roll_call {
+            roll_call::refuse(table.try_out_both(), settings)?;
+        }
+        table.open_rules().err().and_then(Failure::into_error).map_or(Ok(()), Err)?;
+        let ledger = self.open_ledger(settings, builds, past, halt)?;
         let hall = Hall {
             openings,
             halt,
@@ -108,9 +136,9 @@ impl Run {
         };
         thread::scope(|scope| {
             for number in 1..self.concurrency {
-                let (hall, game, pin) = (&hall, &game, &pin);
+                let (hall, new_table, pin) = (&hall, &new_table, &pin);
                 let work = move || match pin(number) {
-                    Ok(_pinned) => hall.work(Table::new(settings, game, context)),
+                    Ok(_pinned) => hall.work(new_table()),
                     Err(error) => lock(&hall.ledger).fail(error, halt),
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
@@ -129,50 +157,71 @@ impl Run {
         Ok(self.conclude(settings, ledger, halt))
     }
 
-    fn has_begun(&self) -> Result<bool, Error> {
-        let path =
-            self.journal.as_ref().map(Output::path).filter(|path| self.resume && path.is_file());
-        Ok(path.map(journal::read_settings).transpose()?.flatten().is_some())
+    /// Reads the journal that is to be resumed, if there is one, and checks that `builds` are those
+    /// that played its games. `settings` learns whether `--same-builds` had to vouch for them.
+    fn read_journal(
+        &self,
+        settings: &mut Settings,
+        builds: Option<&Builds>,
+    ) -> Result<Option<Past>, Error> {
+        let (Some(journal), Some(builds)) = (&self.journal, builds) else { return Ok(None) };
+        let path = journal.path();
+        if !self.resume || !path.is_file() {
+            return Ok(None);
+        }
+        settings.validate().map_err(Error::Input)?;
+        let mut tally = Tally::new(settings);
+        let mut reports = Reports::new(&self.outputs, self.console, settings)?;
+        let count = |record: &_| tally.add(record).map(|()| reports.add(record));
+        let Some(resumed) = journal::Writer::resume(path, settings, warn, count)? else {
+            return Ok(None);
+        };
+        let is_vouched_for = tally.games() > 0
+            && builds
+                .admit(&resumed, settings, self.same_builds)
+                .map_err(|why| Error::Input(format!("cannot resume {}: {why}", path.display())))?;
+        settings.same_builds = resumed.settings.same_builds
+            || is_vouched_for
+            || (self.same_builds && tally.mixes_builds());
+        Ok(Some(Past { resumed, tally, reports }))
     }
 
-    /// Reads the journal's games, and begins a journal only if `try_out` finds nothing wrong.
+    /// Goes on from the `past` games, or else begins the journal and the reports.
     fn open_ledger<'a>(
         &self,
         settings: &'a Settings,
+        builds: Option<Builds>,
+        past: Option<Past>,
         halt: &Halt,
-        try_out: impl FnOnce() -> Result<(), Error>,
     ) -> Result<Ledger<'a>, Error> {
-        let builds: Vec<String> = settings.engines.iter().map(builds::checksum).collect();
-        let mut tally = Tally::new(settings);
-        let mut reports = Reports::new(&self.outputs, self.console, settings)?;
-        let path = self.journal.as_ref().map(Output::path);
-        let resumed = match path.filter(|path| self.resume && path.is_file()) {
-            Some(path) => journal::resume(path, settings, warn, |record| {
-                tally.add(record).map(|()| reports.add(record))
-            })?,
-            None => None,
-        };
-        try_out()?;
-        let (journal, new_builds) = match (resumed, path) {
-            (Some((journal, recorded)), _) => {
-                warn_of_rebuilds(settings, &tally, &builds);
-                (Some(journal), (recorded != builds).then_some(builds))
+        let (resumed, tally, reports) = match past {
+            Some(Past { resumed, tally, reports }) => (Some(resumed), tally, reports),
+            None => {
+                (None, Tally::new(settings), Reports::new(&self.outputs, self.console, settings)?)
             }
-            // A roll call that was halted has not found all that is to be left out.
-            (None, Some(path)) if !(self.skip_broken && halt.is_set()) => {
-                (Some(journal::Writer::create(path, settings, &builds, self.resume)?), None)
-            }
-            (None, _) => (None, None),
         };
+        let journal = match (self.journal.as_ref().zip(builds), resumed) {
+            (None, _) => None,
+            (Some((_, builds)), Some(resumed)) => {
+                Some(Recorder::resume(resumed, settings, builds, tally.games() > 0)?)
+            }
+            // A roll call that was halted has not found every engine that is to be left out.
+            (Some(_), None) if self.skip_broken && halt.is_set() => None,
+            (Some((journal, builds)), None) => {
+                Some(Recorder::begin(journal.path(), settings, builds, self.resume)?)
+            }
+        };
+        self.outputs.mark_unfinished();
         announce(self.console, settings, tally.games());
         let progress = Progress::new(settings, self.console, tally.games());
-        Ok(Ledger { journal, new_builds, tally, reports, progress, error: None })
+        Ok(Ledger { journal, secrets: settings.secrets(), tally, reports, progress, error: None })
     }
 
     fn conclude(&self, settings: &Settings, ledger: Ledger, halt: &Halt) -> Ending {
         let Ledger { journal, mut tally, reports, progress, error, .. } = ledger;
         drop(progress);
-        let error = error.or(journal.and_then(|journal| journal.close().err()).map(Error::from));
+        let error = error.or(journal.and_then(|journal| journal.close().err()));
+        let error = error.map(|error| error.hiding(&settings.secrets()));
         tally.close();
         let extent = Extent::of(&tally);
         if halt.is_interrupted() {
@@ -181,17 +230,7 @@ impl Run {
         } else if extent != Extent::Whole && halt.is_out_of_time() {
             self.console.say("The time limit was reached; games in play were dropped.");
         }
-        let mut summary = Summary::new(settings, &tally, extent);
-        for (engine, played) in settings.engines.iter().zip(&tally.engines).filter(|_| self.resume)
-        {
-            if !played.builds.is_empty() && !played.builds.contains(&builds::checksum(engine)) {
-                let name = &engine.name;
-                summary.notes.push(format!(
-                    "Warning: {name} was rebuilt, and its present build played none of these games."
-                ));
-            }
-        }
-        Ending::new(summary, reports, error)
+        Ending::new(Summary::new(settings, &tally, extent), reports, error)
     }
 }
 
@@ -248,21 +287,13 @@ fn pin_error(cause: std::io::Error) -> Error {
     Error::Input(format!("--pin: {cause}"))
 }
 
-fn warn_of_rebuilds(settings: &Settings, tally: &Tally, builds: &[String]) {
-    for ((engine, played), build) in settings.engines.iter().zip(&tally.engines).zip(builds) {
-        if !played.builds.is_empty() && !played.builds.contains(build) {
-            warn(format_args!(
-                "engine {} was rebuilt since the journal's games, so more games will mix two builds",
-                engine.name
-            ));
-        }
-    }
-}
-
 fn announce(console: Console, settings: &Settings, games_so_far: u64) {
     let Settings { game, openings, seed, .. } = settings;
     let shard = settings.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let games = settings.planned_games();
+    if settings.preflight.as_ref().is_some_and(Preflight::stops_match) {
+        return;
+    }
     console.say(format_args!(
         "Playing {game}: up to {games} games{shard}, openings {openings}, seed {seed}"
     ));

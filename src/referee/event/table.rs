@@ -1,5 +1,6 @@
 //! One thread's place to play: the rules, and the two engines that are in play there.
 
+use super::identity::RebuildWatch;
 use super::roll_call::audition;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::GameRecord;
@@ -30,11 +31,25 @@ pub struct Table<'a> {
     rules: Option<Box<dyn Rules + 'a>>,
     /// At most two engines, each with its place.
     seated: Vec<(usize, EnginePlayer<'a>)>,
+    /// Consulted before an engine is started.
+    rebuilds: Option<&'a RebuildWatch>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(settings: &'a Settings, game: &'a GameSpec, context: Context<'a>) -> Self {
-        Self { settings, game, context, rules: None, seated: Vec::new() }
+        Self { settings, game, context, rules: None, seated: Vec::new(), rebuilds: None }
+    }
+
+    /// A table that refuses to start an engine which has been rebuilt.
+    pub fn watching(mut self, rebuilds: &'a RebuildWatch) -> Self {
+        self.rebuilds = Some(rebuilds);
+        self
+    }
+
+    /// Starts the engine at place 0, and keeps it for the first game. Its warnings are dropped.
+    pub fn start_first_engine(&mut self) -> Result<(), Error> {
+        self.seat([0, 1]);
+        self.seated[0].1.try_out().map(drop)
     }
 
     /// Starts the two engines of a match, and keeps them for its first game. Gives their errors.
@@ -55,10 +70,17 @@ impl<'a> Table<'a> {
         let Fixture { index, places, opening, options } = fixture;
         self.open_rules()?;
         self.seat(places);
+        if let Some(rebuilds) = self.rebuilds {
+            for (place, engine) in self.seated.iter().filter(|(_, engine)| !engine.is_running()) {
+                rebuilds.verify(*place, &engine.config().name)?;
+            }
+        }
         let settings = self.settings;
+        let checks_opponent = self.rules.as_ref().is_some_and(|rules| rules.needs_players_lists());
         for ((side, (_, engine)), options) in (0..).zip(&mut self.seated).zip(options) {
             let seed = derive_seed(derive_seed(settings.seed, side), index / 2);
-            engine.briefing = Briefing { seed: settings.paired_seeds.then_some(seed), options };
+            let seed = settings.paired_seeds.then_some(seed);
+            engine.briefing = Briefing { seed, options, checks_opponent };
         }
         let (Some(rules), [(_, first), (_, second)]) = (&mut self.rules, &mut self.seated[..])
         else {

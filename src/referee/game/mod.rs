@@ -85,6 +85,7 @@ pub fn play(
         nodes: answers().map(|answer| answer?.nodes).collect(),
         movers: matches!(rules.position(), Position::Opaque(_))
             .then(|| game.opinions.iter().map(|(side, _)| side.symbol()).collect()),
+        checked: rules.checked(),
         usage,
         moves: rules.take_moves(),
         fault,

@@ -25,6 +25,12 @@ pub trait Player {
     /// How it says that a generic game stands.
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;
 
+    /// The moves that it finds legal after `game`, or else in the position that it was last shown.
+    /// `None` if it does not list moves.
+    fn legal_moves(&mut self, _game: Option<&MoveList>) -> Result<Option<String>, Failure> {
+        Ok(None)
+    }
+
     /// What measures its process, while it has one.
     fn meter(&mut self) -> Option<&mut Meter>;
 

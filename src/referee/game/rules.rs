@@ -26,6 +26,16 @@ pub trait Rules {
     /// Plays the move that the mover has named, or finds it at fault. It follows `status`.
     fn play(&mut self, word: &str) -> Result<(), Failure>;
 
+    /// Whether each player has to check the other's moves, because these rules cannot.
+    fn needs_players_lists(&self) -> bool {
+        false
+    }
+
+    /// In a generic game, whether each side's moves have been checked for legality.
+    fn checked(&self) -> Option<[bool; 2]> {
+        None
+    }
+
     /// Ends the game, and gives its moves in their plain form.
     fn take_moves(&mut self) -> Vec<String>;
 }

@@ -1,26 +1,22 @@
 //! Rules that a third program knows. Whatever goes wrong with it ends the run, and is nobody's fault.
 
-use super::word::check_form;
+use super::legality::{CrossCheck, check_form, check_listed};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
-use crate::protocol::native::Query;
 use crate::referee::dialects::queries;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::{Blame, MoveList, Player, Players, Position, Rules, Status, illegal};
+use crate::referee::game::{Blame, MoveList, Player, Players, Position, Rules, Status};
 use crate::referee::process::connection::Context;
 use crate::rules::Side;
 use crate::rules::notation::quoted;
-use crate::text::printable;
-
-/// What engines answer to a query that they do not know.
-const REFUSALS: [&str; 6] = ["none", "unknown", "error", "unsupported", "false", "?"];
-const MOVES_SHOWN: usize = 12;
 
 pub struct Arbiter<'a> {
     engine: EnginePlayer<'a>,
     lists_moves: bool,
     game: MoveList,
+    /// Stands in for the arbiter's list of moves, if it has none.
+    cross_check: CrossCheck,
 }
 
 impl<'a> Arbiter<'a> {
@@ -33,19 +29,9 @@ impl<'a> Arbiter<'a> {
         let mut engine = EnginePlayer::of(config, game, 0, context);
         engine.try_out()?;
         engine.try_queries()?;
-        let listed = match engine.connection().and_then(|it| queries::try_query(it, Query::Moves)) {
-            // One that dies of the question cannot answer it.
-            Err(Failure::Fault(..)) => {
-                engine.forfeit();
-                None
-            }
-            listed => listed?,
-        };
-        let is_list = |text: String| {
-            let first = text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
-            !text.is_empty() && !REFUSALS.contains(&first.as_str())
-        };
-        Ok(Self { engine, lists_moves: listed.is_some_and(is_list), game: MoveList::default() })
+        let lists_moves = engine.lists_moves()?;
+        let (game, cross_check) = Default::default();
+        Ok(Self { engine, lists_moves, game, cross_check })
     }
 
     pub fn lists_moves(&self) -> bool {
@@ -83,7 +69,7 @@ impl<'a> Arbiter<'a> {
 
 impl Rules for Arbiter<'_> {
     fn set_up(&mut self, opening: &MoveList) -> Result<(), Failure> {
-        self.game.clone_from(opening);
+        (self.game, self.cross_check) = (opening.clone(), CrossCheck::default());
         let started = self.engine.start_game(0, Position::Opaque(opening));
         started.map_err(|failure| self.breakdown(failure, opening))?;
         match self.first_illegal(opening)?.map(quoted) {
@@ -98,9 +84,14 @@ impl Rules for Arbiter<'_> {
         Position::Opaque(&self.game)
     }
 
-    fn status(&mut self, _: &mut Players) -> Result<Status, Blame> {
+    fn status(&mut self, players: &mut Players) -> Result<Status, Blame> {
         let status = self.engine.status(&self.game);
-        status.map_err(|failure| (Side::First, self.breakdown(failure, &self.game.clone())))
+        let status =
+            status.map_err(|failure| (Side::First, self.breakdown(failure, &self.game.clone())))?;
+        if let (Status::ToMove(mover), false) = (status, self.lists_moves) {
+            self.cross_check.prepare(mover, players, Some(&self.game))?;
+        }
+        Ok(status)
     }
 
     fn play(&mut self, word: &str) -> Result<(), Failure> {
@@ -108,16 +99,19 @@ impl Rules for Arbiter<'_> {
         if self.lists_moves {
             let listed = self.engine.connection().and_then(queries::moves);
             let listed = listed.map_err(|failure| self.breakdown(failure, &self.game.clone()))?;
-            if !listed.split_whitespace().any(|legal| legal == word) {
-                let mut shown: Vec<&str> =
-                    listed.split_whitespace().take(MOVES_SHOWN + 1).collect();
-                shown.get_mut(MOVES_SHOWN).into_iter().for_each(|last| *last = "...");
-                let legal = printable(&shown.join(" "));
-                return Err(illegal(format_args!("{} is illegal (legal: {legal})", quoted(word))));
-            }
+            check_listed(word, &listed, "legal")?;
         }
+        self.cross_check.check(word)?;
         self.game.moves.push(word.to_owned());
         Ok(())
+    }
+
+    fn needs_players_lists(&self) -> bool {
+        !self.lists_moves
+    }
+
+    fn checked(&self) -> Option<[bool; 2]> {
+        Some(self.cross_check.checked())
     }
 
     fn take_moves(&mut self) -> Vec<String> {

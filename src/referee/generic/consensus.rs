@@ -1,42 +1,60 @@
 //! Rules that only the players know. They must agree on how the game stands.
 
-use super::word::check_form;
+use super::legality::{CrossCheck, check_form};
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::{Blame, MoveList, Players, Position, Rules, Status};
 use crate::rules::Side;
 
 #[derive(Default)]
-pub struct Consensus(MoveList);
+pub struct Consensus {
+    game: MoveList,
+    cross_check: CrossCheck,
+}
 
 impl Rules for Consensus {
     fn set_up(&mut self, opening: &MoveList) -> Result<(), Failure> {
-        self.0.clone_from(opening);
+        *self = Self { game: opening.clone(), cross_check: CrossCheck::default() };
         Ok(())
     }
 
     fn position(&self) -> Position<'_> {
-        Position::Opaque(&self.0)
+        Position::Opaque(&self.game)
     }
 
     fn status(&mut self, players: &mut Players) -> Result<Status, Blame> {
-        let mut ask = |side: Side| players[side.index()].status(&self.0).map_err(|it| (side, it));
+        let mut ask =
+            |side: Side| players[side.index()].status(&self.game).map_err(|it| (side, it));
         let (first, second) = (ask(Side::First)?, ask(Side::Second)?);
         if first == second {
+            if let Status::ToMove(mover) = first {
+                self.cross_check.prepare(mover, players, None)?;
+            }
             return Ok(first);
         }
         let [one, other] = players.each_ref().map(|player| &player.config().name);
         let cause = format!(
             "the engines disagree about the position {}\n  {one} says: {first}\n  {other} says: {second}",
-            self.0
+            self.game
         );
         Err((Side::First, Error::Input(cause).into()))
     }
 
     fn play(&mut self, word: &str) -> Result<(), Failure> {
-        check_form(word).map(|()| self.0.moves.push(word.to_owned()))
+        check_form(word)?;
+        self.cross_check.check(word)?;
+        self.game.moves.push(word.to_owned());
+        Ok(())
+    }
+
+    fn needs_players_lists(&self) -> bool {
+        true
+    }
+
+    fn checked(&self) -> Option<[bool; 2]> {
+        Some(self.cross_check.checked())
     }
 
     fn take_moves(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.0.moves)
+        std::mem::take(&mut self.game.moves)
     }
 }

@@ -2,7 +2,7 @@
 
 mod arbiter;
 mod consensus;
-mod word;
+mod legality;
 
 pub use arbiter::Arbiter;
 use consensus::Consensus;

@@ -50,7 +50,11 @@ impl EngineConfig {
     fn complete(mut self, flag: &str, words: &[String]) -> Result<Self, Error> {
         let is_command =
             |word: &str| setting(word).is_some_and(|it| it.0.eq_ignore_ascii_case("cmd"));
-        let command_comes_first = !words.iter().any(|word| is_command(word));
+        // After `--each cmd=...` an engine may consist of settings alone.
+        let begins_with_setting = !self.command.is_empty()
+            && words.first().is_some_and(|word| Self::default().apply(word).is_ok());
+        let command_comes_first =
+            !begins_with_setting && !words.iter().any(|word| is_command(word));
         for (place, word) in words.iter().enumerate() {
             let applied = if place == 0 && command_comes_first {
                 self.set_command(word)
@@ -75,7 +79,8 @@ impl EngineConfig {
     /// Applies one setting.
     pub fn apply(&mut self, word: &str) -> Result<(), String> {
         let (key, value) = setting(word).ok_or(
-            "expected KEY=VALUE; a command with arguments goes in quotes, as in './engine --hash 16'",
+            "expected KEY=VALUE; a command with arguments goes in quotes, as in './engine --hash 16', \
+             and a path with a space in two kinds of quotes, as in \"'my folder/engine'\"",
         )?;
         let key_in_lower_case = key.to_ascii_lowercase();
         if key_in_lower_case == "cmd" {
@@ -126,21 +131,33 @@ impl EngineConfig {
         found.map(|(_, value)| value.as_str())
     }
 
+    /// The engine's working directory, which is empty for the referee's own.
+    pub fn folder(&self) -> PathBuf {
+        let home = self.home.clone().unwrap_or_default();
+        self.dir.as_ref().map_or_else(|| home.clone(), |dir| home.join(dir))
+    }
+
     /// The command to spawn. A relative path is looked for in `dir`, then where the referee runs.
     pub fn process(&self) -> Command {
         let mut program = PathBuf::from(self.command.first().map_or("", String::as_str));
-        if let Some(dir) = &self.dir {
-            let is_path = program.components().count() > 1;
-            if is_path && !Path::new(dir).join(&program).exists() {
-                program = std::path::absolute(&program).unwrap_or(program);
-            }
+        let is_path = program.components().count() > 1;
+        if self.dir.is_some() && is_path && !self.folder().join(&program).exists() {
+            let beside_referee = self.home.clone().unwrap_or_default().join(&program);
+            program = std::path::absolute(beside_referee).unwrap_or(program);
         }
         let mut process = Command::new(program);
         process.args(self.command.iter().skip(1));
-        if let Some(dir) = &self.dir {
-            process.current_dir(dir);
+        if self.folder() != Path::new("") {
+            process.current_dir(self.folder());
         }
         process
+    }
+
+    /// Advice for a command whose first words, joined by spaces, are the path of a file.
+    pub fn quoting_hint(&self) -> Option<String> {
+        let paths = (2..=self.command.len()).map(|count| self.command[..count].join(" "));
+        let path = paths.into_iter().find(|path| self.folder().join(path).is_file())?;
+        Some(format!("; a path with a space needs quotes of its own, as in \"'{path}'\""))
     }
 }
 
@@ -173,6 +190,16 @@ mod tests {
         let engines = parse(&[&["old/x"], &["new/x"]], &[]).unwrap();
         assert_eq!([&engines[0].name, &engines[1].name], ["x-1", "x-2"]);
         assert_eq!(engines[0].limits.as_settings(), ["movetime=100"]);
+    }
+
+    #[test]
+    fn engines_may_share_a_command_and_give_only_settings() {
+        let engines = parse(&[&["name=a"], &["./y", "name=b"]], &["cmd=./x 1"]).unwrap();
+        assert_eq!(
+            (&*engines[0].name, &engines[0].command[..]),
+            ("a", &["./x".into(), "1".into()][..])
+        );
+        assert_eq!(engines[1].command, ["./y"]);
     }
 
     #[test]

@@ -5,4 +5,5 @@ pub mod connection;
 pub mod engine_config;
 pub mod meter;
 mod names;
+pub mod stamp;
 pub mod system;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Component, Path};
 
-use super::builds::is_script;
+use super::builds::script;
 use crate::formats::journal::engine::EngineConfig;
 use crate::referee::error::Error;
 use crate::text::printable;
@@ -11,8 +11,8 @@ use crate::text::printable;
 /// The most parts of a path that a name has.
 const MAX_DEPTH: usize = 6;
 
-/// Names each after its program. Those that share one are told apart by where their files are,
-/// or else by their places.
+/// Names each engine after its script, or else its program. Engines that would share a name get
+/// their folders before it, or else their places after it.
 pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
     let is_match = engines.len() == 2;
     let mut wanted: Vec<String> = engines.iter().map(plain_name).collect();
@@ -23,7 +23,7 @@ pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
                 *name == wanted[place] && path_of(other) != own
             };
             // The two builds of a match stay `NAME-1` and `NAME-2`.
-            let may_grow = engine.name.is_empty() && (!is_match || script_of(engine).is_some());
+            let may_grow = engine.name.is_empty() && (!is_match || script(engine).is_some());
             if may_grow && engines.iter().zip(&wanted).any(is_told_apart) {
                 printable(&own[own.len().saturating_sub(depth)..].join("/"))
             } else {
@@ -36,6 +36,7 @@ pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
     for (place, (engine, name)) in (1..).zip(engines.iter_mut().zip(&wanted)) {
         if engine.name.is_empty() {
             let clashes = wanted.iter().filter(|other| *other == name).count() > 1;
+            engine.has_default_name = true;
             engine.name = if clashes { format!("{name}-{place}") } else { name.clone() };
         }
         if !taken.insert(engine.name.clone()) {
@@ -47,20 +48,17 @@ pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
 
 fn plain_name(engine: &EngineConfig) -> String {
     match engine.name.as_str() {
-        "" => printable(engine.command[0].rsplit('/').next().unwrap_or_default()),
+        "" => {
+            let file = script(engine).unwrap_or(&engine.command[0]);
+            printable(file.rsplit('/').next().unwrap_or_default())
+        }
         name => name.to_owned(),
     }
 }
 
-/// The file that an interpreter is to run.
-fn script_of(engine: &EngineConfig) -> Option<&String> {
-    let first = engine.command.iter().skip(1).find(|word| !word.starts_with('-'));
-    first.filter(|word| is_script(Path::new(word)))
-}
-
 /// The folders and the file of the engine's script, or else of its program.
 fn path_of(engine: &EngineConfig) -> Vec<String> {
-    let file = script_of(engine).unwrap_or(&engine.command[0]);
+    let file = script(engine).unwrap_or(&engine.command[0]);
     let path = Path::new(engine.dir.as_deref().unwrap_or_default()).join(file);
     let parts = path.components().filter(|part| matches!(part, Component::Normal(_)));
     parts.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect()
@@ -77,7 +75,8 @@ mod tests {
             ("python3 bot.py,dir=alice|python3 bot.py,dir=./bob|./c", "alice/bot.py bob/bot.py c"),
             ("a/build/bot|b/build/bot|c/bot", "a/build/bot b/build/bot c/bot"),
             ("python3 a.py 1|python3 a.py 2|python3 b.py", "a.py-1 a.py-2 b.py"),
-            ("python3 a.py 1|python3 a.py 2", "python3-1 python3-2"),
+            ("python3 a.py 1|python3 a.py 2", "a.py-1 a.py-2"),
+            ("bash x.sh|./y", "x.sh y"),
             ("old/x|new/x", "x-1 x-2"),
             ("x|x --fast|x", "x-1 x-2 x-3"),
         ] {

@@ -1,113 +1,176 @@
-//! A revision, built in the cache. It is known by its files and its build command.
+//! Builds the two revisions in the same way, each in a copy of its own.
+//!
+//! A build in the cache is reused only if its command would now find the same environment, and the
+//! same compilers and other files, as it did then and as the other revision's build does.
 
-use std::fs::{self, File};
+use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::time::{Duration, SystemTime};
 
-use super::git::{Repository, Revision, command_in};
-use crate::referee::cache;
+use super::checkout::Checkout;
+use super::git::{Revision, command_in};
+use super::store::{self, Reads, Record, Shelf, Slot};
+use crate::platform::file_watch::watch;
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
-use crate::referee::process::system;
-use crate::rules::random::derive_seed;
+use crate::referee::process::stamp::Stamp;
+use crate::referee::process::system::{self, Supervisor};
 use crate::text::printable;
 
-/// Builds beyond this many are removed, those used longest ago first.
-const BUILDS_KEPT: usize = 20;
 /// How often a running build looks at the halt switch.
 const TICK: Duration = Duration::from_millis(10);
 const LOG_LINES_SHOWN: usize = 20;
 const LOG_BYTES_READ: u64 = 1 << 14;
 
-/// Beside each build's folder lie its log, its lock, and a mark that it is whole.
+/// A revision, with its files.
+pub struct Source {
+    pub revision: Revision,
+    pub checkout: Checkout,
+}
+
 pub struct Build {
-    pub folder: PathBuf,
-    /// Held shared, so that no other run removes the build.
-    _lock: File,
+    pub slot: Slot,
+    pub record: Record,
 }
 
-impl Build {
-    /// Finds the build, or makes it by running `command` in a copy of the revision.
-    pub fn of(
-        repository: &Repository,
-        revision: &Revision,
-        command: Option<&str>,
-        console: Console,
-        halt: &Halt,
-    ) -> Result<Self, Error> {
-        let builds = cache::folder("builds")?;
-        let digest = command.unwrap_or_default().bytes().map(u64::from).fold(0, derive_seed);
-        let folder = builds.join(format!("{}-{digest:016x}", &revision.tree[..20]));
-        let [lock, mark] = ["lock", "built"].map(|extension| folder.with_extension(extension));
-        let lock = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(&lock)
-            .map_err(Error::file("make", &lock))?;
-        let is_whole = || mark.exists() && folder.is_dir();
-        // Some file systems have no locks, and that is no reason to refuse them.
-        let _ = lock.lock_shared();
-        if !is_whole() {
-            // Whoever holds this one makes the build, and others then find it whole.
-            let turn = folder.with_extension("turn");
-            let turn = File::create(&turn).map_err(Error::file("make", &turn))?;
-            let _ = turn.lock();
-            if !is_whole() {
-                console.say(format_args!("Building {} in {}", revision.name, folder.display()));
-                make(repository, revision, command, &folder, halt)?;
-                fs::write(&mark, &revision.commit).map_err(Error::file("write", &mark))?;
-            }
-        }
-        let _ = File::options()
-            .append(true)
-            .open(&mark)
-            .and_then(|it| it.set_modified(SystemTime::now()));
-        let _ = prune(&builds);
-        Ok(Self { folder, _lock: lock })
+pub struct Builder<'a> {
+    /// `None` if there is nothing to build.
+    pub command: Option<&'a str>,
+    pub console: Console,
+    pub halt: &'a Halt,
+}
+
+impl Builder<'_> {
+    /// The builds of both sources, in their order.
+    pub fn both(&self, sources: &[Source; 2]) -> Result<[Build; 2], Error> {
+        let shelf = |side: usize| Shelf::new(&sources[side].revision.tree, self.command);
+        let shelves = [shelf(0)?, shelf(1)?];
+        // Every run takes its turns in one order, so that no two wait for each other.
+        let in_order = shelves.iter().collect::<BTreeSet<_>>().into_iter();
+        let _turns = in_order.map(|it| it.take_turn(self.halt)).collect::<Result<Vec<_>, _>>()?;
+
+        let find = |side: usize, other: Option<&Build>| {
+            let agrees = |own: &Record, other: &Record| {
+                !own.is_outdated_by(other) && !other.is_outdated_by(own)
+            };
+            let (slot, record) = shelves[side].find(|record| {
+                record.is_current(self.command) && other.is_none_or(|it| agrees(record, &it.record))
+            })?;
+            Some(Build { slot, record })
+        };
+        let make = |side: usize| self.make(&sources[side], &shelves[side]);
+        // A fresh build shows which tools are in use today, so a cached one is checked after it.
+        let fresh_side = match find(0, None) {
+            None => 0,
+            Some(first) => match find(1, Some(&first)) {
+                Some(second) => return Ok([first, second]),
+                None => 1,
+            },
+        };
+        let fresh = make(fresh_side)?;
+        let other = find(1 - fresh_side, Some(&fresh)).map_or_else(|| make(1 - fresh_side), Ok)?;
+        Ok(if fresh_side == 0 { [fresh, other] } else { [other, fresh] })
     }
-}
 
-fn make(
-    repository: &Repository,
-    revision: &Revision,
-    command: Option<&str>,
-    folder: &Path,
-    halt: &Halt,
-) -> Result<(), Error> {
-    let Revision { name, commit, .. } = revision;
-    remove(folder).map_err(Error::file("remove the unfinished build", folder))?;
-    let copied = repository.copy(commit, folder);
-    copied.map_err(|cause| {
-        Error::Input(format!("cannot copy {name} to {}: {cause}", folder.display()))
-    })?;
-    let Some(command) = command else { return Ok(()) };
-    let log = folder.with_extension("log");
-    let run = || {
-        let output = File::create(&log)?;
+    fn make(&self, source: &Source, shelf: &Shelf) -> Result<Build, Error> {
+        let slot = shelf.clear_slot()?;
+        let (name, folder) = (&source.revision.name, &slot.folder);
+        self.console.say(format_args!("Building {name} in {}", folder.display()));
+        let started = SystemTime::now();
+        let reads = self.copy_and_build(source, folder, started).inspect_err(|_| {
+            let _ = store::remove(folder);
+        })?;
+        let record = Record::new(self.command, started, reads);
+        slot.keep(&record)?;
+        Ok(Build { slot, record })
+    }
+
+    /// Gives what the build read, if it could be watched.
+    fn copy_and_build(
+        &self,
+        source: &Source,
+        folder: &Path,
+        started: SystemTime,
+    ) -> Result<Option<Reads>, Error> {
+        let Source { revision: Revision { name, commit, .. }, checkout } = source;
+        let copy = || checkout.copy_to(folder).map_err(|cause| cannot_copy(name, cause));
+        copy()?;
+        let Some(command) = self.command else { return Ok(Some(Reads::default())) };
+        let log = folder.with_extension("log");
+        let run = || self.run(command, folder, &log);
+        // The supervisor ends whatever the build leaves running.
+        let _supervisor = Supervisor::install(self.halt.interrupt_flag()).map_err(Error::System)?;
+        let (mut status, mut paths) = watch(run);
+        if paths.iter().flatten().any(|path| gains_privileges(path)) {
+            // A watched process may not use `sudo` or a snap, so such a build goes unwatched.
+            store::remove(folder).map_err(Error::file("remove the unfinished build", folder))?;
+            copy()?;
+            (status, paths) = (run(), None);
+        }
+        match status.map_err(Error::file("run the build in", folder))? {
+            None => Err(Error::public(format!("the build of {name} was interrupted"))),
+            Some(status) if status.success() => {
+                Ok(paths.map(|paths| sort_reads(paths, checkout, folder, started)))
+            }
+            Some(status) => Err(Error::Explained {
+                headline: format!("the build of {name} ({}) failed", commit.short_id()),
+                details: format!(
+                    ": {command:?} ended with {status} at the root of its copy; its output is in {}{}",
+                    log.display(),
+                    tail(&log).unwrap_or_default()
+                ),
+            }),
+        }
+    }
+
+    /// Gives no status if the referee is interrupted first.
+    fn run(&self, command: &str, folder: &Path, log: &Path) -> io::Result<Option<ExitStatus>> {
+        let output = File::create(log)?;
         let mut shell = command_in(folder, "sh");
         shell.args(["-c", command]).stderr(output.try_clone()?).stdout(output);
         let mut shell = system::mark(&mut shell).spawn()?;
-        while !halt.is_interrupted() && shell.try_wait()?.is_none() {
+        while !self.halt.is_interrupted() && shell.try_wait()?.is_none() {
             std::thread::sleep(TICK);
         }
         shell.try_wait()
-    };
-    // The supervisor ends a build that is left running.
-    let status = run().map_err(Error::file("run the build in", folder))?;
-    let status =
-        status.ok_or_else(|| Error::Input(format!("the build of {name} was interrupted")))?;
-    if status.success() {
-        return Ok(());
     }
-    let (short, tail) = (&commit[..10], tail(&log).unwrap_or_default());
-    let _ = remove(folder);
-    Err(Error::Input(format!(
-        "the build of {name} ({short}) failed: {command:?} ended with {status} at the root of its copy; its output is in {}{tail}",
-        log.display()
-    )))
+}
+
+pub fn cannot_copy(revision: &str, cause: String) -> Error {
+    Error::Explained { headline: format!("cannot copy {revision}"), details: format!(": {cause}") }
+}
+
+fn gains_privileges(program: &Path) -> bool {
+    #[cfg(unix)]
+    if program.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o4000 != 0) {
+        return true;
+    }
+    program.ends_with("snap-confine")
+}
+
+/// Sorts the paths that a build read into the commit's own files and those outside its copy.
+fn sort_reads(
+    paths: BTreeSet<PathBuf>,
+    checkout: &Checkout,
+    folder: &Path,
+    started: SystemTime,
+) -> Reads {
+    let mut reads = Reads::default();
+    for path in paths {
+        let resolved = path.canonicalize().unwrap_or_else(|_| path.clone());
+        match (resolved.strip_prefix(folder), Stamp::of(&path)) {
+            (Ok(own), _) if checkout.files.contains_key(own) => drop(reads.own.insert(own.into())),
+            (Ok(_), _) => {}
+            (Err(_), Some(stamp)) if stamp.changed >= started => {}
+            // The path is kept as it was given, so that a link which is later moved shows too.
+            (Err(_), stamp) => reads.outside.push((path, stamp)),
+        }
+    }
+    reads
 }
 
 /// The last lines of `log`, each indented on a line of its own.
@@ -118,30 +181,4 @@ fn tail(log: &Path) -> io::Result<String> {
     let text = String::from_utf8_lossy(&bytes);
     let shown = text.lines().skip(text.lines().count().saturating_sub(LOG_LINES_SHOWN));
     Ok(shown.flat_map(|line| ["\n    ".to_owned(), printable(line)]).collect())
-}
-
-/// Removes the mark first, so that half a build is never taken for a whole one.
-fn remove(folder: &Path) -> io::Result<()> {
-    let unless_absent = |removed: io::Result<()>| match removed {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    };
-    unless_absent(fs::remove_file(folder.with_extension("built")))?;
-    unless_absent(fs::remove_dir_all(folder))
-}
-
-fn prune(builds: &Path) -> io::Result<()> {
-    let paths = fs::read_dir(builds)?.flatten().map(|entry| entry.path());
-    let marks = paths.filter(|path| path.extension().is_some_and(|it| it == "built"));
-    let mut marks: Vec<_> =
-        marks.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it))).collect();
-    marks.sort();
-    for (_, mark) in marks.iter().rev().skip(BUILDS_KEPT) {
-        let lock = File::options().append(true).open(mark.with_extension("lock"))?;
-        if lock.try_lock().is_ok() {
-            remove(&mark.with_extension(""))?;
-            let _ = fs::remove_file(mark.with_extension("log"));
-        }
-    }
-    Ok(())
 }

@@ -2,21 +2,26 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
-use super::build::Build;
-use super::git::Repository;
+use super::build::Builder;
+use super::contestants::Contestants;
+use super::git::{Repository, Revision};
+use super::probe::{self, ProbeOpenings, Prober};
 use super::trial::Trial;
+use crate::formats::journal::Secrets;
 use crate::formats::journal::engine::{EngineConfig, Limits, Proto};
-use crate::formats::journal::settings::MAX_GAMES;
+use crate::formats::journal::preflight::{Commits, Statement, Topic};
 use crate::output::{Claims, Output};
 use crate::referee::console::warn;
 use crate::referee::dialects;
-use crate::referee::error::Error;
+use crate::referee::error::{Error, Failure};
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
-use crate::referee::process::builds;
+use crate::referee::process::connection::{Context, Log};
 use crate::referee::process::system::Supervisor;
-use crate::referee::report::{self, KINDS, Regression, Summary};
+use crate::referee::report::{self, KINDS, Outputs, Regression, Summary};
+use crate::referee::results::conduct::FaultReport;
 use crate::text::printable;
 
 /// A limit by nodes makes the result the same on any machine.
@@ -26,12 +31,15 @@ const DEFAULT_MOVETIME_MS: u64 = 100;
 const KEPT_REPORTS: [(&str, &str); 3] = [("json", "json"), ("junit", "xml"), ("html", "html")];
 
 pub struct Comparison<'a> {
-    /// The base and the new one.
-    pub revisions: [String; 2],
+    pub base: &'a str,
+    /// `None` stands for `HEAD`.
+    pub new: Option<&'a str>,
     pub build: Option<&'a str>,
     /// The engine, as it is run in either copy.
     pub engine: EngineConfig,
     pub out: Option<&'a Path>,
+    /// Whether the user vouches for a change that shows in the first plies alone.
+    pub accepts_early_change: bool,
 }
 
 impl Comparison<'_> {
@@ -43,39 +51,48 @@ impl Comparison<'_> {
         claims: Claims,
         start_clock: impl FnOnce() -> Halt,
     ) -> Result<ExitCode, Error> {
-        let overall: Vec<_> =
-            run.outputs.0.extract_if(.., |(kind, _)| kind.write_regression.is_some()).collect();
-        let for_one = run
-            .outputs
-            .0
-            .first()
-            .map(|(kind, _)| kind.flag)
-            .or(run.journal.as_ref().map(|_| "journal"));
-        if let Some(flag) = for_one.filter(|_| trials.len() > 1) {
+        let overall = run.outputs.0.extract_if(.., |(kind, _)| kind.write_regression.is_some());
+        let overall = Outputs(overall.collect());
+        let for_one = run.outputs.0.first().map(|(kind, _)| kind.flag);
+        if let (Some(flag), 2..) =
+            (for_one.or(run.journal.as_ref().map(|_| "journal")), trials.len())
+        {
             return Err(Error::Input(format!(
                 "--{flag} holds one game's match; for several, use --out DIR"
             )));
         }
         self.choose_limit();
-        let (planned, console) = (trials.len(), run.console);
-        let (mut summaries, mut halt) = (Vec::new(), Halt::default());
-        let played = self.build_both(&trials, &run, &halt).and_then(|builds| {
+        overall.mark_unfinished();
+        run.outputs.mark_unfinished();
+        let (planned, console, per_match) =
+            (trials.len(), run.console, Outputs(run.outputs.0.clone()));
+        let (mut commits, mut summaries, mut halt) = (None, Vec::new(), Halt::default());
+        let played = self.find_revisions(&trials).and_then(|(repository, [new, base])| {
+            commits = Some(Commits { new: new.commit.clone(), base: base.commit.clone() });
+            let builder = Builder { command: self.build, console, halt: &halt };
+            let contestants =
+                Contestants::build(repository, [new, base], self.engine.clone(), &builder)?;
             halt = start_clock();
-            self.play(trials, &builds, (run, claims), &halt, &mut summaries)
+            self.play(trials, contestants, (run, claims), &halt, &mut summaries)
         });
-        let error = played.as_ref().err().map(Error::with_causes);
-        let regression =
-            Regression::new(self.revisions.map(|name| printable(&name)), summaries, planned, error);
+        let secrets = Secrets::of([&self.engine]);
+        let error = played.err().map(|error| error.hiding(&secrets));
+        if let (Some(error), true) = (&error, summaries.is_empty()) {
+            per_match.write_failure(error);
+        }
+        let names = [self.base, self.new.unwrap_or("HEAD")].map(printable);
+        let regression = Regression::new(names, commits, summaries, planned, error.as_ref());
         if !regression.games.is_empty() {
             console.say(&regression);
         }
-        let failures = overall.iter().filter_map(|(kind, output)| {
+        let failures = overall.0.iter().filter_map(|(kind, output)| {
             let write = kind.write_regression?;
             output.write(|out| write(out, &regression)).err()
         });
-        match report::first_of(played.err().into_iter().chain(failures.map(Error::from))) {
+        match report::first_of(error.into_iter().chain(failures.map(Error::from))) {
             Err(error) if halt.is_interrupted() => warn(error.with_causes()),
-            ending => ending?,
+            Err(error) => return Err(Error::Reported(Box::new(error))),
+            Ok(()) => {}
         }
         Ok(halt.exit_code(regression.exit_code()))
     }
@@ -89,8 +106,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// The new build and the base's, once all that can be checked without them has been.
-    fn build_both(&self, trials: &[Trial], run: &Run, halt: &Halt) -> Result<[Build; 2], Error> {
+    /// The new revision and the base, once all that can be checked without building them has been.
+    fn find_revisions(&self, trials: &[Trial]) -> Result<(Repository, [Revision; 2]), Error> {
         for Trial { settings, openings, .. } in trials {
             let mut settings = settings.clone();
             settings.engines = ["new", "base"]
@@ -99,98 +116,117 @@ impl Comparison<'_> {
             settings.validate().map_err(Error::Input)?;
             dialects::vet(&settings.engines[0], &settings.game_spec()?, openings.have_fens)?;
         }
-        let repository = Repository::here()?;
-        let (base, new) =
-            (repository.revision(&self.revisions[0])?, repository.revision(&self.revisions[1])?);
-        if new.name == "HEAD" && repository.has_changes() {
-            warn("only commits are built, so the changes in the working tree are left out");
-        }
-        let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
-        let build = |revision| Build::of(&repository, revision, self.build, run.console, halt);
-        Ok([build(&new)?, build(&base)?])
-    }
-
-    fn engine_in(&self, build: &Build, name: &str) -> Result<EngineConfig, Error> {
         if let Some(dir) = self.engine.dir.as_ref().filter(|dir| Path::new(dir).has_root()) {
             return Err(Error::Input(format!(
                 "dir={dir} is in neither build; give it from the repository's root"
             )));
         }
-        let dir = self
-            .engine
-            .dir
-            .as_ref()
-            .map_or_else(|| build.folder.clone(), |dir| build.folder.join(dir));
-        let program = Path::new(&self.engine.command[0]);
-        // It would be looked for next in the working tree, whose engine is neither revision's.
-        if program.components().count() > 1 && !dir.join(program).exists() {
-            let (program, dir) = (program.display(), dir.display());
-            return Err(Error::Input(format!(
-                "--run: there is no {program} in the {name} build, {dir}; does --build make it?"
+        let repository = Repository::here()?;
+        let base = repository.revision(self.base)?;
+        let new = repository.revision(self.new.unwrap_or("HEAD"))?;
+        let has_changes = new.name == "HEAD" && repository.has_changes();
+        if self.new.is_none() && new.tree == base.tree && has_changes {
+            return Err(Error::public(format!(
+                "HEAD has the same files as {}, and only commits are built; commit the changes in \
+                 the working tree first",
+                base.name
             )));
         }
-        let engine = EngineConfig {
-            name: name.to_owned(),
-            dir: Some(dir.display().to_string()),
-            ..self.engine.clone()
-        };
-        let files = builds::files(&engine);
-        if files.iter().any(|file| file.starts_with(&build.folder)) {
-            return Ok(engine);
-        }
-        // Were both sides to run one file, any change would pass as none.
-        let here = std::env::current_dir().map_err(Error::System)?;
-        if let Some(file) = files.iter().find(|file| file.starts_with(&here)) {
-            let file = file.display();
-            return Err(Error::Input(format!(
-                "--run: {file} is in neither build; give it from the repository's root, as in ./engine"
+        // Naming one commit twice is a fair way to try the gate out, but it must be meant.
+        if self.new.is_none() && new.commit == base.commit && base.name != "HEAD" {
+            return Err(Error::public(format!(
+                "HEAD is the same commit as {0}, so there is no change to test; name an earlier \
+                 base, such as HEAD~1, or play the commit against itself with `regress {0} HEAD`",
+                base.name
             )));
         }
-        if program.is_relative() && dir.join(program).is_file() {
-            let program = program.display();
-            return Err(Error::Input(format!(
-                "--run: {program} would be looked for on the PATH; the build's own is ./{program}"
-            )));
+        if has_changes {
+            warn("only commits are built, so the changes in the working tree are left out");
         }
-        warn(format_args!(
-            "--run names no file of the {name} build; make sure that it runs that revision's engine"
-        ));
-        Ok(engine)
+        Ok((repository, [new, base]))
     }
 
     fn play(
         &self,
         trials: Vec<Trial>,
-        [new, base]: &[Build; 2],
+        mut contestants: Contestants,
         (mut run, mut claims): (Run, Claims),
         halt: &Halt,
         summaries: &mut Vec<Summary>,
     ) -> Result<(), Error> {
-        // A change that mends a crash must not fail for the base's.
-        let base = EngineConfig { max_faults: Some(MAX_GAMES), ..self.engine_in(base, "base")? };
-        let engines = vec![self.engine_in(new, "new")?, base];
         let scratch = tempfile::tempdir().map_err(Error::System)?;
         let (own_journal, own_reports) = (run.journal.take(), run.outputs.0.clone());
         run.resume = true;
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
         for mut trial in trials.into_iter().take_while(|_| !halt.is_interrupted()) {
-            trial.settings.engines.clone_from(&engines);
-            let stem = trial.stem_in(self.out.unwrap_or(scratch.path()))?;
-            let is_journalled = self.out.is_some() || trial.is_audited;
-            run.journal = match &own_journal {
-                None if is_journalled => Some(claims.journal(&stem.with_extension("jsonl"))?),
-                own => own.clone(),
-            };
-            run.outputs.0.clone_from(&own_reports);
-            if self.out.is_some() {
-                run.outputs.0.extend(kept_reports(stem, &mut claims)?);
-            }
+            self.probe(&mut trial, &mut contestants, (&mut run, halt), |trial, run| {
+                let stem = trial.stem_in(self.out.unwrap_or(scratch.path()), run.same_builds)?;
+                let is_journalled = self.out.is_some() || trial.is_audited;
+                run.journal = match &own_journal {
+                    None if is_journalled => Some(claims.journal(&stem.with_extension("jsonl"))?),
+                    own => own.clone(),
+                };
+                run.outputs.0.clone_from(&own_reports);
+                if self.out.is_some() {
+                    run.outputs.0.extend(kept_reports(stem, &mut claims)?);
+                }
+                run.journal.as_ref().map_or(Ok(false), |journal| trial.adopt(journal.path()))
+            })?;
             let (summary, published) = trial.play(&run, halt)?;
             summaries.push(summary);
             published?;
         }
         Ok(())
     }
+
+    /// Gives `trial` its engines and the evidence about them. Once the engines are known,
+    /// `choose_files` is called, and says whether a journal already holds the probe games' findings.
+    fn probe(
+        &self,
+        trial: &mut Trial,
+        contestants: &mut Contestants,
+        (run, halt): (&mut Run, &Halt),
+        choose_files: impl FnOnce(&mut Trial, &mut Run) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let log = run.log.as_ref().map(|log| Log::open(log, true)).transpose()?;
+        let stall = Duration::from_millis(trial.settings.stall_ms);
+        let context = Context { halt, log: log.as_ref(), stall };
+        let (game, concurrency) = (trial.settings.game_spec()?, run.concurrency);
+        let mut preflight = contestants.preflight(trial.is_audited);
+
+        let prober = Prober { settings: &trial.settings, game: &game, context, concurrency };
+        let introduced = ProbeOpenings::new(&trial.settings, &game, &trial.openings, context)
+            .and_then(|openings| {
+                Ok((contestants.introduce(prober, &openings, &mut preflight)?, openings))
+            });
+        let introduced = unless_halted(introduced)?;
+        trial.settings.engines = contestants.engines()?;
+        trial.settings.preflight = Some(preflight.clone());
+        if choose_files(trial, run)? && introduced.is_some() {
+            return Ok(());
+        }
+
+        let prober = Prober { settings: &trial.settings, game: &game, context, concurrency };
+        let examined = introduced.ok_or(Failure::Halted).and_then(|(debuts, openings)| {
+            run.console
+                .say(format_args!("Probing {game}: the first plies, a movetime and a clock"));
+            probe::examine(prober, &openings, &debuts, self.accepts_early_change, &mut preflight)
+        });
+        if unless_halted(examined)?.is_none() {
+            let text = "The run was stopped before its probe games were finished.";
+            preflight.statements.push(Statement::missing(Topic::Coverage, text));
+        }
+        for fault in &preflight.faults {
+            run.console.say(FaultReport::of_probe(&trial.settings.engines[0].name, fault));
+        }
+        trial.settings.preflight = Some(preflight);
+        Ok(())
+    }
+}
+
+/// `None` if the run was halted.
+fn unless_halted<T>(result: Result<T, Failure>) -> Result<Option<T>, Error> {
+    result.map(Some).or_else(|failure| failure.into_error().map_or(Ok(None), Err))
 }
 
 fn kept_reports(

@@ -1,12 +1,13 @@
-//! Reads revisions from the user's repository, in which nothing is ever written.
+//! Reads the user's repository, in which nothing is ever written.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::formats::journal::preflight::Commit;
 use crate::referee::error::Error;
 use crate::text::printable;
 
-/// Git sets these for its hooks, and they would turn a command in a copy on the user's repository.
+/// Git sets these for its hooks. They would make a command in a copy act on the user's repository.
 const LOCATING_VARIABLES: [&str; 6] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -15,17 +16,19 @@ const LOCATING_VARIABLES: [&str; 6] = [
     "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX",
 ];
+const MAX_SUBJECT_BYTES: usize = 200;
 
+#[derive(Clone)]
 pub struct Repository {
-    /// The top of the working tree, or a bare repository's folder.
-    root: PathBuf,
+    /// The top of the working tree, or the folder of a repository that has none.
+    pub root: PathBuf,
 }
 
 pub struct Revision {
     /// As the user wrote it.
     pub name: String,
-    pub commit: String,
-    /// Equal for commits that hold the same files.
+    pub commit: Commit,
+    /// The id of its files, which is the same for commits that hold the same files.
     pub tree: String,
 }
 
@@ -34,57 +37,63 @@ impl Repository {
     pub fn here() -> Result<Self, Error> {
         let find = |what| git(Path::new("."), &["rev-parse", what]);
         let root = find("--show-toplevel").or_else(|_| find("--absolute-git-dir"));
-        let root =
-            root.map_err(|cause| Error::Input(format!("regress needs a git repository: {cause}")))?;
-        Ok(Self { root: root.into() })
+        let root = root.map_err(|cause| Error::Explained {
+            headline: "regress needs a git repository".to_owned(),
+            details: format!(": {cause}"),
+        })?;
+        let root = Path::new(&root);
+        Ok(Self { root: root.canonicalize().map_err(Error::file("find", root))? })
+    }
+
+    pub fn git(&self, arguments: &[&str]) -> Result<String, String> {
+        git(&self.root, arguments)
     }
 
     pub fn revision(&self, name: &str) -> Result<Revision, Error> {
-        let resolve = |name: &str, kind: &str| {
-            let object = git(&self.root, &["rev-parse", "--verify", "--end-of-options", name])?;
-            git(&self.root, &["rev-parse", "--verify", &format!("{object}^{{{kind}}}")])
+        let describe = || -> Result<Revision, String> {
+            let object = self.git(&["rev-parse", "--verify", "--end-of-options", name])?;
+            let commit = self.git(&["rev-parse", "--verify", &format!("{object}^{{commit}}")])?;
+            let format = "--format=%T %cI %s";
+            let line = self.git(&["rev-list", "--max-count=1", format, &commit, "--"])?;
+            let mut fields = line.lines().nth(1).unwrap_or_default().splitn(3, ' ');
+            let [tree, date, subject] = [(); 3].map(|()| fields.next().unwrap_or_default());
+            let subject = printable(&subject[..subject.floor_char_boundary(MAX_SUBJECT_BYTES)]);
+            let commit = Commit { commit, date: date.to_owned(), subject };
+            Ok(Revision { name: printable(name), commit, tree: tree.to_owned() })
         };
-        let unknown = |_| {
-            let is_shallow = git(&self.root, &["rev-parse", "--is-shallow-repository"]);
-            let hint =
-                is_shallow.is_ok_and(|it| it == "true").then_some(", which is a shallow clone");
-            let (root, hint) = (self.root.display(), hint.unwrap_or_default());
-            Error::Input(format!("{name:?} is not a revision in {root}{hint}"))
-        };
-        let commit = resolve(name, "commit").map_err(unknown)?;
-        Ok(Revision {
-            name: printable(name),
-            tree: resolve(&commit, "tree").map_err(unknown)?,
-            commit,
+        describe().map_err(|_| {
+            let is_shallow = self.git(&["rev-parse", "--is-shallow-repository"]);
+            let hint = match is_shallow.as_deref() {
+                Ok("true") => ", which is a shallow clone; `git fetch --unshallow` gets the rest",
+                _ => "",
+            };
+            Error::Explained {
+                headline: format!("{name:?} is not a revision"),
+                details: format!(" in {}{hint}", self.root.display()),
+            }
         })
     }
 
     /// Whether tracked files differ from `HEAD`.
     pub fn has_changes(&self) -> bool {
         let status = ["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"];
-        git(&self.root, &status).is_ok_and(|changes| !changes.is_empty())
+        self.git(&status).is_ok_and(|changes| !changes.is_empty())
     }
 
-    /// Makes `folder` a repository that holds `commit` alone, with its submodules.
-    pub fn copy(&self, commit: &str, folder: &Path) -> Result<(), String> {
-        std::fs::create_dir_all(folder).map_err(|cause| cause.to_string())?;
-        let root = self.root.to_str().ok_or("the repository's path is not UTF-8")?;
-        let format: &[&str] = if commit.len() == 64 { &["--object-format=sha256"] } else { &[] };
-        git(folder, &[&["init", "--quiet", "--template="], format].concat())?;
-        git(folder, &["-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", root, commit])?;
-        git(folder, &["checkout", "--quiet", "--detach", commit])?;
-        for entry in git(folder, &["ls-tree", "-r", "-z", commit])?.split('\0') {
-            let submodule = entry.strip_prefix("160000 commit ").and_then(|it| it.split_once('\t'));
-            let Some((commit, path)) = submodule else { continue };
-            let submodule = Self { root: self.root.join(path) };
-            // One that the user has not checked out stays empty, as it is in their own tree.
-            if submodule.root.join(".git").exists() {
-                submodule
-                    .copy(commit, &folder.join(path))
-                    .map_err(|it| format!("submodule {path}: {it}"))?;
-            }
-        }
-        Ok(())
+    /// The folder that holds the objects, which all the repository's working trees share.
+    pub fn common_folder(&self) -> Result<PathBuf, String> {
+        Ok(self.root.join(self.git(&["rev-parse", "--git-common-dir"])?))
+    }
+
+    /// Whether the contents of `file`, which may lie anywhere, are those of a file of any commit.
+    pub fn has_contents_of(&self, file: &Path) -> bool {
+        let id = self.git(&["hash-object", "--no-filters", "--", &file.to_string_lossy()]);
+        id.is_ok_and(|id| self.git(&["cat-file", "-e", &id]).is_ok())
+    }
+
+    /// The id of the tree that has no files.
+    pub fn empty_tree(&self) -> Result<String, String> {
+        self.git(&["hash-object", "-t", "tree", "--stdin"])
     }
 }
 
@@ -98,10 +107,11 @@ pub fn command_in(folder: &Path, program: &str) -> Command {
     command
 }
 
-/// What git prints, or why it failed.
-fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    let output = command_in(folder, "git").args(arguments).output();
-    let output = output.map_err(|cause| format!("cannot run git: {cause}"))?;
+/// What git prints, or why it failed. It downloads nothing.
+pub fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    let mut command = command_in(folder, "git");
+    command.args(arguments).env("GIT_NO_LAZY_FETCH", "1").env("GIT_LFS_SKIP_SMUDGE", "1");
+    let output = command.output().map_err(|cause| format!("cannot run git: {cause}"))?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned();
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::formats::journal::read_settings;
+use crate::formats::journal::Reader;
+use crate::formats::journal::preflight::Preflight;
 use crate::formats::journal::settings::{MAX_GAMES, Settings};
 use crate::referee::error::Error;
+use crate::referee::event::identity::Identity;
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
-use crate::referee::openings::Openings;
+use crate::referee::openings::{OpeningChoice, OpeningPlan, Openings};
 use crate::referee::report::Summary;
 use crate::referee::{audit, cache};
 
@@ -22,38 +24,74 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Where the game has too few openings for an SPRT, asks for `score` over all of them instead.
+    /// Where there are too few openings for an SPRT of "no weaker", asks instead for `score` over
+    /// all of them. If the game has more and the user has chosen so few, the score must be sure.
     pub fn fit_to_openings(&mut self, score: f64) -> Result<(), Error> {
         let Self { settings, openings, .. } = self;
         settings.openings.clone_from(&openings.identity);
-        if settings.gates.sprt.is_none() || settings.openings_in_file().is_some() {
+        let asks_no_gain = settings.gates.sprt.is_some_and(|sprt| sprt.accepts_equal_strength());
+        if !asks_no_gain || settings.openings_in_file().is_some() {
             return Ok(());
         }
-        if let Some(count) = openings.count_below(LEAST_OPENINGS_FOR_SPRT, &Halt::default())? {
-            settings.games = settings.games.min(2 * count as u64).clamp(2, MAX_GAMES);
-            settings.gates.sprt = None;
-            settings.gates.min_score.get_or_insert(score);
+        let count_if_few =
+            |it: &Openings| it.count_below(LEAST_OPENINGS_FOR_SPRT, &Halt::default());
+        let Some(count) = count_if_few(openings)? else { return Ok(()) };
+        settings.games = settings.games.min(2 * count as u64).clamp(2, MAX_GAMES);
+        settings.gates.sprt = None;
+        if settings.gates.min_score.is_none() {
+            let usual =
+                OpeningPlan { choice: OpeningChoice::Random(None), plies: None, shuffle: false };
+            let usual = Openings::new(&usual, &settings.game_spec()?, settings.seed)?;
+            settings.gates.min_score = Some(score);
+            settings.gates.min_score_by_interval = matches!(count_if_few(&usual), Ok(None));
         }
         Ok(())
     }
 
     /// The name of its files in `folder`, without an extension: the first whose journal is this
-    /// match's or is yet to be begun. So other revisions' journals are left as they are.
-    pub(super) fn stem_in(&self, folder: &Path) -> Result<PathBuf, Error> {
+    /// match's, or has not been begun. So the journals of other commits and builds are kept.
+    pub(super) fn stem_in(&self, folder: &Path, same_builds: bool) -> Result<PathBuf, Error> {
         let shard =
             self.settings.shard.map(|shard| format!("-shard-{}", shard.index)).unwrap_or_default();
         let name = cache::stem(&self.settings.game) + &shard;
+        let identity = Identity::of(&self.settings);
         let mut stem = folder.join(&name);
         for number in 2.. {
-            let journal = stem.with_extension("jsonl");
-            let recorded = journal.exists().then(|| read_settings(&journal)).transpose()?.flatten();
-            if recorded.is_none_or(|recorded| recorded.refusal_to_resume(&self.settings).is_none())
+            let Some((recorded, code)) = read_header(&stem.with_extension("jsonl"))? else { break };
+            let builds = Identity { code, data: recorded.data_files.clone() };
+            if recorded.refusal_to_resume(&self.settings_beside(&recorded)).is_none()
+                && (same_builds || builds.difference(&identity, &self.settings).is_none())
             {
                 break;
             }
             stem = folder.join(format!("{name}-{number}"));
         }
         Ok(stem)
+    }
+
+    /// Goes on from `journal`, if that holds this match. Tells whether its probe games stand too.
+    pub(super) fn adopt(&mut self, journal: &Path) -> Result<bool, Error> {
+        let Some((recorded, _)) = read_header(journal)? else { return Ok(false) };
+        self.settings = self.settings_beside(&recorded);
+        let is_resumable = recorded.refusal_to_resume(&self.settings).is_none();
+        match (recorded.preflight, &mut self.settings.preflight) {
+            (Some(probed), Some(own))
+                if is_resumable && !probed.stops_match() && probed.if_identical.is_empty() =>
+            {
+                *own = Preflight { audit: own.audit, ..probed };
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Its settings, with the clock that the `recorded` match began with.
+    fn settings_beside(&self, recorded: &Settings) -> Settings {
+        let mut settings = self.settings.clone();
+        for (engine, recorded) in settings.engines.iter_mut().zip(&recorded.engines) {
+            engine.limits.adopt_clock(recorded.limits);
+        }
+        settings
     }
 
     /// Plays, audits and reports. The inner error is one that came after play had begun.
@@ -63,20 +101,23 @@ impl Trial {
         halt: &Halt,
     ) -> Result<(Summary, Result<(), Error>), Error> {
         let mut ending = run.play(self.settings, &self.openings, halt)?;
-        let Summary { no_change, too_many_faults, shard, error, .. } = &ending.summary;
-        let is_settled = *no_change
-            || *too_many_faults
-            || shard.is_some()
-            || error.is_some()
-            || halt.is_interrupted();
-        let journal = run.journal.as_ref().filter(|_| self.is_audited && !is_settled);
-        let findings =
-            journal.map(|journal| audit::examine(journal.path(), audit::DEFAULT_NODES, None));
-        if let Some(Ok(findings)) = &findings {
-            run.console.say(findings);
-            ending.summary.add_audit(findings.blunder_counts());
+        let mut audited = Ok(());
+        if let Some(journal) = &run.journal
+            && ending.summary.awaits_audit()
+            && !halt.is_interrupted()
+        {
+            let blunders = audit::count_blunders(&[journal.path().to_owned()], run.console);
+            audited = blunders.map(|blunders| ending.summary.add_audit(blunders));
         }
-        let (summary, published) = ending.publish();
-        Ok((summary, published.and(findings.transpose().map(drop))))
+        Ok(ending.failing_with(audited.err()).publish())
     }
+}
+
+/// The settings of the journal at `path`, and the checksums of its builds, if it has been begun.
+fn read_header(path: &Path) -> Result<Option<(Settings, Vec<String>)>, Error> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let mut reader = Reader::open(path, drop)?;
+    Ok(reader.settings()?.map(|settings| (settings, reader.first_builds)))
 }

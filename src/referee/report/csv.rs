@@ -12,6 +12,7 @@ pub const KIND: Kind = Kind {
     help: "Write the cross table as CSV",
     begin: |_| Ok(Box::new(Csv)),
     write_regression: None,
+    write_failure: None,
 };
 
 struct Csv;

@@ -12,6 +12,9 @@ pub const KIND: Kind = Kind {
     help: "Write the summary as JSON; with -, standard output holds it alone",
     begin: |_| Ok(Box::new(Json)),
     write_regression: Some(|out, regression| write(out, regression)),
+    write_failure: Some(|out, error| {
+        write(out, &serde_json::json!({ "verdict": null, "error": error.with_causes() }))
+    }),
 };
 
 struct Json;

@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::kind::{Kind, Report};
 use super::regression::Regression;
 use super::summary::Summary;
-use super::text::{conclusion, fault_line, gate_lines, standings};
+use super::text::{conclusion, evidence_line, fault_line, gate_lines, standings};
 use crate::stats::Verdict;
 
 pub const KIND: Kind = Kind {
@@ -15,6 +15,7 @@ pub const KIND: Kind = Kind {
     help: "Write the gates and faults as JUnit XML",
     begin: |_| Ok(Box::new(Junit)),
     write_regression: Some(write_regression),
+    write_failure: Some(|out, error| write_suites(out, [failed_run("run", &error.with_causes())])),
 };
 
 struct Junit;
@@ -26,14 +27,16 @@ impl Report for Junit {
 }
 
 fn write_regression(out: &mut dyn Write, regression: &Regression) -> io::Result<()> {
-    let broken = regression.error.as_ref().map(|error| {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type("error").set_message(error);
-        let mut suite = TestSuite::new("regress");
-        suite.add_test_case(TestCase::new("run", status));
-        suite
-    });
+    let broken = regression.error.as_ref().map(|error| failed_run("regress", error));
     write_suites(out, regression.games.iter().map(suite).chain(broken))
+}
+
+fn failed_run(title: &str, error: &str) -> TestSuite {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type("error").set_message(error);
+    let mut suite = TestSuite::new(title);
+    suite.add_test_case(TestCase::new("run", status));
+    suite
 }
 
 fn write_suites(
@@ -64,6 +67,10 @@ fn suite(summary: &Summary) -> TestSuite {
         let kind = verdict.to_string();
         let failure = (verdict != Verdict::Pass).then(|| (kind.as_str(), line.clone()));
         suite.add_test_case(case(name, failure, format!("{}\n{line}", standings(summary))));
+    }
+    for statement in summary.evidence.iter().filter(|it| it.best_verdict() != Verdict::Pass) {
+        let (kind, line) = (statement.best_verdict().to_string(), evidence_line(statement));
+        suite.add_test_case(case("evidence", Some((&kind, line.clone())), line));
     }
     if let Some(error) = &summary.error {
         suite.add_test_case(case("run", Some(("error", error.clone())), standings(summary)));

@@ -6,7 +6,9 @@ use super::regression::Regression;
 use super::summary::Summary;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
+use crate::referee::error::Error;
 
+type WriteFailure = fn(&mut dyn Write, &Error) -> io::Result<()>;
 type WriteRegression = fn(&mut dyn Write, &Regression) -> io::Result<()>;
 
 /// A report that can be asked for.
@@ -19,6 +21,8 @@ pub struct Kind {
     pub begin: fn(&Settings) -> io::Result<Box<dyn Report>>,
     /// Writes one file for all the matches of `regress`, if this kind can hold several.
     pub write_regression: Option<WriteRegression>,
+    /// Writes a report that holds only an error, if this kind carries a verdict.
+    pub write_failure: Option<WriteFailure>,
 }
 
 /// One report on one event, being made.

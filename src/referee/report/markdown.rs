@@ -15,6 +15,10 @@ pub const KIND: Kind = Kind {
     help: "Write the summary as Markdown, for a pull request",
     begin: |_| Ok(Box::new(Markdown)),
     write_regression: Some(write_regression),
+    write_failure: Some(|out, error| {
+        writeln!(out, "## Error")?;
+        write_verbatim(out, &error.headline())
+    }),
 };
 
 struct Markdown;
@@ -33,7 +37,7 @@ fn headline(summary: &Summary) -> String {
 
 fn write_regression(out: &mut dyn Write, regression: &Regression) -> io::Result<()> {
     writeln!(out, "## {}", escape(&regression.headline()))?;
-    if let Some(error) = &regression.error {
+    if let Some(error) = &regression.error_headline {
         write_verbatim(out, error)?;
     }
     if !regression.games.is_empty() {
@@ -46,7 +50,7 @@ fn write_regression(out: &mut dyn Write, regression: &Regression) -> io::Result<
 }
 
 fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    if let Some(error) = &summary.error {
+    if let Some(error) = &summary.error_headline {
         write_verbatim(out, error)?;
     }
     match &summary.results {
@@ -66,7 +70,10 @@ fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let seed = summary.own_seed().map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let played = format!("{} games{seed}", summary.games());
     writeln!(out)?;
-    for line in gates.chain(faults).chain(summary.notes.iter().cloned()).chain([played]) {
+    let evidence = summary.evidence.iter().map(text::evidence_line);
+    for line in
+        gates.chain(faults).chain(evidence).chain(summary.notes.iter().cloned()).chain([played])
+    {
         writeln!(out, "- {}", escape(&line))?;
     }
     write_table(
@@ -77,7 +84,7 @@ fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let faults = summary.fault_reports.iter().map(|report| {
         [
             report.engine.clone(),
-            report.index.to_string(),
+            report.index.map_or_else(|| report.game(), |index| index.to_string()),
             report.reason.to_string(),
             report.fault.detail.clone(),
         ]
@@ -118,15 +125,44 @@ fn write_table<Row: IntoIterator<Item = String>>(
     })
 }
 
-/// In a fence that is longer than any run of backticks in it.
+/// Writes `text` in a fence that is longer than any run of backticks in it.
 fn write_verbatim(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    let longest = text.split(|character| character != '`').map(str::len).fold(2, usize::max);
-    let fence = "`".repeat(longest + 1);
+    let fence = "`".repeat(longest_run_of_backticks(text).max(2) + 1);
     writeln!(out, "\n{fence}text\n{text}\n{fence}")
+}
+
+fn longest_run_of_backticks(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).fold(0, usize::max)
 }
 
 /// Text that shows as it is, within a line or a cell.
 fn escape(text: &str) -> String {
+    let words = text.split([' ', '\t', '\n', '\r']);
+    let escaped = words.map(|word| if may_link(word) { as_code(word) } else { escape_word(word) });
+    escaped.collect::<Vec<_>>().join(" ")
+}
+
+/// Whether GitHub or GitLab could make a mention, a link, a reference or an emoji of `word`.
+fn may_link(word: &str) -> bool {
+    let lower_case = word.to_ascii_lowercase();
+    let is_numbered = |sign: &str| {
+        let mut after_signs = lower_case.split(sign).skip(1);
+        after_signs.any(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))
+    };
+    ["@", "://", "www."].iter().any(|mark| lower_case.contains(mark))
+        || ["#", "!", "gh-"].into_iter().any(is_numbered)
+        || word.matches(':').count() > 1
+}
+
+/// A code span, since a backslash does not keep those sites from linking.
+fn as_code(word: &str) -> String {
+    let ticks = "`".repeat(longest_run_of_backticks(word) + 1);
+    let padding = if ticks.len() > 1 { " " } else { "" };
+    // A table ends a cell at a bar even within a code span.
+    format!("{ticks}{padding}{}{padding}{ticks}", word.replace('|', "\\|"))
+}
+
+fn escape_word(text: &str) -> String {
     let mut escaped = String::new();
     let mut previous = ' ';
     for character in text.chars() {
@@ -134,7 +170,6 @@ fn escape(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\n' | '\r' => escaped.push(' '),
             // After a letter it cannot begin an emphasis.
             '_' if previous.is_alphanumeric() => escaped.push('_'),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => {

@@ -2,6 +2,7 @@
 
 mod cross_table;
 mod csv;
+mod gates;
 mod html;
 mod json;
 mod junit;
@@ -27,7 +28,7 @@ use super::console::{Console, warn};
 use super::error::Error;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
-use crate::output::Output;
+use crate::output::{Claims, Output};
 
 /// Every report. Each gets its flag from here, on every subcommand that plays or reads an event.
 pub static KINDS: &[Kind] =
@@ -40,9 +41,34 @@ impl Outputs {
     pub fn console(&self) -> Console {
         Console::beside(self.0.iter().map(|(_, output)| output))
     }
+
+    /// Puts `error` in place of the verdicts, so that none is left from an earlier run.
+    pub fn write_failure(&self, error: &Error) {
+        self.0.iter().for_each(|(kind, output)| write_failure(kind, output, error));
+    }
+
+    /// Takes an earlier run's verdicts out of the files, in case this run is killed before it ends.
+    pub fn mark_unfinished(&self) {
+        let error = Error::public("the run has not finished".to_owned());
+        for (kind, output) in self.0.iter().filter(|(_, output)| is_plain_file(output)) {
+            write_failure(kind, output, &error);
+        }
+    }
 }
 
-/// The reports of one event, being made. No file is touched before they are published.
+/// Whether the output is an existing file, and not a pipe or one that the shell has opened.
+fn is_plain_file(output: &Output) -> bool {
+    !output.is_dash() && output.path().is_file() && Claims::default().file(output.path()).is_ok()
+}
+
+fn write_failure(kind: &Kind, output: &Output, error: &Error) {
+    if let Some(write) = kind.write_failure {
+        // The run's own error matters more than one in writing it down.
+        let _ = output.write(|out| write(out, error));
+    }
+}
+
+/// The reports of one event, being made.
 pub struct Reports {
     console: Console,
     drafts: Vec<(Box<dyn Report>, Output)>,
@@ -74,7 +100,13 @@ impl Reports {
 impl Ending {
     pub fn new(mut summary: Summary, reports: Reports, error: Option<Error>) -> Self {
         summary.error = error.as_ref().map(Error::with_causes);
+        summary.error_headline = error.as_ref().map(Error::headline);
         Self { summary, reports, error }
+    }
+
+    /// Adds an error that came after play, unless there is an earlier one.
+    pub fn failing_with(self, error: Option<Error>) -> Self {
+        Self::new(self.summary, self.reports, self.error.or(error))
     }
 
     /// Prints the results and writes every file that can be written.
@@ -86,7 +118,7 @@ impl Ending {
             .into_iter()
             .filter_map(|(report, output)| output.write(|out| report.write(out, &summary)).err());
         let published = first_of(error.into_iter().chain(failures.map(Error::from)));
-        (summary, published)
+        (summary, published.map_err(|error| Error::Reported(Box::new(error))))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings};
 use crate::referee::results::conduct::Conduct;
 use crate::referee::results::tally::{PairingTally, Tally};
-use crate::referee::results::verdict::{Extent, is_unplayed};
+use crate::referee::results::verdict::Extent;
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
 
 const MAX_PAIRINGS_NAMED: usize = 10;
@@ -23,30 +23,31 @@ pub fn notes(
     notes.extend(ranking.filter(|_| tally.games() > 0).and_then(unconnected));
     notes.extend(shortfall(settings, tally, extent));
     notes.extend(small_sample(settings, tally));
-    if is_unplayed(settings, tally) {
+    let is_idle = tally.engines.iter().all(|engine| engine.times.moves + engine.faults == 0);
+    if settings.adjudication.max_plies.is_some() && tally.games() > 0 && is_idle {
         notes.push(
             "Warning: no engine made a move, since --max-plies is no longer than the openings."
                 .to_owned(),
         );
     }
-    let (gates, pairing) = (&settings.gates, &tally.pairings[0]);
-    if gates.pass_identical
-        && !gates.judge_strength()
-        && pairing.identical_pairs < pairing.pairs.pairs()
-    {
+    if settings.same_builds {
         notes.push(
-            "Warning: the engines play differently, and no --sprt or --min-score judges them."
+            "Builds with different checksums played these games; --same-builds said that they are \
+             one program, compiled more than once."
                 .to_owned(),
         );
     }
-    if let Some(test) = tally.test.as_ref().filter(|test| test.pairs != tally.pairings[0].pairs) {
+    if let Some(test) = &tally.test
+        && test.pairs != tally.pairings[0].pairs
+        && !tally.is_given_up()
+    {
         let taken = test.pairs.pairs();
         notes.push(format!(
-            "The SPRT took the first {taken} pairs; the other figures count all games."
+            "The SPRT took the first {taken} pairs that count; the other figures are of all games."
         ));
     }
     for (engine, played) in settings.engines.iter().zip(&tally.engines) {
-        if played.builds.len() > 1 {
+        if played.builds.len() > 1 && !settings.same_builds {
             let (name, builds) = (&engine.name, played.builds.len());
             notes.push(format!(
                 "Warning: {name} was rebuilt; these games mix {builds} builds of it."

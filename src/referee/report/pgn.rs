@@ -16,6 +16,7 @@ pub const KIND: Kind = Kind {
         Ok(Box::new(Pgn { game: settings.game.clone(), spool }))
     },
     write_regression: None,
+    write_failure: None,
 };
 
 struct Pgn {

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::summary::Summary;
 use super::text::{figure, with_margin};
+use crate::formats::journal::preflight::Commits;
+use crate::referee::error::Error;
 use crate::referee::results::verdict;
 use crate::stats::Verdict;
 
@@ -14,12 +16,17 @@ pub struct Regression {
     /// The revisions, as the user wrote them.
     pub base: String,
     pub new: String,
+    /// `None` if a revision was not found.
+    pub commits: Option<Commits>,
     /// The worst that any match says; `None` after an error, and for a shard.
     pub verdict: Option<Verdict>,
     /// Whether the builds played alike in every game.
     pub no_change: bool,
     pub too_many_faults: bool,
     pub error: Option<String>,
+    /// As much of the error as may be published.
+    #[serde(skip)]
+    pub error_headline: Option<String>,
     pub games: Vec<Summary>,
 }
 
@@ -29,19 +36,24 @@ impl Regression {
     /// `planned` is the number of matches, of which any that are missing are undecided.
     pub fn new(
         [base, new]: [String; 2],
+        commits: Option<Commits>,
         games: Vec<Summary>,
         planned: usize,
-        error: Option<String>,
+        error: Option<&Error>,
     ) -> Self {
         let missing = (games.len() < planned).then_some(Verdict::Undecided);
-        let verdict = games.iter().filter_map(|game| game.verdict).chain(missing).min();
+        let too_many_faults = games.iter().any(|game| game.too_many_faults);
+        let verdicts = games.iter().filter_map(|game| game.verdict).chain(missing);
+        let verdict = verdicts.chain(too_many_faults.then_some(Verdict::Fail)).min();
         Self {
             base,
             new,
-            verdict: verdict.filter(|_| error.is_none()),
+            commits,
+            verdict: if error.is_none() { verdict } else { None },
             no_change: missing.is_none() && games.iter().all(|game| game.no_change),
-            too_many_faults: games.iter().any(|game| game.too_many_faults),
-            error,
+            too_many_faults,
+            error: error.map(Error::with_causes),
+            error_headline: error.map(Error::headline),
             games,
         }
     }
@@ -90,11 +102,13 @@ fn milliseconds(value: Option<f64>) -> String {
 }
 
 fn result(summary: &Summary) -> &'static str {
-    let is_slower = summary.slowdown.as_ref().is_some_and(|gate| gate.verdict == Verdict::Fail);
+    let is_slower =
+        summary.gates.slowdown.as_ref().is_some_and(|gate| gate.verdict == Verdict::Fail);
     match summary.verdict {
         _ if summary.error.is_some() => "ERROR",
         _ if summary.too_many_faults => "FAULTS",
         Some(Verdict::Fail) if is_slower && summary.strength() != Some(Verdict::Fail) => "SLOWER",
+        Some(Verdict::Fail) if summary.is_short_of_gain() => "NO GAIN",
         Some(Verdict::Fail) => "WEAKER",
         Some(Verdict::Undecided) => "UNDECIDED",
         Some(Verdict::Pass) if summary.no_change => "no change",

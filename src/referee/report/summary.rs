@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::gates::{AuditGate, GateResults};
 use super::notes::notes;
 use super::ranking::{Anchor, Ranking};
 use super::tuning::Tuning;
 use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::preflight::{Statement, Status, Topic};
 use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::results::conduct::{Conduct, FaultReport};
-use crate::referee::results::tally::{PairingTally, Tally};
-use crate::referee::results::verdict;
+use crate::referee::results::tally::{MAX_FAULTS_SHOWN, PairingTally, Tally};
 use crate::referee::results::verdict::Extent;
-use crate::stats::{Estimate, Pentanomial, Sprt, Verdict, score};
+use crate::referee::results::{evidence, verdict};
+use crate::stats::{Estimate, Pentanomial, Verdict, score};
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -26,19 +28,22 @@ pub struct Summary {
     pub cut_short: bool,
     /// What makes the exit code 2, if it was known before the reports were written.
     pub error: Option<String>,
+    /// As much of the error as may be published.
+    #[serde(skip)]
+    pub error_headline: Option<String>,
     pub faults: u64,
     /// The forfeits tolerated among the engines that have no allowance of their own.
     pub max_faults: u64,
     pub too_many_faults: bool,
     pub llr: Option<f64>,
-    /// The worst that any gate says; `None` without gates.
+    /// The worst that any gate or any statement of the evidence says; `None` without gates.
     pub verdict: Option<Verdict>,
-    /// Whether the engines played alike, which `--pass-identical` puts in place of the next two.
+    /// Whether the engines played alike. Under `--pass-identical` that takes the place of the
+    /// SPRT and the score.
     pub no_change: bool,
-    pub sprt: Option<SprtGate>,
-    pub min_score: Option<ScoreGate>,
-    pub slowdown: Option<SlowdownGate>,
-    pub audit: Option<AuditGate>,
+    #[serde(flatten)]
+    pub gates: GateResults,
+    pub evidence: Vec<Statement>,
     pub engines: Vec<EngineSummary>,
     /// The entries that did not start.
     pub skipped: Vec<String>,
@@ -50,9 +55,10 @@ pub struct Summary {
     pub timeline: Vec<Pentanomial>,
     #[serde(skip)]
     pub event: Event,
-    /// Whether a gate was set, and the games tell it nothing.
     #[serde(skip)]
-    lacks_evidence: bool,
+    is_gated: bool,
+    #[serde(skip)]
+    wants_audit: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -98,43 +104,13 @@ pub struct PairingSummary {
 }
 
 #[derive(Debug, Serialize)]
-pub struct SprtGate {
-    #[serde(flatten)]
-    pub sprt: Sprt,
-    pub bounds: [f64; 2],
-    /// The pairs that the test took, which are the first ones.
-    pub pentanomial: Pentanomial,
-    pub verdict: Verdict,
-    pub forfeits: u64,
-}
-
-#[derive(Debug, Serialize)]
-pub struct ScoreGate {
-    pub required: f64,
-    pub verdict: Verdict,
-    pub forfeits: u64,
-}
-
-/// How much more CPU time a move the first engine takes than the second, in per cent.
-#[derive(Debug, Serialize)]
-pub struct SlowdownGate {
-    pub allowed: f64,
-    pub found: Option<f64>,
-    pub verdict: Verdict,
-}
-
-/// The moves by which each engine threw away a win or a draw of a solved game.
-#[derive(Debug, Serialize)]
-pub struct AuditGate {
-    pub blunders: [u64; 2],
-    pub verdict: Verdict,
-}
-
-#[derive(Debug, Serialize)]
 pub struct EngineSummary {
     pub name: String,
     pub limits: String,
     pub faults: u64,
+    /// The faults without those of probe games.
+    #[serde(skip)]
+    pub forfeited_games: u64,
     pub max_faults: Option<u64>,
     pub moves: u64,
     pub ms_per_move: Option<f64>,
@@ -154,35 +130,17 @@ impl Summary {
         extent: Extent,
         anchor: Option<Anchor>,
     ) -> Self {
-        let engines: Vec<_> =
+        let mut engines: Vec<_> =
             settings.engines.iter().zip(&tally.engines).map(EngineSummary::new).collect();
-        let (results, forfeits) = (&tally.pairings[0], engines.iter().map(|it| it.faults).sum());
-        let sprt = tally.test.as_ref().map(|test| SprtGate {
-            sprt: test.sprt,
-            bounds: test.sprt.bounds(),
-            pentanomial: test.pairs,
-            verdict: extent.judge_sprt(test, results),
-            forfeits,
-        });
-        let min_score = settings.gates.min_score.filter(|_| settings.shard.is_none());
-        let min_score = min_score.map(|required| ScoreGate {
-            required,
-            verdict: extent.judge_score(required, results),
-            forfeits,
-        });
-        let slowdown =
-            settings.gates.max_slowdown.filter(|_| settings.shard.is_none()).map(|allowed| {
-                let found = tally.engines[0].slowdown_against(&tally.engines[1]);
-                SlowdownGate {
-                    allowed,
-                    found,
-                    verdict: extent.judge_slowdown(allowed, found, results),
-                }
-            });
-        let timeline = tally.timeline.until(results.pairs.pairs(), &results.pairs);
+        let evidence = evidence::gather(settings, tally, extent);
+        let has_evidence = evidence.iter().all(|statement| statement.status != Status::Missing);
+        let is_unopposed =
+            evidence.iter().all(|it| it.status == Status::Holds || it.topic == Topic::Gate);
+        let timeline = &tally.pairings[0].pairs;
+        let timeline = tally.timeline.until(timeline.pairs(), timeline);
         let results = Results::new(settings, tally, anchor);
-        let shared_faults: u64 =
-            engines.iter().filter(|it| it.max_faults.is_none()).map(|it| it.faults).sum();
+        let preflight = settings.preflight.as_ref();
+        engines[0].faults += preflight.map_or(0, |it| it.faults.len() as u64);
         let mut summary = Self {
             game: settings.game.clone(),
             seed: settings.seed,
@@ -190,61 +148,64 @@ impl Summary {
             notes: notes(settings, tally, extent, results.ranking()),
             cut_short: extent != Extent::Whole,
             error: None,
+            error_headline: None,
             results,
-            faults: forfeits,
+            faults: engines.iter().map(|engine| engine.faults).sum(),
             max_faults: settings.gates.max_faults,
-            too_many_faults: shared_faults > settings.gates.max_faults
-                || engines.iter().any(|it| it.max_faults.is_some_and(|most| it.faults > most)),
+            too_many_faults: preflight.is_some_and(|it| it.is_faulty)
+                || exceeds_allowance(settings, &engines),
             llr: tally.test.as_ref().and_then(|test| test.llr),
             verdict: None,
-            no_change: extent != Extent::Patchy
-                && !verdict::is_unplayed(settings, tally)
-                && tally.shows_no_change(),
-            sprt,
-            min_score,
-            slowdown,
-            audit: None,
+            no_change: extent != Extent::Patchy && is_unopposed && tally.shows_no_change(),
+            gates: GateResults::new(settings, tally, extent, has_evidence),
+            evidence,
             engines,
             skipped: settings.skipped.clone(),
             fault_reports: fault_reports(settings, tally),
             timeline: timeline.into_iter().map(|(_, pairs)| pairs).collect(),
             event: settings.event,
-            lacks_evidence: extent.lacks_evidence(settings, tally),
+            is_gated: settings.is_gated(),
+            wants_audit: preflight.is_some_and(|it| it.audit) && extent != Extent::Patchy,
         };
         summary.judge();
         summary
     }
 
-    /// Fails a first engine that blunders, if the second does not: only then can more be asked.
+    /// Whether the match is gated by an audit, and that could still change its verdict.
+    pub fn awaits_audit(&self) -> bool {
+        let is_settled = self.no_change || self.too_many_faults || self.error.is_some();
+        self.wants_audit && self.is_gated && !is_settled && self.games() > 0
+    }
+
+    /// Takes in the blunders of the first and the second engine.
     pub fn add_audit(&mut self, blunders: [u64; 2]) {
-        let verdict =
-            if blunders[0] > 0 && blunders[1] == 0 { Verdict::Fail } else { Verdict::Pass };
-        self.audit = Some(AuditGate { blunders, verdict });
+        self.gates.audit = Some(AuditGate::new(blunders));
         self.judge();
     }
 
     fn judge(&mut self) {
-        self.verdict = self
-            .strength()
-            .into_iter()
-            .chain(self.slowdown.as_ref().map(|gate| gate.verdict))
-            .min();
+        let speed = self.gates.slowdown.as_ref().map(|gate| gate.verdict);
+        self.verdict = self.strength().into_iter().chain(speed).min();
     }
 
-    /// The worst that the gates on the first engine's play say.
+    /// The worst that the evidence and the gates on the first engine's play say.
     pub fn strength(&self) -> Option<Verdict> {
-        let verdicts = [
-            self.sprt.as_ref().map(|gate| gate.verdict),
-            self.min_score.as_ref().map(|gate| gate.verdict),
-            self.audit.as_ref().map(|gate| gate.verdict),
-        ];
-        if self.lacks_evidence {
-            Some(Verdict::Undecided)
-        } else if self.no_change {
-            Some(Verdict::Pass)
-        } else {
-            verdicts.into_iter().flatten().min()
+        let evidence = self.evidence.iter().map(Statement::best_verdict).min();
+        if !self.is_gated {
+            // A shard has a verdict of its own only if its probe games kept it from being played.
+            return evidence.filter(|&verdict| verdict == Verdict::Undecided);
         }
+        let gates = if self.no_change { Some(Verdict::Pass) } else { self.gates.strength() };
+        gates.into_iter().chain(evidence).min()
+    }
+
+    /// Whether the gate asks for a gain, and the engines play alike.
+    pub fn is_short_of_gain(&self) -> bool {
+        self.evidence.iter().any(|it| (it.topic, it.status) == (Topic::Gate, Status::Against))
+    }
+
+    pub fn lacks_evidence(&self) -> bool {
+        self.evidence.iter().any(|statement| statement.status == Status::Missing)
     }
 
     /// The seed, unless the games were gathered from other events.
@@ -272,15 +233,24 @@ impl Summary {
     }
 }
 
-/// The earliest faults, and in a tournament each engine's first too, since one may have made them all.
+/// Whether an engine has more forfeits than its own allowance, or the rest more than they share.
+fn exceeds_allowance(settings: &Settings, engines: &[EngineSummary]) -> bool {
+    let sharing = engines.iter().filter(|engine| engine.max_faults.is_none());
+    sharing.map(|engine| engine.faults).sum::<u64>() > settings.gates.max_faults
+        || engines.iter().any(|engine| engine.max_faults.is_some_and(|most| engine.faults > most))
+}
+
+/// The earliest faults. In a tournament each engine's first is added, since one engine may have
+/// made all of the earliest.
 fn fault_reports(settings: &Settings, tally: &Tally) -> Vec<FaultReport> {
-    let firsts = tally.engines.iter().filter_map(|engine| engine.first_fault.as_ref());
-    let reports = tally.faults.values().chain(firsts.filter(|_| settings.event.is_tournament()));
-    reports
-        .map(|report| (report.index, report.clone()))
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-        .collect()
+    let mut reports: BTreeMap<_, _> = tally.faults.values().map(|it| (it.index, it)).collect();
+    if settings.event.is_tournament() {
+        let firsts = tally.engines.iter().filter_map(|engine| engine.first_fault.as_ref());
+        reports.extend(firsts.map(|report| (report.index, report)));
+    }
+    let of_probes = settings.preflight.iter().flat_map(|it| &it.faults).take(MAX_FAULTS_SHOWN);
+    let of_probes = of_probes.map(|fault| FaultReport::of_probe(&settings.engines[0].name, fault));
+    of_probes.chain(reports.into_values().cloned()).collect()
 }
 
 impl Results {
@@ -346,6 +316,7 @@ impl EngineSummary {
             name: config.name.clone(),
             limits: config.limits.as_settings().join(" "),
             faults: tally.faults,
+            forfeited_games: tally.faults,
             max_faults: config.max_faults,
             moves: tally.times.moves,
             ms_per_move: tally.times.mean_ms(),

@@ -1,9 +1,11 @@
 //! Results as text, laid out as fastchess users know them.
 
 use super::cross_table::{CrossTable, MAX_PRINTED};
+use super::gates::AuditGate;
 use super::ranking::RatingRow;
-use super::summary::{AuditGate, EngineSummary, PairingSummary, Results, Summary};
+use super::summary::{EngineSummary, PairingSummary, Results, Summary};
 use super::tuning::Tuning;
+use crate::formats::journal::preflight::{Statement, Status};
 use crate::formats::journal::settings::Event;
 use crate::stats::{Estimate, Sprt, Verdict};
 
@@ -49,7 +51,7 @@ fn standings_of_first(summary: &Summary, rows: usize) -> String {
             columns(Tuning::COLUMNS.map(str::to_owned), params.rows().take(rows), 0)
         }
     };
-    lines.extend(summary.sprt.as_ref().map(|gate| llr_line(&gate.sprt, summary.llr)));
+    lines.extend(summary.gates.sprt.as_ref().map(|gate| llr_line(&gate.sprt, summary.llr)));
     format!("{RULE}\n{}\n{RULE}", lines.join("\n"))
 }
 
@@ -66,6 +68,7 @@ pub fn conclusion(summary: &Summary) -> String {
     }
     lines.extend(summary.engines.iter().map(engine_line));
     lines.extend(summary.notes.iter().cloned());
+    lines.extend(summary.evidence.iter().map(evidence_line));
     lines.extend(gate_lines(summary).into_iter().map(|(_, _, line)| line));
     lines.extend(summary.too_many_faults.then(|| fault_line(summary)));
     if let Results::Tuning { games, params, .. } = &summary.results {
@@ -109,53 +112,65 @@ pub fn key_figures(summary: &Summary, pairing: &PairingSummary) -> Vec<(&'static
         ("Score", percent(pairing.score)),
         ("Wins, draws, losses", pairing.tally_text()),
     ];
-    figures.into_iter().chain(summary.sprt.as_ref().map(|_| ("LLR", figure(summary.llr)))).collect()
+    figures
+        .into_iter()
+        .chain(summary.gates.sprt.as_ref().map(|_| ("LLR", figure(summary.llr))))
+        .collect()
 }
 
 /// Each gate's name, verdict and sentence.
 pub fn gate_lines(summary: &Summary) -> Vec<(&'static str, Verdict, String)> {
-    let sprt = summary.sprt.as_ref().map(|gate| {
+    let sprt = summary.gates.sprt.as_ref().map(|gate| {
         let finding = match gate.verdict {
             Verdict::Pass => "H1 was accepted",
             Verdict::Fail => "H0 was accepted",
+            Verdict::Undecided if summary.lacks_evidence() => "evidence is missing",
             Verdict::Undecided => "neither hypothesis was accepted",
         };
         let Sprt { elo0, elo1, model, .. } = gate.sprt;
         let line = format!("SPRT [{elo0:.2}, {elo1:.2}] {model}: {} ({finding})", gate.verdict);
         ("sprt", gate.verdict, line)
     });
-    let min_score = summary.min_score.as_ref().map(|gate| {
+    let min_score = summary.gates.min_score.as_ref().map(|gate| {
         let required = percent(Some(gate.required));
         ("min-score", gate.verdict, format!("Score of at least {required}: {}", gate.verdict))
     });
     let forfeits = forfeits(summary);
     let no_change = summary.no_change.then(|| {
-        (
-            "no-change",
-            Verdict::Pass,
-            "No change: pass (both games of each pair were the same)".to_owned(),
-        )
+        let verdict = summary.strength().unwrap_or(Verdict::Undecided);
+        let line = format!("No change: {verdict} (both games of each pair were the same)");
+        ("no-change", verdict, line)
     });
-    let slowdown = summary.slowdown.as_ref().map(|gate| {
+    let slowdown = summary.gates.slowdown.as_ref().map(|gate| {
         let found = gate.found.map_or("not measured".to_owned(), |found| format!("{found:+.1} %"));
         let line =
             format!("CPU time a move at most {} % more: {} ({found})", gate.allowed, gate.verdict);
         ("max-slowdown", gate.verdict, line)
     });
-    let audit = summary.audit.as_ref().map(|&AuditGate { blunders: [first, second], verdict }| {
+    let audit = summary.gates.audit.as_ref().map(|&AuditGate { blunders: [first, second], verdict }| {
         let (new, base) = (&summary.engines[0].name, &summary.engines[1].name);
         ("audit", verdict, format!("No blunder unless {base} makes one: {verdict} ({first} by {new}, {second} by {base})"))
     });
-    let strength = sprt.into_iter().chain(min_score).filter(|_| !summary.no_change);
-    let gates = strength.chain(no_change).chain(audit).chain(slowdown);
+    let strength = if summary.no_change { [no_change, None] } else { [sprt, min_score] };
+    let gates = strength.into_iter().flatten().chain(audit).chain(slowdown);
     gates.map(|(name, verdict, line)| (name, verdict, line + &forfeits)).collect()
 }
 
-/// What follows a verdict that rests on forfeits, however many are allowed.
+pub fn evidence_line(Statement { status, text, .. }: &Statement) -> String {
+    let label = match status {
+        Status::Holds => "Evidence",
+        Status::Missing => "Missing evidence",
+        Status::Against => "Evidence against",
+    };
+    format!("{label}: {text}")
+}
+
+/// The count of a match's forfeits, to follow each verdict however many are allowed.
 fn forfeits(summary: &Summary) -> String {
-    let offenders = summary.engines.iter().filter(|engine| engine.faults > 0);
-    let shares: Vec<String> = offenders.map(|it| format!("{} by {}", it.faults, it.name)).collect();
-    match summary.faults {
+    let offenders = summary.engines.iter().filter(|engine| engine.forfeited_games > 0);
+    let shares: Vec<String> =
+        offenders.map(|it| format!("{} by {}", it.forfeited_games, it.name)).collect();
+    match summary.engines.iter().map(|engine| engine.forfeited_games).sum::<u64>() {
         0 => String::new(),
         count => {
             format!("; forfeits: {count} of the {} games ({})", summary.games(), shares.join(", "))

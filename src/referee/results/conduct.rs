@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use crate::formats::journal::preflight::ProbeFault;
 use crate::formats::journal::record::{Fault, GameRecord, Reason, Score, Usage};
 use crate::rules::Side;
 
@@ -35,7 +36,10 @@ pub struct MoveTimes {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct FaultReport {
-    pub index: u64,
+    /// The game's index; `None` for a probe game of `regress`, which `probe` describes.
+    pub index: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probe: Option<String>,
     pub engine: String,
     pub reason: Reason,
     #[serde(flatten)]
@@ -48,7 +52,7 @@ impl Conduct {
         self.games += 1;
         if record.offender() == Some(side) {
             self.faults += 1;
-            if self.first_fault.as_ref().is_none_or(|first| record.index < first.index) {
+            if self.first_fault.as_ref().is_none_or(|first| Some(record.index) < first.index) {
                 self.first_fault = FaultReport::of(record);
             }
         }
@@ -114,17 +118,31 @@ impl FaultReport {
     pub fn of(record: &GameRecord) -> Option<Self> {
         Some(Self {
             engine: record.name(record.offender()?).to_owned(),
-            index: record.index,
+            index: Some(record.index),
+            probe: None,
             reason: record.reason,
             fault: record.fault.clone().unwrap_or_default(),
         })
+    }
+
+    pub fn of_probe(engine: &str, ProbeFault { probe, reason, fault }: &ProbeFault) -> Self {
+        let (probe, engine) = (Some(probe.clone()), engine.to_owned());
+        Self { index: None, probe, engine, reason: *reason, fault: fault.clone() }
+    }
+
+    /// Such as `game 3`, or `a probe game with movetime=1000`.
+    pub fn game(&self) -> String {
+        match self.index {
+            Some(index) => format!("game {index}"),
+            None => format!("a probe game {}", self.probe.as_deref().unwrap_or_default()),
+        }
     }
 }
 
 impl std::fmt::Display for FaultReport {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { index, engine, reason, fault: Fault { detail, position, evidence } } = self;
-        write!(f, "Fault in game {index} ({reason}): {engine} {detail}")?;
+        let Self { engine, reason, fault: Fault { detail, position, evidence }, .. } = self;
+        write!(f, "Fault in {} ({reason}): {engine} {detail}", self.game())?;
         write!(f, "\n  position: {position}{evidence}")
     }
 }

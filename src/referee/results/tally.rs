@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::conduct::{Conduct, FaultReport};
+use super::sample::{GameFacts, Sample, Terms, is_void};
 use super::timeline::Timeline;
 use super::tuner::Tuner;
+use crate::formats::journal::preflight::Preflight;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::game::MoveList;
@@ -30,16 +32,23 @@ pub struct Tally {
     games: u64,
     last_index: Option<u64>,
     /// Pairs that have one game so far, each with its opening.
-    halves: HashMap<u64, (PairResult, MoveList)>,
+    halves: HashMap<u64, (GameResult, MoveList)>,
     /// Whole pairs that wait for an earlier one, since the test takes them in order.
     waiting: BTreeMap<u64, PairResult>,
     next_pair: u64,
     pub pairings: Vec<PairingTally>,
     pub engines: Vec<Conduct>,
+    /// The pairs of a match that count towards its gates.
+    pub sample: Sample,
+    terms: Terms,
+    /// Whether the gates judge strength, and so need games that count.
+    needs_sample: bool,
+    /// Whether the match ended because it cannot give the evidence that its gates need.
+    is_given_up: bool,
     pub test: Option<Test>,
     /// The test that the games were played under, if they are now judged by other gates.
     original_test: Option<Test>,
-    /// How many pairs were played alike, while all have been and that is to pass.
+    /// Under `--pass-identical`, how many pairs were played alike; `None` once one was not.
     identical_run: Option<u64>,
     pub tuner: Option<Tuner>,
     /// A match's pairs.
@@ -49,11 +58,15 @@ pub struct Tally {
 }
 
 #[derive(Clone, Copy)]
-struct PairResult {
-    half_points: u8,
-    /// A hash of the moves of each game; 0 for one that is still to come.
-    fingerprints: [u64; 2],
+struct GameResult {
+    facts: GameFacts,
+    /// A hash of the moves.
+    fingerprint: u64,
 }
+
+/// The two games of a pair, in the order of their indices.
+#[derive(Clone, Copy)]
+struct PairResult([GameResult; 2]);
 
 /// The results of two engines against each other, from the side of `engines[0]`.
 #[derive(Default)]
@@ -100,9 +113,14 @@ impl Tally {
             next_pair: settings.share().index - 1,
             pairings: settings.pairings().into_iter().map(pairing).collect(),
             engines: vec![Conduct::default(); settings.engines.len()],
-            test: settings.gates.sprt.filter(|_| settings.shard.is_none()).map(Test::new),
+            sample: Sample::default(),
+            terms: Terms::of(settings),
+            needs_sample: settings.is_gated()
+                && (settings.gates.judge_strength() || settings.gates.pass_identical),
+            is_given_up: settings.preflight.as_ref().is_some_and(Preflight::stops_match),
+            test: if settings.is_gated() { settings.gates.sprt.map(Test::new) } else { None },
             original_test: None,
-            identical_run: (settings.gates.pass_identical && settings.shard.is_none()).then_some(0),
+            identical_run: (settings.gates.pass_identical && settings.is_gated()).then_some(0),
             tuner: (settings.event == Event::Tune)
                 .then(|| Tuner::new(&settings.parameters, wanted_openings, settings.seed)),
             timeline: Timeline::new(),
@@ -160,12 +178,11 @@ impl Tally {
         *self.counted.entry(index / 64).or_default() |= 1 << (index % 64);
         self.games += 1;
         self.last_index = self.last_index.max(Some(index));
-        let half_points = record.result.half_points(host_side);
-        self.pairings[pairing].games[usize::from(half_points)] += 1;
+        let facts = self.terms.facts(record, host_side);
+        self.pairings[pairing].games[usize::from(facts.half_points)] += 1;
         self.add_conduct(record, [first, second]);
-        let mut fingerprints = [0; 2];
-        fingerprints[host_side.index()] = hash((&record.fen, &record.moves));
-        self.add_half(pair, PairResult { half_points, fingerprints }, opening);
+        let fingerprint = hash((&record.fen, &record.moves));
+        self.add_half(index, GameResult { facts, fingerprint }, opening);
         Ok(())
     }
 
@@ -184,15 +201,14 @@ impl Tally {
         }
     }
 
-    fn add_half(&mut self, pair: u64, mut result: PairResult, opening: MoveList) {
+    fn add_half(&mut self, index: u64, game: GameResult, opening: MoveList) {
+        let pair = index / 2;
         let Some((other, _)) = self.halves.remove(&pair) else {
-            self.halves.insert(pair, (result, opening));
+            self.halves.insert(pair, (game, opening));
             return;
         };
-        result.half_points += other.half_points;
-        result.fingerprints =
-            [0, 1].map(|game| result.fingerprints[game] | other.fingerprints[game]);
-        self.waiting.insert(pair, result);
+        let games = if index.is_multiple_of(2) { [game, other] } else { [other, game] };
+        self.waiting.insert(pair, PairResult(games));
         while let Some(result) = self.waiting.remove(&self.next_pair) {
             self.count_pair(self.next_pair, result);
             self.next_pair += self.share.count;
@@ -203,16 +219,23 @@ impl Tally {
     /// Hands the next pair to all that depends on the order.
     fn take_in_order(&mut self, result: PairResult) {
         if let Some(tuner) = &mut self.tuner {
-            tuner.learn(result.half_points);
+            tuner.learn(result.half_points());
         }
-        if self.identical_run != Some(PAIRS_FOR_NO_CHANGE) {
-            self.identical_run =
-                self.identical_run.filter(|_| result.is_identical()).map(|run| run + 1);
+        let is_void = is_void(result.facts());
+        if !is_void && self.identical_run != Some(PAIRS_FOR_NO_CHANGE) {
+            let run = if result.is_identical() { self.identical_run } else { None };
+            self.identical_run = run.map(|run| run + 1);
         }
-        // Pairs that all score alike say nothing of strength, so they must not end a test first.
+        // While the engines play alike, "no change" may still decide the match.
         let may_end = self.identical_run.is_none();
-        for test in self.test.iter_mut().chain(&mut self.original_test) {
-            test.advance(&self.pairings[0], may_end);
+        if self.needs_sample && !self.test_has_ended() {
+            self.is_given_up =
+                self.sample.is_hopeless() || (may_end && self.sample.unchecked_games > 0);
+        }
+        if !is_void && !self.is_given_up {
+            for test in self.test.iter_mut().chain(&mut self.original_test) {
+                test.advance(&self.sample, may_end);
+            }
         }
     }
 
@@ -227,14 +250,30 @@ impl Tally {
         let (opening, pairing) = (pair / self.pairings.len() as u64, self.pairing_of(pair));
         let is_match = self.pairings.len() == 1;
         let pairing = &mut self.pairings[pairing];
-        if pairing.fingerprints.insert(hash(result.fingerprints)) {
-            pairing.encounter.add(opening, result.half_points);
+        let is_new = pairing.fingerprints.insert(hash(result.0.map(|game| game.fingerprint)));
+        if is_new {
+            pairing.encounter.add(opening, result.half_points());
         }
-        pairing.pairs.add(result.half_points);
+        pairing.pairs.add(result.half_points());
         pairing.identical_pairs += u64::from(result.is_identical());
         if is_match {
             self.timeline.add(pairing.pairs.pairs(), &pairing.pairs);
+            self.sample.add(result.facts(), !is_new);
         }
+    }
+
+    /// The first engine's losses, draws and wins that count, with those of unfinished pairs.
+    pub fn games_that_count(&self) -> [u64; 3] {
+        let mut games = self.sample.games;
+        for (GameResult { facts, .. }, _) in self.halves.values() {
+            games[usize::from(facts.half_points)] += u64::from(!facts.is_opponents_forfeit);
+        }
+        games
+    }
+
+    /// Whether more than one build of some engine has played.
+    pub fn mixes_builds(&self) -> bool {
+        self.engines.iter().any(|engine| engine.builds.len() > 1)
     }
 
     /// The opening of a pair that has one game so far.
@@ -258,24 +297,40 @@ impl Tally {
         self.games
     }
 
-    /// Whether the engines have played alike for long enough to pass, or in all the games there are.
+    /// Whether the engines have played alike for long enough, or in all the games that there are.
     pub fn shows_no_change(&self) -> bool {
-        self.identical_run.is_some_and(|run| {
-            run == PAIRS_FOR_NO_CHANGE || (run > 0 && 2 * run == self.possible_games())
-        })
+        let Some(run) = self.identical_run else { return false };
+        let is_every_pair = run > 0 && 2 * (run + self.sample.void_pairs) == self.possible_games();
+        (run == PAIRS_FOR_NO_CHANGE || is_every_pair) && !self.sample.is_mostly_void()
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.is_given_up
     }
 
     /// Whether a gate has ended the event, so that it needs no more games.
     pub fn test_has_ended(&self) -> bool {
-        self.identical_run == Some(PAIRS_FOR_NO_CHANGE)
+        self.is_given_up
+            || self.identical_run == Some(PAIRS_FOR_NO_CHANGE)
             || self.test.iter().chain(&self.original_test).any(|test| test.has_ended)
     }
 }
 
 impl PairResult {
+    fn facts(self) -> [GameFacts; 2] {
+        self.0.map(|game| game.facts)
+    }
+
+    fn half_points(self) -> u8 {
+        self.facts().iter().map(|game| game.half_points).sum()
+    }
+
+    /// Whether both games were finished, with the same moves.
     fn is_identical(self) -> bool {
-        // With the same moves, one engine may still have forfeited both games before its first.
-        self.fingerprints[0] == self.fingerprints[1] && self.half_points == 2
+        let is_finished = |game: &GameFacts| !game.is_own_forfeit && !game.is_opponents_forfeit;
+        self.0[0].fingerprint == self.0[1].fingerprint
+            && self.half_points() == 2
+            && self.facts().iter().all(is_finished)
     }
 }
 
@@ -302,7 +357,7 @@ impl Test {
         Self { sprt, pairs, llr: None, verdict, has_ended: false }
     }
 
-    fn advance(&mut self, results: &PairingTally, may_end: bool) {
+    fn advance(&mut self, results: &Sample, may_end: bool) {
         if self.has_ended {
             return;
         }

@@ -1,22 +1,22 @@
-//! The one rule for whether a gate has enough to decide.
+//! When each gate has enough games to decide.
 //!
 //! An event that ran to its end is judged by its games. One that was cut short is decided only if
 //! the unplayed games could not change the verdict, or if enough whole pairs put the 95% interval
 //! on one side. Shards that are missing or unfinished decide nothing.
 
-use super::tally::{PairingTally, Tally, Test};
-use crate::formats::journal::settings::Settings;
+use super::sample::Sample;
+use super::tally::{Tally, Test};
 use crate::stats::{LEAST_PAIRS, Verdict};
 
 /// How much of an event its games cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
-    /// All its games or all its openings were played, or its SPRT ended it.
+    /// All its games or all its openings were played, or a gate ended it.
     Whole,
     CutShort {
         unplayed: u64,
     },
-    /// Some shards are not all there.
+    /// Some shards are missing or unfinished.
     Patchy,
 }
 
@@ -28,32 +28,25 @@ impl Extent {
         }
     }
 
-    /// Whether no engine moved, or `--pass-identical` stands alone and games that it needs are missing.
-    pub fn lacks_evidence(self, settings: &Settings, tally: &Tally) -> bool {
-        let gates = &settings.gates;
-        let is_gated = settings.shard.is_none() && (gates.pass_identical || gates.judge_strength());
-        is_gated
-            && (is_unplayed(settings, tally) || (self != Self::Whole && !gates.judge_strength()))
-    }
-
     /// A test that has met a bound needs no later game.
-    pub fn judge_sprt(self, test: &Test, results: &PairingTally) -> Verdict {
-        if self == Self::Patchy || results.is_repetitive() {
+    pub fn judge_sprt(self, test: &Test, sample: &Sample) -> Verdict {
+        if self == Self::Patchy || sample.is_repetitive() {
             Verdict::Undecided
         } else {
             test.verdict
         }
     }
 
-    /// Whether the first engine of `results` scores at least `required`.
-    pub fn judge_score(self, required: f64, results: &PairingTally) -> Verdict {
+    /// Whether the first engine scores at least `required`. With `by_interval`, a score that
+    /// reaches it passes only if its 95% interval does too.
+    pub fn judge_score(self, required: f64, by_interval: bool, tally: &Tally) -> Verdict {
         let unplayed = match self {
             Self::Whole => 0,
             Self::CutShort { unplayed } => unplayed,
             Self::Patchy => return Verdict::Undecided,
         };
-        let [losses, draws, wins] = results.games;
-        if losses + draws + wins == 0 {
+        let [losses, draws, wins] = tally.games_that_count();
+        if losses + draws + wins == 0 || tally.is_given_up() {
             return Verdict::Undecided;
         }
         let score = |more_wins: u64| {
@@ -65,45 +58,44 @@ impl Extent {
             (_, false) => Some(Verdict::Fail),
             _ => None,
         };
-        let interval = results.pairs.score_interval().filter(|_| !results.is_repetitive());
-        side([score(0), score(unplayed)])
-            .or_else(|| interval.and_then(side))
-            .unwrap_or(Verdict::Undecided)
-    }
-
-    /// Whether the first engine of `results` is at most `allowed` per cent slower.
-    pub fn judge_slowdown(
-        self,
-        allowed: f64,
-        found: Option<f64>,
-        results: &PairingTally,
-    ) -> Verdict {
-        let is_enough = match self {
-            Self::Whole => true,
-            Self::CutShort { .. } => results.pairs.pairs() >= LEAST_PAIRS,
-            Self::Patchy => false,
-        };
-        match found.filter(|_| is_enough) {
-            None => Verdict::Undecided,
-            Some(found) if found <= allowed => Verdict::Pass,
-            Some(_) => Verdict::Fail,
+        let sample = &tally.sample;
+        let interval = if sample.is_repetitive() { None } else { sample.pairs.score_interval() };
+        let is_short_without_repeats =
+            sample.distinct.mean_and_error().is_some_and(|(score, _)| score < required);
+        let by_the_interval = interval.and_then(side);
+        match side([score(0), score(unplayed)]).or(by_the_interval) {
+            Some(Verdict::Pass) if by_interval => by_the_interval.unwrap_or(Verdict::Undecided),
+            // A pair that was won and then repeated must not make up for others that were lost.
+            Some(Verdict::Pass) if sample.is_repetitive() && is_short_without_repeats => {
+                Verdict::Undecided
+            }
+            verdict => verdict.unwrap_or(Verdict::Undecided),
         }
     }
 
-    /// Whether an engine with `judged` moves made no blunder. Any unplayed game could hold one.
-    pub fn judge_blunders(self, blunders: u64, judged: u64) -> Verdict {
-        match self {
-            _ if blunders > 0 => Verdict::Fail,
-            Self::Whole if judged > 0 => Verdict::Pass,
+    /// Whether the first engine is at most `allowed` per cent slower.
+    pub fn judge_slowdown(self, allowed: f64, found: Option<f64>, sample: &Sample) -> Verdict {
+        let is_enough = match self {
+            Self::Whole => true,
+            Self::CutShort { .. } => sample.pairs.pairs() >= LEAST_PAIRS,
+            Self::Patchy => false,
+        };
+        match found {
+            Some(found) if is_enough && found <= allowed => Verdict::Pass,
+            Some(_) if is_enough => Verdict::Fail,
             _ => Verdict::Undecided,
         }
     }
-}
 
-/// Whether `--max-plies` has ended every game within its opening.
-pub fn is_unplayed(settings: &Settings, tally: &Tally) -> bool {
-    let is_idle = tally.engines.iter().all(|engine| engine.times.moves + engine.faults == 0);
-    settings.adjudication.max_plies.is_some() && tally.games() > 0 && is_idle
+    /// Whether an engine with `judged` moves made no blunder. Any unplayed game could hold one, and
+    /// so could a loss that neither the opening nor a judged move explains.
+    pub fn judge_blunders(self, blunders: u64, judged: u64, unexplained_losses: u64) -> Verdict {
+        match self {
+            _ if blunders > 0 => Verdict::Fail,
+            Self::Whole if judged > 0 && unexplained_losses == 0 => Verdict::Pass,
+            _ => Verdict::Undecided,
+        }
+    }
 }
 
 /// The exit code for the worst that any gate says.

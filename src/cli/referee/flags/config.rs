@@ -3,10 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
+use super::reports::OutputArgs;
 use crate::formats::config::{self, Entry, Word};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::{Problems, Source};
@@ -24,6 +26,13 @@ pub struct Configured<T> {
 /// What is wrong, and on which line.
 type Problem = (usize, String);
 
+/// Which settings the file's `each` gives to every engine.
+#[derive(Clone, Copy)]
+struct Shared {
+    dir: bool,
+    command: bool,
+}
+
 struct File<'a> {
     command: &'a Command,
     /// What its paths are relative to.
@@ -31,9 +40,17 @@ struct File<'a> {
 }
 
 impl<T: Args> Configured<T> {
-    pub fn resolve(self) -> Result<T, Error> {
+    /// Reads the file, and does the subcommand's `work`. Any error reaches the reports too.
+    pub fn run(self, work: impl FnOnce(T) -> Result<ExitCode, Error>) -> Result<ExitCode, Error> {
+        let outputs = |matches| OutputArgs::from_arg_matches(matches).unwrap_or_default();
+        let matches = outputs(&self.matches).guard(|| self.with_file())?;
+        outputs(&matches).guard(|| work(T::from_arg_matches(&matches).map_err(Error::input)?))
+    }
+
+    /// The flags of the command line, with those of the file.
+    fn with_file(&self) -> Result<ArgMatches, Error> {
         let Some(path) = self.matches.get_one::<PathBuf>("config") else {
-            return T::from_arg_matches(&self.matches).map_err(Error::input);
+            return Ok(self.matches.clone());
         };
         let command =
             T::augment_args(Command::new("config").no_binary_name(true).disable_help_flag(true));
@@ -45,11 +62,13 @@ impl<T: Args> Configured<T> {
             path.parent().filter(|folder| *folder != Path::new(".")).unwrap_or(Path::new(""));
         let file = File { command: &command, folder };
         let (mut words, mut problems) = (Vec::new(), Problems::default());
-        let has_shared_dir = entries
-            .iter()
-            .any(|entry| entry.flag == "each" && entry.uses.iter().any(|it| has(it, "dir")));
+        let is_shared = |key| {
+            let mut shared = entries.iter().filter(|entry| entry.flag == "each");
+            shared.any(|entry| entry.uses.iter().any(|words| has(words, key)))
+        };
+        let shared = Shared { dir: is_shared("dir"), command: is_shared("cmd") };
         for entry in &entries {
-            match file.spell(entry, has_shared_dir) {
+            match file.spell(entry, shared) {
                 // Shared settings add up, and the later one wins.
                 Ok((arg, _)) if self.is_given(arg) && entry.flag != "each" => {}
                 Ok((_, spelled)) => words.extend(spelled),
@@ -76,11 +95,7 @@ impl<T: Args> Configured<T> {
                 .flatten()
                 .map(Into::into),
         );
-        let matches = command
-            .clone()
-            .try_get_matches_from(words)
-            .map_err(|error| Error::Input(gist(&error)))?;
-        T::from_arg_matches(&matches).map_err(Error::input)
+        command.clone().try_get_matches_from(words).map_err(|error| Error::Input(gist(&error)))
     }
 
     fn is_given(&self, arg: &Arg) -> bool {
@@ -90,7 +105,7 @@ impl<T: Args> Configured<T> {
 
 impl File<'_> {
     /// The entry's flag, and its words on a command line.
-    fn spell(&self, entry: &Entry, has_shared_dir: bool) -> Result<(&Arg, Vec<OsString>), Problem> {
+    fn spell(&self, entry: &Entry, shared: Shared) -> Result<(&Arg, Vec<OsString>), Problem> {
         let Entry { line, flag, uses } = entry;
         let arg = self
             .command
@@ -102,7 +117,7 @@ impl File<'_> {
         let mut spelled = Vec::new();
         for words in uses {
             let values = match flag.as_str() {
-                "engine" | "arbiter" | "each" => self.settings(entry, words, has_shared_dir)?,
+                "engine" | "arbiter" | "each" => self.settings(entry, words, shared)?,
                 _ => words.iter().map(|word| self.value(arg, &word.text)).collect(),
             };
             match (arg.get_action().takes_values(), values.as_slice()) {
@@ -132,10 +147,11 @@ impl File<'_> {
         &self,
         entry: &Entry,
         words: &[Word],
-        has_shared_dir: bool,
+        shared: Shared,
     ) -> Result<Vec<OsString>, Problem> {
         let is_shared = entry.flag == "each";
-        let needs_command = !is_shared && !has(words, "cmd");
+        let needs_command =
+            !is_shared && !has(words, "cmd") && !(shared.command && entry.flag == "engine");
         // The builds of `regress` have folders of their own.
         let has_builds =
             is_shared && self.command.get_arguments().any(|arg| arg.get_id() == "build");
@@ -161,7 +177,7 @@ impl File<'_> {
         if needs_command && words.is_empty() {
             return Err((entry.line, "an engine has no cmd".to_owned()));
         }
-        let has_dir = is_shared || has(words, "dir") || (has_shared_dir && entry.flag == "engine");
+        let has_dir = is_shared || has(words, "dir") || (shared.dir && entry.flag == "engine");
         settings.extend(
             (!has_dir && folder != Path::new(""))
                 .then(|| format!("dir={}", folder.display()).into()),

@@ -15,6 +15,7 @@ use super::adjudication::AdjudicationArgs;
 use super::engines::EngineArgs;
 use super::openings::OpeningArgs;
 use super::reports::OutputArgs;
+use super::resume::{adopt_recorded_form, find_home};
 use crate::formats::journal;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
@@ -83,6 +84,9 @@ pub struct EventArgs {
     /// Go on from the journal, if it exists, with its settings where none are given
     #[arg(long)]
     pub resume: bool,
+    /// Resume though an engine's checksum has changed: it is the same program, compiled again
+    #[arg(long)]
+    same_builds: bool,
     /// Play only the I-th of N shares of the pairs, leaving the gates to `report`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -105,14 +109,8 @@ impl Lineup {
         self.set_game(settings);
         let mut engines = self.engines.over(&settings.engines, copies)?;
         engines.retain(|engine| !settings.skipped.contains(&engine.name));
-        // A folder is the recorded one however its path is spelled.
-        let folder = |engine: &EngineConfig| {
-            Path::new(engine.dir.as_deref().unwrap_or(".")).canonicalize().ok()
-        };
         for (engine, recorded) in engines.iter_mut().zip(&settings.engines) {
-            if folder(engine).is_some_and(|own| Some(own) == folder(recorded)) {
-                engine.dir.clone_from(&recorded.dir);
-            }
+            adopt_recorded_form(engine, recorded);
         }
         settings.engines = engines;
         Ok(())
@@ -124,7 +122,17 @@ impl EventArgs {
     pub fn recorded(&self, event: Event) -> Result<Option<Settings>, Error> {
         self.vet_files()?;
         let Some(path) = self.begun_journal() else { return Ok(None) };
-        let recorded = journal::read_settings(path)?;
+        let mut recorded = journal::read_settings(path)?;
+        if let Some(settings) = &mut recorded
+            && let Some(home) = find_home(settings, path)
+        {
+            if let Some(file) = &mut settings.opening_file {
+                file.path = home.join(&file.path).display().to_string();
+            }
+            for engine in settings.engines.iter_mut().chain(&mut settings.arbiter) {
+                engine.home = Some(home.clone());
+            }
+        }
         let fits =
             |kind: Event| kind == event || (kind, event) == (Event::Gauntlet, Event::RoundRobin);
         match recorded.as_ref().map(|settings| settings.event).filter(|&kind| !fits(kind)) {
@@ -158,7 +166,14 @@ impl EventArgs {
         settings.shard = self.shard.or(settings.shard);
         settings.adjudication = self.adjudication.over(settings.adjudication)?;
         if !self.arbiter.is_empty() {
-            settings.arbiter = Some(EngineConfig::arbiter(&self.arbiter)?);
+            let mut arbiter = EngineConfig::arbiter(&self.arbiter)?;
+            if let Some(recorded) = &settings.arbiter {
+                adopt_recorded_form(&mut arbiter, recorded);
+            }
+            settings.arbiter = Some(arbiter);
+        }
+        if is_new {
+            settings.folder = std::env::current_dir().ok().map(|it| it.display().to_string());
         }
         let plan = self.openings.over(settings)?;
         settings.opening_file = plan.opening_file();
@@ -171,12 +186,20 @@ impl EventArgs {
         let journal = self.journal.as_deref().map(|path| claims.journal(path)).transpose()?;
         let log = claims.optional(self.log.as_deref())?;
         let outputs = self.outputs.claim(&mut claims)?;
-        let (concurrency, pin, resume, console) =
-            (self.concurrency, self.pin, self.resume, outputs.console());
-        Ok((
-            Run { concurrency, pin, skip_broken: false, journal, resume, log, outputs, console },
-            claims,
-        ))
+        let Self { concurrency, pin, resume, same_builds, .. } = *self;
+        let (console, skip_broken) = (outputs.console(), false);
+        let run = Run {
+            concurrency,
+            pin,
+            skip_broken,
+            journal,
+            resume,
+            same_builds,
+            log,
+            outputs,
+            console,
+        };
+        Ok((run, claims))
     }
 
     /// The switch that the time limit sets, counting from now.
@@ -193,14 +216,15 @@ impl EventArgs {
         prepare: impl FnOnce(&mut Run, &mut Settings, &Halt) -> Result<(), Error>,
     ) -> Result<ExitCode, Error> {
         let plan = self.apply(&mut settings, is_new)?;
-        let programs = settings.engines.iter().chain(&settings.arbiter).flat_map(builds::files);
+        let programs = settings.programs().flat_map(builds::files);
         let (mut run, _) = self.claim(programs.chain(plan.file().map(Into::into)).chain(inputs))?;
         let halt = self.halt();
         let openings = Openings::new(&plan, &settings.game_spec()?, settings.seed)?;
         settings.openings.clone_from(&openings.identity);
         settings.validate().map_err(Error::Input)?;
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
-        prepare(&mut run, &mut settings, &halt)?;
+        let secrets = settings.secrets();
+        prepare(&mut run, &mut settings, &halt).map_err(|error| error.hiding(&secrets))?;
         let (summary, published) = run.play(settings, &openings, &halt)?.publish();
         published.map(|()| halt.exit_code(summary.exit_code()))
     }

@@ -24,7 +24,7 @@ pub struct GateArgs {
     /// Fail unless the first engine scores at least this, from 0 to 1
     #[arg(long, value_name = "FRACTION", value_parser = |text: &str| number(text, 0.0..=1.0))]
     min_score: Option<f64>,
-    /// Stop and pass if both games of each of the first 200 pairs are the same
+    /// Stop if the engines play the first 200 pairs alike, and pass unless a gate asks for a gain
     #[arg(long)]
     pass_identical: bool,
     /// Fail if the first engine takes this much more CPU time a move than the second
@@ -47,12 +47,14 @@ impl GateArgs {
         let given = Gates {
             sprt: self.sprt.parse()?,
             min_score: self.min_score,
+            min_score_by_interval: false,
             max_faults: self.faults.max_faults.unwrap_or(recorded.max_faults),
             pass_identical: self.pass_identical || recorded.pass_identical,
             max_slowdown: self.max_slowdown.or(recorded.max_slowdown),
         };
-        let Gates { sprt, min_score, .. } = if given.judge_strength() { given } else { recorded };
-        Ok(Gates { sprt, min_score, ..given })
+        let Gates { sprt, min_score, min_score_by_interval, .. } =
+            if given.judge_strength() { given } else { recorded };
+        Ok(Gates { sprt, min_score, min_score_by_interval, ..given })
     }
 }
 

@@ -8,6 +8,7 @@ mod game;
 mod gates;
 mod openings;
 mod reports;
+mod resume;
 
 pub use config::Configured;
 pub use engines::EngineArgs;

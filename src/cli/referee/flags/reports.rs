@@ -1,19 +1,40 @@
 //! The flags that ask for reports: one for each of [`KINDS`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::output::{Claims, OutputError};
+use crate::referee::error::Error;
 use crate::referee::report::{KINDS, Kind, Outputs};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct OutputArgs(Vec<(&'static Kind, PathBuf)>);
 
 impl OutputArgs {
     pub fn claim(&self, claims: &mut Claims) -> Result<Outputs, OutputError> {
         let claimed = self.0.iter().map(|(kind, path)| Ok((*kind, claims.output(path)?)));
         claimed.collect::<Result<_, _>>().map(Outputs)
+    }
+
+    /// The reports of a subcommand that writes only JSON.
+    pub fn json(path: Option<&Path>) -> Self {
+        let kind = KINDS.iter().find(|kind| kind.flag == "json");
+        Self(kind.zip(path.map(Path::to_owned)).into_iter().collect())
+    }
+
+    /// Does `work`. If that fails before it has written these reports, they get its error, so that
+    /// no earlier run's verdict stays in them.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        work().inspect_err(|error| {
+            if matches!(error, Error::Reported(_)) {
+                return;
+            }
+            let mut claims = Claims::default();
+            let claimed =
+                self.0.iter().filter_map(|(kind, path)| Some((*kind, claims.output(path).ok()?)));
+            Outputs(claimed.collect()).write_failure(error);
+        })
     }
 }
 

@@ -6,7 +6,6 @@ mod transcript;
 
 use std::fmt::{Display, Write as _};
 use std::io::{ErrorKind, Read, Write};
-use std::path::Path;
 use std::process::Child;
 use std::time::{Duration, Instant};
 
@@ -69,13 +68,13 @@ impl<'a> Connection<'a> {
     pub fn open(engine: &EngineConfig, context: Context<'a>) -> Result<Self, Error> {
         let child = system::spawn(&mut engine.process()).map_err(|error| Error::Start {
             name: engine.name.clone(),
-            cause: match engine.dir.as_ref().filter(|dir| !Path::new(dir).is_dir()) {
+            cause: match engine.dir.as_ref().filter(|_| !engine.folder().is_dir()) {
                 Some(dir) => format!("dir={dir}: there is no such directory"),
                 None if error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
                     "{}: the interpreter that it names was not found; look at its #! line, and for Windows line ends",
                     engine.command[0]
                 ),
-                None => format!("{}: {error}", engine.command.join(" ")),
+                None => format!("{}: {error}{}", engine.command.join(" "), engine.quoting_hint().unwrap_or_default()),
             },
         })?;
         Ok(Self {

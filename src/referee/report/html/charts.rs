@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::plot::{Plot, bars};
-use crate::referee::report::summary::{PairingSummary, Results, SprtGate, Summary};
+use crate::referee::report::gates::SprtGate;
+use crate::referee::report::summary::{PairingSummary, Results, Summary};
 use crate::referee::report::tuning::Tuning;
 use crate::stats::Pentanomial;
 
@@ -15,7 +16,7 @@ pub fn all(summary: &Summary) -> Markup {
         @match &summary.results {
             Results::Match(pairing) => {
                 (elo(pairing, &summary.timeline))
-                @if let Some(gate) = &summary.sprt { (llr(gate, &summary.timeline)) }
+                @if let Some(gate) = &summary.gates.sprt { (llr(gate, &summary.timeline)) }
                 @let title = format!("Pairs by the points of {}", pairing.engine);
                 (bars(&title, ["0", "½", "1", "1½", "2"], pairing.pentanomial.0))
             }

@@ -2,7 +2,6 @@
 
 mod charts;
 mod document;
-mod paths;
 mod plot;
 mod replay;
 pub mod review;
@@ -13,7 +12,6 @@ use std::io::{self, Write};
 
 use document::document;
 use maud::{Markup, html};
-use paths::without_folders;
 use selection::Selection;
 
 use super::kind::{Kind, Report};
@@ -29,6 +27,10 @@ pub const KIND: Kind = Kind {
     help: "Write one self-contained page with the verdict, plots, faults and replays",
     begin: |settings| Ok(Box::new(Html(Selection::new(settings).map_err(io::Error::other)?))),
     write_regression: None,
+    write_failure: Some(|out, error| {
+        let body = html! { section #verdict .fail { strong { "Error" } p { (error.headline()) } } };
+        out.write_all(document("Error", body).as_bytes())
+    }),
 };
 
 struct Html(Selection);
@@ -92,11 +94,10 @@ fn verdict(summary: &Summary, headline: Option<&str>) -> Markup {
         @if headline.is_some() || summary.faults > 0 || !summary.notes.is_empty() {
             section #verdict .(class) {
                 @if let Some(headline) = headline { strong { (headline) } }
-                @if let Some(error) = &summary.error { p { (without_folders(error)) } }
+                @if let Some(error) = &summary.error_headline { p { (error) } }
                 @for (_, _, line) in text::gate_lines(summary) { p { (line) } }
-                @if summary.faults > 0 {
-                    p { a href="#faults" { "Forfeits: " (summary.faults) " of the " (summary.games()) " games" } }
-                }
+                @if summary.faults > 0 { p { a href="#faults" { "Forfeits: " (summary.faults) } } }
+                @for statement in &summary.evidence { p { (text::evidence_line(statement)) } }
                 @for note in &summary.notes { p { (note) } }
             }
         }
@@ -119,7 +120,7 @@ fn table<const N: usize>(
     }
 }
 
-/// A tournament's page is for publishing, so it has only the last line of an engine's complaint.
+/// A page may be published, so it has no standard error. A tournament's has no protocol lines either.
 fn faults(summary: &Summary, games: &Selection) -> Markup {
     let shown = summary.fault_reports.len() as u64;
     html! {
@@ -129,18 +130,19 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
             p { "These are " (shown) " of the " (summary.faults) ". A journal has them all." }
         }
         @for (place, report) in summary.fault_reports.iter().enumerate() {
-            @let FaultReport { index, engine, reason, fault } = report;
+            @let FaultReport { index, engine, reason, fault, .. } = report;
             details open[place == 0] {
-                summary { "Game " (index) " (" (reason) "): " (engine) " " (without_folders(&fault.detail)) }
+                summary { "Fault in " (report.game()) " (" (reason) "): " (engine) " " (fault.detail) }
                 pre {
                     "  position: " (fault.position)
-                    @if !summary.event.is_tournament() {
-                        (without_folders(&fault.evidence.to_string()))
-                    } @else if let Some(line) = fault.evidence.stderr.iter().rfind(|line| !line.trim().is_empty()) {
-                        "\n  its last words: " (without_folders(line))
+                    @if !summary.event.is_tournament() && !fault.evidence.transcript.is_empty() {
+                        "\n  last lines:"
+                        @for line in &fault.evidence.transcript { "\n    " (line) }
                     }
                 }
-                @if games.has(*index) { a href={ "#game=" (index) "&ply=end" } { "Replay this game" } }
+                @if let Some(index) = index.filter(|&index| games.has(index)) {
+                    a href={ "#game=" (index) "&ply=end" } { "Replay this game" }
+                }
             }
         }
     }

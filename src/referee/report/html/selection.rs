@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::paths::without_folders;
 use super::replay::{self, Remark};
 use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, Reason};
@@ -181,10 +180,7 @@ fn ending(record: &GameRecord) -> String {
         Reason::Rules | Reason::Adjudication => format!("{winner} won{how}"),
         Reason::Resign => format!("{winner} won: {loser} resigned"),
         _ => {
-            let detail = record
-                .fault
-                .as_ref()
-                .map(|fault| format!(": it {}", without_folders(&fault.detail)));
+            let detail = record.fault.as_ref().map(|fault| format!(": it {}", fault.detail));
             format!("{loser} forfeited ({reason}){}", detail.unwrap_or_default())
         }
     }

@@ -1,0 +1,129 @@
+//! What `regress` establishes about two builds before their match. The journal keeps it, so that
+//! `report` reaches the same verdict.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Fault, Reason};
+use crate::stats::Verdict;
+use crate::text::printable;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preflight {
+    pub commits: Commits,
+    /// Whether the match is also gated by an audit of its moves.
+    pub audit: bool,
+    pub statements: Vec<Statement>,
+    /// Statements that apply only if the builds play the match alike.
+    pub if_identical: Vec<Statement>,
+    /// The probe games that the new build forfeited.
+    pub faults: Vec<ProbeFault>,
+    /// Whether those forfeits fail the new build, whatever the match would show.
+    pub is_faulty: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commits {
+    pub new: Commit,
+    pub base: Commit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commit {
+    /// The full id.
+    pub commit: String,
+    /// The committer's date, in RFC 3339.
+    pub date: String,
+    pub subject: String,
+}
+
+/// One thing that a gate knows, or needs to know and does not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statement {
+    pub topic: Topic,
+    pub status: Status,
+    /// Whole sentences. They may be published, so they hold no command line and no local path.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Holds,
+    Missing,
+    Against,
+}
+
+/// The four things that a gate needs evidence of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Topic {
+    /// Which code ran.
+    Builds,
+    /// What the engine was asked to do.
+    Coverage,
+    /// Which games count.
+    Games,
+    /// Which gate was applied.
+    Gate,
+}
+
+/// A forfeit in a probe game, which is played to find faults and is no part of the score.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProbeFault {
+    /// Completes "a probe game", as in "with movetime=1000".
+    pub probe: String,
+    pub reason: Reason,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+impl Preflight {
+    /// Whether no result of the match could make the gate pass or fail, so that it is not played.
+    pub fn stops_match(&self) -> bool {
+        self.is_faulty || self.statements.iter().any(|it| it.status == Status::Missing)
+    }
+
+    /// Escapes the control characters that an edited journal might hold.
+    pub(super) fn make_printable(&mut self) {
+        let Self { commits: Commits { new, base }, statements, if_identical, faults, .. } = self;
+        let of_commits =
+            [new, base].into_iter().flat_map(|it| [&mut it.commit, &mut it.date, &mut it.subject]);
+        let of_statements = statements.iter_mut().chain(if_identical).map(|it| &mut it.text);
+        let of_faults = faults.iter_mut().flat_map(|it| it.fault.texts().chain([&mut it.probe]));
+        for text in of_commits.chain(of_statements).chain(of_faults) {
+            *text = printable(text);
+        }
+    }
+}
+
+impl Commit {
+    pub fn short_id(&self) -> &str {
+        &self.commit[..self.commit.floor_char_boundary(10)]
+    }
+}
+
+impl Statement {
+    /// The best verdict that a gate can give, in the light of this.
+    pub fn best_verdict(&self) -> Verdict {
+        match self.status {
+            Status::Holds => Verdict::Pass,
+            Status::Missing => Verdict::Undecided,
+            Status::Against => Verdict::Fail,
+        }
+    }
+
+    /// Evidence that is there.
+    pub fn holds(topic: Topic, text: impl Into<String>) -> Self {
+        Self { topic, status: Status::Holds, text: text.into() }
+    }
+
+    /// Evidence that is missing. The text says what to do about it.
+    pub fn missing(topic: Topic, text: impl Into<String>) -> Self {
+        Self { topic, status: Status::Missing, text: text.into() }
+    }
+
+    /// Evidence against the first engine.
+    pub fn against(topic: Topic, text: impl Into<String>) -> Self {
+        Self { topic, status: Status::Against, text: text.into() }
+    }
+}

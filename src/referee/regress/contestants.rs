@@ -1,0 +1,187 @@
+//! The two engines of a comparison: built, started, and shown to run their own commits' code.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::build::{Build, Builder, Source, cannot_copy};
+use super::checkout::Checkout;
+use super::code::has_extension;
+use super::git::{Repository, Revision};
+use super::probe::{BASE, Debut, NEW, ProbeOpenings, Prober};
+use super::provenance::{Provenance, Side};
+use crate::formats::journal::engine::EngineConfig;
+use crate::formats::journal::preflight::{Commits, Preflight, Statement, Topic};
+use crate::formats::journal::settings::{MAX_GAMES, Settings};
+use crate::platform::file_watch::watch;
+use crate::referee::error::{Error, Failure};
+use crate::referee::process::builds;
+
+const NAMES: [&str; 2] = ["new", "base"];
+
+/// In each pair here the new revision comes first.
+pub struct Contestants {
+    repository: Repository,
+    sources: [Source; 2],
+    builds: [Build; 2],
+    /// The files that differ between the commits.
+    changed: BTreeSet<PathBuf>,
+    /// The engine as the user gave it, for either copy.
+    engine: EngineConfig,
+    /// The folders of a copy in which Python is told to look first.
+    python_roots: BTreeSet<PathBuf>,
+}
+
+impl Contestants {
+    pub fn build(
+        repository: Repository,
+        [new, base]: [Revision; 2],
+        engine: EngineConfig,
+        builder: &Builder,
+    ) -> Result<Self, Error> {
+        let source = |revision: Revision| {
+            let checkout = Checkout::of(&repository, &revision.commit.commit);
+            let checkout = checkout.map_err(|cause| cannot_copy(&revision.name, cause))?;
+            Ok::<_, Error>(Source { revision, checkout })
+        };
+        let sources = [source(new)?, source(base)?];
+        let builds = builder.both(&sources)?;
+        let changed = sources[NEW].checkout.differences(&sources[BASE].checkout);
+        Ok(Self { repository, sources, builds, changed, engine, python_roots: BTreeSet::new() })
+    }
+
+    /// The engines of a match between the builds.
+    pub fn engines(&self) -> Result<Vec<EngineConfig>, Error> {
+        // A commit that mends a crash must not fail because the base has it.
+        let base = EngineConfig { max_faults: Some(MAX_GAMES), ..self.engine_of(BASE)? };
+        Ok(vec![self.engine_of(NEW)?, base])
+    }
+
+    fn engine_of(&self, side: usize) -> Result<EngineConfig, Error> {
+        let (name, folder) = (NAMES[side], &self.builds[side].slot.folder);
+        let dir = self.engine.dir.as_ref().map_or_else(|| folder.clone(), |dir| folder.join(dir));
+        let mut engine = EngineConfig {
+            name: name.to_owned(),
+            dir: Some(dir.display().to_string()),
+            ..self.engine.clone()
+        };
+        let program = Path::new(&self.engine.command[0]);
+        let is_path = program.components().count() > 1;
+        // It would be looked for next in the working tree, whose engine is neither revision's.
+        if is_path && !dir.join(program).exists() {
+            let hint =
+                engine.quoting_hint().unwrap_or_else(|| "; does --build make it?".to_owned());
+            let (program, dir) = (program.display(), dir.display());
+            return Err(Error::Input(format!(
+                "--run: there is no {program} in the {name} build, {dir}{hint}"
+            )));
+        }
+        let names_own_file = builds::files(&engine).iter().any(|file| file.starts_with(folder));
+        if !is_path && !names_own_file && dir.join(program).is_file() {
+            let program = program.display();
+            return Err(Error::Input(format!(
+                "--run: {program} would be looked for on the PATH; the build's own is ./{program}"
+            )));
+        }
+        if !self.python_roots.is_empty() {
+            let inherited = std::env::var_os("PYTHONPATH").filter(|it| !it.is_empty());
+            let inherited = inherited.iter().flat_map(std::env::split_paths);
+            let paths = self.python_roots.iter().map(|root| folder.join(root)).chain(inherited);
+            let paths = std::env::join_paths(paths).map_err(Error::input)?;
+            engine
+                .command
+                .splice(..0, ["env".to_owned(), format!("PYTHONPATH={}", paths.display())]);
+        }
+        Ok(engine)
+    }
+
+    /// What is known before any engine has run.
+    pub fn preflight(&self, audit: bool) -> Preflight {
+        let [new, base] = self.sources.each_ref().map(|source| source.revision.commit.clone());
+        Preflight {
+            commits: Commits { new, base },
+            audit,
+            statements: Vec::new(),
+            if_identical: Vec::new(),
+            faults: Vec::new(),
+            is_faulty: false,
+        }
+    }
+
+    /// Has each build play its first games while its files are watched, and refuses one that does
+    /// not run its own commit's code. The evidence is added to `preflight`.
+    pub fn introduce(
+        &mut self,
+        prober: Prober,
+        openings: &ProbeOpenings,
+        preflight: &mut Preflight,
+    ) -> Result<[Debut; 2], Failure> {
+        let settings = &Settings { engines: self.engines()?, ..prober.settings.clone() };
+        let debut = |side| watch(|| Debut::play(Prober { settings, ..prober }, side, openings));
+        let [(new, new_reads), (base, base_reads)] = [NEW, BASE].map(debut);
+        let is_watched = new_reads.is_some() && base_reads.is_some();
+        // Where files cannot be watched, those that the command names are all that is known.
+        let named = |side: usize| builds::files(&settings.engines[side]).into_iter().collect();
+        let reads =
+            [new_reads.unwrap_or_else(|| named(NEW)), base_reads.unwrap_or_else(|| named(BASE))];
+        let sides = [NEW, BASE].map(|side| {
+            Side::new(NAMES[side], &self.sources[side], &self.builds[side], &reads[side])
+        });
+        let provenance = Provenance { repository: &self.repository, changed: &self.changed };
+
+        let roots: BTreeSet<_> =
+            sides.iter().flat_map(|side| provenance.python_roots(side)).collect();
+        if self.python_roots.is_empty() && !roots.is_empty() {
+            self.python_roots = roots;
+            return self.introduce(prober, openings, preflight);
+        }
+        let debuts = [new?, base?];
+        let verified = provenance
+            .verify(&sides[NEW], &self.builds[BASE])
+            .and_then(|()| provenance.verify(&sides[BASE], &self.builds[NEW]));
+        if verified.is_err() {
+            self.builds.iter().for_each(|build| build.slot.discredit());
+        }
+        verified?;
+        self.state_evidence(&sides, is_watched, preflight);
+        Ok(debuts)
+    }
+
+    fn state_evidence(&self, sides: &[Side; 2], is_watched: bool, preflight: &mut Preflight) {
+        let Commits { new, base } = &preflight.commits;
+        let mut text = format!(
+            "new is commit {} ({}), and base is {} ({}).",
+            new.short_id(),
+            new.subject,
+            base.short_id(),
+            base.subject
+        );
+        let (count, is_read) =
+            (self.changed.len(), |path| sides.iter().any(|it| it.has_read(path)));
+        let unread: Vec<&Path> =
+            self.changed.iter().map(PathBuf::as_path).filter(|it| !is_read(it)).collect();
+        text += " Both were built by one command, with the same environment and tools.";
+        if is_watched && self.builds.iter().all(|build| build.record.reads.is_some()) {
+            let read = count - unread.len();
+            text += &format!(
+                " Each engine was seen to run from its own copy. Files that differ: {count}, of \
+                 which the builds or the engines read {read}."
+            );
+        } else {
+            text += " Each engine runs from its own copy, though not every file could be watched.";
+        }
+        if self.sources[NEW].revision.name == "HEAD" && self.repository.has_changes() {
+            text += " The working tree's uncommitted changes are in neither.";
+        }
+        preflight.statements.push(Statement::holds(Topic::Builds, text));
+
+        let may_be_imported =
+            unread.iter().any(|path| has_extension(path, &["py", "js", "mjs", "rb"]));
+        if !is_watched && may_be_imported && !sides[NEW].uses_its_build() {
+            preflight.if_identical.push(Statement::missing(
+                Topic::Builds,
+                "The builds play alike, and this system cannot show that the engine imports the \
+                 files that differ from its own copy. That needs Linux 5.5 or later, with seccomp.",
+            ));
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Compares the two builds in the first plies, which the match's openings skip.
+
+use std::collections::HashSet;
+
+use super::Findings;
+use super::openings::ProbeOpenings;
+use super::table::{BASE, NEW, Prober, Terms};
+use crate::formats::journal::preflight::{Statement, Topic};
+use crate::formats::journal::record::{GameRecord, Reason};
+use crate::formats::journal::settings::Gates;
+use crate::referee::error::Failure;
+use crate::referee::game::MoveList;
+use crate::rules::Side;
+use crate::stats::{Pentanomial, score_from_elo};
+
+/// The new build fails only if it scores this many standard errors below what the gate allows.
+/// The margin is wide because games from short openings resemble each other.
+const STANDARD_ERRORS: f64 = 4.0;
+/// The base is played no further after this many forfeits that took a long wait.
+const MAX_BASE_STALLS: usize = 2;
+/// A base that plays this many games alike from one opening is taken to be deterministic.
+const REPEATS: usize = 8;
+
+pub struct EarlyPlay<'a> {
+    pub prober: Prober<'a>,
+    pub openings: &'a ProbeOpenings,
+    /// Whether the user vouches for a change that shows in the first plies alone.
+    pub accepts_change: bool,
+}
+
+impl EarlyPlay<'_> {
+    /// `from_start` are each build's whole game against itself from the start position.
+    pub fn examine(
+        &self,
+        from_start: [&GameRecord; 2],
+        findings: &mut Findings,
+    ) -> Result<(), Failure> {
+        let ProbeOpenings { early_plies, ladder, .. } = self.openings;
+        let new = self.prober.play_all(self.ladder_terms(NEW), ladder, |record| {
+            record.reason != Reason::Timeout && findings.note_forfeit(record)
+        })?;
+        // A loss on time counts only if it repeats.
+        for (record, opening) in new.iter().zip(ladder) {
+            if record.as_ref().is_some_and(|it| it.reason == Reason::Timeout)
+                && !findings.is_faulty()
+            {
+                findings.note_forfeit(&self.prober.play(self.ladder_terms(NEW), opening)?);
+            }
+        }
+        if findings.is_faulty() {
+            return Ok(());
+        }
+        let base = self.prober.play_all(self.ladder_terms(BASE), ladder, count_stalls())?;
+        let games =
+            new.iter().zip(&base).filter_map(|(new, base)| Some([new.as_ref()?, base.as_ref()?]));
+        let difference = games.chain([from_start]).find(|[new, base]| differ(new, base));
+
+        let asked = match early_plies {
+            0 | 1 => "new played from the start position".to_owned(),
+            _ => format!(
+                "new played from the start position and from each of the first {early_plies} plies"
+            ),
+        };
+        match difference {
+            _ if *early_plies == 0 => findings.hold(format!("{asked}, as it does in the match.")),
+            None => findings.hold(format!("{asked}, and made the same moves as base.")),
+            Some([_, base]) => self.measure(&asked, &opening_of(base), findings)?,
+        }
+        Ok(())
+    }
+
+    /// Games that stop soon after the plies that the match skips.
+    fn ladder_terms(&self, build: usize) -> Terms {
+        Terms { max_plies: Some(self.openings.early_plies + 2), ..Terms::self_play(build) }
+    }
+
+    /// Plays the builds against each other from the shortest openings, since they differ there.
+    fn measure(
+        &self,
+        asked: &str,
+        example: &MoveList,
+        findings: &mut Findings,
+    ) -> Result<(), Failure> {
+        let pairs = self.play_short_openings(findings)?;
+        let least = least_score(&self.prober.settings.gates);
+        let result = match pairs.mean_and_error() {
+            Some((score, _)) => {
+                format!("{:.0} % in the {} pairs that differ", 100.0 * score, pairs.pairs())
+            }
+            None => "the same as base".to_owned(),
+        };
+        let found = format!(
+            "{asked}. Its moves there differ from base's, and from short openings it scored {result}"
+        );
+        if pairs
+            .mean_and_error()
+            .is_some_and(|(score, error)| score + STANDARD_ERRORS * error < least)
+        {
+            findings
+                .add(Statement::against(Topic::Coverage, format!("{found}: it is weaker there.")));
+            return Ok(());
+        }
+        findings.hold(format!("{found}."));
+
+        let is_shown_no_weaker = pairs.score_interval().is_some_and(|[low, _]| low >= least);
+        if !is_shown_no_weaker && !self.accepts_change && self.is_base_deterministic(example)? {
+            findings.preflight.if_identical.push(Statement::missing(
+                Topic::Coverage,
+                format!(
+                    "The builds differ from the position `{example}`, but not from the match's \
+                     openings, so the match has not tested the change. Play from shorter ones, as \
+                     with --openings random:2 --min-score 0.5, or vouch for it with --accept-early-change."
+                ),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The new build's results in the pairs that differ, repeat no other, and base did not forfeit.
+    fn play_short_openings(&self, findings: &mut Findings) -> Result<Pentanomial, Failure> {
+        let twice: Vec<_> =
+            self.openings.short.iter().flat_map(|it| [it.clone(), it.clone()]).collect();
+        let terms = Terms { players: [NEW, BASE], limits: None, max_plies: None };
+        let side_of_new = |record: &GameRecord| Side::after((record.index % 2) as u32);
+        let mut has_stalled_enough = count_stalls();
+        let games = self.prober.play_all(terms, &twice, |record| {
+            if record.offender() != Some(side_of_new(record)) {
+                return has_stalled_enough(record);
+            }
+            record.reason != Reason::Timeout && findings.note_forfeit(record)
+        })?;
+        let (mut pairs, mut seen) = (Pentanomial::default(), HashSet::new());
+        for pair in games.chunks(2) {
+            let [Some(one), Some(other)] = pair else { continue };
+            let is_void =
+                [one, other].iter().any(|it| it.offender() == Some(side_of_new(it).opponent()));
+            if !is_void && one.moves != other.moves && seen.insert((&one.moves, &other.moves)) {
+                pairs.add(
+                    [one, other].iter().map(|it| it.result.half_points(side_of_new(it))).sum(),
+                );
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// If the base varies its own play, then a difference from it does not show a change.
+    fn is_base_deterministic(&self, opening: &MoveList) -> Result<bool, Failure> {
+        let first = self.prober.play(self.ladder_terms(BASE), opening)?;
+        for _ in 1..REPEATS {
+            if self.prober.play(self.ladder_terms(BASE), opening)?.moves != first.moves {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Whether the new build played otherwise, as far as the base got before any forfeit.
+fn differ(new: &GameRecord, base: &GameRecord) -> bool {
+    match (base.offender(), new.reason) {
+        (_, Reason::Timeout) => !base.moves.starts_with(&new.moves),
+        (Some(_), _) => !new.moves.starts_with(&base.moves),
+        (None, _) => new.moves != base.moves,
+    }
+}
+
+fn opening_of(record: &GameRecord) -> MoveList {
+    MoveList { fen: record.fen.clone(), moves: record.moves[..record.opening_plies].into() }
+}
+
+/// A test that says when the games have stalled too often to go on.
+fn count_stalls() -> impl FnMut(&GameRecord) -> bool + Send {
+    let mut stalls = 0;
+    move |record| {
+        stalls += usize::from(record.reason == Reason::Stall);
+        stalls >= MAX_BASE_STALLS
+    }
+}
+
+/// About the lowest score that the gates are meant to let through, and at most an even one.
+fn least_score(gates: &Gates) -> f64 {
+    let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));
+    by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)
+}

@@ -1,0 +1,173 @@
+//! Probe games: what users will ask of the new build, and its match will not.
+//!
+//! A match begins from openings and is usually limited by nodes. Probe games begin at the start
+//! and at each early ply, and are played on a clock and by `movetime`. They are no part of the score.
+
+mod early;
+mod openings;
+mod table;
+mod timed;
+
+use early::EarlyPlay;
+pub use openings::ProbeOpenings;
+use table::Terms;
+pub use table::{BASE, NEW, Prober};
+use timed::{Kind, TimedPlay};
+
+use crate::formats::journal::Secrets;
+use crate::formats::journal::preflight::{Preflight, ProbeFault, Statement, Topic};
+use crate::formats::journal::record::{Fault, GameRecord, Reason};
+use crate::referee::error::Failure;
+use crate::referee::game::MoveList;
+use crate::referee::results::evidence::likely_cause;
+
+/// Under a time limit a build's first games stop after this many plies, to save time.
+const TIMED_DEBUT_PLIES: usize = 12;
+
+/// A build's first games against itself, during which its files are watched.
+pub struct Debut {
+    from_opening: GameRecord,
+    /// `None` if the first game stalled, since a second would take as long and say the same.
+    from_start: Option<GameRecord>,
+}
+
+impl Debut {
+    pub fn play(prober: Prober, build: usize, openings: &ProbeOpenings) -> Result<Self, Failure> {
+        prober.start(build)?;
+        let limits = prober.settings.engines[build].limits;
+        let is_timed = limits.movetime_ms.is_some() || limits.tc.is_some();
+        let play = |opening: &MoveList| {
+            let max_plies = is_timed.then_some(opening.moves.len() + TIMED_DEBUT_PLIES);
+            let terms = Terms { max_plies, ..Terms::self_play(build) };
+            let game = prober.play(terms, opening)?;
+            // A loss on time counts only if it repeats.
+            if game.reason == Reason::Timeout { prober.play(terms, opening) } else { Ok(game) }
+        };
+        let from_opening = play(&openings.first)?;
+        let from_start = match from_opening.reason {
+            Reason::Stall if !has_moves(&from_opening) => None,
+            _ => Some(play(&MoveList::default())?),
+        };
+        Ok(Self { from_opening, from_start })
+    }
+
+    fn games(&self) -> impl Iterator<Item = &GameRecord> {
+        std::iter::once(&self.from_opening).chain(&self.from_start)
+    }
+
+    /// Whether it forfeited each game without making a move.
+    fn never_moves(&self) -> bool {
+        self.games().all(|game| game.offender().is_some() && !has_moves(game))
+    }
+
+    fn mean_ms(&self) -> f64 {
+        let times: Vec<f64> =
+            self.games().flat_map(|it| it.times_ms.iter().flatten()).copied().collect();
+        times.iter().sum::<f64>() / times.len().max(1) as f64
+    }
+}
+
+fn has_moves(game: &GameRecord) -> bool {
+    game.moves.len() > game.opening_plies
+}
+
+/// What the probe games have shown so far.
+struct Findings<'a> {
+    preflight: &'a mut Preflight,
+    /// The forfeits that the user tolerates from the new build.
+    allowance: u64,
+    secrets: Secrets,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, statement: Statement) {
+        self.preflight.statements.push(statement);
+    }
+
+    fn hold(&mut self, text: String) {
+        self.add(Statement::holds(Topic::Coverage, text));
+    }
+
+    fn is_faulty(&self) -> bool {
+        self.preflight.is_faulty
+    }
+
+    /// Counts a game if it was forfeited, which must then be the new build's doing. Tells whether
+    /// the new build is now past its allowance.
+    fn note_forfeit(&mut self, game: &GameRecord) -> bool {
+        if game.offender().is_some() && !self.is_faulty() {
+            let probe = match (game.opening_plies, &game.fen) {
+                (0, None) => "from the start position".to_owned(),
+                (plies, None) => format!("from ply {plies}"),
+                (_, Some(_)) => "from a fen".to_owned(),
+            };
+            self.add_fault(probe, game.reason, game.fault.clone().unwrap_or_default());
+            self.preflight.is_faulty = self.preflight.faults.len() as u64 > self.allowance;
+        }
+        self.is_faulty()
+    }
+
+    /// Counts a fault that has repeated. That is no accident, so no allowance covers it.
+    fn convict(&mut self, probe: String, reason: Reason, fault: Fault) {
+        self.add_fault(probe, reason, fault);
+        self.preflight.is_faulty = true;
+    }
+
+    fn add_fault(&mut self, probe: String, reason: Reason, mut fault: Fault) {
+        self.secrets.hide_in(&mut fault);
+        self.preflight.faults.push(ProbeFault { probe, reason, fault });
+    }
+}
+
+/// Plays the probe games of one match, and adds what they show to `preflight`.
+/// `accepts_early_change` is the user's word for a change that shows in the first plies alone.
+pub fn examine(
+    prober: Prober,
+    openings: &ProbeOpenings,
+    [new, base]: &[Debut; 2],
+    accepts_early_change: bool,
+    preflight: &mut Preflight,
+) -> Result<(), Failure> {
+    let settings = prober.settings;
+    let allowance = settings.engines[NEW].max_faults.unwrap_or(settings.gates.max_faults);
+    let mut findings = Findings { preflight, allowance, secrets: settings.secrets() };
+    let base_can_start = base.from_start.as_ref().is_some_and(|game| game.offender().is_none());
+    // A generic game that is played from a book may have no start position.
+    let has_start = prober.game.board().is_some() || base_can_start;
+    findings.note_forfeit(&new.from_opening);
+    if let (true, Some(game)) = (has_start, &new.from_start) {
+        findings.note_forfeit(game);
+    }
+    if base.never_moves() || new.never_moves() {
+        let (what, debut) = match (new.never_moves(), base.never_moves()) {
+            (true, true) => ("Neither build makes a move: both forfeit at once", base),
+            (false, _) => {
+                ("base cannot be measured against: it forfeits before its first move", base)
+            }
+            (_, false) => ("new forfeits before its first move", new),
+        };
+        let limits = settings.engines[NEW].limits.as_settings().join(" ");
+        let cause = likely_cause(debut.from_opening.reason, &limits);
+        findings.add(Statement::missing(Topic::Games, format!("{what}. {cause}")));
+        return Ok(());
+    }
+    if let (true, false, Some(new), Some(base)) =
+        (has_start, findings.is_faulty(), &new.from_start, &base.from_start)
+    {
+        let early = EarlyPlay { prober, openings, accepts_change: accepts_early_change };
+        early.examine([new, base], &mut findings)?;
+    }
+    if findings.is_faulty() {
+        let text = "new forfeits probe games, so the match is not played.";
+        findings.add(Statement::against(Topic::Coverage, text));
+    }
+    let start = MoveList::default();
+    let opening = if base_can_start { &start } else { &openings.first };
+    let timed = TimedPlay { prober, opening, usual_ms: base.mean_ms() };
+    for kind in [Kind::Movetime, Kind::Clock] {
+        if !findings.preflight.stops_match() {
+            timed.examine(kind, &mut findings)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Plays probe games, which are recorded nowhere.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::formats::journal::adjudication::Adjudication;
+use crate::formats::journal::engine::{EngineConfig, Limits};
+use crate::formats::journal::game::GameSpec;
+use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::settings::Settings;
+use crate::referee::error::{Error, Failure};
+use crate::referee::event::table::{Fixture, Table};
+use crate::referee::game::MoveList;
+use crate::referee::process::connection::Context;
+
+/// The places of the two builds among a match's engines.
+pub const NEW: usize = 0;
+pub const BASE: usize = 1;
+
+/// A generic game may never end, so its probe games stop after this many plies.
+const MAX_GENERIC_PROBE_PLIES: usize = 400;
+
+/// What probe games share with their match.
+#[derive(Clone, Copy)]
+pub struct Prober<'a> {
+    pub settings: &'a Settings,
+    pub game: &'a GameSpec,
+    pub context: Context<'a>,
+    pub concurrency: usize,
+}
+
+/// The terms of some probe games.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    /// The places of the two players, which may be the same build twice.
+    pub players: [usize; 2],
+    /// In place of the match's limits.
+    pub limits: Option<Limits>,
+    /// The games stop when they have this many plies, opening included.
+    pub max_plies: Option<usize>,
+}
+
+impl Terms {
+    /// Whole games of one build against itself, under the match's limits.
+    pub fn self_play(build: usize) -> Self {
+        Self { players: [build; 2], limits: None, max_plies: None }
+    }
+}
+
+impl Prober<'_> {
+    /// Fails if the build cannot be started.
+    pub fn start(&self, build: usize) -> Result<(), Error> {
+        let settings = self.settings_for(Terms::self_play(build));
+        Table::new(&settings, self.game, self.context).start_first_engine()
+    }
+
+    /// One game, with fresh processes.
+    pub fn play(&self, terms: Terms, opening: &MoveList) -> Result<GameRecord, Failure> {
+        let settings = self.settings_for(terms);
+        play_at(&mut Table::new(&settings, self.game, self.context), 0, opening)
+    }
+
+    /// A game from each opening, with the colours swapped for each odd place. Play stops early once
+    /// `is_enough` says so of a game, and the games that were not played are `None`.
+    pub fn play_all(
+        &self,
+        terms: Terms,
+        openings: &[MoveList],
+        is_enough: impl FnMut(&GameRecord) -> bool + Send,
+    ) -> Result<Vec<Option<GameRecord>>, Failure> {
+        let settings = self.settings_for(terms);
+        let (is_enough, stop) = (Mutex::new(is_enough), AtomicBool::new(false));
+        let tables = self.concurrency.min(openings.len().div_ceil(2)).max(1);
+        // Each table has its own fixed games, so that an engine's memory of earlier games is the
+        // same for both builds.
+        let work = |number: usize| {
+            let mut table = Table::new(&settings, self.game, self.context);
+            let own = openings.iter().enumerate().filter(|(at, _)| at / 2 % tables == number);
+            let mut records = Vec::new();
+            for (at, opening) in own.take_while(|_| !stop.load(Ordering::Relaxed)) {
+                let record = play_at(&mut table, at as u64, opening)?;
+                if is_enough.lock().is_ok_and(|mut is_enough| is_enough(&record)) {
+                    stop.store(true, Ordering::Relaxed);
+                }
+                records.push(record);
+            }
+            Ok::<_, Failure>(records)
+        };
+        let mut games = vec![None; openings.len()];
+        std::thread::scope(|scope| {
+            let threads = (0..tables).map(|number| {
+                let work = &work;
+                std::thread::Builder::new().spawn_scoped(scope, move || work(number))
+            });
+            for thread in threads.collect::<Vec<_>>() {
+                let joined = thread.map_err(Error::System)?.join();
+                for record in joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))? {
+                    let at = record.index as usize;
+                    games[at] = Some(record);
+                }
+            }
+            Ok(games)
+        })
+    }
+
+    fn settings_for(&self, Terms { players, limits, max_plies }: Terms) -> Settings {
+        let player = |place: usize| {
+            let engine = &self.settings.engines[place];
+            EngineConfig { limits: limits.unwrap_or(engine.limits), ..engine.clone() }
+        };
+        let longest = self
+            .game
+            .board()
+            .is_none()
+            .then(|| self.settings.adjudication.max_plies.unwrap_or(MAX_GENERIC_PROBE_PLIES));
+        let max_plies = max_plies.into_iter().chain(longest).min();
+        Settings {
+            engines: players.map(player).into(),
+            adjudication: Adjudication { max_plies, ..Adjudication::default() },
+            ..self.settings.clone()
+        }
+    }
+}
+
+fn play_at(table: &mut Table, index: u64, opening: &MoveList) -> Result<GameRecord, Failure> {
+    let places = if index.is_multiple_of(2) { [0, 1] } else { [1, 0] };
+    table.play(Fixture { index, places, opening, options: Default::default() })
+}

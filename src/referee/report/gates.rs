@@ -1,0 +1,104 @@
+//! Each gate's settings, findings and verdict, as a summary holds them.
+
+use serde::Serialize;
+
+use crate::formats::journal::settings::Settings;
+use crate::referee::results::tally::Tally;
+use crate::referee::results::verdict::Extent;
+use crate::stats::{Pentanomial, Sprt, Verdict};
+
+/// A gate that was not asked for is `None`.
+#[derive(Debug, Default, Serialize)]
+pub struct GateResults {
+    pub sprt: Option<SprtGate>,
+    pub min_score: Option<ScoreGate>,
+    pub slowdown: Option<SlowdownGate>,
+    pub audit: Option<AuditGate>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SprtGate {
+    #[serde(flatten)]
+    pub sprt: Sprt,
+    pub bounds: [f64; 2],
+    /// The pairs that the test took: the first ones that count.
+    pub pentanomial: Pentanomial,
+    pub verdict: Verdict,
+    pub forfeits: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ScoreGate {
+    pub required: f64,
+    pub verdict: Verdict,
+    pub forfeits: u64,
+}
+
+/// How much more CPU time a move the first engine takes than the second, in per cent.
+#[derive(Debug, Serialize)]
+pub struct SlowdownGate {
+    pub allowed: f64,
+    pub found: Option<f64>,
+    pub verdict: Verdict,
+}
+
+/// The moves by which each engine threw away a win or a draw of a solved game.
+#[derive(Debug, Serialize)]
+pub struct AuditGate {
+    pub blunders: [u64; 2],
+    pub verdict: Verdict,
+}
+
+impl GateResults {
+    /// No gate passes unless `has_evidence`. An audit is added later, since it takes time.
+    pub fn new(settings: &Settings, tally: &Tally, extent: Extent, has_evidence: bool) -> Self {
+        if !settings.is_gated() {
+            return Self::default();
+        }
+        let (gates, sample) = (&settings.gates, &tally.sample);
+        let forfeits = tally.engines.iter().map(|engine| engine.faults).sum();
+        let capped = |verdict: Verdict| {
+            if has_evidence { verdict } else { verdict.min(Verdict::Undecided) }
+        };
+        let sprt = tally.test.as_ref().map(|test| SprtGate {
+            sprt: test.sprt,
+            bounds: test.sprt.bounds(),
+            pentanomial: test.pairs,
+            verdict: capped(extent.judge_sprt(test, sample)),
+            forfeits,
+        });
+        let min_score = gates.min_score.map(|required| ScoreGate {
+            required,
+            verdict: capped(extent.judge_score(required, gates.min_score_by_interval, tally)),
+            forfeits,
+        });
+        let slowdown = gates.max_slowdown.map(|allowed| {
+            let found = tally.engines[0].slowdown_against(&tally.engines[1]);
+            let verdict = if tally.is_given_up() {
+                Verdict::Undecided
+            } else {
+                capped(extent.judge_slowdown(allowed, found, sample))
+            };
+            SlowdownGate { allowed, found, verdict }
+        });
+        Self { sprt, min_score, slowdown, audit: None }
+    }
+
+    /// The worst that the gates on the first engine's play say.
+    pub fn strength(&self) -> Option<Verdict> {
+        let verdicts = [
+            self.sprt.as_ref().map(|gate| gate.verdict),
+            self.min_score.as_ref().map(|gate| gate.verdict),
+            self.audit.as_ref().map(|gate| gate.verdict),
+        ];
+        verdicts.into_iter().flatten().min()
+    }
+}
+
+impl AuditGate {
+    /// Fails a first engine that blunders if the second does not: only then can more be asked of it.
+    pub fn new(blunders: [u64; 2]) -> Self {
+        let is_worse = blunders[0] > 0 && blunders[1] == 0;
+        Self { blunders, verdict: if is_worse { Verdict::Fail } else { Verdict::Pass } }
+    }
+}
