@@ -33,7 +33,7 @@ fn pgn_has_the_tags_the_numbers_and_the_comments() {
     for part in [
         r#"[White "new"] [Black "old"] [Result "1-0"] [Game "tictactoe"]"#,
         "1. a1 a2 {-0.85/4 0.005s} 2. b1 {+M3/3 0.002s} b2 {-M2/2 0.005s} 3. c1 {+M1/1 0.002s} 1-0",
-        r#"[Termination "crash"] [SetUp "1"] [FEN "3/1x1/3 o"]  1... a1 {0.002s} 2. c3"#,
+        r#"[Termination "abandoned"] [SetUp "1"] [FEN "3/1x1/3 o"]  1... a1 {0.002s} 2. c3"#,
     ] {
         assert!(pgn.contains(part), "no {part:?} in {pgn}");
     }
