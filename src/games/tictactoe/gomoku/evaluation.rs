@@ -212,6 +212,10 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
             stones.for_each_cell(|cell| self.place(&mut board, cell, side));
         }
         board.forget_moves();
+        // In a puzzle the stones do not tell whose turn it is, so the key has to.
+        if position.count != position.taken.count() {
+            board.frame.key = !board.frame.key;
+        }
         board
     }
 

@@ -123,3 +123,15 @@ fn every_win_that_is_claimed_holds_and_every_move_that_is_left_out_loses() {
     });
     assert!(long_wins > 10 && defences > 10, "{long_wins} {defences}");
 }
+
+#[test]
+fn the_same_stones_have_another_key_with_the_other_side_to_move() {
+    let game = Gomoku::new(Size { width: 9, height: 9, line: 5 }, false, Tier::chosen());
+    let evaluation = Evaluation::new(&game, built_in_network());
+    let [first, second] = ["x", "o"].map(|side| {
+        let fen = format!("9/9/9/3xx4/3o5/9/9/9/9 {side}");
+        let position = crate::rules::Notation::parse_fen(&game, &fen).unwrap();
+        evaluation.key(&game, &position, &evaluation.state(&game, &position))
+    });
+    assert_ne!(first, second);
+}
