@@ -25,7 +25,7 @@ impl Spsa {
         &self,
         mut numbers: Vec<f64>,
         contest: impl Fn([&[f64]; 2], &mut Rng) -> io::Result<f64> + Sync,
-        mut on_step: impl FnMut(),
+        mut on_step: impl FnMut(&[f64]),
     ) -> io::Result<Vec<f64>> {
         for step in 0..self.steps {
             let trial = |index| {
@@ -43,7 +43,7 @@ impl Spsa {
             for (result, signs) in trials {
                 numbers.iter_mut().zip(signs).for_each(|(it, sign)| *it += rate * result * sign);
             }
-            on_step();
+            on_step(&numbers);
         }
         Ok(numbers)
     }
@@ -60,7 +60,7 @@ mod tests {
             |at: &[f64]| at.iter().zip(peak).map(|(at, peak)| (at - peak).powi(2)).sum::<f64>();
         let contest = |[a, b]: [&[f64]; 2], _: &mut Rng| Ok((distance(b) - distance(a)).signum());
         let spsa = Spsa { steps: 200, nudge: 4.0, rate: 0.02, seed: 1 };
-        let found = spsa.run(vec![0.0; 4], contest, || ()).unwrap();
+        let found = spsa.run(vec![0.0; 4], contest, |_| ()).unwrap();
         assert!(distance(&found) < 0.1, "{found:?}");
     }
 }

@@ -143,16 +143,22 @@ fn ctrl_c_keeps_the_moves_that_a_review_has_judged() {
 
 #[test]
 fn ctrl_c_keeps_the_best_model_so_far() {
-    let scratch = Scratch::new();
-    let job = "train connect-ga --depth 1 --population 4 --generations 4000 --out out/file";
-    let mut child = start_engine(&scratch, job);
-    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
-    assert!(interrupt(&scratch, child).contains("interrupted"));
-    let played = shell(
-        &scratch,
-        "echo go | ./plyline --game connect --agent minimax:eval=runs,depth=1,model=out/file",
-    );
-    assert!(played.stdout.contains("bestmove"), "{}", played.stderr);
+    for (job, player) in [
+        (
+            "connect-ga --depth 1 --population 4 --generations 4000",
+            "connect --agent minimax:eval=runs,depth=1,",
+        ),
+        ("isolation --nodes 1 --games 100000", "isolation --hash 1 --agent best:"),
+    ] {
+        let scratch = Scratch::new();
+        let mut child = start_engine(&scratch, &format!("train {job} --out out/file"));
+        // The first line of progress comes after a tenth of the work.
+        BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        assert!(interrupt(&scratch, child).contains("interrupted"));
+        let play = format!("echo go depth 1 | ./plyline --game {player}model=out/file");
+        let played = shell(&scratch, &play);
+        assert!(played.stdout.contains("bestmove"), "{}", played.stderr);
+    }
 }
 
 #[test]

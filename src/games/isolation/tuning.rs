@@ -30,13 +30,14 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Starts from [`Weights::PLAIN`], and calls `on_step` after each of the `steps`.
-    pub fn run(&self, steps: u64, on_step: impl FnMut()) -> io::Result<Weights> {
+    /// Starts from [`Weights::PLAIN`], and gives `on_step` the weights after each of the `steps`.
+    pub fn run(&self, steps: u64, mut on_step: impl FnMut(&Weights)) -> io::Result<Weights> {
         let start = Weights::PLAIN.hunter.into_iter().chain(Weights::PLAIN.prey).map(f64::from);
         let spsa = Spsa { steps, nudge: 8.0, rate: 0.25, seed: self.seed };
         let contest = |[first, second]: [&[f64]; 2], rng: &mut Rng| {
             Ok(f64::from(self.pair([weights_of(first), weights_of(second)], rng)?) - 1.0)
         };
+        let on_step = |numbers: &[f64]| on_step(&weights_of(numbers));
         spsa.run(start.collect(), contest, on_step).map(|numbers| weights_of(&numbers))
     }
 

@@ -30,9 +30,16 @@ pub(super) fn run(Options { output, games, nodes }: &Options) -> Result<(), Fail
     let output = output.claim::<Weights>(None)?;
     let tuning = Tuning { nodes: (*nodes).into(), seed: output.seed };
     let steps = u64::from(*games).div_ceil(2 * CONTESTS);
-    let weights = tuning.run(steps, progress(steps, "steps"))?;
-    output.save(&weights, format_args!("--games {games} --nodes {nodes}"))?;
-    let wins = tuning.against_plain(weights, TRIAL_PAIRS)?;
-    let results = Results { wins, draws: 0, losses: 2 * TRIAL_PAIRS - wins };
-    Ok(writeln!(io::stdout(), "against a plain count of cells: {results}")?)
+    let mut step = progress(steps, "steps");
+    let train = |keep: &dyn Fn(&Weights)| {
+        Ok(tuning.run(steps, |weights| {
+            keep(weights);
+            step();
+        })?)
+    };
+    output.train_and_save(&format!("--games {games} --nodes {nodes}"), train, |weights| {
+        let wins = tuning.against_plain(weights, TRIAL_PAIRS)?;
+        let results = Results { wins, draws: 0, losses: 2 * TRIAL_PAIRS - wins };
+        Ok(writeln!(io::stdout(), "against a plain count of cells: {results}")?)
+    })
 }
