@@ -20,10 +20,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// What the referee writes about an event.
-    pub(super) const REPORTS: [Self; 7] =
-        [Self::Json, Self::Junit, Self::Html, Self::Markdown, Self::Csv, Self::Pgn, Self::Log];
-
     /// Whether a file that begins with the lines `head` is of this kind.
     pub(super) fn matches(self, head: &str) -> bool {
         let first = head.lines().next().unwrap_or_default();
@@ -45,7 +41,8 @@ impl Kind {
                 let is_headline = first.starts_with("## ")
                     && [" at ", " against "].iter().any(|words| first.contains(words));
                 let has_figures = head.contains("\n|---|") || head.contains("```text\n");
-                is_headline && (has_figures || head.trim_end() == first)
+                let is_error = first == "## Error in plyline-referee";
+                is_error || (is_headline && (has_figures || head.trim_end() == first))
             }
             Self::Csv => first.starts_with("name,") && first.contains(",points,games,faults,"),
             Self::Pgn => first == "[Event \"plyline-referee\"]",

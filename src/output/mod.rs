@@ -6,7 +6,7 @@
 mod kind;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -45,17 +45,9 @@ pub struct Output {
     /// As the user wrote it.
     path: PathBuf,
     target: Target,
-    replaces: Replaces,
-}
-
-/// Which files with something in them an output may replace.
-#[derive(Clone, Copy, Debug)]
-enum Replaces {
-    /// A report of the same kind as the one that is written, which is known only then.
-    SameReport,
-    Only(Kind),
-    /// Any but a journal. The caller reads the file first, and refuses one that is not its own.
-    OwnWork,
+    /// What a file must hold to be replaced. With `None`, the caller has read the file and found
+    /// it to be its own, so only a journal is refused.
+    kind: Option<Kind>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,18 +70,17 @@ impl Claims {
         }
     }
 
-    /// Claims a file, a stream, or standard output for `-`, for a report or the log.
-    pub fn output(&mut self, path: &Path) -> Result<Output, OutputError> {
-        self.claim_to_replace(path, Replaces::SameReport)
+    /// Claims a file, a stream, or standard output for `-`. A file must be empty or of this `kind`.
+    pub fn output(&mut self, path: &Path, kind: Kind) -> Result<Output, OutputError> {
+        self.claim_to_replace(path, Some(kind))
     }
 
-    /// As [`Self::output`], for contents whose kind is known, so that any refusal comes now.
-    pub fn output_of(&mut self, path: &Path, kind: Kind) -> Result<Output, OutputError> {
-        self.claim_to_replace(path, Replaces::Only(kind))
-    }
-
-    pub fn optional(&mut self, path: Option<&Path>) -> Result<Option<Output>, OutputError> {
-        path.map(|path| self.output(path)).transpose()
+    pub fn optional(
+        &mut self,
+        path: Option<&Path>,
+        kind: Kind,
+    ) -> Result<Option<Output>, OutputError> {
+        path.map(|path| self.output(path, kind)).transpose()
     }
 
     /// Claims a regular file for work that goes on from what the file holds. The caller must read
@@ -97,7 +88,7 @@ impl Claims {
     pub fn file(&mut self, path: &Path) -> Result<Output, OutputError> {
         // Here `-` is a name like any other.
         let name = if is_dash(path) { Path::new("./-") } else { path };
-        let output = self.claim_to_replace(name, Replaces::OwnWork)?;
+        let output = self.claim_to_replace(name, None)?;
         match output.target {
             Target::File(_) => Ok(output),
             _ => Err(failure(path, io::Error::other("it is not a regular file"))),
@@ -113,8 +104,8 @@ impl Claims {
         }
     }
 
-    fn claim_to_replace(&mut self, path: &Path, replaces: Replaces) -> Result<Output, OutputError> {
-        let output = Output { replaces, ..self.claim(path)? };
+    fn claim_to_replace(&mut self, path: &Path, kind: Option<Kind>) -> Result<Output, OutputError> {
+        let output = Output { kind, ..self.claim(path)? };
         output.check_replaceable()?;
         Ok(output)
     }
@@ -133,18 +124,18 @@ impl Claims {
             try_writing(file).map_err(|cause| failure(path, cause))?;
             self.paths.push(file.clone());
         }
-        Ok(Output { path: path.to_owned(), target, replaces: Replaces::OwnWork })
+        Ok(Output { path: path.to_owned(), target, kind: None })
     }
 }
 
 impl Output {
     pub fn stdout() -> Self {
-        Self { path: "-".into(), target: Target::Stdout, replaces: Replaces::OwnWork }
+        Self { path: "-".into(), target: Target::Stdout, kind: None }
     }
 
     /// The same output, which may now replace only a file of this kind.
     pub fn of_kind(self, kind: Kind) -> Result<Self, OutputError> {
-        let output = Self { replaces: Replaces::Only(kind), ..self };
+        let output = Self { kind: Some(kind), ..self };
         output.check_replaceable()?;
         Ok(output)
     }
@@ -167,23 +158,14 @@ impl Output {
             let mut out = BufWriter::new(out);
             fill(&mut out).and_then(|()| out.flush())
         };
-        let io_failure = |cause| self.failure(cause);
-        let Target::File(file) = &self.target else {
-            return self.append().and_then(|mut out| buffered(&mut out)).map_err(io_failure);
+        // Another run may have written here since the claim.
+        self.check_replaceable()?;
+        let written = match &self.target {
+            Target::File(file) if can_replace(file) => AtomicWriteFile::open(file)
+                .and_then(|mut draft| buffered(&mut draft).and_then(|()| draft.commit())),
+            _ => self.open(false).and_then(|mut out| buffered(&mut out)),
         };
-        if can_replace(file) {
-            let mut draft = AtomicWriteFile::options().read(true).open(file).map_err(io_failure)?;
-            buffered(&mut draft).map_err(io_failure)?;
-            self.check_replaceable_by(draft.as_file_mut())?;
-            draft.commit().map_err(io_failure)
-        } else {
-            let mut draft = tempfile::tempfile().map_err(io_failure)?;
-            buffered(&mut draft).map_err(io_failure)?;
-            self.check_replaceable_by(&mut draft)?;
-            let copied =
-                draft.rewind().and_then(|()| io::copy(&mut draft, &mut File::create(file)?));
-            copied.map(drop).map_err(io_failure)
-        }
+        written.map_err(|cause| self.failure(cause))
     }
 
     pub fn write_json(&self, value: &impl Serialize) -> Result<(), OutputError> {
@@ -193,18 +175,11 @@ impl Output {
         })
     }
 
-    /// Opens it as a log, to be added to line by line. A file is emptied first, unless `keep_contents`.
+    /// Opens it to be added to bit by bit. A file is emptied first, unless `keep_contents`.
     pub fn open(&self, keep_contents: bool) -> io::Result<Box<dyn Write + Send>> {
-        if let Target::File(file) = &self.target {
-            self.clone().of_kind(Kind::Log).map_err(io::Error::other)?;
-            if !keep_contents {
-                File::create(file)?;
-            }
+        if let (Target::File(file), false) = (&self.target, keep_contents) {
+            File::create(file)?;
         }
-        self.append()
-    }
-
-    fn append(&self) -> io::Result<Box<dyn Write + Send>> {
         Ok(match self.target {
             Target::Stdout => Box::new(io::stdout()),
             Target::Stderr => Box::new(io::stderr()),
@@ -230,26 +205,12 @@ impl Output {
         if old.is_empty() || !matches!(self.target, Target::File(_)) {
             return Ok(());
         }
-        let wanted = match self.replaces {
-            Replaces::Only(kind) if !kind.matches(&old) => kind.to_string(),
-            Replaces::SameReport if !Kind::REPORTS.iter().any(|kind| kind.matches(&old)) => {
-                "a report of plyline-referee".to_owned()
+        match self.kind {
+            Some(kind) if !kind.matches(&old) => {
+                Err(OutputError::OtherKind { path: self.path.clone(), wanted: kind.to_string() })
             }
-            _ => return Ok(()),
-        };
-        Err(OutputError::OtherKind { path: self.path.clone(), wanted })
-    }
-
-    /// Checks again just before `draft` takes the file's place, since another run may have written
-    /// there meanwhile, and since a report's kind is only now known.
-    fn check_replaceable_by(&self, draft: &mut File) -> Result<(), OutputError> {
-        if let Replaces::SameReport = self.replaces {
-            let new = head(draft).map_err(|cause| self.failure(cause))?;
-            if let Some(kind) = Kind::REPORTS.into_iter().find(|kind| kind.matches(&new)) {
-                return self.clone().of_kind(kind).map(drop);
-            }
+            _ => Ok(()),
         }
-        self.check_replaceable()
     }
 }
 
@@ -341,7 +302,6 @@ fn can_replace(file: &Path) -> bool {
 /// The text at the start of a file, from its first character that is not blank.
 fn head(file: &mut File) -> io::Result<String> {
     let mut bytes = Vec::new();
-    file.rewind()?;
     let is_cut = file.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let text = text.trim_start();

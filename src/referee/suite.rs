@@ -17,6 +17,7 @@ use super::halt::Halt;
 use super::process::connection::Context;
 use super::results::verdict;
 use crate::api::{Board, Question, Solver};
+use crate::formats::journal::Secrets;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::{Problems, Record, Source};
@@ -123,11 +124,12 @@ impl Suite {
                 Some(Failure::Halted) => break,
                 Some(Failure::Fatal(error)) => return Err(error),
                 Some(Failure::Fault(_, detail)) => {
-                    let (name, evidence) = (&self.name, engine.forfeit());
+                    let secrets = Secrets::of([terms.engine]);
+                    let told = secrets.hide(&format!("{detail}{}", engine.forfeit()));
                     bar.suspend(|| {
-                        warn(format_args!("{name}:{}: the engine {detail}{evidence}", record.line))
+                        warn(format_args!("{}:{}: the engine {told}", self.name, record.line))
                     });
-                    Some(detail)
+                    Some(secrets.hide(&detail))
                 }
             };
             findings.misses.push(Miss {

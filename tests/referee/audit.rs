@@ -55,7 +55,7 @@ fn the_gate_catches_one_game_thrown_away_in_a_hundred() {
     let engines = "--engine './filter.sh careless-once ./plyline --hash 1' name=careless \
                    --engine './plyline --hash 1' name=sound --each depth=9";
     let arguments = format!("match --game ttt --games 100 --openings none {engines} --journal j");
-    let summary = scratch.summary(0, &format!("{arguments} --min-score 0.49"));
+    let summary = scratch.summary(0, &arguments);
     assert_eq!(fields(&summary, "draws losses"), json!([99, 1]));
     let findings = scratch.summary(1, "audit j --gate careless");
     assert_eq!(findings["blunders"].as_array().unwrap().len(), 1);

@@ -66,7 +66,7 @@ fn a_bad_line_is_refused_with_its_number() {
 fn resume_takes_what_is_not_given_from_the_journal_and_names_what_differs() {
     let scratch = Scratch::new();
     scratch.write("book", "1 2 3\n2 3 4\n3 4 5\n4 5 6\n");
-    let flags = "--game connect --openings book --shuffle --opening-plies 2 --max-plies 9 --margin 900 --min-score 0";
+    let flags = "--game connect --openings book --shuffle --opening-plies 2 --max-plies 30 --margin 900 --min-score 0";
     scratch.run(0, &format!("match {RANDOM} {flags} --seed 5 --games 8 --journal whole"));
     scratch.run(0, &format!("match {RANDOM} {flags} --seed 5 --games 2 --journal j"));
     assert_eq!(scratch.summary(0, "match --journal j --resume --games 8")["verdict"], "pass");

@@ -38,7 +38,7 @@ fn plain_ugi_gets_only_what_its_spec_has() {
         "--game quarto --games 2 --openings none",
     );
     assert_sent(&sent, &["ugi", "setoption name Game value quarto", "isready"]);
-    let go = "go p1time 5000 p2time 5000 p1inc 100 p2inc 100";
+    let go = "go p1time 5100 p2time 5100 p1inc 100 p2inc 100";
     assert_sent(&sent, &["uginewgame", "isready", "position startpos", "isready", go]);
     assert!(!sent.iter().any(|line| line.starts_with("newgame")));
 }
@@ -168,12 +168,12 @@ fn gomocup_gets_its_limits_and_the_stones_in_order() {
     let flags = "--game gomoku:w=9,h=7 --openings book";
     let settings = "proto=gomocup tc=9+1 option.max_memory=50000000";
     let sent = exchange(&scratch, ENGINE, settings, flags);
-    assert_sent(&sent, &["RECTSTART 9,7", "INFO rule 0", "INFO timeout_turn 9000"]);
+    assert_sent(&sent, &["RECTSTART 9,7", "INFO rule 0", "INFO timeout_turn 10000"]);
     assert_sent(
         &sent,
-        &["INFO timeout_match 9000", "INFO time_increment 1000", "INFO max_memory 5"],
+        &["INFO timeout_match 10000", "INFO time_increment 1000", "INFO max_memory 5"],
     );
-    assert_sent(&sent, &["INFO time_left 9000", "BOARD", "4,3,1", "5,1,2", "DONE"]);
+    assert_sent(&sent, &["INFO time_left 10000", "BOARD", "4,3,1", "5,1,2", "DONE"]);
     assert_sent(&sent, &["BOARD", "4,3,2", "5,1,1"]);
     assert_sent(&sent, &["INFO time_left", "TURN "]);
     assert_eq!(sent.last().unwrap(), "END");
@@ -203,13 +203,13 @@ fn faults_are_judged_alike_in_every_dialect() {
 fn short_clocks_and_increments_reach_gtp_and_nboard_engines() {
     let (scratch, stranger) = (Scratch::new(), format!("./filter.sh stranger {ENGINE}"));
     for (command, settings, expected) in [
-        (ENGINE, "proto=gtp tc=1+0.01", "time_settings 1 0.01 1"),
-        (ENGINE, "proto=gtp tc=1+0.01", "time_left black 0.99 0"),
+        (ENGINE, "proto=gtp tc=1+0.01", "time_settings 1.01 0.01 1"),
+        (ENGINE, "proto=gtp tc=1+0.01", "time_left black 1 0"),
         (&stranger, "proto=gtp tc=0.6+0.03", "time_left black 1 20"),
-        (&stranger, "proto=gtp tc=60+1", "time_left black 60 20"),
+        (&stranger, "proto=gtp tc=60+1", "time_left black 61 20"),
         (&stranger, "proto=gtp movetime=50", "time_left black 1 20"),
-        (ENGINE, "proto=nboard depth=1 tc=0.9+0.1", "TI[00:00.900/00:00.100]"),
-        (&stranger, "proto=nboard depth=1 tc=90+2", "TI[01:30/00:02]"),
+        (ENGINE, "proto=nboard depth=1 tc=0.9+0.1", "TI[00:01/00:00.100]"),
+        (&stranger, "proto=nboard depth=1 tc=90+2", "TI[01:32/00:02]"),
     ] {
         let sent = exchange(&scratch, command, settings, "--games 2 --openings none");
         assert!(sent.iter().any(|line| line.contains(expected)), "{settings}: {sent:?}");

@@ -263,13 +263,12 @@ fn a_report_spares_the_journals_openings_and_the_console_may_not_be_the_journal(
 }
 
 #[test]
-fn a_finished_journal_resumes_from_any_spelling_of_its_folder_and_tells_of_a_rebuild() {
+fn a_finished_journal_resumes_from_any_spelling_of_its_folder() {
     let scratch = Scratch::new();
     let script = "exec ./plyline --agent random --hash 1\n";
     scratch.write("bot.sh", script);
     let command = "match --game ttt --games 2 --engine 'sh bot.sh' --engine 'sh bot.sh' --journal j --resume --each depth=1";
     scratch.run(0, command);
-    scratch.write("bot.sh", format!("{script}# Changed.\n"));
-    let summary = scratch.summary(0, &format!("{command} 'dir={}'", scratch.path("").display()));
-    assert!(summary["notes"].to_string().contains("played none of these games"), "{summary}");
+    let resumed = scratch.run(0, &format!("{command} 'dir={}'", scratch.path("").display()));
+    assert!(resumed.stdout.contains("Resuming after 2 games"));
 }

@@ -329,7 +329,7 @@ def weights_in_lfs_are_worse(project: Project) -> Outcome:
 
 @exits(2, "git lfs fetch origin")
 def weights_in_lfs_were_never_downloaded(project: Project) -> Outcome:
-    read_sign_from_lfs(project, -1).unlink()
+    read_sign_from_lfs(project, -2).unlink()
     return project.regress(C_FLAGS)
 
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::flags::OutputArgs;
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::audit;
 use crate::referee::console::Console;
 use crate::referee::error::Error;
@@ -34,7 +34,7 @@ impl AuditArgs {
     }
 
     fn audit(self) -> Result<ExitCode, Error> {
-        let json = Claims::reading([&self.journal]).optional(self.json.as_deref())?;
+        let json = Claims::reading([&self.journal]).optional(self.json.as_deref(), Kind::Json)?;
         let findings = audit::examine(&self.journal, self.nodes, self.gate)?;
         Console::beside(&json).say(&findings);
         json.map_or(Ok(()), |json| json.write_json(&findings))?;

@@ -49,7 +49,7 @@ impl OpeningsArgs {
         }
         let seed = self.seed.map_or_else(fresh_seed, Ok)?;
         let plan = self.openings.over(&Settings::new(Event::Match, seed))?;
-        let out = Claims::reading(plan.file()).output_of(&self.out, Kind::Openings)?;
+        let out = Claims::reading(plan.file()).output(&self.out, Kind::Openings)?;
         let (openings, halt) =
             (Openings::new(&plan, &GameSpec::Known(start.clone()), seed)?, Halt::default());
         // Ctrl-C then ends the openings, and those that have been made are written.

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::flags::SprtArgs;
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::report;
@@ -41,7 +41,7 @@ impl StatsArgs {
         let (games, estimate) = (2 * pentanomial.pairs(), pentanomial.estimate());
         let llr = sprt.and_then(|sprt| sprt.llr(&pentanomial));
         let verdict = sprt.map(|sprt| sprt.verdict(llr));
-        let json = Claims::default().optional(self.json.as_deref())?;
+        let json = Claims::default().optional(self.json.as_deref(), Kind::Json)?;
         let console = Console::beside(&json);
         console.say(report::estimate_lines(&estimate));
         console.say(format_args!("Games: {games}, Ptnml(0-2): {:?}", pentanomial.0));

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::flags::{EngineArgs, FaultArgs, GameArgs};
+use super::flags::{EngineArgs, FaultArgs, GameArgs, OutputArgs};
+use crate::formats::journal::Secrets;
 use crate::output::{Claims, Kind};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
@@ -49,7 +50,11 @@ pub struct SuiteArgs {
 }
 
 impl SuiteArgs {
-    pub fn run(mut self) -> Result<ExitCode, Error> {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        OutputArgs::json(self.json.as_deref()).guard(|| self.judge())
+    }
+
+    fn judge(mut self) -> Result<ExitCode, Error> {
         // `--engine` and `--each` take every word after them, the file included.
         let is_file = |word: &str| setting(word).is_none() || Path::new(word).is_file();
         let file =
@@ -57,8 +62,7 @@ impl SuiteArgs {
         let file = file.ok_or_else(|| Error::input("name a file of positions"))?;
         let engine = self.engines.single("suite")?;
         let mut claims = Claims::reading(builds::files(&engine).iter().chain([&file]));
-        let json =
-            self.json.as_deref().map(|path| claims.output_of(path, Kind::Json)).transpose()?;
+        let json = claims.optional(self.json.as_deref(), Kind::Json)?;
         let suite = Suite::read(&file, &self.game.start)?;
         let terms = Terms {
             engine: &engine,
@@ -70,7 +74,8 @@ impl SuiteArgs {
         };
         let halt = Halt::default();
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
-        let findings = suite.run(&terms, Context { halt: &halt, log: None, stall: self.stall })?;
+        let findings = suite.run(&terms, Context { halt: &halt, log: None, stall: self.stall });
+        let findings = findings.map_err(|error| error.hiding(&Secrets::of([&engine])))?;
         Console::beside(&json).say(&findings);
         json.map_or(Ok(()), |json| json.write_json(&findings))?;
         Ok(halt.exit_code(findings.exit_code()))

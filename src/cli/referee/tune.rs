@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::flags::{EventArgs, FaultArgs, Lineup, STABLE_SEED};
+use super::flags::{EventArgs, FaultArgs, Lineup, STABLE_SEED, adopt_recorded_form};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::parameter::Parameter;
 use crate::formats::journal::settings::{Event, Settings};
@@ -40,7 +40,11 @@ impl TuneArgs {
             let engine = self.lineup.engines.single("tune")?;
             let nudged =
                 |sign| EngineConfig { name: format!("{}{sign}", engine.name), ..engine.clone() };
-            settings.engines = vec![nudged('+'), nudged('-')];
+            let mut engines = vec![nudged('+'), nudged('-')];
+            for (engine, recorded) in engines.iter_mut().zip(&settings.engines) {
+                adopt_recorded_form(engine, recorded);
+            }
+            settings.engines = engines;
             self.lineup.set_game(&mut settings);
         } else {
             self.lineup.apply(&mut settings, 0)?;

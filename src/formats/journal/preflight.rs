@@ -19,6 +19,8 @@ pub struct Preflight {
     pub faults: Vec<ProbeFault>,
     /// Whether those forfeits fail the new build, whatever the match would show.
     pub is_faulty: bool,
+    /// Whether the match could show nothing: a build makes no move, or the probe games were cut short.
+    pub is_unplayable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +82,13 @@ pub struct ProbeFault {
 impl Preflight {
     /// Whether no result of the match could make the gate pass or fail, so that it is not played.
     pub fn stops_match(&self) -> bool {
-        self.is_faulty || self.statements.iter().any(|it| it.status == Status::Missing)
+        self.is_faulty || self.is_unplayable
+    }
+
+    /// Whether nothing in it stands in the way of a pass.
+    pub fn is_clean(&self) -> bool {
+        let mut statements = self.statements.iter().chain(&self.if_identical);
+        !self.stops_match() && statements.all(|it| it.status == Status::Holds)
     }
 
     /// Escapes the control characters that an edited journal might hold.

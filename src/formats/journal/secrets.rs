@@ -9,6 +9,9 @@ const FRAGMENT_BYTES: usize = 8;
 /// A number with fewer characters stays, because moves, depths and scores look just like it.
 const SHORTEST_SECRET_NUMBER: usize = 4;
 
+/// These name the game, which every report shows.
+const GAME_OPTIONS: [&str; 2] = ["Game", "UCI_Variant"];
+
 /// The option values of an event's engines.
 #[derive(Clone, Debug, Default)]
 pub struct Secrets(Vec<String>);
@@ -16,6 +19,8 @@ pub struct Secrets(Vec<String>);
 impl Secrets {
     pub fn of<'a>(engines: impl IntoIterator<Item = &'a EngineConfig>) -> Self {
         let options = engines.into_iter().flat_map(|engine| &engine.options);
+        let options = options
+            .filter(|(name, _)| !GAME_OPTIONS.iter().any(|it| it.eq_ignore_ascii_case(name)));
         let values = options.map(|(_, value)| value.trim().to_ascii_lowercase());
         let mut secrets: Vec<String> = values.filter(|value| may_be_secret(value)).collect();
         secrets.sort_unstable();

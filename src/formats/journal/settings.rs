@@ -65,7 +65,7 @@ pub struct Settings {
     pub preflight: Option<Preflight>,
 }
 
-/// A file that belongs to an engine's build and is not code, such as a network or a book.
+/// A file of an engine's build other than its program and its script: a network, a book or a module.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DataFile {
     /// The name of the engine.

@@ -40,10 +40,14 @@ impl Identity {
         Some(format!("the file {} of engine {engine} was replaced", settings.secrets().hide(path)))
     }
 
-    /// Says which of the recorded files is gone in `now`.
-    pub fn missing_in(&self, now: &Self, settings: &Settings) -> Option<String> {
+    /// Says which of the builds' files is no longer there.
+    pub fn missing(&self, settings: &Settings) -> Option<String> {
         let code = settings.programs().find_map(|it| Some((&it.name, builds::missing_code(it)?)));
-        let data = self.data.iter().find(|file| now.counterpart(file).is_none());
+        let is_gone = |file: &&DataFile| {
+            let engine = settings.programs().find(|engine| engine.name == file.engine);
+            engine.is_some_and(|engine| !engine.folder().join(&file.path).is_file())
+        };
+        let data = self.data.iter().find(is_gone);
         let (engine, path) = code.or(data.map(|file| (&file.engine, &file.path)))?;
         Some(format!("the file {} of engine {engine} is missing", settings.secrets().hide(path)))
     }

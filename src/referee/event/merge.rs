@@ -91,7 +91,9 @@ fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error>
     let first = &parts.first().ok_or_else(|| Error::input("name at least one journal"))?.settings;
     // Each shard of `regress` plays its own probe games, and the worst findings stand.
     let preflights = parts.iter().filter_map(|part| part.settings.preflight.as_ref());
-    let preflight = preflights.min_by_key(|it| (!it.stops_match(), it.faults.is_empty())).cloned();
+    let preflight = preflights
+        .min_by_key(|it| (!it.stops_match(), it.is_clean(), it.faults.is_empty()))
+        .cloned();
     let whole = Settings { shard: None, preflight, ..first.clone() };
     for (at, part) in parts.iter().enumerate() {
         let refuse = |earlier: usize, why: String| {

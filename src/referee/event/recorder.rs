@@ -47,7 +47,7 @@ impl Builds {
         same_builds: bool,
     ) -> Result<bool, String> {
         let recorded = Identity { code: builds.clone(), data: recorded.data_files.clone() };
-        if let Some(missing) = recorded.missing_in(&self.identity, settings) {
+        if let Some(missing) = recorded.missing(settings) {
             return Err(missing);
         }
         match recorded.difference(&self.identity, settings) {

@@ -17,7 +17,6 @@ use crate::referee::process::connection::{Connection, Context};
 /// Starts an engine, and makes sure that it can do what the event needs.
 pub(super) fn audition(engine: &mut EnginePlayer, settings: &Settings) -> Result<(), Error> {
     for warning in engine.try_out()? {
-        let warning = settings.secrets().hide(&warning);
         warn(format_args!("engine {} {warning}", engine.config().name));
     }
     if settings.arbiter.is_some() || settings.game_spec()?.board().is_some() {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use super::imports::python_modules;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::DataFile;
 
@@ -43,17 +44,19 @@ pub fn checksum(engine: &EngineConfig) -> String {
     checksum_of(program(engine).into_iter().chain(named).filter(|path| is_code(path)))
 }
 
-/// The files that the engine's command and options name, and that [`checksum`] leaves out.
+/// The rest of the engine's build: the named files that [`checksum`] leaves out, and its modules.
 pub fn data_files(engine: &EngineConfig) -> Vec<DataFile> {
     let data = values(engine).filter(|it| !is_code(&engine.folder().join(it)));
+    let modules = python_modules(engine);
     let mut paths: Vec<&str> = data.chain(quoted_words(engine)).collect();
+    paths.extend(modules.iter().map(String::as_str));
     paths.sort_unstable();
     paths.dedup();
     paths.into_iter().filter_map(|path| data_file(engine, path)).collect()
 }
 
 /// The file that the engine knows as `path`, as it is now; `None` if there is no such file.
-pub fn data_file(engine: &EngineConfig, path: &str) -> Option<DataFile> {
+fn data_file(engine: &EngineConfig, path: &str) -> Option<DataFile> {
     let file = engine.folder().join(path);
     file.is_file().then(|| DataFile {
         engine: engine.name.clone(),

@@ -3,6 +3,7 @@
 pub mod builds;
 pub mod connection;
 pub mod engine_config;
+mod imports;
 pub mod meter;
 mod names;
 pub mod stamp;

@@ -215,6 +215,7 @@ impl Comparison<'_> {
         if unless_halted(examined)?.is_none() {
             let text = "The run was stopped before its probe games were finished.";
             preflight.statements.push(Statement::missing(Topic::Coverage, text));
+            preflight.is_unplayable = true;
         }
         for fault in &preflight.faults {
             run.console.say(FaultReport::of_probe(&trial.settings.engines[0].name, fault));
@@ -236,6 +237,8 @@ fn kept_reports(
     let kept = KINDS
         .iter()
         .filter_map(|kind| Some((kind, KEPT_REPORTS.iter().find(|it| it.0 == kind.flag)?.1)));
-    kept.map(|(kind, extension)| Ok((kind, claims.output(&stem.with_extension(extension))?)))
-        .collect()
+    kept.map(|(kind, extension)| {
+        Ok((kind, claims.output(&stem.with_extension(extension), kind.contents)?))
+    })
+    .collect()
 }

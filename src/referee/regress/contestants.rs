@@ -104,6 +104,7 @@ impl Contestants {
             if_identical: Vec::new(),
             faults: Vec::new(),
             is_faulty: false,
+            is_unplayable: false,
         }
     }
 

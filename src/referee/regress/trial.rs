@@ -69,15 +69,14 @@ impl Trial {
         Ok(stem)
     }
 
-    /// Goes on from `journal`, if that holds this match. Tells whether its probe games stand too.
+    /// Goes on from `journal`, if that holds this match. Tells whether its probe games stand too:
+    /// they are played again if they found anything wrong.
     pub(super) fn adopt(&mut self, journal: &Path) -> Result<bool, Error> {
         let Some((recorded, _)) = read_header(journal)? else { return Ok(false) };
         self.settings = self.settings_beside(&recorded);
         let is_resumable = recorded.refusal_to_resume(&self.settings).is_none();
         match (recorded.preflight, &mut self.settings.preflight) {
-            (Some(probed), Some(own))
-                if is_resumable && !probed.stops_match() && probed.if_identical.is_empty() =>
-            {
+            (Some(probed), Some(own)) if is_resumable && probed.is_clean() => {
                 *own = Preflight { audit: own.audit, ..probed };
                 Ok(true)
             }

@@ -10,6 +10,7 @@ use super::text::figure;
 pub const KIND: Kind = Kind {
     flag: "csv",
     help: "Write the cross table as CSV",
+    contents: crate::output::Kind::Csv,
     begin: |_| Ok(Box::new(Csv)),
     write_regression: None,
     write_failure: None,

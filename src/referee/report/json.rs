@@ -10,6 +10,7 @@ use super::summary::Summary;
 pub const KIND: Kind = Kind {
     flag: "json",
     help: "Write the summary as JSON; with -, standard output holds it alone",
+    contents: crate::output::Kind::Json,
     begin: |_| Ok(Box::new(Json)),
     write_regression: Some(|out, regression| write(out, regression)),
     write_failure: Some(|out, error| {

@@ -13,6 +13,7 @@ use crate::stats::Verdict;
 pub const KIND: Kind = Kind {
     flag: "junit",
     help: "Write the gates and faults as JUnit XML",
+    contents: crate::output::Kind::Junit,
     begin: |_| Ok(Box::new(Junit)),
     write_regression: Some(write_regression),
     write_failure: Some(|out, error| write_suites(out, [failed_run("run", &error.with_causes())])),

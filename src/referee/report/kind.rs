@@ -6,6 +6,7 @@ use super::regression::Regression;
 use super::summary::Summary;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
+use crate::output;
 use crate::referee::error::Error;
 
 type WriteFailure = fn(&mut dyn Write, &Error) -> io::Result<()>;
@@ -17,6 +18,8 @@ pub struct Kind {
     /// The long flag that names its file, without the dashes.
     pub flag: &'static str,
     pub help: &'static str,
+    /// What an existing file must hold for this report to replace it.
+    pub contents: output::Kind,
     /// Called before play, so that what it needs is known to be there.
     pub begin: fn(&Settings) -> io::Result<Box<dyn Report>>,
     /// Writes one file for all the matches of `regress`, if this kind can hold several.

@@ -13,10 +13,11 @@ use super::tuning::Tuning;
 pub const KIND: Kind = Kind {
     flag: "markdown",
     help: "Write the summary as Markdown, for a pull request",
+    contents: crate::output::Kind::Markdown,
     begin: |_| Ok(Box::new(Markdown)),
     write_regression: Some(write_regression),
     write_failure: Some(|out, error| {
-        writeln!(out, "## Error")?;
+        writeln!(out, "## Error in plyline-referee")?;
         write_verbatim(out, &error.headline())
     }),
 };

@@ -11,6 +11,7 @@ use crate::formats::pgn;
 pub const KIND: Kind = Kind {
     flag: "pgn",
     help: "Write the games as PGN",
+    contents: crate::output::Kind::Pgn,
     begin: |settings| {
         let spool = Ok(BufWriter::new(tempfile::tempfile()?));
         Ok(Box::new(Pgn { game: settings.game.clone(), spool }))

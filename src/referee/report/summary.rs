@@ -59,6 +59,8 @@ pub struct Summary {
     is_gated: bool,
     #[serde(skip)]
     wants_audit: bool,
+    #[serde(skip)]
+    is_unplayable: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -165,6 +167,7 @@ impl Summary {
             timeline: timeline.into_iter().map(|(_, pairs)| pairs).collect(),
             event: settings.event,
             is_gated: settings.is_gated(),
+            is_unplayable: preflight.is_some_and(|it| it.is_unplayable),
             wants_audit: preflight.is_some_and(|it| it.audit) && extent != Extent::Patchy,
         };
         summary.judge();
@@ -193,7 +196,7 @@ impl Summary {
         let evidence = self.evidence.iter().map(Statement::best_verdict).min();
         if !self.is_gated {
             // A shard has a verdict of its own only if its probe games kept it from being played.
-            return evidence.filter(|&verdict| verdict == Verdict::Undecided);
+            return self.is_unplayable.then_some(Verdict::Undecided);
         }
         let gates = if self.no_change { Some(Verdict::Pass) } else { self.gates.strength() };
         gates.into_iter().chain(evidence).min()

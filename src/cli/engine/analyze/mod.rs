@@ -85,9 +85,8 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let mut claims = Claims::reading([&options.file]);
-    options.json.then(|| claims.output(Path::new("-"))).transpose()?;
-    let html =
-        options.html.as_deref().map(|path| claims.output_of(path, Kind::Html)).transpose()?;
+    options.json.then(|| claims.output(Path::new("-"), crate::output::Kind::Json)).transpose()?;
+    let html = options.html.as_deref().map(|path| claims.output(path, Kind::Html)).transpose()?;
     let stream = Stream::open(&options.file)?;
     let Some(html) = html else { return analyze(options, stream, None) };
     let page = Mutex::new(Page::new(html, stream.name(), &options.game));

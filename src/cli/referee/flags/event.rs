@@ -20,7 +20,7 @@ use crate::formats::journal;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::settings::{Event, MAX_GAMES, Settings, Shard};
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::console::warn;
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
@@ -184,7 +184,7 @@ impl EventArgs {
     pub fn claim(&self, inputs: impl Iterator<Item = PathBuf>) -> Result<(Run, Claims), Error> {
         let mut claims = Claims::reading(inputs.chain(self.config.clone()));
         let journal = self.journal.as_deref().map(|path| claims.journal(path)).transpose()?;
-        let log = claims.optional(self.log.as_deref())?;
+        let log = claims.optional(self.log.as_deref(), Kind::Log)?;
         let outputs = self.outputs.claim(&mut claims)?;
         let Self { concurrency, pin, resume, same_builds, .. } = *self;
         let (console, skip_broken) = (outputs.console(), false);

@@ -17,3 +17,4 @@ pub use game::GameArgs;
 pub use gates::{FaultArgs, GateArgs, SprtArgs};
 pub use openings::OpeningArgs;
 pub use reports::OutputArgs;
+pub use resume::adopt_recorded_form;

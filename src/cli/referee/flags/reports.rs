@@ -13,7 +13,8 @@ pub struct OutputArgs(Vec<(&'static Kind, PathBuf)>);
 
 impl OutputArgs {
     pub fn claim(&self, claims: &mut Claims) -> Result<Outputs, OutputError> {
-        let claimed = self.0.iter().map(|(kind, path)| Ok((*kind, claims.output(path)?)));
+        let claimed =
+            self.0.iter().map(|(kind, path)| Ok((*kind, claims.output(path, kind.contents)?)));
         claimed.collect::<Result<_, _>>().map(Outputs)
     }
 
@@ -30,9 +31,12 @@ impl OutputArgs {
             if matches!(error, Error::Reported(_)) {
                 return;
             }
+            // A path that was refused as an output may be meant for something else, so it is not made.
+            let may_create = !matches!(error, Error::Output(_));
             let mut claims = Claims::default();
-            let claimed =
-                self.0.iter().filter_map(|(kind, path)| Some((*kind, claims.output(path).ok()?)));
+            let wanted = self.0.iter().filter(|(_, path)| may_create || path.is_file());
+            let claimed = wanted
+                .filter_map(|(kind, path)| Some((*kind, claims.output(path, kind.contents).ok()?)));
             Outputs(claimed.collect()).write_failure(error);
         })
     }

@@ -1,17 +1,13 @@
 //! Compares the two builds in the first plies, which the match's openings skip.
 
-use std::collections::HashSet;
-
 use super::Findings;
 use super::openings::ProbeOpenings;
-use super::table::{BASE, NEW, Prober, Terms};
+use super::table::{BASE, NEW, Prober, Terms, side_of_new};
 use crate::formats::journal::preflight::{Statement, Topic};
 use crate::formats::journal::record::{GameRecord, Reason};
-use crate::formats::journal::settings::Gates;
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
-use crate::rules::Side;
-use crate::stats::{Pentanomial, score_from_elo};
+use crate::stats::Pentanomial;
 
 /// The new build fails only if it scores this many standard errors below what the gate allows.
 /// The margin is wide because games from short openings resemble each other.
@@ -82,7 +78,7 @@ impl EarlyPlay<'_> {
         findings: &mut Findings,
     ) -> Result<(), Failure> {
         let pairs = self.play_short_openings(findings)?;
-        let least = least_score(&self.prober.settings.gates);
+        let least = self.prober.least_score();
         let result = match pairs.mean_and_error() {
             Some((score, _)) => {
                 format!("{:.0} % in the {} pairs that differ", 100.0 * score, pairs.pairs())
@@ -116,31 +112,14 @@ impl EarlyPlay<'_> {
         Ok(())
     }
 
-    /// The new build's results in the pairs that differ, repeat no other, and base did not forfeit.
     fn play_short_openings(&self, findings: &mut Findings) -> Result<Pentanomial, Failure> {
-        let twice: Vec<_> =
-            self.openings.short.iter().flat_map(|it| [it.clone(), it.clone()]).collect();
-        let terms = Terms { players: [NEW, BASE], limits: None, max_plies: None };
-        let side_of_new = |record: &GameRecord| Side::after((record.index % 2) as u32);
         let mut has_stalled_enough = count_stalls();
-        let games = self.prober.play_all(terms, &twice, |record| {
+        self.prober.play_pairs(None, &self.openings.short, |record| {
             if record.offender() != Some(side_of_new(record)) {
                 return has_stalled_enough(record);
             }
             record.reason != Reason::Timeout && findings.note_forfeit(record)
-        })?;
-        let (mut pairs, mut seen) = (Pentanomial::default(), HashSet::new());
-        for pair in games.chunks(2) {
-            let [Some(one), Some(other)] = pair else { continue };
-            let is_void =
-                [one, other].iter().any(|it| it.offender() == Some(side_of_new(it).opponent()));
-            if !is_void && one.moves != other.moves && seen.insert((&one.moves, &other.moves)) {
-                pairs.add(
-                    [one, other].iter().map(|it| it.result.half_points(side_of_new(it))).sum(),
-                );
-            }
-        }
-        Ok(pairs)
+        })
     }
 
     /// If the base varies its own play, then a difference from it does not show a change.
@@ -175,10 +154,4 @@ fn count_stalls() -> impl FnMut(&GameRecord) -> bool + Send {
         stalls += usize::from(record.reason == Reason::Stall);
         stalls >= MAX_BASE_STALLS
     }
-}
-
-/// About the lowest score that the gates are meant to let through, and at most an even one.
-fn least_score(gates: &Gates) -> f64 {
-    let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));
-    by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)
 }

@@ -149,6 +149,7 @@ pub fn examine(
         let limits = settings.engines[NEW].limits.as_settings().join(" ");
         let cause = likely_cause(debut.from_opening.reason, &limits);
         findings.add(Statement::missing(Topic::Games, format!("{what}. {cause}")));
+        findings.preflight.is_unplayable = true;
         return Ok(());
     }
     if let (true, false, Some(new), Some(base)) =
@@ -163,7 +164,7 @@ pub fn examine(
     }
     let start = MoveList::default();
     let opening = if base_can_start { &start } else { &openings.first };
-    let timed = TimedPlay { prober, opening, usual_ms: base.mean_ms() };
+    let timed = TimedPlay { prober, opening, openings: &openings.short, usual_ms: base.mean_ms() };
     for kind in [Kind::Movetime, Kind::Clock] {
         if !findings.preflight.stops_match() {
             timed.examine(kind, &mut findings)?;

@@ -1,5 +1,6 @@
 //! Plays probe games, which are recorded nowhere.
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,6 +13,8 @@ use crate::referee::error::{Error, Failure};
 use crate::referee::event::table::{Fixture, Table};
 use crate::referee::game::MoveList;
 use crate::referee::process::connection::Context;
+use crate::rules::Side;
+use crate::stats::{Pentanomial, score_from_elo};
 
 /// The places of the two builds among a match's engines.
 pub const NEW: usize = 0;
@@ -103,6 +106,38 @@ impl Prober<'_> {
         })
     }
 
+    /// Plays the builds against each other, with both colours from each opening. Gives the new
+    /// build's results in the pairs whose games differ, that repeat no other, and that are not void.
+    pub fn play_pairs(
+        &self,
+        limits: Option<Limits>,
+        openings: &[MoveList],
+        is_enough: impl FnMut(&GameRecord) -> bool + Send,
+    ) -> Result<Pentanomial, Failure> {
+        let twice: Vec<_> = openings.iter().flat_map(|it| [it.clone(), it.clone()]).collect();
+        let terms = Terms { players: [NEW, BASE], limits, max_plies: None };
+        let games = self.play_all(terms, &twice, is_enough)?;
+        let (mut pairs, mut seen) = (Pentanomial::default(), HashSet::new());
+        for pair in games.chunks(2) {
+            let [Some(one), Some(other)] = pair else { continue };
+            let is_void =
+                [one, other].iter().any(|it| it.offender() == Some(side_of_new(it).opponent()));
+            if !is_void && one.moves != other.moves && seen.insert((&one.moves, &other.moves)) {
+                pairs.add(
+                    [one, other].iter().map(|it| it.result.half_points(side_of_new(it))).sum(),
+                );
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// About the lowest score that the match's gates are meant to let through, and at most 50%.
+    pub fn least_score(&self) -> f64 {
+        let gates = &self.settings.gates;
+        let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));
+        by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)
+    }
+
     fn settings_for(&self, Terms { players, limits, max_plies }: Terms) -> Settings {
         let player = |place: usize| {
             let engine = &self.settings.engines[place];
@@ -120,6 +155,11 @@ impl Prober<'_> {
             ..self.settings.clone()
         }
     }
+}
+
+/// The side that the new build had in a game of [`Prober::play_pairs`].
+pub fn side_of_new(record: &GameRecord) -> Side {
+    Side::after((record.index % 2) as u32)
 }
 
 fn play_at(table: &mut Table, index: u64, opening: &MoveList) -> Result<GameRecord, Failure> {

@@ -26,6 +26,8 @@ const RUN_DOWN_SHARE: f64 = 0.75;
 const RUN_DOWN_MOVES: usize = 4;
 /// A build is hasty if the base takes this many times as long, when both are given the time.
 const HASTE: f64 = 5.0;
+/// A hasty build is excused if it holds its own against the base in this many timed pairs.
+const HASTE_PAIRS: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -48,7 +50,10 @@ enum Confirmation {
 
 pub struct TimedPlay<'a> {
     pub prober: Prober<'a>,
+    /// Where a build plays itself from.
     pub opening: &'a MoveList,
+    /// Where the builds play each other from, if the new one is hasty.
+    pub openings: &'a [MoveList],
     /// The base's mean time a move under the match's limits. A slow engine gets longer limits.
     pub usual_ms: f64,
 }
@@ -167,12 +172,18 @@ impl TimedPlay<'_> {
         // A base that takes no longer with more time is merely slow.
         let base_uses_time =
             base_ms > 3.0 * near_longest(base) && base_ms > 0.2 * long.move_ms as f64;
-        Ok((base_uses_time && base_ms > HASTE * new_ms).then(|| {
-            let setting = long.setting();
+        if !(base_uses_time && base_ms > HASTE * new_ms) {
+            return Ok(None);
+        }
+        let openings: Vec<_> = self.openings.iter().rev().take(HASTE_PAIRS).cloned().collect();
+        let pairs = self.prober.play_pairs(Some(quick.limits()), &openings, |_| false)?;
+        let score = pairs.mean_and_error().map_or(0.5, |(score, _)| score);
+        Ok((score < self.prober.least_score()).then(|| {
+            let (setting, percent) = (long.setting(), 100.0 * score);
             let text = format!(
                 "With {setting}, new thinks for {new_ms:.1} ms where base thinks for {base_ms:.0} ms, \
-                 and the match's limits cannot show what that costs. Measure it with --each {setting} \
-                 as the only limit."
+                 and it scored {percent:.0} % in a few timed games. The match's limits cannot show \
+                 that; measure it with --each {setting} as the only limit."
             );
             Statement::missing(Topic::Coverage, text)
         }))

@@ -25,6 +25,7 @@ use crate::stats::Verdict;
 pub const KIND: Kind = Kind {
     flag: "html",
     help: "Write one self-contained page with the verdict, plots, faults and replays",
+    contents: crate::output::Kind::Html,
     begin: |settings| Ok(Box::new(Html(Selection::new(settings).map_err(io::Error::other)?))),
     write_regression: None,
     write_failure: Some(|out, error| {
