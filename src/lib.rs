@@ -7,6 +7,7 @@ mod formats;
 mod games;
 mod learn;
 mod output;
+mod page;
 mod platform;
 mod protocol;
 #[cfg(feature = "python")]

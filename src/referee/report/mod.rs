@@ -16,7 +16,6 @@ mod summary;
 mod text;
 mod tuning;
 
-pub use html::review;
 pub use kind::Kind;
 use kind::Report;
 pub use ranking::Anchor;

@@ -8,7 +8,7 @@ use super::row;
 use crate::api::Board;
 use crate::formats::Record;
 use crate::output::{Output, OutputError};
-use crate::referee::report::review::{Remark, Reviewed, page};
+use crate::page::review::{Remark, Reviewed, page};
 
 /// The most records on a page.
 const MAX_RECORDS: usize = 200;

@@ -1,16 +1,12 @@
 //! One self-contained page. The templates escape all text.
 
 mod charts;
-mod document;
 mod plot;
-mod replay;
-pub mod review;
 mod selection;
 mod tournament;
 
 use std::io::{self, Write};
 
-use document::document;
 use maud::{Markup, html};
 use selection::Selection;
 
@@ -19,6 +15,7 @@ use super::summary::{Results, Summary};
 use super::text::{self, ENGINE_COLUMNS};
 use super::tuning::Tuning;
 use crate::formats::journal::record::GameRecord;
+use crate::page::document;
 use crate::referee::results::conduct::FaultReport;
 use crate::stats::Verdict;
 

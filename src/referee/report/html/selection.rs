@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::replay::{self, Remark};
 use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Settings;
+use crate::page::replay::{self, Remark};
 use crate::referee::report::summary::Summary;
 use crate::referee::results::tally::MAX_FAULTS_SHOWN;
 use crate::rules::Side;
