@@ -4,9 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::score::Score;
-use crate::rules::{Outcome, Side};
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adjudication {
     /// Both engines find that the same side is at least this far ahead.
@@ -28,88 +25,11 @@ impl Adjudication {
     pub fn is_off(&self) -> bool {
         *self == Self::default()
     }
-
-    /// The outcome of a game that is not over after `plies`, of which the engines played `played`.
-    pub fn judge(&self, plies: usize, played: &[(Side, Option<Score>)]) -> Option<Outcome> {
-        let resignation = self.resign.and_then(|terms| {
-            [Side::First, Side::Second].into_iter().find(|&winner| {
-                terms.holds(plies, played, |side, score| {
-                    let sign = if side == winner { 1 } else { -1 };
-                    match score {
-                        Score::Cp(value) => value.saturating_mul(sign) >= terms.score.into(),
-                        Score::Mate(plies) => (plies > 0) == (side == winner),
-                    }
-                })
-            })
-        });
-        let is_level = |terms: Agreement| {
-            terms.holds(plies, played, |_, score| {
-                matches!(score, Score::Cp(value) if value.unsigned_abs() <= terms.score.into())
-            })
-        };
-        let is_drawn =
-            self.draw.is_some_and(is_level) || self.max_plies.is_some_and(|most| plies >= most);
-        resignation.map(Outcome::Win).or(is_drawn.then_some(Outcome::Draw))
-    }
-}
-
-impl Agreement {
-    /// A move without a score agrees to nothing.
-    fn holds(
-        self,
-        plies: usize,
-        played: &[(Side, Option<Score>)],
-        agrees: impl Fn(Side, Score) -> bool,
-    ) -> bool {
-        plies >= self.after
-            && [Side::First, Side::Second].into_iter().all(|side| {
-                let own = played.iter().rev().filter(|(mover, _)| *mover == side);
-                let run = own.take_while(|(_, score)| score.is_some_and(|it| agrees(side, it)));
-                run.take(self.moves).count() == self.moves
-            })
-    }
 }
 
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "score={} moves={}", self.score, self.moves)?;
         if self.after > 0 { write!(f, " after={}", self.after) } else { Ok(()) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The outcome after four opening plies and these scores, which `x` and `o` give in turn.
-    fn judge(terms: Adjudication, scores: &str) -> Option<Outcome> {
-        let score = |word: &str| match word.strip_prefix('M') {
-            Some(plies) => plies.parse().ok().map(Score::Mate),
-            None => word.parse().ok().map(Score::Cp),
-        };
-        let played: Vec<_> = (0..).map(Side::after).zip(scores.split(' ').map(score)).collect();
-        terms.judge(4 + played.len(), &played)
-    }
-
-    #[test]
-    fn a_resignation_needs_both_engines_to_name_the_same_winner() {
-        let resign = Some(Agreement { score: 300, moves: 2, after: 0 });
-        let terms = Adjudication { resign, ..Adjudication::default() };
-        assert_eq!(judge(terms, "0 -300 300 M-4 M3"), Some(Outcome::Win(Side::First)));
-        assert_eq!(judge(terms, "-900 900 -900 900"), Some(Outcome::Win(Side::Second)));
-        for scores in ["300 -300 300", "900 900 900 900", "300 -299 300 -300", "300 ? 300 -300"] {
-            assert_eq!(judge(terms, scores), None, "{scores}");
-        }
-    }
-
-    #[test]
-    fn a_draw_needs_level_scores_late_enough_or_the_last_ply() {
-        let draw = Some(Agreement { score: 10, moves: 1, after: 7 });
-        let terms = Adjudication { draw, max_plies: Some(9), resign: None };
-        assert_eq!(judge(terms, "99 10 -10"), Some(Outcome::Draw));
-        assert_eq!(judge(terms, "99 99 99 99 99"), Some(Outcome::Draw));
-        for scores in ["0 0", "0 11 0", "0 M1 0", "0 0 0 ?"] {
-            assert_eq!(judge(terms, scores), None, "{scores}");
-        }
     }
 }

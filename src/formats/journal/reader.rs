@@ -143,9 +143,7 @@ impl<R: BufRead> Reader<R> {
         if !settings.share().holds(index / 2) {
             return Err(format!("game {index} belongs to another shard"));
         }
-        record
-            .verify(game, &settings.adjudication)
-            .map_err(|cause| format!("game {index}: {cause}"))
+        record.verify(game).map_err(|cause| format!("game {index}: {cause}"))
     }
 
     /// An error in the line last read.

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::adjudication::Adjudication;
 use super::game::GameSpec;
 pub use super::score::Score;
 use crate::api::Board;
@@ -155,7 +154,7 @@ impl GameRecord {
     }
 
     /// Checks a record that was read against the rules, and makes all its text plain.
-    pub fn verify(&mut self, game: &GameSpec, adjudication: &Adjudication) -> Result<(), String> {
+    pub fn verify(&mut self, game: &GameSpec) -> Result<(), String> {
         let plies = self.moves.len();
         if self.opening_plies > plies {
             return Err("its opening is longer than it".to_owned());
@@ -175,7 +174,7 @@ impl GameRecord {
             GameSpec::Known(start) => self.verify_by_rules(start)?,
             GameSpec::Generic(_) => self.verify_generic()?,
         };
-        if !is_borne_out || (reason == Reason::Adjudication && !self.is_adjudged(adjudication)) {
+        if !is_borne_out {
             return Err(format!("its moves do not end in its result, {result} by {reason}"));
         }
         for text in self.fault.iter_mut().flat_map(Fault::texts) {
@@ -218,14 +217,6 @@ impl GameRecord {
             return Err("its fen holds control characters".to_owned());
         }
         Ok(matches!(self.reason, Reason::Rules | Reason::Adjudication) || self.loser().is_some())
-    }
-
-    fn is_adjudged(&self, adjudication: &Adjudication) -> bool {
-        let plies = self.moves.len();
-        let opinion = |ply| (self.mover(ply), self.scores.get(ply).copied().flatten());
-        let played: Vec<_> = (self.opening_plies..plies).map(opinion).collect();
-        let too_long = (plies >= MAX_GENERIC_PLIES).then_some(Outcome::Draw);
-        adjudication.judge(plies, &played).or(too_long).map(GameResult::from) == Some(self.result)
     }
 
     pub fn loser(&self) -> Option<Side> {

@@ -218,35 +218,8 @@ impl Settings {
         self.game.parse()
     }
 
-    /// The places on the command line of the engines that meet. Pair `p` is played by entry
-    /// `p % len` from opening `p / len`, so that all engines play the same openings.
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
-        let count = self.engines.len();
-        let hosts = if self.is_all_against_all() { count } else { 1 };
-        (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest])).collect()
-    }
-
-    pub fn pairing_count(&self) -> u64 {
-        let count = self.engines.len() as u64;
-        if self.is_all_against_all() { count * (count - 1) / 2 } else { count - 1 }
-    }
-
-    fn is_all_against_all(&self) -> bool {
-        matches!(self.event, Event::RoundRobin | Event::RatingList)
-    }
-
-    /// The pairs of the whole event, in all shards.
-    pub fn total_pairs(&self) -> u64 {
-        self.games / 2 * self.pairing_count()
-    }
-
     pub fn share(&self) -> Shard {
         self.shard.unwrap_or(Shard { index: 1, count: 1 })
-    }
-
-    /// The games of this shard, if nothing ends it early.
-    pub fn planned_games(&self) -> u64 {
-        self.share().games_among(self.total_pairs())
     }
 
     /// The number of openings, if they come from a file and none is used again.

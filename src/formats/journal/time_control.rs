@@ -24,11 +24,6 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// The time on the clock before the first move.
-    pub fn start_ms(self) -> u64 {
-        self.base_ms + if self.increment_first { self.increment_ms } else { 0 }
-    }
-
     /// Whether both are written the same way on a command line.
     pub fn is_written_as(self, other: Self) -> bool {
         Self { increment_first: other.increment_first, ..self } == other
@@ -36,7 +31,7 @@ impl TimeControl {
 
     pub(super) fn is_sound(self) -> bool {
         self.base_ms.max(self.increment_ms) <= MAX_MILLIS
-            && self.start_ms() > 0
+            && (self.base_ms > 0 || (self.increment_first && self.increment_ms > 0))
             && self.moves.is_none_or(|moves| (1..=MAX_MOVES).contains(&moves))
     }
 

@@ -4,6 +4,7 @@ mod entrants;
 pub mod identity;
 mod ledger;
 pub mod merge;
+mod pairings;
 mod progress;
 pub mod rating_list;
 mod recorder;

@@ -4,6 +4,13 @@ use std::time::Duration;
 
 use crate::formats::journal::engine::TimeControl;
 
+impl TimeControl {
+    /// The time on the clock before the first move.
+    pub fn start_ms(self) -> u64 {
+        self.base_ms + if self.increment_first { self.increment_ms } else { 0 }
+    }
+}
+
 /// Time taken from the margin is owed, so the margin is not given anew each move.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {

@@ -1,5 +1,6 @@
 //! One game between two players, judged by its rules and by our own clocks.
 
+mod adjudication;
 mod clock;
 pub mod history;
 mod player;
@@ -19,7 +20,7 @@ use super::console::warn;
 use super::error::{Error, Failure};
 use super::process::meter::Meter;
 use crate::formats::journal::adjudication::Adjudication;
-use crate::formats::journal::record::{Fault, GameRecord, MAX_GENERIC_PLIES, Reason, Score};
+use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
 use crate::formats::journal::settings::Settings;
 use crate::rules::{Outcome, Side};
 
@@ -134,8 +135,7 @@ impl Game<'_> {
                 Status::ToMove(side) => side,
             };
             let plies = opening.moves.len() + self.answers.len();
-            let too_long = (plies >= MAX_GENERIC_PLIES).then_some(Outcome::Draw);
-            if let Some(outcome) = self.adjudication.judge(plies, &self.opinions).or(too_long) {
+            if let Some(outcome) = self.adjudication.judge(plies, &self.opinions) {
                 return Ok((outcome, Reason::Adjudication));
             }
             let mut answer = self.ask(side, rules.position()).map_err(|it| (side, it))?;

@@ -7,8 +7,9 @@ use super::conduct::{Conduct, FaultReport};
 use super::sample::{GameFacts, Sample, Terms, is_void};
 use super::timeline::Timeline;
 use super::tuner::Tuner;
+use crate::formats::journal::adjudication::Adjudication;
 use crate::formats::journal::preflight::Preflight;
-use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::game::MoveList;
 use crate::rules::Side;
@@ -41,6 +42,7 @@ pub struct Tally {
     /// The pairs of a match that count towards its gates.
     pub sample: Sample,
     terms: Terms,
+    adjudication: Adjudication,
     /// Whether the gates judge strength, and so need games that count.
     needs_sample: bool,
     /// Whether the match ended because it cannot give the evidence that its gates need.
@@ -115,6 +117,7 @@ impl Tally {
             engines: vec![Conduct::default(); settings.engines.len()],
             sample: Sample::default(),
             terms: Terms::of(settings),
+            adjudication: settings.adjudication,
             needs_sample: settings.is_gated()
                 && (settings.gates.judge_strength() || settings.gates.pass_identical),
             is_given_up: settings.preflight.as_ref().is_some_and(Preflight::stops_match),
@@ -160,6 +163,12 @@ impl Tally {
         let host_side = Side::after((index % 2) as u32);
         let [host, guest] = self.pairings[pairing].engines;
         let (first, second) = host_side.arrange(host, guest);
+        if record.reason == Reason::Adjudication && !self.adjudication.bears_out(record) {
+            let result = record.result;
+            return Err(format!(
+                "game {index}: its moves do not end in its result, {result} by adjudication"
+            ));
+        }
         if self.has(index) {
             return Err(format!("game {index} is there twice"));
         }

@@ -1,0 +1,32 @@
+//! Who plays whom in an event, and how many games that makes.
+
+use crate::formats::journal::settings::{Event, Settings};
+
+impl Settings {
+    /// The places on the command line of the engines that meet. Pair `p` is played by entry
+    /// `p % len` from opening `p / len`, so that all engines play the same openings.
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let count = self.engines.len();
+        let hosts = if self.is_all_against_all() { count } else { 1 };
+        (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest])).collect()
+    }
+
+    pub fn pairing_count(&self) -> u64 {
+        let count = self.engines.len() as u64;
+        if self.is_all_against_all() { count * (count - 1) / 2 } else { count - 1 }
+    }
+
+    fn is_all_against_all(&self) -> bool {
+        matches!(self.event, Event::RoundRobin | Event::RatingList)
+    }
+
+    /// The pairs of the whole event, in all shards.
+    pub fn total_pairs(&self) -> u64 {
+        self.games / 2 * self.pairing_count()
+    }
+
+    /// The games of this shard, if nothing ends it early.
+    pub fn planned_games(&self) -> u64 {
+        self.share().games_among(self.total_pairs())
+    }
+}
