@@ -1,23 +1,33 @@
 #![doc = include_str!("../docs/library.md")]
+// Much of the library is there for the programs. The default build still finds any dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod agents;
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod formats;
 mod games;
 mod learn;
+#[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
 mod page;
 mod platform;
 mod protocol;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "cli")]
 mod referee;
 mod rules;
 mod search;
+#[cfg(feature = "cli")]
 mod server;
+#[cfg(feature = "cli")]
 mod stats;
 mod text;
+#[cfg(feature = "cli")]
 mod tui;
 
 #[cfg(fuzzing)]
@@ -29,11 +39,13 @@ pub use search::proof::root::Goal;
 pub use search::{Clock, Limits, Score};
 
 /// The entry point of `plyline`.
+#[cfg(feature = "cli")]
 pub mod engine {
     pub use crate::cli::engine::{Cli, Error};
 }
 
 /// The entry point of `plyline-referee`.
+#[cfg(feature = "cli")]
 pub mod referee_cli {
     pub use crate::cli::referee::Cli;
 }
