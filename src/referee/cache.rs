@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::error::Error;
 
-/// The cache's folder of this name, which is made if need be.
+/// Returns the cache's subfolder `name`, and creates it if necessary.
 pub fn folder(name: &str) -> Result<PathBuf, Error> {
     let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
     let root = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
@@ -14,7 +14,7 @@ pub fn folder(name: &str) -> Result<PathBuf, Error> {
     made.map_err(Error::file("make the cache, which XDG_CACHE_HOME can move, in", &folder))
 }
 
-/// A game's spec as part of a file's name.
+/// Turns a game's spec into text that is safe in a file name.
 pub fn stem(spec: &str) -> String {
     spec.chars().take(100).map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect()
 }

@@ -1,4 +1,4 @@
-//! Text for people. A closed stream loses the text but never ends a match.
+//! Prints progress and results. If the stream is closed the text is lost, but the match goes on.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,7 +14,7 @@ pub enum Console {
 }
 
 impl Console {
-    /// Where text for people goes in a run with these `outputs`.
+    /// Standard output, unless one of `outputs` is a report that goes there.
     pub fn beside<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Self {
         if outputs.into_iter().any(Output::is_dash) { Self::Stderr } else { Self::Stdout }
     }

@@ -18,9 +18,9 @@ const REFUSALS: [&str; 7] = ["none", "unknown", "error", "unsupported", "true", 
 /// What an engine is told for one game, beyond its settings.
 #[derive(Clone, Debug, Default)]
 pub struct Briefing {
-    /// In place of the seed that the game's index gives.
+    /// If set, this replaces the seed that is derived from the game's index.
     pub seed: Option<u64>,
-    /// Names and values. Only UGI and UCI carry them.
+    /// Options to set before the game, as names and values. Only UGI and UCI can send them.
     pub options: Vec<(String, String)>,
     /// Whether it will be asked for the legal moves, because no arbiter lists them.
     pub checks_opponent: bool,
@@ -29,13 +29,13 @@ pub struct Briefing {
 pub struct EnginePlayer<'a> {
     config: &'a EngineConfig,
     context: Context<'a>,
-    /// The source of this engine's seed for each game.
+    /// Each game's seed is derived from this and the game's index.
     seed: u64,
     dialect: Box<dyn Dialect + 'a>,
     connection: Option<Connection<'a>>,
     /// Whether it answers `query moves`; `None` until it has been asked.
     lists_moves: Option<bool>,
-    /// For the next game.
+    /// The extra settings for the next game.
     pub briefing: Briefing,
 }
 
@@ -57,13 +57,13 @@ impl<'a> EnginePlayer<'a> {
         }
     }
 
-    /// Starts the engine before any game, when failing to is the user's error and no forfeit.
-    /// Returns warnings about its settings.
+    /// Starts the engine before play, and returns warnings about its settings. A failure here is an
+    /// error for the user, not a forfeit.
     pub fn try_out(&mut self) -> Result<Vec<String>, Error> {
         self.start().or_else(|failure| self.excuse(failure))
     }
 
-    /// Makes sure, before any game, that it can tell how a generic game stands.
+    /// Checks before play that the engine answers the queries that a generic game needs.
     pub fn try_queries(&mut self) -> Result<(), Error> {
         let start = MoveList::default();
         let tried = self.start_game(0, Position::Opaque(&start)).and_then(|()| {
@@ -89,7 +89,7 @@ impl<'a> EnginePlayer<'a> {
         dialect.start_generic_game(connection, 0)?;
         queries::set_position(connection, &MoveList::default())?;
         let listed = match queries::try_query(connection, Query::Moves) {
-            // An engine that dies of the question is started again, and is not asked it any more.
+            // If the query crashes the engine, restart it and never ask again.
             Err(Failure::Fault(..)) => {
                 self.forfeit();
                 None
@@ -107,12 +107,13 @@ impl<'a> EnginePlayer<'a> {
         self.connection.is_some()
     }
 
-    /// What a failure before any game comes to.
+    /// Converts a failure before play into an error, or into warnings if play can still begin.
     fn excuse(&mut self, failure: Failure) -> Result<Vec<String>, Error> {
         match failure {
             Failure::Halted => Ok(Vec::new()),
             Failure::Fatal(error) => Err(error),
-            // It does start, and the limit is a rule of the games.
+            // The engine does start. Passing its memory limit will forfeit games, so only warn
+            // here.
             Failure::Fault(Reason::Memory, detail) => {
                 self.forfeit();
                 Ok(vec![detail])

@@ -43,8 +43,7 @@ impl Error {
         Self::Explained { headline, details: String::new() }
     }
 
-    /// What a page or a pull request may show of it: no path, no command line and no output of an
-    /// engine or a build.
+    /// A version that is safe to publish: without paths, command lines, or program output.
     pub fn headline(&self) -> String {
         const SEE_CONSOLE: &str = "The console, the JSON and the JUnit report have the details.";
         let what = match self {
@@ -82,7 +81,7 @@ impl Error {
 /// Why a player gave no answer.
 #[derive(Debug)]
 pub enum Failure {
-    /// The player forfeits. The text completes a sentence that begins with its name.
+    /// The player forfeits. The text says what it did; reports put the player's name before it.
     Fault(Reason, String),
     /// The match is being stopped, and nobody is to blame.
     Halted,
@@ -90,7 +89,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// What it comes to where nobody can forfeit: `None` if the run was halted.
+    /// Converts it to an error, for use outside a game. Returns `None` if the run was halted.
     pub fn into_error(self) -> Option<Error> {
         match self {
             Self::Fault(_, detail) => Some(Error::Input(detail)),

@@ -1,4 +1,4 @@
-//! The whole way from a journal's bytes to its reports, for the fuzzer and for property tests.
+//! Runs any bytes through the journal reader and every report, for fuzzing and property tests.
 
 use std::io;
 use std::path::Path;

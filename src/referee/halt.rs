@@ -1,4 +1,4 @@
-//! The one switch that abandons every running game.
+//! The halt flag, which stops every running game.
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ impl Halt {
         Self { deadline: time_limit.map(|limit| Instant::now() + limit), ..Self::default() }
     }
 
-    /// A switch of its own that the same signals set.
+    /// A new `Halt` that signals also raise, but that is aborted separately and has no deadline.
     pub fn sibling(&self) -> Self {
         Self { interrupted: Arc::clone(&self.interrupted), ..Self::default() }
     }
@@ -44,7 +44,7 @@ impl Halt {
         self.interrupted.load(Ordering::Relaxed)
     }
 
-    /// The exit code of a run that would otherwise have `code`.
+    /// Returns 130 if the run was interrupted, and otherwise `code`.
     pub fn exit_code(&self, code: u8) -> ExitCode {
         ExitCode::from(if self.is_interrupted() { INTERRUPTED } else { code })
     }

@@ -30,25 +30,24 @@ use crate::text::printable;
 const HASH_MIB: usize = 64;
 const MISSES_SHOWN: usize = 50;
 
-/// A file's positions, checked whole.
+/// The positions of a file, all read and checked before the engine is started.
 pub struct Suite {
     start: Board,
     name: String,
     records: Vec<Record>,
 }
 
-/// How the engine is tested.
 pub struct Terms<'a> {
     pub engine: &'a EngineConfig,
     pub seed: u64,
     pub margin: Duration,
-    /// The solver's budget for a position that comes with no answer.
+    /// The most nodes for solving a position that has no answer in the file.
     pub nodes: u64,
     pub min_score: Option<f64>,
     pub max_faults: u64,
 }
 
-/// What a suite found. `--json` prints this as it stands.
+/// The results of a suite. `--json` serialises this directly.
 #[derive(Debug, Default, Serialize)]
 pub struct Findings {
     game: String,
@@ -57,7 +56,7 @@ pub struct Findings {
     right: u64,
     /// Positions that are finished, that the solver gave up, or that were not reached.
     unjudged: u64,
-    /// The share that is right, of those that were judged.
+    /// The share of the judged positions in which the engine's move was right.
     score: Option<f64>,
     faults: u64,
     too_many_faults: bool,
@@ -91,7 +90,7 @@ impl Suite {
         Ok(Self { start: start.clone(), name, records })
     }
 
-    /// Needs a `Supervisor`.
+    /// Runs the suite. A `Supervisor` must be installed.
     pub fn run(&self, terms: &Terms, context: Context) -> Result<Findings, Error> {
         let has_fens = self.records.iter().any(|record| record.fen.is_some());
         dialects::vet(terms.engine, &GameSpec::Known(self.start.clone()), has_fens)?;
@@ -146,7 +145,7 @@ impl Suite {
         Ok(findings)
     }
 
-    /// The engine's move in its plain form if it has one, and what the rules make of it.
+    /// Asks the engine for a move. Returns its text, and the parsed move or the fault.
     fn ask(
         &self,
         engine: &mut EnginePlayer,
@@ -174,7 +173,7 @@ impl Suite {
 
 type Judged = (String, Result<Option<Move>, Failure>);
 
-/// The best of the line's scored moves, or else those after `bm`.
+/// The right moves according to the file: those with the best score, or else those after `bm`.
 fn stated_moves(record: &Record) -> Option<Vec<Move>> {
     let scored = || record.claims.iter().filter_map(|claim| Some((claim.mv?, claim.score)));
     match scored().map(|(_, score)| score).max() {
@@ -185,10 +184,10 @@ fn stated_moves(record: &Record) -> Option<Vec<Move>> {
     }
 }
 
-/// The moves that keep the result, and in a game that has one, the score.
+/// The best moves according to our solver: by score in games that have one, or else by result.
 fn proven_moves(solver: &mut Solver, board: &Board, nodes: u64, halt: &Halt) -> Option<Vec<Move>> {
     let has_score = matches!(board.name(), "othello" | "connect");
-    // So that what is judged does not depend on the lines before.
+    // Clear the table, so that whether a position is solved does not depend on earlier ones.
     solver.forget();
     let question = Question { weak: !has_score, every_move: true };
     let answer = on_search_stack(|| {

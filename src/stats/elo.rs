@@ -1,4 +1,4 @@
-//! Scores, and the scales of Elo that they are turned into.
+//! Converts between scores and Elo.
 
 /// The two-sided 95% point of the normal distribution.
 pub const Z95: f64 = 1.959964;

@@ -8,13 +8,13 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::elo::{NORMALIZED_ELO_SCALE, Z95, elo_from_score};
 use crate::text::number;
 
-/// The score of a pair in each cell, as a fraction of its two points.
+/// The score of a pair in each of the five cells, as a share of its two points.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// Stands in for a count of zero, so that no outcome is taken to be impossible.
 const EMPTY_CELL: f64 = 0.001;
 
-/// From fewer pairs a 95% interval holds less than 90% of the time.
+/// With fewer pairs than this, a 95% interval contains the true value less than 90% of the time.
 pub const LEAST_PAIRS: u64 = 20;
 
 const MAX_COUNT: u64 = 1_000_000_000_000;
@@ -23,7 +23,7 @@ const MAX_COUNT: u64 = 1_000_000_000_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Pentanomial(pub [u64; 5]);
 
-/// A strength difference. What the sample cannot support is `None`, never a clamped number.
+/// An estimated difference in strength. A figure that the sample cannot support is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Estimate {
     pub elo: Option<f64>,
@@ -44,7 +44,7 @@ impl Pentanomial {
         self.0.iter().sum()
     }
 
-    /// The textbook figures, however few the pairs.
+    /// The estimates by the usual formulas, even if there are too few pairs to trust them.
     pub fn estimate(&self) -> Estimate {
         let pairs = self.pairs();
         if self.0[0] == pairs || self.0[4] == pairs {
@@ -69,7 +69,7 @@ impl Pentanomial {
         }
     }
 
-    /// The figures of `estimate` that so many pairs support.
+    /// Like `estimate`, but without the intervals and the LOS if there are too few pairs.
     pub fn supported_estimate(&self) -> Estimate {
         let estimate = self.estimate();
         if self.pairs() >= LEAST_PAIRS {
@@ -78,8 +78,8 @@ impl Pentanomial {
         Estimate { elo: estimate.elo, nelo: estimate.nelo, ..Estimate::default() }
     }
 
-    /// The mean score, and a cautious standard error of it: that with a pair lost and a pair won
-    /// added. `None` if there are no pairs.
+    /// The mean score and its standard error, or `None` with no pairs. To be cautious, the error is
+    /// computed with one extra lost pair and one extra won pair.
     pub fn mean_and_error(&self) -> Option<(f64, f64)> {
         let mut padded = *self;
         padded.add(0);
@@ -91,10 +91,10 @@ impl Pentanomial {
         (self.pairs() > 0).then(|| (points / self.pairs() as f64, error))
     }
 
-    /// A 95% interval for the score, if there are enough pairs.
+    /// A 95% interval for the score, or `None` if there are too few pairs.
     ///
-    /// It spans the usual one and that with a pair lost and a pair won added, since a sample with
-    /// little spread does not show that there is none.
+    /// A small sample can understate its spread, so this also covers the interval with one extra
+    /// lost pair and one extra won pair.
     pub fn score_interval(&self) -> Option<[f64; 2]> {
         let mut padded = *self;
         padded.add(0);
@@ -107,7 +107,7 @@ impl Pentanomial {
         (self.pairs() >= LEAST_PAIRS).then(|| [usual[0].min(padded[0]), usual[1].max(padded[1])])
     }
 
-    /// The total and each cell's share of it, with no cell empty.
+    /// The total count and each cell's share of it. An empty cell counts as `EMPTY_CELL`.
     pub(super) fn frequencies(&self) -> (f64, [f64; 5]) {
         let counts = self.0.map(|count| (count as f64).max(EMPTY_CELL));
         let total: f64 = counts.iter().sum();

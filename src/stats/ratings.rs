@@ -4,10 +4,10 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const MAX_SWEEPS: usize = 20_000;
 
-/// Openings are dealt into this many batches, which bounds the work and the memory.
+/// The jackknife groups the openings into this many batches, to bound time and memory.
 const BATCHES: u64 = 100;
 
-/// With fewer batches a player's interval would not hold at its rate.
+/// With fewer openings than this, a 95% interval would be too narrow to trust.
 pub const LEAST_OPENINGS: usize = 8;
 
 /// The pairs played between two players, counted from the side of `players[0]`.
@@ -28,7 +28,7 @@ struct Totals {
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
-    /// Half the width of the 95% interval; `None` for too few openings, or if all went alike.
+    /// Half the width of the 95% interval. `None` with too few openings, or if all scored the same.
     pub margin: Option<f64>,
 }
 
@@ -44,7 +44,8 @@ impl Encounter {
         Self { players, ..Self::default() }
     }
 
-    /// Counts a pair that scored `half_points` (0 to 4). Pairs from one opening share its number.
+    /// Counts a pair that scored `half_points` (0 to 4), and was played from opening number
+    /// `opening`.
     pub fn add(&mut self, opening: u64, half_points: u8) {
         let batch = (opening % BATCHES) as usize;
         self.batches.resize(self.batches.len().max(batch + 1), Totals::default());
@@ -54,7 +55,7 @@ impl Encounter {
         }
     }
 
-    /// The pairs won and lost outside the batch `left_out`, a draw being half of each.
+    /// The pairs won and lost, counting a draw as half of each, and ignoring the batch `left_out`.
     fn points(&self, left_out: Option<usize>) -> [f64; 2] {
         let batch = left_out.and_then(|at| self.batches.get(at)).copied().unwrap_or_default();
         let won = f64::from(self.all.half_points - batch.half_points) / 4.0;
@@ -86,7 +87,7 @@ pub fn ratings(count: usize, encounters: &[Encounter], anchor: Option<usize>) ->
     (0..count).map(rating).collect()
 }
 
-/// The batches in which `player` played, or 0 if it scored alike in all.
+/// How many batches `player` played in, or 0 if its score was the same in all of them.
 fn varied_batches<'a>(
     player: usize,
     encounters: impl Iterator<Item = &'a Encounter>,
@@ -113,7 +114,7 @@ fn margin(estimates: &[f64], openings: usize) -> f64 {
     student.inverse_cdf(0.975) * (squares * (count - 1.0) / count).sqrt()
 }
 
-/// Each player's results, with its share of the extra drawn pair.
+/// Each player's results by opponent, including its share of the extra drawn pair.
 fn results(count: usize, encounters: &[Encounter], left_out: Option<usize>) -> Vec<Vec<Results>> {
     let mut opponents = vec![0.0f64; count];
     encounters.iter().flat_map(|it| it.players).for_each(|player| opponents[player] += 1.0);

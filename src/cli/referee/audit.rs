@@ -20,7 +20,7 @@ pub struct AuditArgs {
     /// Exit 1 if the engine of this name made a blunder, and 3 if the games cannot tell
     #[arg(long, value_name = "NAME")]
     gate: Option<String>,
-    /// The budget for solving one position
+    /// The most nodes to spend on solving one position
     #[arg(long, value_name = "N", default_value_t = audit::DEFAULT_NODES, value_parser = |text: &str| number(text, 1..=u64::MAX))]
     nodes: u64,
     /// Write the findings as JSON; with -, standard output holds it alone

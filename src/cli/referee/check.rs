@@ -16,7 +16,7 @@ pub struct CheckArgs {
     game: GameArgs,
     #[command(flatten)]
     engines: EngineArgs,
-    /// Grace past a time limit
+    /// Extra milliseconds that an engine may take past its time limit
     #[arg(long, value_name = "MS", default_value_t = 250, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
     margin: u64,
     /// Longest wait for any answer that has no time limit of its own

@@ -135,7 +135,7 @@ Example:
 }
 
 impl Cli {
-    /// Does what the command line asks. An error stands for exit code 2.
+    /// Runs the subcommand. The caller should print an error and exit with code 2.
     pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
         match self.command {
             Command::Match(args) => args.run(MatchArgs::run),

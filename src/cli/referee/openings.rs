@@ -30,7 +30,7 @@ pub struct OpeningsArgs {
     /// Fixes random openings [default: random, and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Write move lists, which any notation of positions can follow, and not fens
+    /// Write each opening as a list of moves, not as a fen
     #[arg(long)]
     moves: bool,
     /// Write fens as UCI spells them, for a book of cutechess
@@ -52,7 +52,7 @@ impl OpeningsArgs {
         let out = Claims::reading(plan.file()).output(&self.out, Kind::Openings)?;
         let (openings, halt) =
             (Openings::new(&plan, &GameSpec::Known(start.clone()), seed)?, Halt::default());
-        // Ctrl-C then ends the openings, and those that have been made are written.
+        // With a supervisor, Ctrl-C stops the loop, and the openings made so far are still written.
         #[cfg(unix)]
         let _supervisor =
             crate::referee::process::system::Supervisor::install(halt.interrupt_flag())

@@ -1,4 +1,4 @@
-//! `play`: from flags to a session, on the screen or in lines.
+//! The `play` subcommand: sets up a game for the full-screen board or the plain text one.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,9 +21,9 @@ use crate::tui::plain;
 use crate::tui::session::{Seat, Session};
 use crate::tui::thinker::{Conditions, Thinker};
 
-/// The level of the bundled engine when a person meets it with no settings.
+/// The default level of the bundled engine when it plays a person.
 const MODERATE_LEVEL: usize = 4;
-/// A level ends its own search long before this, so that it plays alike on any machine.
+/// A time limit so long that a level's own node limit always ends its search first.
 const LEVEL_LIMIT: &str = "movetime=10000";
 
 #[derive(Args, Debug)]
@@ -59,7 +59,7 @@ pub struct PlayArgs {
     /// Fixes the engines' seeds [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Grace past an engine's time limit
+    /// Extra milliseconds that an engine may take past its time limit
     #[arg(long, value_name = "MS", default_value_t = 5000, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
     margin: u64,
     /// Longest wait for any answer that has no time limit of its own
@@ -118,7 +118,7 @@ impl PlayArgs {
         }
     }
 
-    /// A game that `is_past` was other people's, so no engine takes a seat unless one is asked for.
+    /// Chooses the engines. For a finished game that was loaded (`is_past`), none plays by default.
     fn engines(&mut self, is_past: bool) -> Result<Vec<EngineConfig>, Error> {
         let given = self.engines.count();
         let is_review = is_past && self.engines.is_empty() && self.level.is_none();

@@ -36,10 +36,10 @@ pub struct RegressArgs {
     /// Settings for both builds; with no limit at all it is nodes=5000
     #[arg(long, value_name = "SETTING", num_args = 1..)]
     each: Vec<String>,
-    /// Keep each game's journal and reports here, and go on from those that match
+    /// Keep each game's journal and reports in this folder, and resume them when run again
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A game in which to look for blunders, or none [default: those that are solved at once]
+    /// A game to audit for blunders, or none [default: games that the solver proves drawn at once]
     #[arg(long, value_name = "GAME|none")]
     audit: Vec<String>,
     /// The score needed in a game that has too few openings for an SPRT
@@ -89,7 +89,7 @@ impl RegressArgs {
         comparison.run(trials, run, claims, || self.event.halt())
     }
 
-    /// The match of one game, and the file that its openings are from.
+    /// Sets up the match for one game. Also returns the path of its opening file, if it has one.
     fn trial(&self, game: &GameSpec) -> Result<(Trial, Option<PathBuf>), Error> {
         let mut settings = Settings {
             game: game.to_string(),

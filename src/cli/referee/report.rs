@@ -34,7 +34,8 @@ impl ReportArgs {
         // `--sprt` takes every word after it, journals included.
         let is_journal = |word: &mut String| Path::new(word).exists();
         self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
-        // A pipe can be read only once, and a bad journal is refused later.
+        // Only regular files are read here, since a pipe can be read once. Errors are reported
+        // later.
         let settings = self
             .journals
             .iter()

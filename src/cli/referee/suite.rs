@@ -32,13 +32,13 @@ pub struct SuiteArgs {
     min_score: Option<f64>,
     #[command(flatten)]
     faults: FaultArgs,
-    /// The budget for solving a position that comes with no answer
+    /// The most nodes to spend on solving a position that has no answer in the file
     #[arg(long, value_name = "N", default_value_t = 100_000_000, value_parser = |text: &str| number(text, 1..=u64::MAX))]
     nodes: u64,
     /// Fixes the engine's seeds
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Grace past a time limit
+    /// Extra milliseconds that an engine may take past its time limit
     #[arg(long, value_name = "MS", default_value_t = 250, value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
     margin: u64,
     /// Longest wait for any answer that has no time limit of its own

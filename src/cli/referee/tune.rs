@@ -17,7 +17,7 @@ use crate::referee::process::connection::Context;
 
 #[derive(Args, Debug)]
 pub struct TuneArgs {
-    /// An option to tune. It is whole if the three numbers are, or if the engine lists a spin
+    /// An option to tune. It takes whole values if the three numbers are whole, or its type is spin
     #[arg(long, value_name = "NAME=START,MIN,MAX", value_parser = Parameter::from_flag)]
     param: Vec<Parameter>,
     /// A file of OpenBench's lines: name, int|float, start, min, max, c_end, r_end
@@ -75,7 +75,7 @@ impl TuneArgs {
         Ok(settings)
     }
 
-    /// Those of the file, and then those of the flags.
+    /// The parameters of `--params`, followed by those of `--param`.
     fn parameters(&self) -> Result<Vec<Parameter>, Error> {
         let (mut parameters, mut problems) = (Vec::new(), Problems::default());
         if let Some(path) = &self.params {

@@ -1,4 +1,4 @@
-//! The terms on which a game is ended before the rules end it.
+//! The settings of `--resign`, `--draw` and `--max-plies`, which end a game early.
 
 use std::fmt;
 

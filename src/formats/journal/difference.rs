@@ -10,13 +10,13 @@ use crate::stats::Sprt;
 use crate::text::printable;
 
 impl Settings {
-    /// Names the first setting that differs, to follow the word "its": `seed is 1, not 2`.
+    /// Describes the first setting that differs, in words such as `seed is 1, not 2`.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let mut values = self.values().into_iter().zip(other.values());
         let value = values.find(|(own, other)| own != other);
         let value =
             value.map(|((subject, own), (_, other))| format!("{subject} {own}, not {other}"));
-        // Builds of known commits are the same wherever the cache has put them.
+        // When both sides name their commits, the cache folders of the builds do not matter.
         let compares_dirs = self.preflight.is_none() || other.preflight.is_none();
         let of_engines = || {
             let mut programs = self.programs().zip(other.programs());
@@ -38,14 +38,15 @@ impl Settings {
 
     /// Why a journal with these settings cannot go on under `wanted`.
     pub fn refusal_to_resume(&self, wanted: &Self) -> Option<String> {
-        // An event may be made longer, unless its games depend on how many follow.
+        // An event may be extended, except a tuning run: its step sizes depend on its length.
         let games =
             if self.event == Event::Tune { self.games } else { self.games.max(wanted.games) };
         let difference = Self { games, ..self.clone() }.difference(wanted)?;
         Some(format!("cannot resume with different settings: its {difference}"))
     }
 
-    /// All that decides the games and the verdict, but for the engines' own settings.
+    /// Each setting that affects the games or the verdict, as text. Engines are compared
+    /// separately.
     fn values(&self) -> Vec<(&'static str, String)> {
         let Gates { sprt, min_score, max_faults, pass_identical, max_slowdown, .. } = self.gates;
         let sprt = sprt.map(|Sprt { elo0, elo1, alpha, beta, model }| {

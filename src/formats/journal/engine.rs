@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 pub use super::time_control::TimeControl;
 use crate::text::{MAX_MILLIS, printable};
 
-/// The protocol that an engine speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Proto {
@@ -22,7 +21,7 @@ pub enum Proto {
     Gomocup,
 }
 
-/// What bounds a player's thinking. The first limit reached ends it.
+/// The limits on an engine's search. It stops at whichever comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub movetime_ms: Option<u64>,
@@ -42,9 +41,9 @@ pub struct EngineConfig {
     pub limits: Limits,
     /// Names and values, in the order in which they are sent.
     pub options: Vec<(String, String)>,
-    /// This engine's own allowance of forfeits, in place of the shared one.
+    /// How many forfeits this engine may have. It overrides `--max-faults`.
     pub max_faults: Option<u64>,
-    /// This engine's own grace past a time limit.
+    /// Extra time that this engine may take past its limit. It overrides `--margin`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<u64>,
     /// Whether each game gets a fresh process.
@@ -53,8 +52,7 @@ pub struct EngineConfig {
     /// The most resident memory that it may have, with its children.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory_mib: Option<u64>,
-    /// What relative paths refer to in place of the current folder, when an event is resumed
-    /// from somewhere else.
+    /// When an event is resumed from another folder, the folder that its relative paths refer to.
     #[serde(skip)]
     pub home: Option<PathBuf>,
     /// Whether the referee chose the name, because the user gave none.
@@ -80,7 +78,7 @@ impl EngineConfig {
         single.into_iter().flatten().chain(self.limits.as_settings()).chain(options).collect()
     }
 
-    /// Refuses what no command line gives, but an edited journal might.
+    /// Rejects values that the command line cannot produce, but an edited journal might hold.
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         let is_plain = |text: &String| *text == printable(text);
         let Limits { movetime_ms, tc, .. } = self.limits;
@@ -104,8 +102,7 @@ impl Limits {
         self.movetime_ms.map(Duration::from_millis)
     }
 
-    /// Takes the clock of a journal's engine if it is written as this one is, so that a journal
-    /// goes on with the clock that it began with.
+    /// Uses the journal's clock if it is written the same way, so a resumed match keeps its clock.
     pub fn adopt_clock(&mut self, recorded: Self) {
         if self.tc.zip(recorded.tc).is_some_and(|(own, recorded)| own.is_written_as(recorded)) {
             self.tc = recorded.tc;

@@ -1,4 +1,3 @@
-//! Why a journal cannot be read or written.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -25,7 +24,7 @@ impl JournalError {
     }
 }
 
-/// What is wrong with a line, without serde's own count of lines, which is always 1.
+/// serde's message without its line number, which is always 1 here and would mislead.
 pub(super) fn describe_damage(error: &serde_json::Error) -> String {
     error.to_string().replace(" at line 1 column", " at column")
 }

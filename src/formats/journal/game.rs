@@ -1,4 +1,4 @@
-//! The game that an event is of: one of ours, or one whose rules we do not know.
+//! The game that an event plays: one of ours, or a generic one whose rules we do not know.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,9 +11,9 @@ const GENERIC: &str = "generic";
 /// The value of `--game`.
 #[derive(Clone, Debug)]
 pub enum GameSpec {
-    /// At its start position.
+    /// One of our games, as its start position.
     Known(Board),
-    /// With the name that engines are given as their `Game` option.
+    /// A generic game. Its name, if it has one, is sent to engines as their `Game` option.
     Generic(Option<String>),
 }
 
@@ -22,7 +22,7 @@ impl GameSpec {
         if let Self::Known(board) = self { Some(board) } else { None }
     }
 
-    /// The start position, for the `purpose` that needs our own rules.
+    /// The start position. For a generic game, an error saying that `purpose` needs known rules.
     pub fn required_board(&self, purpose: &str) -> Result<&Board, String> {
         self.board().ok_or_else(|| format!("{purpose} needs a game that we know, not {self}"))
     }

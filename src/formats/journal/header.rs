@@ -6,7 +6,6 @@ use super::settings::Settings;
 
 const FORMAT: u64 = 1;
 
-/// How the first line begins, in every format.
 pub const HEADER_START: &[u8] = br#"{"format":"#;
 
 #[derive(Serialize)]

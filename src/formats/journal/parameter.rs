@@ -16,14 +16,16 @@ pub struct Parameter {
     pub start: f64,
     pub min: f64,
     pub max: f64,
-    /// How far the last pair's engines are set from the present value; `None` for the default.
+    /// SPSA's final perturbation: how far the last pair is from the current value. `None` by
+    /// default.
     pub c_end: Option<f64>,
-    /// The share of `c_end` by which the last pair moves the value, for each net win.
+    /// SPSA's final learning rate: each net win of the last pair moves the value by this times
+    /// `c_end`.
     pub r_end: Option<f64>,
 }
 
 impl Parameter {
-    /// Reads `NAME=START,MIN,MAX[,C_END[,R_END]]`. It is whole if the first three are written so.
+    /// Reads `NAME=START,MIN,MAX[,C_END[,R_END]]`. It is an integer if START, MIN and MAX all are.
     pub fn from_flag(text: &str) -> Result<Self, String> {
         let form = "expected NAME=START,MIN,MAX, such as Mobility=10,0,40";
         let (name, numbers) = setting(text).ok_or(form)?;
@@ -34,9 +36,8 @@ impl Parameter {
         Self::new(name, are_written_whole(&numbers[..3]), &numbers)
     }
 
-    /// Reads OpenBench's `name, int|float, start, min, max, c_end, r_end`, or the same without the
-    /// type, as fishtest has it, which is whole if its start, min and max are written so.
-    /// `None` for a comment, a heading or an empty line.
+    /// Reads a line of OpenBench, `name, int|float, start, min, max, c_end, r_end`, or of fishtest,
+    /// which has no type. Returns `None` for a comment, a heading or an empty line.
     pub fn from_line(line: &str) -> Result<Option<Self>, String> {
         let line = line.split('#').next().unwrap_or_default();
         let cells = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());
@@ -91,7 +92,7 @@ impl Parameter {
         Err(format!("parameter {name:?}: {cause}"))
     }
 
-    /// A value as the engine is given it.
+    /// Formats a value for `setoption`.
     pub fn spell(&self, value: f64) -> String {
         // Adding zero turns -0 into 0.
         if self.is_integer { value.round() + 0.0 } else { value }.to_string()
@@ -102,7 +103,7 @@ fn are_written_whole(numbers: &[&str]) -> bool {
     numbers.iter().all(|number| number.parse::<i64>().is_ok())
 }
 
-/// As `--param` takes it.
+/// Writes the form that `--param` takes.
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, start, min, max, .. } = self;

@@ -1,4 +1,4 @@
-//! A journal's lines as positions. Each is read alone, so lines picked out of a journal will do.
+//! Reads a journal as a file of positions. Each line stands alone, so an excerpt works too.
 
 use serde::Deserialize;
 
@@ -8,7 +8,7 @@ use crate::api::Board;
 use crate::formats::{Cause, Record};
 use crate::rules::notation::quoted;
 
-/// The fields that matter here, of the first line or of a game's.
+/// The fields that this reader needs, from either the header or a game's line.
 #[derive(Deserialize)]
 struct Fields {
     format: Option<u64>,
@@ -17,7 +17,7 @@ struct Fields {
     moves: Option<Vec<String>>,
 }
 
-/// `None` for a line of settings that are for this game.
+/// Reads one line. Returns `None` for the header, after checking that it names this game.
 pub fn read(board: &Board, line: &str) -> Result<Option<Record>, Cause> {
     let fields: Fields =
         serde_json::from_str(line).map_err(|it| Cause::Journal(describe_damage(&it)))?;

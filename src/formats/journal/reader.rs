@@ -1,4 +1,4 @@
-//! Reads a journal, and believes none of it: every game is replayed by the rules.
+//! Reads a journal, and checks every game by replaying it under the rules.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -17,29 +17,28 @@ use crate::text::printable;
 const MAX_LINE_BYTES: u64 = 4 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
-/// The settings of the journal at `path`, unless its writer was stopped before they were out.
+/// The settings of the journal at `path`. `None` if its first line was never completed.
 pub fn read_settings(path: &Path) -> Result<Option<Settings>, JournalError> {
     Reader::open(path, drop)?.settings()
 }
 
-/// Reads a journal from its beginning.
 pub struct Reader<R = BufReader<File>> {
     input: R,
     path: PathBuf,
-    /// Hears of damage that is passed over.
+    /// Called for damage that the reader skips, such as a torn last line.
     warn: fn(JournalError),
     line: Vec<u8>,
     line_number: u64,
-    /// Where the first line ends.
+    /// The byte offset of the end of the first line.
     pub(super) header_end: u64,
-    /// Where the last line read ends, unless that line was torn.
+    /// The byte offset of the end of the last complete line that was read.
     pub(super) whole_end: u64,
-    /// What the first line says: the settings with their game, and the first builds.
+    /// The settings from the first line, and the game that they name.
     event: Option<(Settings, GameSpec)>,
     secrets: Secrets,
     /// A checksum of the code of each engine and of any arbiter, as they were for the first game.
     pub first_builds: Vec<String>,
-    /// The builds of the last game read.
+    /// The engines' checksums as of the last game read.
     pub(super) builds: Option<Vec<String>>,
 }
 
@@ -68,7 +67,7 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Reads the first line. There is none if the writer was stopped before it was out.
+    /// Reads the first line. Returns `None` if the file is empty or ends within that line.
     pub fn settings(&mut self) -> Result<Option<Settings>, JournalError> {
         #[derive(Deserialize)]
         struct Version {
@@ -105,13 +104,13 @@ impl<R: BufRead> Reader<R> {
         Ok(Some(settings))
     }
 
-    /// Reads the first line of a journal that must have been begun.
+    /// Reads the first line, and fails if there is none.
     pub fn required_settings(&mut self) -> Result<Settings, JournalError> {
         self.settings()?.ok_or_else(|| self.error("the journal is empty"))
     }
 
-    /// The next game, replayed by the rules. The first always names its builds, if they are known.
-    /// A last line that was cut short is passed over with a warning. Option values are hidden.
+    /// Reads and checks the next game, with option values hidden. The first game is given the
+    /// header's checksums. A torn last line is skipped with a warning.
     pub fn next_game(&mut self) -> Result<Option<GameRecord>, JournalError> {
         if !self.advance()? {
             return Ok(None);
@@ -146,7 +145,6 @@ impl<R: BufRead> Reader<R> {
         record.verify(game).map_err(|cause| format!("game {index}: {cause}"))
     }
 
-    /// An error in the line last read.
     pub fn error(&self, cause: impl ToString) -> JournalError {
         let cause = printable(&cause.to_string());
         JournalError::Content { path: self.path.clone(), line: self.line_number, cause }

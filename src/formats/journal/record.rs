@@ -11,9 +11,8 @@ use crate::rules::notation::quoted;
 use crate::rules::{Move, Outcome, Side};
 use crate::text::printable;
 
-/// A generic game that gets this long is drawn, since nothing else may ever end it.
+/// A generic game is drawn at this length, since its rules may never end it.
 pub const MAX_GENERIC_PLIES: usize = 10_000;
-/// The longest move of a generic game.
 pub const MAX_MOVE_BYTES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +28,7 @@ pub struct GameRecord {
     pub opening_plies: usize,
     pub result: GameResult,
     pub reason: Reason,
-    /// This and the next three run beside `moves`, with `None` where the player gave nothing.
+    /// `times_ms`, `scores`, `depths` and `nodes` have an entry for each move, `None` if unknown.
     #[serde(default)]
     pub times_ms: Vec<Option<f64>>,
     #[serde(default)]
@@ -45,7 +44,7 @@ pub struct GameRecord {
     /// were legal. Journals of version 0.2 do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checked: Option<[bool; 2]>,
-    /// What the first and the second player have used, on the games where that was read.
+    /// The CPU time and memory of the first and the second player. Not every game has a reading.
     #[serde(default, skip_serializing_if = "is_unread")]
     pub usage: [Option<Usage>; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,13 +54,13 @@ pub struct GameRecord {
     pub builds: Option<Vec<String>>,
 }
 
-/// What an engine's process and its children have used since the last reading.
+/// The CPU time and memory that an engine and its children have used since the last reading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub moves: u32,
     pub cpu_us: u64,
     pub peak_kib: u64,
-    /// The time for which it was watched while its opponent thought, and its CPU time in that.
+    /// The wall time measured while its opponent was thinking. The next field is its CPU time then.
     pub waiting_us: u64,
     pub waiting_cpu_us: u64,
 }
@@ -78,7 +77,6 @@ pub enum GameResult {
     Draw,
 }
 
-/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
@@ -98,9 +96,9 @@ pub enum Reason {
 /// What the loser of a forfeited game did.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
-    /// Completes a sentence that begins with the engine's name.
+    /// What happened, such as `exited with status 3`. Reports put the engine's name before it.
     pub detail: String,
-    /// The fen at the time.
+    /// The position in which it happened, as a fen.
     pub position: String,
     #[serde(flatten)]
     pub evidence: Evidence,
@@ -121,7 +119,7 @@ impl Fault {
 }
 
 impl GameRecord {
-    /// The side that made move number `ply`, from 0. A fen ends with the side to move.
+    /// The side that made move number `ply`, counting from 0.
     pub fn mover(&self, ply: usize) -> Side {
         let named =
             |movers: &String| movers.as_bytes().get(ply.checked_sub(self.opening_plies)?).copied();
@@ -153,7 +151,7 @@ impl GameRecord {
         Ok((moves, positions))
     }
 
-    /// Checks a record that was read against the rules, and makes all its text plain.
+    /// Checks a record from a file against the rules, and escapes any control characters in it.
     pub fn verify(&mut self, game: &GameSpec) -> Result<(), String> {
         let plies = self.moves.len();
         if self.opening_plies > plies {
@@ -183,7 +181,7 @@ impl GameRecord {
         Ok(())
     }
 
-    /// Tells whether the last position bears out the result.
+    /// Replays the game, and returns whether its last position agrees with its result.
     fn verify_by_rules(&mut self, start: &Board) -> Result<bool, String> {
         let (moves, positions) = self.replay(start)?;
         let last = &positions[moves.len()];
@@ -195,7 +193,7 @@ impl GameRecord {
             (Reason::Rules, outcome) => outcome.map(GameResult::from) == Some(self.result),
             (_, Some(_)) => false,
             (Reason::Adjudication, _) => true,
-            // Either engine can fail to get ready.
+            // Before the first move, either engine can forfeit by failing to get ready.
             (Reason::Crash | Reason::Stall | Reason::Memory, _) if is_unplayed => {
                 self.loser().is_some()
             }
@@ -203,7 +201,7 @@ impl GameRecord {
         })
     }
 
-    /// Without the rules, only the form can be checked.
+    /// Checks the form of a generic game's record. Its moves cannot be checked without the rules.
     fn verify_generic(&self) -> Result<bool, String> {
         let movers = self.movers.as_deref().unwrap_or_default();
         let is_side = |symbol| [Side::First, Side::Second].iter().any(|it| it.symbol() == symbol);
@@ -278,7 +276,7 @@ impl fmt::Display for Reason {
     }
 }
 
-/// Indented lines, each begun by a line break, to follow a sentence about the fault.
+/// Writes indented lines, each starting with a line break, to append to a fault's message.
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (title, lines) in [("last lines", &self.transcript), ("standard error", &self.stderr)] {

@@ -1,4 +1,3 @@
-//! A score as a journal records it.
 
 use std::fmt;
 
@@ -35,7 +34,7 @@ impl From<crate::search::Score> for Score {
     }
 }
 
-/// In whole units such as `+0.85`, or as a forced end such as `-M4`.
+/// Writes an estimate such as `+0.85`, or a forced win or loss such as `-M4`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

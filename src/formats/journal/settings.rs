@@ -21,13 +21,13 @@ const MAX_SHARDS: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    /// The game's spec.
+    /// The game with its parameters, such as `connect:w=9,h=7`.
     pub game: String,
     pub event: Event,
     pub engines: Vec<EngineConfig>,
-    /// The most games between any two engines; even.
+    /// The most games between any two engines. It is always even.
     pub games: u64,
-    /// `default`, `random:PLIES`, `balanced[:PLIES]`, `none`, or `file:`, a count and a digest.
+    /// `default`, `random:PLIES`, `balanced[:PLIES]`, `none`, or `file:COUNT:CHECKSUM`.
     pub openings: String,
     pub seed: u64,
     pub margin_ms: u64,
@@ -68,7 +68,6 @@ pub struct Settings {
 /// A file of an engine's build other than its program and its script: a network, a book or a module.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DataFile {
-    /// The name of the engine.
     pub engine: String,
     /// As the command or the option gives it.
     pub path: String,
@@ -82,7 +81,7 @@ pub struct OpeningFile {
     pub shuffle: bool,
 }
 
-/// Who plays whom.
+/// The kind of event, which decides who plays whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
@@ -105,7 +104,7 @@ pub struct Gates {
     /// Whether the whole 95% interval of the score must reach `min_score`, and not just the score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub min_score_by_interval: bool,
-    /// Forfeits tolerated among the engines that have no allowance of their own.
+    /// Forfeits tolerated in total, among the engines that have no `max-faults` of their own.
     pub max_faults: u64,
     /// Whether engines that play alike pass.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -115,7 +114,8 @@ pub struct Gates {
     pub max_slowdown: Option<f64>,
 }
 
-/// The share of the pairs whose numbers leave `index - 1` when divided by `count`.
+/// Shard `index` of `count`. It plays the pairs numbered `index - 1`, `index - 1 + count`, and so
+/// on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     pub index: u64,
@@ -123,7 +123,7 @@ pub struct Shard {
 }
 
 impl Settings {
-    /// An event with no engines yet, and what every flag defaults to.
+    /// An event with the default settings and no engines yet.
     pub fn new(event: Event, seed: u64) -> Self {
         Self {
             game: "othello".to_owned(),
@@ -165,7 +165,8 @@ impl Settings {
             && (self.gates.judge_strength() || pass_identical || max_slowdown.is_some())
     }
 
-    /// Refuses settings that contradict each other, and what only an edited journal can hold.
+    /// Rejects settings that contradict each other, and values that only an edited journal can
+    /// hold.
     pub fn validate(&self) -> Result<(), String> {
         let require = |holds: bool, rule: &str| holds.then_some(()).ok_or_else(|| rule.to_owned());
         let (engines, is_tuning) = (self.engines.len(), self.event == Event::Tune);
@@ -222,7 +223,8 @@ impl Settings {
         self.shard.unwrap_or(Shard { index: 1, count: 1 })
     }
 
-    /// The number of openings, if they come from a file and none is used again.
+    /// How many openings the opening file has. `None` without a file, and in tuning, which reuses
+    /// them.
     pub fn openings_in_file(&self) -> Option<u64> {
         let count = self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok();
         count.filter(|_| self.event != Event::Tune)
@@ -253,7 +255,7 @@ impl Gates {
         self.sprt.is_some() || self.min_score.is_some()
     }
 
-    /// Whether an engine that is exactly as strong as its opponent meets them.
+    /// Whether these gates would pass an engine that is exactly as strong as its opponent.
     pub fn accept_equal_strength(&self) -> bool {
         self.sprt.is_none_or(|sprt| sprt.accepts_equal_strength())
             && self.min_score.is_none_or(|score| score <= 0.5)
@@ -275,7 +277,7 @@ impl Shard {
         pair % self.count == self.index - 1
     }
 
-    /// How many games of the first `pairs` pairs it holds.
+    /// How many games this shard plays among the event's first `pairs` pairs.
     pub fn games_among(self, pairs: u64) -> u64 {
         2 * pairs.saturating_sub(self.index - 1).div_ceil(self.count)
     }

@@ -1,4 +1,4 @@
-//! A clock's terms, written as cutechess and fastchess write them: `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
+//! A time control, as cutechess and fastchess write it: `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! Writes a journal a line at a time, and takes up one that was left unfinished.
+//! Writes a journal a line at a time, and resumes one that was left unfinished.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -13,12 +13,12 @@ use super::reader::{Reader, read_settings};
 use super::record::GameRecord;
 use super::settings::Settings;
 
-/// A journal that this process alone may add to.
+/// An open journal, locked so that no other process can add to it.
 pub struct Writer {
     file: File,
     path: PathBuf,
     line: Vec<u8>,
-    /// The length of the first line, and the builds that it names.
+    /// The byte length of the first line. The next field has the checksums that it lists.
     header_end: u64,
     first_builds: Vec<String>,
 }
@@ -27,7 +27,6 @@ pub struct Writer {
 pub struct Resumed {
     pub writer: Writer,
     pub settings: Settings,
-    /// The checksums of the builds that played last. There are none in a journal of version 0.1.
     pub builds: Vec<String>,
 }
 
@@ -41,7 +40,7 @@ impl Writer {
     ) -> Result<Self, JournalError> {
         let mut writer = Self::open(path, !resume && !path.exists())?;
         if path.is_file() {
-            // Another referee may have begun it since it was looked at.
+            // Another referee may have started this journal after we last checked.
             if read_settings(path)?.is_some() {
                 return Err(JournalError::InUse(path.to_owned()));
             }
@@ -79,7 +78,7 @@ impl Writer {
         self.first_builds = builds.to_vec();
     }
 
-    /// Takes the lock on a journal, which must come before reading the games to go on from.
+    /// Opens and locks a journal. Call it before reading, so that no game is added in between.
     fn lock(path: &Path) -> Result<Self, JournalError> {
         Self::open(path, false)
     }
@@ -101,7 +100,7 @@ impl Writer {
         })
     }
 
-    /// Cuts off what `reader`, which has read to the end, found torn, and ends the last line.
+    /// Removes a torn last line, and adds a missing final line break. `reader` must be at the end.
     fn mend(&mut self, reader: &Reader) -> Result<(), JournalError> {
         let mut mend = || {
             let mut last = [0];
@@ -132,7 +131,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Adds one line, in one write. After an error nothing more may be added: it may be torn.
+    /// Appends one line in a single write. After an error the line may be torn, so append no more.
     pub fn append(&mut self, value: &impl Serialize) -> Result<(), JournalError> {
         self.line.clear();
         serde_json::to_writer(&mut self.line, value)
@@ -142,7 +141,7 @@ impl Writer {
         self.file.write_all(&self.line).map_err(JournalError::writing(&self.path))
     }
 
-    /// Waits for the disk, since some file systems report being full only then.
+    /// Syncs the file, since some file systems report a full disk only then.
     pub fn close(self) -> Result<(), JournalError> {
         #[cfg(unix)]
         if self

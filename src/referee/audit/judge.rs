@@ -8,11 +8,11 @@ use crate::api::{Board, Question, Solver};
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 
-/// Positions get harder towards the opening, so after one failure the budget is divided by this.
-/// That still finds short tactics and what the built-in tables hold.
+/// After one position is not solved, earlier (harder) ones get the node budget divided by this.
+/// That is still enough for short tactics and for positions in the built-in books.
 const THRIFT: u64 = 100;
 
-/// What perfect play gives one side.
+/// The result of a position for one side, with perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Value {
@@ -24,7 +24,7 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judgement {
     Sound,
-    /// The mover had `before`, which `best` keeps if it was its turn, and is left with `after`.
+    /// The move changed the mover's result from `before` to `after`. `best` would have kept it.
     Blunder {
         before: Value,
         after: Value,
@@ -33,14 +33,14 @@ pub enum Judgement {
     Unknown,
 }
 
-/// One game's solver, with what is left of its budget for a position.
+/// Solves the positions of one game, and keeps the current node budget for a position.
 struct Judge<'a> {
     solver: &'a Solver,
     nodes: u64,
     thrifty_nodes: u64,
 }
 
-/// Judges each step from one of `positions` to the next, with up to `nodes` for a position.
+/// Judges the move between each two consecutive `positions`, with up to `nodes` for each.
 pub fn judge(solver: &Solver, nodes: u64, positions: &[Board]) -> Vec<Judgement> {
     let Some((last, earlier)) = positions.split_last() else { return Vec::new() };
     let mut judge = Judge { solver, nodes, thrifty_nodes: nodes.div_ceil(THRIFT) };
@@ -61,7 +61,7 @@ pub fn judge(solver: &Solver, nodes: u64, positions: &[Board]) -> Vec<Judgement>
     judgements
 }
 
-/// Judges `side`'s giving up the game on `board`, by resigning or by a fault.
+/// Judges a resignation or a forfeit by `side`: it is a blunder unless `board` was lost anyway.
 pub fn judge_giving_up(solver: &Solver, nodes: u64, board: &Board, side: Side) -> Judgement {
     let (before, best) = match (Judge { solver, nodes, thrifty_nodes: nodes }).solve(board) {
         None => return Judgement::Unknown,
@@ -75,7 +75,7 @@ pub fn judge_giving_up(solver: &Solver, nodes: u64, board: &Board, side: Side) -
 }
 
 impl Judge<'_> {
-    /// The value of `board`, and the judgement of the move that left its mover with `after`.
+    /// Solves `board`, and judges the move played there, whose result for the mover was `after`.
     fn step(&mut self, board: &Board, after: Option<Value>) -> (Option<Value>, Judgement) {
         if after == Some(Value::Win) || board.moves().len() == 1 {
             return (after, Judgement::Sound);

@@ -22,22 +22,22 @@ use crate::rules::Side;
 use crate::search::parallel::stack::STACK_BYTES;
 use crate::stats::Verdict;
 
-/// The usual budget for one position.
+/// The default number of nodes for solving one position.
 pub const DEFAULT_NODES: u64 = 2_000_000;
 const HASH_MIB: usize = 64;
 
-/// What an audit found. `--json` prints this as it stands.
+/// What an audit found. `--json` serialises it directly.
 #[derive(Debug, Serialize)]
 pub struct Findings {
     game: String,
     games: u64,
-    /// The budget for one position.
+    /// The most nodes that were spent on one position.
     nodes: u64,
     /// Whether games that were to be played are missing.
     cut_short: bool,
-    /// The share of its event that the journal holds.
+    /// Which shard the journal holds, if it is not the whole event.
     shard: Option<Shard>,
-    /// Moves after the openings. Giving up a game counts as one.
+    /// The moves played after the openings. A resignation or a forfeit counts as a move.
     moves: u64,
     unjudged: u64,
     gate: Option<String>,
@@ -52,7 +52,7 @@ struct EngineFindings {
     moves: u64,
     unjudged: u64,
     blunders: u64,
-    /// Games that it lost from an opening not proven lost, with no blunder among its judged moves.
+    /// Lost games in which no blunder was proven and the opening was not proven lost.
     unexplained_losses: u64,
 }
 
@@ -64,13 +64,13 @@ struct Blunder {
     engine: String,
     /// The fen before the move.
     position: String,
-    /// For a game given up, the reason.
+    /// The move; or, for a resignation or a forfeit, the reason that the game ended.
     #[serde(rename = "move")]
     played: String,
     gave_up: bool,
     before: Value,
     after: Value,
-    /// `None` if the engine gave up out of turn.
+    /// A move that keeps the result. `None` if the engine forfeited when it was not its turn.
     best: Option<String>,
 }
 
@@ -200,7 +200,8 @@ impl Findings {
     }
 }
 
-/// Whether a game was lost by a proven blunder, or in its opening, or with no move in doubt.
+/// Whether a loss is accounted for: by a proven blunder, by a lost opening, or by all the loser's
+/// moves being proven sound.
 fn is_loss_explained(
     judgements: &[(usize, Side, Judgement)],
     loser: Side,

@@ -1,4 +1,4 @@
-//! `check`: holds an engine to `protocol.md`, one rule at a time, each in a fresh process.
+//! `check`: tests an engine against each rule of `protocol.md`, in a fresh process for each.
 
 mod probe;
 mod rules;
@@ -17,7 +17,7 @@ use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::record::Reason;
 
-/// After this many waits in vain the rest is skipped, so that a mute engine takes little time.
+/// After this many stalls the remaining rules are skipped, so a silent engine wastes little time.
 const MAX_STALLS: usize = 2;
 
 pub fn run(

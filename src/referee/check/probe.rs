@@ -1,4 +1,4 @@
-//! The steps that protocol rules are tested with.
+//! Helpers that talk to an engine, from which the tests of `rules.rs` are built.
 
 use std::fmt::Display;
 use std::time::{Duration, Instant};
@@ -16,12 +16,12 @@ use crate::rules::Move;
 use crate::rules::notation::quoted;
 use crate::rules::random::seeded;
 
-/// Of the lines before an answer, only the first and the last this many are looked at.
+/// While waiting for an answer, only this many lines are kept from each end of the output.
 const KEPT_AT_EACH_END: usize = 500;
 
-/// Why a rule is not kept.
+/// Why an engine failed a rule.
 pub enum Finding {
-    /// Completes a sentence that begins with "it".
+    /// What the engine did, as a sentence without its subject. The report puts "it" before it.
     Wrong(String),
     Failure(Failure),
 }
@@ -38,7 +38,6 @@ pub fn require(holds: bool, otherwise: impl Display) -> Checked {
     if holds { Ok(()) } else { Err(Finding::Wrong(otherwise.to_string())) }
 }
 
-/// An engine under test.
 pub struct Probe<'a> {
     pub engine: Connection<'a>,
     config: &'a EngineConfig,
@@ -47,7 +46,7 @@ pub struct Probe<'a> {
     stall: Duration,
 }
 
-/// The lines that an engine sent up to an answer, which is the last of them.
+/// The lines that an engine sent, ending with the answer that was awaited.
 pub struct Heard(pub Vec<String>);
 
 impl Heard {
@@ -94,7 +93,8 @@ impl<'a> Probe<'a> {
         Ok(self.engine.send(line)?)
     }
 
-    /// Listens until a line begins with the word `answer`, for `millis` and the margin if given.
+    /// Reads until a line starts with `answer`. If `millis` is given, waits that long plus the
+    /// margin.
     pub fn until(&mut self, answer: &str, millis: Option<u64>) -> Checked<Heard> {
         let limit = millis.map(|millis| Duration::from_millis(millis) + self.margin);
         let mut lines = Vec::new();
@@ -138,7 +138,7 @@ impl<'a> Probe<'a> {
         self.send(format_args!("position {keyword}{history}"))
     }
 
-    /// Searches `history` and requires one legal move, within `millis` if given.
+    /// Asks for a move after `history`, and requires one legal move, within `millis` if given.
     pub fn search(
         &mut self,
         history: &History,
@@ -153,7 +153,6 @@ impl<'a> Probe<'a> {
         Ok(heard)
     }
 
-    /// The text of the response to `query WHAT`.
     pub fn query(&mut self, what: &str) -> Checked<String> {
         self.send(format_args!("query {what}"))?;
         let response = self.synchronize()?.replies().find_map(|reply| match reply {
@@ -185,7 +184,8 @@ impl<'a> Probe<'a> {
         History::new(self.start.clone(), None)
     }
 
-    /// Every position of a random game, the finished one last. It has a pass if that is likely.
+    /// All positions of a random game, in order. In games that have passes, it tries to include
+    /// one.
     pub fn sample_game(&self) -> Vec<History> {
         const TRIES: usize = 20;
         let mut rng = seeded(1);

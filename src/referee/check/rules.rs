@@ -12,7 +12,7 @@ use crate::rules::notation::quoted;
 
 type Test = fn(&mut Probe) -> Checked;
 
-/// What "Writing an engine" asks for: all that a match depends on.
+/// The rules under "Writing an engine" in `protocol.md`. A match needs only these.
 pub const REQUIRED: [(&str, Test); 6] = [
     ("ugi is answered by ugiok, and isready by readyok", handshake),
     ("each go gets one legal bestmove, all through a game", whole_game),
@@ -22,7 +22,7 @@ pub const REQUIRED: [(&str, Test); 6] = [
     ("quit ends the process", quit),
 ];
 
-/// The rest, which other runners and people at a terminal may rely on.
+/// The other rules, which other match runners and people at a terminal may rely on.
 pub const OPTIONAL: [(&str, Test); 15] = [
     ("ugi is answered by id name and id author too, and ugiok stands alone", full_handshake),
     ("moves are written in their plain form", plain_moves),
@@ -82,7 +82,7 @@ fn fens(probe: &mut Probe) -> Checked {
             probe.search(&history, "movetime 2", None)?;
         }
     }
-    // Following its own moves shows up an engine that ignores fens and was legal by luck.
+    // Play on for several moves, since an engine that ignores fens can be legal once by luck.
     let mut board = probe.start.clone();
     for _ in 0..12 {
         let history = History::new(board.clone(), Some(board.fen()));
@@ -99,7 +99,7 @@ fn time_limits(probe: &mut Probe) -> Checked {
     probe.begin()?;
     let game = probe.sample_game();
     for history in game.iter().take(2).filter(|it| it.board().outcome().is_none()) {
-        // The opponent's long clock catches an engine that reads the wrong one.
+        // The opponent gets a long clock, so an engine that reads the wrong clock runs out of time.
         let (first, second) = history.board().side().arrange(200, 3_600_000);
         probe.search(history, "movetime 50", Some(50))?;
         probe.search(

@@ -1,4 +1,4 @@
-//! What every dialect does for a player, and the little that several share.
+//! The `Dialect` trait, and helpers that several protocols share.
 
 use crate::api::Board;
 use crate::referee::error::{Error, Failure};
@@ -8,12 +8,13 @@ use crate::referee::process::connection::Connection;
 
 pub const NEEDS_UGI: &str = "a generic game needs proto=ugi";
 
-/// Turns a player's duties into one protocol's lines.
+/// Speaks one protocol to an engine: starts it, starts a game, and asks for moves.
 pub trait Dialect: Send {
-    /// Why the protocol cannot carry this engine's game or settings, if it cannot.
+    /// Explains why this protocol cannot express the game or the engine's settings; `None` if it
+    /// can.
     fn objection(&self, game: &Board, openings_have_fens: bool) -> Option<String>;
 
-    /// Sets up a new process. Returns warnings about settings that it may not honour.
+    /// Does the handshake with a new process. Returns warnings about settings that it may ignore.
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure>;
 
     fn start_game(
@@ -25,12 +26,12 @@ pub trait Dialect: Send {
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure>;
 
-    /// `start_game` for a generic game, which only UGI carries.
+    /// Like `start_game`, for a generic game. Only UGI supports those.
     fn start_generic_game(&mut self, _: &mut Connection, _seed: u64) -> Result<(), Failure> {
         Err(Error::input(NEEDS_UGI).into())
     }
 
-    /// `choose` for a generic game.
+    /// Like `choose`, for a generic game.
     fn choose_generic(
         &mut self,
         _: &mut Connection,
@@ -39,19 +40,19 @@ pub trait Dialect: Send {
         Err(Error::input(NEEDS_UGI).into())
     }
 
-    /// The line that tells the engine to exit.
     fn farewell(&self) -> String {
         "quit".to_owned()
     }
 }
 
-/// Whether the engine of this name reads fractions of a second. GTP and GGF have whole ones only,
-/// and other engines misread a fraction without complaint, so it cannot be tried on them.
+/// Whether the named engine accepts fractions of a second. GTP and GGF specify whole seconds, and
+/// other engines silently misread fractions, so only our own engine is sent them.
 pub fn reads_fractions(name: &str) -> bool {
     name.trim() == env!("CARGO_PKG_NAME")
 }
 
-/// The answer when the mover must pass. Othello programs differ on being asked, so none is.
+/// A pass, if that is the only move. The referee plays it, since Othello programs differ on whether
+/// they expect to be asked.
 pub fn forced_pass(history: &History) -> Option<Answer> {
     let board = history.board();
     board.forced_pass().map(|pass| Answer { word: board.format_move(pass), ..Answer::default() })

@@ -18,16 +18,16 @@ use crate::rules::grid::Frame;
 use crate::rules::notation::quoted;
 use crate::rules::{Side, Square};
 
-/// Some engines drop a command that comes the instant that they have moved.
+/// Some engines lose a command that arrives immediately after they have moved.
 const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
 
 pub struct Gomocup<'a> {
     config: &'a EngineConfig,
     frame: Frame,
     is_exact: bool,
-    /// When the engine last moved, unless its board is still empty.
+    /// When the engine last moved. `None` until its first move of the game.
     moved_at: Option<Instant>,
-    /// How many of the game's moves the engine's board has.
+    /// How many of the game's moves the engine already knows.
     told: usize,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Gomocup<'a> {
         engine.send(Command::Info(Key::TimeLeft, left.unwrap_or(UNLIMITED)))
     }
 
-    /// Asks for a move in the briefest way that gives the engine the position.
+    /// Asks for a move with the shortest command that brings the engine's board up to date.
     fn ask(&self, engine: &mut Connection, history: &History) -> Result<(), Failure> {
         let (stones, mover) = (stones(history), history.board().side());
         let cell = |square| Cell::of(square, self.frame);
@@ -94,8 +94,8 @@ impl<'a> Gomocup<'a> {
     }
 }
 
-/// The stones and their owners, in the order played. Those of a fen are given an order in which
-/// the sides alternate for as long as both have stones, and the side to move is not the last.
+/// The stones and their owners, in playing order. A fen has no order, so one is made up: the sides
+/// alternate while both have stones left, and the side to move does not come last.
 fn stones(history: &History) -> Vec<(Square, Side)> {
     let (grid, mover) = (history.start().diagram().grid, history.start().side());
     let mut unplaced = [mover.opponent(), mover]
@@ -138,7 +138,8 @@ impl Dialect for Gomocup<'_> {
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
         self.start(engine, false)?;
-        // `INFO` has no answer, so this is how to hear of a refusal, and to wait for the tables.
+        // `INFO` gets no answer. Restarting lets us see any error from it, and waits for the engine
+        // to allocate its tables.
         self.start(engine, true)?;
         let limits = &self.config.limits;
         let warning = "is told depth and nodes as max_depth and max_node, which few engines read";

@@ -15,19 +15,19 @@ use crate::rules::Side;
 use crate::rules::grid::EMPTY;
 use crate::rules::notation::quoted;
 
-/// On a clock with this much left, the fraction of a second does not matter.
+/// With this much time left, rounding the clock to whole seconds does no harm.
 const AMPLE_TIME: Duration = Duration::from_secs(10);
 
 pub struct Gtp<'a> {
     config: &'a EngineConfig,
-    /// How many of the game's moves the engine's board has.
+    /// How many of the game's moves the engine already knows.
     told: usize,
     /// Whether the engine accepted `time_settings`.
     keeps_time: bool,
     reads_fractions: bool,
 }
 
-/// The text of a response's first line, or of a refusal's.
+/// Reads the first line of a response: its text, as `Ok` after `=` and `Err` after `?`.
 fn response(line: &str) -> Option<Result<String, String>> {
     Response::parse(line).map(|response| response.body)
 }
@@ -37,7 +37,7 @@ fn ask(engine: &mut Connection, command: Command) -> Result<Result<String, Strin
     engine.expect("response", None, response)
 }
 
-/// Sends a command without which the game cannot go on.
+/// Sends a command, and treats a refusal as a fault.
 fn demand(engine: &mut Connection, command: Command, reason: Reason) -> Result<(), Failure> {
     ask(engine, command)?.map(drop).map_err(|text| refusal(reason, command, &text))
 }
@@ -46,15 +46,15 @@ fn refusal(reason: Reason, command: Command, text: &str) -> Failure {
     Failure::Fault(reason, format!("refused \"{command}\": {}", quoted(text)))
 }
 
-/// A time for one move as GTP can say it: whole seconds for a whole number of moves.
+/// Converts a time per move to a GTP period: whole seconds for a whole number of moves.
 fn period(movetime: Duration) -> Period {
     let millis = movetime.as_millis().max(1);
     let moves = (1..1000).find(|moves| (millis * moves).is_multiple_of(1000)).unwrap_or(1000);
     Period { time: Duration::from_millis((millis * moves) as u64), stones: moves as u32 }
 }
 
-/// A clock as GTP can say it. It has no fractions and no increments, so those become a pace:
-/// the whole seconds left, for as many moves as they should last.
+/// Converts a clock to a GTP period. GTP has no fractions or increments, so the period is the whole
+/// seconds left, and the number of moves that they should last.
 fn paced(clock: Clock, moves_left: u32) -> Period {
     let left = clock.left();
     let whole = Duration::from_secs(left.as_secs().max(1));
@@ -65,7 +65,7 @@ fn paced(clock: Clock, moves_left: u32) -> Period {
     Period { time: whole, stones: whole.as_nanos().div_ceil(pace.as_nanos()) as u32 }
 }
 
-/// A clock for an engine that reads fractions: the increment is its overtime for each move.
+/// Converts a clock for an engine that accepts fractions. The increment becomes byo-yomi time.
 fn exact(clock: Clock) -> Period {
     match clock.left().checked_sub(clock.increment) {
         Some(main) => Period { time: main, stones: 0 },
@@ -87,7 +87,8 @@ impl<'a> Gtp<'a> {
             let command = Command::Play(ply.side, &ply.text);
             match ply.target {
                 Some(_) => demand(engine, command, Reason::IllegalMove)?,
-                // Some engines pass by themselves, and refuse to be told.
+                // Some engines pass by themselves and reject a `play` of a pass, so a refusal is
+                // ignored.
                 None => drop(ask(engine, command)?),
             }
         }
@@ -100,7 +101,7 @@ impl<'a> Gtp<'a> {
         if self.reads_fractions { Period { time: movetime, stones: 1 } } else { period(movetime) }
     }
 
-    /// The main time and the overtime.
+    /// The main time and the byo-yomi period, for `time_settings`.
     fn time_settings(&self) -> (Duration, Period) {
         let Some(tc) = self.config.limits.tc else {
             return (Duration::ZERO, self.time_for_a_move());
@@ -168,7 +169,7 @@ impl Dialect for Gtp<'_> {
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
-        // Engines that play one game need not know `set_game`, and none needs komi.
+        // Refusals are ignored here: an Othello-only engine need not know `set_game` or `komi`.
         drop(ask(engine, Command::ProtocolVersion)?);
         self.reads_fractions = ask(engine, Command::Name)?.is_ok_and(|name| reads_fractions(&name));
         drop(ask(engine, Command::SetGame("Othello"))?);

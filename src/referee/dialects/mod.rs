@@ -1,4 +1,4 @@
-//! The referee's side of each protocol.
+//! The referee's side of each engine protocol, which the code calls a dialect.
 
 mod dialect;
 mod gomocup;
@@ -29,7 +29,7 @@ pub fn open<'a>(config: &'a EngineConfig, game: &GameSpec) -> Box<dyn Dialect + 
     }
 }
 
-/// Refuses, before any play, what the engine's protocol cannot carry.
+/// Checks before play that the engine's protocol can express this game and these settings.
 pub fn vet(config: &EngineConfig, game: &GameSpec, openings_have_fens: bool) -> Result<(), Error> {
     let has_periods = config.limits.tc.is_some_and(|tc| tc.moves.is_some());
     let objection = match (game, config.proto) {

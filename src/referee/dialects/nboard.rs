@@ -13,7 +13,7 @@ use crate::referee::process::connection::Connection;
 
 pub struct NBoard<'a> {
     config: &'a EngineConfig,
-    /// How many of the game's moves the engine's board has.
+    /// How many of the game's moves the engine already knows.
     told: usize,
     pings: u32,
     reads_fractions: bool,
@@ -54,7 +54,8 @@ impl<'a> NBoard<'a> {
         )))
     }
 
-    /// Refuses a clock that this engine cannot be told, and warns of an increment that it cannot.
+    /// Rejects a clock that NBoard cannot express. Returns a warning if the increment cannot be
+    /// sent.
     fn vet_clock(&self) -> Result<Option<String>, Failure> {
         let Some(tc) = self.config.limits.tc.filter(|_| !self.reads_fractions) else {
             return Ok(None);
@@ -115,10 +116,11 @@ impl Dialect for NBoard<'_> {
         engine.skip_unasked()?;
         let plies = turn.history.plies();
         if turn.clocks.is_some() {
-            // Only a whole game record carries clocks.
+            // NBoard can send clocks only in a full game record, so send the whole game again.
             self.set_game(engine, turn.history, turn.clocks)?;
         } else {
-            // `go` plays nothing, so the engine is told its own moves too.
+            // `go` does not play the move on the engine's board, so its own moves are sent back
+            // too.
             for ply in &plies[self.told..] {
                 engine.send(Command::Move(&move_name(&ply.text)))?;
             }
@@ -144,10 +146,10 @@ fn score(discs: f64) -> Option<Score> {
     discs.is_finite().then(|| Score::Cp((discs * 100.0).round() as i64))
 }
 
-/// What a search has reported.
 #[derive(Default)]
 struct Progress {
-    /// The last score that was no bound, and its depth unless that was to the end of the game.
+    /// The last exact score, and its depth. The depth is `None` if the search reached the game's
+    /// end.
     exact: Option<(Score, Option<u32>)>,
     /// The score of the last line, if that was a bound.
     bound: Option<Score>,
@@ -165,7 +167,8 @@ impl Progress {
         }
     }
 
-    /// The last exact score and its own depth, given the score that came with the move.
+    /// The score and depth to record for the move. `with_move` is the score sent with the move
+    /// itself.
     fn conclude(&self, with_move: Option<Score>) -> (Option<Score>, Option<u32>) {
         let score = with_move.filter(|&it| Some(it) != self.bound).or(self.exact.map(|it| it.0));
         (score, self.exact.filter(|it| Some(it.0) == score).and_then(|it| it.1))

@@ -1,18 +1,18 @@
-//! The user's options for an engine, held against those that it lists.
+//! Checks the user's `option.` settings against the options that the engine lists.
 
 use crate::protocol::native::{Command, OptionKind, OptionLine};
 use crate::protocol::words::integer;
 use crate::text::{as_one_word, printable};
 
-/// An option that the user gave, spelled as the engine spells it.
+/// An option that the user set. Once the engine lists it, it takes the engine's spelling.
 pub struct Setting {
     /// The name as the user wrote it.
     given: String,
-    /// Whether the engine lists that very name, which then stands for no other.
+    /// Whether the engine lists exactly this name. If so, `_` in it is not matched to other names.
     is_listed_as_given: bool,
     name: String,
     value: String,
-    /// Why the engine may not honour it, as a sentence that begins with the engine's name.
+    /// Why the engine may ignore it. The engine's name is put before this text.
     warning: Option<String>,
 }
 
@@ -27,9 +27,8 @@ impl Setting {
         self.name.eq_ignore_ascii_case(name)
     }
 
-    /// Takes in one line of the engine's list, which may be about another option.
-    ///
-    /// `Move_Overhead` also stands for `Move Overhead`, so that a shell needs no quotes for it.
+    /// Compares this setting with one `option` line of the engine, which may be for another option.
+    /// `Move_Overhead` also matches `Move Overhead`, so that a shell needs no quotes for it.
     pub fn compare(&mut self, OptionLine { name, kind }: &OptionLine) {
         if self.given.eq_ignore_ascii_case(name) {
             self.is_listed_as_given = true;
@@ -51,7 +50,8 @@ impl Setting {
         });
     }
 
-    /// Adopts the spelling of the choice that the value names, or else lists the choices.
+    /// Matches the value to one of `choices`, ignoring case. If none matches, returns them as a
+    /// list.
     fn choose(&mut self, choices: &[&str]) -> Option<String> {
         if !choices.contains(&self.value.as_str()) {
             match choices.iter().find(|choice| choice.eq_ignore_ascii_case(&self.value)) {

@@ -1,4 +1,4 @@
-//! UGI's questions: whether an engine is ready, and how a game stands whose rules we do not know.
+//! UGI's `isready` and `query` commands, by which the referee follows a generic game.
 
 use crate::formats::journal::record::Reason;
 use crate::protocol::native::{Command, Position, Query, Reply};
@@ -11,7 +11,7 @@ use crate::text::printable;
 
 const MAX_MOVE_LIST_BYTES: usize = 1 << 20;
 
-/// Waits for the engine to catch up. Returns the first error that it reported on the way.
+/// Sends `isready` and waits for `readyok`. Returns the first error that the engine printed.
 pub(super) fn synchronize(engine: &mut Connection) -> Result<Option<String>, Failure> {
     let mut complaint = None;
     engine.send(Command::IsReady)?;
@@ -32,7 +32,7 @@ pub fn set_position(engine: &mut Connection, game: &MoveList) -> Result<(), Fail
     synchronize(engine).map(drop)
 }
 
-/// Sets the position, and asks how it stands.
+/// Sets the position, and asks whose turn it is or who has won.
 pub fn status(engine: &mut Connection, game: &MoveList) -> Result<Status, Failure> {
     set_position(engine, game)?;
     if !choice(engine, Query::GameOver, &[("true", true), ("false", false)])? {
@@ -44,7 +44,6 @@ pub fn status(engine: &mut Connection, game: &MoveList) -> Result<Status, Failur
     choice(engine, Query::Result, &outcomes).map(Status::Over)
 }
 
-/// The legal moves of the position that was set last.
 pub fn moves(engine: &mut Connection) -> Result<String, Failure> {
     engine.allow_lines_of(MAX_MOVE_LIST_BYTES + 64);
     let listed = ask(engine, Query::Moves)?;
@@ -54,7 +53,7 @@ pub fn moves(engine: &mut Connection) -> Result<String, Failure> {
     Ok(listed)
 }
 
-/// The response, if one comes before the `readyok` that is asked for after it.
+/// Sends a query and then `isready`. Returns `None` if `readyok` comes with no response before it.
 pub fn try_query(engine: &mut Connection, query: Query) -> Result<Option<String>, Failure> {
     engine.send(Command::Query(query))?;
     engine.send(Command::IsReady)?;

@@ -18,7 +18,7 @@ use crate::referee::game::history::History;
 use crate::referee::game::{Answer, MoveList, Thought, Turn};
 use crate::referee::process::connection::Connection;
 
-/// Seeds stay within what every language's plain integer holds.
+/// Seeds fit in a signed 32-bit integer, so that an engine in any language can read them.
 const SEEDS: RangeInclusive<i128> = 0..=i32::MAX as i128;
 
 /// A game of Othello after which Black has to pass.
@@ -27,7 +27,7 @@ const BEFORE_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
 pub struct Ugi<'a> {
     config: &'a EngineConfig,
     flavor: Flavor,
-    /// The option that chooses the game where `newgame` does not, and its value.
+    /// The name and value of the option that selects the game, for protocols without `newgame`.
     game_option: Option<(&'static str, String)>,
     /// The name of the engine's option for a seed, and the seeds that it takes.
     seeds: Option<(String, RangeInclusive<i128>)>,
@@ -35,31 +35,31 @@ pub struct Ugi<'a> {
     pass: Option<String>,
     /// Whether the engine is still to be asked for that word.
     must_ask_for_pass: bool,
-    /// The current game as `position` spells it, up to move number `spelled`.
+    /// The arguments of `position` so far. `moves` holds the first `spelled` moves of the game.
     fen: Option<String>,
     moves: String,
     spelled: usize,
 }
 
-/// What matters in an engine's list of options. The list itself may be endless, so it is not kept.
+/// What we keep from an engine's list of options. The list itself could be endless.
 #[derive(Default)]
 struct Offer {
-    /// The user's options, but for the game.
+    /// The options that the user set, except the one that selects the game.
     settings: Vec<Setting>,
     game: Option<Setting>,
     seeds: Option<(String, RangeInclusive<i128>)>,
-    /// Whether the game option allows our game, if there is such an option.
+    /// Whether the engine's game option offers our game. `None` if it has no such option.
     takes_game: Option<bool>,
 }
 
 /// What a search has reported of its best line.
 #[derive(Default)]
 struct Progress {
-    /// The depth last named, which may be unfinished.
+    /// The last depth that the engine reported. It may not have finished that depth.
     depth: Option<u32>,
-    /// The last score that was no bound, with its own depth.
+    /// The last exact score, and the depth at which it was found.
     exact: Option<(Score, Option<u32>)>,
-    /// A later bound that says more: it is proven, or there is no other score.
+    /// A later score that is only a bound. It is kept if it is proven, or if no score is exact.
     bounded: Option<(Score, Bound)>,
     nodes: Option<u64>,
 }
@@ -174,7 +174,7 @@ impl<'a> Ugi<'a> {
         }
     }
 
-    /// Sets the game last, as the options before it may load more games.
+    /// Sends the options. The game comes last, since an earlier option may load more variants.
     fn set_options(&self, engine: &mut Connection, offer: &mut Offer) -> Result<(), Failure> {
         offer.settings.iter().try_for_each(|setting| engine.send(setting.command()))?;
         let Some((name, game)) = &self.game_option else { return Ok(()) };
@@ -193,7 +193,8 @@ impl<'a> Ugi<'a> {
     fn send_seed(&self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {
         if let Some((name, seeds)) = &self.seeds {
             let seed = seeds.start() + i128::from(seed) % (seeds.end() - seeds.start() + 1);
-            // The user's own seed is sent again too, so that no game depends on those before it.
+            // A seed that the user set is also resent for each game, so games do not affect each
+            // other.
             let seed = self.config.option("Seed").map_or_else(|| seed.to_string(), str::to_owned);
             engine.send(Command::SetOption { name, value: Some(&seed) })?;
         }
@@ -231,8 +232,8 @@ impl<'a> Ugi<'a> {
         Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: progress.nodes })
     }
 
-    /// UGI has no word for a pass, and an engine may be told of one before it makes its own. So
-    /// it is given a position in which it must pass, with its usual kind of limit, to hear its word.
+    /// Learns the engine's word for a pass, which UGI does not specify, by asking it to move in a
+    /// position where it must pass. It may be told of a pass before it ever makes one.
     fn ask_for_pass(&mut self, engine: &mut Connection, game: &Board) -> Result<(), Failure> {
         let mut board = game.clone();
         board.set_up_from(None, BEFORE_A_PASS).map_err(Error::input)?;
@@ -345,7 +346,7 @@ impl Dialect for Ugi<'_> {
         engine.skip_unasked()?;
         engine
             .send(Command::Position(Position { fen: self.fen.as_deref(), moves: &self.moves }))?;
-        // UGI promises an `isready` after each position.
+        // The UGI specification requires `isready` after each `position`.
         if self.config.proto == Proto::Ugi {
             synchronize(engine)?;
         }

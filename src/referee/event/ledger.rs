@@ -9,14 +9,13 @@ use crate::referee::halt::Halt;
 use crate::referee::report::Reports;
 use crate::referee::results::tally::Tally;
 
-/// It is locked between games only, and never while an opening is drawn.
+/// Records finished games. Threads lock it only between games, never while drawing an opening.
 pub struct Ledger<'a> {
     pub journal: Option<Recorder>,
     pub secrets: Secrets,
     pub tally: Tally,
     pub reports: Reports,
     pub progress: Progress<'a>,
-    /// The first fatal error.
     pub error: Option<Error>,
 }
 

@@ -1,4 +1,4 @@
-//! `report`: one verdict from the journals of a match, however it was shared out.
+//! `report`: merges the journals of an event's shards, and gives one verdict.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -19,14 +19,13 @@ use crate::referee::{audit, openings};
 
 const MAX_SHARDS_NAMED: usize = 100;
 
-/// One journal, being read.
 struct Part {
     reader: Reader,
     settings: Settings,
     next: Option<GameRecord>,
 }
 
-/// Reports on `journals`. `choose_gates` is given the gates that they record.
+/// Reports on `journals`. `choose_gates` gets the recorded gates and returns those to apply.
 pub fn report(
     journals: &[PathBuf],
     choose_gates: impl FnOnce(Gates) -> Result<Gates, Error>,
@@ -50,7 +49,7 @@ pub fn report(
     }
     let mut reports = Reports::new(outputs, outputs.console(), &settings)?;
 
-    // Taking the lowest index each time keeps few pairs waiting, and the PGN in order.
+    // Merge by lowest game index. That keeps few pairs half-finished, and the PGN in order.
     let mut queue: BinaryHeap<_> = (0..parts.len()).map(|at| Reverse((0, at))).collect();
     while let Some(Reverse((_, at))) = queue.pop() {
         let part = &mut parts[at];
@@ -86,7 +85,7 @@ impl Part {
     }
 }
 
-/// The settings of the whole event, if the parts are distinct shards of one.
+/// The settings of the whole event. Fails unless the parts are different shards of one event.
 fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error> {
     let first = &parts.first().ok_or_else(|| Error::input("name at least one journal"))?.settings;
     // Each shard of `regress` plays its own probe games, and the worst findings stand.
@@ -116,7 +115,7 @@ fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error>
     Ok(whole)
 }
 
-/// Names the first shard that other builds played than an earlier one.
+/// Describes the first shard whose builds differ from those of an earlier shard.
 fn describe_other_builds(paths: &[PathBuf], parts: &[Part], whole: &Settings) -> Option<String> {
     let mut earlier: Vec<(&PathBuf, Identity)> = Vec::new();
     for (path, Part { reader, settings, .. }) in paths.iter().zip(parts) {
@@ -147,7 +146,7 @@ fn describe_gap(parts: &[Part], tally: &Tally) -> Option<String> {
     if !missing.is_empty() {
         return Some(format!("missing shards: {}", list(&missing)));
     }
-    // A test that ended before the first gap needs nothing after it.
+    // If the SPRT has already ended, the games after that point are not needed.
     let needed_pairs = if tally.test_has_ended() { 0 } else { tally.possible_pairs() };
     let is_unfinished = |shard: &Shard| {
         let mut pairs = (shard.index - 1..needed_pairs).step_by(count as usize);

@@ -3,7 +3,7 @@
 use crate::formats::journal::settings::{Event, Settings};
 
 impl Settings {
-    /// The places on the command line of the engines that meet. Pair `p` is played by entry
+    /// The pairs of engines that meet, as indices into `engines`. Game pair `p` is played by entry
     /// `p % len` from opening `p / len`, so that all engines play the same openings.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.engines.len();
@@ -25,7 +25,6 @@ impl Settings {
         self.games / 2 * self.pairing_count()
     }
 
-    /// The games of this shard, if nothing ends it early.
     pub fn planned_games(&self) -> u64 {
         self.share().games_among(self.total_pairs())
     }

@@ -16,9 +16,9 @@ use crate::referee::results::verdict::Extent;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
-/// Short of a full line, or the `^C` that a terminal echoes would wrap and leave a stale one.
+/// The bar is shorter than the line. Otherwise an echoed `^C` would wrap and leave a stale bar.
 const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
-/// The standings of a large tournament take a while to fit, and may have this share of the time.
+/// Fitting a large tournament's ratings is slow, so it may take at most 1/this of the time.
 const MOST_SHARE: u32 = 50;
 
 pub struct Progress<'a> {
@@ -26,7 +26,7 @@ pub struct Progress<'a> {
     console: Console,
     bar: Option<ProgressBar>,
     last_shown: Instant,
-    /// How long they took the last time.
+    /// How long it took to compute the standings last time.
     cost: Duration,
     faults_shown: usize,
     /// The engines of a tournament that have had a fault shown.
@@ -84,8 +84,8 @@ impl<'a> Progress<'a> {
         (self.last_shown, self.cost) = (Instant::now(), began.elapsed());
     }
 
-    /// Prints the first faults whole, and a line for each of the rest. A tournament's broken
-    /// engines can make thousands, so it prints only the first of each.
+    /// Prints the first faults in full and later ones in one line. In a tournament, where a broken
+    /// engine can fault thousands of times, it prints only each engine's first.
     fn show_fault(&mut self, report: &FaultReport) {
         if self.settings.event.is_tournament() && !self.offenders.insert(report.engine.clone()) {
             return;

@@ -1,7 +1,7 @@
-//! `ratings`: one table from the journals of any events of one game.
+//! `ratings`: one rating table from any journals of one game.
 //!
-//! Their games are numbered anew as those of one round robin among all the names, of which most
-//! pairings may be unplayed, and so have a tournament's tally and reports.
+//! The games are renumbered as one round robin among all the entries, in which most pairings may be
+//! unplayed. That lets a rating list use a tournament's tally and reports.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -18,22 +18,23 @@ use crate::referee::results::verdict::Extent;
 
 const MAX_NAMES: usize = 512;
 
-/// A pair's new number, and a hash of each game.
+/// A pair's number in the combined list, and a hash of each of its games.
 type CountedPair = (u64, [Option<u64>; 2]);
 
-/// The games so far, with what tells one that is met again.
+/// Renumbers games for the combined list, and recognises a game that two journals both hold.
 struct List {
     places: HashMap<String, usize>,
     pairings: HashMap<[usize; 2], u64>,
-    /// By a hash of what a pair's journal knows it as.
+    /// The pairs counted so far, by a hash of their pairing, opening, seed and place in the
+    /// journal.
     pairs: HashMap<u64, Vec<CountedPair>>,
     /// How often each pairing has played each opening.
     uses: HashMap<(u64, u64), u64>,
-    /// The number of each opening's first use, of its second, and so on.
+    /// A number for each opening and use of it, so that a repeated opening gets a new number.
     openings: HashMap<(u64, u64), u64>,
 }
 
-/// Rates the engines of `journals`, but for those named in `without`.
+/// Rates the engines of `journals`, except those named in `without`.
 pub fn rate(
     journals: &[PathBuf],
     anchor: Option<Anchor>,
@@ -70,7 +71,7 @@ pub fn rate(
         list.read(path, names, |record| tally.add(record).map(|()| reports.add(record)))?;
     }
     tally.close();
-    // A list has no gate.
+    // A rating list has no gate, so allow every fault.
     settings.gates.max_faults = tally.engines.iter().map(|engine| engine.faults).sum();
     settings.engines.iter_mut().for_each(|engine| engine.max_faults = None);
     let summary = Summary::anchored(&settings, &tally, Extent::Whole, anchor);
@@ -140,7 +141,8 @@ impl List {
         }
     }
 
-    /// Hands the journal's new games to `count`, with their new indices and with the entries' `names`.
+    /// Passes each game that is not yet in the list to `count`, renumbered and with the entries'
+    /// `names`.
     fn read(
         &mut self,
         path: &Path,
@@ -149,7 +151,7 @@ impl List {
     ) -> Result<(), Error> {
         let mut reader = Reader::open(path, warn)?;
         let settings = reader.required_settings()?;
-        // Its own tally refuses what `report` would.
+        // A tally of this journal alone makes the same checks as `report` does.
         let (mut own, mut builds) = (Tally::new(&settings), None);
         while let Some(mut record) = reader.next_game()? {
             own.add(&record).map_err(|cause| reader.error(cause))?;
@@ -177,8 +179,8 @@ impl List {
         placed
     }
 
-    /// `None` if an engine is left out, or the game is counted: the same engines have played the
-    /// same moves from the same place in the same series of openings.
+    /// The game's index in the combined list. `None` if one of its engines is left out, or if the
+    /// same game has already been counted from another journal.
     fn renumber(&mut self, record: &GameRecord, settings: &Settings) -> Option<u64> {
         let (&first, &second) =
             self.places.get(&record.first).zip(self.places.get(&record.second))?;

@@ -1,4 +1,4 @@
-//! Starts every engine once before play, so that all that are broken are named together.
+//! Starts every engine once before play, so that all broken engines are reported together.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -31,7 +31,7 @@ pub(super) fn audition(engine: &mut EnginePlayer, settings: &Settings) -> Result
     })
 }
 
-/// One error that names all these engines, if there are any.
+/// Combines the engines' start errors into one. Succeeds if there are none.
 pub(super) fn refuse(mut errors: Vec<Error>, settings: &Settings) -> Result<(), Error> {
     if errors.len() == 1 && !settings.event.is_tournament() {
         return Err(errors.remove(0));
@@ -46,7 +46,7 @@ pub(super) fn refuse(mut errors: Vec<Error>, settings: &Settings) -> Result<(), 
     Err(Error::Input(lines.join("\n")))
 }
 
-/// Tries the engines, `at_once` of them at a time. Gives the errors, each with the engine's place.
+/// Starts each engine, `at_once` at a time. Returns the errors, each with its engine's index.
 pub(super) fn call(
     settings: &Settings,
     game: &GameSpec,
@@ -94,7 +94,7 @@ pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) ->
     Ok(())
 }
 
-/// Lets a resumed event go on with its field, though the `broken` engines will forfeit for good.
+/// Keeps the `broken` engines in a resumed event, where they forfeit. Fails if half are broken.
 pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<(), Error> {
     broken.iter().for_each(|(_, error)| warn(error.with_causes()));
     let (count, field) = (broken.len(), settings.engines.len());
@@ -106,7 +106,7 @@ pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<
     Ok(())
 }
 
-/// Holds `parameters` against the options that `engine` lists, and adopts its spelling and types.
+/// Checks `parameters` against the engine's options, and copies their spelling and types.
 pub fn confirm_parameters(
     engine: &EngineConfig,
     parameters: &mut [Parameter],
@@ -148,7 +148,8 @@ pub fn confirm_parameters(
     if objections.is_empty() { Ok(()) } else { Err(Error::Input(objections.join("\n"))) }
 }
 
-/// Makes a spin's parameter whole, or says why the option cannot take it.
+/// Checks that an option can take the parameter's range, and makes it an integer for a spin.
+/// Returns the reason if it cannot.
 fn fit(parameter: &mut Parameter, kind: &OptionKind) -> Option<String> {
     let Parameter { name, min: least, max: most, .. } = &*parameter;
     match *kind {

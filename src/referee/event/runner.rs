@@ -1,4 +1,4 @@
-//! Plays an event: a thread for each running game, each with engines of its own.
+//! Plays an event. Each concurrent game has its own thread and engines, together called a table.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -28,10 +28,10 @@ use crate::referee::results::tally::Tally;
 use crate::referee::results::tuner::Options;
 use crate::referee::results::verdict::Extent;
 
-/// How often a table that waits for other tables' results looks at the halt switch.
+/// How often a table checks the halt flag while it waits for other tables' results.
 const TICK: Duration = Duration::from_millis(50);
 
-/// How to play an event. None of this changes its games.
+/// How an event is run and where its output goes. None of this affects the games themselves.
 pub struct Run {
     pub concurrency: usize,
     /// Whether each table gets CPUs of its own.
@@ -54,18 +54,19 @@ struct Past {
     reports: Reports,
 }
 
-/// What the tables share.
+/// The state that all the tables of an event share.
 struct Hall<'a> {
     openings: &'a Openings,
     halt: &'a Halt,
     schedule: Mutex<Schedule<'a>>,
     ledger: Mutex<Ledger<'a>>,
-    /// Signalled for each game recorded, if games wait for others.
+    /// Signalled after each game of a tuning run, in which later pairs wait for earlier results.
     recorded: Condvar,
 }
 
 impl Run {
-    /// Needs a `Supervisor`. Once play has begun there is an ending, whatever stops it.
+    /// Plays the event. A `Supervisor` must be installed. Once play has begun this returns an
+    /// `Ending`, even if an error stops it.
     pub fn play(
         &self,
         settings: Settings,
@@ -186,7 +187,7 @@ impl Run {
         Ok(Some(Past { resumed, tally, reports }))
     }
 
-    /// Goes on from the `past` games, or else begins the journal and the reports.
+    /// Continues from the `past` games if there are any, or else starts a journal and reports.
     fn open_ledger<'a>(
         &self,
         settings: &'a Settings,
@@ -205,7 +206,7 @@ impl Run {
             (Some((_, builds)), Some(resumed)) => {
                 Some(Recorder::resume(resumed, settings, builds, tally.games() > 0)?)
             }
-            // A roll call that was halted has not found every engine that is to be left out.
+            // The start-up check was interrupted, so the list of skipped engines may be incomplete.
             (Some(_), None) if self.skip_broken && halt.is_set() => None,
             (Some((journal, builds)), None) => {
                 Some(Recorder::begin(journal.path(), settings, builds, self.resume)?)
@@ -243,14 +244,15 @@ impl Hall<'_> {
         }
     }
 
-    /// Plays the next game or pair. `Halted` also stands for there being none.
+    /// Plays the next game or pair. Returns `Halted` if there are no more games.
     fn play_next(&self, table: &mut Table) -> Result<(), Failure> {
         let mut schedule = lock(&self.schedule);
         let games = schedule.next_games(&lock(&self.ledger).tally).ok_or(Failure::Halted)?;
         let (pair, [first, second]) = (games[0] / 2, schedule.players(games[0]));
         let shared = schedule.opening(games[0], self.halt)?.ok_or(Failure::Halted)?;
         drop(schedule);
-        // A pair that another release began goes on from its own opening.
+        // Finish a half-played pair from its recorded opening, which another release may have
+        // drawn.
         let begun = lock(&self.ledger).tally.opening_of(pair).cloned();
         let opening = begun.as_ref().or_else(|| shared.moves(self.openings, self.halt));
         let opening = opening.ok_or(Failure::Halted)?;
@@ -268,7 +270,7 @@ impl Hall<'_> {
         Ok(())
     }
 
-    /// In a tuning run, waits until the results are in that `pair` depends on.
+    /// In a tuning run, waits for the results that `pair` depends on, and returns its options.
     fn tuned_options(&self, pair: u64) -> Result<Option<[Options; 2]>, Failure> {
         let mut ledger = lock(&self.ledger);
         while !self.halt.is_set() {

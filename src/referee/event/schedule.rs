@@ -9,7 +9,7 @@ use crate::referee::halt::Halt;
 use crate::referee::openings::{Drafts, Openings};
 use crate::referee::results::tally::Tally;
 
-/// An opening that the first table to need it completes.
+/// An opening that several tables may play. The first one to need it does the costly balancing.
 pub struct SharedOpening {
     number: u64,
     draft: MoveList,
@@ -23,19 +23,19 @@ impl SharedOpening {
     }
 }
 
-/// The games of a shard in the order of play: opening by opening, and for each, round by round.
+/// Hands out a shard's games in playing order: by opening, and within an opening by round.
 pub struct Schedule<'a> {
     pairings: Vec<[usize; 2]>,
     /// The pairings' numbers, in the order of play.
     order: Vec<u64>,
     share: Shard,
     total_pairs: u64,
-    /// How far play has got, in games of all shards.
+    /// The position in the playing order, counting the games of all shards.
     turn: u64,
     drafts: Drafts<'a>,
-    /// The drafts so far, if they are to come again once they have run out.
+    /// In a tuning run, the openings drawn so far. They are reused when new ones run out.
     reusable: Option<Vec<MoveList>>,
-    /// How many openings have been drawn, and the last of them.
+    /// How many openings have been drawn. The next field holds the last one.
     drawn: u64,
     opening: Option<Arc<SharedOpening>>,
     ran_out: bool,
@@ -62,8 +62,8 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// The indices of the next games for one table that `tally` lacks. Where engines take turns at
-    /// the tables that is a whole pair, so that they are started once for both games.
+    /// The indices of the next unplayed games for one table. In a tournament this is a whole pair,
+    /// so that the two engines are started once for both games.
     pub fn next_games(&mut self, tally: &Tally) -> Option<Vec<u64>> {
         let index = self.next_index(tally)?;
         let takes_both = self.pairings.len() > 1 && index % 2 == 0 && !tally.has(index + 1);
@@ -71,7 +71,7 @@ impl<'a> Schedule<'a> {
         Some((index..=index + u64::from(takes_both)).collect())
     }
 
-    /// Once the tally's test has ended, only pairs begun are completed.
+    /// The next unplayed game. Once the SPRT has ended, it gives only games that complete a pair.
     fn next_index(&mut self, tally: &Tally) -> Option<u64> {
         let per_opening = self.order.len() as u64;
         while self.turn / 2 < self.total_pairs && !self.ran_out {
@@ -90,14 +90,14 @@ impl<'a> Schedule<'a> {
         None
     }
 
-    /// The places on the command line of the first and the second player of game `index`.
+    /// The indices in `Settings::engines` of the first and the second player of game `index`.
     pub fn players(&self, index: u64) -> [usize; 2] {
         let [host, guest] = self.pairings[(index / 2 % self.pairings.len() as u64) as usize];
         if index % 2 == 1 { [guest, host] } else { [host, guest] }
     }
 
-    /// The opening of the games that `next_games` has just given, unless they have run out. Other
-    /// shards' drafts are drawn too, since each depends on all those before it.
+    /// The opening for game `index`, or `None` if the openings have run out. It also draws those of
+    /// other shards, since each opening depends on the ones before it.
     pub fn opening(
         &mut self,
         index: u64,
@@ -116,7 +116,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
-        /// More are not kept, since a set as large is seldom played to its end.
+        /// No more than this are kept for reuse, since a larger set is seldom used up.
         const MOST_REUSED: usize = 100_000;
         let fresh = self.drafts.next().transpose()?;
         let Some(earlier) = &mut self.reusable else { return Ok(fresh) };
@@ -125,13 +125,13 @@ impl<'a> Schedule<'a> {
             .or_else(|| Some(earlier[(self.drawn as usize).checked_rem(earlier.len())?].clone())))
     }
 
-    /// How many openings there were, if the schedule wanted more.
+    /// How many openings there were, if they ran out before the games did.
     pub fn openings_spent(&self) -> Option<u64> {
         self.ran_out.then_some(self.drawn)
     }
 }
 
-/// The round of a pairing by the circle method: no engine plays twice in one.
+/// The round in which two engines meet. By the circle method, no engine plays twice in a round.
 fn round([host, guest]: [usize; 2], engines: usize) -> usize {
     let rounds = engines - 1 + engines % 2;
     (host + if guest == rounds { host } else { guest }) % rounds

@@ -1,4 +1,4 @@
-//! One thread's place to play: the rules, and the two engines that are in play there.
+//! A table: the two engines and the rules with which one thread plays its games.
 
 use super::identity::RebuildWatch;
 use super::roll_call::audition;
@@ -13,10 +13,9 @@ use crate::referee::process::connection::Context;
 use crate::referee::results::tuner::Options;
 use crate::rules::random::derive_seed;
 
-/// One game to be played.
 pub struct Fixture<'a> {
     pub index: u64,
-    /// The places on the command line of the first and the second player.
+    /// The indices in `Settings::engines` of the first and the second player.
     pub places: [usize; 2],
     pub opening: &'a MoveList,
     /// The options that each of the two is given for this game.
@@ -27,9 +26,9 @@ pub struct Table<'a> {
     settings: &'a Settings,
     game: &'a GameSpec,
     context: Context<'a>,
-    /// Opened for the first game, since that may start an arbiter.
+    /// Created at the first game, since that may start an arbiter process.
     rules: Option<Box<dyn Rules + 'a>>,
-    /// At most two engines, each with its place.
+    /// At most two engines, each with its index in `Settings::engines`.
     seated: Vec<(usize, EnginePlayer<'a>)>,
     /// Consulted before an engine is started.
     rebuilds: Option<&'a RebuildWatch>,
@@ -46,13 +45,13 @@ impl<'a> Table<'a> {
         self
     }
 
-    /// Starts the engine at place 0, and keeps it for the first game. Its warnings are dropped.
+    /// Starts the first engine and keeps it for the first game, without printing its warnings.
     pub fn start_first_engine(&mut self) -> Result<(), Error> {
         self.seat([0, 1]);
         self.seated[0].1.try_out().map(drop)
     }
 
-    /// Starts the two engines of a match, and keeps them for its first game. Gives their errors.
+    /// Starts both engines of a match and keeps them for its first game. Returns any errors.
     pub fn try_out_both(&mut self) -> Vec<Error> {
         self.seat([0, 1]);
         let settings = self.settings;
@@ -91,7 +90,7 @@ impl<'a> Table<'a> {
         record?.ok_or(Failure::Halted)
     }
 
-    /// Has the engines at `places` sit in that order. Any others are gone before they start.
+    /// Makes the engines at `places` the table's players, in that order. Any others quit first.
     fn seat(&mut self, places: [usize; 2]) {
         self.dismiss(|place, _| !places.contains(&place));
         for place in places {
@@ -104,7 +103,7 @@ impl<'a> Table<'a> {
         self.seated.sort_by_key(|(place, _)| *place != places[0]);
     }
 
-    /// Tells all that are to leave to quit before waiting for any, so that they share one grace period.
+    /// Sends `quit` to each engine that `leaves` selects, and only then waits for them to exit.
     fn dismiss(&mut self, leaves: impl Fn(usize, &EnginePlayer) -> bool) {
         let leaving = self.seated.extract_if(.., |(place, engine)| leaves(*place, engine));
         leaving.collect::<Vec<_>>().iter_mut().for_each(|(_, engine)| engine.dismiss());

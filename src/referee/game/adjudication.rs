@@ -5,7 +5,7 @@ use crate::formats::journal::record::{GameRecord, GameResult, MAX_GENERIC_PLIES,
 use crate::rules::{Outcome, Side};
 
 impl Adjudication {
-    /// Whether a recorded game's scores and length give the result that it was adjudged.
+    /// Whether these settings, applied to a recorded game, give the result that it records.
     pub fn bears_out(&self, record: &GameRecord) -> bool {
         let plies = record.moves.len();
         let opinion = |ply| (record.mover(ply), record.scores.get(ply).copied().flatten());
@@ -13,7 +13,7 @@ impl Adjudication {
         self.judge(plies, &played).map(GameResult::from) == Some(record.result)
     }
 
-    /// The outcome of a game that is not over after `plies`, of which the engines played `played`.
+    /// Adjudicates a game after `plies` plies. `played` has the side and score of each engine move.
     pub fn judge(&self, plies: usize, played: &[(Side, Option<Score>)]) -> Option<Outcome> {
         let resignation = self.resign.and_then(|terms| {
             [Side::First, Side::Second].into_iter().find(|&winner| {
@@ -38,7 +38,7 @@ impl Adjudication {
 }
 
 impl Agreement {
-    /// A move without a score agrees to nothing.
+    /// Whether both engines' last scores all satisfy `agrees`. A move without a score does not.
     fn holds(
         self,
         plies: usize,

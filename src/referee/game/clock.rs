@@ -1,4 +1,3 @@
-//! One side's clock.
 
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ impl TimeControl {
     }
 }
 
-/// Time taken from the margin is owed, so the margin is not given anew each move.
+/// One side's clock. The margin is granted once a game: time taken from it is not given back.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub(super) until_forfeit: Duration,
@@ -28,7 +27,7 @@ impl Clock {
         Self { until_forfeit: start + margin, margin, increment, moves_to_go: terms.moves, terms }
     }
 
-    /// The time to tell the player, which UGI wants above zero.
+    /// The time left, to send to the engine. It is at least 1 ms, since UGI needs a positive time.
     pub fn left(&self) -> Duration {
         self.until_forfeit.saturating_sub(self.margin).max(Duration::from_millis(1))
     }

@@ -11,23 +11,23 @@ pub struct History {
     board: Board,
 }
 
-/// One move, with what the dialects need to spell it.
+/// One move, with the details that the protocols need to write it.
 #[derive(Clone, Debug)]
 pub struct Ply {
     pub side: Side,
-    /// The plain form.
+    /// The move in the standard notation of `protocol.md`.
     pub text: String,
     /// The cell that it fills; none for a pass.
     pub target: Option<Square>,
 }
 
 impl History {
-    /// A game from `start`, which is the game's start position unless `fen` names it.
+    /// An empty history at `start`. `fen` is that position's fen, or `None` for the usual start.
     pub fn new(start: Board, fen: Option<String>) -> Self {
         Self { board: start.clone(), start, fen, plies: Vec::new() }
     }
 
-    /// The game of `moves`, which must be legal, from `fen` or else from `start`.
+    /// Replays `moves`, which must be legal, from `fen`, or from `start` if there is no fen.
     pub fn replay(start: &Board, fen: Option<String>, moves: &[Move]) -> Result<Self, FenError> {
         let mut board = start.clone();
         fen.as_deref().map_or(Ok(()), |fen| board.set_fen(fen))?;
@@ -52,7 +52,6 @@ impl History {
         &self.board
     }
 
-    /// Plays `mv`, which must be legal.
     pub fn play(&mut self, mv: Move) {
         let board = &mut self.board;
         self.plies.push(Ply {
@@ -72,7 +71,7 @@ impl History {
     }
 }
 
-/// As position files have it: `startpos` or a fen, then any `moves ...`.
+/// Writes `startpos` or a fen, and then `moves ...` if there are any.
 impl std::fmt::Display for History {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let moves = self.plies.iter().map(|ply| ply.text.as_str()).collect::<Vec<_>>().join(" ");

@@ -24,13 +24,14 @@ use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
 use crate::formats::journal::settings::Settings;
 use crate::rules::{Outcome, Side};
 
-/// A side whose moves take this long is worth watching its opponent for, and pays nothing for it.
+/// If a side's last move took this long, its opponent's CPU use is measured during the next one.
+/// Measuring faster moves would cost more than they take.
 const WORTH_WATCHING: Duration = Duration::from_millis(2);
 
 /// An engine that makes this many moves in a game, none with a score, is taken to give no scores.
 const MOVES_WITHOUT_A_SCORE: usize = 3;
 
-/// Plays game `index` from `opening`. A game that is halted has no record.
+/// Plays game `index` from `opening`. Returns `None` if the run is halted during the game.
 pub fn play(
     index: u64,
     opening: &MoveList,
@@ -101,7 +102,7 @@ struct Game<'a> {
     adjudication: Adjudication,
     /// How long each side took over its last move.
     last_times: [Duration; 2],
-    /// These two have an entry for each move after the opening.
+    /// `answers` and `opinions` each have an entry for every move after the opening.
     answers: Vec<Answer>,
     opinions: Vec<(Side, Option<Score>)>,
 }
@@ -164,7 +165,7 @@ impl Game<'_> {
         }
     }
 
-    /// Warns, once for each engine, if `--resign` or `--draw` could not act for want of its scores.
+    /// Warns, once for each engine, if it gives no scores while `--resign` or `--draw` needs them.
     fn name_engines_without_scores(&self, index: u64) {
         static NAMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
         if self.adjudication.resign.is_none() && self.adjudication.draw.is_none() {

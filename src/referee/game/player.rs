@@ -1,4 +1,4 @@
-//! Whoever chooses the moves for one side, and what it is told.
+//! The `Player` trait, and what passes between a player and the game on each turn.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub trait Player {
     /// Chooses a move, or fails with a timeout once `turn.allowance` has passed.
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure>;
 
-    /// How it says that a generic game stands.
+    /// Asks the player whose turn it is in a generic game, or who has won.
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;
 
     /// The moves that it finds legal after `game`, or else in the position that it was last shown.
@@ -31,28 +31,27 @@ pub trait Player {
         Ok(None)
     }
 
-    /// What measures its process, while it has one.
+    /// The meter of its CPU time and memory, if its process is running.
     fn meter(&mut self) -> Option<&mut Meter>;
 
-    /// Learns that it has forfeited, and hands over what shows why.
+    /// Called when it has forfeited. Returns its last protocol lines and standard error.
     fn forfeit(&mut self) -> Evidence;
 }
 
 /// What a player is told when it is to move.
 #[derive(Clone, Copy)]
 pub struct Turn<'a, Game = &'a History> {
-    /// The game so far.
     pub history: Game,
     pub side: Side,
-    /// Both sides' clocks, if the mover has one. An opponent without one is shown the same.
+    /// Both clocks, if the mover has one. If the opponent has none, the mover's is repeated for it.
     pub clocks: Option<[Clock; 2]>,
     /// The longest that the move may take, margin included.
     pub allowance: Option<Duration>,
-    /// Hears what the player thinks as it searches.
+    /// Called with each progress report that the player gives while it searches.
     pub on_thought: &'a dyn Fn(Thought),
 }
 
-/// A player's opinion so far.
+/// A player's score and best line, part of the way through a search.
 #[derive(Clone, Copy, Debug)]
 pub struct Thought<'a> {
     pub score: Option<Score>,
@@ -64,7 +63,7 @@ pub struct Thought<'a> {
 }
 
 impl<'a> Turn<'a> {
-    /// The turn of the side to move in `history`, which nobody is watching.
+    /// The turn of the side to move in `history`, with no `on_thought` callback.
     pub fn new(
         history: &'a History,
         limits: Limits,
@@ -94,7 +93,7 @@ impl<'a, Game> Turn<'a, Game> {
         }
     }
 
-    /// The same turn, with the game in another form.
+    /// The same turn with another representation of the game, such as a list of moves.
     pub fn about<Other>(&self, history: Other) -> Turn<'a, Other> {
         let Self { side, clocks, allowance, on_thought, .. } = *self;
         Turn { history, side, clocks, allowance, on_thought }
@@ -103,7 +102,7 @@ impl<'a, Game> Turn<'a, Game> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
-    /// A move, still to be judged, or `resign`.
+    /// The player's move as text, not yet checked, or `resign`.
     pub word: String,
     pub elapsed: Duration,
     pub score: Option<Score>,
@@ -116,7 +115,7 @@ impl Answer {
         self.word.eq_ignore_ascii_case("resign")
     }
 
-    /// The move, if it is legal on `board`; `None` if the player resigns.
+    /// Parses the move on `board`. An illegal move is a fault, and a resignation gives `None`.
     pub fn judge(&self, board: &Board) -> Result<Option<Move>, Failure> {
         (!self.is_resignation()).then(|| board.parse_move(&self.word)).transpose().map_err(illegal)
     }

@@ -7,7 +7,7 @@ use crate::api::Board;
 use crate::formats::journal::record::GameResult;
 use crate::rules::{Outcome, Side};
 
-/// A game as the words of `position`.
+/// A game as text, in the form that the `position` command takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MoveList {
     /// Where the moves begin; `None` is the start.
@@ -15,7 +15,7 @@ pub struct MoveList {
     pub moves: Vec<String>,
 }
 
-/// What a player is shown.
+/// The game so far, as it is given to a player.
 #[derive(Clone, Copy)]
 pub enum Position<'a> {
     Known(&'a History),
@@ -29,7 +29,7 @@ pub enum Status {
 }
 
 impl MoveList {
-    /// The same game on a board, of which `start` is the start position.
+    /// Replays these moves on a board. `start` is the game's start position.
     pub fn replay(&self, start: &Board) -> Result<History, String> {
         let history = History::replay(start, self.fen.clone(), &[]);
         let mut history = history.map_err(|cause| cause.to_string())?;
@@ -49,7 +49,7 @@ impl From<&History> for MoveList {
 }
 
 impl Position<'_> {
-    /// The fen, or the moves where there is none.
+    /// The position's fen, or the list of moves in a generic game.
     pub fn describe(self) -> String {
         match self {
             Self::Known(history) => history.board().fen(),
@@ -58,7 +58,7 @@ impl Position<'_> {
     }
 }
 
-/// As position files have it: `startpos` or a fen, then any `moves ...`.
+/// Writes `startpos` or a fen, and then `moves ...` if there are any.
 impl fmt::Display for MoveList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.fen.as_deref().unwrap_or("startpos"))?;
@@ -66,7 +66,7 @@ impl fmt::Display for MoveList {
     }
 }
 
-/// As the answers to UGI's queries.
+/// Writes the answers that UGI's queries would give.
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

@@ -1,4 +1,4 @@
-//! All that the referee asks of a game, and the answers for the games that we know.
+//! The `Rules` trait, by which the referee follows a game, and its implementation for our games.
 
 use super::history::History;
 use super::player::{Player, illegal};
@@ -7,23 +7,21 @@ use crate::api::Board;
 use crate::referee::error::{Error, Failure};
 use crate::rules::Side;
 
-/// The first and the second player.
 pub type Players<'a> = [&'a mut dyn Player; 2];
 
-/// A failure, and the side that forfeits if it is a fault.
+/// A failure, with the side that forfeits if the failure is a fault.
 pub type Blame = (Side, Failure);
 
-/// The rules of a game, with the game in play.
+/// A game's rules, together with the current state of one game.
 pub trait Rules {
-    /// Begins a game.
     fn set_up(&mut self, opening: &MoveList) -> Result<(), Failure>;
 
     fn position(&self) -> Position<'_>;
 
-    /// Who is to move, or how the game has ended. Rules that nobody else knows ask the `players`.
+    /// Who is to move, or how the game ended. A generic game with no arbiter asks the `players`.
     fn status(&mut self, players: &mut Players) -> Result<Status, Blame>;
 
-    /// Plays the move that the mover has named, or finds it at fault. It follows `status`.
+    /// Plays the mover's move, or returns a fault if it is illegal. Call `status` first.
     fn play(&mut self, word: &str) -> Result<(), Failure>;
 
     /// Whether each player has to check the other's moves, because these rules cannot.
@@ -36,11 +34,10 @@ pub trait Rules {
         None
     }
 
-    /// Ends the game, and gives its moves in their plain form.
+    /// Ends the game, and returns its moves in standard notation.
     fn take_moves(&mut self) -> Vec<String>;
 }
 
-/// The rules of one of our games.
 pub struct BuiltIn {
     start: Board,
     history: History,

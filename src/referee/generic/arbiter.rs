@@ -1,4 +1,4 @@
-//! Rules that a third program knows. Whatever goes wrong with it ends the run, and is nobody's fault.
+//! Rules that an arbiter program supplies. If it fails, the run ends and no engine forfeits.
 
 use super::legality::{CrossCheck, check_form, check_listed};
 use crate::formats::journal::engine::EngineConfig;
@@ -20,7 +20,7 @@ pub struct Arbiter<'a> {
 }
 
 impl<'a> Arbiter<'a> {
-    /// Starts it, and learns what it can answer.
+    /// Starts the arbiter, and finds out whether it answers `query moves`.
     pub fn start(
         config: &'a EngineConfig,
         game: &GameSpec,
@@ -38,7 +38,7 @@ impl<'a> Arbiter<'a> {
         self.lists_moves
     }
 
-    /// The legal moves after `game`, which are none if it is over. It must list moves.
+    /// The legal moves after `game`; none if it is over. Call it only if `lists_moves` is true.
     pub fn legal_moves(&mut self, game: &MoveList) -> Result<Vec<String>, Failure> {
         let listed = self.engine.status(game).and_then(|status| match status {
             Status::Over(_) => Ok(String::new()),
@@ -48,7 +48,7 @@ impl<'a> Arbiter<'a> {
         Ok(listed.split_whitespace().map(str::to_owned).collect())
     }
 
-    /// The first move of `game` that is illegal, if it lists moves.
+    /// The first illegal move of `game`. Always `None` if the arbiter does not list moves.
     pub fn first_illegal<'b>(&mut self, game: &'b MoveList) -> Result<Option<&'b str>, Failure> {
         let mut before = MoveList { fen: game.fen.clone(), moves: Vec::new() };
         for word in if self.lists_moves { &game.moves[..] } else { &[] } {

@@ -1,4 +1,4 @@
-//! Rules that only the players know. They must agree on how the game stands.
+//! Rules for a generic game with no arbiter: both players are asked, and they must agree.
 
 use super::legality::{CrossCheck, check_form};
 use crate::referee::error::{Error, Failure};

@@ -1,4 +1,4 @@
-//! The rules of a game that we do not know, which an arbiter or the two players are asked for.
+//! Rules for generic games, which come from an arbiter or from the two players.
 
 mod arbiter;
 mod consensus;
@@ -13,7 +13,7 @@ use super::process::connection::Context;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 
-/// The rules of `game`, from whoever knows them.
+/// The rules of `game`: our own, the arbiter's, or else the players'.
 pub fn rules_of<'a>(
     game: &GameSpec,
     arbiter: Option<&'a EngineConfig>,

@@ -20,11 +20,11 @@ use crate::rules::random::{Rng, seeded};
 use crate::text::printable;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
-/// So many of a file's lines are put to the arbiter, to tell lists of moves from fens.
+/// This many lines of a file are tried on the arbiter, to tell move lists from fens.
 const LINES_TRIED: usize = 20;
 const SAMPLE_GAMES: usize = 4;
 const SAMPLE_PLIES: usize = 60;
-/// Failed tries in a row after which the openings of one length are taken to be spent.
+/// After this many failures in a row, the openings of the current length count as used up.
 const PATIENCE: u32 = 40;
 
 pub struct Lines {
@@ -43,7 +43,7 @@ impl Lines {
             )));
         }
         let (mut lines, mut problems) = (Vec::new(), Problems::default());
-        // A fen may begin with `#`, so only a word of its own begins a comment.
+        // A fen may begin with `#`, so a comment needs a space after its `#`.
         let is_comment = |line: &str| line.split_whitespace().next().is_none_or(|it| it == "#");
         for (number, line) in source.lines().filter(|(_, line)| !is_comment(line)) {
             let moves = parse(line, false).moves;
@@ -63,7 +63,7 @@ impl Lines {
         Ok(Self { lines, plies: plan.plies })
     }
 
-    /// Whether the lines with no keyword are lists of moves: the arbiter finds them all legal.
+    /// Whether lines without a keyword are move lists. They are if the arbiter finds them legal.
     pub fn are_moves(
         &self,
         game: &GameSpec,
@@ -105,7 +105,7 @@ fn parse(line: &str, bare_is_moves: bool) -> MoveList {
     MoveList { fen: fen.map(str::to_owned), moves }
 }
 
-/// Random openings or, by default where no arbiter lists moves, the start position.
+/// Random openings. If no arbiter lists moves and no length is given, the start position instead.
 pub fn random<'a>(
     game: &GameSpec,
     arbiter: Option<&'a EngineConfig>,
@@ -134,7 +134,7 @@ pub fn random<'a>(
     Ok(Box::new(std::iter::from_fn(move || walker.next().transpose())))
 }
 
-/// As for our own games: enough lines of play, but no more than a third of a game.
+/// The default opening length: enough plies for `WANTED_LINES` lines, up to a third of a game.
 fn suitable_length(arbiter: &mut Arbiter) -> Result<usize, Failure> {
     let (mut rng, mut enough, mut plies) = (seeded(0), 0, 0);
     for _ in 0..SAMPLE_GAMES {
@@ -148,7 +148,7 @@ fn suitable_length(arbiter: &mut Arbiter) -> Result<usize, Failure> {
     Ok((enough.min(plies / 3) / SAMPLE_GAMES).max(usize::from(plies > SAMPLE_GAMES)))
 }
 
-/// Plays up to `plies` random moves. Gives them, and how many there were to choose from at each.
+/// Plays up to `plies` random moves. Returns them, and the number of legal moves at each ply.
 fn walk(
     arbiter: &mut Arbiter,
     plies: usize,
@@ -161,7 +161,7 @@ fn walk(
         if legal.is_empty() {
             break;
         }
-        // An arbiter may list them in another order each time it is run.
+        // Sort, so that the openings do not depend on the order in which the arbiter lists moves.
         legal.sort_unstable();
         choices.push(legal.len());
         game.moves.push(legal.swap_remove(rng.random_range(0..legal.len() as u32) as usize));
@@ -179,8 +179,8 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// A new opening while one can be found. Then they come again, since `report` has no arbiter
-    /// with which to tell a set that ran out from a match that was cut short.
+    /// The next opening. When new ones run out, old ones are reused, so a generic match never ends
+    /// early: `report` could not tell that from a match that was cut short.
     fn next(&mut self) -> Result<Option<MoveList>, Failure> {
         loop {
             let mut unfinished = 0;

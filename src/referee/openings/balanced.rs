@@ -1,4 +1,5 @@
-//! Level openings: a random draft, with the random continuation that leaves the least advantage.
+//! Balanced openings. Each is a random opening, called a draft, followed by whichever of several
+//! random continuations leaves the position most even.
 
 use super::random::{RandomOpenings, play_any, suitable_length};
 use super::solved::Solved;
@@ -13,13 +14,13 @@ use crate::search::{Limits, Score};
 
 /// The plies that are added to a draft, unless the solver needs more.
 const CONTINUATION: usize = 2;
-/// A game that is proven drawn within this many nodes has so few openings that all are sifted.
+/// If a game is proven drawn within this many nodes, every opening of it is solved.
 const SMALL_GAME_NODES: u64 = 50_000;
 /// With this many empty cells Connect-N is solved in a few milliseconds.
 const SOLVABLE_EMPTIES: usize = 28;
 const SOLVER_NODES: u64 = 20_000_000;
 const SEARCH_NODES: u64 = 3000;
-/// The advantage of a side that wins by force, less the plies that it needs.
+/// The advantage given to a forced win, before its length in plies is subtracted.
 const FORCED: u64 = 1 << 40;
 
 pub struct Leveller {
@@ -35,7 +36,7 @@ enum Judge {
     Sieve,
     /// Takes the first continuation that is drawn, or is won only by the winner's last stone.
     Solver(Solved),
-    /// Takes the most level of a few, which needs no knowledge of the evaluation's scale.
+    /// Searches a few continuations, and takes the one whose score is nearest to zero.
     Search,
 }
 
@@ -69,7 +70,8 @@ impl Leveller {
         drafts.filter(move |it| is_kept(it.board())).map(|history| MoveList::from(&history))
     }
 
-    /// It depends on nothing but the seed, `number` and `draft`. `None` if halted.
+    /// Extends `draft` to a balanced opening, the same for the same seed and `number`. `None` if
+    /// halted.
     pub fn complete(&self, number: u64, draft: &MoveList, halt: &Halt) -> Option<MoveList> {
         let mut rng = seeded(derive_seed(!self.seed, number));
         match &self.judge {

@@ -18,7 +18,7 @@ pub struct Book {
     stored: Vec<Stored>,
 }
 
-/// An opening in little memory, since files hold millions.
+/// An opening stored compactly, since a file may hold millions.
 struct Stored {
     fen: Option<Box<str>>,
     moves: Box<[Move]>,
@@ -79,7 +79,7 @@ impl Book {
 fn cut(mut record: Record, start: &Board, plies: Option<usize>) -> Record {
     if let Some(plies) = plies.filter(|&plies| plies < record.moves.len()) {
         record.moves.truncate(plies);
-        // The reader has checked the fen.
+        // This cannot fail: the file's reader has already checked the fen.
         if let Ok(history) = History::replay(start, record.fen.clone(), &record.moves) {
             record.board = history.board().clone();
         }
@@ -87,7 +87,7 @@ fn cut(mut record: Record, start: &Board, plies: Option<usize>) -> Record {
     record
 }
 
-/// The count of the openings and a hash of them, the same on every machine and in every release.
+/// Identifies a set of openings by their count and a hash. It must never change between releases.
 pub fn identity(openings: impl Iterator<Item = MoveList>) -> String {
     let absorb =
         |hash, word: &str| word.bytes().chain([b' ']).map(u64::from).fold(hash, derive_seed);

@@ -25,12 +25,12 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::settings::{Event, Settings, Shard};
 
-/// A run's openings. The same plan and seed give the same ones.
+/// A run's openings. The same plan and seed always give the same ones.
 ///
-/// Each draft depends on all those before it, and so must be cheap. What is costly is left to
-/// [`Self::complete`], which a shard calls for its own openings alone.
+/// Each is made in two steps. A cheap draft depends on all earlier drafts, so every shard draws
+/// them all. [`Self::complete`] then does any costly balancing, for the shard's own openings alone.
 pub struct Openings {
-    /// What stands for them in a journal's settings.
+    /// How a journal's settings name these openings, such as `random:8`.
     pub identity: String,
     pub have_fens: bool,
     seed: u64,
@@ -40,17 +40,16 @@ pub struct Openings {
 enum Source {
     Start,
     File(file::Book),
-    /// Of so many plies, or of as many as suit the game.
+    /// Random openings of this many plies, or of the game's default length.
     Random(Board, Option<usize>),
     Balanced(Box<Leveller>),
-    /// The lines of a file, for a generic game.
     Lines(GameSpec, arbitrated::Lines),
     /// Random moves among those that an arbiter lists.
     Listed(GameSpec, Option<usize>),
 }
 
 impl Openings {
-    /// Reads a file whole, and checks it.
+    /// Prepares the openings of `plan`. An opening file is read and checked in full here.
     pub fn new(plan: &OpeningPlan, game: &GameSpec, seed: u64) -> Result<Self, Error> {
         let plies = plan.length()?;
         let named = |kind: &str| plies.map(|plies| format!("{kind}:{plies}"));
@@ -79,7 +78,7 @@ impl Openings {
         Ok(Self { identity, have_fens, seed, source })
     }
 
-    /// The drafts from the first on, of which there must be one unless the run is halted.
+    /// All the drafts, in order. Fails if there are none, unless the run was halted.
     pub fn drafts<'a>(
         &'a self,
         arbiter: Option<&'a EngineConfig>,
@@ -124,7 +123,7 @@ impl Openings {
         })
     }
 
-    /// The opening that draft `number` becomes, unless the run is halted first.
+    /// Turns draft `number` into its final opening. Returns `None` if the run is halted.
     pub fn complete(&self, number: u64, draft: &MoveList, halt: &Halt) -> Option<MoveList> {
         match &self.source {
             Source::Balanced(leveller) => leveller.complete(number, draft, halt),
@@ -132,7 +131,7 @@ impl Openings {
         }
     }
 
-    /// How many there are, if that is fewer than `most`. Those of a generic game come again.
+    /// The number of openings, if it is below `most`. A generic game's random ones never run out.
     pub fn count_below(&self, most: usize, halt: &Halt) -> Result<Option<usize>, Error> {
         if matches!(self.source, Source::Listed(..)) {
             return Ok(None);
@@ -142,8 +141,8 @@ impl Openings {
     }
 }
 
-/// Tells `tally` if a journal's random openings ran out where its games end, or within the next
-/// pair of each shard. A journal does not record that, so they are drawn again.
+/// Tells `tally` if a journal ends because its random openings ran out. The journal does not record
+/// that, so the openings are drawn again to find out.
 pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<(), Error> {
     let choice = settings.openings.parse().map_err(Error::Input)?;
     let is_drawn = matches!(choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
@@ -153,7 +152,7 @@ pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<
     let pairs = tally.last_index().map_or(0, |index| index / 2 + 1);
     let per_opening = tally.pairings.len() as u64;
     let wanted = (pairs + share.count).div_ceil(per_opening);
-    // No honest journal is this sparse, and its last index could keep us drawing for hours.
+    // A real journal is never this sparse, and drawing up to its last index could take hours.
     if wanted / share.count > tally.games() + 1000 {
         return Ok(());
     }

@@ -1,4 +1,4 @@
-//! Which openings the user has asked for, and the form in which they come.
+//! The user's choice of openings.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -10,10 +10,10 @@ use crate::rules::MAX_MOVES;
 use crate::rules::random::derive_seed;
 use crate::text::number;
 
-/// Drafts of openings in order. Drawing one may take a while, so it ends early if its run is halted.
+/// A sequence of draft openings. It ends early if the run is halted.
 pub type Drafts<'a> = Box<dyn Iterator<Item = Result<MoveList, Failure>> + Send + 'a>;
 
-/// The value of `--openings`. A length of `None` is the one that suits the game.
+/// The value of `--openings`. A length of `None` means the game's default length.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpeningChoice {
     Random(Option<usize>),
@@ -26,7 +26,7 @@ pub enum OpeningChoice {
 #[derive(Clone, Debug)]
 pub struct OpeningPlan {
     pub choice: OpeningChoice,
-    /// Where a file's games are cut, or the length of drawn openings.
+    /// The plies after which a file's games are cut, or the length of random openings.
     pub plies: Option<usize>,
     /// Whether a file is played in an order that the seed gives.
     pub shuffle: bool,
@@ -51,13 +51,13 @@ impl OpeningPlan {
         if let OpeningChoice::File(path) = &self.choice { Some(path) } else { None }
     }
 
-    /// What a journal needs in order to find the file again.
+    /// The opening file's path and flags, for the journal to store.
     pub fn opening_file(&self) -> Option<OpeningFile> {
         let path = self.file()?.to_str().filter(|&path| path != "-")?.to_owned();
         Some(OpeningFile { path, plies: self.plies, shuffle: self.shuffle })
     }
 
-    /// The length of drawn openings, by whichever flag gives it.
+    /// The length of random openings, from `--openings` or `--opening-plies`. The two must agree.
     pub(super) fn length(&self) -> Result<Option<usize>, Error> {
         match (&self.choice, self.plies) {
             (OpeningChoice::Random(Some(own)) | OpeningChoice::Balanced(Some(own)), other) => {
@@ -78,7 +78,8 @@ impl OpeningPlan {
         }
     }
 
-    /// Puts a file's openings in their order of play, which is the same in every release.
+    /// Shuffles a file's openings if `--shuffle` was given. The order must never change between
+    /// releases.
     pub(super) fn arrange<T>(&self, openings: &mut Vec<T>, seed: u64) {
         if self.shuffle {
             let keys = (0..).map(|place| derive_seed(seed, place));

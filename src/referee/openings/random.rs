@@ -11,27 +11,28 @@ use crate::referee::halt::Halt;
 use crate::rules::Move;
 use crate::rules::random::{Rng, seeded};
 
-/// Default openings are just long enough to be played in this many ways.
+/// The default length of an opening is the shortest that allows this many move sequences.
 pub const WANTED_LINES: f64 = 100_000.0;
-/// Failed tries in a row after which a length is spent, if it is the last and if it is not.
+/// A length counts as used up after this many failed tries in a row. The last one gets more tries.
 const LAST_PATIENCE: u32 = 20_000;
 const PATIENCE: u32 = 256;
-/// Positions searched since the last find, after which a length is spent whatever the tries.
+/// A length also counts as used up after searching this many positions without a new opening.
 const MAX_FRUITLESS_NODES: u64 = 20_000_000;
 
 pub struct RandomOpenings<'a> {
     start: Board,
     rng: Rng,
-    /// The numbers of plies still to draw from; the first is in use.
+    /// The opening lengths that are not yet used up. The first is the current one.
     lengths: VecDeque<usize>,
-    /// Every position that has been given or rejected.
+    /// Every position that has already been used or rejected.
     seen: HashSet<u64>,
     halt: &'a Halt,
 }
 
 impl<'a> RandomOpenings<'a> {
-    /// With no `plies`, it begins at the length that suits the game. As each is spent, it goes on
-    /// to longer ones up to twice that, and last to shorter ones. It gives up once `halt` is set.
+    /// Draws openings of `plies` plies. By default it starts at the game's usual length, moves up
+    /// to twice that as each length is used up, and then tries shorter ones. It stops if `halt` is
+    /// set.
     pub fn new(start: &Board, plies: Option<usize>, seed: u64, halt: &'a Halt) -> Self {
         let suitable = || {
             let plies = suitable_length(start);
@@ -76,7 +77,7 @@ impl Iterator for RandomOpenings<'_> {
     }
 }
 
-/// Any legal move, or `None` if the game is over.
+/// A random legal move, or `None` if the game is over.
 pub fn random_move(board: &Board, rng: &mut Rng) -> Option<Move> {
     let moves = board.moves();
     moves.get(rng.random_range(0..moves.len().max(1) as u32) as usize).copied()
@@ -86,12 +87,12 @@ pub fn play_any(board: &mut Board, rng: &mut Rng) -> Option<Move> {
     random_move(board, rng).inspect(|&mv| board.make(mv))
 }
 
-/// The fewest plies that give enough lines of play, but no more than a third of a game.
-/// Both are measured on random games, so that this module need know no game.
+/// The fewest plies that allow `WANTED_LINES` move sequences, but at most a third of a game. Both
+/// figures are estimated from random games, so this works for any game.
 pub fn suitable_length(start: &Board) -> usize {
     const SAMPLES: usize = 64;
     let mut rng = seeded(0);
-    // The sum over the samples of the product of the choices so far, by ply (Knuth's estimate).
+    // Knuth's estimate of the move sequences at each ply, summed over the sample games.
     let mut lines: Vec<f64> = Vec::new();
     let mut total_plies = 0;
     for _ in 0..SAMPLES {
@@ -168,7 +169,7 @@ mod tests {
         }
     }
 
-    /// A journal names its openings by their seed, so these may never change.
+    /// A journal stores only the seed of its openings, so a seed must always give the same ones.
     #[test]
     fn a_seed_gives_the_openings_of_the_first_release() {
         for (game, first, three_hundredth) in [

@@ -1,6 +1,6 @@
-//! Keeps the openings that the solver has levelled, so that each is made once.
+//! Caches the openings that the solver has balanced, so that each is computed only once.
 //!
-//! The file has a line for each: its number, then its moves. Losing it loses only time.
+//! Each line of the file has an opening's number and then its moves. It is safe to delete.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use crate::output::Claims;
 use crate::referee::cache;
 use crate::referee::game::MoveList;
 
-/// Part of the file's name. It goes up when the same seed would give other openings.
+/// Part of the file's name. Raise it whenever the same seed would give different openings.
 const VERSION: u32 = 1;
 /// Fewer new openings than this are not worth a write.
 const WORTH_SAVING: usize = 20;
@@ -36,7 +36,7 @@ impl Solved {
         solved
     }
 
-    /// The opening of this number, if it is kept and goes on from `draft`.
+    /// The cached opening with this number, provided that it begins with `draft`.
     pub fn find(&self, number: u64, draft: &MoveList) -> Option<MoveList> {
         let moves: Vec<String> =
             self.lock().by_number.get(&number)?.split(' ').map(String::from).collect();
@@ -69,7 +69,7 @@ impl Solved {
         let Some(path) = self.path.as_ref().filter(|_| openings.unsaved >= least_unsaved) else {
             return;
         };
-        // Other shards may have added theirs.
+        // Reload first, since other shards may have added openings to the file.
         self.load(openings);
         openings.unsaved = 0;
         let _ = Claims::default().file(path).and_then(|file| {

@@ -10,10 +10,10 @@ const TACTIC_PLIES: u32 = 4;
 const NODES_BETWEEN_LOOKS: u64 = 1 << 14;
 
 pub struct Tactics<'a> {
-    /// The positions searched.
+    /// How many positions have been searched.
     pub nodes: u64,
     halt: &'a Halt,
-    /// From then on every move seems to win, which ends the search at once.
+    /// Once this is set, every move is treated as a win, which ends the search at once.
     is_halted: bool,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Tactics<'a> {
         Self { nodes: 0, halt, is_halted: false }
     }
 
-    /// Whether a game that is not over is decided. It may say so wrongly once the run is halted.
+    /// Whether either side can force a quick win on `board`. Unreliable once the run is halted.
     pub fn decide(&mut self, board: &Board) -> bool {
         may_end_soon(board)
             && (self.wins_within(board, TACTIC_PLIES)
@@ -41,7 +41,7 @@ impl<'a> Tactics<'a> {
     fn wins_within(&mut self, board: &Board, plies: u32) -> bool {
         let win = Some(Outcome::Win(board.side()));
         let moves = board.moves();
-        // Looking for a win at once first keeps the refutation of a careless defence cheap.
+        // Look for an immediate win first, since that refutes most bad defences cheaply.
         self.is_halted
             || moves.iter().any(|&mv| self.after(board, mv).outcome() == win)
             || plies > 2
@@ -63,7 +63,7 @@ impl<'a> Tactics<'a> {
     }
 }
 
-/// Spares the search on a wide board where no line lacks as few stones as a side has moves.
+/// A quick test that skips the search on large boards: is any line nearly complete?
 fn may_end_soon(board: &Board) -> bool {
     let Some(length) = board.parameter("n").filter(|_| board.name() == "tictactoe") else {
         return true;
@@ -75,7 +75,7 @@ fn may_end_soon(board: &Board) -> bool {
     };
     let (length, wanted) = (length as i32, length.saturating_sub(TACTIC_PLIES / 2) as usize);
     let is_near_line = |column: i32, row: i32, stone: char| {
-        // Some stone is the first of the nearly whole line, and the rest follow within its length.
+        // Try each stone as the start of a nearly complete line, in each of the four directions.
         [(1, 0), (0, 1), (1, 1), (-1, 1)].into_iter().any(|(across, down)| {
             let line = (0..length).map(|step| cell(column + step * across, row + step * down));
             line.filter(|&other| other == Some(stone)).count() >= wanted

@@ -1,4 +1,4 @@
-//! From the words of `--engine` and `--each` to an engine's settings, and from those to a process.
+//! Parses `--engine` and `--each` into an engine's settings, and builds the command that starts it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -34,12 +34,10 @@ impl EngineConfig {
         Ok(configs)
     }
 
-    /// Reads the words of `--arbiter`.
     pub fn arbiter(words: &[String]) -> Result<Self, Error> {
         Self { name: "arbiter".to_owned(), ..Self::default() }.complete("--arbiter", words)
     }
 
-    /// Applies the words of `--each`.
     pub fn with_each(mut self, each: &[String]) -> Result<Self, Error> {
         for word in each {
             self.apply(word).map_err(|why| Error::Input(format!("--each {word:?}: {why}")))?;
@@ -76,7 +74,6 @@ impl EngineConfig {
         Ok(())
     }
 
-    /// Applies one setting.
     pub fn apply(&mut self, word: &str) -> Result<(), String> {
         let (key, value) = setting(word).ok_or(
             "expected KEY=VALUE; a command with arguments goes in quotes, as in './engine --hash 16', \

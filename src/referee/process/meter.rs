@@ -7,7 +7,7 @@ use crate::formats::journal::record::{Reason, Usage};
 use crate::platform::process::cpu_time;
 use crate::referee::error::Failure;
 
-/// A reading costs as much as a dozen instant moves, so quick games share one.
+/// The least time between readings. One costs as much as a dozen instant moves.
 const READING_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
@@ -15,14 +15,14 @@ pub struct Meter {
     /// The engine's process, then its descendants as last found.
     family: Vec<u32>,
     limit_mib: Option<u64>,
-    /// The CPU time up to which readings have been given, once the first game has begun.
+    /// The total CPU time that earlier readings have covered. `None` before the first game.
     counted: Option<Duration>,
     last_reading: Option<Instant>,
-    /// What the next reading is to hold besides.
+    /// The usage gathered so far for the next reading.
     pending: Usage,
 }
 
-/// Adds up the CPU time that an engine takes while this lives, which is on its opponent's time.
+/// While this guard lives, the engine's CPU time is counted as used on its opponent's time.
 pub struct Watch<'a> {
     meter: &'a mut Meter,
     began: (Instant, Duration),
@@ -34,7 +34,7 @@ impl Meter {
         Self { family: vec![process], limit_mib, counted: None, last_reading: None, pending }
     }
 
-    /// Marks the beginning of a game. What came before the first is not counted.
+    /// Call it at the start of each game. CPU time before the first game is not counted.
     pub fn start(&mut self) {
         if self.counted.is_none() {
             self.family = usage::family(self.family[0]);
@@ -54,7 +54,7 @@ impl Meter {
         self.limit_mib.is_some()
     }
 
-    /// Finds fault with an engine that has, or has had, more memory than it may.
+    /// Returns a fault if the engine's peak memory has passed its limit.
     pub fn check_memory(&mut self) -> Result<(), Failure> {
         let Some(limit) = self.limit_mib else { return Ok(()) };
         match self.measure_memory().div_ceil(1024) {
@@ -66,7 +66,8 @@ impl Meter {
         }
     }
 
-    /// What it has used since the last reading, if another is due or `is_last`.
+    /// The usage since the last reading. `None` if that was too recent, unless `is_last` forces
+    /// one.
     pub fn reading(&mut self, is_last: bool) -> Option<Usage> {
         if !is_last && self.last_reading.is_some_and(|then| then.elapsed() < READING_INTERVAL) {
             return None;
@@ -74,7 +75,7 @@ impl Meter {
         self.last_reading = Some(Instant::now());
         self.measure_memory();
         if let Some(counted) = self.counted {
-            // Orphans that end take their time with them, so the total can fall.
+            // The total can fall, because an orphaned child's CPU time vanishes when it exits.
             let total = self.total_cpu();
             self.pending.cpu_us = total.saturating_sub(counted).as_micros() as u64;
             self.counted = Some(total);
@@ -89,10 +90,10 @@ impl Meter {
         let each = self.family.iter().filter_map(|&id| usage::memory(id));
         let (sum, largest) = each.fold((0, 0), |(sum, most), it| (sum + it.now, it.peak.max(most)));
         let mut peak = self.pending.peak_kib.max(largest);
-        // That sum counts a shared page once for each process. The true figure is slower to read,
-        // and is never larger, so it is read only if it could be a new peak.
+        // Summed RSS counts shared pages many times. PSS is exact but slower, so it is read only
+        // when the sum is above the peak.
         if sum > peak {
-            // A process that starts or ends during a reading shifts the others' shares.
+            // Take the lower of two readings, since a process that starts or exits can distort one.
             peak = peak.max(self.shared_memory().min(self.shared_memory()));
         }
         self.pending.peak_kib = peak;

@@ -1,4 +1,4 @@
-//! Engines as processes: what they are started with, and how they are spoken to and ended.
+//! Starts, talks to, measures and ends engine processes.
 
 pub mod builds;
 pub mod connection;

@@ -11,8 +11,8 @@ use crate::text::printable;
 /// The most parts of a path that a name has.
 const MAX_DEPTH: usize = 6;
 
-/// Names each engine after its script, or else its program. Engines that would share a name get
-/// their folders before it, or else their places after it.
+/// Names each engine after its script or program. If names clash, it adds the folders, as in
+/// `alice/bot.py`, or else a number, as in `bot-2`.
 pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
     let is_match = engines.len() == 2;
     let mut wanted: Vec<String> = engines.iter().map(plain_name).collect();
@@ -22,7 +22,7 @@ pub fn give_names(engines: &mut [EngineConfig]) -> Result<(), Error> {
             let is_told_apart = |(other, name): (&EngineConfig, &String)| {
                 *name == wanted[place] && path_of(other) != own
             };
-            // The two builds of a match stay `NAME-1` and `NAME-2`.
+            // In a match between two builds of one program, keep the names `NAME-1` and `NAME-2`.
             let may_grow = engine.name.is_empty() && (!is_match || script(engine).is_some());
             if may_grow && engines.iter().zip(&wanted).any(is_told_apart) {
                 printable(&own[own.len().saturating_sub(depth)..].join("/"))

@@ -2,17 +2,16 @@
 
 use super::summary::{PairingSummary, Results, Summary};
 
-/// Text and Markdown have a cross table up to this many engines.
+/// Text and Markdown reports omit the cross table if there are more engines than this.
 pub const MAX_PRINTED: usize = 64;
 
 pub struct CrossTable<'a> {
-    /// The engines' places among the settings' engines, best first.
+    /// The engines' indices in `Settings::engines`, best first.
     pub places: Vec<usize>,
-    /// By the places of an engine and its opponent.
+    /// The results of each pairing, indexed by engine and then by opponent.
     pairings: Vec<Vec<Option<&'a PairingSummary>>>,
 }
 
-/// One engine's results against one opponent.
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub wins: u64,
@@ -47,7 +46,7 @@ impl<'a> CrossTable<'a> {
         })
     }
 
-    /// The same as points, with `blank` where there is no cell.
+    /// The row of the engine at `place` as points, with `blank` for opponents that it has not met.
     pub fn points(&self, place: usize, blank: &str) -> impl Iterator<Item = String> {
         self.row(place)
             .map(move |cell| cell.map_or(blank.to_owned(), |cell| cell.points().to_string()))

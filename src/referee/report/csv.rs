@@ -60,7 +60,7 @@ fn write_row(out: &mut dyn Write, fields: impl Iterator<Item = String>) -> io::R
     let mut writer = csv_core::Writer::new();
     let mut fields = fields.peekable();
     while let Some(field) = fields.next() {
-        // Room for every byte to be doubled, two quotes and what ends the field.
+        // Room for the worst case: every byte escaped, two quotes, and a separator.
         let mut bytes = vec![0; 2 * field.len() + 4];
         let (_, _, length) = writer.field(field.as_bytes(), &mut bytes);
         let rest = &mut bytes[length..];

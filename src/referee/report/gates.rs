@@ -84,7 +84,7 @@ impl GateResults {
         Self { sprt, min_score, slowdown, audit: None }
     }
 
-    /// The worst that the gates on the first engine's play say.
+    /// The worst verdict of the SPRT, the minimum score and the audit.
     pub fn strength(&self) -> Option<Verdict> {
         let verdicts = [
             self.sprt.as_ref().map(|gate| gate.verdict),
@@ -96,7 +96,7 @@ impl GateResults {
 }
 
 impl AuditGate {
-    /// Fails a first engine that blunders if the second does not: only then can more be asked of it.
+    /// Fails only if the first engine blunders and the second does not.
     pub fn new(blunders: [u64; 2]) -> Self {
         let is_worse = blunders[0] > 0 && blunders[1] == 0;
         Self { blunders, verdict: if is_worse { Verdict::Fail } else { Verdict::Pass } }

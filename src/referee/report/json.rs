@@ -1,4 +1,3 @@
-//! The summary as JSON.
 
 use std::io::{self, Write};
 

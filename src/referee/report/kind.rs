@@ -1,4 +1,4 @@
-//! What every report has in common.
+//! The interface that every report format implements.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,6 @@ use crate::referee::error::Error;
 type WriteFailure = fn(&mut dyn Write, &Error) -> io::Result<()>;
 type WriteRegression = fn(&mut dyn Write, &Regression) -> io::Result<()>;
 
-/// A report that can be asked for.
 #[derive(Debug)]
 pub struct Kind {
     /// The long flag that names its file, without the dashes.
@@ -20,7 +19,7 @@ pub struct Kind {
     pub help: &'static str,
     /// What an existing file must hold for this report to replace it.
     pub contents: output::Kind,
-    /// Called before play, so that what it needs is known to be there.
+    /// Creates the report. It is called before play, so that any failure comes early.
     pub begin: fn(&Settings) -> io::Result<Box<dyn Report>>,
     /// Writes one file for all the matches of `regress`, if this kind can hold several.
     pub write_regression: Option<WriteRegression>,
@@ -28,9 +27,9 @@ pub struct Kind {
     pub write_failure: Option<WriteFailure>,
 }
 
-/// One report on one event, being made.
+/// A report that is being gathered while an event is played.
 pub trait Report: Send {
-    /// Hears of each game, in no fixed order. A failure waits for `write`, so that play goes on.
+    /// Called for each game, in any order. Any error is kept for `write`, so that play goes on.
     fn add(&mut self, _record: &GameRecord) {}
 
     fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;

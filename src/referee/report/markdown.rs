@@ -136,7 +136,7 @@ fn longest_run_of_backticks(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).fold(0, usize::max)
 }
 
-/// Text that shows as it is, within a line or a cell.
+/// Escapes text so that it shows literally within a line or a table cell.
 fn escape(text: &str) -> String {
     let words = text.split([' ', '\t', '\n', '\r']);
     let escaped = words.map(|word| if may_link(word) { as_code(word) } else { escape_word(word) });
@@ -155,11 +155,11 @@ fn may_link(word: &str) -> bool {
         || word.matches(':').count() > 1
 }
 
-/// A code span, since a backslash does not keep those sites from linking.
+/// Wraps `word` in a code span, since a backslash does not stop GitHub or GitLab from linking it.
 fn as_code(word: &str) -> String {
     let ticks = "`".repeat(longest_run_of_backticks(word) + 1);
     let padding = if ticks.len() > 1 { " " } else { "" };
-    // A table ends a cell at a bar even within a code span.
+    // A `|` ends a table cell even inside a code span, so it is escaped.
     format!("{ticks}{padding}{}{padding}{ticks}", word.replace('|', "\\|"))
 }
 
@@ -171,7 +171,7 @@ fn escape_word(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            // After a letter it cannot begin an emphasis.
+            // An underscore after a letter or a digit cannot start emphasis.
             '_' if previous.is_alphanumeric() => escaped.push('_'),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => {
                 escaped.extend(['\\', character])

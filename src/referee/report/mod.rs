@@ -1,4 +1,4 @@
-//! What an event leaves behind, for people and for programs.
+//! The reports on an event: console text, JSON, JUnit, HTML, Markdown, CSV and PGN.
 
 mod cross_table;
 mod csv;
@@ -29,11 +29,11 @@ use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
 use crate::output::{Claims, Output};
 
-/// Every report. Each gets its flag from here, on every subcommand that plays or reads an event.
+/// All report formats. Each entry becomes a flag of every subcommand that plays or reads an event.
 pub static KINDS: &[Kind] =
     &[json::KIND, junit::KIND, html::KIND, markdown::KIND, csv::KIND, pgn::KIND];
 
-/// The reports that were asked for, each with its claimed file.
+/// The reports that the user asked for, each with its output file.
 pub struct Outputs(pub Vec<(&'static Kind, Output)>);
 
 impl Outputs {
@@ -67,7 +67,7 @@ fn write_failure(kind: &Kind, output: &Output, error: &Error) {
     }
 }
 
-/// The reports of one event, being made.
+/// The reports of one event, while its games are still being added.
 pub struct Reports {
     console: Console,
     drafts: Vec<(Box<dyn Report>, Output)>,
@@ -121,7 +121,7 @@ impl Ending {
     }
 }
 
-/// Fails with the first of `errors`. The others are warnings.
+/// Returns the first of `errors`, and prints the others as warnings.
 pub fn first_of(mut errors: impl Iterator<Item = Error>) -> Result<(), Error> {
     let first = errors.next();
     errors.for_each(warn);

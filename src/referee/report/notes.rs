@@ -128,7 +128,7 @@ fn small_sample(settings: &Settings, tally: &Tally) -> Option<String> {
 
 /// Warns of an engine whose mean time is far from its limit, as when it ignores the limit.
 fn pace(engine: &EngineConfig, played: &Conduct) -> Option<String> {
-    /// Starting a search and passing the lines take about this long.
+    /// Allowance for the overhead of starting a search and exchanging its lines.
     const SLACK_MS: f64 = 5.0;
     let EngineConfig { name, limits, .. } = engine;
     let mean = played.times.mean_ms()?;

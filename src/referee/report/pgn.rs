@@ -1,4 +1,3 @@
-//! Every game as PGN.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -22,7 +21,8 @@ pub const KIND: Kind = Kind {
 
 struct Pgn {
     game: String,
-    /// The games so far, in a nameless file so that memory stays flat, or why they were not kept.
+    /// The games so far, in a temporary file to keep memory flat; or the error in writing that
+    /// file.
     spool: io::Result<BufWriter<File>>,
 }
 

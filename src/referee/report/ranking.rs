@@ -12,7 +12,6 @@ use crate::text::number;
 /// Ratings or scores closer than this share a rank.
 const TIE: f64 = 1e-4;
 
-/// The engine whose rating is fixed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Anchor {
     pub name: String,
@@ -21,7 +20,6 @@ pub struct Anchor {
 
 #[derive(Debug, Serialize)]
 pub struct Ranking {
-    /// Best first.
     pub ratings: Vec<RatingRow>,
     pub anchor: Option<Anchor>,
     /// The engines that have no Elo, since no games connect them with those that have.
@@ -32,10 +30,10 @@ pub struct Ranking {
 pub struct RatingRow {
     pub rank: usize,
     pub name: String,
-    /// The engine's place among the settings' engines.
+    /// The engine's index in `Settings::engines`.
     #[serde(skip)]
     pub place: usize,
-    /// Above the average of the field, unless there is an anchor.
+    /// Relative to the anchor, or to the average of the field if there is none.
     pub elo: Option<f64>,
     pub elo95: Option<[f64; 2]>,
     pub games: u64,
@@ -47,7 +45,7 @@ pub struct RatingRow {
 }
 
 impl Ranking {
-    /// Engines without an Elo come last, and go by score.
+    /// Ranks the engines by Elo. Those without an Elo come last, ordered by score.
     pub fn new(settings: &Settings, tally: &Tally, anchor: Option<Anchor>) -> Self {
         let place_of =
             |anchor: &Anchor| settings.engines.iter().position(|it| it.name == anchor.name);
@@ -90,7 +88,8 @@ pub fn is_rated(pairing: &PairingTally) -> bool {
     pairing.distinct_pairs() >= if pairing.is_repetitive() { LEAST_OPENINGS as u64 } else { 1 }
 }
 
-/// Rates the engines that games connect with the anchor, or else the largest such group.
+/// Rates the engines that are connected by games to the anchor, or else the largest connected
+/// group.
 fn rate(tally: &Tally, anchor: Option<usize>) -> Vec<Option<Rating>> {
     let rated = || tally.pairings.iter().filter(|pairing| is_rated(pairing));
     let mut groups: Vec<usize> = (0..tally.engines.len()).collect();

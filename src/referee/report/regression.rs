@@ -1,4 +1,4 @@
-//! What the matches of `regress` come to. Its `--json` prints this as it stands.
+//! The combined result of the matches of `regress`. Its `--json` serialises this directly.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub struct Regression {
     pub new: String,
     /// `None` if a revision was not found.
     pub commits: Option<Commits>,
-    /// The worst that any match says; `None` after an error, and for a shard.
+    /// The worst verdict of any match. `None` after an error, and for a shard.
     pub verdict: Option<Verdict>,
     /// Whether the builds played alike in every game.
     pub no_change: bool,
@@ -33,7 +33,7 @@ pub struct Regression {
 impl Regression {
     pub const COLUMNS: [&str; 6] = ["Game", "Result", "Games", "Elo", "CPU ms a move", "Base's"];
 
-    /// `planned` is the number of matches, of which any that are missing are undecided.
+    /// `planned` is the number of matches asked for. Any that were not played count as undecided.
     pub fn new(
         [base, new]: [String; 2],
         commits: Option<Commits>,
@@ -74,7 +74,6 @@ impl Regression {
         format!("{} against {}: {outcome}", self.new, self.base)
     }
 
-    /// A row of [`Self::COLUMNS`] for each match.
     pub fn rows(&self) -> impl Iterator<Item = [String; 6]> {
         self.games.iter().map(|summary| {
             let estimate = &summary.pairings()[0].estimate;

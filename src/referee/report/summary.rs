@@ -1,4 +1,4 @@
-//! What the games so far show, and what the gates make of it. `--json` prints this as it stands.
+//! An event's results and the verdicts of its gates. `--json` serialises this directly.
 
 use std::collections::BTreeMap;
 
@@ -26,13 +26,13 @@ pub struct Summary {
     pub results: Results,
     /// Whether games that were to be played are missing.
     pub cut_short: bool,
-    /// What makes the exit code 2, if it was known before the reports were written.
+    /// The error that gives exit code 2, if it happened before the reports were written.
     pub error: Option<String>,
     /// As much of the error as may be published.
     #[serde(skip)]
     pub error_headline: Option<String>,
     pub faults: u64,
-    /// The forfeits tolerated among the engines that have no allowance of their own.
+    /// Forfeits tolerated in total, among the engines that have no `max-faults` of their own.
     pub max_faults: u64,
     pub too_many_faults: bool,
     pub llr: Option<f64>,
@@ -47,10 +47,10 @@ pub struct Summary {
     pub engines: Vec<EngineSummary>,
     /// The entries that did not start.
     pub skipped: Vec<String>,
-    /// Why something is missing or withheld.
+    /// Warnings, and explanations of any figures that are missing.
     pub notes: Vec<String>,
     pub fault_reports: Vec<FaultReport>,
-    /// A match's pairs as it went on.
+    /// The pentanomial counts at intervals during a match, for the plots.
     #[serde(skip)]
     pub timeline: Vec<Pentanomial>,
     #[serde(skip)]
@@ -86,7 +86,7 @@ pub enum Results {
 pub struct PairingSummary {
     pub engine: String,
     pub opponent: String,
-    /// The places of those two among the settings' engines.
+    /// The indices of those two engines in `Settings::engines`.
     #[serde(skip)]
     pub places: [usize; 2],
     pub games: u64,
@@ -96,7 +96,7 @@ pub struct PairingSummary {
     pub score: Option<f64>,
     pub pentanomial: Pentanomial,
     pub distinct_pairs: u64,
-    /// Pairs whose two games went alike: all of them, for engines that play the same.
+    /// Pairs whose two games had the same moves.
     pub identical_pairs: u64,
     /// Whether so many pairs repeat that the estimates are withheld.
     #[serde(skip)]
@@ -191,7 +191,7 @@ impl Summary {
         self.verdict = self.strength().into_iter().chain(speed).min();
     }
 
-    /// The worst that the evidence and the gates on the first engine's play say.
+    /// The worst verdict of the evidence and of the gates on strength. It ignores `--max-slowdown`.
     pub fn strength(&self) -> Option<Verdict> {
         let evidence = self.evidence.iter().map(Statement::best_verdict).min();
         if !self.is_gated {
@@ -216,12 +216,11 @@ impl Summary {
         (self.event != Event::RatingList).then_some(self.seed)
     }
 
-    /// The games played in all.
     pub fn games(&self) -> u64 {
         self.pairings().iter().map(|pairing| pairing.games).sum()
     }
 
-    /// Every two engines that met.
+    /// The results of each two engines that met.
     pub fn pairings(&self) -> &[PairingSummary] {
         match &self.results {
             Results::Match(pairing) | Results::Tuning { pairing, .. } => {

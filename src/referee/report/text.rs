@@ -10,9 +10,9 @@ use crate::formats::journal::settings::Event;
 use crate::stats::{Estimate, Sprt, Verdict};
 
 const RULE: &str = "--------------------------------------------------";
-/// A tournament of more pairings has its cross table alone, and no line for each.
+/// With more pairings than this, a tournament prints only its cross table.
 const MAX_PAIRING_LINES: usize = 10;
-/// The rows of a table that are shown while the event goes on.
+/// How many rows of a table are printed while the event is still running.
 const ROWS_SO_FAR: usize = 10;
 const MAX_NAME_WIDTH: usize = 60;
 
@@ -55,7 +55,7 @@ fn standings_of_first(summary: &Summary, rows: usize) -> String {
     format!("{RULE}\n{}\n{RULE}", lines.join("\n"))
 }
 
-/// The final results, with each engine's conduct and what each gate says.
+/// The final results, with each engine's times and faults, the evidence and the verdicts.
 pub fn conclusion(summary: &Summary) -> String {
     let mut lines = vec![standings(summary)];
     if let Results::Tournament { pairings, .. } = &summary.results {
@@ -77,7 +77,7 @@ pub fn conclusion(summary: &Summary) -> String {
     lines.join("\n")
 }
 
-/// What was played.
+/// A title for the event, such as `new vs base`.
 pub fn title(summary: &Summary) -> String {
     let count = summary.engines.len();
     match &summary.results {
@@ -90,7 +90,7 @@ pub fn title(summary: &Summary) -> String {
     }
 }
 
-/// What decides the exit code, in a word or three. A ranking is no gate, whatever its faults.
+/// The outcome in a few words. Faults are not the headline of a tournament, which has no gate.
 pub fn outcome(summary: &Summary) -> Option<&'static str> {
     Some(match summary.verdict {
         _ if summary.error.is_some() => "Error",
@@ -165,7 +165,7 @@ pub fn evidence_line(Statement { status, text, .. }: &Statement) -> String {
     format!("{label}: {text}")
 }
 
-/// The count of a match's forfeits, to follow each verdict however many are allowed.
+/// A note on the match's forfeits, to append to each verdict. It is empty if there were none.
 fn forfeits(summary: &Summary) -> String {
     let offenders = summary.engines.iter().filter(|engine| engine.forfeited_games > 0);
     let shares: Vec<String> =
@@ -211,7 +211,7 @@ pub fn llr_line(sprt: &Sprt, llr: Option<f64>) -> String {
     format!("LLR: {} ({lower:.2}, {upper:.2}) [{:.2}, {:.2}]", figure(llr), sprt.elo0, sprt.elo1)
 }
 
-/// Lines up a table. All its columns but the one of names are set to the right.
+/// Aligns a table. The column `names` is aligned left, and all others right.
 fn columns<Row: IntoIterator<Item = String>>(
     heading: Row,
     rows: impl Iterator<Item = Row>,
@@ -230,7 +230,6 @@ fn columns<Row: IntoIterator<Item = String>>(
         .collect()
 }
 
-/// A row of [`RATING_COLUMNS`].
 pub fn rating_row(row: &RatingRow) -> [String; 10] {
     let [games, wins, draws, losses, faults] =
         [row.games, row.wins, row.draws, row.losses, row.faults].map(|it| it.to_string());
@@ -238,7 +237,6 @@ pub fn rating_row(row: &RatingRow) -> [String; 10] {
     [row.rank.to_string(), row.name.clone(), elo, margin, games, score, wins, draws, losses, faults]
 }
 
-/// A row of [`ENGINE_COLUMNS`].
 pub fn engine_row(engine: &EngineSummary) -> [String; 8] {
     let [mean, longest, cpu, peak] =
         [engine.ms_per_move, engine.longest_move_ms, engine.cpu_ms_per_move, engine.peak_mib]

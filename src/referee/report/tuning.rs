@@ -7,12 +7,12 @@ use crate::formats::journal::parameter::Parameter;
 use crate::referee::results::tuner::Tuner;
 use crate::text::as_one_word;
 
-/// In JSON, each name mapped to its value.
+/// The tuned values. In JSON this is an object that maps each name to its value.
 #[derive(Debug)]
 pub struct Tuning {
     pub parameters: Vec<Parameter>,
     values: Vec<f64>,
-    /// All the values as they went, each time with the number of pairs before.
+    /// Snapshots of all the values during the run, each with the number of pairs played by then.
     pub history: Vec<(u64, Vec<f64>)>,
 }
 
@@ -27,7 +27,7 @@ impl Tuning {
         }
     }
 
-    /// Each name and value, in no more digits than a run could tell apart.
+    /// Each name and value as text, rounded to the precision that tuning can resolve.
     fn spelled(&self) -> impl Iterator<Item = (&Parameter, String)> {
         self.parameters.iter().zip(&self.values).map(|(parameter, &value)| {
             let decimals =
@@ -37,7 +37,6 @@ impl Tuning {
         })
     }
 
-    /// A row of [`Self::COLUMNS`] for each parameter.
     pub fn rows(&self) -> impl Iterator<Item = [String; 5]> {
         self.spelled().map(|(Parameter { name, start, min, max, .. }, value)| {
             [name.clone(), value, start.to_string(), min.to_string(), max.to_string()]
@@ -50,7 +49,8 @@ impl Tuning {
         let words: Vec<String> = self.parameters.iter().map(|it| as_one_word(&it.name)).collect();
         let setting = |(parameter, value): (&Parameter, String)| {
             let word = as_one_word(&parameter.name);
-            // Names that differ only in their punctuation have to be written out.
+            // If two names differ only in punctuation, `_` would be ambiguous, so quote the real
+            // name.
             if words.iter().filter(|other| other.eq_ignore_ascii_case(&word)).count() > 1 {
                 return format!(
                     "option.{}={value}",

@@ -12,14 +12,14 @@ use crate::rules::Side;
 pub struct Conduct {
     pub games: u64,
     pub faults: u64,
-    /// The one with the lowest index.
+    /// The fault in the game with the lowest index.
     pub first_fault: Option<FaultReport>,
     pub times: MoveTimes,
-    /// Without the moves that it scored as a forced end or a dead draw, which may need no time.
+    /// The same times, without moves scored as a mate or exactly 0, which may rightly be instant.
     pub unsettled_times: MoveTimes,
     /// The checksums of the builds that played.
     pub builds: BTreeSet<String>,
-    /// The moves that the readings of its usage cover, and the sums of those readings.
+    /// How many moves the usage readings cover. The following fields are those readings' totals.
     metered_moves: u64,
     cpu_us: u128,
     peak_kib: u64,
@@ -47,7 +47,6 @@ pub struct FaultReport {
 }
 
 impl Conduct {
-    /// Counts a game in which the engine played `side`.
     pub fn add(&mut self, record: &GameRecord, side: Side) {
         self.games += 1;
         if record.offender() == Some(side) {
@@ -88,7 +87,8 @@ impl Conduct {
         (self.peak_kib > 0).then(|| (self.peak_kib as f64 / 102.4).round() / 10.0)
     }
 
-    /// The share of its opponents' time for which it computed, if that is more than tidying up.
+    /// The share of its opponents' thinking time in which it used the CPU. `None` if that is
+    /// negligible.
     pub fn pondering(&self) -> Option<f64> {
         const LEAST_CPU_US: u128 = 30_000;
         const LEAST_SHARE: f64 = 0.15;

@@ -1,4 +1,4 @@
-//! What finished games add up to, and whether that is enough to decide.
+//! Adds up finished games, and decides whether they are enough for a verdict.
 
 pub mod conduct;
 pub mod evidence;

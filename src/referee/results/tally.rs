@@ -1,4 +1,4 @@
-//! The running totals of an event: a few bytes a pair, whatever order the games come in.
+//! The running totals of an event. Games may arrive in any order, and each pair takes a few bytes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -17,15 +17,15 @@ use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 
 /// Reports show this many faults, the earliest. The journal has them all.
 pub const MAX_FAULTS_SHOWN: usize = 20;
-/// A test whose pairs still repeat after this many is given up.
+/// An SPRT is abandoned if too many of its pairs are still repeats after this many.
 const PAIRS_BEFORE_GIVING_UP: u64 = 500;
-/// Engines that play so many pairs alike are taken to be the same.
+/// Engines that play this many pairs identically are taken to be the same.
 const PAIRS_FOR_NO_CHANGE: u64 = 200;
 
 pub struct Tally {
     names: Vec<String>,
     share: Shard,
-    /// The openings that the settings call for, and how many there are if that is fewer.
+    /// How many openings the settings need. `openings` is how many exist, if that is fewer.
     wanted_openings: u64,
     openings: Option<u64>,
     /// A bit for each game counted, 64 to an entry.
@@ -34,7 +34,7 @@ pub struct Tally {
     last_index: Option<u64>,
     /// Pairs that have one game so far, each with its opening.
     halves: HashMap<u64, (GameResult, MoveList)>,
-    /// Whole pairs that wait for an earlier one, since the test takes them in order.
+    /// Finished pairs that are waiting for an earlier pair, since the SPRT takes pairs in order.
     waiting: BTreeMap<u64, PairResult>,
     next_pair: u64,
     pub pairings: Vec<PairingTally>,
@@ -48,14 +48,14 @@ pub struct Tally {
     /// Whether the match ended because it cannot give the evidence that its gates need.
     is_given_up: bool,
     pub test: Option<Test>,
-    /// The test that the games were played under, if they are now judged by other gates.
+    /// The SPRT that stopped the games when they were played, if `report` now applies other gates.
     original_test: Option<Test>,
     /// Under `--pass-identical`, how many pairs were played alike; `None` once one was not.
     identical_run: Option<u64>,
     pub tuner: Option<Tuner>,
-    /// A match's pairs.
+    /// Snapshots of a match's pentanomial counts, for the plots.
     pub timeline: Timeline<Pentanomial>,
-    /// By game index.
+    /// The earliest faults, by game index.
     pub faults: BTreeMap<u64, FaultReport>,
 }
 
@@ -84,10 +84,10 @@ pub struct PairingTally {
     fingerprints: HashSet<u64>,
 }
 
-/// The sequential test, which stands still once it has ended.
+/// The state of an SPRT. It takes no more pairs once it has ended.
 pub struct Test {
     pub sprt: Sprt,
-    /// The pairs that it has taken.
+    /// The pairs that the SPRT has counted.
     pub pairs: Pentanomial,
     pub llr: Option<f64>,
     pub verdict: Verdict,
@@ -131,7 +131,7 @@ impl Tally {
         }
     }
 
-    /// Has the event end where `sprt` ended it, though other gates judge it.
+    /// Notes that `sprt` decided when play stopped, although other gates now judge the games.
     pub fn played_under(&mut self, sprt: Sprt) {
         self.original_test = Some(Test::new(sprt));
     }
@@ -146,17 +146,18 @@ impl Tally {
         self.openings
     }
 
-    /// The pairs of all shards for which there may be an opening.
+    /// How many pairs can be played in all shards, given the number of openings.
     pub fn possible_pairs(&self) -> u64 {
         self.openings.unwrap_or(self.wanted_openings) * self.pairings.len() as u64
     }
 
-    /// The games of this shard for which there may be an opening.
+    /// How many games this shard can play, given the number of openings.
     pub fn possible_games(&self) -> u64 {
         self.share.games_among(self.possible_pairs())
     }
 
-    /// Counts a game, unless it has been counted or is not the schedule's game of that index.
+    /// Counts a game. Fails if it was counted before, or does not match the schedule or the
+    /// settings.
     pub fn add(&mut self, record: &GameRecord) -> Result<(), String> {
         let (index, pair) = (record.index, record.index / 2);
         let pairing = self.pairing_of(pair);
@@ -225,7 +226,7 @@ impl Tally {
         }
     }
 
-    /// Hands the next pair to all that depends on the order.
+    /// Passes the next pair, in index order, to the tuner, the no-change check and the SPRT.
     fn take_in_order(&mut self, result: PairResult) {
         if let Some(tuner) = &mut self.tuner {
             tuner.learn(result.half_points());
@@ -248,7 +249,7 @@ impl Tally {
         }
     }
 
-    /// Counts the pairs that come after a gap which will not be filled. The test never takes them.
+    /// At the end, counts the pairs that were waiting behind a missing one. The SPRT ignores them.
     pub fn close(&mut self) {
         for (pair, result) in std::mem::take(&mut self.waiting) {
             self.count_pair(pair, result);
@@ -354,7 +355,8 @@ impl PairingTally {
         self.fingerprints.len() as u64
     }
 
-    /// Whether more than a tenth of the pairs repeat an earlier one, so that they are no sample.
+    /// Whether more than a tenth of the pairs repeat an earlier one, which makes estimates
+    /// unreliable.
     pub fn is_repetitive(&self) -> bool {
         10 * (self.pairs.pairs() - self.distinct_pairs()) > self.pairs.pairs()
     }

@@ -1,11 +1,11 @@
-//! How something stood as the event went on, in bounded memory.
+//! Snapshots of a value at regular intervals during an event, in bounded memory.
 
 /// At this many snapshots every other one is dropped, and they are taken half as often.
 const MAX_SNAPSHOTS: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Timeline<T> {
-    /// Each with the number of pairs before it.
+    /// Each snapshot, with the number of pairs played by then.
     snapshots: Vec<(u64, T)>,
     pairs_between_snapshots: u64,
 }
@@ -15,7 +15,7 @@ impl<T: Clone> Timeline<T> {
         Self { snapshots: Vec::new(), pairs_between_snapshots: 1 }
     }
 
-    /// Hears of the state after each pair in turn.
+    /// Call it after each pair, with the number of pairs so far.
     pub fn add(&mut self, pairs: u64, state: &T) {
         if pairs.is_multiple_of(self.pairs_between_snapshots) {
             self.snapshots.push((pairs, state.clone()));
@@ -26,7 +26,7 @@ impl<T: Clone> Timeline<T> {
         }
     }
 
-    /// The states at even steps, and then the last, which came after so many `pairs`.
+    /// The snapshots taken before `pairs` pairs, followed by the final state `last`.
     pub fn until(&self, pairs: u64, last: &T) -> Vec<(u64, T)> {
         let earlier = self.snapshots.iter().filter(|(then, _)| *then < pairs).cloned();
         earlier.chain([(pairs, last.clone())]).collect()

@@ -1,8 +1,8 @@
-//! SPSA with fishtest's gain schedule: a pair of games between two opposite nudges of all the
-//! parameters moves them towards the winner's.
+//! SPSA tuning with fishtest's gain schedule. Each pair of games is played between two opposite
+//! perturbations of all the parameters, and the values then move towards the winner's.
 //!
-//! Results are taken in the order of the pairs, and each pair is nudged from the values as they
-//! stood a fixed number of pairs before it. So neither concurrency nor a resume changes the outcome.
+//! Results are applied in pair order, and each pair starts from the values of a fixed number of
+//! pairs earlier. So neither concurrency nor a resume changes the outcome.
 
 use std::collections::VecDeque;
 
@@ -10,13 +10,13 @@ use super::timeline::Timeline;
 use crate::formats::journal::parameter::Parameter;
 use crate::rules::random::derive_seed;
 
-/// The exponents by which the steps and the nudges shrink.
+/// SPSA's exponents: `ALPHA` shrinks the step size, and `GAMMA` the perturbation.
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
-/// The share of the pairs that is added to each one's number, to calm the first steps.
+/// SPSA's stability constant A, as a share of all the pairs. It damps the first steps.
 const STABILITY: f64 = 0.1;
 
-/// Names and values, as an engine is given them.
+/// Option names and values, ready for `setoption`.
 pub type Options = Vec<(String, String)>;
 
 pub struct Tuner {
@@ -51,12 +51,12 @@ impl Tuner {
         &self.recent[0]
     }
 
-    /// The values as they went, each with the number of pairs before it.
+    /// Snapshots of the values, each with the number of pairs played by then.
     pub fn history(&self) -> Vec<(u64, Vec<f64>)> {
         self.timeline.until(self.learned, &self.recent[0])
     }
 
-    /// The options of the first and the second engine in `pair`. `None` until it may be played.
+    /// The two engines' options for `pair`. `None` until the results that it depends on are in.
     pub fn options(&self, pair: u64) -> Option<[Options; 2]> {
         let age = self.learned.checked_sub((pair + 1).saturating_sub(self.lag))?;
         let values = self.recent.get(age as usize)?;
@@ -65,7 +65,8 @@ impl Tuner {
                 let (sign, fraction) = self.chance(pair, place);
                 let mut nudged = value + direction * sign * self.gains(parameter, pair).0;
                 if parameter.is_integer {
-                    // Rounding at random keeps the mean, so that a nudge of less than 1 still tells.
+                    // Round at random, so that a perturbation smaller than 1 still has an effect on
+                    // average.
                     nudged = (nudged + fraction).floor();
                 }
                 (
@@ -77,7 +78,7 @@ impl Tuner {
         }))
     }
 
-    /// Takes the next pair, in which the first engine scored `half_points`.
+    /// Updates the values with the next pair, in which the first engine scored `half_points`.
     pub fn learn(&mut self, half_points: u8) {
         let (pair, net_wins) = (self.learned, f64::from(half_points) - 2.0);
         let moved = |(place, (parameter, value)): (u64, (&Parameter, &f64))| {
@@ -92,19 +93,19 @@ impl Tuner {
         self.recent.truncate(self.lag as usize);
     }
 
-    /// fishtest's `c` and `R` for `pair`: the size of its nudge, and the share of that in a step.
+    /// fishtest's `c` and `R` for `pair`: the size of the perturbation, and the learning rate.
     fn gains(&self, parameter: &Parameter, pair: u64) -> (f64, f64) {
         let (number, last) = ((pair + 1) as f64, self.pairs as f64);
         let least = if parameter.is_integer { 0.5 } else { 0.0 };
         let c_end = parameter.c_end.unwrap_or(((parameter.max - parameter.min) / 10.0).max(least));
-        // With this, chance alone moves a value by about a tenth of its range in a run of any length.
+        // With this default, noise alone moves a value by about a tenth of its range in any run.
         let r_end = parameter.r_end.unwrap_or(0.4 / last.sqrt());
         let nudge = c_end * (last / number).powf(GAMMA);
         let slowing = ((STABILITY * last + last) / (STABILITY * last + number)).powf(ALPHA);
         (nudge, r_end * c_end.powi(2) * slowing / nudge.powi(2))
     }
 
-    /// The direction of one parameter's nudge, and a fraction to round it by.
+    /// The random sign of one parameter's perturbation, and a random fraction for rounding it.
     fn chance(&self, pair: u64, place: u64) -> (f64, f64) {
         let bits = derive_seed(derive_seed(self.seed, pair), place);
         (if bits & 1 == 0 { 1.0 } else { -1.0 }, (bits >> 11) as f64 / (1u64 << 53) as f64)

@@ -21,7 +21,7 @@ pub struct AdjudicationArgs {
 }
 
 impl AdjudicationArgs {
-    /// The terms given, each falling back on the one `recorded`.
+    /// Takes each setting from these flags, or from `recorded` if its flag was not given.
     pub fn over(&self, recorded: Adjudication) -> Result<Adjudication, Error> {
         let read = |flag: &str, words: &[String], least_score| {
             let terms = (!words.is_empty()).then(|| agreement(words, least_score));

@@ -1,4 +1,4 @@
-//! `--config`: the file's entries are spelled as flags, and parsed with those of the command line.
+//! `--config`: turns the file's entries into flags, and parses them with the command line's.
 
 use std::ffi::{OsStr, OsString};
 use std::marker::PhantomData;
@@ -16,14 +16,14 @@ use crate::referee::error::Error;
 use crate::referee::openings::OpeningChoice;
 use crate::text::{printable, setting};
 
-/// The flags `T`, before the file that they may name has been read.
+/// The flags `T` of a subcommand, before any `--config` file has been merged into them.
 #[derive(Debug)]
 pub struct Configured<T> {
     matches: ArgMatches,
     flags: PhantomData<T>,
 }
 
-/// What is wrong, and on which line.
+/// A line number, and what is wrong on that line.
 type Problem = (usize, String);
 
 /// Which settings the file's `each` gives to every engine.
@@ -35,7 +35,7 @@ struct Shared {
 
 struct File<'a> {
     command: &'a Command,
-    /// What its paths are relative to.
+    /// The folder that paths in the file are relative to.
     folder: &'a Path,
 }
 
@@ -69,7 +69,7 @@ impl<T: Args> Configured<T> {
         let shared = Shared { dir: is_shared("dir"), command: is_shared("cmd") };
         for entry in &entries {
             match file.spell(entry, shared) {
-                // Shared settings add up, and the later one wins.
+                // `each` is kept from both the file and the command line; the later setting wins.
                 Ok((arg, _)) if self.is_given(arg) && entry.flag != "each" => {}
                 Ok((_, spelled)) => words.extend(spelled),
                 Err(problem) => problems.add(located(problem)),
@@ -104,7 +104,7 @@ impl<T: Args> Configured<T> {
 }
 
 impl File<'_> {
-    /// The entry's flag, and its words on a command line.
+    /// Finds the flag that a file entry names, and writes the entry as command-line words.
     fn spell(&self, entry: &Entry, shared: Shared) -> Result<(&Arg, Vec<OsString>), Problem> {
         let Entry { line, flag, uses } = entry;
         let arg = self
@@ -128,7 +128,7 @@ impl File<'_> {
                 (true, _) => spelled.extend(flag_with(arg, values)),
             }
         }
-        // Engines have been checked, and a class of them would take a while.
+        // `settings` has already checked engines, and parsing hundreds again would be slow.
         if flag != "engine" {
             let alone = self.command.clone().mut_args(|arg| arg.required(false));
             alone.try_get_matches_from(&spelled).map_err(|error| (*line, gist(&error)))?;
@@ -142,7 +142,8 @@ impl File<'_> {
         if is_path && text != "-" { self.folder.join(text).into() } else { text.into() }
     }
 
-    /// An engine's words, or those for all. Engines run in the file's folder unless they say otherwise.
+    /// Turns an `engine`, `arbiter` or `each` entry into command-line words. An engine with no
+    /// `dir` runs in the file's folder.
     fn settings(
         &self,
         entry: &Entry,
@@ -152,7 +153,7 @@ impl File<'_> {
         let is_shared = entry.flag == "each";
         let needs_command =
             !is_shared && !has(words, "cmd") && !(shared.command && entry.flag == "engine");
-        // The builds of `regress` have folders of their own.
+        // In `regress`, `dir` is relative to each build's copy, and not to the file.
         let has_builds =
             is_shared && self.command.get_arguments().any(|arg| arg.get_id() == "build");
         let folder = if has_builds { Path::new("") } else { self.folder };
@@ -190,7 +191,8 @@ fn has(words: &[Word], key: &str) -> bool {
     words.iter().any(|word| setting(&word.text).is_some_and(|it| it.0.eq_ignore_ascii_case(key)))
 }
 
-/// One use of a flag as words. A flag that takes one value at a time is repeated for each.
+/// Writes a flag and its values as command-line words. A flag that takes only one value is repeated
+/// for each.
 fn flag_with(arg: &Arg, values: Vec<OsString>) -> Vec<OsString> {
     let flag = format!("--{}", arg.get_long().unwrap_or_default());
     let attached = |value: OsString| OsString::from_iter([flag.as_ref(), OsStr::new("="), &value]);

@@ -1,4 +1,5 @@
-//! `--engine` and `--each`. Written out, since clap's derive does not group words by occurrence.
+//! `--engine` and `--each`. Parsed by hand, since clap's derive merges repeated flags into one
+//! list.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
@@ -13,12 +14,10 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    /// How many times `--engine` was given.
     pub fn count(&self) -> usize {
         self.engines.len()
     }
 
-    /// Whether the command line says nothing of the engines.
     pub fn is_empty(&self) -> bool {
         self.engines.is_empty() && self.each.is_empty()
     }
@@ -28,7 +27,7 @@ impl EngineArgs {
         self.each.insert(0, setting);
     }
 
-    /// The engines given or, if there are none, those `recorded`, or else as [`Self::configs`].
+    /// The engines of the command line, or else the journal's, or else those of [`Self::configs`].
     pub fn over(
         &self,
         recorded: &[EngineConfig],
@@ -40,14 +39,14 @@ impl EngineArgs {
         self.configs(copies)
     }
 
-    /// Takes away a word that ends the settings of `--engine` or `--each`, if it `is_foreign`.
+    /// Removes the last word of `--engine` or `--each` if `is_foreign` says it is not a setting.
     pub fn take_last_word(&mut self, is_foreign: impl Fn(&str) -> bool) -> Option<String> {
         let mut lists =
             self.engines.iter_mut().filter(|words| words.len() > 1).chain([&mut self.each]);
         lists.find_map(|words| words.pop_if(|word| is_foreign(word)))
     }
 
-    /// The one engine that `subcommand` takes.
+    /// The only engine. More than one is an error that names `subcommand`.
     pub fn single(&self, subcommand: &str) -> Result<EngineConfig, Error> {
         let only = <[_; 1]>::try_from(self.configs(1)?).map(|[engine]| engine);
         only.map_err(|_| Error::Input(format!("{subcommand} takes one engine at a time")))

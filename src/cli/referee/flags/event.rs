@@ -1,7 +1,6 @@
-//! The flags of every subcommand that plays an event, and the settings that they make.
+//! The flags shared by all subcommands that play games, and how they become `Settings`.
 //!
-//! A flag that is left out keeps what it is laid over: the journal's setting when resuming, and
-//! else the default.
+//! A flag that is not given takes its value from the journal when resuming, or else its default.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -32,10 +31,10 @@ use crate::text::{MAX_MILLIS, duration, number};
 
 const MAX_CONCURRENCY: usize = 256;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
-/// The default of `regress` and `tune`, whose openings take time to make and are kept by seed.
+/// The default seed of `regress` and `tune`. It is fixed so that cached openings are reused.
 pub const STABLE_SEED: u64 = 1;
 
-/// Who plays what.
+/// The flags that choose the game and the engines.
 #[derive(Args, Debug)]
 pub struct Lineup {
     /// The game, such as connect:w=8,h=7, quarto, isolation, tictactoe or generic[:NAME] [default: othello]
@@ -56,7 +55,7 @@ pub struct EventArgs {
     /// Games at once, up to 256
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = |text: &str| number(text, 1..=MAX_CONCURRENCY))]
     concurrency: usize,
-    /// Give each game in play CPUs of its own
+    /// Pin each running game to CPUs of its own
     #[arg(long)]
     pin: bool,
     #[command(flatten)]
@@ -69,7 +68,7 @@ pub struct EventArgs {
     arbiter: Vec<String>,
     #[command(flatten)]
     adjudication: AdjudicationArgs,
-    /// Grace past a time limit [default: 250]
+    /// Extra milliseconds that an engine may take past its time limit [default: 250]
     #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
     margin: Option<u64>,
     /// Longest wait for any answer that has no time limit of its own [default: 60]
@@ -81,13 +80,13 @@ pub struct EventArgs {
     /// Record each game as it ends, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub journal: Option<PathBuf>,
-    /// Go on from the journal, if it exists, with its settings where none are given
+    /// Continue the journal if it exists; flags that are left out come from it
     #[arg(long)]
     pub resume: bool,
     /// Resume though an engine's checksum has changed: it is the same program, compiled again
     #[arg(long)]
     same_builds: bool,
-    /// Play only the I-th of N shares of the pairs, leaving the gates to `report`
+    /// Play only shard I of N; `report` then merges the shards and applies the gates
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Keep every line to and from the engines
@@ -104,7 +103,7 @@ impl Lineup {
         }
     }
 
-    /// Sets the game and the engines, of which there are `copies` of our own if none is known.
+    /// Sets the game and the engines. If no engine is named, uses `copies` of our own.
     pub fn apply(&self, settings: &mut Settings, copies: usize) -> Result<(), Error> {
         self.set_game(settings);
         let mut engines = self.engines.over(&settings.engines, copies)?;
@@ -118,7 +117,7 @@ impl Lineup {
 }
 
 impl EventArgs {
-    /// The settings of the journal that is to be resumed, which must be of such an `event`.
+    /// Reads the settings of the journal to resume. Fails if it holds another kind of `event`.
     pub fn recorded(&self, event: Event) -> Result<Option<Settings>, Error> {
         self.vet_files()?;
         let Some(path) = self.begun_journal() else { return Ok(None) };
@@ -148,11 +147,12 @@ impl EventArgs {
 
     /// The defaults of a new event.
     pub fn fresh(&self, event: Event) -> Result<Settings, Error> {
-        // Shards must agree without talking to each other.
+        // Shards default to seed 0, so that they all draw the same openings.
         Ok(Settings::new(event, self.seed.or(self.shard.map(|_| 0)).map_or_else(fresh_seed, Ok)?))
     }
 
-    /// Lays these flags over `settings`, whose game and gates are set. Gives the openings to make.
+    /// Applies these flags to `settings`, whose game and gates must be set. Returns the opening
+    /// plan.
     pub fn apply(&self, settings: &mut Settings, is_new: bool) -> Result<OpeningPlan, Error> {
         let for_sprt = (is_new && settings.gates.sprt.is_some()).then_some(DEFAULT_SPRT_GAMES);
         let games = self.games.or(for_sprt).unwrap_or(settings.games);
@@ -180,7 +180,7 @@ impl EventArgs {
         Ok(plan)
     }
 
-    /// Claims the run's files, beside these `inputs`.
+    /// Reserves the run's output files, refusing any that is also one of its `inputs`.
     pub fn claim(&self, inputs: impl Iterator<Item = PathBuf>) -> Result<(Run, Claims), Error> {
         let mut claims = Claims::reading(inputs.chain(self.config.clone()));
         let journal = self.journal.as_deref().map(|path| claims.journal(path)).transpose()?;
@@ -202,12 +202,12 @@ impl EventArgs {
         Ok((run, claims))
     }
 
-    /// The switch that the time limit sets, counting from now.
+    /// A halt flag that is raised when `--time-limit` has passed, counting from now.
     pub fn halt(&self) -> Halt {
         Halt::after(self.time_limit)
     }
 
-    /// Plays an event whose game, engines and gates are set. `prepare` has the last word on it.
+    /// Plays an event whose game, engines and gates are set. `prepare` may change it before play.
     pub fn play(
         &self,
         mut settings: Settings,
@@ -254,7 +254,7 @@ impl EventArgs {
     }
 }
 
-/// A seed short enough to type, and for any JSON reader to hold exactly.
+/// A random 32-bit seed: short enough to type, and exact in any JSON reader.
 pub fn fresh_seed() -> Result<u64, Error> {
     SysRng
         .try_next_u32()

@@ -1,4 +1,4 @@
-//! `--game`.
+//! The `--game` flag, for subcommands that need a game whose rules we know.
 
 use clap::Args;
 

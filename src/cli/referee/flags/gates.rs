@@ -36,13 +36,14 @@ pub struct GateArgs {
 
 #[derive(Args, Debug)]
 pub struct FaultArgs {
-    /// Forfeits tolerated before exit 4; the games are played out either way [default: 0]
+    /// Forfeits tolerated before exit 4 [default: 0]
     #[arg(long, value_name = "N")]
     pub max_faults: Option<u64>,
 }
 
 impl GateArgs {
-    /// The gates given, falling back on `recorded` for strength and for each of the others.
+    /// Takes each gate from these flags, or else from `recorded`. Giving either `--sprt` or
+    /// `--min-score` replaces both of the recorded ones.
     pub fn over(&self, recorded: Gates) -> Result<Gates, Error> {
         let given = Gates {
             sprt: self.sprt.parse()?,

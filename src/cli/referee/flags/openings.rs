@@ -22,7 +22,7 @@ pub struct OpeningArgs {
 }
 
 impl OpeningArgs {
-    /// The plan given, falling back on that of `settings`.
+    /// Takes the opening plan from these flags, or from `settings` where they are not given.
     pub fn over(&self, settings: &Settings) -> Result<OpeningPlan, Error> {
         let plan = match self.openings.clone() {
             Some(choice) => OpeningPlan { choice, plies: None, shuffle: false },

@@ -31,7 +31,7 @@ impl OutputArgs {
             if matches!(error, Error::Reported(_)) {
                 return;
             }
-            // A path that was refused as an output may be meant for something else, so it is not made.
+            // A refused output path may be meant for something else, so do not create a file there.
             let may_create = !matches!(error, Error::Output(_));
             let mut claims = Claims::default();
             let wanted = self.0.iter().filter(|(_, path)| may_create || path.is_file());

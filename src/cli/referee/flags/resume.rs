@@ -1,4 +1,4 @@
-//! Makes the engines of a resumed event those of its journal, where they differ only in form.
+//! Lets a command resume a journal even if it spells a folder, a name or a clock differently.
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ pub fn find_home(recorded: &Settings, journal: &Path) -> Option<PathBuf> {
     homes.into_iter().flatten().min_by_key(|home| count_missing(home)).filter(|home| *home != here)
 }
 
-/// Gives `engine` the recorded form of each setting that means the same as the one `recorded`.
+/// Copies from `recorded` each setting that means the same but is written differently.
 pub fn adopt_recorded_form(engine: &mut EngineConfig, recorded: &EngineConfig) {
     let resolved = |engine: &EngineConfig| Path::new(".").join(engine.folder()).canonicalize().ok();
     let is_same_folder = resolved(engine).is_some_and(|own| Some(own) == resolved(recorded));

@@ -5,15 +5,15 @@ use std::borrow::Cow;
 /// Only this much of a line is read; the rest of it is dropped.
 const MAX_LINE_BYTES: usize = 8192;
 
-/// Output that has arrived but has not been taken.
+/// An engine's output that has been received but not yet returned as lines.
 #[derive(Debug, Default)]
 pub struct LineBuffer {
     bytes: Vec<u8>,
-    /// Where the first line not yet taken begins.
+    /// The offset of the first line that has not been returned yet.
     taken: usize,
-    /// The length so far of the line that has not ended.
+    /// The length so far of the last, unfinished line.
     open_length: usize,
-    /// By how much a line may be longer than usual.
+    /// How many bytes past `MAX_LINE_BYTES` a line may have.
     allowance: usize,
 }
 
@@ -22,7 +22,7 @@ impl LineBuffer {
         self.allowance = self.allowance.max(bytes.saturating_sub(MAX_LINE_BYTES));
     }
 
-    /// Adds output. Taking every line between calls keeps the buffer within a chunk and a line.
+    /// Appends output. To keep the buffer small, take all complete lines before calling it again.
     pub fn push(&mut self, chunk: &[u8]) {
         self.bytes.drain(..std::mem::take(&mut self.taken));
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
@@ -45,7 +45,7 @@ impl LineBuffer {
         Some(decode(line.strip_suffix(b"\r").unwrap_or(line)))
     }
 
-    /// What has arrived of a line that has not ended.
+    /// The text so far of the last, unfinished line.
     pub fn open_line(&self) -> Cow<'_, str> {
         decode(&self.bytes[self.bytes.len() - self.open_length..])
     }

@@ -1,4 +1,4 @@
-//! One engine process, spoken to in lines. No call blocks past its deadline or the halt switch.
+//! A line-based connection to one engine process. Every wait ends at its deadline or on a halt.
 
 mod lines;
 mod stopwatch;
@@ -23,15 +23,14 @@ use crate::referee::error::{Error, Failure};
 use crate::referee::halt::Halt;
 
 const CHUNK_BYTES: usize = 8192;
-/// Reads that empty a full pipe. More output than that is a flood, which could go on for ever.
+/// This many reads empty a full pipe. Reading stops there, since a flood might never end.
 const CHUNKS_IN_A_PIPE: usize = 8;
-/// How often a wait looks at the halt switch and at the health of a silent engine.
+/// How often a wait checks the halt flag, and whether a silent engine is still alive.
 const TICK: Duration = Duration::from_millis(50);
-/// How often the memory of an engine that has a limit is looked at.
+/// How often memory is checked, for an engine that has a `memory=` limit.
 const MEMORY_TICK: Duration = Duration::from_millis(20);
-/// How long an engine that has closed a pipe is given to show its exit status.
 const DYING_TIME: Duration = Duration::from_millis(100);
-/// Short of a second, so that an engine that ignores `quit` is gone within one.
+/// How long an engine gets to exit after `quit`. It is then killed, within a second in all.
 const QUIT_TIME: Duration = Duration::from_millis(900);
 
 const FLUSH_HINT: &str = "; does it end each line, and flush its output after it?";
@@ -51,16 +50,15 @@ pub struct Connection<'a> {
     child: Child,
     pub meter: Meter,
     context: Context<'a>,
-    /// Lines that the engine's input has not yet taken.
+    /// Lines that are waiting to be written to the engine's standard input.
     outbox: Vec<u8>,
     inbox: LineBuffer,
     scratch: String,
     transcript: Transcript<'a>,
-    /// How long the last answer took.
     answer_time: Duration,
     /// Whether it has ever answered within a time limit.
     has_kept_a_limit: bool,
-    /// Once it has been told to quit, when its time is up.
+    /// When the engine will be killed. It is set once `quit` has been sent.
     quit_deadline: Option<Instant>,
 }
 
@@ -91,7 +89,7 @@ impl<'a> Connection<'a> {
         })
     }
 
-    /// Queues a line, which goes out with the next wait.
+    /// Queues a line. It is written at the next call that waits for the engine.
     pub fn send(&mut self, line: impl Display) -> Result<(), Failure> {
         self.scratch.clear();
         write!(self.scratch, "{line}").map_err(Error::input)?;
@@ -101,11 +99,12 @@ impl<'a> Connection<'a> {
         Ok(())
     }
 
-    /// Sends what is queued, then shows `pick` each line until it finds the `awaited` answer.
+    /// Sends the queued lines, then passes each line from the engine to `pick` until it returns
+    /// `Some`.
     ///
-    /// Missing a `limit` is a timeout; without one, a long silence is a stall. What is in the
-    /// pipe at the deadline still counts, and time in which the referee was suspended does not,
-    /// so an engine never pays for the referee being slow.
+    /// Exceeding `limit` is a timeout. With no limit, a long silence is a stall. Output that is
+    /// already in the pipe at the deadline counts, and time in which the referee was suspended is
+    /// not charged.
     pub fn expect<T>(
         &mut self,
         awaited: &str,
@@ -122,7 +121,7 @@ impl<'a> Connection<'a> {
             while let Some(line) = self.inbox.take_line() {
                 self.transcript.received(&line);
                 is_silent = false;
-                // No line answers a question that has not gone out.
+                // While our command is still unsent, no line can be the answer to it.
                 if let Some(answer) = self.outbox.is_empty().then(|| pick(&line)).flatten() {
                     self.answer_time = stopwatch.elapsed();
                     self.has_kept_a_limit |= limit.is_some();
@@ -164,7 +163,7 @@ impl<'a> Connection<'a> {
         self.answer_time
     }
 
-    /// Drops what the engine has said unasked, so that it cannot be taken for the next answer.
+    /// Discards output that nobody asked for, so that it is not mistaken for the next answer.
     pub fn skip_unasked(&mut self) -> Result<(), Failure> {
         for _ in 0..CHUNKS_IN_A_PIPE {
             while let Some(line) = self.inbox.take_line() {
@@ -184,14 +183,15 @@ impl<'a> Connection<'a> {
         flushed
     }
 
-    /// Says `farewell` and closes the input. Dropping then waits a moment for the exit.
+    /// Sends `farewell` and closes the engine's input. `drop` then waits briefly for it to exit.
     pub fn quit(&mut self, farewell: &str) {
         self.quit_deadline = Some(Instant::now() + QUIT_TIME);
-        // An engine that cannot be told has already gone.
+        // If this cannot be sent, the engine has already exited.
         let _ = self.send(farewell).and_then(|()| self.close_input());
     }
 
-    /// Sends what is queued and waits for the process to end, reading so that it cannot block.
+    /// Waits for the process to exit, and keeps reading its output so that it cannot block on a
+    /// pipe.
     pub fn await_exit(&mut self, deadline: Instant) -> Option<Exit> {
         let _ = self.write_stdin();
         loop {
@@ -234,7 +234,7 @@ impl<'a> Connection<'a> {
         Ok(())
     }
 
-    /// Waits up to `timeout` and takes in what comes. Tells whether standard output had any.
+    /// Waits up to `timeout` for output and buffers it. Returns whether standard output had any.
     fn listen(&mut self, timeout: Duration) -> Result<bool, Error> {
         let writing = !self.outbox.is_empty();
         let ready = system::wait(&self.child, writing, timeout).map_err(Error::System)?;
@@ -263,7 +263,7 @@ impl<'a> Connection<'a> {
         }
         let is_gone =
             system::exit_of(&self.child).is_some() || system::input_is_closed(&self.child);
-        // It may have answered just before it went.
+        // The engine may have answered just before it exited, so read once more.
         if is_gone && !self.read_stdout()? {
             return Err(self.crash("closed its standard input"));
         }
@@ -273,7 +273,8 @@ impl<'a> Connection<'a> {
     fn crash(&mut self, symptom: &str) -> Failure {
         let exit = self.await_exit(Instant::now() + DYING_TIME);
         if exit.is_some_and(Exit::is_termination) {
-            // If the whole job is being ended, our own signal is on its way.
+            // A scheduler may be ending the whole job, so wait for our own SIGTERM before blaming
+            // the engine.
             std::thread::sleep(DYING_TIME);
         }
         if self.context.halt.is_set() {
@@ -296,7 +297,7 @@ fn is_passing(error: &std::io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
-/// What `pipe` holds now. At its end, the pipe is closed and taken away.
+/// Reads what is available from `pipe`. At end of file, sets `pipe` to `None`.
 fn read<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> Result<&'a [u8], Error> {
     match pipe.as_mut().map(|pipe| pipe.read(chunk)) {
         None | Some(Ok(0)) => *pipe = None,

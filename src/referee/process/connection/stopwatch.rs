@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-/// A sleep may run over by this much in the ordinary course of things.
+/// A sleep may last this much longer than requested in normal running.
 const JITTER: Duration = Duration::from_millis(5);
-/// A sleep that runs over by more than this was suspended, and nobody knows how far into it.
+/// If a sleep lasts this much too long, the referee was suspended at some unknown point in it.
 const SUSPENSION: Duration = Duration::from_millis(100);
 
-/// Adds up short laps. A signal, a frozen container and a paused machine all show as a long one.
+/// Measures time in short laps, so that a suspension of the referee shows as one overlong lap.
 pub struct Stopwatch {
     lap_began: Instant,
     elapsed: Duration,

@@ -1,4 +1,4 @@
-//! What was said: the last lines for a fault report, and all of them for `--log`.
+//! Records an engine's traffic: the last lines for fault reports, and every line for `--log`.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -10,7 +10,7 @@ use crate::output::{Output, OutputError};
 use crate::text::printable;
 
 const KEPT_LINES: usize = 16;
-/// Of the engine's lines in a row, no more are kept, so that a flood leaves the question in view.
+/// At most this many consecutive engine lines are kept, so a flood cannot push out our command.
 const KEPT_IN_A_ROW: usize = 6;
 const KEPT_LINE_BYTES: usize = 400;
 const KEPT_STDERR_BYTES: usize = 2048;
@@ -28,7 +28,7 @@ impl Log {
         Ok(Self { output: output.clone(), file: Mutex::new(Ok(file)), opened: Instant::now() })
     }
 
-    /// Why some line was not written, if one was not.
+    /// The error that stopped the log, if a write has failed.
     pub fn failure(&self) -> Option<OutputError> {
         let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.as_ref().err().map(|cause| self.output.failure(io::Error::other(cause.to_string())))

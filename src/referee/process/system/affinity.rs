@@ -1,13 +1,13 @@
-//! Shares the CPUs out among threads. A process keeps to the CPUs of the thread that started it.
+//! Divides the CPUs among threads for `--pin`. An engine inherits the CPUs of its thread.
 
 use std::io;
 
-/// Keeps the thread that made it to some CPUs, until it is dropped.
+/// Restricts the current thread to some CPUs until it is dropped.
 pub struct Pinned {
     before: Vec<usize>,
 }
 
-/// Deals the CPUs that we may use into `count` equal shares, keeping each core's together.
+/// Divides the available CPUs into `count` equal sets, keeping a core's hardware threads together.
 pub fn shares(count: usize) -> io::Result<Vec<Vec<usize>>> {
     let mut cpus = allowed()?;
     if cpus.len() < count {

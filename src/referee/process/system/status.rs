@@ -1,4 +1,4 @@
-//! What the system tells of a child.
+//! The state of a child process, as the operating system reports it.
 
 /// Which of a child's output pipes can be read, or have been closed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -7,7 +7,6 @@ pub struct Ready {
     pub stderr: bool,
 }
 
-/// How a child ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Status(i32),

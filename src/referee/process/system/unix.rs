@@ -1,4 +1,3 @@
-//! Child processes on Unix.
 
 use std::fs;
 use std::io::{self, IsTerminal};
@@ -19,23 +18,25 @@ use super::status::{Exit, Ready};
 use super::{usage, watchdog};
 use crate::platform::process::die_with_parent;
 
-/// Turns signals into a flag and, when dropped, ends whatever engines have left running.
+/// Turns signals into a flag. When dropped, it kills any processes that engines left running.
 pub struct Supervisor {
-    /// Children that the shell gave this process before it became the referee.
+    /// Children that this process already had when it started. They are not ours to kill.
     inherited: Vec<Pid>,
 }
 
 impl Supervisor {
     pub fn install(interrupted: &Arc<AtomicBool>) -> io::Result<Self> {
-        // `nohup` takes the terminal away and ignores SIGHUP, which a handler would undo.
+        // Under `nohup` SIGHUP is ignored. Installing a handler for it would undo that.
         let is_ignored = is_ignored(SIGHUP).unwrap_or_else(|| !io::stderr().is_terminal());
         let hangup = (!is_ignored).then_some(SIGHUP);
         for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             signal_hook::flag::register(signal, Arc::clone(interrupted))?;
         }
-        // With a handler, passing a file size limit is a write error and not sudden death.
+        // With a handler for SIGXFSZ, exceeding a file size limit gives an error and does not kill
+        // us.
         signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-        // Adopting orphans finds even those that left their engine's process group.
+        // Become a subreaper, so that we can find even orphans that left their engine's process
+        // group.
         #[cfg(target_os = "linux")]
         process::set_child_subreaper(Some(process::getpid()))?;
         allow_many_files();
@@ -55,7 +56,7 @@ fn is_ignored(signal: i32) -> Option<bool> {
 impl Drop for Supervisor {
     fn drop(&mut self) {
         watchdog::dismiss();
-        // Killing one generation hands us the next.
+        // A killed child's own children become ours, so repeat until none is left.
         loop {
             let mut strays = children();
             strays.retain(|&pid| {
@@ -81,12 +82,12 @@ pub fn allow_many_files() {
     }
 }
 
-/// This process's children, where `/proc` tells.
 fn children() -> Vec<Pid> {
     usage::own_children().filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
 }
 
-/// Under a [`Supervisor`], has the command's process and its descendants killed when this one dies.
+/// Arranges for the command and its descendants to be killed if the referee dies. It has an effect
+/// only while a [`Supervisor`] is installed.
 pub fn mark(command: &mut Command) -> &mut Command {
     watchdog::mark(command);
     command
@@ -145,7 +146,7 @@ pub fn input_is_closed(child: &Child) -> bool {
     })
 }
 
-/// How the child ended, if it has. It is not reaped, so that its id still names its group.
+/// How the child exited, if it has. It is not reaped, so its id is still valid for its group.
 pub fn exit_of(child: &Child) -> Option<Exit> {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let status = process::waitid(WaitId::Pid(Pid::from_child(child)), options).ok()??;
@@ -160,7 +161,7 @@ pub fn kill_group(child: &mut Child) {
     if child.kill().is_ok() {
         let _ = child.wait();
     }
-    // The group's orphans are ours to reap. Those still dying are left to the supervisor.
+    // Reap the group's orphans for a moment. The supervisor deals with any that take longer.
     for _ in 0..20 {
         match process::waitpgid(group, WaitOptions::NOHANG) {
             Ok(_) => std::thread::sleep(Duration::from_millis(1)),

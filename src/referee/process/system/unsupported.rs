@@ -1,4 +1,4 @@
-//! Lets the package build where there is no Unix. No engine can be started there.
+//! A stand-in for systems other than Unix. It lets the package build, but cannot start engines.
 
 use std::io;
 use std::process::{Child, Command};

@@ -1,20 +1,18 @@
-//! What `/proc` tells of a process and its descendants. Where there is none, it tells nothing.
+//! Reads the CPU time and memory of processes from `/proc`. Without `/proc`, it finds nothing.
 
 use std::fs;
 use std::time::Duration;
 
-/// `/proc` counts times in these on every Linux.
+/// The unit of the CPU times in `/proc`, which is the same on every Linux.
 const TICK: Duration = Duration::from_millis(10);
 const MAX_FAMILY: usize = 4096;
 
-/// Resident memory in KiB.
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
     pub now: u64,
     pub peak: u64,
 }
 
-/// The fields of `stat` that matter here.
 struct Stat {
     parent: u32,
     group: u32,
@@ -26,7 +24,7 @@ pub fn is_available() -> bool {
     memory(std::process::id()).is_some()
 }
 
-/// `leader`, its descendants, and the orphans of its process group, whom the referee has adopted.
+/// The ids of `leader`, its descendants, and any orphans from its process group.
 pub fn family(leader: u32) -> Vec<u32> {
     let own = std::process::id();
     let Some(adopted) = children_of_thread(own, own) else { return family_by_census(leader) };
@@ -42,7 +40,7 @@ pub fn family(leader: u32) -> Vec<u32> {
     family
 }
 
-/// The slow way, for a kernel that does not list children.
+/// Finds the same processes by scanning all of `/proc`, for kernels that do not list children.
 fn family_by_census(leader: u32) -> Vec<u32> {
     let mut others: Vec<(u32, Stat)> =
         numbered_entries("/proc").filter_map(|id| Some((id, stat(id)?))).collect();
@@ -76,7 +74,6 @@ pub fn reaped_cpu_time(id: u32) -> Option<Duration> {
     stat(id).map(|stat| stat.reaped)
 }
 
-/// The children of this process.
 #[cfg(unix)]
 pub fn own_children() -> impl Iterator<Item = u32> {
     numbered_entries("/proc")

@@ -1,7 +1,7 @@
-//! A process that outlives a killed referee just long enough to end its engines.
+//! A helper process that kills the engines if the referee itself is killed.
 //!
-//! It is a shell in a process group of its own, so that killing the referee by name or by group
-//! spares it. It sleeps on a pipe, and hears only of engines starting and ending.
+//! It is a shell in its own process group, so it survives a kill of the referee by name or by
+//! group. The referee tells it through a pipe when each engine starts and ends.
 
 use std::io::{self, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
@@ -20,7 +20,8 @@ struct Watchdog {
 
 impl Watchdog {
     fn tell(&mut self, change: &str) {
-        // One write, so that no id is cut short. A watchdog that was killed is no reason to stop.
+        // Use a single write, so that an id is never split. If the watchdog is dead, carry on
+        // without it.
         let _ = self.input.write_all(format!("{change}\n").as_bytes());
     }
 }
@@ -31,10 +32,10 @@ fn watchdog() -> MutexGuard<'static, Option<Watchdog>> {
     WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Where there is no shell, the referee does without.
+/// Starts the watchdog. If there is no shell, the referee runs without one.
 pub fn start() {
     let Ok((changes, input)) = io::pipe() else { return };
-    // Containers reuse process ids.
+    // Include the time in the mark, because process ids repeat across containers.
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     let mark = format!("PLYLINE_REFEREE_{}_{now}", std::process::id());
     let mut shell = Command::new("/bin/sh");
@@ -51,20 +52,20 @@ pub fn dismiss() {
     }
 }
 
-/// Marks the command's process and its descendants, so that even those that leave its group are found.
+/// Sets an environment variable by which the watchdog finds the command and its descendants.
 pub fn mark(command: &mut Command) {
     command.envs(watchdog().as_ref().map(|it| (&it.mark, "1")));
 }
 
-/// Starts `command`, which must head a process group, with that group in the watchdog's care.
+/// Starts `command` and registers its process group with the watchdog. It must lead that group.
 pub fn spawn_watched(command: &mut Command) -> io::Result<Child> {
-    // Held throughout, since only one group at a time can go by the name `starting`.
+    // Hold the lock throughout: the watchdog can track only one group under the name `starting`.
     let mut guard = watchdog();
     let Some(watchdog) = guard.as_mut() else {
         drop(guard);
         return command.spawn();
     };
-    // The engine may have children, and the referee be dead, before `spawn` returns its id.
+    // The child announces its own id, in case the referee dies before `spawn` returns.
     announce_id(command, watchdog.input.try_clone()?, "add starting");
     let leader = command.spawn();
     if let Ok(id) = leader.as_ref().map(Child::id) {
@@ -74,7 +75,7 @@ pub fn spawn_watched(command: &mut Command) -> io::Result<Child> {
     leader
 }
 
-/// Takes it out again. That must come before `leader` is reaped, which frees its id for reuse.
+/// Unregisters `leader`'s group. Call it before reaping `leader`, after which its id may be reused.
 pub fn forget(leader: &Child) {
     if let Some(watchdog) = watchdog().as_mut() {
         watchdog.tell(&format!("remove {}", leader.id()));

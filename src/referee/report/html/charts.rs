@@ -33,7 +33,7 @@ fn games(counts: &Pentanomial) -> f64 {
 }
 
 fn elo(pairing: &PairingSummary, timeline: &[Pentanomial]) -> Markup {
-    // What the summary withholds, the plot must not show.
+    // If the summary withholds its estimates, the plot shows none either.
     let history = || timeline.iter().filter(|_| !pairing.is_repetitive);
     let points = history().filter_map(|counts| Some((games(counts), counts.estimate().elo?)));
     let band =

@@ -4,23 +4,22 @@ use maud::{Markup, html};
 
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 270.0;
-/// The area inside the axes.
+/// The edges of the plot area, inside the axes.
 const LEFT: f64 = 50.0;
 const TOP: f64 = 14.0;
 const INNER_WIDTH: f64 = WIDTH - LEFT - 24.0;
 const INNER_HEIGHT: f64 = HEIGHT - TOP - 40.0;
-/// Estimates from this share of the games at the start are wild, and do not set the scale.
+/// Early estimates swing wildly, so this share of the games does not affect the axis range.
 const WILD_SHARE: f64 = 0.1;
 
-/// Values against the number of games.
 pub struct Plot<'a> {
     pub title: &'a str,
     pub points: Vec<(f64, f64)>,
     /// A shaded interval.
     pub band: Vec<(f64, [f64; 2])>,
-    /// Labelled levels. The label is also the line's class.
+    /// Labelled horizontal lines. Each label is also the line's CSS class.
     pub marks: Vec<(&'a str, f64)>,
-    /// The values that the axis spans, if the points are not to choose them.
+    /// The range of the vertical axis. If `None`, it is fitted to the points.
     pub range: Option<[f64; 2]>,
 }
 
@@ -32,7 +31,7 @@ struct Axis {
 }
 
 impl Axis {
-    /// The axis that holds 0 and all of `values`.
+    /// An axis that includes 0 and all of `values`.
     fn holding(values: impl Iterator<Item = f64>) -> Self {
         let (low, high) = values.fold((0f64, 0f64), |(low, high), it| (low.min(it), high.max(it)));
         Self::spanning(low, high, ((high - low) / 6.0).max(1.0))
@@ -50,12 +49,12 @@ impl Axis {
         (0..=self.steps).map(|tick| self.low + f64::from(tick) * self.step)
     }
 
-    /// A tick without the noise of binary fractions.
+    /// Formats a tick without floating-point noise such as 0.30000000000000004.
     fn label(&self, tick: f64) -> String {
         format!("{:.*}", (-self.step.log10().floor()).max(0.0) as usize, tick + 0.0)
     }
 
-    /// How far along an axis of `length` the value lies, to a tenth.
+    /// The value's position along an axis that is `length` long, rounded to one decimal.
     fn place(&self, value: f64, length: f64) -> f64 {
         ((value - self.low) / (self.step * f64::from(self.steps)) * length * 10.0).round() / 10.0
     }
@@ -104,7 +103,7 @@ impl Plot<'_> {
                 line.mark.(label) x2=(INNER_WIDTH) y1=(y(level)) y2=(y(level)) {}
                 text.start x="4" y=(y(level) + if level > 0.0 { 14.0 } else { -5.0 }) { (label) }
             }
-            // An inner picture clips what lies off the scale.
+            // A nested `svg` element clips points that lie outside the axes.
             svg width=(INNER_WIDTH) height=(INNER_HEIGHT) {
                 polygon.band points=(path(&mut outline.clone())) {}
                 polyline.series.colour0 points=(path(&mut points())) {}

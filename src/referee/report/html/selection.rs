@@ -1,4 +1,4 @@
-//! The games that an event's page embeds: bounded in bytes, and the same in whatever order they come.
+//! Chooses the games that a page embeds, within a size limit and regardless of arrival order.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ use crate::rules::spec::SpecError;
 
 const FIRST_GAMES: usize = 100;
 const FIRST_LOSSES: usize = 100;
-/// The bytes for a game of each colour from each pairing, and for each other kind of game.
+/// Size limits: one for a tournament's pair from each pairing, and one for each other group.
 const PAIRINGS_BYTES: usize = 8 << 20;
 const SHELF_BYTES: usize = 2 << 20;
 
@@ -29,17 +29,17 @@ pub struct Selection {
     first: Shelf<u64>,
     losses: Shelf<u64>,
     forfeits: Shelf<u64>,
-    /// By how far apart the engines' places are, so that a full shelf has some games of everyone.
+    /// Keyed first by the gap between the engines' indices, so every engine appears even when full.
     pairings: Shelf<[usize; 3]>,
 }
 
-/// The games with the lowest keys, as many as fit. Of two with one key it keeps the earlier.
+/// Keeps the games with the lowest keys that fit. For equal keys it keeps the earlier game.
 struct Shelf<Key> {
-    /// Each with its index, and as JSON.
+    /// Each game's index and its JSON.
     games: BTreeMap<Key, (u64, String)>,
     most: usize,
     room: isize,
-    /// The lowest key that has been pushed off.
+    /// The lowest key that was dropped for lack of room. No key from there up is accepted.
     cut_off: Option<Key>,
 }
 
@@ -96,7 +96,7 @@ impl Selection {
         }
     }
 
-    /// Whether it has this forfeit.
+    /// Whether the forfeited game with this index is embedded.
     pub fn has(&self, index: u64) -> bool {
         self.forfeits.games.contains_key(&index)
     }

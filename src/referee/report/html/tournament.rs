@@ -8,7 +8,7 @@ use crate::referee::report::ranking::{Ranking, RatingRow};
 use crate::referee::report::summary::{PairingSummary, Summary};
 use crate::referee::report::text::{figure, margin, percent};
 
-/// With more pairings than this, the cross table alone shows them.
+/// With more pairings than this, the table of pairings is left out.
 const MAX_PAIRING_ROWS: usize = 120;
 
 pub fn ranking(ranking: &Ranking, games: &Selection) -> Markup {
