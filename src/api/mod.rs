@@ -8,6 +8,7 @@ mod engine;
 mod erased;
 mod error;
 pub mod genetic_tuning;
+mod opening_facts;
 pub mod options;
 mod proving;
 mod registry;

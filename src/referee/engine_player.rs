@@ -60,7 +60,7 @@ impl<'a> EnginePlayer<'a> {
     /// Starts the engine before play, and returns warnings about its settings. A failure here is an
     /// error for the user, not a forfeit.
     pub fn try_out(&mut self) -> Result<Vec<String>, Error> {
-        self.start().or_else(|failure| self.excuse(failure))
+        self.start().or_else(|failure| self.start_failure(failure))
     }
 
     /// Checks before play that the engine answers the queries that a generic game needs.
@@ -77,7 +77,7 @@ impl<'a> EnginePlayer<'a> {
             }
             queries::status(connection, &start).map(drop)
         });
-        tried.or_else(|failure| self.excuse(failure).map(drop))
+        tried.or_else(|failure| self.start_failure(failure).map(drop))
     }
 
     /// Whether it answers `query moves`. The first call asks it, at the start position.
@@ -108,7 +108,7 @@ impl<'a> EnginePlayer<'a> {
     }
 
     /// Converts a failure before play into an error, or into warnings if play can still begin.
-    fn excuse(&mut self, failure: Failure) -> Result<Vec<String>, Error> {
+    fn start_failure(&mut self, failure: Failure) -> Result<Vec<String>, Error> {
         match failure {
             Failure::Halted => Ok(Vec::new()),
             Failure::Fatal(error) => Err(error),

@@ -93,7 +93,7 @@ impl Suite {
     /// Runs the suite. A `Supervisor` must be installed.
     pub fn run(&self, terms: &Terms, context: Context) -> Result<Findings, Error> {
         let has_fens = self.records.iter().any(|record| record.fen.is_some());
-        dialects::vet(terms.engine, &GameSpec::Known(self.start.clone()), has_fens)?;
+        dialects::check_support(terms.engine, &GameSpec::Known(self.start.clone()), has_fens)?;
         let mut solver = self.start.solver(HASH_MIB)?;
         let mut engine = EnginePlayer::new(terms.engine, &self.start, terms.seed, context);
         for warning in engine.try_out()? {

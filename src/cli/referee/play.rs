@@ -83,7 +83,11 @@ impl PlayArgs {
         let opening = self.opening()?;
         let engines = self.engines(self.load.is_some() && opening.board.outcome().is_some())?;
         for engine in &engines {
-            dialects::vet(engine, &GameSpec::Known(opening.board.clone()), opening.fen.is_some())?;
+            dialects::check_support(
+                engine,
+                &GameSpec::Known(opening.board.clone()),
+                opening.fen.is_some(),
+            )?;
         }
         let halt = Halt::default();
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;

@@ -56,11 +56,11 @@ pub struct RegressArgs {
 
 impl RegressArgs {
     pub fn run(mut self) -> Result<ExitCode, Error> {
-        self.event.vet_journal()?;
+        self.event.check_journal()?;
         if self.game.is_empty() {
             self.game.push("othello".parse()?);
         }
-        self.vet_audits()?;
+        self.check_audits()?;
         let mut engine = EngineConfig::default().with_each(&self.each)?;
         let run = self
             .run
@@ -126,7 +126,7 @@ impl RegressArgs {
     }
 
     /// Refuses an audit that was asked for and would not be made.
-    fn vet_audits(&self) -> Result<(), Error> {
+    fn check_audits(&self) -> Result<(), Error> {
         for game in self.audited_games()? {
             game.required_board("--audit").map_err(Error::Input)?;
             if self.game.iter().all(|played| played.to_string() != game.to_string()) {

@@ -64,7 +64,8 @@ impl EngineConfig {
     /// Everything but the name, as it is written on the command line.
     pub fn as_settings(&self) -> Vec<String> {
         let command = shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default();
-        let proto = self.proto.to_possible_value().filter(|_| self.proto != Proto::default());
+        let proto =
+            if self.proto == Proto::default() { None } else { self.proto.to_possible_value() };
         let single = [
             Some(format!("the command {command}")),
             self.dir.as_ref().map(|dir| format!("dir={dir}")),

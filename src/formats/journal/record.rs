@@ -228,7 +228,7 @@ impl GameRecord {
     /// The side that forfeited, if one did.
     pub fn offender(&self) -> Option<Side> {
         let is_fair = matches!(self.reason, Reason::Rules | Reason::Resign | Reason::Adjudication);
-        self.loser().filter(|_| !is_fair)
+        if is_fair { None } else { self.loser() }
     }
 
     pub fn name(&self, side: Side) -> &str {

@@ -227,7 +227,7 @@ impl Settings {
     /// them.
     pub fn openings_in_file(&self) -> Option<u64> {
         let count = self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok();
-        count.filter(|_| self.event != Event::Tune)
+        if self.event == Event::Tune { None } else { count }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::search::{Limits, Task};
 
 /// After one position is not solved, earlier (harder) ones get the node budget divided by this.
 /// That is still enough for short tactics and for positions in the built-in books.
-const THRIFT: u64 = 100;
+const BUDGET_DIVISOR: u64 = 100;
 
 /// The result of a position for one side, with perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,13 +37,13 @@ pub enum Judgement {
 struct Judge<'a> {
     solver: &'a Solver,
     nodes: u64,
-    thrifty_nodes: u64,
+    reduced_nodes: u64,
 }
 
 /// Judges the move between each two consecutive `positions`, with up to `nodes` for each.
 pub fn judge(solver: &Solver, nodes: u64, positions: &[Board]) -> Vec<Judgement> {
     let Some((last, earlier)) = positions.split_last() else { return Vec::new() };
-    let mut judge = Judge { solver, nodes, thrifty_nodes: nodes.div_ceil(THRIFT) };
+    let mut judge = Judge { solver, nodes, reduced_nodes: nodes.div_ceil(BUDGET_DIVISOR) };
     let mut value = match last.outcome() {
         Some(Outcome::Draw) => Some(Value::Draw),
         Some(Outcome::Win(side)) => {
@@ -63,7 +63,7 @@ pub fn judge(solver: &Solver, nodes: u64, positions: &[Board]) -> Vec<Judgement>
 
 /// Judges a resignation or a forfeit by `side`: it is a blunder unless `board` was lost anyway.
 pub fn judge_giving_up(solver: &Solver, nodes: u64, board: &Board, side: Side) -> Judgement {
-    let (before, best) = match (Judge { solver, nodes, thrifty_nodes: nodes }).solve(board) {
+    let (before, best) = match (Judge { solver, nodes, reduced_nodes: nodes }).solve(board) {
         None => return Judgement::Unknown,
         Some((value, best)) if side == board.side() => (value, Some(best)),
         Some((value, _)) => (value.for_opponent(), None),
@@ -93,7 +93,7 @@ impl Judge<'_> {
         let task = Task::new(Limits { nodes: Some(self.nodes), ..Limits::default() });
         let question = Question { weak: true, every_move: false };
         let Some(solution) = self.solver.prove(board, question, &task) else {
-            self.nodes = self.thrifty_nodes;
+            self.nodes = self.reduced_nodes;
             return None;
         };
         let value = match solution.verdict.result {

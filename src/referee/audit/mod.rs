@@ -145,7 +145,8 @@ impl Findings {
         let judgements = (first_ply..).zip(judge(solver, self.nodes, &positions[first_ply..]));
         let played = judgements.map(|(ply, it)| (ply, positions[ply].side(), it));
         let is_given_up = !matches!(record.reason, Reason::Rules | Reason::Adjudication);
-        let given_up = record.loser().filter(|_| is_given_up).map(|side| {
+        let quitter = if is_given_up { record.loser() } else { None };
+        let given_up = quitter.map(|side| {
             (moves.len(), side, judge_giving_up(solver, self.nodes, &positions[moves.len()], side))
         });
         let judgements: Vec<_> = played.chain(given_up).collect();

@@ -30,7 +30,11 @@ pub fn open<'a>(config: &'a EngineConfig, game: &GameSpec) -> Box<dyn Dialect + 
 }
 
 /// Checks before play that the engine's protocol can express this game and these settings.
-pub fn vet(config: &EngineConfig, game: &GameSpec, openings_have_fens: bool) -> Result<(), Error> {
+pub fn check_support(
+    config: &EngineConfig,
+    game: &GameSpec,
+    openings_have_fens: bool,
+) -> Result<(), Error> {
     let has_periods = config.limits.tc.is_some_and(|tc| tc.moves.is_some());
     let objection = match (game, config.proto) {
         (GameSpec::Generic(_), Proto::Plyline | Proto::Ugi) => None,
@@ -50,7 +54,9 @@ mod tests {
     fn objection(game: &str, settings: &str, openings_have_fens: bool) -> Option<String> {
         let words = std::iter::once("engine").chain(settings.split(' ')).map(str::to_owned);
         let config = EngineConfig::parse_all(&[words.collect()], &[]).unwrap().remove(0);
-        vet(&config, &game.parse().unwrap(), openings_have_fens).err().map(|it| it.to_string())
+        check_support(&config, &game.parse().unwrap(), openings_have_fens)
+            .err()
+            .map(|it| it.to_string())
     }
 
     #[test]

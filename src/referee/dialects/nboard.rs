@@ -56,8 +56,8 @@ impl<'a> NBoard<'a> {
 
     /// Rejects a clock that NBoard cannot express. Returns a warning if the increment cannot be
     /// sent.
-    fn vet_clock(&self) -> Result<Option<String>, Failure> {
-        let Some(tc) = self.config.limits.tc.filter(|_| !self.reads_fractions) else {
+    fn check_clock(&self) -> Result<Option<String>, Failure> {
+        let (Some(tc), false) = (self.config.limits.tc, self.reads_fractions) else {
             return Ok(None);
         };
         if tc.start_ms() < 1000 {
@@ -95,7 +95,7 @@ impl Dialect for NBoard<'_> {
             engine.send(Command::SetContempt(contempt))?;
         }
         self.synchronize(engine)?;
-        Ok(self.vet_clock()?.into_iter().collect())
+        Ok(self.check_clock()?.into_iter().collect())
     }
 
     fn start_game(

@@ -186,7 +186,7 @@ impl<'a> Ugi<'a> {
             offer.game = second_offer.game;
         }
         let is_wanted = self.flavor == Flavor::Uci || self.config.option(name).is_some();
-        let game = offer.game.as_ref().filter(|_| is_wanted || offer.takes_game.is_some());
+        let game = if is_wanted || offer.takes_game.is_some() { offer.game.as_ref() } else { None };
         game.map_or(Ok(()), |game| engine.send(game.command()))
     }
 
@@ -308,13 +308,15 @@ impl Dialect for Ugi<'_> {
         let mut offer = self.handshake(engine)?;
         self.set_options(engine, &mut offer)?;
         let has_settings = !self.config.options.is_empty() || offer.takes_game.is_some();
-        if let Some(complaint) = synchronize(engine)?.filter(|_| has_settings) {
+        if let Some(complaint) = synchronize(engine)?
+            && has_settings
+        {
             return Err(Failure::Fault(Reason::Crash, format!("refused an option: {complaint}")));
         }
         self.seeds = offer.seeds.filter(|(_, seeds)| !seeds.is_empty());
         let is_users =
             self.game_option.as_ref().is_some_and(|it| self.config.option(it.0).is_some());
-        let settings = offer.settings.into_iter().chain(offer.game.filter(|_| is_users));
+        let settings = offer.settings.into_iter().chain(if is_users { offer.game } else { None });
         Ok(settings.filter_map(Setting::into_warning).collect())
     }
 

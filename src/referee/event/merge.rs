@@ -37,10 +37,10 @@ pub fn report(
         journals.iter().map(|path| Part::open(path)).collect::<Result<_, _>>()?;
     let mut settings = common_settings(journals, &parts)?;
     let other_builds = describe_other_builds(journals, &parts, &settings);
-    if let Some(refusal) = other_builds.as_ref().filter(|_| !same_builds) {
+    if !same_builds && let Some(refusal) = &other_builds {
         return Err(Error::input(refusal));
     }
-    let stopping_rule = settings.gates.sprt.filter(|_| parts[0].settings.shard.is_none());
+    let stopping_rule = if parts[0].settings.shard.is_none() { settings.gates.sprt } else { None };
     settings.gates = choose_gates(settings.gates)?;
     settings.validate().map_err(Error::Input)?;
     let mut tally = Tally::new(&settings);

@@ -19,7 +19,7 @@ const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 /// The bar is shorter than the line. Otherwise an echoed `^C` would wrap and leave a stale bar.
 const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
 /// Fitting a large tournament's ratings is slow, so it may take at most 1/this of the time.
-const MOST_SHARE: u32 = 50;
+const REFIT_TIME_DIVISOR: u32 = 50;
 
 pub struct Progress<'a> {
     settings: &'a Settings,
@@ -67,7 +67,7 @@ impl<'a> Progress<'a> {
         let (games, planned) = (tally.games(), self.settings.planned_games());
         let results = || standings_so_far(&Summary::new(self.settings, tally, Extent::of(tally)));
         let (waited, began) = (self.last_shown.elapsed(), Instant::now());
-        let is_too_soon = self.cost > BAR_INTERVAL / 10 && waited < self.cost * MOST_SHARE;
+        let is_too_soon = self.cost > BAR_INTERVAL / 10 && waited < self.cost * REFIT_TIME_DIVISOR;
         if let Some(bar) = &self.bar {
             bar.set_position(games);
             if waited < BAR_INTERVAL || is_too_soon {
@@ -93,7 +93,7 @@ impl<'a> Progress<'a> {
         self.faults_shown += 1;
         let whole = report.to_string();
         let is_brief = self.faults_shown > MAX_FAULTS_SHOWN;
-        let text = whole.lines().next().filter(|_| is_brief).unwrap_or(&whole);
+        let text = if is_brief { whole.lines().next().unwrap_or_default() } else { &whole };
         match &self.bar {
             Some(bar) => bar.suspend(|| self.console.say(text)),
             None => self.console.say(text),

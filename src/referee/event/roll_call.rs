@@ -15,7 +15,7 @@ use crate::referee::game::Player;
 use crate::referee::process::connection::{Connection, Context};
 
 /// Starts an engine, and makes sure that it can do what the event needs.
-pub(super) fn audition(engine: &mut EnginePlayer, settings: &Settings) -> Result<(), Error> {
+pub(super) fn check_engine(engine: &mut EnginePlayer, settings: &Settings) -> Result<(), Error> {
     for warning in engine.try_out()? {
         warn(format_args!("engine {} {warning}", engine.config().name));
     }
@@ -60,7 +60,7 @@ pub(super) fn call(
         let broken =
             engines.take_while(|_| !context.halt.is_set()).filter_map(|(place, config)| {
                 let mut engine = EnginePlayer::of(config, game, 0, context);
-                let error = audition(&mut engine, settings).err();
+                let error = check_engine(&mut engine, settings).err();
                 engine.dismiss();
                 Some((place, error?))
             });

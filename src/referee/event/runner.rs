@@ -55,7 +55,7 @@ struct Past {
 }
 
 /// The state that all the tables of an event share.
-struct Hall<'a> {
+struct SharedState<'a> {
     openings: &'a Openings,
     halt: &'a Halt,
     schedule: Mutex<Schedule<'a>>,
@@ -85,7 +85,7 @@ impl Run {
     ) -> Result<Ending, Error> {
         let game = settings.game_spec()?;
         for engine in settings.programs() {
-            dialects::vet(engine, &game, openings.have_fens)?;
+            dialects::check_support(engine, &game, openings.have_fens)?;
             if engine.memory_mib.is_some() && !usage::is_available() {
                 return Err(Error::input("memory= needs Linux's /proc"));
             }
@@ -128,7 +128,7 @@ impl Run {
         }
         table.open_rules().err().and_then(Failure::into_error).map_or(Ok(()), Err)?;
         let ledger = self.open_ledger(settings, builds, past, halt)?;
-        let hall = Hall {
+        let state = SharedState {
             openings,
             halt,
             schedule: Mutex::new(Schedule::new(settings, drafts)),
@@ -137,18 +137,18 @@ impl Run {
         };
         thread::scope(|scope| {
             for number in 1..self.concurrency {
-                let (hall, new_table, pin) = (&hall, &new_table, &pin);
+                let (state, new_table, pin) = (&state, &new_table, &pin);
                 let work = move || match pin(number) {
-                    Ok(_pinned) => hall.work(new_table()),
-                    Err(error) => lock(&hall.ledger).fail(error, halt),
+                    Ok(_pinned) => state.work(new_table()),
+                    Err(error) => lock(&state.ledger).fail(error, halt),
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-                    lock(&hall.ledger).fail(Error::System(error), halt);
+                    lock(&state.ledger).fail(Error::System(error), halt);
                 }
             }
-            hall.work(table);
+            state.work(table);
         });
-        let Hall { schedule, ledger, .. } = hall;
+        let SharedState { schedule, ledger, .. } = state;
         let mut ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Some(count) = lock(&schedule).openings_spent() {
             ledger.tally.end_openings_at(count);
@@ -235,7 +235,7 @@ impl Run {
     }
 }
 
-impl Hall<'_> {
+impl SharedState<'_> {
     /// Plays games at `table` until there are no more.
     fn work(&self, mut table: Table) {
         let failure = std::iter::repeat_with(|| self.play_next(&mut table)).find_map(Result::err);

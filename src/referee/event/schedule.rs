@@ -112,7 +112,7 @@ impl<'a> Schedule<'a> {
             self.opening = Some(Arc::new(SharedOpening { number, draft, completed }));
             self.drawn += 1;
         }
-        Ok(self.opening.clone().filter(|_| !halt.is_set()))
+        Ok(if halt.is_set() { None } else { self.opening.clone() })
     }
 
     fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
@@ -120,7 +120,9 @@ impl<'a> Schedule<'a> {
         const MOST_REUSED: usize = 100_000;
         let fresh = self.drafts.next().transpose()?;
         let Some(earlier) = &mut self.reusable else { return Ok(fresh) };
-        earlier.extend(fresh.clone().filter(|_| earlier.len() < MOST_REUSED));
+        if earlier.len() < MOST_REUSED {
+            earlier.extend(fresh.clone());
+        }
         Ok(fresh
             .or_else(|| Some(earlier[(self.drawn as usize).checked_rem(earlier.len())?].clone())))
     }

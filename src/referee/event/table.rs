@@ -1,7 +1,7 @@
 //! A table: the two engines and the rules with which one thread plays its games.
 
 use super::identity::RebuildWatch;
-use super::roll_call::audition;
+use super::roll_call::check_engine;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
@@ -55,7 +55,10 @@ impl<'a> Table<'a> {
     pub fn try_out_both(&mut self) -> Vec<Error> {
         self.seat([0, 1]);
         let settings = self.settings;
-        self.seated.iter_mut().filter_map(|(_, engine)| audition(engine, settings).err()).collect()
+        self.seated
+            .iter_mut()
+            .filter_map(|(_, engine)| check_engine(engine, settings).err())
+            .collect()
     }
 
     pub fn open_rules(&mut self) -> Result<(), Failure> {

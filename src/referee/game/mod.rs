@@ -14,7 +14,7 @@ use std::time::Duration;
 pub use clock::Clock;
 pub use player::{Answer, Player, Thought, Turn, illegal};
 pub use position::{MoveList, Position, Status};
-pub use rules::{Blame, BuiltIn, Players, Rules};
+pub use rules::{BuiltIn, Players, Rules, SideFailure};
 
 use super::console::warn;
 use super::error::{Error, Failure};
@@ -113,7 +113,7 @@ impl Game<'_> {
         index: u64,
         opening: &MoveList,
         rules: &mut dyn Rules,
-    ) -> Result<(Outcome, Reason), Blame> {
+    ) -> Result<(Outcome, Reason), SideFailure> {
         rules.set_up(opening).map_err(|it| (Side::First, it))?;
         for side in [Side::First, Side::Second] {
             let player = &mut self.players[side.index()];

@@ -10,7 +10,7 @@ use crate::rules::Side;
 pub type Players<'a> = [&'a mut dyn Player; 2];
 
 /// A failure, with the side that forfeits if the failure is a fault.
-pub type Blame = (Side, Failure);
+pub type SideFailure = (Side, Failure);
 
 /// A game's rules, together with the current state of one game.
 pub trait Rules {
@@ -19,7 +19,7 @@ pub trait Rules {
     fn position(&self) -> Position<'_>;
 
     /// Who is to move, or how the game ended. A generic game with no arbiter asks the `players`.
-    fn status(&mut self, players: &mut Players) -> Result<Status, Blame>;
+    fn status(&mut self, players: &mut Players) -> Result<Status, SideFailure>;
 
     /// Plays the mover's move, or returns a fault if it is illegal. Call `status` first.
     fn play(&mut self, word: &str) -> Result<(), Failure>;
@@ -59,7 +59,7 @@ impl Rules for BuiltIn {
         Position::Known(&self.history)
     }
 
-    fn status(&mut self, _: &mut Players) -> Result<Status, Blame> {
+    fn status(&mut self, _: &mut Players) -> Result<Status, SideFailure> {
         let board = self.history.board();
         Ok(board.outcome().map_or_else(|| Status::ToMove(board.side()), Status::Over))
     }

@@ -6,7 +6,7 @@ use crate::formats::journal::game::GameSpec;
 use crate::referee::dialects::queries;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::{Blame, MoveList, Player, Players, Position, Rules, Status};
+use crate::referee::game::{MoveList, Player, Players, Position, Rules, SideFailure, Status};
 use crate::referee::process::connection::Context;
 use crate::rules::Side;
 use crate::rules::notation::quoted;
@@ -84,7 +84,7 @@ impl Rules for Arbiter<'_> {
         Position::Opaque(&self.game)
     }
 
-    fn status(&mut self, players: &mut Players) -> Result<Status, Blame> {
+    fn status(&mut self, players: &mut Players) -> Result<Status, SideFailure> {
         let status = self.engine.status(&self.game);
         let status =
             status.map_err(|failure| (Side::First, self.breakdown(failure, &self.game.clone())))?;

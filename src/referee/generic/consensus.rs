@@ -2,7 +2,7 @@
 
 use super::legality::{CrossCheck, check_form};
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::{Blame, MoveList, Players, Position, Rules, Status};
+use crate::referee::game::{MoveList, Players, Position, Rules, SideFailure, Status};
 use crate::rules::Side;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Rules for Consensus {
         Position::Opaque(&self.game)
     }
 
-    fn status(&mut self, players: &mut Players) -> Result<Status, Blame> {
+    fn status(&mut self, players: &mut Players) -> Result<Status, SideFailure> {
         let mut ask =
             |side: Side| players[side.index()].status(&self.game).map_err(|it| (side, it));
         let (first, second) = (ask(Side::First)?, ask(Side::Second)?);

@@ -2,7 +2,7 @@
 
 use crate::formats::journal::record::{MAX_MOVE_BYTES, is_opaque_move};
 use crate::referee::error::Failure;
-use crate::referee::game::{Blame, MoveList, Players, illegal};
+use crate::referee::game::{MoveList, Players, SideFailure, illegal};
 use crate::rules::Side;
 use crate::rules::notation::quoted;
 use crate::text::printable;
@@ -47,7 +47,7 @@ impl CrossCheck {
         mover: Side,
         players: &mut Players,
         game: Option<&MoveList>,
-    ) -> Result<(), Blame> {
+    ) -> Result<(), SideFailure> {
         let side = mover.opponent();
         self.listed = players[side.index()].legal_moves(game).map_err(|it| (side, it))?;
         self.is_unchecked[mover.index()] |= self.listed.is_none();

@@ -25,7 +25,7 @@ const LINES_TRIED: usize = 20;
 const SAMPLE_GAMES: usize = 4;
 const SAMPLE_PLIES: usize = 60;
 /// After this many failures in a row, the openings of the current length count as used up.
-const PATIENCE: u32 = 40;
+const MAX_TRIES: u32 = 40;
 
 pub struct Lines {
     lines: Vec<String>,
@@ -72,7 +72,7 @@ impl Lines {
     ) -> Result<bool, Failure> {
         let bare = self.lines.iter().filter(|line| parse(line, true) != parse(line, false));
         let bare: Vec<MoveList> = bare.take(LINES_TRIED).map(|line| parse(line, true)).collect();
-        let Some(config) = arbiter.filter(|_| !bare.is_empty()) else { return Ok(false) };
+        let (Some(config), [_, ..]) = (arbiter, &bare[..]) else { return Ok(false) };
         let mut arbiter = Arbiter::start(config, game, context)?;
         for opening in &bare {
             if !arbiter.lists_moves() || arbiter.first_illegal(opening)?.is_some() {
@@ -184,7 +184,7 @@ impl Walker<'_> {
     fn next(&mut self) -> Result<Option<MoveList>, Failure> {
         loop {
             let mut unfinished = 0;
-            for _ in 0..PATIENCE {
+            for _ in 0..MAX_TRIES {
                 let (game, _) = walk(&mut self.arbiter, self.length, &mut self.rng)?;
                 if !self.arbiter.legal_moves(&game)?.is_empty() {
                     unfinished += 1;

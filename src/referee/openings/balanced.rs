@@ -16,14 +16,12 @@ use crate::search::{Limits, Score};
 const CONTINUATION: usize = 2;
 /// If a game is proven drawn within this many nodes, every opening of it is solved.
 const SMALL_GAME_NODES: u64 = 50_000;
-/// With this many empty cells Connect-N is solved in a few milliseconds.
-const SOLVABLE_EMPTIES: usize = 28;
 const SOLVER_NODES: u64 = 20_000_000;
 const SEARCH_NODES: u64 = 3000;
 /// The advantage given to a forced win, before its length in plies is subtracted.
 const FORCED: u64 = 1 << 40;
 
-pub struct Leveller {
+pub struct Balancer {
     start: Board,
     seed: u64,
     draft_plies: Option<usize>,
@@ -40,19 +38,19 @@ enum Judge {
     Search,
 }
 
-impl Leveller {
+impl Balancer {
     pub fn new(start: &Board, plies: Option<usize>, seed: u64) -> Result<Self, Error> {
         let (usual, cells) = (suitable_length(start), start.diagram().grid.cells().count());
-        let solvable_from = cells.saturating_sub(SOLVABLE_EMPTIES);
-        let is_connect = start.name() == "connect";
-        let length = plies.unwrap_or(match is_connect && solvable_from <= cells / 3 {
-            true => solvable_from.max(usual + CONTINUATION),
-            false => usual + CONTINUATION,
+        // The ply from which the solver is quick enough to judge, in a game where it is.
+        let solvable_from = start.quickly_solved_empties().map(|it| cells.saturating_sub(it));
+        let length = plies.unwrap_or(match solvable_from {
+            Some(ply) if ply <= cells / 3 => ply.max(usual + CONTINUATION),
+            _ => usual + CONTINUATION,
         });
         let (judge, continuation) = if is_small_and_drawn(start)? {
             (Judge::Sieve, 0)
         } else {
-            let judge = match is_connect && length + CONTINUATION >= solvable_from {
+            let judge = match solvable_from.is_some_and(|ply| length + CONTINUATION >= ply) {
                 true => Judge::Solver(Solved::open(start.spec(), seed, length)),
                 false => Judge::Search,
             };
@@ -78,7 +76,7 @@ impl Leveller {
             Judge::Sieve => Some(draft.clone()),
             Judge::Search => {
                 let mut engine = Engine::new(&self.start, &options(1)).ok();
-                self.most_level(draft, (8, 0), &mut rng, halt, &mut |board| {
+                self.most_even(draft, (8, 0), &mut rng, halt, &mut |board| {
                     Some(
                         match engine
                             .as_mut()?
@@ -98,7 +96,7 @@ impl Leveller {
                 };
                 solved.find(number, draft).filter(is_open).or_else(|| {
                     let mut solver = Solver::new(&self.start, &options(4)).ok();
-                    let opening = self.most_level(draft, (60, 1), &mut rng, halt, &mut |board| {
+                    let opening = self.most_even(draft, (60, 1), &mut rng, halt, &mut |board| {
                         let solution = solve(solver.as_mut()?, board, Goal::Value, SOLVER_NODES)?;
                         Some(solution.score?.unsigned_abs().into())
                     });
@@ -109,7 +107,7 @@ impl Leveller {
     }
 
     /// Tries up to `tries` continuations, and stops at one whose advantage is at most `enough`.
-    fn most_level(
+    fn most_even(
         &self,
         draft: &MoveList,
         (tries, enough): (u32, u64),

@@ -8,7 +8,7 @@ mod random;
 mod solved;
 mod tactics;
 
-use balanced::Leveller;
+use balanced::Balancer;
 pub use balanced::is_small_and_drawn;
 pub use plan::{Drafts, OpeningChoice, OpeningPlan};
 use random::RandomOpenings;
@@ -42,7 +42,7 @@ enum Source {
     File(file::Book),
     /// Random openings of this many plies, or of the game's default length.
     Random(Board, Option<usize>),
-    Balanced(Box<Leveller>),
+    Balanced(Box<Balancer>),
     Lines(GameSpec, arbitrated::Lines),
     /// Random moves among those that an arbiter lists.
     Listed(GameSpec, Option<usize>),
@@ -71,7 +71,7 @@ impl Openings {
             (OpeningChoice::Balanced(_), _) => {
                 let start = game.required_board("--openings balanced").map_err(Error::Input)?;
                 let identity = named("balanced").unwrap_or_else(|| "balanced".to_owned());
-                (identity, Source::Balanced(Box::new(Leveller::new(start, plies, seed)?)))
+                (identity, Source::Balanced(Box::new(Balancer::new(start, plies, seed)?)))
             }
         };
         let have_fens = matches!(&source, Source::File(book) if book.has_fens());
@@ -112,7 +112,7 @@ impl Openings {
                 let random = RandomOpenings::new(start, *plies, self.seed, context.halt);
                 Box::new(random.map(|history| Ok(MoveList::from(&history))))
             }
-            Source::Balanced(leveller) => Box::new(leveller.drafts(context.halt).map(Ok)),
+            Source::Balanced(balancer) => Box::new(balancer.drafts(context.halt).map(Ok)),
             Source::Lines(game, lines) => {
                 let are_moves = lines.are_moves(game, arbiter, context)?;
                 Box::new(lines.openings(are_moves).map(Ok))
@@ -126,7 +126,7 @@ impl Openings {
     /// Turns draft `number` into its final opening. Returns `None` if the run is halted.
     pub fn complete(&self, number: u64, draft: &MoveList, halt: &Halt) -> Option<MoveList> {
         match &self.source {
-            Source::Balanced(leveller) => leveller.complete(number, draft, halt),
+            Source::Balanced(balancer) => balancer.complete(number, draft, halt),
             _ => Some(draft.clone()),
         }
     }

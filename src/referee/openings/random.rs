@@ -14,8 +14,8 @@ use crate::rules::random::{Rng, seeded};
 /// The default length of an opening is the shortest that allows this many move sequences.
 pub const WANTED_LINES: f64 = 100_000.0;
 /// A length counts as used up after this many failed tries in a row. The last one gets more tries.
-const LAST_PATIENCE: u32 = 20_000;
-const PATIENCE: u32 = 256;
+const MAX_TRIES_AT_LAST_LENGTH: u32 = 20_000;
+const MAX_TRIES: u32 = 256;
 /// A length also counts as used up after searching this many positions without a new opening.
 const MAX_FRUITLESS_NODES: u64 = 20_000_000;
 
@@ -61,7 +61,7 @@ impl Iterator for RandomOpenings<'_> {
         loop {
             let plies = *self.lengths.front()?;
             let mut tactics = Tactics::new(self.halt);
-            for _ in 0..if self.lengths.len() == 1 { LAST_PATIENCE } else { PATIENCE } {
+            for _ in 0..if self.lengths.len() == 1 { MAX_TRIES_AT_LAST_LENGTH } else { MAX_TRIES } {
                 if let Some(opening) = self.draw(plies, &mut tactics) {
                     return Some(opening);
                 }

@@ -66,7 +66,7 @@ impl Solved {
     }
 
     fn save(&self, openings: &mut Openings, least_unsaved: usize) {
-        let Some(path) = self.path.as_ref().filter(|_| openings.unsaved >= least_unsaved) else {
+        let (Some(path), true) = (&self.path, openings.unsaved >= least_unsaved) else {
             return;
         };
         // Reload first, since other shards may have added openings to the file.

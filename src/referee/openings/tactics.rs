@@ -65,7 +65,7 @@ impl<'a> Tactics<'a> {
 
 /// A quick test that skips the search on large boards: is any line nearly complete?
 fn may_end_soon(board: &Board) -> bool {
-    let Some(length) = board.parameter("n").filter(|_| board.name() == "tictactoe") else {
+    let Some(length) = board.free_line_length() else {
         return true;
     };
     let grid = board.diagram().grid;

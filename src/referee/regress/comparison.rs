@@ -114,7 +114,11 @@ impl Comparison<'_> {
                 .map(|name| EngineConfig { name: name.to_owned(), ..self.engine.clone() })
                 .into();
             settings.validate().map_err(Error::Input)?;
-            dialects::vet(&settings.engines[0], &settings.game_spec()?, openings.have_fens)?;
+            dialects::check_support(
+                &settings.engines[0],
+                &settings.game_spec()?,
+                openings.have_fens,
+            )?;
         }
         if let Some(dir) = self.engine.dir.as_ref().filter(|dir| Path::new(dir).has_root()) {
             return Err(Error::Input(format!(
@@ -207,10 +211,16 @@ impl Comparison<'_> {
         }
 
         let prober = Prober { settings: &trial.settings, game: &game, context, concurrency };
-        let examined = introduced.ok_or(Failure::Halted).and_then(|(debuts, openings)| {
+        let examined = introduced.ok_or(Failure::Halted).and_then(|(first_games, openings)| {
             run.console
                 .say(format_args!("Probing {game}: the first plies, a movetime and a clock"));
-            probe::examine(prober, &openings, &debuts, self.accepts_early_change, &mut preflight)
+            probe::examine(
+                prober,
+                &openings,
+                &first_games,
+                self.accepts_early_change,
+                &mut preflight,
+            )
         });
         if unless_halted(examined)?.is_none() {
             let text = "The run was stopped before its probe games were finished.";

@@ -7,7 +7,7 @@ use super::build::{Build, Builder, Source, cannot_copy};
 use super::checkout::Checkout;
 use super::code::has_extension;
 use super::git::{Repository, Revision};
-use super::probe::{BASE, Debut, NEW, ProbeOpenings, Prober};
+use super::probe::{BASE, FirstGames, NEW, ProbeOpenings, Prober};
 use super::provenance::{Provenance, Side};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::preflight::{Commits, Preflight, Statement, Topic};
@@ -115,10 +115,11 @@ impl Contestants {
         prober: Prober,
         openings: &ProbeOpenings,
         preflight: &mut Preflight,
-    ) -> Result<[Debut; 2], Failure> {
+    ) -> Result<[FirstGames; 2], Failure> {
         let settings = &Settings { engines: self.engines()?, ..prober.settings.clone() };
-        let debut = |side| watch(|| Debut::play(Prober { settings, ..prober }, side, openings));
-        let [(new, new_reads), (base, base_reads)] = [NEW, BASE].map(debut);
+        let first_games_of =
+            |side| watch(|| FirstGames::play(Prober { settings, ..prober }, side, openings));
+        let [(new, new_reads), (base, base_reads)] = [NEW, BASE].map(first_games_of);
         let is_watched = new_reads.is_some() && base_reads.is_some();
         // Where files cannot be watched, those that the command names are all that is known.
         let named = |side: usize| builds::files(&settings.engines[side]).into_iter().collect();
@@ -135,7 +136,7 @@ impl Contestants {
             self.python_roots = roots;
             return self.introduce(prober, openings, preflight);
         }
-        let debuts = [new?, base?];
+        let first_games = [new?, base?];
         let verified = provenance
             .verify(&sides[NEW], &self.builds[BASE])
             .and_then(|()| provenance.verify(&sides[BASE], &self.builds[NEW]));
@@ -144,7 +145,7 @@ impl Contestants {
         }
         verified?;
         self.state_evidence(&sides, is_watched, preflight);
-        Ok(debuts)
+        Ok(first_games)
     }
 
     fn state_evidence(&self, sides: &[Side; 2], is_watched: bool, preflight: &mut Preflight) {

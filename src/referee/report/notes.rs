@@ -3,7 +3,7 @@
 use super::ranking::{Ranking, is_rated};
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::{Event, Settings};
-use crate::referee::results::conduct::Conduct;
+use crate::referee::results::conduct::EngineTotals;
 use crate::referee::results::tally::{PairingTally, Tally};
 use crate::referee::results::verdict::Extent;
 use crate::stats::{LEAST_OPENINGS, LEAST_PAIRS};
@@ -20,7 +20,9 @@ pub fn notes(
     if !settings.skipped.is_empty() {
         notes.push(format!("Left out, since they did not start: {}.", settings.skipped.join(", ")));
     }
-    notes.extend(ranking.filter(|_| tally.games() > 0).and_then(unconnected));
+    if tally.games() > 0 {
+        notes.extend(ranking.and_then(unconnected));
+    }
     notes.extend(shortfall(settings, tally, extent));
     notes.extend(small_sample(settings, tally));
     let is_idle = tally.engines.iter().all(|engine| engine.times.moves + engine.faults == 0);
@@ -127,7 +129,7 @@ fn small_sample(settings: &Settings, tally: &Tally) -> Option<String> {
 }
 
 /// Warns of an engine whose mean time is far from its limit, as when it ignores the limit.
-fn pace(engine: &EngineConfig, played: &Conduct) -> Option<String> {
+fn pace(engine: &EngineConfig, played: &EngineTotals) -> Option<String> {
     /// Allowance for the overhead of starting a search and exchanging its lines.
     const SLACK_MS: f64 = 5.0;
     let EngineConfig { name, limits, .. } = engine;

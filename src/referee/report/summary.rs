@@ -11,7 +11,7 @@ use super::tuning::Tuning;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::preflight::{Statement, Status, Topic};
 use crate::formats::journal::settings::{Event, Settings, Shard};
-use crate::referee::results::conduct::{Conduct, FaultReport};
+use crate::referee::results::conduct::{EngineTotals, FaultReport};
 use crate::referee::results::tally::{MAX_FAULTS_SHOWN, PairingTally, Tally};
 use crate::referee::results::verdict::Extent;
 use crate::referee::results::{evidence, verdict};
@@ -313,7 +313,7 @@ impl PairingSummary {
 }
 
 impl EngineSummary {
-    fn new((config, tally): (&EngineConfig, &Conduct)) -> Self {
+    fn new((config, tally): (&EngineConfig, &EngineTotals)) -> Self {
         Self {
             name: config.name.clone(),
             limits: config.limits.as_settings().join(" "),

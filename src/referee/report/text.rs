@@ -60,7 +60,8 @@ pub fn conclusion(summary: &Summary) -> String {
     let mut lines = vec![standings(summary)];
     if let Results::Tournament { pairings, .. } = &summary.results {
         lines.extend(cross_table(summary));
-        lines.extend(pairings.iter().filter(|_| pairings.len() <= MAX_PAIRING_LINES).map(|it| {
+        let listed = if pairings.len() <= MAX_PAIRING_LINES { &pairings[..] } else { &[] };
+        lines.extend(listed.iter().map(|it| {
             let PairingSummary { engine, opponent, estimate, .. } = it;
             let elo = with_margin(estimate.elo, estimate.elo95);
             format!("{engine} vs {opponent}: {}, Elo {elo}", it.tally_text())

@@ -9,7 +9,7 @@ use crate::formats::journal::record::{Fault, GameRecord, Reason, Score, Usage};
 use crate::rules::Side;
 
 #[derive(Clone, Default)]
-pub struct Conduct {
+pub struct EngineTotals {
     pub games: u64,
     pub faults: u64,
     /// The fault in the game with the lowest index.
@@ -46,7 +46,7 @@ pub struct FaultReport {
     pub fault: Fault,
 }
 
-impl Conduct {
+impl EngineTotals {
     pub fn add(&mut self, record: &GameRecord, side: Side) {
         self.games += 1;
         if record.offender() == Some(side) {
@@ -56,7 +56,7 @@ impl Conduct {
             }
         }
         for (ply, millis) in record.times_ms.iter().enumerate() {
-            let Some(millis) = millis.filter(|_| record.mover(ply) == side) else { continue };
+            let (&Some(millis), true) = (millis, record.mover(ply) == side) else { continue };
             self.times.add(millis);
             if !matches!(record.scores.get(ply), Some(Some(Score::Mate(_) | Score::Cp(0)))) {
                 self.unsettled_times.add(millis);

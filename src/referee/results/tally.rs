@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::conduct::{Conduct, FaultReport};
+use super::conduct::{EngineTotals, FaultReport};
 use super::sample::{GameFacts, Sample, Terms, is_void};
 use super::timeline::Timeline;
 use super::tuner::Tuner;
@@ -38,7 +38,7 @@ pub struct Tally {
     waiting: BTreeMap<u64, PairResult>,
     next_pair: u64,
     pub pairings: Vec<PairingTally>,
-    pub engines: Vec<Conduct>,
+    pub engines: Vec<EngineTotals>,
     /// The pairs of a match that count towards its gates.
     pub sample: Sample,
     terms: Terms,
@@ -114,7 +114,7 @@ impl Tally {
             waiting: BTreeMap::new(),
             next_pair: settings.share().index - 1,
             pairings: settings.pairings().into_iter().map(pairing).collect(),
-            engines: vec![Conduct::default(); settings.engines.len()],
+            engines: vec![EngineTotals::default(); settings.engines.len()],
             sample: Sample::default(),
             terms: Terms::of(settings),
             adjudication: settings.adjudication,

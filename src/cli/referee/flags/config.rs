@@ -95,7 +95,10 @@ impl<T: Args> Configured<T> {
                 .flatten()
                 .map(Into::into),
         );
-        command.clone().try_get_matches_from(words).map_err(|error| Error::Input(gist(&error)))
+        command
+            .clone()
+            .try_get_matches_from(words)
+            .map_err(|error| Error::Input(first_line(&error)))
     }
 
     fn is_given(&self, arg: &Arg) -> bool {
@@ -131,7 +134,7 @@ impl File<'_> {
         // `settings` has already checked engines, and parsing hundreds again would be slow.
         if flag != "engine" {
             let alone = self.command.clone().mut_args(|arg| arg.required(false));
-            alone.try_get_matches_from(&spelled).map_err(|error| (*line, gist(&error)))?;
+            alone.try_get_matches_from(&spelled).map_err(|error| (*line, first_line(&error)))?;
         }
         Ok((arg, spelled))
     }
@@ -206,7 +209,7 @@ fn flag_with(arg: &Arg, values: Vec<OsString>) -> Vec<OsString> {
 }
 
 /// The first line of a usage error.
-fn gist(error: &clap::Error) -> String {
+fn first_line(error: &clap::Error) -> String {
     error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
 }
 

@@ -119,7 +119,7 @@ impl Lineup {
 impl EventArgs {
     /// Reads the settings of the journal to resume. Fails if it holds another kind of `event`.
     pub fn recorded(&self, event: Event) -> Result<Option<Settings>, Error> {
-        self.vet_files()?;
+        self.check_files()?;
         let Some(path) = self.begun_journal() else { return Ok(None) };
         let mut recorded = journal::read_settings(path)?;
         if let Some(settings) = &mut recorded
@@ -229,15 +229,17 @@ impl EventArgs {
         published.map(|()| halt.exit_code(summary.exit_code()))
     }
 
-    fn vet_files(&self) -> Result<(), Error> {
+    fn check_files(&self) -> Result<(), Error> {
         if self.resume && self.journal.is_none() {
             return Err(Error::input("--resume needs --journal FILE"));
         }
-        self.vet_journal()
+        self.check_journal()
     }
 
-    pub fn vet_journal(&self) -> Result<(), Error> {
-        if let Some(path) = self.begun_journal().filter(|_| !self.resume) {
+    pub fn check_journal(&self) -> Result<(), Error> {
+        if !self.resume
+            && let Some(path) = self.begun_journal()
+        {
             let advice = "add --resume to go on from it, or name another file";
             return Err(Error::Input(format!("the journal {} exists; {advice}", path.display())));
         }

@@ -66,13 +66,13 @@ impl<'a> Connection<'a> {
     pub fn open(engine: &EngineConfig, context: Context<'a>) -> Result<Self, Error> {
         let child = system::spawn(&mut engine.process()).map_err(|error| Error::Start {
             name: engine.name.clone(),
-            cause: match engine.dir.as_ref().filter(|_| !engine.folder().is_dir()) {
-                Some(dir) => format!("dir={dir}: there is no such directory"),
-                None if error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
+            cause: match &engine.dir {
+                Some(dir) if !engine.folder().is_dir() => format!("dir={dir}: there is no such directory"),
+                _ if error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
                     "{}: the interpreter that it names was not found; look at its #! line, and for Windows line ends",
                     engine.command[0]
                 ),
-                None => format!("{}: {error}{}", engine.command.join(" "), engine.quoting_hint().unwrap_or_default()),
+                _ => format!("{}: {error}{}", engine.command.join(" "), engine.quoting_hint().unwrap_or_default()),
             },
         })?;
         Ok(Self {
@@ -223,7 +223,7 @@ impl<'a> Connection<'a> {
     }
 
     fn write_stdin(&mut self) -> std::io::Result<()> {
-        let Some(stdin) = self.child.stdin.as_mut().filter(|_| !self.outbox.is_empty()) else {
+        let (Some(stdin), [_, ..]) = (&mut self.child.stdin, &self.outbox[..]) else {
             return Ok(());
         };
         match stdin.write(&self.outbox) {

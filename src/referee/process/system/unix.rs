@@ -1,4 +1,3 @@
-
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -121,7 +120,7 @@ pub fn wait(child: &Child, writing: bool, timeout: Duration) -> io::Result<Ready
     let wanted = [
         (stdout, PollFlags::IN),
         (stderr, PollFlags::IN),
-        (stdin.filter(|_| writing), PollFlags::OUT),
+        (if writing { stdin } else { None }, PollFlags::OUT),
     ];
     let mut polled: ArrayVec<PollFd, 3> = wanted
         .into_iter()

@@ -32,7 +32,8 @@ pub fn family(leader: u32) -> Vec<u32> {
     let mut family: Vec<u32> =
         [leader].into_iter().chain(adopted.into_iter().filter(is_orphan)).collect();
     let mut next = 0;
-    while let Some(&id) = family.get(next).filter(|_| family.len() < MAX_FAMILY) {
+    while next < family.len() && family.len() < MAX_FAMILY {
+        let id = family[next];
         let threads = numbered_entries(&format!("/proc/{id}/task"));
         family.extend(threads.filter_map(|thread| children_of_thread(id, thread)).flatten());
         next += 1;

@@ -22,22 +22,22 @@ use crate::referee::game::MoveList;
 use crate::referee::results::evidence::likely_cause;
 
 /// Under a time limit a build's first games stop after this many plies, to save time.
-const TIMED_DEBUT_PLIES: usize = 12;
+const TIMED_FIRST_GAME_PLIES: usize = 12;
 
 /// A build's first games against itself, during which its files are watched.
-pub struct Debut {
+pub struct FirstGames {
     from_opening: GameRecord,
     /// `None` if the first game stalled, since a second would take as long and say the same.
     from_start: Option<GameRecord>,
 }
 
-impl Debut {
+impl FirstGames {
     pub fn play(prober: Prober, build: usize, openings: &ProbeOpenings) -> Result<Self, Failure> {
         prober.start(build)?;
         let limits = prober.settings.engines[build].limits;
         let is_timed = limits.movetime_ms.is_some() || limits.tc.is_some();
         let play = |opening: &MoveList| {
-            let max_plies = is_timed.then_some(opening.moves.len() + TIMED_DEBUT_PLIES);
+            let max_plies = is_timed.then_some(opening.moves.len() + TIMED_FIRST_GAME_PLIES);
             let terms = Terms { max_plies, ..Terms::self_play(build) };
             let game = prober.play(terms, opening)?;
             // A loss on time counts only if it repeats.
@@ -124,7 +124,7 @@ impl Findings<'_> {
 pub fn examine(
     prober: Prober,
     openings: &ProbeOpenings,
-    [new, base]: &[Debut; 2],
+    [new, base]: &[FirstGames; 2],
     accepts_early_change: bool,
     preflight: &mut Preflight,
 ) -> Result<(), Failure> {
@@ -139,7 +139,7 @@ pub fn examine(
         findings.note_forfeit(game);
     }
     if base.never_moves() || new.never_moves() {
-        let (what, debut) = match (new.never_moves(), base.never_moves()) {
+        let (what, cause_in) = match (new.never_moves(), base.never_moves()) {
             (true, true) => ("Neither build makes a move: both forfeit at once", base),
             (false, _) => {
                 ("base cannot be measured against: it forfeits before its first move", base)
@@ -147,7 +147,7 @@ pub fn examine(
             (_, false) => ("new forfeits before its first move", new),
         };
         let limits = settings.engines[NEW].limits.as_settings().join(" ");
-        let cause = likely_cause(debut.from_opening.reason, &limits);
+        let cause = likely_cause(cause_in.from_opening.reason, &limits);
         findings.add(Statement::missing(Topic::Games, format!("{what}. {cause}")));
         findings.preflight.is_unplayable = true;
         return Ok(());

@@ -68,7 +68,7 @@ impl TimedPlay<'_> {
             return Ok(());
         }
         let limited = EngineConfig { limits: quick.limits(), ..engine.clone() };
-        if dialects::vet(&limited, self.prober.game, false).is_err() {
+        if dialects::check_support(&limited, self.prober.game, false).is_err() {
             findings.hold(format!("The engine's protocol cannot play {how} alone."));
             return Ok(());
         }

@@ -34,7 +34,7 @@ fn games(counts: &Pentanomial) -> f64 {
 
 fn elo(pairing: &PairingSummary, timeline: &[Pentanomial]) -> Markup {
     // If the summary withholds its estimates, the plot shows none either.
-    let history = || timeline.iter().filter(|_| !pairing.is_repetitive);
+    let history = || if pairing.is_repetitive { &[] } else { timeline }.iter();
     let points = history().filter_map(|counts| Some((games(counts), counts.estimate().elo?)));
     let band =
         history().filter_map(|counts| Some((games(counts), counts.supported_estimate().elo95?)));

@@ -1,0 +1,16 @@
+//! Facts about a game that let the referee choose its openings quickly.
+
+use super::Board;
+
+impl Board {
+    /// With at most this many empty cells, the solver gives an exact score in a few milliseconds.
+    /// `None` if the game's openings are never that near to its end.
+    pub(crate) fn quickly_solved_empties(&self) -> Option<usize> {
+        (self.name() == "connect").then_some(28)
+    }
+
+    /// The length of a winning line, in a game whose stones may be placed on any empty cell.
+    pub(crate) fn free_line_length(&self) -> Option<u32> {
+        if self.name() == "tictactoe" { self.parameter("n") } else { None }
+    }
+}
