@@ -14,13 +14,13 @@ use crate::rules::spec::Spec;
 use crate::search::{Limits, Task};
 use crate::server::unattended;
 
-/// Runs `input` as a session in whichever dialect it picks, and reads its lines as replies too.
+/// Runs `input` as an engine session, and also parses each of its lines as an engine's reply.
 pub fn protocol(input: &[u8]) {
     let text = String::from_utf8_lossy(input).to_ascii_lowercase();
     for reply in text.lines().filter_map(Reply::parse) {
         assert!(Reply::parse(&reply.to_string()).is_some(), "{reply:?}");
     }
-    // These options would claim the machine's memory and cores, or open its files.
+    // Skip inputs with options that would use a lot of memory or threads, or open files.
     let letters: String = text.split_whitespace().collect();
     if !["hash", "thread", "model"].iter().any(|option| letters.contains(option)) {
         let output = unattended::output(input);
@@ -45,7 +45,7 @@ pub fn gomocup(input: &[u8]) {
 
 /// Loads `input` as the kind of model that its first byte picks, and plays with it.
 ///
-/// No fuzzer gets past a checksum, so half of the kinds first make a whole file of the input.
+/// A fuzzer cannot guess a checksum, so half of the kinds first wrap the input in a valid file.
 pub fn models(input: &[u8]) {
     let Some((&kind, file)) = input.split_first() else { return };
     let (game, agent, seal): (_, _, fn(&[u8]) -> Option<Vec<u8>>) = match kind % 4 {
@@ -77,7 +77,7 @@ fn sealed<M: Model>(json: &[u8]) -> Option<Vec<u8>> {
     Some(file)
 }
 
-/// Othello weights that are `pattern` over and over.
+/// A valid Othello weights file whose weights are `pattern` repeated.
 fn sealed_weights(pattern: &[u8]) -> Option<Vec<u8>> {
     let magic_and_version: &[u8] = b"plyline othello\n\x01\0";
     let mut file =

@@ -1,11 +1,11 @@
-//! Small pieces of text: the values that people type, and text from outside made safe to print.
+//! Text helpers: parsing the values that users type, and making untrusted text safe to print.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// No time on a command line is longer: about eleven days.
+/// The longest duration accepted on a command line: about eleven days.
 pub const MAX_MILLIS: u64 = 1_000_000_000;
 
 /// Splits `key=value`.
@@ -13,7 +13,7 @@ pub fn setting(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(key, _)| !key.is_empty())
 }
 
-/// An option's name with `_` for each space, and for whatever else a shell would act on.
+/// An option's name with `_` in place of spaces and shell metacharacters.
 pub fn as_one_word(name: &str) -> String {
     name.replace(|character: char| !character.is_alphanumeric() && !".-".contains(character), "_")
 }
@@ -22,7 +22,7 @@ pub fn as_one_word(name: &str) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}")]
 pub struct OutOfRange {
-    /// Completes "it must be".
+    /// The accepted range in words, to follow "it must be" in the error message.
     pub expected: String,
 }
 
@@ -55,11 +55,11 @@ pub fn duration(text: &str) -> Result<Duration, OutOfRange> {
     seconds_as_millis(text, 0.001).map(Duration::from_millis)
 }
 
-/// Text with its control characters escaped, so that it cannot steer a terminal.
+/// Escapes control characters, so that the text cannot send commands to a terminal.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        // XML cannot hold the last two either.
+        // U+FFFE and U+FFFF are escaped too, because XML does not allow them.
         if (character.is_control() && character != '\t')
             || matches!(character, '\u{fffe}' | '\u{ffff}')
         {

@@ -1,4 +1,4 @@
-//! The referee.
+//! The entry point of the referee program.
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -9,7 +9,7 @@ use plyline::referee_cli::Cli;
 fn main() -> ExitCode {
     env_logger::init();
     Cli::parse().run().unwrap_or_else(|error| {
-        // Standard error may be closed; the exit code still tells.
+        // If standard error is closed, the exit code still reports the failure.
         let _ = writeln!(std::io::stderr(), "error: {:#}", anyhow::Error::new(error));
         ExitCode::from(2)
     })

@@ -1,4 +1,4 @@
-//! The engine.
+//! The entry point of the engine program.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -9,7 +9,7 @@ use plyline::engine::Cli;
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
     Cli::parse().run().unwrap_or_else(|error| {
-        // With standard error closed too, the exit code is all that can be said.
+        // If standard error is closed, the exit code still reports the failure.
         let _ = writeln!(io::stderr(), "error: {error}");
         ExitCode::from(2)
     })

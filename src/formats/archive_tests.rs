@@ -1,11 +1,11 @@
-//! The formats in which people keep whole games, and reading as the bytes arrive.
+//! Tests of the formats that hold whole games, and of reading input that arrives in pieces.
 
 use std::io::Read;
 
 use super::tests::{assert_refused, encodings, outline, read};
 use super::*;
 
-/// A WTHOR file whose header promises `promised` games.
+/// A WTHOR file whose header says that it has `promised` games.
 fn wthor(promised: u8, games: &[&[u8]]) -> Vec<u8> {
     let mut file = vec![20, 25, 1, 31, promised, 0, 0, 0, 0, 0, 0xe8, 7, 8, 0, 22, 0];
     for moves in games {
@@ -218,7 +218,7 @@ fn a_csv_row_that_could_be_misread_is_refused() {
     }
 }
 
-/// Gives a byte at a time.
+/// A reader that returns one byte at a time.
 struct Trickle(std::vec::IntoIter<u8>);
 
 impl Read for Trickle {

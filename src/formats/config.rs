@@ -1,4 +1,5 @@
-//! The referee's `--config`: a TOML file, read as flags and their words.
+//! Reads the TOML file of the referee's `--config`, and turns it into command-line flags and their
+//! arguments.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -11,18 +12,19 @@ pub struct Entry {
     pub line: usize,
     /// The long flag, without its dashes.
     pub flag: String,
-    /// The words of each use of the flag. A table is a use, and so is each table of a list.
+    /// The arguments of each occurrence of the flag. A table is one occurrence, and a list of
+    /// tables is one per table.
     pub uses: Vec<Vec<Word>>,
 }
 
-/// A value, or `key=value` for one in a table.
+/// One command-line argument: a plain value, or `key=value` for an entry of a table.
 #[derive(Debug, PartialEq)]
 pub struct Word {
     pub line: usize,
     pub text: String,
 }
 
-/// The entries in the order of the file, or the line and the cause of what is wrong with it.
+/// Returns the entries in file order, or the line number and message of an error.
 pub fn read(source: &Source) -> Result<Vec<Entry>, (usize, String)> {
     let text = source.text();
     let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -61,7 +63,8 @@ fn in_order<'a, 'b>(
     entries.into_iter()
 }
 
-/// Hands each word of `value` to `add` with its offset. The keys of tables are joined by dots.
+/// Calls `add` with each command-line argument that `value` stands for, and its byte offset in the
+/// file. Nested keys are joined by dots.
 fn spell(key: &str, value: &Value, add: &mut dyn FnMut(usize, String)) {
     let text = match value.get_ref() {
         DeValue::Table(table) => {

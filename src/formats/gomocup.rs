@@ -5,7 +5,8 @@ use crate::api::Board;
 use crate::protocol::gomocup::{Cell, LINE_LENGTH};
 use crate::protocol::words::integer;
 
-/// Reads a line whose commas have become spaces. `None` if it is not such an opening.
+/// Reads a line in which the commas have already been replaced by spaces. Returns `None` if it is
+/// not a Gomocup opening.
 pub(super) fn read(board: &Board, line: &str) -> Option<Result<Record, Cause>> {
     if board.name() != "tictactoe" || board.parameter("n") != Some(LINE_LENGTH) {
         return None;

@@ -1,7 +1,7 @@
-//! Reads positions and games as people keep them in files and flags.
+//! Reads positions and games from files and command-line flags, in every supported format.
 //!
-//! A `stream` turns a file into text, `records` cuts that into positions and games, and each format
-//! has a file that reads one.
+//! `stream` decodes a file into text, and `records` splits the text into positions and games. Each
+//! format has its own module that parses one of them.
 
 #[cfg(test)]
 mod archive_tests;
@@ -38,7 +38,7 @@ use crate::rules::{Move, Side};
 /// The longest line, or game, that is read.
 const MAX_RECORD_BYTES: usize = 1 << 20;
 
-/// Of a file's bad records, this many are shown. The rest are only counted.
+/// The most bad records of one file that get an error message. The rest are only counted.
 pub const MAX_ERRORS_SHOWN: usize = 20;
 
 /// A position, and how it was reached.
@@ -46,17 +46,17 @@ pub const MAX_ERRORS_SHOWN: usize = 20;
 pub struct Record {
     /// Where the record starts in its file, from 1.
     pub line: usize,
-    /// The plain fen that the moves start from; `None` for the start position.
+    /// The fen that the moves start from; `None` for the start position.
     pub fen: Option<String>,
     /// Forced passes between the moves are included.
     pub moves: Vec<Move>,
     /// The position after the moves. The game may be over.
     pub board: Board,
-    /// The answer that the line carries, if any.
+    /// The expected scores that the line states, if any.
     pub claims: Vec<Claim>,
-    /// The moves that the line names after `bm`, or the row in a column of that name.
+    /// The expected best moves: those after `bm` on a line, or in a CSV column of best moves.
     pub best_moves: Vec<Move>,
-    /// Whether the answer could also be read as more moves.
+    /// Whether the number that was read as a score could also have been a move.
     pub answer_may_be_moves: bool,
 }
 
@@ -115,7 +115,8 @@ impl Record {
         })
     }
 
-    /// Adds the move of this `number` in a format that names its side, and may leave passes out.
+    /// Plays move `number` for `side`. If it is the other side's turn, first inserts the forced
+    /// pass that the file left out.
     fn play_as(&mut self, side: Side, word: &str, number: usize) -> Result<(), Cause> {
         let Self { board, moves, .. } = self;
         let is_pass = ["pa", "pass"].iter().any(|pass| word.eq_ignore_ascii_case(pass));
@@ -135,7 +136,7 @@ impl Record {
     }
 }
 
-/// Why a record cannot be read. Text from the file is held quoted.
+/// Why a record cannot be read. Any text from the file is stored already quoted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
     #[error(transparent)]
@@ -215,7 +216,7 @@ impl Cause {
     }
 }
 
-/// A [`Cause`] and its place.
+/// A [`Cause`] with the file name and line number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{name}:{line}: {cause}")]
 pub struct LineError {
@@ -240,12 +241,13 @@ pub fn position(board: &Board, text: &str) -> Result<Record, Cause> {
     }
 }
 
-/// A position without the protocol's command word, which comes along when one is copied from a log.
+/// Strips a leading `position`, which is present when a position is copied from a protocol log.
 fn without_command(text: &str) -> &str {
     keyword("position").parse(text).map_or(text, |(rest, _)| rest.trim_start())
 }
 
-/// Files that were joined hold a byte-order mark at each seam.
+/// Whether `character` is white space or a byte-order mark. Concatenated files have such marks in
+/// the middle.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }

@@ -21,7 +21,7 @@ pub(super) fn fen_and_moves(text: &str) -> Option<(String, String)> {
     Some((edax_fen(fen)?, moves.unwrap_or_default().to_owned()))
 }
 
-/// Whether `text` begins like GGF's board, `[8 ...`, which is no tag of PGN.
+/// Whether `text` begins with a GGF board, `[8 ...`, which must not be mistaken for a PGN tag.
 pub(super) fn starts_ggf_board(text: &str) -> bool {
     text.starts_with("[8 ")
 }
@@ -38,13 +38,15 @@ fn ggf_board(input: &str) -> Parsed<'_, &str> {
     delimited(opening, cells_and_side, (multispace0, char(']'))).parse(input)
 }
 
-/// Edax writes a fen of chess: row 8 comes first, `p` is a black disc, and `b` has Black to move.
+/// Converts Edax's chess-style fen, in which row 8 comes first, `p` is a black disc, and `b` means
+/// Black to move.
 fn edax_fen(fen: &str) -> Option<String> {
-    // A fen with pieces in hand is a chess variant's, in which `P` moves first.
+    // Reject our own fens, which have `x` and `o`, and chess-variant fens, which list pieces in
+    // hand in brackets.
     if fen.contains(['[', 'x', 'X', 'o', 'O']) {
         return None;
     }
-    // That reading takes White for the first player, so the colours are swapped here.
+    // `plain_fen` treats White as the first player, but in Othello Black is, so swap the colours.
     let white_first = uci::plain_fen(fen)?;
     let black_first: String = white_first
         .chars()

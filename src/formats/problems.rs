@@ -1,10 +1,10 @@
-//! The bad lines of a file that is refused whole.
+//! Collects the errors in a file, so that they can be reported together.
 
 use std::fmt::Display;
 
 use super::MAX_ERRORS_SHOWN;
 
-/// Keeps the first few, and counts the rest.
+/// Keeps the first few error messages, and counts the rest.
 #[derive(Default)]
 pub struct Problems {
     shown: Vec<String>,

@@ -25,7 +25,7 @@ pub(super) fn length(text: &str) -> Option<usize> {
     Some(starts.find(is_title).unwrap_or(text.len()))
 }
 
-/// Reads one game, as [`length`] measures it.
+/// Reads one game. The caller uses [`length`] to find where it ends.
 pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let mut lines = text.lines().filter(|line| !line.chars().all(is_gap));
     let first = lines.next().unwrap_or_default();
@@ -54,7 +54,8 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     Record::new(board, &moves.join(" "))
 }
 
-/// Spreadsheets change the commas, add empty cells and put in quotes.
+/// Whether `character` separates fields. Semicolons, tabs and quotes appear when a spreadsheet has
+/// saved the file.
 fn is_gap(character: char) -> bool {
     is_blank(character) || ",;\"".contains(character)
 }

@@ -1,4 +1,5 @@
-//! Cuts text into records, and hands each to the reader of its format.
+//! Splits text into records, each one position or game, and passes each to the parser for its
+//! format.
 
 use std::borrow::Cow;
 
@@ -11,29 +12,29 @@ use super::{
 };
 use crate::api::Board;
 
-/// So many records at the head of a file are tried, to tell whether it holds positions at all.
+/// How many records at the start of a file are parsed to decide whether it holds positions at all.
 const RECORDS_TRIED: usize = 100;
 
-/// Each position or game of a file in turn.
+/// An iterator over the positions or games of a file.
 ///
-/// A bad record does not end the rest. A bad header does, and so does a start which shows that
-/// the file holds something else.
+/// It continues after a bad record. It stops after a bad header, or if the start of the file shows
+/// that it holds something other than positions.
 pub struct Records<'a> {
     name: String,
     board: &'a Board,
-    /// Whole lines, of which those before `at` have been read.
+    /// Buffered complete lines. The text before byte `at` has been consumed.
     text: Cow<'a, str>,
     at: usize,
     /// Where more lines come from, until the file has ended.
     stream: Option<Stream>,
     line: usize,
     lines: line::Reader<'a>,
-    /// Set by a header, for the rest of the file.
+    /// The CSV columns, once a header has been read.
     table: Option<csv::Table>,
     is_wthor: bool,
     answers: Answers,
     /// Whether the head of the file has been checked for holding something else.
-    is_vetted: bool,
+    is_start_checked: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,24 +62,26 @@ impl<'a> Records<'a> {
             table: None,
             is_wthor: false,
             answers,
-            is_vetted: false,
+            is_start_checked: false,
         };
         records.survey(0);
         records
     }
 
-    /// Reads no further ahead than the stream has lines to give, and keeps none that it has passed.
+    /// Reads records as their lines arrive, and discards the text that it has consumed.
     pub fn of_stream(stream: Stream, board: &'a Board) -> Self {
         let records = Self::of_text(stream.name(), "", board, Answers::Ignored);
         Self { stream: Some(stream), ..records }
     }
 
-    /// Notes whether the text stands for a WTHOR file, whose games are Othello's whatever their squares.
+    /// Marks the text as decoded from a WTHOR file. Its games are then refused in any game but
+    /// Othello, even if their moves are legal there.
     pub(super) fn of_wthor(self, is_wthor: bool) -> Self {
         Self { is_wthor, ..self }
     }
 
-    /// Looks over the text that is new from byte `start` on.
+    /// Scans the newly read text, from byte `start`, for Connect-N scores. At the start of a file,
+    /// also skips any title or comments.
     fn survey(&mut self, start: usize) {
         self.lines.survey(&self.text[start..]);
         if self.line == 1 {
@@ -120,7 +123,7 @@ impl<'a> Records<'a> {
         self.at += bytes;
     }
 
-    /// The format and the length of the record at the head of what is unread, and whether it is whole.
+    /// The next record's format, its length in bytes, and whether all of it has arrived.
     fn extent(&mut self) -> (Format, usize, bool) {
         let unread = &self.text[self.at..];
         if let Some(table) = &mut self.table {
@@ -142,15 +145,15 @@ impl<'a> Records<'a> {
         (format, unread.len() - text.len() + length, length < text.len() || has_ended(text))
     }
 
-    /// Why the whole file is refused, going by the lines that have arrived. In Connect-N any digit
-    /// is a position, so stray lines of another kind of file would otherwise be answered.
-    fn objection(&self) -> Option<LineError> {
+    /// Returns an error if the lines so far show that the file does not hold positions. Without
+    /// this check, a stray digit in an unrelated file would be read as a Connect-N position.
+    fn whole_file_error(&self) -> Option<LineError> {
         if is_json_document(self.unread().trim_start_matches(is_blank)) {
             let cause = Cause::Unsupported("JSON", "save the games as move lists, PGN or CSV");
             return Some(LineError::new(&self.name, self.line, cause));
         }
         let trial = Records::of_text(&self.name, self.unread(), self.board, self.answers);
-        let trial = Records { is_vetted: true, ..trial.of_wthor(self.is_wthor) };
+        let trial = Records { is_start_checked: true, ..trial.of_wthor(self.is_wthor) };
         let results: Vec<_> = trial.take(RECORDS_TRIED).collect();
         let errors: Vec<_> = results.iter().filter_map(|result| result.as_ref().err()).collect();
         let (bad, tried) = (errors.len(), results.len());
@@ -193,7 +196,8 @@ impl Iterator for Records<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            // A line's first blanks are kept, since a tab may end an empty cell.
+            // Skip blank lines, but keep the next line's indentation: a leading tab may be an empty
+            // CSV cell.
             let unread = self.unread();
             let blank = &unread[..unread.len() - unread.trim_start_matches(is_blank).len()];
             let is_all_blank = blank.len() == unread.len();
@@ -209,8 +213,8 @@ impl Iterator for Records<'_> {
             if is_all_blank {
                 return None;
             }
-            if !std::mem::replace(&mut self.is_vetted, true)
-                && let Some(error) = self.objection()
+            if !std::mem::replace(&mut self.is_start_checked, true)
+                && let Some(error) = self.whole_file_error()
             {
                 self.skip_the_rest();
                 return Some(Err(error));
@@ -240,7 +244,7 @@ fn is_json_document(text: &str) -> bool {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     match text.starts_with(['{', '[']).then(|| values.next()).flatten() {
         Some(Ok(_)) => text.starts_with('[') || text[..values.byte_offset()].contains('\n'),
-        // The rest of the document may be yet to come.
+        // Truncated JSON counts too, because the rest may not have been read yet.
         Some(Err(error)) => error.is_eof() && !text.starts_with("{\"format\""),
         None => false,
     }

@@ -1,4 +1,4 @@
-//! A whole file of positions or games, held as text.
+//! Loads a whole file of positions or games into memory.
 
 use std::path::Path;
 
@@ -45,7 +45,7 @@ impl Source {
         &self.name
     }
 
-    /// The lines, each with its number from 1, for a file that holds something else.
+    /// The trimmed lines, numbered from 1, for callers that parse the text themselves.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
         (1..).zip(self.text.lines().map(|line| line.trim_matches(is_blank)))
     }
@@ -54,7 +54,7 @@ impl Source {
         &self.text
     }
 
-    /// The name of the file's format, if it is one that holds whole games and not a position a line.
+    /// The name of the file's format, or `None` if the file has one position per line.
     pub fn format_of_games(&self) -> Option<&'static str> {
         let text = self.text.trim_start_matches(is_blank);
         let formats = [
@@ -73,12 +73,14 @@ impl Source {
         Records::of_text(&self.name, &self.text, board, Answers::Ignored).of_wthor(self.is_wthor)
     }
 
-    /// As [`Self::records`], for a caller that takes the best moves of each record on trust.
+    /// Like [`Self::records`], for a caller that uses each record's expected best moves without
+    /// verifying them.
     pub fn records_with_answers<'a>(&'a self, board: &'a Board) -> Records<'a> {
         Records::of_text(&self.name, &self.text, board, Answers::Trusted).of_wthor(self.is_wthor)
     }
 
-    /// As [`Self::records`], for a caller that checks the answers, and so shows up a misread one.
+    /// Like [`Self::records`], for a caller that verifies the expected scores, and so would notice
+    /// a move misread as a score.
     pub fn records_to_check<'a>(&'a self, board: &'a Board) -> Records<'a> {
         Records::of_text(&self.name, &self.text, board, Answers::Checked).of_wthor(self.is_wthor)
     }

@@ -14,7 +14,7 @@ const UNPACK: &str = "unpack it first";
 const SAVE_AS_CSV: &str = "save it as CSV";
 const SAVE_AS_TEXT: &str = "save the games as SGF, PGN or move lists";
 
-/// How a file of each known but unread format begins, its name, and what to do with it.
+/// Formats that we recognise but do not read: (first bytes, name, advice for the user).
 const UNSUPPORTED: [(&[u8], &str, &str); 15] = [
     (b"PK\x03\x04", "a ZIP archive or a spreadsheet (xlsx, ods)", "unpack it, or save it as CSV"),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook (xls)", SAVE_AS_CSV),
@@ -33,7 +33,7 @@ const UNSUPPORTED: [(&[u8], &str, &str); 15] = [
     (b"<!DOCTYPE", "an HTML page", SAVE_AS_TEXT),
 ];
 
-/// Why a file cannot be read, or read on.
+/// Why a file cannot be opened or read.
 #[derive(Debug, thiserror::Error)]
 pub enum SourceError {
     #[error("cannot read {name}: {cause}")]
@@ -44,15 +44,15 @@ pub enum SourceError {
     Line(LineError),
 }
 
-/// An open file.
+/// An open file that is decoded into lines of text.
 pub struct Stream {
     name: String,
     input: BufReader<Box<dyn Read + Send>>,
-    /// Chosen by the first bytes.
+    /// The decoder, chosen from the file's first bytes.
     decoder: Option<Decoder>,
-    /// The last line so far, which has no end yet.
+    /// An incomplete last line, kept until its line end arrives.
     pending: String,
-    /// Whether the last character was a carriage return, to which a line feed may belong.
+    /// Whether the last character was `\r`, so that a following `\n` is part of the same line end.
     is_after_return: bool,
     lines_given: usize,
 }
@@ -92,12 +92,13 @@ impl Stream {
         &self.name
     }
 
-    /// Whether the lines so far are those of a binary format that holds only Othello.
+    /// Whether the file is in WTHOR, the binary format for Othello games.
     pub(super) fn is_wthor(&self) -> bool {
         matches!(self.decoder, Some(Decoder::Wthor(_)))
     }
 
-    /// Waits for whole lines, and adds them to `lines`, each ended by `\n`. Tells whether the file goes on.
+    /// Waits for complete lines and appends them to `lines`, each ending in `\n`. Returns false at
+    /// the end of the file.
     pub(super) fn read_lines(&mut self, lines: &mut String) -> Result<bool, SourceError> {
         loop {
             let (text, goes_on) = self.read_text()?;
@@ -122,7 +123,8 @@ impl Stream {
         }
     }
 
-    /// The text of the next bytes, with plain line ends, and whether there were any bytes.
+    /// Reads and decodes the next chunk, converting line ends to `\n`. The flag is false at the end
+    /// of the file.
     fn read_text(&mut self) -> Result<(String, bool), SourceError> {
         let bytes = match self.input.fill_buf() {
             Ok(bytes) => bytes,
@@ -158,7 +160,7 @@ impl Decoder {
         }
     }
 
-    /// No bytes mark the end of the file.
+    /// Decodes a chunk. An empty `bytes` means the end of the file.
     fn decode(&mut self, bytes: &[u8]) -> Result<String, Cause> {
         match self {
             Self::Text(decoder) => {

@@ -7,12 +7,13 @@ use crate::rules::Square;
 
 const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
-/// The tournament, the players and two scores come before the moves.
+/// The offset of the moves in a game record, after the tournament, the players and two scores.
 const MOVES_AT: usize = 8;
-/// What follows the last move of a short game: zeros or, in Edax's files, its code for no move.
+/// The bytes that fill a record after its last move: 0, or 92 in files that Edax wrote.
 const PADDING: [u8; 2] = [0, 92];
 
-/// Whether a file of this name and these first bytes is WTHOR's. Its first byte is a century.
+/// Whether the file's name and first bytes show it to be WTHOR. The first byte of a WTHOR file is
+/// the century of its date.
 pub(super) fn starts(name: &str, bytes: &[u8]) -> bool {
     let is_binary = bytes.iter().take(HEADER_BYTES).any(|&byte| byte == 0);
     matches!(bytes, [19 | 20, ..]) || (is_binary && name.to_ascii_lowercase().ends_with(".wtb"))
@@ -22,13 +23,14 @@ pub(super) fn starts(name: &str, bytes: &[u8]) -> bool {
 pub(super) struct Decoder {
     /// Bytes that are not yet a whole header or game.
     pending: Vec<u8>,
-    /// What the header says.
+    /// The number of games that the header declares, once it has been read.
     promised: Option<usize>,
     games: usize,
 }
 
 impl Decoder {
-    /// A line for each game that `bytes` complete. No bytes mark the end of the file.
+    /// Returns one line of moves for each game that `bytes` completes. An empty `bytes` means the
+    /// end of the file.
     pub(super) fn decode(&mut self, bytes: &[u8]) -> Result<String, Cause> {
         if bytes.is_empty() {
             return self.check_end().map(|()| String::new());
@@ -51,7 +53,7 @@ impl Decoder {
             Some(promised) if promised != self.games => {
                 format!("its header promises {promised} games, and it holds {}", self.games)
             }
-            // DOS ended a file with a byte of its own.
+            // Allow a trailing 0x1a, the end-of-file marker of DOS.
             Some(_) if matches!(self.pending[..], [] | [0x1a]) => return Ok(()),
             _ => "it is cut short".to_owned(),
         };

@@ -1,6 +1,7 @@
-//! Recognises the files that our programs write, by how they begin.
+//! Recognises the files that our programs write, by their first lines.
 //!
-//! The tests are narrow on purpose: somebody's own page, PGN archive or JSON is not ours to replace.
+//! The tests are deliberately strict, so that we never overwrite a user's own HTML, PGN or JSON
+//! file.
 
 use std::fmt;
 
@@ -15,7 +16,7 @@ pub enum Kind {
     Pgn,
     Log,
     Openings,
-    /// The model of the learner of this name.
+    /// A model file written by the named learner.
     Model(&'static str),
 }
 
@@ -37,7 +38,8 @@ impl Kind {
                     && head.contains("content=\"default-src 'none';")
             }
             Self::Markdown => {
-                // A headline says who played what, or which revision was tried against which.
+                // Our Markdown reports start with a heading that names the engines or revisions
+                // compared.
                 let is_headline = first.starts_with("## ")
                     && [" at ", " against "].iter().any(|words| first.contains(words));
                 let has_figures = head.contains("\n|---|") || head.contains("```text\n");
@@ -56,14 +58,14 @@ impl Kind {
     }
 }
 
-/// Whether a file begins as a journal of any format does, even a torn or a headless one.
+/// Whether the text looks like a journal, even one that is truncated or has lost its header.
 pub(super) fn is_journal(head: &str) -> bool {
     let first = head.lines().next().unwrap_or_default();
     let has = |key: &str| first.contains(&format!("\"{key}\""));
     first.starts_with('{') && ((has("format") && !has("learner")) || has("opening_plies"))
 }
 
-/// Seconds, an engine's label, and a mark for the direction: `0.001250 new[0] < isready`.
+/// Whether `line` looks like a line of a `--log` file: `0.001250 new[0] < isready`.
 fn is_log_line(line: &str) -> bool {
     let Some((seconds, rest)) = line.split_once(' ') else { return false };
     seconds.contains('.')
@@ -71,14 +73,15 @@ fn is_log_line(line: &str) -> bool {
         && [" < ", " > ", " ! "].iter().any(|mark| rest.contains(mark))
 }
 
-/// A line as `openings` writes it: a fen, cutechess's fen, or the words of `position`.
+/// Whether `line` looks like output of the `openings` command: a fen, a cutechess fen, or a move
+/// list.
 fn is_opening(line: &str) -> bool {
     let start = line.split_once(" moves ").map_or(line, |(start, _)| start);
     let is_fen = [" x", " o", " - - 0 1"].iter().any(|ending| start.ends_with(ending));
     (start == "startpos" || is_fen) && !line.contains([';', '#'])
 }
 
-/// Completes "it is not ...".
+/// Names the kind for error messages, as the end of the sentence "it is not ...".
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

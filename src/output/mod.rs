@@ -1,7 +1,8 @@
-//! The files that the user names for output.
+//! Writes the output files that the user names, without overwriting anything valuable.
 //!
-//! A file is claimed before the work that fills it. It may replace only an empty file or one of its
-//! own kind, and never a journal, an input of the same run, or another of that run's outputs.
+//! Each path is claimed (checked and reserved) before the work starts. An output may replace only
+//! an empty file or a file of the same kind. It never replaces a journal, an input, or another
+//! output of the same run.
 
 mod kind;
 
@@ -32,7 +33,7 @@ pub enum OutputError {
     Io { name: String, cause: io::Error },
 }
 
-/// The files of one run, so that none serves two purposes.
+/// The paths that one run reads and writes, tracked so that no file is used twice.
 #[derive(Debug, Default)]
 pub struct Claims {
     paths: Vec<PathBuf>,
@@ -42,11 +43,11 @@ pub struct Claims {
 /// A file that may be written.
 #[derive(Clone, Debug)]
 pub struct Output {
-    /// As the user wrote it.
+    /// The path as the user wrote it, for messages.
     path: PathBuf,
     target: Target,
-    /// What a file must hold to be replaced. With `None`, the caller has read the file and found
-    /// it to be its own, so only a journal is refused.
+    /// The kind of file that this output may replace. `None` means that the caller has checked the
+    /// contents itself, and any file but a journal may be replaced.
     kind: Option<Kind>,
 }
 
@@ -54,14 +55,14 @@ pub struct Output {
 enum Target {
     Stdout,
     Stderr,
-    /// A device, a pipe or an open descriptor, which is added to.
+    /// A device, a pipe or an open file descriptor. Output is appended.
     Stream,
-    /// A regular file, or the place for one, with all links followed.
+    /// The path of a regular file, which may not exist yet, with symbolic links resolved.
     File(PathBuf),
 }
 
 impl Claims {
-    /// A run that reads `inputs`, among which `-` is standard input.
+    /// Starts a run that reads `inputs`, where `-` means standard input.
     pub fn reading(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let locate = |path: &Path| if is_dash(path) { "/dev/stdin".into() } else { path.into() };
         Self {
@@ -83,10 +84,10 @@ impl Claims {
         path.map(|path| self.output(path, kind)).transpose()
     }
 
-    /// Claims a regular file for work that goes on from what the file holds. The caller must read
-    /// it, and refuse it if it holds something else.
+    /// Claims a regular file that a job will resume from. The caller must read the file, and refuse
+    /// it if it holds something else.
     pub fn file(&mut self, path: &Path) -> Result<Output, OutputError> {
-        // Here `-` is a name like any other.
+        // Treat `-` as an ordinary file name here, not as standard output.
         let name = if is_dash(path) { Path::new("./-") } else { path };
         let output = self.claim_to_replace(name, None)?;
         match output.target {
@@ -95,7 +96,7 @@ impl Claims {
         }
     }
 
-    /// Claims the run's journal, which may exist since it is only added to.
+    /// Claims the run's journal. The file may already exist, because a journal is only appended to.
     pub fn journal(&mut self, path: &Path) -> Result<Output, OutputError> {
         let output = self.claim(path)?;
         match output.target {
@@ -133,7 +134,7 @@ impl Output {
         Self { path: "-".into(), target: Target::Stdout, kind: None }
     }
 
-    /// The same output, which may now replace only a file of this kind.
+    /// Restricts this output so that it may replace only a file of the given kind.
     pub fn of_kind(self, kind: Kind) -> Result<Self, OutputError> {
         let output = Self { kind: Some(kind), ..self };
         output.check_replaceable()?;
@@ -144,12 +145,13 @@ impl Output {
         &self.path
     }
 
-    /// Whether it was named `-`, and so is to have standard output to itself.
+    /// Whether the path is `-`. Nothing else may then be printed to standard output.
     pub fn is_dash(&self) -> bool {
         is_dash(&self.path)
     }
 
-    /// Fills the output. A file is replaced in one step, so a failure leaves what was there.
+    /// Writes the whole output. A file is replaced atomically, so a failure leaves the old
+    /// contents.
     pub fn write(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -175,7 +177,8 @@ impl Output {
         })
     }
 
-    /// Opens it to be added to bit by bit. A file is emptied first, unless `keep_contents`.
+    /// Opens the output for incremental writing. A file is truncated first, unless `keep_contents`
+    /// is set.
     pub fn open(&self, keep_contents: bool) -> io::Result<Box<dyn Write + Send>> {
         if let (Target::File(file), false) = (&self.target, keep_contents) {
             File::create(file)?;
@@ -201,7 +204,7 @@ impl Output {
         if kind::is_journal(&old) {
             return Err(OutputError::Journal(self.path.clone()));
         }
-        // A file that the shell has opened for us is added to, and loses nothing.
+        // Nothing can be lost if the file is empty, or if it is a stream that we only append to.
         if old.is_empty() || !matches!(self.target, Target::File(_)) {
             return Ok(());
         }
@@ -226,7 +229,8 @@ impl Target {
         if found.is_some_and(|found| !found.is_file()) {
             return Ok(Self::Stream);
         }
-        // A file that the shell has opened for us is written where the shell left off.
+        // If the path is our own redirected standard output or error, append to it instead of
+        // replacing it.
         let is_open_as = |stream: io::Result<Handle>| {
             stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
         };
@@ -286,7 +290,8 @@ fn try_writing(file: &Path) -> io::Result<()> {
     }
 }
 
-/// A file in a folder that we may not write, or one mounted into a container, is written in place.
+/// Whether `file` can be replaced by a rename. If not, as in a read-only folder or for a file
+/// mounted into a container, it is written in place.
 fn can_replace(file: &Path) -> bool {
     #[cfg(unix)]
     {
@@ -305,7 +310,7 @@ fn head(file: &mut File) -> io::Result<String> {
     let is_cut = file.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let text = text.trim_start();
-    // A line that the limit has cut in two is left out, unless it is the only one.
+    // Drop a last line that the size limit truncated, unless it is the only line.
     let end = if is_cut { text.rfind('\n') } else { None };
     Ok(text[..end.unwrap_or(text.len())].to_owned())
 }

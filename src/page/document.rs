@@ -1,4 +1,4 @@
-//! What every page is wrapped in. Its policy forbids loading anything.
+//! The HTML skeleton of every page. Its content security policy forbids loading external resources.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 

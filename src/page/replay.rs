@@ -1,4 +1,5 @@
-//! The viewer, and games in the form that it reads. The rules are applied here, so that its script needs none.
+//! The game viewer's HTML and the JSON that it replays. Every position is computed here, so that
+//! the viewer's script needs no game rules.
 
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
@@ -8,7 +9,7 @@ use crate::formats::journal::record::{GameRecord, Score};
 use crate::rules::grid::EMPTY;
 use crate::rules::{Move, Side, Square};
 
-/// What is known of a move.
+/// Annotations to show with a move.
 #[derive(Clone, Default)]
 pub struct Remark {
     pub score: Option<Score>,
@@ -16,11 +17,11 @@ pub struct Remark {
     pub ms: Option<f64>,
     /// Shown with the move's position.
     pub comment: Option<String>,
-    /// Follows the move in the list, as `??` does.
+    /// A suffix for the move in the move list, such as `??`.
     pub mark: Option<String>,
 }
 
-/// A move, and what was made of it.
+/// A move with its annotations.
 struct Step {
     text: String,
     side: Side,
@@ -28,7 +29,8 @@ struct Step {
     remark: Remark,
 }
 
-/// A position and the move to it, as the list that the script's `FIELDS` names.
+/// Encodes a position and the move that led to it as a JSON array, in the order of `FIELDS` in
+/// `replay.js`.
 fn frame(board: Option<&Board>, step: Option<Step>) -> Value {
     let diagram = board.map(Board::diagram);
     let number =
@@ -55,7 +57,7 @@ fn frame(board: Option<&Board>, step: Option<Step>) -> Value {
     fields.into()
 }
 
-/// A frame for each of `positions`, which are those before each move and after the last.
+/// Encodes a game. `positions` holds the position before each move, and the final position.
 pub fn frames(moves: &[Move], positions: &[Board], remark: &dyn Fn(usize) -> Remark) -> Vec<Value> {
     let step = |ply: usize| {
         let (board, mv) = (&positions[ply], moves[ply]);
@@ -84,12 +86,13 @@ pub fn frames_without_board(record: &GameRecord, remark: &dyn Fn(usize) -> Remar
     (0..=record.moves.len()).map(|plies| frame(None, plies.checked_sub(1).map(step))).collect()
 }
 
-/// JSON with no `<` in it, so that nothing in it can end its element.
+/// Serialises JSON with `<` escaped, so that it cannot close the `<script>` element that holds it.
 pub fn embeddable(value: &Value) -> String {
     value.to_string().replace('<', r"\u003c")
 }
 
-/// The board, its controls and its script, for one [`embeddable`] game or more among `engines`.
+/// The viewer's board, controls and script. There must be at least one game, encoded by
+/// [`embeddable`].
 pub fn viewer<'a>(
     start: Option<&Board>,
     engines: &[&str],
@@ -100,7 +103,8 @@ pub fn viewer<'a>(
         let frame = diagram.grid.frame;
         let columns: Vec<String> = (0..frame.width).map(|it| diagram.column_label(it)).collect();
         let rows: Vec<u32> = (0..frame.height).map(|line| frame.row_on(line) + 1).collect();
-        // Whether a number in a fen is a run of empty cells, and not a piece.
+        // `runs` tells the script whether digits in a fen count empty cells. In Quarto they are
+        // pieces.
         json!({ "columns": columns, "rows": rows, "runs": !start.fen().contains(EMPTY) })
     });
     let [layout, engines] = [json!(layout), json!(engines)].map(|value| embeddable(&value));

@@ -1,4 +1,4 @@
-//! The page of `plyline analyze`: the replay, with what the search made of each move.
+//! The page that `plyline analyze --html` writes: a replay with the engine's opinion of each move.
 
 use maud::html;
 use serde_json::json;
@@ -12,11 +12,11 @@ use crate::formats::Record;
 /// A position or a game, and its review.
 pub struct Reviewed {
     pub record: Record,
-    /// One for each move, or none if only the last position was searched.
+    /// One remark for each move. Empty if only the final position was searched.
     pub remarks: Vec<Remark>,
-    /// What each side gave up, if the moves were judged.
+    /// The total that each side's moves lost, if every move was reviewed.
     pub totals: Option<[String; 2]>,
-    /// As it is printed for people.
+    /// The review as text, the same as on standard output.
     pub text: String,
 }
 
@@ -43,7 +43,7 @@ impl Reviewed {
     }
 }
 
-/// The page for the first `shown` records of `file`, which has `count`.
+/// Builds the page. `shown` holds the first of the `count` records in `file`.
 pub fn page(file: &str, start: &Board, shown: &[Reviewed], count: u64) -> String {
     let title = format!("Review of {file}");
     let games: Vec<String> = shown.iter().enumerate().map(|(at, it)| it.replay(at)).collect();

@@ -16,10 +16,10 @@ use crate::rules::notation::quoted;
 /// The length of a winning line, which the protocol cannot change.
 pub const LINE_LENGTH: u32 = 5;
 
-/// The milliseconds that stand for no limit.
+/// The time in milliseconds that the protocol uses to mean "no limit".
 pub const UNLIMITED: u64 = i32::MAX as u64;
 
-/// The bit of [`Key::Rule`] by which only a line of exactly five wins.
+/// The bit of [`Key::Rule`] which means that only a line of exactly five wins.
 pub const EXACTLY_FIVE: u64 = 1;
 
 /// The other bits of [`Key::Rule`].
@@ -37,14 +37,14 @@ impl Cell {
         Self { x: square.column, y: frame.row_on(square.row) }
     }
 
-    /// `None` if it is off the board.
+    /// Converts to a board square, or `None` if the cell is off the board.
     pub fn square(self, frame: Frame) -> Option<Square> {
         (self.x < frame.width && self.y < frame.height)
             .then(|| Square { column: self.x, row: frame.row_on(self.y) })
     }
 }
 
-/// Whose a stone is, as the engine sees it.
+/// Whether a stone belongs to the engine or to its opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Own = 1,
@@ -54,16 +54,16 @@ pub enum Owner {
 /// What an `INFO` line sets. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
-    /// The limit for each move; 0 is at once.
+    /// The time limit for each move; 0 means move at once.
     TimeoutTurn,
-    /// The clock at the start; 0 is none.
+    /// The time for the whole game; 0 means no limit.
     TimeoutMatch,
     TimeLeft,
-    /// In bytes; 0 is no limit.
+    /// The memory limit in bytes; 0 means no limit.
     MaxMemory,
-    /// [`EXACTLY_FIVE`] and [`OTHER_RULES`].
+    /// A bit set of [`EXACTLY_FIVE`] and [`OTHER_RULES`].
     Rule,
-    /// This and the rest are extensions, which began in the Yixin engine.
+    /// This key and those below are protocol extensions from the Yixin engine.
     TimeIncrement,
     MaxDepth,
     MaxNode,
@@ -106,18 +106,18 @@ pub enum Command<'a> {
     Board,
     /// Opens a list of stones, under the swap2 opening rule.
     Swap2Board,
-    /// `X,Y,WHO`, in a list.
+    /// `X,Y,WHO`: one stone in the list that follows `BOARD`.
     Stone(Cell, Owner),
-    /// Closes a list, and asks for a move.
+    /// Ends the list of stones, and asks for a move.
     Done,
     Info(Key, u64),
-    /// An `INFO` line whose key is no [`Key`].
+    /// An `INFO` line with a key that we do not know.
     OtherInfo {
         key: &'a str,
         value: &'a str,
     },
     TakeBack(Cell),
-    /// Imposes a move on the engine.
+    /// Makes the engine play the given move as its own.
     Play(Cell),
     About,
     /// `YXSTOP`, an extension: move now.
@@ -128,13 +128,13 @@ pub enum Command<'a> {
 /// Why a line is not a command.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Malformed {
-    /// Holds the first word, quoted.
+    /// An unknown command. Holds its first word, quoted.
     #[error("command {0}")]
     Unknown(String),
-    /// Holds the right form.
+    /// A command with the wrong arguments. Holds the correct syntax.
     #[error("expected: {0}")]
     Usage(&'static str),
-    /// Holds the value, quoted.
+    /// An `INFO` line with a bad value. Holds the value, quoted.
     #[error("INFO {0} must be a whole number, not {1}")]
     Info(Key, String),
 }
@@ -196,7 +196,7 @@ fn stone(input: &str) -> Parsed<'_, Command<'_>> {
 fn info(arguments: &str) -> Result<Command<'_>, Malformed> {
     let (_, (key, value)) = (word, rest.map(str::trim)).parse(arguments).unwrap_or_default();
     let Some(key) = Key::named(key) else { return Ok(Command::OtherInfo { key, value }) };
-    // A clock that has run out is negative.
+    // Only `time_left` may be negative, which happens when the clock has run out.
     let number = integer(value).filter(|&number| number >= 0 || key == Key::TimeLeft);
     let number = number.ok_or_else(|| Malformed::Info(key, quoted(value)))?;
     Ok(Command::Info(key, number.max(0).try_into().unwrap_or(u64::MAX)))
@@ -208,7 +208,7 @@ pub enum Reply<'a> {
     Ok,
     /// A move, which the engine has also played.
     Move(Cell),
-    /// A move that waits for `PLAY`.
+    /// A move that the engine suggests, but does not play until the manager sends `PLAY`.
     Suggest(Cell),
     Error(&'a str),
     Unknown(&'a str),
@@ -217,7 +217,7 @@ pub enum Reply<'a> {
         depth: Option<u32>,
         score: Option<Score>,
     },
-    /// The answer to `ABOUT`, which is only printed.
+    /// The answer to `ABOUT`. We print this reply but never parse it.
     About {
         name: &'a str,
         version: &'a str,

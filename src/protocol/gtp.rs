@@ -44,7 +44,7 @@ pub const COMMANDS: &[&str] = &[
 pub struct Request<'a> {
     /// The number that the response must repeat; may be empty.
     pub id: &'a str,
-    /// What is asked.
+    /// The command, or why it could not be parsed.
     pub command: Result<Command<'a>, Malformed>,
 }
 
@@ -54,7 +54,7 @@ pub enum Malformed {
     /// The name is not in [`COMMANDS`].
     #[error("unknown command")]
     Unknown,
-    /// The arguments do not fit the name.
+    /// The arguments are wrong for the command.
     #[error("syntax error")]
     Syntax,
 }
@@ -84,14 +84,14 @@ pub enum Command<'a> {
     Rules(RulesQuery),
 }
 
-/// Time in which to make `stones` moves, or with no stones the rest of the game.
+/// The time allowed for the next `stones` moves, or for the rest of the game if `stones` is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Period {
     pub time: Duration,
     pub stones: u32,
 }
 
-/// What GoGui asks of a program that also supplies the rules.
+/// GoGui's `gogui-rules_*` commands, by which it asks the engine about the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RulesQuery {
     GameId,
@@ -218,7 +218,8 @@ impl fmt::Display for Period {
     }
 }
 
-/// The answer to a request. Printed as a line, it ends with the blank line that closes it.
+/// The answer to a request. When printed with a line end, it ends in the blank line that GTP
+/// requires.
 pub struct Response<'a> {
     /// The request's id.
     pub id: &'a str,
@@ -227,7 +228,8 @@ pub struct Response<'a> {
 }
 
 impl<'a> Response<'a> {
-    /// Reads the first line of a response. An engine's chatter, such as a rule of `=`, gives `None`.
+    /// Parses the first line of a response. Returns `None` for other output, such as a banner of
+    /// `=====`.
     pub fn parse(line: &'a str) -> Option<Self> {
         let parsed: Parsed<_> = (one_of("=?"), digit0, rest).parse(line.trim());
         let (_, (mark, id, text)) = parsed.ok()?;

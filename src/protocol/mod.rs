@@ -1,6 +1,7 @@
-//! Typed protocol messages, with their parsers and printers. Knows no game.
+//! The message types of each protocol, with their parsers and printers. Nothing here depends on a
+//! game's rules.
 //!
-//! Messages borrow from the line that they were read from, and moves stay text.
+//! Messages borrow from the line that they were parsed from, and moves are kept as text.
 
 pub mod gomocup;
 pub mod gtp;

@@ -34,14 +34,12 @@ pub enum Command<'a> {
     Ping(&'a str),
     /// `analyze`: evaluate every position of the game.
     Analyze,
-    /// `learn`.
     Learn,
-    /// `quit`.
     Quit,
 }
 
 impl<'a> Command<'a> {
-    /// Reads one line. The protocol has an engine ignore what it does not understand.
+    /// Parses one line. Returns `None` for an unknown command, which the protocol says to ignore.
     pub fn parse(line: &'a str) -> Option<Self> {
         let text = || rest.map(str::trim);
         let command = alt((
@@ -85,25 +83,25 @@ pub enum Reply<'a> {
 /// How far a search looked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
-    /// This many plies.
+    /// A search of this many plies.
     Plies(u32),
-    /// To the end, but selectively, with this percentage of certainty.
+    /// A selective search to the end of the game, with this percentage of certainty.
     Selective(u8),
-    /// To the end, for the winner alone.
+    /// A search to the end of the game that proves only who wins.
     Result,
-    /// To the end, for the exact score.
+    /// A search to the end of the game that proves the exact score.
     Exact,
-    /// In some other way.
+    /// The depth is missing or in a form that we do not know.
     Unknown,
 }
 
-/// A plain move as NBoard and GGF spell it.
+/// Converts a move from our notation to that of NBoard and GGF.
 pub fn move_name(plain: &str) -> String {
     if plain == "pass" { "PA".to_owned() } else { plain.to_ascii_uppercase() }
 }
 
 impl<'a> Reply<'a> {
-    /// Reads the lines that a match depends on. Any other gives `None`.
+    /// Parses the replies that the referee needs. Returns `None` for any other line.
     pub fn parse(line: &'a str) -> Option<Self> {
         let search = (keyword("search"), word, number, word, word.map(Depth::parse));
         let mut reply = alt((

@@ -1,6 +1,7 @@
-//! Where UCI, as chess-variant runners speak it, differs from the native dialect.
+//! The notation of UCI where it differs from the native protocol.
 //!
-//! To them a game of lines is a variant of chess, in which pawns are dropped.
+//! Runners such as cutechess treat Connect 4, tic-tac-toe and gomoku as chess variants in which
+//! pawns are dropped on the board.
 
 use std::fmt;
 
@@ -18,7 +19,7 @@ use crate::rules::{Side, Square};
 pub const VARIANT_OPTION: &str = "UCI_Variant";
 pub const DEFAULT_VARIANT: &str = "cfour";
 
-/// Each variant's name, and its game's plain spec.
+/// Each UCI variant's name, and the spec of the same game in plyline.
 pub const VARIANTS: [(&str, &str); 4] = [
     (DEFAULT_VARIANT, "connect"),
     ("tictactoe", "tictactoe"),
@@ -26,7 +27,8 @@ pub const VARIANTS: [(&str, &str); 4] = [
     ("gomoku", "tictactoe:w=15,h=15,n=5,exact=true"),
 ];
 
-/// The option that lists the variants. A `game` that has no variant's name is listed under its own.
+/// The `UCI_Variant` option. If the current `game` is not one of [`VARIANTS`], its spec is added to
+/// the choices.
 pub fn variant_option(game: &str) -> OptionLine<'_> {
     let default = VARIANTS.iter().find(|(_, spec)| *spec == game).map_or(game, |(name, _)| name);
     let mut choices = VARIANTS.map(|(name, _)| name).to_vec();
@@ -51,17 +53,18 @@ impl fmt::Display for Drop {
     }
 }
 
-/// The square of a [`Drop`]. Any other word is left for the rules to judge.
+/// Strips the `P@` from a [`Drop`]. Any other word is returned unchanged.
 pub fn landing_square(word: &str) -> &str {
     word.strip_prefix("P@").or(word.strip_prefix("p@")).unwrap_or(word)
 }
 
-/// Plies to the end, as moves of the winner.
+/// Converts a mate distance from plies to the winner's moves, as UCI counts it.
 pub fn mate_in_moves(plies: i32) -> i32 {
     (plies + plies.signum()) / 2
 }
 
-/// The rows of a plain fen, with the stones still to be dropped: `3/1P1/3[PPPPpppp] b - - 0 1`.
+/// Builds a chess-variant fen from the rows of one of our fens. The stones not yet played go in
+/// brackets: `3/1P1/3[PPPPpppp] b - - 0 1`.
 pub fn fen(rows: &str, cells: usize, side: Side) -> String {
     let rows = rows.replace('x', "P").replace('o', "p");
     let in_hand =
@@ -70,10 +73,10 @@ pub fn fen(rows: &str, cells: usize, side: Side) -> String {
     format!("{rows}[{first}{second}] {} - - 0 1", ['w', 'b'][side.index()])
 }
 
-/// The plain fen for `text`, if all of it has the form of a [`fen`].
+/// Converts a chess-variant [`fen`] to our own form. Returns `None` if `text` is anything else.
 pub fn plain_fen(text: &str) -> Option<String> {
     let (_, (rows, side)) = all_consuming(fen_fields).parse(text.trim()).ok()?;
-    // On a wide Connect-N board, `a b` is two moves.
+    // Require a `/` or `[`. Otherwise `a b`, which is two moves in Connect-N, would parse as a fen.
     text.contains(['/', '['])
         .then(|| format!("{} {}", rows.replace('P', "x").replace('p', "o"), side.symbol()))
 }

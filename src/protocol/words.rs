@@ -1,4 +1,4 @@
-//! Parsers for what every dialect is made of: words set apart by white space.
+//! Parsers for words separated by white space, which all the protocols share.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-/// The result of a parser whose caller words the error.
+/// A parser's result. It carries no error details, because the caller writes the message.
 pub type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// The next word, after any white space.
@@ -68,7 +68,8 @@ pub fn seconds(text: &str) -> Option<Duration> {
     Some(Duration::from_secs_f64(seconds.max(0.0)))
 }
 
-/// The inverse of [`seconds`]: to the millisecond, and printed with no fraction if it is whole.
+/// The inverse of [`seconds`], to millisecond precision. A whole number of seconds prints without a
+/// fraction.
 pub fn in_seconds(time: Duration) -> f64 {
     time.as_millis() as f64 / 1000.0
 }

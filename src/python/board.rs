@@ -1,4 +1,4 @@
-//! `Board`.
+//! The Python class `Board`.
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -26,7 +26,7 @@ impl PyBoard {
         Ok(Self(board))
     }
 
-    /// The game's plain spec.
+    /// The game's name and any non-default parameters, such as "connect:w=9".
     #[getter]
     fn game(&self) -> &str {
         self.0.spec()
@@ -54,7 +54,7 @@ impl PyBoard {
         self.0.undo().ok_or_else(|| value_error("there is no move to take back"))
     }
 
-    /// An independent board, with the same moves to take back.
+    /// Returns an independent copy of the board, including its history for `undo`.
     fn copy(&self) -> Self {
         Self(self.0.clone())
     }

@@ -1,6 +1,7 @@
-//! The extension module `plyline._native`: a thin face on the public API.
+//! The extension module `plyline._native`: a thin wrapper around the public API.
 //!
-//! Doc comments on what Python sees are its docstrings. `python/plyline/_native.pyi` has the types.
+//! Doc comments on items exposed to Python become their docstrings. The type stubs are in
+//! `python/plyline/_native.pyi`.
 
 mod board;
 mod programs;

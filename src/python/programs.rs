@@ -24,7 +24,8 @@ pub fn run_referee(py: Python, arguments: Vec<OsString>) -> u8 {
     end(py.detach(|| Ok(crate::referee_cli::Cli::parse_from(arguments).run()?)))
 }
 
-/// Makes this process like the program's own, in which a panic on any thread is the end.
+/// Sets up logging and makes a panic on any thread abort the process, as in the standalone
+/// programs.
 fn begin(arguments: &[OsString], log_level: &str) {
     SCRIPT.get_or_init(|| arguments.first().cloned().unwrap_or_default().into());
     let _ = env_logger::try_init_from_env(env_logger::Env::default().default_filter_or(log_level));
@@ -36,9 +37,9 @@ fn begin(arguments: &[OsString], log_level: &str) {
 }
 
 fn end(result: anyhow::Result<ExitCode>) -> u8 {
-    // With a stream closed, the exit code still tells.
+    // If a stream is closed, the exit code still reports the result.
     let _ = io::stdout().flush();
     let code = result.map_err(|error| writeln!(io::stderr(), "error: {error:#}")).ok();
-    // An `ExitCode` does not give its number up.
+    // `ExitCode` has no accessor for its number, so find the number by comparison.
     (0..=u8::MAX).find(|&number| code == Some(number.into())).unwrap_or(2)
 }

@@ -1,4 +1,4 @@
-//! `Engine` and `solve`.
+//! The Python class `Engine` and the function `solve`.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -21,7 +21,8 @@ pub const DEFAULT_MOVETIME: Duration = Duration::from_millis(100);
 /// How often a search looks for Ctrl-C.
 const SIGNAL_PERIOD: Duration = Duration::from_millis(20);
 
-/// Runs `work` on another thread and without the GIL, and stops it if a signal's handler raises.
+/// Runs `work` on another thread with the GIL released. Stops it if a Python signal handler raises
+/// an exception, as Ctrl-C does.
 fn interruptible<T: Send>(
     py: Python,
     work: impl FnOnce(&Stop) -> Result<T, Error> + Send,
@@ -55,11 +56,12 @@ fn options(threads: i128, hash_mib: i128) -> PyResult<Options> {
 pub struct PySolution {
     /// "win", "draw" or "loss".
     result: String,
-    /// A move that achieves it; None if the game is over.
+    /// A move that achieves the result; None if the game is over.
     best: Option<String>,
-    /// Othello's disc difference, or Connect-N's score. None in other games, and if weak.
+    /// Othello's disc difference, or Connect-N's score. None in other games, or with `weak=True`.
     score: Option<i32>,
-    /// The moves to the end. None for a draw, in Othello, and if weak.
+    /// The number of plies to the end of the game. None for a draw, in Othello, or with
+    /// `weak=True`.
     plies: Option<u32>,
     /// The positions that the proof visited.
     nodes: u64,
@@ -88,7 +90,7 @@ impl PySolution {
     }
 }
 
-/// A function that remakes an object, and its arguments.
+/// The result of `__reduce__`: a constructor and its arguments.
 type Pickle<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
 
 fn pickle<'py>(object: &Bound<'py, PyAny>, fields: &[&str]) -> PyResult<Pickle<'py>> {
@@ -96,7 +98,7 @@ fn pickle<'py>(object: &Bound<'py, PyAny>, fields: &[&str]) -> PyResult<Pickle<'
     Ok((object.get_type().getattr("_unpickle")?, PyTuple::new(object.py(), values)?))
 }
 
-/// Such as `Solution(result='win', best='4')`.
+/// Builds a `repr` such as `Solution(result='win', best='4')`.
 pub fn describe(object: &Bound<PyAny>, fields: &[&str]) -> PyResult<String> {
     let field = |name: &&str| Ok(format!("{name}={}", object.getattr(*name)?.repr()?));
     let fields = fields.iter().map(field).collect::<PyResult<Vec<_>>>()?;
@@ -138,7 +140,7 @@ pub struct PyAnalysis {
     pv: Vec<String>,
     /// Whether the score is exact and proven.
     proven: bool,
-    /// In plies.
+    /// The search depth in plies.
     depth: u32,
     /// The positions visited.
     nodes: u64,
@@ -189,12 +191,13 @@ impl PyEngine {
             seed: ranged("seed", seed, 0..=u64::MAX)?,
             ..options(threads, hash_mib)?
         };
-        // The game is not known yet, so an agent that fits any will do.
+        // The game is not known yet, so accept an agent that can play at least one game.
         fits_some_game(agent, 1).map_err(value_error)?;
         Ok(Self { options, built: Mutex::default() })
     }
 
-    /// Searches until the first limit is reached. `movetime` is in milliseconds, and 100 with no limit.
+    /// Searches until the first limit is reached. `movetime` is in milliseconds. With no limit, the
+    /// search takes 100 ms.
     #[pyo3(signature = (board, *, nodes = None, depth = None, movetime = None))]
     fn search(
         &self,

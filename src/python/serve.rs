@@ -1,4 +1,5 @@
-//! `serve`: the engine's own server, with a Python function for its bot.
+//! The Python function `serve`, which runs the protocol server with a Python function choosing the
+//! moves.
 
 use std::fs::File;
 use std::io;
@@ -21,12 +22,14 @@ use crate::server::{self, ServeError};
 use crate::text::printable;
 use crate::{Board, Clock, Limits};
 
-/// The most of a `movetime` that is kept back, for the function to return in.
+/// The most time that is deducted from a `movetime`, so that the Python function can return before
+/// the deadline.
 const RESERVE: Duration = Duration::from_millis(10);
 /// A clock is shared out as if this many moves were left.
 const MOVES_TO_GO: u32 = 25;
 
-/// What the runner allows for one move. Times are in milliseconds, and what it did not give is None.
+/// The limits for one move. Times are in milliseconds. A limit that the runner did not send is
+/// None.
 #[pyclass(name = "Limits", module = "plyline", frozen)]
 pub struct PyLimits {
     /// The time for this move.
@@ -44,7 +47,7 @@ pub struct PyLimits {
     /// The most positions to visit.
     #[pyo3(get)]
     nodes: Option<u64>,
-    /// A seed for this move's random choices, which the match's seed fixes.
+    /// A seed for this move's random choices, derived from the match's seed.
     #[pyo3(get)]
     seed: u64,
     deadline: Instant,
@@ -53,8 +56,8 @@ pub struct PyLimits {
 
 #[pymethods]
 impl PyLimits {
-    /// The milliseconds that this move may still take: of `movetime`, of a fair share of the clock,
-    /// or with neither of 100 ms. It is 0 once the runner has said stop.
+    /// The milliseconds left for this move. The budget is `movetime` if given, otherwise a share of
+    /// the clock, otherwise 100 ms. Returns 0 once the runner has sent `stop`.
     fn time_left(&self) -> f64 {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if self.stop.load(Relaxed) { 0.0 } else { left.as_secs_f64() * 1000.0 }
@@ -87,7 +90,7 @@ impl PyLimits {
     }
 }
 
-/// Speaks the protocol until the session ends. Standard output is taken, and then `on_start` is called.
+/// Runs the protocol until the session ends. Calls `on_start` after taking over standard output.
 #[pyfunction]
 pub fn serve(
     py: Python,
@@ -105,7 +108,8 @@ pub fn serve(
         let choose = Box::new(|board: &Board, task: &Task, stop: &Arc<AtomicBool>| {
             let chosen = Python::attach(|py| ask(choose.bind(py), board, PyLimits::of(task, stop)));
             let mv = chosen.map_err(|error| failure = Some(error)).ok()?;
-            // The function is not told of `searchmoves`.
+            // The Python function does not know about `searchmoves`, so replace its move if that
+            // list excludes it.
             let is_allowed = task.search_moves.contains(&mv);
             Some(task.search_moves.first().copied().filter(|_| !is_allowed).unwrap_or(mv))
         });

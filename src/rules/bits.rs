@@ -76,7 +76,7 @@ pub trait Bits:
         self.word(index as usize / 64) >> (index % 64) & 1 != 0
     }
 
-    /// Whether there are two cells or more.
+    /// Whether the set has at least two cells.
     #[inline(always)]
     fn several(self) -> bool {
         self.without_first().any()
@@ -183,7 +183,7 @@ bits_for_integer!(u128);
 pub struct Wide([u64; 7]);
 
 impl Wide {
-    /// The same cells as a set of any width.
+    /// Converts a set of any width to a `Wide` with the same cells.
     #[inline(always)]
     pub fn of_set<B: Bits>(set: B) -> Self {
         Self::from_fn(|at| if at < B::WORDS { set.word(at) } else { 0 })
@@ -194,7 +194,7 @@ impl Wide {
         Self([word(0), word(1), word(2), word(3), word(4), word(5), word(6)])
     }
 
-    /// A word, or zero past either end.
+    /// The 64-bit word at `index`, or zero if `index` is out of range.
     #[inline(always)]
     fn padded(self, index: usize) -> u128 {
         self.0.get(index).map_or(0, |&word| word.into())

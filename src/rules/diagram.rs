@@ -1,4 +1,4 @@
-//! A position as people see it.
+//! A position in a form that can be drawn, whatever the game.
 
 use std::fmt;
 
@@ -10,17 +10,17 @@ use super::notation::column_letter;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     pub grid: Grid,
-    /// Whether columns go by number, as where pieces are dropped, and not by letter.
+    /// Whether columns are labelled by number, as in Connect-N, instead of by letter.
     pub numbered_columns: bool,
-    /// The pieces that are off the board, in a game that has such.
+    /// The pieces that are not yet on the board. Only Quarto has them.
     pub reserve: Option<Reserve>,
     /// The cells of the lines that won the game, in reading order.
     pub winning: Vec<Square>,
-    /// What `x` and `o` have, in a game that is won on points.
+    /// The scores of `x` and `o` in a game that is won on points, such as Othello's disc counts.
     pub points: Option<[u32; 2]>,
 }
 
-/// Pieces still to be placed, by their characters.
+/// The pieces still to be placed, each as its character in a fen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reserve {
     pub in_hand: Option<char>,
@@ -41,7 +41,7 @@ impl Diagram {
     }
 }
 
-/// Lines of text, with no line break after the last.
+/// Draws the board as lines of text, with no line break after the last.
 impl fmt::Display for Diagram {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let frame = self.grid.frame;

@@ -41,7 +41,8 @@ impl Side {
         }
     }
 
-    /// Turns (the mover's, the opponent's) into (the first player's, the second's), and back.
+    /// Swaps `a` and `b` if this side is the second player. This converts (mover, opponent) to
+    /// (first player, second player), and back.
     pub(crate) fn arrange<T>(self, a: T, b: T) -> (T, T) {
         match self {
             Self::First => (a, b),
@@ -55,7 +56,7 @@ impl Side {
 pub enum Outcome {
     /// This side won.
     Win(Side),
-    /// Neither did.
+    /// Neither side won.
     Draw,
 }
 
@@ -90,13 +91,14 @@ impl Move {
     }
 }
 
-/// The rules of one game at one size. The value holds the geometry; positions are small and copied.
+/// The rules of one game at one board size. `Self` holds the board's geometry, so that a `Position`
+/// is small and cheap to copy.
 pub trait Game: Send + Sync + 'static {
     type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
 
     fn start(&self) -> Self::Position;
 
-    /// The side to move; in a finished game, the one after the last mover.
+    /// The side to move. In a finished game, this is the opponent of the player who moved last.
     fn side(&self, position: &Self::Position) -> Side;
 
     /// `None` while the game goes on.
@@ -120,7 +122,7 @@ pub trait Game: Send + Sync + 'static {
     /// The position after `mv`, which must be legal.
     fn play(&self, position: &Self::Position, mv: Move) -> Self::Position;
 
-    /// Whether `mv` only hands the turn over.
+    /// Whether `mv` is a pass.
     #[inline(always)]
     fn is_pass(&self, _mv: Move) -> bool {
         false
@@ -140,7 +142,8 @@ pub trait Game: Send + Sync + 'static {
     /// Only code that is inlined into `work` benefits, so a recursive search calls this at each node.
     fn accelerated<R>(&self, work: impl FnOnce() -> R) -> R;
 
-    /// Like [`Game::accelerated`], for work that is not worth the build time of a copy for each tier.
+    /// Like [`Game::accelerated`], but compiles `work` only once instead of once per instruction
+    /// set. This saves build time where speed matters less.
     #[inline(always)]
     fn compiled_once<R>(&self, work: impl FnOnce() -> R) -> R {
         work()

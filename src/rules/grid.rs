@@ -10,7 +10,6 @@ use nom::{IResult, Parser};
 
 use super::{FenError, Square};
 
-/// The character of an empty cell.
 pub const EMPTY: char = '.';
 
 /// Where row 1 is drawn.
@@ -52,7 +51,8 @@ impl Frame {
         0..if self.width == self.height { 8 } else { 4 }
     }
 
-    /// Where a symmetry takes `square`. Its bits mirror the columns, mirror the rows, and swap the two.
+    /// Maps `square` through a symmetry. The three bits of `symmetry` mirror the columns, mirror
+    /// the rows, and transpose the board.
     pub const fn image(self, square: Square, symmetry: u32) -> Square {
         let column = if symmetry & 1 == 0 { square.column } else { self.width - 1 - square.column };
         let row = if symmetry & 2 == 0 { square.row } else { self.height - 1 - square.row };
@@ -72,7 +72,8 @@ impl Grid {
         Self { frame, cells: frame.squares().map(cell).collect() }
     }
 
-    /// Reads rows joined by `/`. Cells are `.` or among `symbols`; other digits count empty cells.
+    /// Parses rows joined by `/`. A cell is `.` or one of `symbols`. A number that is not a symbol
+    /// stands for that many empty cells.
     pub fn parse(text: &str, frame: Frame, symbols: &str) -> Result<Self, FenError> {
         let rows = text.split('/').count();
         if rows != frame.height as usize {
@@ -113,7 +114,7 @@ impl Grid {
         self.cells.chunks(self.frame.width as usize)
     }
 
-    /// The rows joined by `/`, a character a cell.
+    /// The rows joined by `/`, with one character per cell.
     pub fn to_plain(&self) -> String {
         self.rows().map(String::from_iter).collect::<Vec<_>>().join("/")
     }
@@ -129,7 +130,7 @@ impl Grid {
     }
 }
 
-/// The cells at the head of a row, each with the number of times it repeats.
+/// Parses a row into (cell character, repeat count) pairs.
 fn runs<'a>(row: &'a str, symbols: &str) -> IResult<&'a str, Vec<(char, usize)>> {
     let cell =
         verify(anychar, |&cell| cell == EMPTY || symbols.contains(cell)).map(|cell| (cell, 1));

@@ -1,4 +1,4 @@
-//! What any game is: positions, moves, notation and specs.
+//! The traits and types that every game shares: positions, moves, notation and specs.
 
 pub mod bits;
 pub mod diagram;

@@ -14,7 +14,8 @@ use thiserror::Error;
 use super::diagram::Diagram;
 use super::{Game, Move, Side};
 
-/// How a game is written. All input arrives trimmed and in lower case.
+/// Parses and prints a game's moves and positions. Callers must pass text that is trimmed and in
+/// lower case.
 pub trait Notation: Game {
     /// Splits a word into the moves that are run together in it.
     fn split_moves<'a>(&self, word: &'a str) -> Result<Vec<&'a str>, Illegal> {
@@ -29,7 +30,7 @@ pub trait Notation: Game {
     /// The cell that `mv` fills, if it fills one.
     fn target(&self, position: &Self::Position, mv: Move) -> Option<Square>;
 
-    /// The pass that the mover has to play, which move lists may leave out.
+    /// The pass move, if passing is the only legal move. Move lists may leave such passes out.
     fn forced_pass(&self, _position: &Self::Position) -> Option<Move> {
         None
     }
@@ -56,7 +57,7 @@ pub enum Illegal {
     Occupied,
     #[error("the game is over")]
     GameOver,
-    /// A rule of one game.
+    /// The move breaks a rule specific to this game. Holds the explanation.
     #[error("{0}")]
     Breaks(&'static str),
 }
@@ -114,7 +115,7 @@ pub fn square_word(input: &str) -> IResult<&str, &str> {
     recognize(square_parts).parse(input)
 }
 
-/// Runs `parser` on the whole of a move.
+/// Runs `parser`, which must consume all of the move's text.
 pub fn whole<'a, T>(
     parser: impl Parser<&'a str, Output = T, Error = nom::error::Error<&'a str>>,
     word: &'a str,
@@ -122,7 +123,8 @@ pub fn whole<'a, T>(
     all_consuming(parser).parse(word).map(|(_, parsed)| parsed).map_err(|_| Illegal::NotAMove)
 }
 
-/// Splits `word` into the moves that `one_move` recognises. What it cannot read stays as the last part.
+/// Splits `word` into the moves that `one_move` recognises. Any unrecognised remainder becomes the
+/// last element.
 pub fn split_with<'a>(
     one_move: impl Parser<&'a str, Output = &'a str, Error = nom::error::Error<&'a str>>,
     word: &'a str,
@@ -144,7 +146,7 @@ pub fn fen_fields<'a, const N: usize>(
     Ok((fields.try_into().map_err(|_| FenError::Expected(form))?, side))
 }
 
-/// The form of a fen with one field, for [`fen_fields`].
+/// Describes the syntax of a fen with one field, for the error message of [`fen_fields`].
 pub const ROWS_AND_SIDE: &str = "the rows joined by /, then the side to move, x or o";
 
 /// Quotes a user's text for a message, cut to a readable length and with control characters escaped.

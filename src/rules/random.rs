@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use super::bits::mix;
 use super::{Game, Move};
 
-/// A named algorithm, since `rand`'s default generators differ across versions and platforms.
+/// A fixed algorithm, because `rand`'s default generators differ across versions and platforms.
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 pub fn seeded(seed: u64) -> Rng {

@@ -23,14 +23,14 @@ pub enum SpecError {
     Malformed(String),
     #[error("unknown {kind} {} (choices: {})", quoted(.name), list(.choices))]
     Unknown { kind: String, name: String, choices: Vec<&'static str> },
-    /// An agent or an evaluator that the game does not have, though another game may.
+    /// The agent or evaluator is not available for this game, though it may be for another.
     #[error("unknown {kind} {} for this game (choices: {})", quoted(.name), list(.choices))]
     Unfit { kind: &'static str, name: String, choices: Vec<&'static str> },
     #[error("parameter {} is given twice", quoted(.0))]
     Repeated(String),
     #[error("{key} must be {expected}, not {}", quoted(.value))]
     BadValue { key: &'static str, value: String, expected: String },
-    /// The spec reads well, but what it names cannot be had.
+    /// The spec is well formed, but something that it names, such as a model file, cannot be used.
     #[error("{0}")]
     Unusable(String),
 }
@@ -45,7 +45,8 @@ fn list(choices: &[&str]) -> String {
     if choices.is_empty() { "none".to_owned() } else { choices.join(", ") }
 }
 
-/// A parsed spec. Its user asks for each parameter it knows, then calls [`Spec::finish`].
+/// A parsed spec. The caller reads each parameter that it supports, and then calls [`Spec::finish`]
+/// to reject any others.
 #[derive(Clone, Debug)]
 pub struct Spec {
     name: String,
@@ -94,7 +95,8 @@ impl Spec {
         self.given.iter().find(|(given, _)| given == key).map(|(_, value)| value.as_str())
     }
 
-    /// The value of `key` as `read` understands it in lower case; `expected` completes "it must be".
+    /// Parses the lower-cased value of `key` with `read`. On failure, the error message says "it
+    /// must be" followed by `expected`.
     pub fn value<T>(
         &mut self,
         key: &'static str,

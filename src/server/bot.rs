@@ -1,4 +1,4 @@
-//! Something other than an agent that chooses the server's moves.
+//! Lets outside code, such as a Python function, choose the server's moves in place of an agent.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,13 +7,14 @@ use crate::api::Board;
 use crate::rules::Move;
 use crate::search::Task;
 
-/// The options that mean something to a bot, besides the game.
+/// The options that a bot supports, in addition to `Game`.
 pub const BOT_OPTIONS: [&str; 2] = ["Move Overhead", "Seed"];
 
-/// Chooses a legal move for a task, whose stop flag it is also given to keep. `None` ends the session at once.
+/// A function that chooses a legal move. It also gets a shareable handle to the task's stop flag.
+/// Returning `None` ends the session at once.
 pub type Choose<'a> = dyn FnMut(&Board, &Task, &Arc<AtomicBool>) -> Option<Move> + 'a;
 
-/// An engine of someone else's, which the server speaks for.
+/// A move-choosing function that the server presents to runners as an engine.
 pub struct Bot<'a> {
     pub name: &'a str,
     pub author: &'a str,

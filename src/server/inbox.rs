@@ -1,8 +1,8 @@
-//! The commands that wait their turn, and the stop flag of the search they wait for.
+//! The queue of commands waiting to be executed, and the stop flag of the running search.
 //!
-//! The reader thread puts lines in and the engine's thread takes them out. A `stop` raises the
-//! flag as it arrives and then waits in line like any other command, which is how it also ends the
-//! searches queued before it and none queued after it.
+//! The reader thread adds lines and the engine's thread removes them. A `stop` sets the flag as
+//! soon as it arrives, and is then queued like any other command. The flag stays set until the
+//! `stop` is dequeued, so it ends the searches queued before it and none queued after it.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,46 +14,46 @@ use super::lines::Line;
 /// Past this much waiting input, the reader pauses until the engine catches up.
 const MAX_WAITING_BYTES: usize = 64 << 20;
 
-/// What a line does before its turn comes.
+/// The effect that a command has on arrival, before it reaches the front of the queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Urgency {
-    /// Nothing.
+    /// No immediate effect.
     InTurn,
-    /// It asks for a sign of life, which must not wait for a search.
+    /// A liveness check such as `isready`, which must be answered even during a search.
     Ping,
-    /// It ends every search asked for before it.
+    /// Ends every search that was requested earlier.
     Stop,
-    /// It ends the pondering that was asked for before it.
+    /// Ends the pondering that was requested earlier.
     PonderHit,
 }
 
-/// A line and when it came.
-pub struct Letter {
+/// An input line and its arrival time.
+pub struct QueuedLine {
     pub line: Line,
     pub urgency: Urgency,
     pub arrived: Instant,
 }
 
-impl Letter {
+impl QueuedLine {
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.line.text.capacity()
     }
 }
 
-/// What becomes of a search that nobody stops.
+/// How a search ends if no `stop` arrives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
-    /// It ends by itself.
+    /// The search ends at its own limits.
     Bounded,
-    /// It is stopped when no `stop` can arrive any more.
+    /// The search runs until no `stop` can arrive any more, as at the end of input.
     Infinite,
-    /// It is infinite, but a `ponderhit` ends it too.
+    /// Like `Infinite`, but a `ponderhit` also ends the search.
     Pondering,
 }
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<Letter>,
+    waiting: VecDeque<QueuedLine>,
     waiting_bytes: usize,
     waiting_stops: usize,
     waiting_pings: usize,
@@ -80,27 +80,27 @@ impl State {
             || (self.is_open_ended() && no_stop_can_arrive)
     }
 
-    fn count_in(&mut self, letter: &Letter) {
-        self.waiting_bytes += letter.bytes();
-        self.waiting_stops += usize::from(letter.urgency == Urgency::Stop);
-        self.waiting_hits += usize::from(letter.urgency == Urgency::PonderHit);
-        self.waiting_pings += usize::from(letter.urgency == Urgency::Ping);
+    fn count_in(&mut self, queued: &QueuedLine) {
+        self.waiting_bytes += queued.bytes();
+        self.waiting_stops += usize::from(queued.urgency == Urgency::Stop);
+        self.waiting_hits += usize::from(queued.urgency == Urgency::PonderHit);
+        self.waiting_pings += usize::from(queued.urgency == Urgency::Ping);
     }
 
-    fn count_out(&mut self, letter: &Letter) {
-        self.waiting_bytes -= letter.bytes();
-        self.waiting_stops -= usize::from(letter.urgency == Urgency::Stop);
-        self.waiting_hits -= usize::from(letter.urgency == Urgency::PonderHit);
-        self.waiting_pings -= usize::from(letter.urgency == Urgency::Ping);
+    fn count_out(&mut self, queued: &QueuedLine) {
+        self.waiting_bytes -= queued.bytes();
+        self.waiting_stops -= usize::from(queued.urgency == Urgency::Stop);
+        self.waiting_hits -= usize::from(queued.urgency == Urgency::PonderHit);
+        self.waiting_pings -= usize::from(queued.urgency == Urgency::Ping);
     }
 
     /// Takes the pings out of the queue, and counts them.
     fn take_pings(&mut self) -> usize {
         let pings = std::mem::take(&mut self.waiting_pings);
         if pings > 0 {
-            self.waiting.retain(|letter| {
-                let is_ping = letter.urgency == Urgency::Ping;
-                self.waiting_bytes -= if is_ping { letter.bytes() } else { 0 };
+            self.waiting.retain(|queued| {
+                let is_ping = queued.urgency == Urgency::Ping;
+                self.waiting_bytes -= if is_ping { queued.bytes() } else { 0 };
                 !is_ping
             });
         }
@@ -108,7 +108,7 @@ impl State {
     }
 }
 
-/// See the module's description.
+/// The command queue that the reader thread and the engine's thread share.
 #[derive(Default)]
 pub struct Inbox {
     state: Mutex<State>,
@@ -117,16 +117,18 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// Queues a letter. A ping during a search comes back, for the reader to answer.
+    /// Queues a line. A ping that arrives during a search is returned instead, for the reader
+    /// thread to answer at once.
     ///
-    /// A ping after a `stop` does wait, so that its answer follows that search's move.
-    pub fn put(&self, letter: Letter) -> Option<Letter> {
+    /// A ping that follows a `stop` is queued, so that its answer comes after that search's
+    /// `bestmove`.
+    pub fn put(&self, queued: QueuedLine) -> Option<QueuedLine> {
         let mut state = self.lock();
-        if letter.urgency == Urgency::Ping && state.search.is_some() && !state.search_must_stop() {
-            return Some(letter);
+        if queued.urgency == Urgency::Ping && state.search.is_some() && !state.search_must_stop() {
+            return Some(queued);
         }
-        state.count_in(&letter);
-        state.waiting.push_back(letter);
+        state.count_in(&queued);
+        state.waiting.push_back(queued);
         let is_full = state.is_full();
         self.publish(state);
         if is_full {
@@ -135,30 +137,30 @@ impl Inbox {
         None
     }
 
-    /// No more letters will come: those that wait are still handled.
+    /// Marks the end of input. Lines that are already queued will still be executed.
     pub fn end_input(&self) {
         let mut state = self.lock();
         state.input_ended = true;
         self.publish(state);
     }
 
-    /// Nobody is listening any more: ends the search and drops what waits.
+    /// Stops the search and discards the queue, because the runner has gone.
     pub fn abandon(&self) {
         let mut state = self.lock();
         state.abandoned = true;
         self.publish(state);
     }
 
-    /// Waits for the next letter. `None` means that there will be no more.
-    pub fn take(&self) -> Option<Letter> {
+    /// Waits for the next line. Returns `None` when there will be no more.
+    pub fn take(&self) -> Option<QueuedLine> {
         let mut state = self.wait_while(|state| state.waiting.is_empty() && !state.input_ended);
-        let letter = state.waiting.pop_front().filter(|_| !state.abandoned)?;
+        let queued = state.waiting.pop_front().filter(|_| !state.abandoned)?;
         let was_full = state.is_full();
-        state.count_out(&letter);
+        state.count_out(&queued);
         if was_full {
             self.publish(state);
         }
-        Some(letter)
+        Some(queued)
     }
 
     /// Marks the start of a search. Returns how many waiting pings the caller must answer now.
@@ -175,12 +177,13 @@ impl Inbox {
         pings
     }
 
-    /// Marks the end of a search. One that is not bounded first waits to be stopped.
+    /// Marks the end of a search. For a search with no limit, this first blocks until it is told to
+    /// stop.
     pub fn end_search(&self) {
         self.wait_while(|state| state.is_open_ended() && !state.search_must_stop()).search = None;
     }
 
-    /// Whether a `ponderhit` waits, and no `stop` does.
+    /// Whether the queue holds a `ponderhit` and no `stop`.
     pub fn has_ponder_hit(&self) -> bool {
         let state = self.lock();
         state.waiting_hits > 0 && state.waiting_stops == 0
@@ -200,7 +203,7 @@ impl Inbox {
         wait.unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Makes a change of state known to the search and to the other thread.
+    /// Updates the stop flag from `state`, and wakes the other thread.
     fn publish(&self, state: MutexGuard<'_, State>) {
         if state.search_must_stop() {
             self.stop.store(true, Ordering::Relaxed);

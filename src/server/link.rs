@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::inbox::Inbox;
 
-/// The engine's two ends, shared by its two threads.
+/// The command queue and the output stream, shared by the reader thread and the engine's thread.
 pub struct Link {
     pub inbox: Inbox,
     output: Mutex<Output>,
@@ -37,8 +37,8 @@ impl Link {
         }
     }
 
-    /// Ends the session, and prints nothing more. The sink stays open until the process ends, so
-    /// that a runner waits to hear the cause on standard error.
+    /// Ends the session and suppresses further output. The stream stays open until the process
+    /// exits, so that the runner waits long enough to see the error on standard error.
     pub fn fall_silent(&self) {
         let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
         std::mem::forget(std::mem::replace(&mut output.sink, Box::new(io::sink())));

@@ -1,4 +1,4 @@
-//! The protocol server: the loop that reads commands, and each dialect's translation onto a session.
+//! The engine's protocol server: it reads commands in any supported protocol and executes them.
 
 pub mod bot;
 mod dialects;

@@ -1,7 +1,7 @@
-//! The protocol loop: one thread reads lines, and one obeys them in order.
+//! The protocol loop: one thread reads lines, and another executes them in order.
 //!
-//! The obeying thread also searches, so a move costs one hand-over between threads. The reader
-//! does only what cannot wait for a search: it raises the stop flag and answers `isready`.
+//! The executing thread also runs the searches, so a move needs only one hand-over between threads.
+//! The reader does only what cannot wait for a search: it sets the stop flag and answers `isready`.
 
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use super::bot::Bot;
 use super::dialects::Dialect;
-use super::inbox::Letter;
+use super::inbox::QueuedLine;
 use super::lines::read_line;
 use super::link::Link;
 use super::settings::Settings;
@@ -28,9 +28,9 @@ pub enum ServeError {
     Io(#[from] io::Error),
 }
 
-/// Speaks the protocol on standard input and `output`, until `quit` or the end of either.
+/// Runs the protocol on standard input and `output`, until `quit` arrives or either stream closes.
 ///
-/// A `bot` chooses the moves in place of the settings' agent.
+/// If a `bot` is given, it chooses the moves instead of the agent in `settings`.
 pub fn serve(
     game: Option<Board>,
     settings: Settings,
@@ -41,13 +41,13 @@ pub fn serve(
     let mut server = Server::new(&link, game, settings)?;
     server.bot = bot.map(|Bot { name, author, choose }| Bot { name, author, choose });
     let reader_link = Arc::clone(&link);
-    // Never joined: after `quit` it may be waiting for input that does not come.
+    // This thread is never joined, because after `quit` it may still be blocked reading input.
     let reader = thread::Builder::new().name("reader".to_owned());
     reader.spawn(move || {
         read_all(io::stdin().lock(), &reader_link);
         reader_link.inbox.end_input();
     })?;
-    obey_all(server);
+    execute_all(server);
     link.take_failure().map_or(Ok(()), |error| Err(error.into()))
 }
 
@@ -62,19 +62,19 @@ pub fn read_all(mut input: impl BufRead, link: &Link) {
         }
         log::debug!("> {}", line.text);
         let urgency = dialect.get_or_insert_with(|| Dialect::of_first(&line)).urgency(&line);
-        if link.inbox.put(Letter { line, urgency, arrived: Instant::now() }).is_some() {
+        if link.inbox.put(QueuedLine { line, urgency, arrived: Instant::now() }).is_some() {
             link.say(Reply::ReadyOk);
         }
     }
 }
 
-/// Obeys the inbox's lines in order, in the dialect of the first.
-pub fn obey_all(mut server: Server) {
+/// Executes the queued lines in order. The first line selects the protocol.
+pub fn execute_all(mut server: Server) {
     let mut interpreter = None;
     while let Some(line) = server.next_line() {
         let interpreter =
             interpreter.get_or_insert_with(|| Dialect::of_first(&line).interpreter(&mut server));
-        if interpreter.obey(&mut server, &line).is_break() {
+        if interpreter.execute(&mut server, &line).is_break() {
             break;
         }
     }

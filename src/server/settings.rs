@@ -1,4 +1,4 @@
-//! The options that outlast a game, with their ranges.
+//! The engine's options, which persist from game to game, and their ranges.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -92,14 +92,15 @@ impl Settings {
         Ok(new)
     }
 
-    /// The `option` lines of the names that are `wanted`, with the present values as defaults.
+    /// The `option` lines for the options that `wanted` accepts. Each lists its current value as
+    /// its default.
     pub fn option_lines(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let spin = |default: usize, range: RangeInclusive<usize>| OptionKind::Spin {
             default: default as i128,
             min: *range.start() as i128,
             max: *range.end() as i128,
         };
-        // Runners hold a spin's range in 32 bits, which a seed's does not fit.
+        // `Seed` is a string option, because runners store a spin option's range in 32 bits.
         let seed = self.seed.to_string();
         let options = [
             ("Agent", OptionKind::String { default: &self.agent }),

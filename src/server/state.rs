@@ -1,4 +1,4 @@
-//! The one server that every dialect drives: a board, an engine and their settings.
+//! The session state that all protocols share: a board, an engine and their settings.
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,17 +20,17 @@ const NAME: &str = env!("CARGO_PKG_NAME");
 const AUTHOR: &str = concat!("the ", env!("CARGO_PKG_NAME"), " developers");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// What it is worth to guess the reply to a move whose line has none.
+/// The node limit for finding a move to ponder on, when the principal variation has no reply.
 const GUESS_NODES: u64 = 500;
 
-/// A move, and how long the choice took. There is none if the game is over.
+/// The chosen move and the time taken, or `None` if the game is over.
 pub type Found = Option<(Choice, Duration)>;
 
-/// What a dialect asks of a search. With no limit it lasts until it is stopped.
+/// The limits of a search. With no limit, the search runs until it is stopped.
 #[derive(Clone)]
 pub struct SearchRequest {
     pub limits: Limits,
-    /// Empty for all.
+    /// The moves to choose among. Empty means all legal moves.
     pub search_moves: Vec<Move>,
     pub multi_pv: usize,
 }
@@ -41,7 +41,7 @@ impl SearchRequest {
     }
 }
 
-/// All that a connection has set up.
+/// The state of one protocol session.
 pub struct Server<'a> {
     /// The position that searches start from. Its game changes only through [`Server::choose_game`].
     pub board: Board,
@@ -49,13 +49,14 @@ pub struct Server<'a> {
     link: &'a Link,
     settings: Settings,
     game_is_chosen: bool,
-    /// Built when first needed, and kept while the game, the agent and the hash size stay.
+    /// Built when first needed, and rebuilt when the game, the agent or the hash size changes.
     engine: Option<Engine>,
-    /// The place in the random stream.
+    /// Combined with the seed to give each search its own random numbers.
     searches_since_seeding: u64,
     /// Whether the last search was ended by a command, and not by its own limits.
     was_stopped: bool,
-    /// When the present command arrived, or its wait for a search or a new game ended.
+    /// When the current command's time began to count: at its arrival, or when the search or new
+    /// game ahead of it finished.
     turn_began: Instant,
 }
 
@@ -78,9 +79,9 @@ impl<'a> Server<'a> {
 
     /// Waits for the next command.
     pub fn next_line(&mut self) -> Option<Line> {
-        let letter = self.link.inbox.take()?;
-        self.turn_began = self.turn_began.max(letter.arrived);
-        Some(letter.line)
+        let queued = self.link.inbox.take()?;
+        self.turn_began = self.turn_began.max(queued.arrived);
+        Some(queued.line)
     }
 
     pub fn name(&self) -> &'a str {
@@ -103,9 +104,9 @@ impl<'a> Server<'a> {
         &self.settings
     }
 
-    /// Changes the settings, or on an error nothing.
+    /// Applies new settings. On an error, nothing changes.
     pub fn configure(&mut self, settings: Settings) -> Result<(), SpecError> {
-        // An agent left over from another game is no reason to refuse a hash size.
+        // Accept a new hash size even if the current agent cannot play the current game.
         let resizes = settings.hash_mib != self.settings.hash_mib && self.prepare();
         if resizes || settings.agent != self.settings.agent {
             self.engine = self.try_engine(&settings)?;
@@ -114,7 +115,8 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    /// Runners set the agent before the game, so until then one for any game will do.
+    /// Checks `settings` by building their engine. Runners may set the agent before the game, so
+    /// until a game is chosen, an agent for any game is accepted.
     fn try_engine(&self, settings: &Settings) -> Result<Option<Engine>, SpecError> {
         let built = self.board.engine(&settings.agent, settings.hash_mib);
         if built.is_ok() || self.game_is_chosen {
@@ -139,7 +141,7 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    /// Changes to the game that stands until one is chosen.
+    /// Sets the default game, which is used until the runner chooses one.
     pub fn presume_game(&mut self, spec: &str) -> Result<(), SpecError> {
         self.choose_game(spec)?;
         self.game_is_chosen = false;
@@ -154,9 +156,10 @@ impl<'a> Server<'a> {
         self.turn_began = Instant::now();
     }
 
-    /// Does what would otherwise delay the next search, and tells whether there can be one.
+    /// Builds the engine ahead of the next search, and returns whether that succeeded.
     ///
-    /// An agent that does not fit the game may yet be replaced, so only a search reports it.
+    /// A failure is not reported until a search is requested, because the runner may still change
+    /// the agent.
     pub fn prepare(&mut self) -> bool {
         self.build_engine().is_ok()
     }
@@ -168,7 +171,7 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    /// A clock with the overhead that is set.
+    /// Builds a clock that keeps `Move Overhead` in reserve.
     pub fn clock(
         &self,
         remaining: Duration,
@@ -192,7 +195,7 @@ impl<'a> Server<'a> {
         self.think(request, None, &on_report)
     }
 
-    /// A silent search of another position of the same game.
+    /// Searches another position of the same game, without printing progress.
     pub fn search_aside(
         &mut self,
         board: Board,
@@ -210,7 +213,8 @@ impl<'a> Server<'a> {
 
     /// Searches on the opponent's time until `stop` or `ponderhit`.
     ///
-    /// After a hit the request's time begins to run, in a search that finds the tables filled.
+    /// After `ponderhit`, a second search runs under the request's limits and reuses the hash
+    /// tables.
     pub fn ponder(
         &mut self,
         request: SearchRequest,
@@ -242,7 +246,8 @@ impl<'a> Server<'a> {
         after.outcome().is_none().then_some((board, reply))
     }
 
-    /// With no `extent`, the limits decide it.
+    /// Runs a search. If `extent` is `None`, the search counts as bounded or infinite according to
+    /// its limits.
     fn think(
         &mut self,
         request: SearchRequest,
@@ -289,7 +294,8 @@ impl<'a> Server<'a> {
         Ok(choice.map(|choice| (choice, self.turn_began - started)))
     }
 
-    /// Counts move sequences, and tells `on_move` each first move's share. `None` if it was stopped.
+    /// Counts move sequences, and calls `on_move` with the count for each first move. Returns
+    /// `None` if it was stopped.
     pub fn perft(&mut self, depth: u32, on_move: impl Fn(&str, u64)) -> Option<u64> {
         let Some(rest) = depth.checked_sub(1) else { return Some(1) };
         let total = stoppable(self.link, Extent::Bounded, |stop| {
@@ -305,7 +311,7 @@ impl<'a> Server<'a> {
     }
 }
 
-/// Runs `work` as a search: `stop` reaches it, and `isready` does not wait for it.
+/// Runs `work` as a search: `stop` interrupts it, and `isready` is answered while it runs.
 fn stoppable<T>(link: &Link, extent: Extent, work: impl FnOnce(&AtomicBool) -> T) -> T {
     for _ in 0..link.inbox.begin_search(extent) {
         link.say(Reply::ReadyOk);

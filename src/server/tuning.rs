@@ -3,7 +3,8 @@
 use crate::protocol::native::OptionKind;
 use crate::search::alphabeta::parameters::Parameters;
 
-/// Until one is set it has its game's own value, whatever default is listed.
+/// One spin option per search parameter. The listed default is only nominal: a parameter that has
+/// not been set keeps its game's own value.
 pub fn options() -> Vec<(&'static str, OptionKind<'static>)> {
     let spin = |(name, range, value): (_, std::ops::RangeInclusive<i32>, &mut i32)| {
         (

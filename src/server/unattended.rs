@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, Sender};
 use std::time::Instant;
 
-use super::inbox::{Letter, Urgency};
+use super::inbox::{QueuedLine, Urgency};
 use super::lines::Line;
 use super::link::Link;
-use super::serve::{obey_all, read_all};
+use super::serve::{execute_all, read_all};
 use super::settings::Settings;
 use super::state::Server;
 
@@ -29,9 +29,9 @@ pub fn output(input: &[u8]) -> String {
     let link = Link::new(Capture(sender));
     read_all(input, &link);
     let line = Line { text: String::new(), too_long: false };
-    link.inbox.put(Letter { line, urgency: Urgency::Stop, arrived: Instant::now() });
+    link.inbox.put(QueuedLine { line, urgency: Urgency::Stop, arrived: Instant::now() });
     link.inbox.end_input();
-    obey_all(Server::new(&link, None, Settings { hash_mib: 1, ..Settings::default() }).unwrap());
+    execute_all(Server::new(&link, None, Settings { hash_mib: 1, ..Settings::default() }).unwrap());
     String::from_utf8(printed.try_iter().flatten().collect()).unwrap()
 }
 

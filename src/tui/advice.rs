@@ -1,4 +1,4 @@
-//! What `best` makes of a position, whoever is playing.
+//! Hints and move values, which always come from the agent `best`, whichever engines are playing.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -15,7 +15,7 @@ const HASH_MIB: usize = 16;
 pub const HINT: Scope = Scope { every_move: false, alternatives: 2, played: None };
 pub const VALUES: Scope = Scope { every_move: true, alternatives: 0, played: None };
 
-/// Searches `board`, whose game must not be over. An error is a sentence for the person.
+/// Searches `board`, whose game must not be over. An error is a message to show to the user.
 pub fn seek(board: &Board, scope: Scope, stop: &AtomicBool) -> Result<Appraisal, String> {
     let refusal = |cause: &dyn std::fmt::Display| format!("No advice: {cause}");
     let options = Options { hash_mib: HASH_MIB, ..Options::default() };

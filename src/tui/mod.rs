@@ -1,7 +1,8 @@
-//! The terminal board.
+//! The terminal board of `plyline-referee play`.
 //!
-//! A `session` is a game in progress, whose engines each have a `thinker` thread. It is shown on a
-//! full `screen` or in `plain` lines. Both draw from the game's diagram, and know no game.
+//! `session` holds the game in progress, and `thinker` runs each engine on a thread. `screen` is
+//! the full-screen interface, and `plain` is the line-by-line one. Both draw the game's `Diagram`,
+//! so neither depends on a particular game.
 
 mod advice;
 pub mod plain;

@@ -15,19 +15,20 @@ use crate::referee::halt::Halt;
 use crate::referee::process::connection::LineBuffer;
 use crate::rules::Side;
 
-/// How often a wait looks at the clocks and for signals.
+/// How often to check the clocks and signals while waiting for input.
 const TICK: Duration = Duration::from_millis(50);
 const HELP: &str = "Type a move, or one of: moves, hint, values, line, undo, back, next, first, last, go, save [FILE], new, board, help, quit";
 
 struct Dialogue {
     session: Session,
-    /// Passes that were made for a person, who may type them all the same.
+    /// The pass that was last made automatically for each human player. It is not an error if the
+    /// player types it too.
     passes_made: [Option<String>; 2],
-    /// Whether an engine's move comes with the line that it expects.
+    /// Whether to print an engine's expected continuation after its move.
     shows_lines: bool,
 }
 
-/// Plays until `quit` or the end of input; with no person, until the end of the game.
+/// Plays until `quit` or the end of input. If both players are engines, plays until the game ends.
 pub fn run(session: Session, halt: &Halt) -> Result<(), Error> {
     let shows_lines = !session.has_people();
     let mut dialogue = Dialogue { session, passes_made: Default::default(), shows_lines };
@@ -44,7 +45,7 @@ pub fn run(session: Session, halt: &Halt) -> Result<(), Error> {
         } else if !is_busy {
             match input.as_mut().map(Input::line) {
                 Some(Err(RecvTimeoutError::Timeout)) => {}
-                Some(Ok(line)) if dialogue.obey(&line) => {}
+                Some(Ok(line)) if dialogue.execute(&line) => {}
                 _ => break,
             }
         }
@@ -89,7 +90,7 @@ impl Dialogue {
         }
     }
 
-    /// Prints the move that `side` has just made, and gives it.
+    /// Prints and returns the move that `side` has just made.
     fn tell_move(&self, side: Side) -> String {
         let last = self.session.history().plies().last();
         let text = last.map(|ply| ply.text.clone()).unwrap_or_default();
@@ -103,8 +104,8 @@ impl Dialogue {
         text
     }
 
-    /// Acts on a line, and tells whether to go on.
-    fn obey(&mut self, line: &str) -> bool {
+    /// Executes a line of input. Returns false if the user quit.
+    fn execute(&mut self, line: &str) -> bool {
         let word = line.split('#').next().unwrap_or_default().trim();
         let command = word.to_ascii_lowercase();
         let session = &mut self.session;
@@ -196,7 +197,7 @@ impl Dialogue {
     }
 }
 
-/// Standard input, read on another thread so that waiting for it can be given up.
+/// Standard input, read on another thread so that a read can time out.
 struct Input {
     chunks: Receiver<Vec<u8>>,
     lines: LineBuffer,
@@ -206,7 +207,7 @@ impl Input {
     fn open() -> Result<Self, Error> {
         let (sender, chunks) = mpsc::sync_channel(0);
         let read = move || {
-            // A last line may lack its end.
+            // Append a line end, in case the last line has none.
             let (mut stdin, mut chunk) = (io::stdin().chain(&b"\n"[..]), [0; 4096]);
             while let Ok(length @ 1..) = stdin.read(&mut chunk)
                 && sender.send(chunk[..length].to_vec()).is_ok()
@@ -216,7 +217,7 @@ impl Input {
         Ok(Self { chunks, lines: LineBuffer::default() })
     }
 
-    /// The next line, if it comes within a tick.
+    /// Returns the next line, or times out after one [`TICK`].
     fn line(&mut self) -> Result<String, RecvTimeoutError> {
         if let Some(line) = self.lines.take_line() {
             return Ok(line.into_owned());

@@ -9,8 +9,8 @@ use crate::formats::pgn::{self, Casual};
 use crate::rules::Side;
 use crate::text::printable;
 
-/// Saves in `folder` as `path`, or else under the first free name such as `othello-1.pgn`.
-/// Either way it gives a sentence.
+/// Saves the game in `folder`, as `path` or else under the first unused name such as
+/// `othello-1.pgn`. Returns a message for the user, on success or failure.
 pub fn save(session: &Session, folder: &Path, path: Option<&str>) -> Result<String, String> {
     let title = session.board().title();
     let game = title.split(':').next().unwrap_or_default();

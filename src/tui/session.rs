@@ -15,12 +15,12 @@ use crate::rules::{Move, Outcome, Side};
 
 const OUT_OF_TIME: &str = "ran out of time";
 
-/// Who plays one side.
+/// The player of one side: a human or an engine.
 pub struct Seat {
     pub name: String,
     /// The clock at the start of a game.
     clock: Option<Clock>,
-    /// `None` for a person.
+    /// The engine, or `None` for a human player.
     engine: Option<Thinker>,
 }
 
@@ -44,19 +44,19 @@ impl Seat {
     }
 }
 
-/// All that an undo brings back.
+/// The state of the game after some number of moves, which an undo restores.
 #[derive(Clone)]
 struct State {
     history: History,
     clocks: [Option<Clock>; 2],
     used: [Duration; 2],
-    /// What each engine thought of its last move.
+    /// Each engine's score and depth for its last move.
     opinions: [Opinion; 2],
-    /// What the side to move did to lose, other than by the rules.
+    /// Why the side to move forfeited, if it did.
     forfeit: Option<String>,
 }
 
-/// What `Session::advance` has brought about.
+/// An event that `Session::advance` reports to the interface.
 pub enum News {
     Moved(Side),
     Forfeit(Evidence),
@@ -65,7 +65,7 @@ pub enum News {
 pub struct Session {
     seats: [Seat; 2],
     timeline: Timeline<State>,
-    /// As it was loaded.
+    /// The game as it was loaded, kept for "new game".
     opening: Timeline<State>,
     turn_began: Instant,
     /// Whether an earlier position is being looked at, so that no engine thinks and no clock runs.
@@ -95,7 +95,8 @@ impl Session {
         self.timeline.now()
     }
 
-    /// The end of the game, which lies ahead of a position that is only being looked at.
+    /// The state after the last move played, even if the user has stepped back to an earlier
+    /// position.
     fn latest(&self) -> &State {
         self.timeline.future().last().filter(|_| self.is_browsing).unwrap_or(self.now())
     }
@@ -115,7 +116,7 @@ impl Session {
         self.is_browsing
     }
 
-    /// The game up to the position on show.
+    /// The game up to the displayed position.
     pub fn history(&self) -> &History {
         &self.now().history
     }
@@ -171,7 +172,7 @@ impl Session {
         }
     }
 
-    /// What the engine of `side` thinks now, or thought of its last move.
+    /// The score and depth of the current search by the engine of `side`, or of its last search.
     pub fn opinion(&self, side: Side) -> Opinion {
         let engine = self.seat(side).engine.as_ref().filter(|it| it.thinking_time().is_some());
         engine.map_or_else(|| self.now().opinions[side.index()].clone(), Thinker::opinion)
@@ -199,8 +200,8 @@ impl Session {
         }
     }
 
-    /// Lets engines think and clocks run, waiting up to `patience` for an engine's answer.
-    pub fn advance(&mut self, patience: Duration) -> Option<News> {
+    /// Lets engines think and clocks run, waiting up to `timeout` for an engine's answer.
+    pub fn advance(&mut self, timeout: Duration) -> Option<News> {
         if self.is_over() || self.is_browsing {
             return None;
         }
@@ -210,7 +211,7 @@ impl Session {
         };
         let now = self.timeline.now();
         engine.ask(&now.history, now.clocks);
-        match engine.reply(patience)? {
+        match engine.reply(timeout)? {
             Reply::Move(mv, elapsed) => {
                 let opinion = engine.opinion();
                 self.make(mv, elapsed);
@@ -236,7 +237,7 @@ impl Session {
         News::Forfeit(evidence)
     }
 
-    /// Plays a person's move, which must be legal. It is ignored unless one is awaited.
+    /// Plays a human's move, which must be legal. Does nothing unless it is a human's turn.
     pub fn play(&mut self, mv: Move) {
         if self.awaits_person() {
             self.make(mv, self.thinking_time(self.board().side()).unwrap_or_default());
@@ -254,12 +255,13 @@ impl Session {
         self.play_on();
     }
 
-    /// Lets the game go on from the position on show.
+    /// Resumes play from the displayed position.
     pub fn play_on(&mut self) {
         (self.is_browsing, self.turn_began) = (false, Instant::now());
     }
 
-    /// Shows the position that lies `plies` ahead, or the nearest that there is. Tells whether that is another.
+    /// Steps `plies` forward, or backward if negative, stopping at either end of the game. Returns
+    /// whether the displayed position changed.
     pub fn step(&mut self, plies: isize) -> bool {
         let at = self.timeline.past().len();
         let wanted = at.saturating_add_signed(plies).min(at + self.timeline.future().len());
@@ -270,14 +272,16 @@ impl Session {
         wanted != at
     }
 
-    /// Goes back to a person's last choice or, between engines, one move. Tells whether it could.
+    /// Takes back moves to the last point at which a human chose one. Between two engines, takes
+    /// back one move. Returns whether anything was taken back.
     pub fn undo(&mut self) -> bool {
         let is_stop =
             |state: &State| !self.has_people() || self.is_persons_choice(state.history.board());
         self.timeline.past().iter().rposition(is_stop).map(|plies| self.go_to(plies)).is_some()
     }
 
-    /// Goes back to the game that was loaded: to its end or, if it is over, to its start.
+    /// Starts a new game from the final position of the loaded game or, if that game is finished,
+    /// from its first position.
     pub fn restart(&mut self) {
         self.timeline = self.opening.clone();
         self.go_to(if self.is_over() { 0 } else { usize::MAX });

@@ -1,4 +1,4 @@
-//! An engine on a thread of its own, so that the board stays alive while it thinks.
+//! Runs an engine on its own thread, so that the interface stays responsive while it thinks.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -19,7 +19,7 @@ use crate::referee::process::connection::Context;
 use crate::rules::Move;
 use crate::text::printable;
 
-/// What an engine plays under.
+/// The settings of the game that an engine needs in order to play.
 #[derive(Clone)]
 pub struct Conditions {
     pub game: Board,
@@ -28,7 +28,7 @@ pub struct Conditions {
     pub stall: Duration,
 }
 
-/// The latest that an engine has said of its search.
+/// The latest score, depth and expected moves that an engine has reported.
 #[derive(Clone, Debug, Default)]
 pub struct Opinion {
     pub score: Option<Score>,
@@ -41,7 +41,7 @@ pub struct Opinion {
 pub enum Reply {
     /// A legal move, and the time that it took.
     Move(Move, Duration),
-    /// The text completes a sentence that begins with the engine's name.
+    /// The engine forfeited or resigned. The text says how, and is shown after the engine's name.
     GaveUp(String, Evidence),
     Halted,
 }
@@ -61,7 +61,8 @@ pub struct Thinker {
     thread: Option<JoinHandle<()>>,
     /// When the search in progress was asked for.
     asked: Option<Instant>,
-    /// Whether the next position goes on from the last one that the engine saw.
+    /// Whether the next position continues the game that the engine last saw, so that no new game
+    /// is needed.
     is_in_step: bool,
 }
 
@@ -84,7 +85,8 @@ impl Thinker {
         Ok(Self { config, margin, jobs, replies, shared, thread, asked: None, is_in_step: false })
     }
 
-    /// Starts the engine now, while failing to is still an error and no forfeit.
+    /// Starts the engine before play, so that a failure to start is reported as an error instead of
+    /// a forfeit.
     pub fn try_out(&self) -> Result<(), Error> {
         let (sender, result) = mpsc::channel();
         self.send(Some(Job::TryOut(sender)));
@@ -113,9 +115,9 @@ impl Thinker {
         self.shared.with_opinion(|opinion| opinion.clone())
     }
 
-    /// Waits up to `patience` for the end of the search in progress.
-    pub fn reply(&mut self, patience: Duration) -> Option<Reply> {
-        let reply = self.asked.and_then(|_| self.replies.recv_timeout(patience).ok())?;
+    /// Waits up to `timeout` for the search in progress to end.
+    pub fn reply(&mut self, timeout: Duration) -> Option<Reply> {
+        let reply = self.asked.and_then(|_| self.replies.recv_timeout(timeout).ok())?;
         self.asked = None;
         self.is_in_step = matches!(reply, Reply::Move(..));
         Some(reply)
@@ -132,7 +134,7 @@ impl Thinker {
     }
 
     fn send(&self, job: Option<Job>) {
-        // The thread ends only when it is told to.
+        // The send cannot fail, because the thread runs until it is told to end.
         let _ = self.jobs.send(job);
     }
 }
@@ -192,7 +194,7 @@ fn choose(player: &mut EnginePlayer, turn: &Turn, new_game: Option<u64>) -> Resu
     })
 }
 
-/// Ends the process, which is the one way to stop a search in every dialect.
+/// Kills the engine's process, which is the only way to stop a search that works in every protocol.
 fn give_up(player: &mut EnginePlayer, failure: Failure) -> Reply {
     let evidence = player.forfeit();
     match failure {
@@ -202,7 +204,8 @@ fn give_up(player: &mut EnginePlayer, failure: Failure) -> Reply {
     }
 }
 
-/// Such as `+0.85, depth 12`; the line is left to the caller, which knows the room for it.
+/// Prints the score and depth, such as `+0.85, depth 12`. The caller prints the expected moves,
+/// because it knows how much room there is.
 impl std::fmt::Display for Opinion {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mark = match self.bound {

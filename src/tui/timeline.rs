@@ -1,6 +1,6 @@
-//! The states of a game, one of which is the present.
+//! A game's history of states, with a cursor for undo and redo.
 
-/// A line of states that can be walked both ways. A new step replaces all that lay ahead.
+/// A list of states with a current one. Adding a state discards all those after the current one.
 #[derive(Clone)]
 pub struct Timeline<State> {
     states: Vec<State>,
@@ -33,7 +33,7 @@ impl<State> Timeline<State> {
         self.replace(state);
     }
 
-    /// Puts `state` in place of the present and all that lay ahead.
+    /// Replaces the current state with `state`, and discards all later states.
     pub fn replace(&mut self, state: State) {
         self.states.truncate(self.at);
         self.states.push(state);

@@ -314,7 +314,7 @@ mod running {
     use rustix::process::{Pid, Signal, kill_process};
 
     use super::*;
-    use crate::process::PATIENCE;
+    use crate::process::HANG_LIMIT;
 
     struct Job(Child);
 
@@ -324,7 +324,7 @@ mod running {
             let job = Self(scratch.command(line).stdout(Stdio::null()).spawn().unwrap());
             let started = Instant::now();
             while !scratch.0.path().join(name).metadata().is_ok_and(|file| file.len() > bytes) {
-                assert!(started.elapsed() < PATIENCE, "{line} wrote no {name}");
+                assert!(started.elapsed() < HANG_LIMIT, "{line} wrote no {name}");
                 std::thread::sleep(Duration::from_millis(5));
             }
             job

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// Only a hang takes this long, however loaded the machine is.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const HANG_LIMIT: Duration = Duration::from_secs(120);
 
 /// A game of Othello after which Black has to pass.
 pub const BEFORE_A_PASS: &str =
@@ -35,7 +35,7 @@ pub struct Run {
 impl Run {
     pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
         let mut command = assert_cmd::Command::from_std(command);
-        let output = command.write_stdin(input).timeout(PATIENCE).output().unwrap();
+        let output = command.write_stdin(input).timeout(HANG_LIMIT).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
             stdout: text(output.stdout),
@@ -104,7 +104,7 @@ impl Session {
 
     #[track_caller]
     pub fn next_line(&self) -> String {
-        self.lines.recv_timeout(PATIENCE).expect("the engine should print another line")
+        self.lines.recv_timeout(HANG_LIMIT).expect("the engine should print another line")
     }
 
     /// The lines up to and including the first that fits `pattern`.
@@ -120,7 +120,7 @@ impl Session {
     /// The lines that are left when the engine exits, which it must do with code 0.
     #[track_caller]
     pub fn until_exit(mut self) -> Vec<String> {
-        let lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()).collect();
+        let lines = std::iter::from_fn(|| self.lines.recv_timeout(HANG_LIMIT).ok()).collect();
         assert_eq!(self.lines.try_recv(), Err(mpsc::TryRecvError::Disconnected));
         assert!(self.child.wait().unwrap().success());
         lines

@@ -9,12 +9,12 @@ use crate::platform::cpu::Tier;
 use crate::search::{Limits, per_second};
 
 const HASH_MIB: usize = 16;
-/// Deeper than any game, so that the solver takes the position.
+/// A depth beyond the end of any game, which makes the engine use its exact solver.
 const TO_THE_END: u32 = 400;
 
-/// The game, the depth and the position: for each game, a middle game and an ending of about a fifth of a second.
+/// (game, depth, position): a middle game and an ending for each game, each taking about 0.2 s.
 ///
-/// A limit of nodes would make every build's count the same.
+/// The limit is a depth, because a node limit would give every build the same signature.
 const SEARCHES: &[(&str, u32, &str)] = &[
     ("othello", 26, "f5d6c3d3c4f4"),
     (

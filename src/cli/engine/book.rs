@@ -1,4 +1,4 @@
-//! `plyline book`.
+//! The `book` command, which computes opening books.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -22,24 +22,27 @@ use crate::search::proof::book::{Book, MAX_FILE_BYTES};
 use crate::server::settings::HASH_MIB;
 use crate::text::number;
 
-/// It saves as it goes, and goes on from FILE if that exists. It uses every core, or RAYON_NUM_THREADS of them.
+/// Progress is saved regularly, and an existing FILE is extended. Uses every core unless
+/// RAYON_NUM_THREADS is set.
 #[derive(Debug, Args)]
 pub(super) struct Options {
     #[arg(long, ignore_case = true)]
     game: BookGame,
-    /// Where the book goes
+    /// The file to write the book to
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// For Connect 4 and Quarto: stop before this ply, not where the built-in book ends
+    /// For Connect 4 and Quarto: include only positions before this ply [default: as in the
+    /// built-in book]
     #[arg(long, value_name = "N")]
     plies: Option<u8>,
-    /// For Othello: the positions that the book is to hold [default: as the built-in book]
+    /// For Othello: the number of positions in the book [default: as in the built-in book]
     #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 2..=MOST_ENTRIES))]
     entries: Option<usize>,
-    /// For Othello: the nodes of each search [default: as FILE records, or as for the built-in book]
+    /// For Othello: the node limit of each search [default: as FILE records, or as for the built-in
+    /// book]
     #[arg(long, value_name = "N", conflicts_with = "plies", value_parser = |text: &str| number(text, 100..=u64::MAX))]
     nodes: Option<u64>,
-    /// Memory for the table of proofs
+    /// The size of the solver's hash table
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = |text: &str| number(text, HASH_MIB))]
     hash: usize,
 }
@@ -51,7 +54,7 @@ enum BookGame {
     Connect,
     /// Quarto without squares
     Quarto,
-    /// The opening book behind OwnBook, whose values are estimates
+    /// The opening book that the OwnBook option uses; its values are estimates
     #[value(alias = "reversi")]
     Othello,
 }

@@ -1,4 +1,4 @@
-//! What long jobs share: a file that holds the work so far, and a sign of life.
+//! Helpers for long jobs: saving and loading their work so far, and showing progress.
 
 use std::io;
 use std::path::Path;
@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::failure::Failure;
 use crate::output::{Claims, Output, OutputError};
 
-/// Claims the file of a job that reads `inputs`, so that no work is wasted on one it cannot write.
+/// Checks that a job may write `path`, before any work is done. The path must not be one of the
+/// job's `inputs`.
 pub fn claim<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
@@ -24,7 +25,7 @@ pub fn save(file: &Output, contents: &[u8]) -> Result<(), Failure> {
     Ok(file.write(|out| out.write_all(contents))?)
 }
 
-/// The first `limit` bytes of the file; `None` if there is no work in it yet.
+/// Reads up to `limit` bytes of the file. Returns `None` if it is missing or empty.
 pub fn load(path: &Path, limit: usize) -> Result<Option<Vec<u8>>, Failure> {
     match crate::platform::file::read_up_to(path, limit) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -37,7 +38,7 @@ pub fn unusable(path: &Path, cause: impl ToString) -> Failure {
     Failure::Checkpoint { path: path.to_owned(), cause: cause.to_string() }
 }
 
-/// A bar on standard error, if that is a terminal.
+/// A progress bar on standard error, hidden unless that is a terminal.
 pub fn progress_bar(steps: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");

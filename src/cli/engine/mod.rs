@@ -46,15 +46,15 @@ struct Play {
     /// The game to start with, such as connect or isolation:w=7,h=7 [default: othello]
     #[arg(long, value_parser = Board::new)]
     game: Option<Board>,
-    /// Who chooses the moves
+    /// The algorithm that chooses the moves; `plyline list` shows them all
     #[arg(long, default_value = DEFAULT_AGENT)]
     agent: String,
-    /// The strength of best, from 1 to 10
+    /// The playing strength of the agent `best`, from 1 to 10
     #[arg(long, value_name = "N", default_value_t = FULL_LEVEL, value_parser = |text: &str| number(text, LEVELS))]
     level: usize,
     #[command(flatten)]
     resources: Resources,
-    /// Fixes every random choice
+    /// The seed for all random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
@@ -67,7 +67,7 @@ enum Command {
     /// Solve a file of positions exactly, and check any answers in it
     #[command(after_help = "Example:\n  echo 4453 | plyline solve --game connect --weak --json -")]
     Solve(solve::Options),
-    /// Review games, or label positions, within a budget
+    /// Review games, or score positions, with a limited search
     #[command(
         after_help = "Example:\n  echo f5d6c3d3c4 | plyline analyze --game othello --every-move -"
     )]
@@ -87,7 +87,7 @@ enum Command {
     /// Print a script that completes this program's commands and flags in a shell
     #[command(after_help = "Example:\n  source <(plyline completions bash)")]
     Completions {
-        /// The shell that is to read it
+        /// The shell to generate the script for
         shell: Shell,
     },
 }
@@ -98,7 +98,7 @@ enum Command {
 pub struct Error(Failure);
 
 impl Cli {
-    /// Does what the command line asks. A reader that stops reading the output is no error.
+    /// Runs the command. A closed output pipe, as with `| head`, is not an error.
     pub fn run(self) -> Result<ExitCode, Error> {
         let result = on_search_stack(|| self.dispatch()).unwrap_or_else(|error| Err(error.into()));
         match result {

@@ -25,7 +25,7 @@ pub struct Perft {
 impl Perft {
     pub fn run(self) -> Result<(), Failure> {
         let board = formats::position(&self.game, &self.position)?.board;
-        // The count is missing only if this flag is raised, and nothing else holds it.
+        // `perft` returns `None` only when it is stopped, and nothing can set this stop flag.
         let count = board.perft(self.depth, &AtomicBool::new(false)).unwrap_or_default();
         Ok(writeln!(io::stdout(), "{count}")?)
     }

@@ -1,4 +1,4 @@
-//! How a command that answers a file of positions ends.
+//! The error reporting and exit code that `solve` and `analyze` share.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use super::failure::Failure;
 use crate::formats::{LineError, MAX_ERRORS_SHOWN};
 
-/// What has become of a file's records. Complaints go to standard error as they arise.
+/// Counts a file's good, bad and mismatched records, and prints each problem to standard error.
 #[derive(Default)]
 pub struct Status {
     answered: usize,
@@ -20,7 +20,7 @@ impl Status {
         self.answered += 1;
     }
 
-    /// Notes a record whose own answer is wrong.
+    /// Reports a record whose expected answer is wrong.
     pub fn mismatch(&mut self, file: &str, line: usize, cause: impl Display) {
         self.mismatches += 1;
         complain(format_args!("{file}:{line}: mismatch: {cause}"));
@@ -48,6 +48,6 @@ impl Status {
 }
 
 fn complain(message: impl Display) {
-    // With standard error closed, the exit code still tells.
+    // If standard error is closed, the exit code still reports the problem.
     let _ = writeln!(io::stderr(), "{message}");
 }

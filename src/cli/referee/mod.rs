@@ -46,7 +46,8 @@ Exit codes:
   4    too many engine faults
   130  interrupted; the journal can be resumed";
 
-/// Plays board game engines against each other, judges every move, and gates on the result
+/// Plays board game engines against each other, checks every move, and reports the result as an
+/// exit code
 #[derive(Debug, Parser)]
 #[command(name = "plyline-referee", version, after_help = EXIT_CODES)]
 pub struct Cli {
@@ -86,7 +87,7 @@ Example:
 Example:
   plyline-referee suite --game othello --engine ./engine movetime=100 --min-score 0.9 endings.obf")]
     Suite(SuiteArgs),
-    /// Make one rating list from any journals of a game
+    /// Make one rating list from several journals of the same game
     #[command(after_help = "\
 Example:
   plyline-referee ratings class.jsonl late.jsonl --anchor random=1000 --html ratings.html")]
@@ -129,7 +130,7 @@ Examples:
 Example:
   source <(plyline-referee completions bash)")]
     Completions {
-        /// The shell that is to read it
+        /// The shell to generate the script for
         shell: Shell,
     },
 }

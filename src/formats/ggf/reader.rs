@@ -17,7 +17,7 @@ use crate::rules::notation::quoted;
 /// A game and its clocks.
 pub struct Game {
     pub record: Record,
-    /// The first and the second player's; `None` if the game is not timed.
+    /// The clocks of the first and second players; `None` if the game is not timed.
     pub clocks: [Option<Clock>; 2],
 }
 
@@ -54,7 +54,7 @@ fn time(text: &str) -> Option<Duration> {
     text.splitn(3, ':').try_fold(Duration::ZERO, add)
 }
 
-/// What opens a game. Archives put the number of games before the first on each line.
+/// Parses the start of a game. In archives, a line may begin with a count of its games.
 fn opening(input: &str) -> Parsed<'_, &str> {
     preceded((digit0, space0), tag("(;")).parse(input)
 }
@@ -64,9 +64,9 @@ fn properties(input: &str) -> Parsed<'_, Vec<(&str, &str)>> {
     terminated(many0(preceded(multispace0, (alpha1, value))), multispace0).parse(input)
 }
 
-/// The length of the game at the head of `text`, if one starts there.
+/// The length in bytes of the game at the start of `text`, if there is one.
 ///
-/// A game that is cut short or malformed takes up the text before the next one.
+/// A truncated or malformed game extends to the start of the next game.
 pub fn length(text: &str) -> Option<usize> {
     let (body, _) = opening(text).ok()?;
     let own = body.find("(;").map_or(body, |next| &body[..next]);
@@ -74,7 +74,6 @@ pub fn length(text: &str) -> Option<usize> {
     Some(text.len() - body.len() + own.len() - unread)
 }
 
-/// Reads one game.
 pub fn read(board: &Board, text: &str) -> Result<Game, Cause> {
     let (rest, properties) =
         preceded(opening, properties).parse(text).map_err(|_| Cause::Ggf(quoted(text)))?;
@@ -106,7 +105,8 @@ pub fn read(board: &Board, text: &str) -> Result<Game, Cause> {
     Ok(game)
 }
 
-/// In the type, `a` marks anti-Othello, where fewer discs win.
+/// Checks that the record is of ordinary Othello. An `a` in `kind` means anti-Othello, where fewer
+/// discs win.
 fn check_rules(board: &Board, name: &str, kind: &str) -> Result<(), Cause> {
     let found = match Board::new(name) {
         Ok(_) if kind.contains(['a', 'A']) => "anti-Othello",

@@ -1,4 +1,4 @@
-//! Writes a game in play and its clocks, as NBoard engines are sent it.
+//! Writes a game in progress and its clocks as GGF, to send to NBoard engines.
 
 use std::fmt::Write;
 use std::time::Duration;
@@ -9,20 +9,24 @@ use crate::protocol::nboard::move_name;
 use crate::protocol::words::in_seconds;
 use crate::rules::Side;
 
-/// One side's clock as a record states it. Replaying the side's moves leaves the true time.
+/// One side's clock as written in the record. Subtracting the recorded move times from it gives the
+/// true time left.
 #[derive(Clone, Copy)]
 struct StatedClock {
     start: Duration,
     increment: Duration,
-    /// What `start` was rounded up by, which the side's first move is said to have taken.
+    /// How much `start` was rounded up. This is added to the time of the side's first move, to
+    /// cancel it out.
     excess: Duration,
 }
 
 impl StatedClock {
-    /// GGF's clocks count whole seconds, but the times of its moves have fractions.
+    /// Rounds the clock to whole seconds, as GGF requires. Move times may have fractions, so they
+    /// make up the difference.
     fn new(clock: Clock, has_moved: bool, in_fractions: bool) -> Self {
         let left = clock.left;
-        // A move is paid for before its increment comes, so no move leaves less than that.
+        // The increment is added after a move's time is deducted, so the time left is never less
+        // than the increment.
         let increment =
             if has_moved && left < clock.increment { Duration::ZERO } else { clock.increment };
         if in_fractions {
@@ -55,7 +59,8 @@ fn write_time(out: &mut impl Write, time: Duration) -> std::fmt::Result {
     }
 }
 
-/// The game of these plain `moves` from `start`. Its clocks are in whole seconds unless `in_fractions`.
+/// Writes the game of `moves` played from `start`. Clocks are in whole seconds unless
+/// `in_fractions` is set.
 pub fn write(
     start: &Board,
     moves: &[&str],
@@ -86,7 +91,8 @@ pub fn write(
     for (number, mv) in moves.iter().enumerate() {
         let _ = write!(record, "{}[{}", ['B', 'W'][mover(number)], move_name(mv));
         if let Some(clock) = clocks.map(|clocks| clocks[mover(number)]) {
-            // Each move gives back its increment, and the side's first one the excess too.
+            // Record each move as taking exactly the increment, so that the two cancel. Each side's
+            // first move also cancels the rounding.
             let time = clock.increment + if number < 2 { clock.excess } else { Duration::ZERO };
             if !time.is_zero() {
                 let _ = write!(record, "//{}", in_seconds(time));

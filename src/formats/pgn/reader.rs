@@ -13,7 +13,7 @@ use crate::formats::{Cause, Record, othello};
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
 
-/// Each begins a comment that runs to the end of its line.
+/// The characters that start a comment which runs to the end of the line.
 const LINE_COMMENTS: [char; 3] = [';', '%', '#'];
 
 #[derive(Clone, Copy)]
@@ -40,12 +40,14 @@ pub fn preamble(text: &str) -> usize {
     comments.map_or(0, |(rest, _)| text.len() - rest.len())
 }
 
-/// The length of the first game, which ends where tags follow its moves, or GGF or SGF its result.
+/// The length in bytes of the first game. It ends at the next game's tags, or where a GGF or SGF
+/// game follows its result.
 pub fn length(text: &str) -> usize {
     let (mut end, mut in_moves, mut in_comment) = (0, false, false);
     for line in text.split_inclusive('\n') {
         let head = line.trim_start_matches(crate::formats::is_blank);
-        // A comment may run over a line that starts with a bracket, but never over a whole tag.
+        // Inside a comment, a line that starts with a bracket ends the game only if it is a
+        // well-formed tag.
         let is_tag = if in_comment { tag_pair(head).is_ok() } else { starts(head) };
         if in_moves
             && (is_tag || (!in_comment && head.starts_with('(') && ends_in_result(&text[..end])))
@@ -62,7 +64,7 @@ pub fn length(text: &str) -> usize {
     end
 }
 
-/// Whether a game ends in its result, so that no more of it can follow.
+/// Whether `text` ends with a result, which shows that the game is complete.
 pub fn has_ended(text: &str) -> bool {
     let is_in_comment = text.rfind(['{', '}']).is_some_and(|at| text[at..].starts_with('{'));
     !is_in_comment && ends_in_result(text)
@@ -72,7 +74,7 @@ fn ends_in_result(text: &str) -> bool {
     text.split_whitespace().next_back().is_some_and(is_result)
 }
 
-/// Reads one game, as [`length`] measures it.
+/// Reads one game. The caller uses [`length`] to find where it ends.
 pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
     let (mut fen, mut moves, mut ended) = (None, Vec::new(), false);
     while !text.is_empty() {

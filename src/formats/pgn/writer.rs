@@ -1,4 +1,4 @@
-//! Games as PGN, in our plain notation. White is the first player.
+//! Writes games as PGN, in our own move notation. White is the first player.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,7 @@ use crate::text::printable;
 
 const MAX_COLUMNS: usize = 79;
 
-/// Writes a game of the spec `game`.
+/// Writes one refereed game. `game` is the game's spec, such as `othello`.
 pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::Result<()> {
     let result = match record.result {
         GameResult::P1Win => "1-0",
@@ -49,10 +49,10 @@ fn termination(reason: Reason) -> &'static str {
     }
 }
 
-/// A game that no referee judged, and that may be unfinished.
+/// A game from the terminal board, which has no referee's record and may be unfinished.
 pub struct Casual<'a> {
     pub names: [&'a str; 2],
-    /// The position that the moves start from, and its fen unless the game starts there.
+    /// The position that the moves start from.
     pub start: &'a Board,
     pub fen: Option<&'a str>,
     pub moves: Vec<&'a str>,
@@ -127,7 +127,8 @@ fn spell(record: &GameRecord, ply: usize, number: usize) -> String {
     format!("{prefix}{}{}", as_token(&record.moves[ply]), comment.unwrap_or_default())
 }
 
-/// A generic game's move may hold PGN's own marks, which are then spelled by their codes: `_7B`.
+/// Escapes characters that are special in PGN by their hex codes, such as `_7B` for `{`. Moves of a
+/// generic game may contain them.
 fn as_token(word: &str) -> String {
     let is_result = ["*", "1-0", "0-1", "1/2-1/2"].contains(&word);
     let spell = |character: char| match character {

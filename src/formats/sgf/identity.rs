@@ -9,13 +9,13 @@ use crate::rules::notation::quoted;
 /// The boards on which Go is played.
 const GO_SIZES: [&str; 3] = ["9x9", "13x13", "19x19"];
 
-/// The root's properties that say what is played.
+/// The properties of the root node that identify the game.
 pub(super) struct Identity<'a> {
-    /// `GM`.
+    /// The game type, from the property `GM`.
     pub game: Option<&'a str>,
-    /// `SZ`.
+    /// The board size, from the property `SZ`.
     pub size: Option<&'a str>,
-    /// `RU`.
+    /// The rule set, from the property `RU`.
     pub rules: Option<&'a str>,
 }
 
@@ -23,11 +23,11 @@ pub(super) struct Identity<'a> {
 #[derive(PartialEq, Eq)]
 enum Rules {
     Unstated,
-    /// Rules of Go, which general editors write whatever the game.
+    /// Rules of Go. General-purpose SGF editors write these even for gomoku.
     Go,
     FiveOrMore,
     ExactlyFive,
-    /// Rules that we do not play, by their name.
+    /// The name of a rule set that we do not support.
     Other(String),
 }
 
@@ -57,7 +57,8 @@ impl Rules {
 }
 
 impl Identity<'_> {
-    /// Fails, naming the game that the record is of, unless that is the game of `board`.
+    /// Checks that the record is of the same game as `board`. The error names the game that was
+    /// found.
     pub(super) fn check(&self, board: &Board) -> Result<(), Cause> {
         self.other_game(board).map_or(Ok(()), |found| Err(Cause::other_game(found, board)))
     }

@@ -24,8 +24,8 @@ use crate::rules::{Side, Square};
 /// The longest main line. The parser recurses once for each of its nodes.
 const MAX_NODES: usize = 5000;
 
-/// The standard properties whose values may look like cells: the moves and stones that we read,
-/// marks, and free text.
+/// Standard properties whose values may look like cells. Any other property that lists cells causes
+/// the game to be refused.
 const STANDARD_PROPERTIES: [&str; 39] = [
     "AB", "AE", "AW", "B", "W", "AR", "CR", "DD", "L", "LB", "LN", "M", "MA", "SL", "SQ", "TB",
     "TR", "TW", "VW", "AN", "AP", "BR", "BT", "C", "CP", "EV", "GC", "GN", "N", "ON", "PB", "PC",
@@ -60,11 +60,12 @@ pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let is_declaration = |four: &[u8]| !four[0].is_ascii_alphabetic() && four.ends_with(b"CA[");
     let value = &root[root.windows(4).position(is_declaration)? + 4..];
     let label = value.split(|&byte| byte == b']').next()?;
-    // The declaration was legible as ASCII, so the file is not in UTF-16 whatever it says.
+    // If the name could be read as ASCII, the file cannot be UTF-16, even if it says so.
+    // `output_encoding` maps UTF-16 to UTF-8.
     Encoding::for_label(label).map(Encoding::output_encoding)
 }
 
-/// The characters that give `text` its shape, which are those outside the values, with their places.
+/// The characters outside property values, with their byte offsets.
 fn structure(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut unread = text;
     std::iter::from_fn(move || {
@@ -78,7 +79,8 @@ fn structure(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-/// The length of the game at the head of `text`, if one starts there. One that is cut short takes the rest.
+/// The length in bytes of the game at the start of `text`, if there is one. A truncated game
+/// extends to the end of `text`.
 pub(super) fn length(text: &str) -> Option<usize> {
     let mut depth = 0;
     let is_end = |&(_, character): &(usize, char)| {
@@ -115,7 +117,7 @@ fn without_variations(text: &str) -> Result<String, Cause> {
     Ok(game + ")")
 }
 
-/// Reads one game, as [`length`] measures it.
+/// Reads one game. The caller uses [`length`] to find where it ends.
 pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let text = &without_variations(text)?;
     let trees =
@@ -126,7 +128,7 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
         None => Vec::new(),
     };
     let find = |wanted| properties.iter().find(|(name, _)| name == wanted).map(|it| it.1.trim());
-    // GoGui calls every game Go, and has row 1 at the bottom in Othello too.
+    // GoGui labels every game as Go, and puts row 1 at the bottom even in Othello.
     let is_gogui = find("AP").is_some_and(|program| program.to_ascii_lowercase().contains("gogui"));
     let game = if is_gogui && find("GM") == Some("1") { None } else { find("GM") };
     Identity { game, size: find("SZ"), rules: find("RU") }.check(board)?;
@@ -134,7 +136,8 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     refuse_unread_stones(&properties, frame)?;
     let upright = Frame::upright(frame.width, frame.height);
     let [likely, other] = if is_gogui { [upright, frame] } else { [frame, upright] };
-    // No first move of Othello is legal both ways up.
+    // Try both orientations. This is unambiguous, because no first move of Othello is legal in
+    // both.
     replay(board, likely, &properties)
         .or_else(|cause| replay(board, other, &properties).map_err(|_| cause))
 }
@@ -149,8 +152,8 @@ fn main_line<Prop: SgfProp>(root: &SgfNode<Prop>) -> Vec<Property> {
     properties
 }
 
-/// Some programs keep opening stones in properties of their own, such as GomokuQuest's `QPR`.
-/// Without those stones the game would be another.
+/// Refuses a game whose opening stones are in a non-standard property, such as GomokuQuest's `QPR`.
+/// Ignoring the property would give the wrong position.
 fn refuse_unread_stones(properties: &[Property], frame: Frame) -> Result<(), Cause> {
     let is_cell = |text: &str| cell(text).is_some_and(|cell| cell.square(frame).is_some());
     let holds_stones = |(name, value): &&Property| {

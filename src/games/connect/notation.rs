@@ -1,4 +1,4 @@
-//! Connect-N as text.
+//! Parses and prints Connect-N's moves and positions.
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;

@@ -1,4 +1,4 @@
-//! Knight's Isolation as text.
+//! Parses and prints Isolation's moves and positions.
 
 use super::rules::{Isolation, Knights, UNPLACED};
 use crate::rules::bits::Bits;

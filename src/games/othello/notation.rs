@@ -1,4 +1,4 @@
-//! Othello as text.
+//! Parses and prints Othello's moves and positions.
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;
@@ -29,7 +29,8 @@ fn pass(input: &str) -> IResult<&str, &str> {
     alt((tag("pass"), tag("pa"), tag("ps"), tag("0000"))).parse(input)
 }
 
-/// A square's row has one digit, so that `0000` can follow it.
+/// Recognises one move. It takes only one digit for the row, so that `f50000` splits into `f5` and
+/// the pass `0000`.
 fn one_move(input: &str) -> IResult<&str, &str> {
     alt((pass, |input| match square_word(input)? {
         (_, word) if word.get(2..).is_some_and(|rest| rest.starts_with("0000")) => {

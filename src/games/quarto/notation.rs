@@ -1,4 +1,4 @@
-//! Quarto as text.
+//! Parses and prints Quarto's moves and positions.
 
 use nom::branch::alt;
 use nom::character::complete::{char, one_of};

@@ -13,33 +13,27 @@ use crate::rules::notation::quoted;
 pub enum Command<'a> {
     /// `ugi` or `uci`.
     Handshake(Flavor),
-    /// `isready`.
     IsReady,
     /// `newgame [GAME]`.
     NewGame(Option<&'a str>),
     /// `uginewgame` or `ucinewgame`.
     Restart(Flavor),
     /// `setoption name N [value V]`. A button has no value.
-    SetOption { name: &'a str, value: Option<&'a str> },
-    /// `position ...`.
+    SetOption {
+        name: &'a str,
+        value: Option<&'a str>,
+    },
     Position(Position<'a>),
-    /// `go ...`.
     Go(Go<'a>),
     /// `go perft D`.
     Perft(u32),
-    /// `stop`.
     Stop,
-    /// `ponderhit`.
     PonderHit,
-    /// `quit`.
     Quit,
-    /// `query ...`.
     Query(Query),
     /// `debug on|off`.
     Debug(bool),
-    /// `board`.
     Board,
-    /// `help`.
     Help,
 }
 
@@ -98,7 +92,8 @@ const BARE: &[(&str, Command)] = &[
 const WITH_ARGUMENTS: [&str; 6] = ["position", "go", "query", "newgame", "setoption", "debug"];
 
 impl Flavor {
-    /// The part of `line` that counts. UCI ignores unknown words before a command, and after one that takes none.
+    /// Strips the words that UCI ignores: unknown words before a command, and any words after a
+    /// command that takes no arguments.
     pub fn command_in(self, line: &str) -> &str {
         let mut unread = line;
         while let (Self::Uci, Ok((rest, name))) = (self, word(unread)) {
@@ -115,7 +110,8 @@ impl Flavor {
 }
 
 impl<'a> Command<'a> {
-    /// Reads one line, as strictly as a session of that `flavor` does. A blank line holds no command.
+    /// Parses one line under the rules of `flavor`; UCI is more lenient than UGI. Returns `None`
+    /// for a blank line.
     pub fn parse(line: &'a str, flavor: Flavor) -> Result<Option<Self>, CommandError> {
         let Ok((rest, name)) = word(flavor.command_in(line)) else { return Ok(None) };
         let rest = rest.trim();
@@ -146,7 +142,8 @@ impl<'a> Command<'a> {
         Ok(Some(command))
     }
 
-    /// The flavor that this fixes for a session that has none yet. Setting up, such as `isready`, leaves it open.
+    /// Whether this command shows the session to be UGI or UCI. Returns `None` for commands such as
+    /// `isready`, which may come before the handshake in either.
     pub fn implied_flavor(&self) -> Option<Flavor> {
         match self {
             Self::Handshake(flavor) => Some(*flavor),

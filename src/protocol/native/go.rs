@@ -21,7 +21,7 @@ pub struct Go<'a> {
     pub flavor: Flavor,
     /// Time left on the first and the second player's clock.
     pub time: [Option<Duration>; 2],
-    /// Time added to each of those clocks after a move.
+    /// The increments of the first and second players' clocks.
     pub increment: [Option<Duration>; 2],
     /// Moves until the clock is refilled.
     pub moves_to_go: Option<u32>,
@@ -133,7 +133,8 @@ impl<'a> Go<'a> {
     }
 }
 
-/// Whether `word` is spelled like a keyword, as no move but `pass` is.
+/// Whether `word` looks like a keyword rather than a move. `pass` is the only move that could be
+/// confused with one.
 fn is_keyword(word: &str) -> bool {
     word.len() > 2 && word.chars().all(char::is_alphabetic) && !word.eq_ignore_ascii_case("pass")
 }
@@ -166,7 +167,8 @@ impl Argument<'_> {
         self.up_to(MAX_MILLIS).map(Duration::from_millis)
     }
 
-    /// Runners that allow a grace period send negative clocks.
+    /// Parses a clock. A negative time counts as 0; runners that allow a grace period send such
+    /// times.
     fn clock(self) -> Result<Duration, GoError> {
         match integer(self.text) {
             Some(..0) => Ok(Duration::ZERO),

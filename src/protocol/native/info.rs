@@ -1,4 +1,4 @@
-//! The `info` line: how a search is going.
+//! The `info` line, which reports a search's progress.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +14,7 @@ pub struct Info<'a> {
     pub depth: Option<u32>,
     /// Plies in the longest line looked at.
     pub seldepth: Option<u32>,
-    /// The rank of this line, from 1.
+    /// The rank of this line of play in a MultiPV search, from 1.
     pub multipv: Option<u32>,
     /// The value for the mover.
     pub score: Option<Score>,
@@ -22,7 +22,7 @@ pub struct Info<'a> {
     pub bound: Option<Bound>,
     /// Positions visited.
     pub nodes: Option<u64>,
-    /// Positions visited a second.
+    /// Positions visited per second.
     pub nps: Option<u64>,
     /// Milliseconds spent.
     pub time: Option<u64>,
@@ -115,7 +115,7 @@ impl<'a> Info<'a> {
     }
 }
 
-/// Moves past the next word if it is a number.
+/// Consumes and returns the next word if it is a number.
 fn take_number<T: FromStr>(input: &mut &str) -> Option<T> {
     let (rest, value) = number(input).ok()?;
     *input = rest;

@@ -14,7 +14,7 @@ pub use go::Go;
 pub use info::{Bound, Info, Score};
 pub use reply::{OptionKind, OptionLine, Reply};
 
-/// Which of the two vocabularies a message is spelled in.
+/// Whether a message uses UGI's keywords or UCI's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Flavor {
     /// `ugi`, `ugiok`, `uginewgame`, `p1time`.
@@ -33,19 +33,20 @@ impl Flavor {
     }
 }
 
-/// Why a line is not a command. The engine's duty differs by the command that was meant.
+/// Why a line is not a valid command. The variants are separate because the engine must react
+/// differently to each.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CommandError {
-    /// The first word is no command.
+    /// The first word is not a known command.
     #[error("unknown command {0} (try help)")]
     Unknown(String),
-    /// A malformed `go`, which is still owed a `bestmove`.
+    /// A malformed `go`. The engine must still answer with `bestmove`.
     #[error("go: {0}")]
     Go(#[from] go::GoError),
-    /// A malformed `position`, which leaves the position in doubt.
+    /// A malformed `position`. The engine must refuse to search until it gets a valid one.
     #[error("expected: position startpos|fen FEN [moves ...]")]
     Position,
-    /// A known command with the wrong arguments; holds the right form.
+    /// A known command with the wrong arguments. Holds the correct syntax.
     #[error("expected: {0}")]
     Usage(&'static str),
 }

@@ -10,15 +10,12 @@ use crate::protocol::words::{integer, keyword, split_at_word, word};
 /// One line from the engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply<'a> {
-    /// `id name ...`.
     IdName(&'a str),
-    /// `id author ...`.
     IdAuthor(&'a str),
     /// `option name ...`.
     Option(OptionLine<'a>),
     /// `ugiok` or `uciok`.
     HandshakeOk(Flavor),
-    /// `readyok`.
     ReadyOk,
     /// `info` about a search.
     Info(Info<'a>),
@@ -28,7 +25,7 @@ pub enum Reply<'a> {
     Text(&'a str),
     /// `bestmove X`. Words after the move are dropped; a missing move is empty.
     BestMove(&'a str),
-    /// `bestmove X ponder Y`, which is only printed.
+    /// `bestmove X ponder Y`. We print this form, but parse it as [`Reply::BestMove`].
     Ponder(&'a str, &'a str),
     /// `response ...`; may be empty.
     Response(&'a str),
@@ -37,9 +34,8 @@ pub enum Reply<'a> {
 /// An option that an engine offers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionLine<'a> {
-    /// May hold spaces.
+    /// The option's name, which may contain spaces.
     pub name: &'a str,
-    /// The values that it takes.
     pub kind: OptionKind<'a>,
 }
 
@@ -59,7 +55,8 @@ pub enum OptionKind<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// Reads one line. Engines may print lines of their own, which give `None`.
+    /// Parses one line. Returns `None` for a line that is not part of the protocol, such as an
+    /// engine's debug output.
     pub fn parse(line: &'a str) -> Option<Self> {
         let (rest, name) = word(line).ok()?;
         let is = |expected: &str| name.eq_ignore_ascii_case(expected);

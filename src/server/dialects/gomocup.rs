@@ -16,7 +16,7 @@ use crate::server::lines::Line;
 use crate::server::settings::{Settings, THREADS};
 use crate::server::state::{SearchRequest, Server, VERSION};
 
-/// What the process needs beside its tables.
+/// The memory that the process needs apart from its hash tables.
 const RESERVED_MIB: u64 = 12;
 
 type Stones = HashMap<Cell, Owner>;
@@ -25,11 +25,13 @@ pub struct Session {
     /// `None` until a `START` is accepted.
     frame: Option<Frame>,
     stones: Stones,
-    /// What has come since `BOARD`, or the first thing that was wrong with it.
+    /// The stones received since `BOARD`, or the first error among them.
     list: Option<Result<Stones, Refusal>>,
-    /// The last value of each key. `INFO` has no answer, so a bad one is refused with the next move.
+    /// The last value of each `INFO` key. `INFO` gets no reply, so a bad value is reported when the
+    /// next move is requested.
     info: BTreeMap<Key, Result<u64, String>>,
-    /// What `--hash` allows, which `max_memory` can only lower.
+    /// The value of `--hash`. `max_memory` can shrink the hash tables below this size, but not
+    /// enlarge them.
     most_hash_mib: usize,
     has_searched: bool,
 }
@@ -47,7 +49,7 @@ impl<Cause: ToString> From<Cause> for Refusal {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
+    fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let result = match Command::parse(&line.text) {
             _ if line.too_long => Err(TOO_LONG.into()),
             Ok(Command::End) => return ControlFlow::Break(()),
@@ -59,7 +61,7 @@ impl Interpreter for Session {
             Err(error @ Malformed::Unknown(_)) => Err(Refusal::Unknown(error.to_string())),
             Err(error) => Err(error.into()),
         };
-        // A list gets one answer, at its end.
+        // A `BOARD` list gets only one reply, after `DONE`, so keep any error until then.
         match (result, &mut self.list) {
             (Ok(()), _) | (_, Some(Err(_))) => {}
             (Err(refusal), Some(list)) => *list = Err(refusal),
@@ -151,7 +153,8 @@ impl Session {
         }
         self.set_up(server, frame)?;
         (self.frame, self.stones) = (Some(frame), Stones::new());
-        // A new game takes the tables' memory, whose limit is told only after the first `START`.
+        // Starting a new game allocates the hash tables. Skip that before the first search, because
+        // managers send `max_memory` only after the first `START`.
         if std::mem::take(&mut self.has_searched) {
             server.new_game();
         }
@@ -179,7 +182,7 @@ impl Session {
         Ok(server.configure(settings)?)
     }
 
-    /// Moves in the position of `stones`. On an error the board stays as it was.
+    /// Sets up the position of `stones` and plays a move. On an error, the board is unchanged.
     fn reply_to(&mut self, server: &mut Server, mut stones: Stones) -> Result<(), Refusal> {
         let frame = self.frame()?;
         self.info.values().try_for_each(|value| value.as_ref().map(drop))?;
@@ -215,7 +218,7 @@ impl Session {
         let increment = time(Key::TimeIncrement).unwrap_or_default();
         let overhead = server.settings().move_overhead();
         let limits = Limits {
-            // Unlike `movetime`, this is a deadline.
+            // `timeout_turn` is a hard deadline, so keep the move overhead in reserve.
             movetime: time(Key::TimeoutTurn).map(|turn| turn - overhead.min(turn / 2)),
             clock: self
                 .time_left()
@@ -231,7 +234,7 @@ impl Session {
     }
 }
 
-/// The value, unless it asks for what the engine cannot do.
+/// Returns the value of an `INFO` key, or an error if the engine cannot obey it.
 fn checked(key: Key, value: u64) -> Result<u64, String> {
     match key {
         Key::Rule if value > EXACTLY_FIVE => {
@@ -270,7 +273,8 @@ fn fen(stones: &Stones, frame: Frame) -> String {
     format!("{} {}", grid.to_runs(), side.symbol())
 }
 
-/// The message has no word for a bound, so one is left out.
+/// The progress message for a line of play. The protocol cannot mark a score as a bound, so such a
+/// score is left out.
 fn progress(line: &search::Line) -> Reply<'static> {
     let score = match line.score {
         search::Score::Centi(value) => Score::Cp(value),

@@ -15,7 +15,7 @@ use crate::server::state::{SearchRequest, Server, VERSION};
 const GAME: &str = "Othello";
 const SIZE: u32 = 8;
 
-/// A response's text, or a failure's.
+/// The text of a success response or of a failure response.
 type Answer = Result<String, String>;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
+    fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let Request { id, command } = match Request::parse(&line.text) {
             Some(request) => request,
             None => return ControlFlow::Continue(()),
@@ -102,7 +102,7 @@ impl Session {
             self.passes_after_the_end += 1;
             return Ok(());
         }
-        // Controllers compare this failure word for word, so the cause goes to the log.
+        // Controllers expect exactly the text "illegal move", so the cause goes to the log instead.
         let illegal = |cause: String| {
             log::info!("{cause}");
             "illegal move".to_owned()
@@ -113,7 +113,8 @@ impl Session {
         Ok(())
     }
 
-    /// Names a move for `side`, and charges its clock.
+    /// Searches for a move for `side` without playing it, and deducts the time from that side's
+    /// clock.
     fn choose(&mut self, server: &mut Server, side: Side) -> Answer {
         let turn = turn_of(&server.board, side)?;
         if turn.forced_pass().is_some() {
@@ -124,7 +125,8 @@ impl Session {
         let Some((choice, elapsed)) = found.map_err(|error| error.to_string())? else {
             return Ok("pass".to_owned());
         };
-        // The controller's clock also runs while the lines travel, and it may never tell us.
+        // Also deduct the move overhead, because the controller's clock counts communication time
+        // and the controller may never send `time_left`.
         self.clocks.spend(side, elapsed + server.settings().move_overhead());
         Ok(server.board.format_move(choice.mv))
     }
@@ -171,19 +173,22 @@ fn rules(board: &Board, query: RulesQuery) -> String {
     }
 }
 
-/// Both players' time. It is kept here too, since not every controller sends `time_left`.
+/// Both players' clocks. The engine tracks them itself, because not every controller sends
+/// `time_left`.
 #[derive(Clone, Copy, Default)]
 struct Clocks {
     main: Duration,
     overtime: Period,
-    /// `None` with no time limit. With no stones, the player is in main time.
+    /// Each player's time left, or `None` if there is no limit. A period with 0 stones is main
+    /// time.
     left: [Option<Period>; 2],
 }
 
 impl Clocks {
     fn new(main: Duration, overtime: Period) -> Self {
         let left = match (main.is_zero(), overtime.time.is_zero(), overtime.stones) {
-            // The protocol's way to say "no limit", and the way that some controllers say it.
+            // Both mean "no time limit": overtime with 0 stones is the standard form, and some
+            // controllers send zero times.
             (_, false, 0) | (true, true, _) => None,
             (true, false, _) => Some(overtime),
             (false, ..) => Some(Period { time: main, stones: 0 }),

@@ -1,4 +1,5 @@
-//! Each dialect, as a thin translation onto the [`Server`].
+//! The protocols that the engine speaks. Each module translates its protocol's commands into calls
+//! on the [`Server`].
 
 mod gomocup;
 mod gtp;
@@ -15,13 +16,14 @@ use crate::protocol;
 use crate::protocol::native::Flavor;
 use crate::protocol::words::word;
 
-/// Why a line past the limit is refused.
+/// The error message for an input line that is too long.
 const TOO_LONG: &str = "the line is longer than the limit of 1 MiB";
 
-/// The time for a move, in a dialect that need not give a limit.
+/// The time for a move when a GTP or Gomocup runner has set no limit.
 const UNTIMED_MOVE: Duration = Duration::from_millis(500);
 
-/// Refuses a game that `--game` chose and that a dialect made for Othello cannot carry.
+/// Fails if `--game` chose a game other than Othello, which is the only one that `dialect`
+/// supports.
 fn require_othello(server: &Server, dialect: &str) -> Result<(), String> {
     match server.board.name() {
         "othello" => Ok(()),
@@ -29,16 +31,17 @@ fn require_othello(server: &Server, dialect: &str) -> Result<(), String> {
     }
 }
 
-/// One dialect's state, and its way with a line.
+/// Executes the commands of one protocol, and holds that protocol's state.
 pub trait Interpreter {
-    /// Carries out the line and answers it. Breaks when the session is over.
-    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()>;
+    /// Executes one line and prints the reply. Returns `Break` when the session is over.
+    fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()>;
 }
 
 /// The protocols that the engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
-    /// With no flavor until a command implies one, and meanwhile read as UGI.
+    /// UGI or UCI. The flavor is `None` until a command shows which; until then, lines are parsed
+    /// as UGI.
     Native(Option<Flavor>),
     Gtp,
     NBoard,
@@ -59,7 +62,8 @@ impl Dialect {
         }
     }
 
-    /// What the session's next line does as it arrives. In GTP every command waits its turn.
+    /// Classifies an arriving line by whether it must act before the queued commands. In GTP, no
+    /// command does.
     pub fn urgency(&mut self, line: &Line) -> Urgency {
         use protocol::gomocup::Command as Gomocup;
         use protocol::native::Command as Native;
@@ -88,7 +92,8 @@ impl Dialect {
         }
     }
 
-    /// Opens a session. A dialect made for Othello takes it as chosen, unless `--game` says otherwise.
+    /// Creates the protocol's interpreter. GTP and NBoard select Othello, unless `--game` was
+    /// given.
     pub fn interpreter(self, server: &mut Server) -> Box<dyn Interpreter> {
         let implies_othello = matches!(self, Self::Gtp | Self::NBoard) && !server.game_is_chosen();
         if implies_othello && let Err(error) = server.choose_game("othello") {

@@ -1,4 +1,4 @@
-//! The native dialect, and UCI, which differs from it only as [`uci`] says.
+//! The native protocol, and UCI. The differences in UCI's notation are in [`uci`].
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -66,7 +66,7 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
+    fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let result = match Command::parse(&line.text, self.flavor) {
             _ if line.too_long => Err(Refusal::TooLong),
             Ok(Some(Command::Quit)) => return ControlFlow::Break(()),
@@ -219,12 +219,13 @@ impl Session {
         let expected = expected.map(|(board, reply)| self.move_name(&board, reply));
         let answer =
             expected.as_ref().map_or(Reply::BestMove(&mv), |reply| Reply::Ponder(&mv, reply));
-        // One write, so that the runner wakes once.
+        // Send both lines in one write, so that the runner is woken only once.
         server.say(format_args!("{summary}\n{answer}"));
         Ok(())
     }
 
-    /// An `info` line: `cost`, and what there is to say of `line`.
+    /// Builds an `info` line from the node count and time in `cost`, plus the depth, score and
+    /// moves of `line` if there is one.
     fn info(&self, board: &Board, line: Option<search::Line>, cost: Info) -> String {
         let Some(line) = line else { return cost.to_string() };
         let score = match line.score {

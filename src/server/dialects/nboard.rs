@@ -14,7 +14,8 @@ use crate::server::lines::Line;
 use crate::server::state::{SearchRequest, Server};
 
 const DEFAULT_DEPTH: u32 = 12;
-/// The GUI lets a game go on after a flag has fallen, so the clock never counts as less than this.
+/// The GUI lets a game continue after a player's time has run out, so assume at least this much
+/// time is left.
 const LEAST_CLOCK: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ pub struct Session {
 }
 
 impl Interpreter for Session {
-    fn obey(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
+    fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
         let result = match Command::parse(&line.text) {
             Some(Command::SetGame(_)) if line.too_long => self.reject_game(TOO_LONG.to_owned()),
             _ if line.too_long => Err(TOO_LONG.to_owned()),
@@ -174,7 +175,8 @@ fn discs(score: Score) -> f64 {
     }
 }
 
-/// The protocol has no word for a bound, unless it settles who wins.
+/// The depth to report for `line`. Returns `None` if the score is a bound that does not prove who
+/// wins, because NBoard cannot express that.
 fn depth(line: &search::Line) -> Option<Depth> {
     let is_proven = line.certainty == search::Line::PROVEN;
     match (line.bound, line.score) {

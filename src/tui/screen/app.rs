@@ -1,4 +1,4 @@
-//! What keys and clicks do to a session, and the screen as a whole.
+//! Handles keys and mouse clicks, and draws the whole screen.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -38,17 +38,19 @@ pub struct App {
     typed: String,
     /// Shown in place of the status until something else happens.
     notice: Option<String>,
-    /// Of the last forfeit, to be printed on leaving.
+    /// The details of the last forfeit, which are printed on exit.
     evidence: Evidence,
-    /// The pause between two engines' moves, and when the present one began.
+    /// The pause between moves when two engines play. The next field is when the current pause
+    /// began.
     delay: Duration,
     last_moved: Instant,
     is_paused: bool,
-    /// Searches of the position on show.
+    /// The background searches of the displayed position, for a hint and for move values.
     hint: Option<Inquiry>,
     values: Option<Inquiry>,
     shows_values: bool,
-    /// Whether the engines' expected lines are shown, which would give a person's reply away.
+    /// Whether to show the engines' expected continuations, which would reveal a human player's
+    /// best reply.
     shows_lines: bool,
     /// The screen as it was last drawn.
     area: Rect,
@@ -74,7 +76,7 @@ impl App {
         }
     }
 
-    /// Lets the game go on by itself, without waiting.
+    /// Advances the engines and clocks, without blocking.
     pub fn tick(&mut self) {
         self.attend_to_advice();
         let is_thinking = self.session.thinking_time(self.session.board().side()).is_some();
@@ -101,7 +103,7 @@ impl App {
             Some(Err(cause)) => self.notice = Some(cause.clone()),
             None => {}
         }
-        // An engine that is thinking keeps the processor to itself.
+        // Search for move values only while no engine is thinking, so as not to take its CPU time.
         let is_waiting = self.session.awaits_person() || self.is_held();
         if self.shows_values && is_waiting && board.outcome().is_none() {
             self.values.get_or_insert_with(|| Inquiry::begin(board, VALUES));
@@ -282,7 +284,7 @@ impl App {
             () => String::new(),
         };
         let text = self.notice.clone().unwrap_or_else(|| session.status() + &remark);
-        // A list of values ends with a whole entry.
+        // If a list of values is too long, cut it between entries.
         let ends = text.match_indices(", ").map(|(at, _)| at).chain([text.len()]);
         let end = ends.take_while(|&end| end <= self.area.width.into()).last();
         text[..end.filter(|_| self.values().is_some()).unwrap_or(text.len())].to_owned()

@@ -1,4 +1,5 @@
-//! Draws the board and the pieces beside it. Every mark is a character as well as a colour.
+//! Draws the board and the pieces beside it. Every highlight uses a character as well as a colour,
+//! so it works without colour.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -22,18 +23,19 @@ const FELT_LINES: Color = Color::Indexed(22);
 const TABLE: Style = Style::new().fg(BLACK).bg(Color::Indexed(223));
 const TABLE_LINES: Color = Color::Indexed(137);
 
-/// What stands out.
+/// The cells and pieces to highlight.
 #[derive(Default)]
 pub struct Marks {
     pub legal: Vec<Square>,
     pub last: Option<Square>,
     pub hint: Option<Square>,
     pub cursor: Option<Square>,
-    /// Where the piece in hand has been put, while the next is chosen.
+    /// In Quarto, where the player has placed the piece in hand while choosing the piece to give.
     pub placed: Option<Square>,
     pub hinted_piece: Option<char>,
     pub piece_cursor: Option<char>,
-    /// The values of the moves onto each cell, and of those that give each piece, from good to bad.
+    /// The value of moving to each cell, best first. The next field has the value of giving each
+    /// piece.
     pub values: Vec<(Square, Value)>,
     pub piece_values: Vec<(char, Value)>,
 }
@@ -88,14 +90,15 @@ pub fn draw(layout: &Layout, diagram: &Diagram, marks: &Marks, screen: &mut Buff
         let text = match symbol {
             _ if let Some(value) = value_of(&marks.values, square) => {
                 let is_best = value == marks.values[0].1 && marks.cursor != here;
-                // With no grid, a chequer keeps the values apart.
+                // Without grid lines, shade alternate cells so that neighbouring values stay
+                // distinct.
                 let is_shaded = !layout.scale.has_lines && (square.column + square.row) % 2 == 0;
                 let style = match () {
                     () if is_best => HINT.over(ground),
                     () if is_shaded && mark.2.is_none() => ground.bg(lines),
                     () => Style::new(),
                 };
-                // The value leaves no room for the cursor's characters.
+                // A value fills the cell, so show the cursor by underlining instead of by brackets.
                 let style = if marks.cursor == here { style.underlined() } else { style };
                 screen.set_style(area, style.bold());
                 brief(value, area.width.into())
@@ -140,7 +143,7 @@ fn draw_labels(layout: &Layout, diagram: &Diagram, screen: &mut Buffer) {
     for column in 0..layout.frame.width {
         let (cell, label) = (layout.cell(Square { column, row: 0 }), diagram.column_label(column));
         let x = cell.x + cell.width / 2 + 1 - label.len() as u16;
-        // Labels that would run together are told apart by weight.
+        // If labels touch each other, alternate their style so that they can be told apart.
         let is_crowded = label.len() as u16 >= layout.scale.width && column % 2 == 0;
         let style = if is_crowded { Style::new().reversed() } else { Style::new() };
         screen.set_string(x, layout.board.bottom(), label, style);

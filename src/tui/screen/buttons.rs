@@ -8,7 +8,7 @@ use crate::tui::session::Session;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Undo,
-    /// By this many plies.
+    /// Steps through the game by this many plies; negative is backwards.
     Step(isize),
     Hint,
     Pause,
@@ -51,7 +51,8 @@ fn offered(session: &Session) -> impl Iterator<Item = (Action, char, &'static st
     ACTIONS.into_iter().filter(applies).map(keyed)
 }
 
-/// A letter that names a column begins a typed move, so its command takes the capital.
+/// The key for a command: `letter`, or its capital if `letter` also names a column and so starts a
+/// typed move.
 fn shortcut(session: &Session, letter: char) -> char {
     let diagram = session.board().diagram();
     let is_column = (0..diagram.grid.frame.width)

@@ -1,4 +1,5 @@
-//! A person's way to a move: a cursor on the board and, where a piece is then given, on the reserve.
+//! Lets a human player choose a move with a cursor: first a cell and then, in Quarto, a piece to
+//! give.
 
 use ratatui::layout::Position;
 
@@ -19,7 +20,7 @@ pub struct Chooser {
 }
 
 /// The piece that `mv` hands to the opponent.
-fn gift(board: &Board, mv: Move) -> Option<char> {
+fn piece_given(board: &Board, mv: Move) -> Option<char> {
     let mut after = board.clone();
     after.make(mv);
     after.diagram().reserve?.in_hand
@@ -59,7 +60,7 @@ impl Chooser {
         self.settle(board);
     }
 
-    /// Where pieces are dropped, puts the cursor on the cell that one would land in.
+    /// In Connect-N, moves the cursor to the cell where a stone dropped in its column would land.
     fn settle(&mut self, board: &Board) {
         let landing = targets(board).into_iter().find(|it| it.column == self.square.column);
         self.square = landing.filter(|_| board.diagram().numbered_columns).unwrap_or(self.square);
@@ -76,7 +77,7 @@ impl Chooser {
         }
     }
 
-    /// Picks up a piece that was placed while none has been given. Tells whether there was one.
+    /// Takes back a Quarto placement if no piece has been given yet. Returns whether there was one.
     pub fn take_back(&mut self) -> bool {
         self.placed.take().is_some()
     }
@@ -85,14 +86,15 @@ impl Chooser {
     pub fn suggest(&mut self, board: &Board, mv: Move) {
         (self.hint, self.placed) = (Some(mv), None);
         self.square = board.target(mv).unwrap_or(self.square);
-        self.slot = gift(board, mv).and_then(|piece| self.slot_of(piece)).unwrap_or(self.slot);
+        self.slot =
+            piece_given(board, mv).and_then(|piece| self.slot_of(piece)).unwrap_or(self.slot);
     }
 
     fn slot_of(&self, piece: char) -> Option<usize> {
         self.slots.iter().position(|&other| other == piece)
     }
 
-    /// Moves the cursor across and down the screen, as far as the edge.
+    /// Moves the cursor by `across` columns and `down` rows, stopping at the edge.
     pub fn shift(&mut self, board: &Board, across: i32, down: i32) {
         let step = |at: u32, by, length: u32| at.saturating_add_signed(by).min(length - 1);
         if self.is_giving(board) {
@@ -107,7 +109,7 @@ impl Chooser {
         }
     }
 
-    /// Moves the cursor to the next legal choice in reading order, round and round.
+    /// Moves the cursor to the next legal choice in reading order, wrapping around at the end.
     pub fn next_choice(&mut self, board: &Board) {
         fn after<T: Copy + PartialEq>(all: &[T], present: T, legal: &[T]) -> T {
             let later = all.iter().chain(all).skip_while(|&&it| it != present).skip(1);
@@ -139,8 +141,8 @@ impl Chooser {
         square.is_some()
     }
 
-    /// Chooses what was `typed` or, if nothing was, what the cursor is on.
-    /// Gives the move once it is whole.
+    /// Chooses what was `typed` or, if nothing was, the item under the cursor. Returns the move
+    /// once it is complete; a Quarto move takes two choices.
     pub fn choose(&mut self, board: &Board, typed: &str) -> Result<Option<Move>, String> {
         let typed = typed.to_ascii_lowercase();
         let diagram = board.diagram();
@@ -157,7 +159,7 @@ impl Chooser {
             _ => typed,
         };
         board.parse_move(&word).map(Some).or_else(|error| {
-            // A free cell alone is half a move where a piece must be given too.
+            // In Quarto, a cell without a piece is the first half of a move.
             self.placed = targets(board).into_iter().find(|square| square.to_string() == word);
             self.placed.ok_or_else(|| complaint(error))?;
             let unused = diagram.reserve.map(|reserve| reserve.unused).unwrap_or_default();
@@ -170,7 +172,7 @@ impl Chooser {
 
     fn give(&self, board: &Board, piece: char) -> Result<Option<Move>, String> {
         let mut moves = moves_onto(board, self.placed).into_iter();
-        let found = moves.find(|&mv| gift(board, mv) == Some(piece));
+        let found = moves.find(|&mv| piece_given(board, mv) == Some(piece));
         found.map(Some).ok_or_else(|| format!("Not {piece}: it is not among the unused pieces"))
     }
 
@@ -181,20 +183,21 @@ impl Chooser {
             hint: self.hint.and_then(|mv| board.target(mv)).filter(|_| !is_giving),
             cursor: (!is_giving).then_some(self.square),
             placed: self.placed,
-            hinted_piece: self.hint.and_then(|mv| gift(board, mv)),
+            hinted_piece: self.hint.and_then(|mv| piece_given(board, mv)),
             piece_cursor: self.slots.get(self.slot).copied().filter(|_| is_giving),
             ..Marks::default()
         }
     }
 
-    /// Puts the values of `moves`, which go from good to bad, on what is to be chosen next.
+    /// Attaches the values of `moves`, given best first, to the cells or pieces that the player
+    /// chooses among next.
     pub fn mark_values(&self, board: &Board, moves: &[(Move, Value)], marks: &mut Marks) {
         for &(mv, value) in moves {
             let target = board.target(mv);
             if !self.is_giving(board) {
                 marks.values.extend(target.map(|square| (square, value)));
             } else if target == self.placed {
-                marks.piece_values.extend(gift(board, mv).map(|piece| (piece, value)));
+                marks.piece_values.extend(piece_given(board, mv).map(|piece| (piece, value)));
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Advice that is sought on a thread of its own, so that the board stays alive.
+//! Runs the search for a hint or for move values on its own thread, so that the interface stays
+//! responsive.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -8,7 +9,7 @@ use crate::api::Board;
 use crate::api::appraisal::{Appraisal, Scope};
 use crate::tui::advice;
 
-/// Dropping it stops the search.
+/// A background search. Dropping this handle stops it.
 pub struct Inquiry(Arc<Shared>);
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Inquiry {
         inquiry
     }
 
-    /// `None` while the search goes on.
+    /// The search's result, or `None` if it is still running.
     pub fn answer(&self) -> Option<&Result<Appraisal, String>> {
         self.0.answer.get()
     }

@@ -10,10 +10,10 @@ use crate::rules::grid::Frame;
 const GUTTER: u16 = 3;
 const GAP: u16 = 2;
 const LEAST_PANEL_WIDTH: u16 = 28;
-/// The title, the status line and the buttons.
+/// The screen lines used by the title, the status and the buttons.
 const OTHER_LINES: u16 = 3;
 
-/// The pieces off the board lie in rows of this many slots, with the one in hand beside them.
+/// Quarto's unused pieces are drawn in rows of this many, with the piece in hand beside them.
 pub const SLOTS_IN_A_ROW: usize = 4;
 const SLOT: Scale = Scale { width: 6, height: 3, has_lines: false };
 const RESERVE_WIDTH: u16 = 40;
@@ -24,11 +24,12 @@ const RESERVE_HEIGHT: u16 = 12;
 pub struct Scale {
     pub width: u16,
     pub height: u16,
-    /// Whether one column and one line of that go to a grid.
+    /// Whether each cell gives up one character column and one line to grid lines.
     pub has_lines: bool,
 }
 
-/// The largest first. Only the first has room to draw a piece's attributes.
+/// The possible cell sizes, largest first. Only the largest has room to draw a Quarto piece's
+/// attributes.
 const SCALES: [Scale; 5] = [
     Scale { width: 8, height: 4, has_lines: true },
     Scale { width: 6, height: 2, has_lines: true },
@@ -44,12 +45,13 @@ pub struct Layout {
     /// The cells and their grid, without the labels.
     pub board: Rect,
     pub panel: Rect,
-    /// Empty in a game with no pieces off the board.
+    /// The area for Quarto's unused pieces. It is empty in other games.
     pub reserve: Rect,
 }
 
 impl Layout {
-    /// The largest layout that fits `screen`, or else the width and height that the least needs.
+    /// The largest layout that fits `screen`. If none fits, the error is the width and height that
+    /// the smallest needs.
     pub fn new(screen: Rect, diagram: &Diagram) -> Result<Self, (u16, u16)> {
         let (frame, has_reserve) = (diagram.grid.frame, diagram.reserve.is_some());
         let mut needed = (0, 0);
@@ -100,7 +102,7 @@ impl Layout {
         Rect::new(x + 1, y, SLOT.width - 1, SLOT.height)
     }
 
-    /// What is left of the reserve beside its slots.
+    /// The area for the piece in hand, beside the unused pieces.
     pub fn hand(&self) -> Rect {
         let used = SLOTS_IN_A_ROW as u16 * SLOT.width + GAP;
         Rect { x: self.reserve.x + used, width: RESERVE_WIDTH - used, ..self.reserve }

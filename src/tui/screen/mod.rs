@@ -1,4 +1,5 @@
-//! The full-screen board. This file owns the terminal; the rest works on any back end.
+//! The full-screen board. Only this file touches the real terminal; the submodules work with any
+//! ratatui back end.
 
 mod app;
 mod board;
@@ -57,10 +58,11 @@ pub fn run(session: Session, delay: Duration, halt: &Halt) -> Result<(), Error> 
 fn show(app: &mut App, halt: &Halt) -> io::Result<()> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-    // Its destructor prints when the terminal has gone, and so could panic.
+    // Never drop the terminal: its destructor prints an error if the terminal has closed, and that
+    // print can panic.
     let mut terminal =
         std::mem::ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
-    // Reading never returns once the terminal has gone, so it is done where it can be left behind.
+    // Read events on a detached thread, because a read blocks forever once the terminal has closed.
     let (sender, events) = mpsc::sync_channel(256);
     std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
     while !halt.is_set() {
@@ -81,7 +83,7 @@ fn show(app: &mut App, halt: &Halt) -> io::Result<()> {
 }
 
 fn restore_terminal() {
-    // Each step is tried whatever became of the other.
+    // Try each step of restoring the terminal, even if another fails.
     let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     let _ = terminal::disable_raw_mode();
 }

@@ -1,4 +1,4 @@
-//! Draws the players, with their clocks and what the engines think, and the moves.
+//! Draws the side panel: the players, their clocks, the engines' scores, and the move list.
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ pub fn draw(session: &Session, shows_lines: bool, area: Rect, screen: &mut Buffe
     lines.push(Line::default());
     let (moves, present) = move_lines(session, width);
     let room = usize::from(area.height).saturating_sub(lines.len());
-    // The present move is in the middle, unless the list ends sooner.
+    // Scroll so that the current move is in the middle, but not past the end of the list.
     let hidden = moves.len().saturating_sub(room).min(present.saturating_sub(room / 2));
     lines.extend(moves.into_iter().skip(hidden));
     Text::from(lines).render(area, screen);
@@ -57,7 +57,8 @@ fn fitting(words: &str, width: usize) -> &str {
     &words[..ends.take_while(|&end| end <= width).last().unwrap_or(0)]
 }
 
-/// The moves, numbered in twos, in columns that fill `width`; and the line of the last one played.
+/// Lays the moves out in numbered pairs, in as many columns as fit `width`. Also returns the index
+/// of the line that holds the current move.
 fn move_lines(session: &Session, width: usize) -> (Vec<Line<'static>>, usize) {
     const ENTRY_WIDTH: usize = 14;
     let game = session.whole_game();

@@ -1,6 +1,6 @@
-//! Pieces with four attributes, drawn so that each shows without colour.
+//! Draws Quarto pieces so that all four attributes are visible without colour.
 //!
-//! A piece is a hex digit. From the lowest, its bits are tall, square, dark and hollow.
+//! A piece is a hex digit. From the lowest, its bits mean tall, square, dark and hollow.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -20,7 +20,7 @@ pub fn attributes(piece: char) -> [&'static str; 4] {
     std::array::from_fn(|bit| ATTRIBUTES[bit][usize::from(bits(piece)[bit])])
 }
 
-/// The piece's two lines. The upper one is empty if it is short.
+/// The two text lines that draw a piece. The upper line is empty for a short piece.
 fn picture(piece: char) -> [String; 2] {
     let [is_tall, is_square, is_dark, is_hollow] = bits(piece);
     let (left, right) = if is_square { ('[', ']') } else { ('(', ')') };

@@ -28,7 +28,7 @@ struct Desk {
 }
 
 impl Desk {
-    /// Each of `players` is `person` or the habit of a mock engine.
+    /// Each of `players` is `person`, or the name of a behaviour of the mock engine.
     fn new(game: &str, position: &str, players: [&str; 2]) -> Self {
         let (start, folder) = (Board::new(game).unwrap(), TempDir::new().unwrap());
         let thinker = |habit: &str| {

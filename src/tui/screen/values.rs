@@ -1,14 +1,15 @@
-//! Values that fit in a cell.
+//! Shortens move values to fit in a board cell.
 
 use crate::api::appraisal::Value;
 use crate::search::{Bound, Score};
 
-/// The first value of `key`, which is its best.
+/// The best value for `key`. `values` is sorted best first, so this is the first match.
 pub fn value_of<Key: PartialEq>(values: &[(Key, Value)], key: Key) -> Option<Value> {
     values.iter().find(|it| it.0 == key).map(|it| it.1)
 }
 
-/// The fullest form of `value` that has at most `width` characters. A bound always keeps its mark.
+/// The longest form of `value` that fits in `width` characters. A bound always keeps its `≤` or
+/// `≥`.
 pub fn brief(value: Value, width: usize) -> String {
     let mark = match value.proof {
         Some(Bound::Lower) => "≥",

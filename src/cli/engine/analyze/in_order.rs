@@ -1,6 +1,7 @@
-//! Spreads a stream of jobs over threads, and hands their results on in the order of the jobs.
+//! Runs a stream of jobs on several threads, and delivers the results in the order of the jobs.
 //!
-//! Each thread fetches its own jobs and delivers whatever is due, so no thread only waits for others.
+//! There is no coordinating thread: each worker fetches its own jobs and delivers any results that
+//! are next in order.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -8,12 +9,12 @@ use std::{io, thread};
 
 use crate::search::parallel::stack::STACK_BYTES;
 
-/// The most results that wait for a slow job before them.
+/// The most finished results that may be held back while an earlier job is still running.
 const MAX_WAITING: usize = 4096;
 
 struct Delivery<'a, Done, Error> {
     deliver: &'a mut (dyn FnMut(Done) -> Result<(), Error> + Send),
-    /// The number of the result that is due.
+    /// The index of the next result to deliver.
     due: usize,
     waiting: BTreeMap<usize, Done>,
     failure: Option<Error>,
@@ -23,7 +24,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Does every job on a search stack, with a thread for each of `tools`, until a delivery fails.
+/// Runs the jobs on one thread per element of `tools`, each with a stack large enough for a search.
+/// Stops early if delivering a result fails.
 pub fn map<Tool: Send, Job, Done: Send, Error: From<io::Error> + Send>(
     jobs: &mut (dyn Iterator<Item = Job> + Send),
     tools: Vec<Tool>,

@@ -9,19 +9,19 @@ use crate::rules::Move;
 use crate::search::{Limits, Score, Task};
 
 pub struct Job {
-    /// Where its record starts.
+    /// The input line on which this position's record starts.
     pub line: usize,
     pub board: Board,
     pub played: Option<Played>,
-    /// The whole record, with the last of its jobs.
+    /// The whole record. Only the last job of each record carries it.
     pub record: Option<Box<Record>>,
 }
 
-/// The move that a game went on with.
+/// The move that was played from this position in the game under review.
 #[derive(Clone, Copy)]
 pub struct Played {
     pub mv: Move,
-    /// From 1.
+    /// The move's number in the game, counted from 1.
     pub ply: usize,
     pub is_last: bool,
 }
@@ -33,7 +33,8 @@ pub struct Finding {
 }
 
 impl Job {
-    /// The record's last position or, for `every_move`, those before its moves if it has any.
+    /// One job for the record's final position or, with `every_move`, one job for each move of the
+    /// record. A record with no moves always gets one job.
     pub fn all_of(record: Record, every_move: bool) -> Vec<Self> {
         let (line, plies) = (record.line, record.moves.len());
         let job = |(ply, (board, mv))| {
@@ -66,7 +67,7 @@ impl Finding {
         self.appraisal.listed(&self.job.board)
     }
 
-    /// The value of the move that was played, or else of the best.
+    /// The value of the move that was played, or of the best move if no game is being reviewed.
     pub fn played_value(&self) -> Value {
         self.job
             .played
@@ -82,7 +83,7 @@ impl Finding {
         self.appraisal.value.is_thrown_away_by(self.played_value())
     }
 
-    /// How a proof contradicts the answer that the record carries, if one does.
+    /// A message, if the search proved the record's expected answer wrong.
     pub fn mismatch(&self) -> Option<String> {
         let (Some(record), None) = (&self.job.record, self.job.played) else { return None };
         self.wrong_score(record).or_else(|| self.wrong_best_move(record))

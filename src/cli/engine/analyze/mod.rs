@@ -28,11 +28,12 @@ use crate::output::{Claims, Kind};
 use crate::search::Limits;
 use crate::text::{MAX_MILLIS, number};
 
-/// The time for a position when no limit is given: by itself, and as one of a game's.
+/// The default search time for a single position, and for each move of a reviewed game.
 const DEFAULT_MS: u64 = 100;
 const DEFAULT_MS_IN_A_GAME: u64 = 25;
-/// A search of few nodes is faster in a table that the processor's cache holds.
-const NODES_FOR_A_MIB: u64 = 10_000;
+/// Under a node limit, use one MiB of hash table per this many nodes. A short search is faster with
+/// a table that fits in the CPU cache.
+const NODES_PER_MIB: u64 = 10_000;
 
 #[derive(Debug, Args)]
 pub struct Options {
@@ -48,10 +49,10 @@ pub struct Options {
     /// Time for each search [default, with no other limit: 100, or 25 with --every-move]
     #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 0..=MAX_MILLIS))]
     movetime: Option<u64>,
-    /// Also value every legal move
+    /// Also score every legal move
     #[arg(long)]
     all: bool,
-    /// Take each position of a game before its move, and judge that move
+    /// Review every move of each game
     #[arg(long)]
     every_move: bool,
     #[command(flatten)]
@@ -59,7 +60,7 @@ pub struct Options {
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
-    /// Also write a page that replays the first 200 records
+    /// Also write a web page that replays the first 200 games or positions
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// A file of positions or games; - is standard input, which is answered line by line
@@ -74,9 +75,10 @@ impl Options {
         Limits { movetime, clock: None, depth: self.depth, nodes: self.nodes }
     }
 
-    /// An engine for each thread. Each searches alone, so the answers do not depend on their number.
+    /// One single-threaded engine per thread, so that the answers do not depend on the thread
+    /// count.
     fn engines(&self) -> Result<Vec<Engine>, api::Error> {
-        let needed_mib = self.nodes.unwrap_or(u64::MAX).div_ceil(NODES_FOR_A_MIB);
+        let needed_mib = self.nodes.unwrap_or(u64::MAX).div_ceil(NODES_PER_MIB);
         let hash_mib = needed_mib.min(self.resources.hash as u64) as usize;
         let options = api::Options { hash_mib, ..api::Options::default() };
         (0..self.resources.threads).map(|_| Engine::new(&self.game, &options)).collect()
@@ -129,13 +131,13 @@ fn analyze(
     printer.status.exit_code(&printer.file)
 }
 
-/// Takes the findings in the order of the file.
+/// Prints the search results. They must arrive in the order of the input file.
 struct Printer<'a> {
     options: &'a Options,
     file: String,
     status: Status,
     progress: ProgressBar,
-    /// Of the game in hand.
+    /// The running totals of the game being reviewed.
     review: Review,
     page: Option<&'a Mutex<Page>>,
 }
@@ -164,7 +166,7 @@ impl<'a> Printer<'a> {
         self.status.answered();
         let Options { all, every_move, json, .. } = *self.options;
         let mut text = match finding.job.played {
-            // A record with no moves has none to judge.
+            // With `--every-move`, a record that has no moves prints nothing.
             None if every_move => return Ok(()),
             _ if json => {
                 serde_json::to_string(&row::Row::new(&finding, all)).map_err(io::Error::from)?
@@ -174,7 +176,8 @@ impl<'a> Printer<'a> {
         };
         text.push('\n');
         let (line, mismatch) = (finding.job.line, finding.mismatch());
-        // The page comes first, so that whatever has been printed is on it after Ctrl-C.
+        // Add to the page before printing, so that after Ctrl-C the page has everything that was
+        // printed.
         if let Some(page) = self.page {
             interrupt::lock(page).add(finding, all);
         }

@@ -1,4 +1,4 @@
-//! Gathers the findings that `--html` shows.
+//! Collects the search results for the page that `--html` writes.
 
 use std::path::Path;
 
@@ -22,7 +22,7 @@ pub struct Page {
     records: u64,
     /// The moves judged so far of a game whose review has not ended.
     unfinished: Option<Record>,
-    /// This and the next two are of the record that is being reviewed.
+    /// This field and the next two describe the game being reviewed.
     review: Review,
     remarks: Vec<Remark>,
     lines: Vec<String>,
@@ -36,7 +36,7 @@ impl Page {
         Self { output, name, start, shown, records: 0, unfinished: None, review, remarks, lines }
     }
 
-    /// Takes the findings in the order of the file.
+    /// Adds a search result. Results must arrive in the order of the input file.
     pub fn add(&mut self, finding: Finding, all: bool) {
         self.records += u64::from(finding.job.record.is_some());
         if self.shown.len() == MAX_RECORDS {
@@ -66,12 +66,12 @@ impl Page {
         });
     }
 
-    /// Whether nothing has been found yet.
+    /// Whether no result has been added yet.
     pub fn is_empty(&self) -> bool {
         self.shown.is_empty() && self.unfinished.is_none()
     }
 
-    /// Writes all that has been found, down to the last move judged.
+    /// Writes the page with all results so far, including those of a partly reviewed game.
     pub fn write(&mut self) -> Result<(), OutputError> {
         if let Some(record) = self.unfinished.take() {
             self.records += 1;

@@ -1,10 +1,10 @@
-//! A game's review for people: each move's loss and the better move, then each side's total.
+//! The text review of a game: each move's loss and the better move, then each side's total.
 
 use super::job::{Finding, Played};
 use crate::rules::Side;
 use crate::search::Score;
 
-/// What each side has given up so far.
+/// The total value that each side's moves have lost so far.
 #[derive(Default)]
 pub struct Review {
     losses: [i64; 2],
@@ -14,7 +14,8 @@ pub struct Review {
 }
 
 impl Review {
-    /// Counts a move, and gives its line of the table, with the heading or the totals where they are due.
+    /// Adds a move to the totals, and returns its table row. The heading comes before a game's
+    /// first move, and the totals after its last.
     pub fn add(&mut self, finding: &Finding, played: Played, all: bool) -> String {
         let (board, mut lines) = (&finding.job.board, Vec::new());
         if played.ply == 1 {

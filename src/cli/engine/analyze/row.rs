@@ -1,4 +1,4 @@
-//! What `analyze` prints for a position, as JSON and for people.
+//! What `analyze` prints for a position, as JSON or as text.
 
 use serde::{Serialize, Serializer};
 
@@ -29,7 +29,7 @@ struct Label {
     proven: bool,
 }
 
-/// Best first.
+/// Each legal move with its score, best move first.
 struct Moves(Vec<(String, Label)>);
 
 #[derive(Serialize)]

@@ -29,7 +29,7 @@ pub struct Options {
     /// Also solve every legal move
     #[arg(long)]
     all: bool,
-    /// Do without the built-in tables of proven values
+    /// Do not use the built-in books of solved positions
     #[arg(long)]
     no_book: bool,
     #[command(flatten)]
@@ -65,7 +65,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// Solves one position, prints its row, and tells what is wrong with the record's answer.
+    /// Solves and prints one position. Returns a message if the record's expected answer is wrong.
     fn answer(&mut self, record: &Record) -> Result<Option<String>, Failure> {
         let started = Instant::now();
         self.solver.forget();
@@ -98,7 +98,8 @@ impl Checker<'_> {
         self.solver.prove(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
     }
 
-    /// The value of playing `mv`, which is solved now unless the solution has it.
+    /// The value of playing `mv`. It is taken from `solution` if present there, and otherwise
+    /// solved now.
     fn verdict_of(&self, board: &Board, mv: Move, solution: &Answer) -> Result<Verdict, Failure> {
         if solution.best == Some(mv) {
             return Ok(solution.verdict);
@@ -112,7 +113,8 @@ impl Checker<'_> {
         Ok(Verdict { result: result.reverse(), score: score.map(|score| -score), plies: None })
     }
 
-    /// Describes the first of the record's best moves that gives up the result or some of the score.
+    /// Describes the first move listed after `bm` that has a worse result or score than the best
+    /// move.
     fn wrong_best_move(
         &self,
         record: &Record,
@@ -150,7 +152,7 @@ impl Checker<'_> {
         }
         let mut proven = solution.moves.clone();
         proven.extend(solution.best.map(|best| (best, solution.verdict)));
-        // A line that does not name our move may be right about another.
+        // The expected answer may name a different move from ours that is equally good.
         let names_a_proven_move =
             claims.iter().any(|claim| proven.iter().any(|&(mv, _)| claim.mv == Some(mv)));
         if let (Some(mv), false) = (top.mv, names_a_proven_move) {
@@ -166,7 +168,8 @@ impl Checker<'_> {
     }
 }
 
-/// Where no score was proven, its sign must be right.
+/// Whether the claimed score matches the verdict. If only win, draw or loss was proven, compares
+/// signs.
 fn agrees(verdict: Verdict, claimed: i32) -> bool {
     verdict.score.map_or(verdict.result == claimed.cmp(&0), |score| score == claimed)
 }

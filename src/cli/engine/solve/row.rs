@@ -1,4 +1,4 @@
-//! What `solve` prints for a position, as JSON and for people.
+//! What `solve` prints for a position, as JSON or as text.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -21,7 +21,7 @@ pub struct Row {
     ms: u64,
 }
 
-/// Best first.
+/// Each legal move with its value, best move first.
 type Moves = Vec<(String, Value)>;
 
 #[derive(Clone, Copy, Serialize)]

@@ -16,28 +16,28 @@ use crate::learn::network::is_network;
 use crate::output::{Kind, Output};
 use crate::rules::spec::Spec;
 
-/// The pairs of games in a report.
+/// The number of game pairs played to measure a trained model.
 pub const TRIAL_PAIRS: usize = 1000;
 
 #[derive(Debug, Args)]
 pub struct ModelArgs {
-    /// Where the model goes; it replaces only an earlier model of the same learner
+    /// The file to write the model to; an existing file must be a model from the same learner
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Fixes every random choice
+    /// The seed for all random choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }
 
-/// The file that a model is to go to.
+/// The file that a trained model will be saved to.
 pub struct ModelFile {
     file: Output,
     pub seed: u64,
 }
 
 impl ModelArgs {
-    /// Fails now if the file cannot be written, is the `input`, or holds anything but a model `M`,
-    /// so that no training is wasted.
+    /// Checks the output file before training starts. Fails if it cannot be written, is the
+    /// `input`, or holds anything other than a model of type `M`.
     pub fn claim<M: Model>(&self, input: Option<&Path>) -> Result<ModelFile, Failure> {
         let file = checkpoint::claim(&self.out, input)?;
         if checkpoint::load(&self.out, model::MAX_FILE_BYTES)?.is_some_and(|old| is_network(&old)) {
@@ -58,8 +58,8 @@ impl ModelFile {
         Ok(writeln!(io::stdout(), "wrote {}", self.file.path().display())?)
     }
 
-    /// Trains a model and saves it. `train` passes each model on the way to the function that it is
-    /// given, and Ctrl-C saves the last of those. `afterwards` is the rest of the command.
+    /// Runs `train`, saves the model, and then runs `afterwards`. `train` reports each intermediate
+    /// model through its callback, and Ctrl-C saves the latest one.
     pub fn train_and_save<M: Model + Clone + Send>(
         &self,
         options: &str,
@@ -90,7 +90,8 @@ impl ModelFile {
     }
 }
 
-/// A bar on a terminal; elsewhere a line on standard error for each tenth of the work.
+/// Returns a function to call after each step. It updates a progress bar on a terminal, and
+/// otherwise prints a line to standard error after each tenth of the work.
 pub fn progress(steps: u64, unit: &'static str) -> impl FnMut() {
     let bar = checkpoint::progress_bar(steps).with_message(unit);
     let mut done = 0;
@@ -98,7 +99,7 @@ pub fn progress(steps: u64, unit: &'static str) -> impl FnMut() {
         done += 1;
         bar.set_position(done);
         if bar.is_hidden() && 10 * done / steps > 10 * (done - 1) / steps {
-            // Progress that nobody can read is no reason to stop.
+            // Keep training even if standard error is closed.
             let _ = writeln!(io::stderr(), "{done} of {steps} {unit}");
         }
     }

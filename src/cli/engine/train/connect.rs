@@ -1,4 +1,4 @@
-//! `plyline train connect-ga`.
+//! The `train connect-ga` command, which tunes evaluation weights with a genetic algorithm.
 
 use std::io::{self, Write};
 
@@ -12,11 +12,12 @@ use crate::games::lines::runs::RunWeights;
 use crate::rules::random::seeded;
 
 const TRIAL_PAIRS: usize = 250;
-/// Longer than any opening that the tuner trains on.
+/// The length of the test openings. They are longer than the training openings, so the two never
+/// overlap.
 const TRIAL_PLIES: u32 = 8;
 
-/// Play with the result by `--agent minimax:eval=runs,depth=4,model=FILE`. It uses every core, or
-/// RAYON_NUM_THREADS of them.
+/// To play with the trained model, use `--agent minimax:eval=runs,depth=4,model=FILE`. Training
+/// uses every core unless RAYON_NUM_THREADS is set.
 #[derive(Debug, Args)]
 pub struct Options {
     #[command(flatten)]
@@ -24,16 +25,16 @@ pub struct Options {
     /// The board: any size of connect or of tictactoe
     #[arg(long, default_value = "connect", value_parser = game_of_lines)]
     game: Board,
-    /// The depth at which the entrants search
+    /// The search depth in the training games
     #[arg(long, value_name = "D", default_value_t = 4, value_parser = value_parser!(u32).range(1..=20))]
     depth: u32,
-    /// Entrants in each generation's round robin
+    /// The number of candidate weight sets in each generation
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u8).range(4..=100))]
     population: u8,
     /// Rounds of playing and breeding
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
     generations: u32,
-    /// Random openings that any two entrants play, with both colours
+    /// The number of random openings that each two candidates play, with both colours
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=100))]
     openings: u32,
 }

@@ -1,4 +1,4 @@
-//! `plyline train isolation`.
+//! The `train isolation` command, which tunes Isolation's evaluation weights by self-play.
 
 use std::io::{self, Write};
 
@@ -13,7 +13,8 @@ use crate::learn::spsa::CONTESTS;
 
 const TRIAL_PAIRS: u32 = 500;
 
-/// Play with the result by `--agent best:model=FILE`. It uses every core, or RAYON_NUM_THREADS of them.
+/// To play with the trained model, use `--agent best:model=FILE`. Training uses every core unless
+/// RAYON_NUM_THREADS is set.
 #[derive(Debug, Args)]
 pub struct Options {
     #[command(flatten)]

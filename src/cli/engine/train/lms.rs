@@ -1,4 +1,4 @@
-//! `plyline train lms`.
+//! The `train lms` command, which learns tic-tac-toe weights by least mean squares.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,21 +16,22 @@ use crate::rules::random::{derive_seed, seeded};
 
 const EXPERT_GAMES: u64 = 100;
 
-/// Play with the result by `--game tictactoe --agent lms:model=FILE`.
+/// To play with the trained model, use `--game tictactoe --agent lms:model=FILE`.
 #[derive(Debug, Args)]
 pub struct Options {
     #[command(flatten)]
     output: ModelArgs,
-    /// Learn from these games, not by playing: a referee's journal, PGN, or a move list a line
+    /// Learn from the games in this file instead of playing: a journal, PGN, or one move list per
+    /// line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["experience", "experts"])]
     teacher: Option<PathBuf>,
-    /// Where the games come from, in turn [default: all]
+    /// The sources of training games, used in rotation [default: all]
     #[arg(long, value_name = "SOURCE,...", value_delimiter = ',', ignore_case = true)]
     experience: Vec<Kind>,
     /// The games for expert-positions [default: `best` against itself from random openings]
     #[arg(long, value_name = "FILE")]
     experts: Option<PathBuf>,
-    /// Games to learn from; a teacher's are drawn at random, again and again
+    /// The number of training games; with --teacher, they are drawn at random from its file
     #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
     /// The learning rate in the first game; it falls evenly to 0
@@ -44,7 +45,7 @@ enum Kind {
     SelfPlay,
     /// Self-play from a random legal position
     RandomPositions,
-    /// Self-play after a move that the game before did not try
+    /// Self-play after a move that was not tried in the previous game
     UntriedMoves,
     /// Games against `random`
     RandomOpponent,

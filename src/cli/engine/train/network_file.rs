@@ -41,7 +41,7 @@ impl NetworkFile {
         checkpoint::save(&self.output, network.file())
     }
 
-    /// The path of the file with another extension added.
+    /// The file's path with `extension` appended.
     pub fn sibling(&self, extension: &str) -> PathBuf {
         self.real_path.with_added_extension(extension)
     }
@@ -62,7 +62,8 @@ impl Lock {
         let hidden_path = path.with_file_name(name);
         loop {
             let Ok(file) = File::options().create(true).append(true).open(&hidden_path) else {
-                // In a folder that cannot be written the network is saved in place, so it can hold the lock itself.
+                // If the folder is read-only, the network is overwritten in place, so lock the
+                // network file itself.
                 let file = locked(File::options().append(true).open(path)?)?;
                 return Ok(Self { _file: file, hidden_path: None });
             };
@@ -80,7 +81,8 @@ impl Lock {
     }
 }
 
-/// Some cluster file systems have no locks at all. They must still be usable, so only a conflict is an error.
+/// Locks `file`. Fails only if another process holds the lock, because some cluster file systems do
+/// not support locking at all.
 fn locked(file: File) -> io::Result<File> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing to it")),

@@ -93,7 +93,8 @@ pub fn load_network(trainer: &dyn Trainer, path: &Path) -> Result<Arc<Network>, 
     Ok(model::load_with(path, |file| Network::read(&trainer.architecture(), file))?)
 }
 
-/// Prints a line on standard output. The product is a file, so the job goes on even if nobody reads the line.
+/// Prints a line on standard output. Write errors are ignored, because the job's real output is a
+/// file.
 pub fn print(line: impl Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }

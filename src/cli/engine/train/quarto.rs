@@ -1,4 +1,5 @@
-//! `plyline train quarto-rl`.
+//! The `train quarto-rl` command, which learns where to place Quarto pieces by reinforcement
+//! learning.
 
 use clap::{Args, value_parser};
 
@@ -7,7 +8,7 @@ use crate::api::Board;
 use crate::cli::engine::failure::Failure;
 use crate::games::quarto::PlacementValues;
 
-/// Play with the result by `--agent policy:place=rl,model=FILE`.
+/// To play with the trained model, use `--agent policy:place=rl,model=FILE`.
 #[derive(Debug, Args)]
 pub struct Options {
     #[command(flatten)]
