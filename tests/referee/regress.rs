@@ -162,7 +162,7 @@ fn every_report_states_the_evidence_and_a_fault_in_a_probe_game_stays_in_the_jou
         for part in [
             "new is commit",
             "from the start position",
-            "on a clock",
+            "these time limits",
             "Pairs that count",
             "The gate asks",
         ] {

@@ -63,7 +63,7 @@ def c_opens_in_the_corner(project: Project) -> Outcome:
     return judge_c(project, before_search('if (stones == 0) { puts("bestmove 1"); return; }'))
 
 
-@exits(3, "times the CPU time")
+@exits(3, "times as long as base")
 def c_repeats_its_search_ten_times(project: Project) -> Outcome:
     repeat = (
         "    for (int i = 0; i < 10; i++) nodes = 0, search(42, -WIN, WIN, &found);\n    nodes = 0;"
@@ -119,6 +119,57 @@ def rust_mistakes_microseconds_for_milliseconds(project: Project) -> Outcome:
     project.add_rust()
     project.change("src/main.rs", "900 * millis", "millis")
     return project.regress(RUST_FLAGS)
+
+
+@exits(3, "thinks for")
+def c_thinks_for_a_third_of_its_time(project: Project) -> Outcome:
+    return judge_c(project, ("engine.c", "/ 2000", "/ 7000"))
+
+
+@exits(4, "probe game with tc=4/")
+def c_divides_by_zero_on_the_last_move_of_a_period(project: Project) -> Outcome:
+    share = 'clock_ms / (field(line, "movestogo ", 21) - 1)'
+    return judge_c(project, ("engine.c", "clock_ms / 20", share))
+
+
+@exits(4, "probe game with tc=")
+def c_spends_several_increments_on_each_move(project: Project) -> Outcome:
+    share = 'clock_ms / 20 + 6 * field(line, "p1inc ", 0)'
+    return judge_c(project, ("engine.c", "clock_ms / 20", share))
+
+
+@exits(1, "given as a fen")
+def c_misreads_fens(project: Project) -> Outcome:
+    return judge_c(project, ("engine.c", "fen[at] == 'x' ? 1 : -1", "fen[at] == 'x' ? -1 : 1"))
+
+
+@exits(4, "probe game with nodes=")
+def c_counts_its_nodes_in_sixteen_bits(project: Project) -> Outcome:
+    counters = "static short nodes; static long max_nodes;"
+    return judge_c(project, ("engine.c", "static long nodes, max_nodes;", counters), "--stall 2")
+
+
+@exits(3, "they differ with depth=")
+def c_halves_the_depth_that_it_is_given(project: Project) -> Outcome:
+    old = 'field(line, "depth ", WIDTH * HEIGHT - stones)'
+    return judge_c(project, ("engine.c", old, 'field(line, "depth ", 2 * (42 - stones)) / 2'))
+
+
+@exits(3, "set to other values")
+def c_ignores_one_of_its_options(project: Project) -> Outcome:
+    return judge_c(project, ("engine.c", '"Centre value "', '"Center value "'))
+
+
+@exits(3, "at their defaults")
+def c_has_worse_defaults_that_the_gate_overrides(project: Project) -> Outcome:
+    edit = ("engine.c", "centre = 1, pair = 2, triple = 5", "centre = 100, pair = 2, triple = 0")
+    return judge_c(project, edit, "option.Centre=1 option.Pair=2 option.Triple=5")
+
+
+@exits(3, "times as long as base")
+def c_sleeps_before_each_move(project: Project) -> Outcome:
+    nap = "nanosleep(&(struct timespec){0, 20000000}, NULL);"
+    return judge_c(project, before_search(nap), "--games 20")
 
 
 # Forfeits.
@@ -255,6 +306,28 @@ def c_change_is_committed_to_the_base_itself(project: Project) -> Outcome:
     project.edit(*C_LOSES_A_SIGN)
     project.commit()
     return project.regress(C_FLAGS)
+
+
+@exits(1, "WEAKER")
+def c_has_a_committed_header_that_make_must_generate_again(project: Project) -> Outcome:
+    project.add_c()
+    project.edit("engine.c", "return mover() * score;", "return SIGN * mover() * score;")
+    project.write("sign.def", "1")
+    header = "sign.h: sign.def\n\techo '#define SIGN' `cat sign.def` > sign.h\n"
+    project.write(
+        "Makefile", f"engine: sign.h\n\tcc -O2 -include sign.h -o engine engine.c\n{header}"
+    )
+    project.sh("make")
+    project.change("sign.def", "1", "-1")
+    return project.regress("--build make --run ./engine --each nodes=200")
+
+
+@exits(2, "not in its commit")
+def c_reads_weights_that_were_never_added(project: Project) -> Outcome:
+    project.write(".git/info/exclude", "weights\n")
+    project.write("weights", "1")
+    read = f'FILE *file = fopen("{project.root}/weights", "r"); centre = file ? 1 : 100; if (file) fclose(file);'
+    return judge_c(project, before_search(read))
 
 
 # Builds that were not made in the same way.

@@ -45,9 +45,9 @@ pub struct RegressArgs {
     /// The score needed in a game that has too few openings for an SPRT
     #[arg(long, value_name = "FRACTION", default_value_t = 0.5, value_parser = |text: &str| number(text, 0.0..=1.0))]
     fallback_score: f64,
-    /// Vouch for a change that shows only in the first plies, where few games can test it
+    /// Vouch for a change that probe games see and the match does not, such as a new first move
     #[arg(long)]
-    accept_early_change: bool,
+    accept_untested: bool,
     #[command(flatten)]
     event: EventArgs,
     #[command(flatten)]
@@ -81,7 +81,7 @@ impl RegressArgs {
         let comparison = Comparison {
             base: &self.base,
             new: self.new.as_deref(),
-            accepts_early_change: self.accept_early_change,
+            accepts_untested: self.accept_untested,
             build: self.build.as_deref(),
             engine,
             out: self.out.as_deref(),

@@ -7,7 +7,7 @@ use crate::formats::journal::engine::{EngineConfig, Proto};
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::parameter::Parameter;
 use crate::formats::journal::settings::{Event, Settings};
-use crate::protocol::native::{Command, Flavor, OptionKind, Reply};
+use crate::protocol::native::{Command, Flavor, OptionKind, OptionLine, Reply};
 use crate::referee::console::warn;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
@@ -106,43 +106,51 @@ pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<
     Ok(())
 }
 
+/// Starts `engine`, which must speak UGI or UCI, and passes each option that it lists to `hear`.
+pub fn list_options(
+    engine: &EngineConfig,
+    context: Context,
+    mut hear: impl FnMut(&OptionLine),
+) -> Result<(), Failure> {
+    let flavor = if engine.proto == Proto::Uci { Flavor::Uci } else { Flavor::Ugi };
+    let (mut connection, done) = (Connection::open(engine, context)?, Reply::HandshakeOk(flavor));
+    connection.send(Command::Handshake(flavor))?;
+    let listed = connection.expect(&done.to_string(), None, |line| {
+        let reply = Reply::parse(line)?;
+        if let Reply::Option(option) = &reply {
+            hear(option);
+        }
+        (reply == done).then_some(())
+    });
+    if let Err(Failure::Fault(_, detail)) = &listed {
+        let cause = format!("it {detail}{}", connection.evidence());
+        return Err(Error::Start { name: engine.name.clone(), cause }.into());
+    }
+    connection.quit("quit");
+    listed
+}
+
 /// Checks `parameters` against the engine's options, and copies their spelling and types.
 pub fn confirm_parameters(
     engine: &EngineConfig,
     parameters: &mut [Parameter],
     context: Context,
 ) -> Result<(), Error> {
-    let flavor = match engine.proto {
-        Proto::Plyline | Proto::Ugi => Flavor::Ugi,
-        Proto::Uci => Flavor::Uci,
-        _ => {
-            return Err(Error::input(
-                "tune needs an engine that lists options: proto=plyline, ugi or uci",
-            ));
-        }
-    };
+    if !matches!(engine.proto, Proto::Plyline | Proto::Ugi | Proto::Uci) {
+        return Err(Error::input(
+            "tune needs an engine that lists options: proto=plyline, ugi or uci",
+        ));
+    }
     let unlisted = |it: &Parameter| Some(format!("does not list the option {}", it.name));
     let mut objections: Vec<Option<String>> = parameters.iter().map(unlisted).collect();
-    let (mut connection, done) = (Connection::open(engine, context)?, Reply::HandshakeOk(flavor));
-    let listed = connection.send(Command::Handshake(flavor)).and_then(|()| {
-        connection.expect(&done.to_string(), None, |line| {
-            let reply = Reply::parse(line)?;
-            if let Reply::Option(option) = &reply
-                && let Some(at) =
-                    parameters.iter().position(|it| it.name.eq_ignore_ascii_case(option.name))
-            {
-                option.name.clone_into(&mut parameters[at].name);
-                objections[at] = fit(&mut parameters[at], &option.kind);
-            }
-            (reply == done).then_some(())
-        })
+    let listed = list_options(engine, context, |option| {
+        if let Some(at) = parameters.iter().position(|it| it.name.eq_ignore_ascii_case(option.name))
+        {
+            option.name.clone_into(&mut parameters[at].name);
+            objections[at] = fit(&mut parameters[at], &option.kind);
+        }
     });
-    if let Err(Failure::Fault(_, detail)) = &listed {
-        let cause = format!("it {detail}{}", connection.evidence());
-        return Err(Error::Start { name: engine.name.clone(), cause });
-    }
     listed.map_err(|it| it.into_error().unwrap_or_else(|| Error::input("stopped before play")))?;
-    connection.quit("quit");
     let objections: Vec<String> =
         objections.into_iter().flatten().map(|it| format!("engine {} {it}", engine.name)).collect();
     if objections.is_empty() { Ok(()) } else { Err(Error::Input(objections.join("\n"))) }

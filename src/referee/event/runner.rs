@@ -293,6 +293,7 @@ fn announce(console: Console, settings: &Settings, games_so_far: u64) {
     let Settings { game, openings, seed, .. } = settings;
     let shard = settings.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let games = settings.planned_games();
+    let openings = if openings == "default" { "random" } else { openings };
     if settings.preflight.as_ref().is_some_and(Preflight::stops_match) {
         return;
     }

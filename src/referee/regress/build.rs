@@ -45,8 +45,12 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// The builds of both sources, in their order.
-    pub fn both(&self, sources: &[Source; 2]) -> Result<[Build; 2], Error> {
+    /// The builds of both sources, in their order. The sources differ in the files `changed`.
+    pub fn both(
+        &self,
+        sources: &[Source; 2],
+        changed: &BTreeSet<PathBuf>,
+    ) -> Result<[Build; 2], Error> {
         let shelf = |side: usize| Shelf::new(&sources[side].revision.tree, self.command);
         let shelves = [shelf(0)?, shelf(1)?];
         // Every run takes its turns in one order, so that no two wait for each other.
@@ -62,7 +66,7 @@ impl Builder<'_> {
             })?;
             Some(Build { slot, record })
         };
-        let make = |side: usize| self.make(&sources[side], &shelves[side]);
+        let make = |side: usize| self.make(&sources[side], &shelves[side], changed);
         // A fresh build shows which tools are in use today, so a cached one is checked after it.
         let fresh_side = match find(0, None) {
             None => 0,
@@ -76,12 +80,17 @@ impl Builder<'_> {
         Ok(if fresh_side == 0 { [fresh, other] } else { [other, fresh] })
     }
 
-    fn make(&self, source: &Source, shelf: &Shelf) -> Result<Build, Error> {
+    fn make(
+        &self,
+        source: &Source,
+        shelf: &Shelf,
+        changed: &BTreeSet<PathBuf>,
+    ) -> Result<Build, Error> {
         let slot = shelf.clear_slot()?;
         let (name, folder) = (&source.revision.name, &slot.folder);
         self.console.say(format_args!("Building {name} in {}", folder.display()));
         let started = SystemTime::now();
-        let reads = self.copy_and_build(source, folder, started).inspect_err(|_| {
+        let reads = self.copy_and_build(source, folder, changed, started).inspect_err(|_| {
             let _ = store::remove(folder);
         })?;
         let record = Record::new(self.command, started, reads);
@@ -94,10 +103,11 @@ impl Builder<'_> {
         &self,
         source: &Source,
         folder: &Path,
+        changed: &BTreeSet<PathBuf>,
         started: SystemTime,
     ) -> Result<Option<Reads>, Error> {
         let Source { revision: Revision { name, commit, .. }, checkout } = source;
-        let copy = || checkout.copy_to(folder).map_err(|cause| cannot_copy(name, cause));
+        let copy = || checkout.copy_to(folder, changed).map_err(|cause| cannot_copy(name, cause));
         copy()?;
         let Some(command) = self.command else { return Ok(Some(Reads::default())) };
         let log = folder.with_extension("log");

@@ -13,7 +13,7 @@ use crate::platform::file::read_up_to;
 
 const LFS_POINTER_START: &str = "version https://git-lfs.github.com/spec/v1";
 const MAX_LFS_POINTER_BYTES: usize = 1024;
-/// Committed programs and object files are given this date, so that `make` finds them out of date.
+/// The date that committed programs and object files are given, in seconds since 1970.
 const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
 /// A commit that is all on this machine.
@@ -72,20 +72,27 @@ impl Checkout {
     }
 
     /// Makes `folder` a repository that holds this commit alone.
-    pub fn copy_to(&self, folder: &Path) -> Result<(), String> {
+    ///
+    /// The files `changed` are dated after all others, and compiled files before all others. Then
+    /// `make` remakes whatever was generated from a changed file and committed.
+    pub fn copy_to(&self, folder: &Path, changed: &BTreeSet<PathBuf>) -> Result<(), String> {
+        let is_regular = |path: &&PathBuf| !folder.join(path).is_symlink();
         for part in &self.parts {
             part.check_out(&folder.join(&part.path))?;
-            for file in part.files.iter().map(|file| folder.join(file)) {
-                if file.is_symlink() {
-                    continue;
-                }
-                part.replace_lfs_pointer(&file, folder)?;
-                if is_compiled(&file) {
-                    let dated = File::open(&file)
-                        .and_then(|file| file.set_modified(SystemTime::UNIX_EPOCH + LONG_AGO));
-                    dated.map_err(|cause| format!("{}: {cause}", file.display()))?;
-                }
+            for path in part.files.iter().filter(is_regular) {
+                part.replace_lfs_pointer(&folder.join(path), folder)?;
             }
+        }
+        let now = SystemTime::now();
+        for path in self.files.keys().filter(is_regular) {
+            let file = folder.join(path);
+            let date = match (is_compiled(&file), changed.contains(path)) {
+                (true, _) => SystemTime::UNIX_EPOCH + LONG_AGO,
+                (false, true) => now,
+                (false, false) => continue,
+            };
+            let dated = File::open(&file).and_then(|file| file.set_modified(date));
+            dated.map_err(|cause| format!("{}: {cause}", file.display()))?;
         }
         Ok(())
     }

@@ -38,8 +38,8 @@ pub struct Comparison<'a> {
     /// The engine, as it is run in either copy.
     pub engine: EngineConfig,
     pub out: Option<&'a Path>,
-    /// Whether the user vouches for a change that shows in the first plies alone.
-    pub accepts_early_change: bool,
+    /// Whether the user vouches for a change that the match does not test.
+    pub accepts_untested: bool,
 }
 
 impl Comparison<'_> {
@@ -213,14 +213,8 @@ impl Comparison<'_> {
         let prober = Prober { settings: &trial.settings, game: &game, context, concurrency };
         let examined = introduced.ok_or(Failure::Halted).and_then(|(first_games, openings)| {
             run.console
-                .say(format_args!("Probing {game}: the first plies, a movetime and a clock"));
-            probe::examine(
-                prober,
-                &openings,
-                &first_games,
-                self.accepts_early_change,
-                &mut preflight,
-            )
+                .say(format_args!("Probing {game}: the first plies, other limits, and clocks"));
+            probe::examine(prober, &openings, &first_games, self.accepts_untested, &mut preflight)
         });
         if unless_halted(examined)?.is_none() {
             let text = "The run was stopped before its probe games were finished.";

@@ -15,7 +15,9 @@ use crate::formats::journal::settings::{MAX_GAMES, Settings};
 use crate::platform::file_watch::watch;
 use crate::referee::error::{Error, Failure};
 use crate::referee::process::builds;
+use crate::text::printable;
 
+const MAX_FILES_NAMED: usize = 5;
 const NAMES: [&str; 2] = ["new", "base"];
 
 /// In each pair here the new revision comes first.
@@ -44,8 +46,8 @@ impl Contestants {
             Ok::<_, Error>(Source { revision, checkout })
         };
         let sources = [source(new)?, source(base)?];
-        let builds = builder.both(&sources)?;
         let changed = sources[NEW].checkout.differences(&sources[BASE].checkout);
+        let builds = builder.both(&sources, &changed)?;
         Ok(Self { repository, sources, builds, changed, engine, python_roots: BTreeSet::new() })
     }
 
@@ -138,8 +140,11 @@ impl Contestants {
         }
         let first_games = [new?, base?];
         let verified = provenance
-            .verify(&sides[NEW], &self.builds[BASE])
-            .and_then(|()| provenance.verify(&sides[BASE], &self.builds[NEW]));
+            .verify(&sides[NEW], &sides[BASE])
+            .and_then(|()| provenance.verify(&sides[BASE], &sides[NEW]));
+        let named = builds::files(&settings.engines[NEW]);
+        let verified =
+            verified.and_then(|()| provenance.verify_committed(&sides[NEW], &sides[BASE], &named));
         if verified.is_err() {
             self.builds.iter().for_each(|build| build.slot.discredit());
         }
@@ -168,8 +173,18 @@ impl Contestants {
                 " Each engine was seen to run from its own copy. Files that differ: {count}, of \
                  which the builds or the engines read {read}."
             );
+            if !unread.is_empty() {
+                let named =
+                    unread.iter().take(MAX_FILES_NAMED).map(|it| printable(&it.to_string_lossy()));
+                let more = if unread.len() > MAX_FILES_NAMED { " and more" } else { "" };
+                text += &format!(" Not read: {}{more}.", named.collect::<Vec<_>>().join(", "));
+            }
         } else {
             text += " Each engine runs from its own copy, though not every file could be watched.";
+        }
+        let is_ancestor = ["merge-base", "--is-ancestor", &new.commit, &base.commit];
+        if new != base && self.repository.git(&is_ancestor).is_ok() {
+            text += " Note that new is the older commit: the base is named first.";
         }
         if self.sources[NEW].revision.name == "HEAD" && self.repository.has_changes() {
             text += " The working tree's uncommitted changes are in neither.";

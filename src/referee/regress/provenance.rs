@@ -112,10 +112,10 @@ impl Provenance<'_> {
             .collect()
     }
 
-    /// Refuses a `side` that does not run its own commit's code. `other` is its opponent's build.
-    pub fn verify(&self, side: &Side, other: &Build) -> Result<(), Error> {
+    /// Refuses a `side` that does not run its own commit's code.
+    pub fn verify(&self, side: &Side, other: &Side) -> Result<(), Error> {
         let objection = self
-            .shared_output(side, other)
+            .shared_output(side, other.build)
             .or_else(|| self.engine_reads_a_double(side))
             .or_else(|| self.build_reads_a_double(side))
             .or_else(|| self.ignores_the_copy(side))
@@ -124,6 +124,33 @@ impl Provenance<'_> {
         objection.map_or(Ok(()), |details| {
             let headline = format!("the {} engine does not run its own commit's code", side.name);
             Err(Error::Explained { headline, details: format!(": {details}") })
+        })
+    }
+
+    /// Refuses a `new` engine that has come to rely on a file of the working tree, which its
+    /// commit lacks. Files that the user has `named` on the command line are allowed.
+    pub fn verify_committed(
+        &self,
+        new: &Side,
+        base: &Side,
+        named: &[PathBuf],
+    ) -> Result<(), Error> {
+        let named: Vec<PathBuf> = named.iter().filter_map(|it| it.canonicalize().ok()).collect();
+        let is_forgotten = |file: &&PathBuf| {
+            file.strip_prefix(&self.repository.root)
+                .is_ok_and(|it| !new.source.checkout.files.contains_key(it))
+                && !is_in_environment(file)
+                && !new.build.record.wrote(file)
+                && !named.contains(file)
+        };
+        new.outside.difference(&base.outside).find(is_forgotten).map_or(Ok(()), |file| {
+            Err(Error::Explained {
+                headline: "the new engine relies on a file that is not in its commit".to_owned(),
+                details: format!(
+                    ": commit {}, and name it from the repository's root",
+                    file.display()
+                ),
+            })
         })
     }
 

@@ -10,11 +10,12 @@ use crate::formats::journal::record::Reason;
 use crate::formats::journal::settings::Settings;
 use crate::stats::{LEAST_PAIRS, Sprt};
 
-/// Under a limit in nodes or depth, `regress` does not vouch for a build that takes this many per
-/// cent more CPU time, unless the games show it to be stronger.
-const GROSS_SLOWDOWN: f64 = 200.0;
-/// A slowdown of fewer milliseconds a move than this may be only a matter of printing more.
-const TRIVIAL_SLOWDOWN_MS: f64 = 0.25;
+/// Under a limit in nodes or depth, `regress` does not pass a build that takes this many times as
+/// long as the base, unless the games show it to be stronger.
+const GROSS_SLOWDOWN: f64 = 3.0;
+/// A slowdown of less than this a move may come from printing more, or from a busy machine.
+const TRIVIAL_CPU_MS: f64 = 0.25;
+const TRIVIAL_WALL_MS: f64 = 3.0;
 
 /// What the gates of a match know, and what they lack. An event without gates has no statements,
 /// except for those that `regress` made before play.
@@ -63,24 +64,33 @@ impl Match<'_> {
         let Self { settings, tally, first, second, .. } = *self;
         let limits = settings.engines[0].limits;
         let is_timed = limits.movetime_ms.is_some() || limits.tc.is_some();
-        if settings.preflight.is_none() || is_timed || settings.gates.max_slowdown.is_some() {
+        if settings.preflight.is_none() || is_timed {
             return None;
         }
         let (own, other) = (&tally.engines[0], &tally.engines[1]);
-        let slowdown = own.slowdown_against(other)?;
-        let is_gross = slowdown > GROSS_SLOWDOWN
-            && own.cpu_ms_per_move()? - other.cpu_ms_per_move()? > TRIVIAL_SLOWDOWN_MS;
+        let ratio = |own: Option<f64>, other: Option<f64>, trivial_ms| {
+            own.zip(other)
+                .filter(|(own, other)| own - other > trivial_ms)
+                .map(|(own, other)| own / other)
+        };
+        let by_cpu = ratio(own.cpu_ms_per_move(), other.cpu_ms_per_move(), TRIVIAL_CPU_MS);
+        let by_wall = ratio(own.times.mean_ms(), other.times.mean_ms(), TRIVIAL_WALL_MS);
+        // `--max-slowdown` judges CPU time itself, but not time that is spent waiting.
+        let times = match settings.gates.max_slowdown {
+            None => by_cpu.into_iter().chain(by_wall).reduce(f64::max)?,
+            Some(_) if by_wall? / by_cpu.unwrap_or(1.0) > GROSS_SLOWDOWN => by_wall?,
+            Some(_) => return None,
+        };
         let [losses, _, wins] = self.sample.games;
         let is_stronger = match self.sample.pairs.score_interval() {
             Some([least, _]) => least > 0.5,
             None => wins > losses,
         };
-        (is_gross && !is_stronger).then(|| {
-            let times = 1.0 + slowdown / 100.0;
+        (times > GROSS_SLOWDOWN && !is_stronger).then(|| {
             let text = format!(
-                "{first} takes {times:.1} times the CPU time of {second} without playing better, \
+                "{first} takes {times:.1} times as long as {second} without playing better, \
                  and games limited by nodes or depth cannot show what that costs. Play on a clock, \
-                 as with --each tc=2+0.02, or allow it with --max-slowdown."
+                 as with --each tc=2+0.02, or allow more CPU time with --max-slowdown."
             );
             Statement::missing(Topic::Coverage, text)
         })

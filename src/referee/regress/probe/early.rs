@@ -9,9 +9,6 @@ use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
 use crate::stats::Pentanomial;
 
-/// The new build fails only if it scores this many standard errors below what the gate allows.
-/// The margin is wide because games from short openings resemble each other.
-const STANDARD_ERRORS: f64 = 4.0;
 /// The base is played no further after this many forfeits that took a long wait.
 const MAX_BASE_STALLS: usize = 2;
 /// A base that plays this many games alike from one opening is taken to be deterministic.
@@ -20,8 +17,6 @@ const REPEATS: usize = 8;
 pub struct EarlyPlay<'a> {
     pub prober: Prober<'a>,
     pub openings: &'a ProbeOpenings,
-    /// Whether the user vouches for a change that shows in the first plies alone.
-    pub accepts_change: bool,
 }
 
 impl EarlyPlay<'_> {
@@ -78,7 +73,6 @@ impl EarlyPlay<'_> {
         findings: &mut Findings,
     ) -> Result<(), Failure> {
         let pairs = self.play_short_openings(findings)?;
-        let least = self.prober.least_score();
         let result = match pairs.mean_and_error() {
             Some((score, _)) => {
                 format!("{:.0} % in the {} pairs that differ", 100.0 * score, pairs.pairs())
@@ -88,26 +82,16 @@ impl EarlyPlay<'_> {
         let found = format!(
             "{asked}. Its moves there differ from base's, and from short openings it scored {result}"
         );
-        if pairs
-            .mean_and_error()
-            .is_some_and(|(score, error)| score + STANDARD_ERRORS * error < least)
-        {
+        if self.prober.is_clearly_weaker(&pairs) {
             findings
                 .add(Statement::against(Topic::Coverage, format!("{found}: it is weaker there.")));
             return Ok(());
         }
         findings.hold(format!("{found}."));
 
-        let is_shown_no_weaker = pairs.score_interval().is_some_and(|[low, _]| low >= least);
-        if !is_shown_no_weaker && !self.accepts_change && self.is_base_deterministic(example)? {
-            findings.preflight.if_identical.push(Statement::missing(
-                Topic::Coverage,
-                format!(
-                    "The builds differ from the position `{example}`, but not from the match's \
-                     openings, so the match has not tested the change. Play from shorter ones, as \
-                     with --openings random:2 --min-score 0.5, or vouch for it with --accept-early-change."
-                ),
-            ));
+        if !self.prober.is_shown_no_weaker(&pairs) && self.is_base_deterministic(example)? {
+            let how = format!("from the position `{example}`");
+            findings.note_untested(&how, "--openings random:2 --min-score 0.5");
         }
         Ok(())
     }

@@ -1,18 +1,22 @@
 //! Probe games: what users will ask of the new build, and its match will not.
 //!
 //! A match begins from openings and is usually limited by nodes. Probe games begin at the start
-//! and at each early ply, and are played on a clock and by `movetime`. They are no part of the score.
+//! and at each early ply (`early`), ask for moves in other ways (`forms`), and are played on clocks
+//! and by `movetime` (`timed`). They are no part of the score.
 
 mod early;
+mod forms;
 mod openings;
 mod table;
 mod timed;
+mod timing;
 
 use early::EarlyPlay;
+use forms::OtherForms;
 pub use openings::ProbeOpenings;
 use table::Terms;
 pub use table::{BASE, NEW, Prober};
-use timed::{Kind, TimedPlay};
+use timed::TimedPlay;
 
 use crate::formats::journal::Secrets;
 use crate::formats::journal::preflight::{Preflight, ProbeFault, Statement, Topic};
@@ -76,6 +80,8 @@ struct Findings<'a> {
     preflight: &'a mut Preflight,
     /// The forfeits that the user tolerates from the new build.
     allowance: u64,
+    /// Whether the user vouches for a change that the match does not test.
+    accepts_untested: bool,
     secrets: Secrets,
 }
 
@@ -86,6 +92,25 @@ impl Findings<'_> {
 
     fn hold(&mut self, text: String) {
         self.add(Statement::holds(Topic::Coverage, text));
+    }
+
+    /// Notes that the builds differ when they play `how`. If they then play the match alike, it has
+    /// not tested the change, and a match with these `flags` would.
+    fn note_untested(&mut self, how: &str, flags: &str) {
+        let found = format!("The builds play the match alike, but they differ {how}");
+        self.preflight.if_identical.push(if self.accepts_untested {
+            Statement::holds(
+                Topic::Coverage,
+                format!("{found}. --accept-untested vouches for that."),
+            )
+        } else {
+            let advice =
+                format!("Measure it with {flags}, or vouch for it with --accept-untested.");
+            Statement::missing(
+                Topic::Coverage,
+                format!("{found}, so the match has not tested the change. {advice}"),
+            )
+        });
     }
 
     fn is_faulty(&self) -> bool {
@@ -120,17 +145,18 @@ impl Findings<'_> {
 }
 
 /// Plays the probe games of one match, and adds what they show to `preflight`.
-/// `accepts_early_change` is the user's word for a change that shows in the first plies alone.
+/// `accepts_untested` is the user's word for a change that the match does not test.
 pub fn examine(
     prober: Prober,
     openings: &ProbeOpenings,
     [new, base]: &[FirstGames; 2],
-    accepts_early_change: bool,
+    accepts_untested: bool,
     preflight: &mut Preflight,
 ) -> Result<(), Failure> {
     let settings = prober.settings;
     let allowance = settings.engines[NEW].max_faults.unwrap_or(settings.gates.max_faults);
-    let mut findings = Findings { preflight, allowance, secrets: settings.secrets() };
+    let mut findings =
+        Findings { preflight, allowance, accepts_untested, secrets: settings.secrets() };
     let base_can_start = base.from_start.as_ref().is_some_and(|game| game.offender().is_none());
     // A generic game that is played from a book may have no start position.
     let has_start = prober.game.board().is_some() || base_can_start;
@@ -139,7 +165,7 @@ pub fn examine(
         findings.note_forfeit(game);
     }
     if base.never_moves() || new.never_moves() {
-        let (what, cause_in) = match (new.never_moves(), base.never_moves()) {
+        let (what, games) = match (new.never_moves(), base.never_moves()) {
             (true, true) => ("Neither build makes a move: both forfeit at once", base),
             (false, _) => {
                 ("base cannot be measured against: it forfeits before its first move", base)
@@ -147,7 +173,7 @@ pub fn examine(
             (_, false) => ("new forfeits before its first move", new),
         };
         let limits = settings.engines[NEW].limits.as_settings().join(" ");
-        let cause = likely_cause(cause_in.from_opening.reason, &limits);
+        let cause = likely_cause(games.from_opening.reason, &limits);
         findings.add(Statement::missing(Topic::Games, format!("{what}. {cause}")));
         findings.preflight.is_unplayable = true;
         return Ok(());
@@ -155,20 +181,17 @@ pub fn examine(
     if let (true, false, Some(new), Some(base)) =
         (has_start, findings.is_faulty(), &new.from_start, &base.from_start)
     {
-        let early = EarlyPlay { prober, openings, accepts_change: accepts_early_change };
-        early.examine([new, base], &mut findings)?;
+        EarlyPlay { prober, openings }.examine([new, base], &mut findings)?;
     }
-    if findings.is_faulty() {
-        let text = "new forfeits probe games, so the match is not played.";
-        findings.add(Statement::against(Topic::Coverage, text));
+    let (start, usual_ms) = (MoveList::default(), base.mean_ms());
+    if !findings.is_faulty() {
+        OtherForms { prober, openings: &openings.usual, usual_ms }.examine(&mut findings)?;
     }
-    let start = MoveList::default();
     let opening = if base_can_start { &start } else { &openings.first };
-    let timed = TimedPlay { prober, opening, openings: &openings.short, usual_ms: base.mean_ms() };
-    for kind in [Kind::Movetime, Kind::Clock] {
-        if !findings.preflight.stops_match() {
-            timed.examine(kind, &mut findings)?;
-        }
+    TimedPlay { prober, opening, openings: &openings.short, usual_ms }.examine(&mut findings)?;
+    if findings.is_faulty() {
+        let text = "new fails in probe games, so the match is not played.";
+        findings.add(Statement::against(Topic::Coverage, text));
     }
     Ok(())
 }

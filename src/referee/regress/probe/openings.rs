@@ -27,6 +27,8 @@ pub struct ProbeOpenings {
     pub ladder: Vec<MoveList>,
     /// The shortest openings, beginning with the start position.
     pub short: Vec<MoveList>,
+    /// Openings of about the usual length.
+    pub usual: Vec<MoveList>,
 }
 
 impl ProbeOpenings {
@@ -60,10 +62,10 @@ impl ProbeOpenings {
         let count = MAX_SHORT.min(settings.games as usize / 4).max(1);
         let short = prefixes(&drafts, early_plies, count);
         let mut ladder = prefixes(&long, early_plies, usize::MAX);
-        let more: Vec<_> =
-            short.iter().take(SHORT_IN_LADDER).filter(|it| !ladder.contains(it)).cloned().collect();
+        let mut more = prefixes(&drafts, early_plies, SHORT_IN_LADDER);
+        more.retain(|opening| !ladder.contains(opening));
         ladder.extend(more);
-        Ok(Self { first, early_plies, ladder, short })
+        Ok(Self { first, early_plies, ladder, short, usual: drafts })
     }
 }
 

@@ -9,6 +9,7 @@ use crate::formats::journal::engine::{EngineConfig, Limits};
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
+use crate::referee::dialects;
 use crate::referee::error::{Error, Failure};
 use crate::referee::event::table::{Fixture, Table};
 use crate::referee::game::MoveList;
@@ -22,6 +23,10 @@ pub const BASE: usize = 1;
 
 /// A generic game may never end, so its probe games stop after this many plies.
 const MAX_GENERIC_PROBE_PLIES: usize = 400;
+
+/// To be clearly weaker is to score this many standard errors below what the gate allows. The
+/// margin is wide because probe games resemble each other.
+const STANDARD_ERRORS: f64 = 4.0;
 
 /// What probe games share with their match.
 #[derive(Clone, Copy)]
@@ -51,6 +56,23 @@ impl Terms {
 }
 
 impl Prober<'_> {
+    /// Whether the engines' protocol can express these limits, and a fen if `has_fens`.
+    pub fn supports(&self, limits: Limits, has_fens: bool) -> bool {
+        let engine = EngineConfig { limits, ..self.settings.engines[NEW].clone() };
+        dialects::check_support(&engine, self.game, has_fens).is_ok()
+    }
+
+    /// Whether these results of the new build are so bad that chance cannot explain them.
+    pub fn is_clearly_weaker(&self, pairs: &Pentanomial) -> bool {
+        let at_best = pairs.mean_and_error().map(|(score, error)| score + STANDARD_ERRORS * error);
+        at_best.is_some_and(|score| score < self.least_score())
+    }
+
+    /// Whether these results of the new build show, with 95% confidence, that it is no weaker.
+    pub fn is_shown_no_weaker(&self, pairs: &Pentanomial) -> bool {
+        pairs.score_interval().is_some_and(|[low, _]| low >= self.least_score())
+    }
+
     /// Fails if the build cannot be started.
     pub fn start(&self, build: usize) -> Result<(), Error> {
         let settings = self.settings_for(Terms::self_play(build));
@@ -132,7 +154,7 @@ impl Prober<'_> {
     }
 
     /// About the lowest score that the match's gates are meant to let through, and at most 50%.
-    pub fn least_score(&self) -> f64 {
+    fn least_score(&self) -> f64 {
         let gates = &self.settings.gates;
         let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));
         by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)

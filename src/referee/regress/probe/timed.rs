@@ -5,47 +5,27 @@
 
 use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
-use crate::formats::journal::engine::{EngineConfig, Limits, TimeControl};
+use super::timing::{Kind, Timing, before_slowest_move, near_longest};
 use crate::formats::journal::preflight::{Statement, Topic};
-use crate::formats::journal::record::{Fault, GameRecord, Reason};
-use crate::referee::dialects;
+use crate::formats::journal::record::{GameRecord, Reason};
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
-use crate::rules::Side;
 
 const SHORTEST_MOVE_MS: u64 = 10;
-/// A clock holds the time for this many moves.
-const MOVES_ON_A_CLOCK: u64 = 40;
-/// The least time for a move at which a suspicion is confirmed, by `movetime` and on a clock.
-const LONG_MOVETIME_MS: u64 = 1000;
-const LONG_CLOCK_MOVE_MS: u64 = 75;
+const LONGEST_MOVE_MS: u64 = 1000;
 /// How often the new build must offend before the base is tried. It must offend once more after.
 const OFFENCES_BEFORE_BASE: usize = 2;
-/// To spend this share of a clock on so few moves, early in a game, is to run it down.
-const RUN_DOWN_SHARE: f64 = 0.75;
-const RUN_DOWN_MOVES: usize = 4;
 /// A build is hasty if the base takes this many times as long, when both are given the time.
-const HASTE: f64 = 5.0;
-/// A hasty build is excused if it holds its own against the base in this many timed pairs.
+const HASTE: f64 = 2.0;
+/// A hasty build is excused if, in this many timed pairs, it loses none or is shown no weaker.
 const HASTE_PAIRS: usize = 30;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Movetime,
-    Clock,
-}
-
-/// A way to limit an engine, with the time that it gives for one move.
-#[derive(Clone, Copy)]
-struct Timing {
-    kind: Kind,
-    move_ms: u64,
-}
-
-enum Confirmation {
-    Cleared,
+enum Outcome {
+    Sound,
+    /// The base has the same trouble, so the new build is not blamed for it.
     BaseIsNoBetter,
-    Offence(Reason, Fault),
+    /// The findings now hold a fault or a statement against the new build.
+    Reported,
 }
 
 pub struct TimedPlay<'a> {
@@ -59,43 +39,53 @@ pub struct TimedPlay<'a> {
 }
 
 impl TimedPlay<'_> {
-    pub fn examine(&self, kind: Kind, findings: &mut Findings) -> Result<(), Failure> {
-        let move_ms = ((2.0 * self.usual_ms) as u64).clamp(SHORTEST_MOVE_MS, LONG_MOVETIME_MS);
-        let quick = Timing { kind, move_ms };
-        let (how, engine) = (kind.phrase(), &self.prober.settings.engines[NEW]);
-        if kind.is_in(engine.limits) && engine.limits.as_settings().len() == 1 {
-            findings.hold(format!("The match itself is played {how}."));
-            return Ok(());
-        }
-        let limited = EngineConfig { limits: quick.limits(), ..engine.clone() };
-        if dialects::check_support(&limited, self.prober.game, false).is_err() {
-            findings.hold(format!("The engine's protocol cannot play {how} alone."));
-            return Ok(());
-        }
-        let new = self.play(NEW, quick, self.opening, None)?;
-        let (is_late, is_quick) =
-            (quick.is_strained(&new), near_longest(&new) < 0.4 * move_ms as f64);
-        let mut outcome = Confirmation::Cleared;
-        if is_late || is_quick {
-            let base = self.play(BASE, quick, self.opening, None)?;
-            if is_late {
-                outcome = self.confirm_offence(quick, &new, &base, findings)?;
-            } else if let Some(haste) = self.confirm_haste(quick, &new, &base)? {
-                findings.add(haste);
-                return Ok(());
+    pub fn examine(&self, findings: &mut Findings) -> Result<(), Failure> {
+        let move_ms = ((2.0 * self.usual_ms) as u64).clamp(SHORTEST_MOVE_MS, LONGEST_MOVE_MS);
+        let (mut sound, mut excused) = (Vec::new(), Vec::new());
+        for kind in [Kind::Movetime, Kind::Clock, Kind::Increment, Kind::Periods] {
+            let quick = Timing { kind, move_ms };
+            // A base that cannot keep one clock is not made to wait out the others.
+            let is_hopeless =
+                kind != Kind::Clock && excused.iter().any(|it: &String| it.starts_with("tc"));
+            if findings.is_faulty() || is_hopeless || !self.prober.supports(quick.limits(), false) {
+                continue;
+            }
+            match self.try_out(quick, findings)? {
+                Outcome::Sound => sound.push(quick.setting()),
+                Outcome::BaseIsNoBetter => excused.push(quick.setting()),
+                Outcome::Reported => {}
             }
         }
-        match outcome {
-            Confirmation::Cleared => findings.hold(format!("new played {how} without a fault.")),
-            Confirmation::BaseIsNoBetter => {
-                findings.hold(format!("base cannot play {how}, so new is not asked to."));
-            }
-            Confirmation::Offence(..) => {
-                let text = format!("new fails each time that it plays {how}, and base does not.");
-                findings.add(Statement::against(Topic::Coverage, text));
-            }
+        if !sound.is_empty() {
+            findings.hold(format!("new kept to these time limits: {}.", sound.join(", ")));
+        }
+        if !excused.is_empty() {
+            findings
+                .hold(format!("base cannot play with {}, so new need not.", excused.join(" or ")));
         }
         Ok(())
+    }
+
+    fn try_out(&self, quick: Timing, findings: &mut Findings) -> Result<Outcome, Failure> {
+        let play = |build| self.play(build, quick, self.opening, quick.plies());
+        let new = play(NEW)?;
+        if quick.is_strained(&new) {
+            return self.confirm_offence(quick, &new, &play(BASE)?, findings);
+        }
+        // A match that is itself played on time measures any haste.
+        let own = self.prober.settings.engines[NEW].limits;
+        let is_measured = match quick.kind {
+            Kind::Movetime => own.movetime_ms.is_some(),
+            _ => own.tc.is_some() || quick.kind != Kind::Clock,
+        };
+        if !is_measured
+            && near_longest(&new) < 0.9 / HASTE * quick.move_ms as f64
+            && let Some(haste) = self.confirm_haste(quick, &new, &play(BASE)?)?
+        {
+            findings.add(haste);
+            return Ok(Outcome::Reported);
+        }
+        Ok(Outcome::Sound)
     }
 
     fn play(
@@ -117,38 +107,38 @@ impl TimedPlay<'_> {
         new: &GameRecord,
         base: &GameRecord,
         findings: &mut Findings,
-    ) -> Result<Confirmation, Failure> {
+    ) -> Result<Outcome, Failure> {
         let is_crash =
             |game: &GameRecord| game.offender().is_some() && game.reason != Reason::Timeout;
         if base.offender().is_some() && new.offender().is_some() && is_crash(base) == is_crash(new)
         {
-            return Ok(Confirmation::BaseIsNoBetter);
+            return Ok(Outcome::BaseIsNoBetter);
         }
         if new.offender().is_none() && quick.is_as_slow(base, new) {
-            return Ok(Confirmation::Cleared);
+            return Ok(Outcome::Sound);
         }
         // A crash may need the short limit, and cannot be the fault of a busy machine.
         let (timing, opening, plies) = match quick.kind {
-            _ if is_crash(new) => (quick, self.opening.clone(), None),
+            _ if is_crash(new) => (quick, self.opening.clone(), quick.plies()),
             Kind::Movetime => (quick.lengthened(), before_slowest_move(new), Some(1)),
-            Kind::Clock => (quick.lengthened(), self.opening.clone(), None),
+            _ => (quick.lengthened(), self.opening.clone(), quick.plies()),
         };
-        let mut offence = Confirmation::Cleared;
+        let mut offence = None;
         for attempt in 0..=OFFENCES_BEFORE_BASE {
             if attempt == OFFENCES_BEFORE_BASE
                 && !timing.is_at_ease(&self.play(BASE, timing, &opening, plies)?, is_crash(new))
             {
-                return Ok(Confirmation::BaseIsNoBetter);
+                return Ok(Outcome::BaseIsNoBetter);
             }
-            match timing.offence(self.play(NEW, timing, &opening, plies)?) {
-                Some((reason, fault)) => offence = Confirmation::Offence(reason, fault),
-                None => return Ok(Confirmation::Cleared),
+            offence = timing.offence(self.play(NEW, timing, &opening, plies)?);
+            if offence.is_none() {
+                return Ok(Outcome::Sound);
             }
         }
-        if let Confirmation::Offence(reason, fault) = &offence {
-            findings.convict(format!("with {}", timing.setting()), *reason, fault.clone());
+        if let Some((reason, fault)) = offence {
+            findings.convict(format!("with {}", timing.setting()), reason, fault);
         }
-        Ok(offence)
+        Ok(Outcome::Reported)
     }
 
     /// Finds out whether the new build leaves unused the time that the base puts to use.
@@ -163,22 +153,24 @@ impl TimedPlay<'_> {
         }
         let long = Timing { move_ms: 10 * quick.move_ms, ..quick };
         let opening = before_slowest_move(base);
-        let mut times = [0.0; 2];
-        for build in [NEW, BASE] {
-            let game = self.play(build, long, &opening, Some(4))?;
-            times[build] = if game.offender().is_some() { f64::NAN } else { near_longest(&game) };
-        }
-        let [new_ms, base_ms] = times;
-        // A base that takes no longer with more time is merely slow.
+        let play = |build| self.play(build, long, &opening, Some(4));
+        let (long_new, long_base) = (play(NEW)?, play(BASE)?);
+        let [new_ms, base_ms] = [&long_new, &long_base].map(near_longest);
+        // A base that takes no longer when it is given more time is merely slow.
         let base_uses_time =
             base_ms > 3.0 * near_longest(base) && base_ms > 0.2 * long.move_ms as f64;
-        if !(base_uses_time && base_ms > HASTE * new_ms) {
+        // A change of load can stretch one build's wall time, but not its CPU time too.
+        let [new_cpu, base_cpu] = [&long_new, &long_base].map(cpu_ms);
+        let is_borne_out = base_cpu < base_ms || base_cpu > HASTE * new_cpu;
+        let is_whole = long_new.offender().is_none() && long_base.offender().is_none();
+        if !(is_whole && base_uses_time && base_ms > HASTE * new_ms && is_borne_out) {
             return Ok(None);
         }
         let openings: Vec<_> = self.openings.iter().rev().take(HASTE_PAIRS).cloned().collect();
         let pairs = self.prober.play_pairs(Some(quick.limits()), &openings, |_| false)?;
         let score = pairs.mean_and_error().map_or(0.5, |(score, _)| score);
-        Ok((score < self.prober.least_score()).then(|| {
+        let has_lost_a_pair = pairs.0[0] + pairs.0[1] > 0;
+        Ok((has_lost_a_pair && !self.prober.is_shown_no_weaker(&pairs)).then(|| {
             let (setting, percent) = (long.setting(), 100.0 * score);
             let text = format!(
                 "With {setting}, new thinks for {new_ms:.1} ms where base thinks for {base_ms:.0} ms, \
@@ -190,152 +182,7 @@ impl TimedPlay<'_> {
     }
 }
 
-impl Kind {
-    fn phrase(self) -> &'static str {
-        match self {
-            Self::Movetime => "by movetime",
-            Self::Clock => "on a clock",
-        }
-    }
-
-    fn is_in(self, limits: Limits) -> bool {
-        match self {
-            Self::Movetime => limits.movetime_ms.is_some(),
-            Self::Clock => limits.tc.is_some(),
-        }
-    }
-}
-
-impl Timing {
-    fn clock(self) -> TimeControl {
-        let base_ms = MOVES_ON_A_CLOCK * self.move_ms;
-        TimeControl { base_ms, increment_ms: base_ms / 100, moves: None, increment_first: true }
-    }
-
-    fn limits(self) -> Limits {
-        match self.kind {
-            Kind::Movetime => Limits { movetime_ms: Some(self.move_ms), ..Limits::default() },
-            Kind::Clock => Limits { tc: Some(self.clock()), ..Limits::default() },
-        }
-    }
-
-    fn setting(self) -> String {
-        self.limits().as_settings().join(" ")
-    }
-
-    fn lengthened(self) -> Self {
-        let least = if self.kind == Kind::Clock { LONG_CLOCK_MOVE_MS } else { LONG_MOVETIME_MS };
-        Self { move_ms: least.max(4 * self.move_ms), ..self }
-    }
-
-    /// Whether a game suggests that its engine would offend at a longer limit. The margin forgives
-    /// much at a short one, so the times themselves are looked at.
-    fn is_strained(self, game: &GameRecord) -> bool {
-        let limit = self.move_ms as f64;
-        game.offender().is_some()
-            || match self.kind {
-                Kind::Movetime => {
-                    median(game) > 1.15 * limit + 1.0 || longest(game) > 2.0 * limit + 50.0
-                }
-                Kind::Clock => {
-                    self.run_down_share(game) > RUN_DOWN_SHARE || self.is_overdrawn(game)
-                }
-            }
-    }
-
-    /// Whether `base` takes about as long as `new` does.
-    fn is_as_slow(self, base: &GameRecord, new: &GameRecord) -> bool {
-        match self.kind {
-            Kind::Movetime => {
-                median(new) <= 1.1 * median(base) + 1.0
-                    && longest(new) <= 2.0 * longest(base) + 50.0
-            }
-            Kind::Clock => {
-                self.is_strained(base)
-                    && self.run_down_share(new) <= self.run_down_share(base) + 0.1
-            }
-        }
-    }
-
-    /// Whether the base played a game with so much to spare that chance cannot explain an offence.
-    fn is_at_ease(self, game: &GameRecord, is_about_a_crash: bool) -> bool {
-        game.offender().is_none()
-            && match self.kind {
-                _ if is_about_a_crash => true,
-                Kind::Movetime => longest(game) < 1.1 * self.move_ms as f64,
-                Kind::Clock => self.run_down_share(game) < 0.55 && !self.is_overdrawn(game),
-            }
-    }
-
-    /// A forfeit, or a clock that was run down.
-    fn offence(self, game: GameRecord) -> Option<(Reason, Fault)> {
-        if game.offender().is_some() {
-            return Some((game.reason, game.fault.unwrap_or_default()));
-        }
-        let share = self.run_down_share(&game);
-        (self.kind == Kind::Clock && share > RUN_DOWN_SHARE).then(|| {
-            let percent = 100.0 * share;
-            let detail =
-                format!("spent {percent:.0} % of its clock on {RUN_DOWN_MOVES} early moves");
-            let position = before_slowest_move(&game).to_string();
-            (Reason::Timeout, Fault { detail, position, ..Fault::default() })
-        })
-    }
-
-    /// The largest share of its starting clock that a side spent on a few moves in a row, in the
-    /// first third of a game that went on for some time after them.
-    fn run_down_share(self, game: &GameRecord) -> f64 {
-        let spent = [Side::First, Side::Second].into_iter().flat_map(|side| {
-            let times = times_of(game, side);
-            let windows = if times.len() >= RUN_DOWN_MOVES + 2 { times.len() / 3 } else { 0 };
-            let sums = times.windows(RUN_DOWN_MOVES).take(windows).map(|it| it.iter().sum::<f64>());
-            sums.reduce(f64::max)
-        });
-        spent.fold(0.0, f64::max) / self.clock().start_ms() as f64
-    }
-
-    /// Whether a side took more time than its clock held, and was saved only by the margin.
-    fn is_overdrawn(self, game: &GameRecord) -> bool {
-        let TimeControl { base_ms, increment_ms, .. } = self.clock();
-        [Side::First, Side::Second].into_iter().any(|side| {
-            let mut left = base_ms as f64;
-            times_of(game, side).into_iter().any(|millis| {
-                left += increment_ms as f64 - millis;
-                left < 0.0
-            })
-        })
-    }
-}
-
-fn times_of(game: &GameRecord, side: Side) -> Vec<f64> {
-    let own = game.times_ms.iter().enumerate().filter(|&(ply, _)| game.mover(ply) == side);
-    own.filter_map(|(_, millis)| *millis).collect()
-}
-
-/// The time of the move at this place among a game's moves, counting from the slowest.
-fn ranked_time(game: &GameRecord, place: impl FnOnce(usize) -> usize) -> f64 {
-    let mut times: Vec<f64> = game.times_ms.iter().flatten().copied().collect();
-    times.sort_by(|one, other| other.total_cmp(one));
-    times.get(place(times.len())).or(times.last()).copied().unwrap_or(0.0)
-}
-
-fn longest(game: &GameRecord) -> f64 {
-    ranked_time(game, |_| 0)
-}
-
-/// The time of the third slowest move, since each side's first move may include starting up.
-fn near_longest(game: &GameRecord) -> f64 {
-    ranked_time(game, |_| 2)
-}
-
-fn median(game: &GameRecord) -> f64 {
-    ranked_time(game, |count| count / 2)
-}
-
-/// The position in which a game was forfeited, or else that before its slowest move.
-fn before_slowest_move(game: &GameRecord) -> MoveList {
-    let timed = game.times_ms.iter().enumerate().filter_map(|(ply, it)| Some((ply, (*it)?)));
-    let slowest = timed.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(ply, _)| ply);
-    let plies = if game.offender().is_some() { None } else { slowest }.unwrap_or(game.moves.len());
-    MoveList { fen: game.fen.clone(), moves: game.moves[..plies].into() }
+/// The CPU time of both players in a game; 0 where the system does not measure it.
+fn cpu_ms(game: &GameRecord) -> f64 {
+    game.usage.iter().flatten().map(|usage| usage.cpu_us as f64 / 1000.0).sum()
 }

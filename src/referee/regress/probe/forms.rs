@@ -1,0 +1,259 @@
+//! Asks for moves in the other ways that users do: from a fen, to a depth, with many more nodes,
+//! and with other options.
+//!
+//! The new build must not forfeit where the base does not. And if it plays otherwise only when it
+//! is asked in one of these ways, then the match has not tested its change.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Findings;
+use super::table::{BASE, NEW, Prober, Terms};
+use crate::formats::journal::engine::{Limits, Proto};
+use crate::formats::journal::preflight::{Statement, Topic};
+use crate::formats::journal::record::GameRecord;
+use crate::protocol::native::OptionKind;
+use crate::referee::error::{Error, Failure};
+use crate::referee::event::roll_call::list_options;
+use crate::referee::game::MoveList;
+use crate::referee::process::connection::Context;
+
+/// Each way of asking is tried for this many plies, from this many openings.
+const PLIES: usize = 4;
+const OPENINGS: usize = 8;
+const DEPTH: u32 = 3;
+/// The search with many nodes is sized to take about this long.
+const LONG_SEARCH_MS: f64 = 80.0;
+const LONG_SEARCH_STALL: Duration = Duration::from_secs(8);
+/// Options that are left alone, since they are about the machine and not about the play.
+const RESOURCE_OPTIONS: [&str; 4] = ["hash", "threads", "seed", "multipv"];
+const MAX_OPTION_RANGE: i128 = 10_000;
+
+type Options = Vec<(String, String)>;
+
+/// One way of asking for moves.
+#[derive(Clone)]
+struct Form {
+    /// Completes "new played", as in "from fens".
+    phrase: String,
+    /// The flags with which a match would ask in this way.
+    flags: String,
+    limits: Limits,
+    options: Options,
+    is_fen: bool,
+}
+
+pub struct OtherForms<'a> {
+    pub prober: Prober<'a>,
+    pub openings: &'a [MoveList],
+    /// The base's mean time a move under the match's limits.
+    pub usual_ms: f64,
+}
+
+impl OtherForms<'_> {
+    pub fn examine(&self, findings: &mut Findings) -> Result<(), Failure> {
+        let mut tried = Vec::new();
+        for form in self.forms()? {
+            if !findings.is_faulty() && self.compare(&form, findings)? {
+                tried.push(form.phrase);
+            }
+        }
+        if !findings.is_faulty() {
+            tried.extend(self.search_at_length(findings)?);
+        }
+        if !tried.is_empty() && !findings.is_faulty() {
+            findings.hold(format!("new also played {}.", tried.join("; ")));
+        }
+        Ok(())
+    }
+
+    /// The way in which the match itself asks.
+    fn usual(&self) -> Form {
+        let engine = &self.prober.settings.engines[NEW];
+        let (phrase, flags) = Default::default();
+        Form {
+            phrase,
+            flags,
+            limits: engine.limits,
+            options: engine.options.clone(),
+            is_fen: false,
+        }
+    }
+
+    fn forms(&self) -> Result<Vec<Form>, Failure> {
+        let usual = self.usual();
+        let form = |phrase: &str, flags: &str| Form {
+            phrase: phrase.into(),
+            flags: flags.into(),
+            ..usual.clone()
+        };
+        let mut forms = Vec::new();
+        if self.prober.game.board().is_some() && self.prober.supports(usual.limits, true) {
+            let flags = "--openings and a file that `plyline-referee openings` writes";
+            forms.push(Form { is_fen: true, ..form("from fens", flags) });
+        }
+        // The match's own limit stays, so that an engine which ignores the depth still answers.
+        let limits = Limits { depth: Some(DEPTH), ..usual.limits };
+        if usual.limits.depth.is_none() && self.prober.supports(limits, false) {
+            let setting = format!("depth={DEPTH}");
+            forms.push(Form {
+                limits,
+                ..form(&format!("with {setting}"), &format!("--each {setting}"))
+            });
+        }
+        if matches!(
+            self.prober.settings.engines[NEW].proto,
+            Proto::Plyline | Proto::Ugi | Proto::Uci
+        ) {
+            let [new, base] = [self.numeric_options(NEW)?, self.numeric_options(BASE)?];
+            // The user's other options may be needed for the engine to play at all.
+            let mut options = usual.options.clone();
+            options.retain(|(name, _)| !new.keys().any(|listed| listed.eq_ignore_ascii_case(name)));
+            if options != usual.options {
+                let flags = "no option. settings";
+                forms.push(Form {
+                    options: options.clone(),
+                    ..form("with its options at their defaults", flags)
+                });
+            }
+            let shared = new.iter().filter(|&(name, spin)| base.get(name) == Some(spin));
+            let moved: Options = (1..)
+                .zip(shared)
+                .map(|(place, (name, &spin))| (name.clone(), moved(spin, place)))
+                .collect();
+            if !moved.is_empty() {
+                options.extend(moved);
+                let flags = "--each option.NAME=VALUE for each option";
+                forms.push(Form { options, ..form("with its options set to other values", flags) });
+            }
+        }
+        Ok(forms)
+    }
+
+    /// The default, least and greatest value of each option of `build` that is a number.
+    fn numeric_options(&self, build: usize) -> Result<BTreeMap<String, [i128; 3]>, Failure> {
+        let mut options = BTreeMap::new();
+        list_options(&self.prober.settings.engines[build], self.prober.context, |option| {
+            let is_resource =
+                RESOURCE_OPTIONS.iter().any(|it| option.name.eq_ignore_ascii_case(it));
+            if let OptionKind::Spin { default, min, max } = option.kind
+                && !is_resource
+                && (min..=max).contains(&default)
+                && max.checked_sub(min).is_some_and(|range| range <= MAX_OPTION_RANGE)
+            {
+                options.insert(option.name.to_owned(), [default, min, max]);
+            }
+        })?;
+        Ok(options)
+    }
+
+    /// Compares the builds in one form. Returns false if the base cannot be asked in that way.
+    fn compare(&self, form: &Form, findings: &mut Findings) -> Result<bool, Failure> {
+        let new = self.play(NEW, form)?;
+        let usual_of = |build| self.play(build, &self.usual()).map(|games| lines(&games));
+        if form.is_fen && forfeit(&new).is_none() && lines(&new) == usual_of(NEW)? {
+            return Ok(true);
+        }
+        let base = self.play(BASE, form)?;
+        // An engine that knows fens plays from one as it does from the moves that lead to it.
+        if forfeit(&base).is_some() || (form.is_fen && lines(&base) != usual_of(BASE)?) {
+            return Ok(false);
+        }
+        if forfeit(&new).is_some() {
+            if let Some(game) = forfeit(&self.play(NEW, form)?) {
+                findings.convict(
+                    form.phrase.clone(),
+                    game.reason,
+                    game.fault.clone().unwrap_or_default(),
+                );
+            }
+        } else if form.is_fen && self.is_clearly_weaker_from_fens()? {
+            let text = "new plays clearly worse than base when a position is given as a fen.";
+            findings.add(Statement::against(Topic::Coverage, text));
+        } else if lines(&new) != lines(&base) && lines(&base) == lines(&self.play(BASE, form)?) {
+            // A base that ignores this form has nothing there for the new build to make worse.
+            let is_at_defaults = form.options.len() < self.usual().options.len();
+            if form.is_fen || is_at_defaults || lines(&base) != usual_of(BASE)? {
+                findings.note_untested(&form.phrase, &form.flags);
+            }
+        }
+        Ok(true)
+    }
+
+    fn is_clearly_weaker_from_fens(&self) -> Result<bool, Failure> {
+        let pairs = self.prober.play_pairs(None, &self.as_fens(self.openings)?, |_| false)?;
+        Ok(self.prober.is_clearly_weaker(&pairs))
+    }
+
+    /// Looks for a fault in one search of many more nodes. Describes it, if it could be made.
+    fn search_at_length(&self, findings: &mut Findings) -> Result<Option<String>, Failure> {
+        let limits = self.usual().limits;
+        let factor = LONG_SEARCH_MS / self.usual_ms.max(0.01);
+        let (Some(nodes), Some(opening), true) =
+            (limits.nodes, self.openings.first(), factor > 2.0)
+        else {
+            return Ok(None);
+        };
+        let nodes = ((nodes as f64 * factor) as u64).checked_next_power_of_two().unwrap_or(nodes);
+        let limits = Some(Limits { nodes: Some(nodes), ..limits });
+        let stall = self.prober.context.stall.min(LONG_SEARCH_STALL);
+        let prober = Prober { context: Context { stall, ..self.prober.context }, ..self.prober };
+        let max_plies = Some(opening.moves.len() + 1);
+        let play =
+            |build| prober.play(Terms { limits, max_plies, ..Terms::self_play(build) }, opening);
+        let phrase = format!("with nodes={nodes}");
+        if play(NEW)?.offender().is_none() {
+            return Ok(Some(phrase));
+        }
+        if play(BASE)?.offender().is_none()
+            && let GameRecord { reason, fault: Some(fault), .. } = play(NEW)?
+        {
+            findings.convict(phrase, reason, fault);
+        }
+        Ok(None)
+    }
+
+    /// A few short games of `build` against itself. They stop at the first forfeit.
+    fn play(&self, build: usize, form: &Form) -> Result<Vec<GameRecord>, Failure> {
+        let openings = &self.openings[..self.openings.len().min(OPENINGS)];
+        let openings = if form.is_fen { self.as_fens(openings)? } else { openings.to_vec() };
+        let longest = openings.iter().map(|opening| opening.moves.len()).max().unwrap_or(0);
+        let mut settings = self.prober.settings.clone();
+        settings.engines[build].options.clone_from(&form.options);
+        let terms = Terms {
+            limits: Some(form.limits),
+            max_plies: Some(longest + PLIES),
+            ..Terms::self_play(build)
+        };
+        let prober = Prober { settings: &settings, concurrency: 1, ..self.prober };
+        let games = prober.play_all(terms, &openings, |game| game.offender().is_some())?;
+        Ok(games.into_iter().flatten().collect())
+    }
+
+    fn as_fens(&self, openings: &[MoveList]) -> Result<Vec<MoveList>, Error> {
+        let start = self.prober.game.required_board("a fen").map_err(Error::Input)?;
+        let as_fen = |opening: &MoveList| {
+            let fen = opening.replay(start).map_err(Error::Input)?.board().fen();
+            Ok(MoveList { fen: Some(fen), moves: Vec::new() })
+        };
+        openings.iter().map(as_fen).collect()
+    }
+}
+
+/// A value near the default. Each `place` moves it by another amount, so that mixing options up shows.
+fn moved([default, min, max]: [i128; 3], place: i128) -> String {
+    let step = ((max - min) / 20).max(1) * (1 + place % 5);
+    let value = if default + step <= max { default + step } else { (default - step).max(min) };
+    value.to_string()
+}
+
+fn forfeit(games: &[GameRecord]) -> Option<&GameRecord> {
+    games.iter().find(|game| game.offender().is_some())
+}
+
+/// The first moves that the engine itself made in each game.
+fn lines(games: &[GameRecord]) -> Vec<Vec<String>> {
+    let line =
+        |game: &GameRecord| game.moves[game.opening_plies..].iter().take(PLIES).cloned().collect();
+    games.iter().map(line).collect()
+}
