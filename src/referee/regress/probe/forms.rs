@@ -171,13 +171,24 @@ impl OtherForms<'_> {
             let text = "new plays clearly worse than base when a position is given as a fen.";
             findings.add(Statement::against(Topic::Coverage, text));
         } else if lines(&new) != lines(&base) && lines(&base) == lines(&self.play(BASE, form)?) {
-            // A base that ignores this form has nothing there for the new build to make worse.
-            let is_at_defaults = form.options.len() < self.usual().options.len();
-            if form.is_fen || is_at_defaults || lines(&base) != usual_of(BASE)? {
+            if self.is_heeded_by_base(form, &base)? {
                 findings.note_untested(&form.phrase, &form.flags);
             }
         }
         Ok(true)
+    }
+
+    /// Whether the base's `games` in this form show that it takes notice of it. If it does not,
+    /// the new build is free to give the form a meaning.
+    fn is_heeded_by_base(&self, form: &Form, games: &[GameRecord]) -> Result<bool, Failure> {
+        let mut control = self.usual();
+        if form.is_fen || form.options.len() < control.options.len() {
+            return Ok(true);
+        }
+        if form.limits != control.limits {
+            control.limits.depth = Some(1);
+        }
+        Ok(lines(games) != lines(&self.play(BASE, &control)?))
     }
 
     fn is_clearly_weaker_from_fens(&self) -> Result<bool, Failure> {

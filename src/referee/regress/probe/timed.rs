@@ -5,7 +5,7 @@
 
 use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
-use super::timing::{Kind, Timing, before_slowest_move, near_longest};
+use super::timing::{Kind, Timing, before_slowest_move, median, near_longest};
 use crate::formats::journal::preflight::{Statement, Topic};
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::referee::error::Failure;
@@ -79,7 +79,7 @@ impl TimedPlay<'_> {
             _ => own.tc.is_some() || quick.kind != Kind::Clock,
         };
         if !is_measured
-            && near_longest(&new) < 0.9 / HASTE * quick.move_ms as f64
+            && median(&new) < 0.9 / HASTE * quick.move_ms as f64
             && let Some(haste) = self.confirm_haste(quick, &new, &play(BASE)?)?
         {
             findings.add(haste);
@@ -148,7 +148,9 @@ impl TimedPlay<'_> {
         new: &GameRecord,
         base: &GameRecord,
     ) -> Result<Option<Statement>, Failure> {
-        if base.offender().is_some() || near_longest(base) < HASTE * near_longest(new) {
+        // A busy machine distorts the slowest moves, and a book or a solver distorts the median.
+        let seems_hasty = [median, near_longest].iter().any(|time| time(base) > HASTE * time(new));
+        if base.offender().is_some() || !seems_hasty {
             return Ok(None);
         }
         let long = Timing { move_ms: 10 * quick.move_ms, ..quick };
@@ -157,8 +159,7 @@ impl TimedPlay<'_> {
         let (long_new, long_base) = (play(NEW)?, play(BASE)?);
         let [new_ms, base_ms] = [&long_new, &long_base].map(near_longest);
         // A base that takes no longer when it is given more time is merely slow.
-        let base_uses_time =
-            base_ms > 3.0 * near_longest(base) && base_ms > 0.2 * long.move_ms as f64;
+        let base_uses_time = base_ms > 3.0 * median(base) && base_ms > 0.2 * long.move_ms as f64;
         // A change of load can stretch one build's wall time, but not its CPU time too.
         let [new_cpu, base_cpu] = [&long_new, &long_base].map(cpu_ms);
         let is_borne_out = base_cpu < base_ms || base_cpu > HASTE * new_cpu;

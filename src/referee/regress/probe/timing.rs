@@ -170,7 +170,7 @@ pub fn near_longest(game: &GameRecord) -> f64 {
     ranked_time(game, |_| 2)
 }
 
-fn median(game: &GameRecord) -> f64 {
+pub fn median(game: &GameRecord) -> f64 {
     ranked_time(game, |count| count / 2)
 }
 
