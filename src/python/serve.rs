@@ -111,7 +111,7 @@ pub fn serve(
             // The Python function does not know about `searchmoves`, so replace its move if that
             // list excludes it.
             let is_allowed = task.search_moves.contains(&mv);
-            Some(task.search_moves.first().copied().filter(|_| !is_allowed).unwrap_or(mv))
+            Some(if is_allowed { mv } else { task.search_moves.first().copied().unwrap_or(mv) })
         });
         let settings = Settings { agent: "random".to_owned(), ..Settings::default() };
         let served = server::serve(

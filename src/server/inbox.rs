@@ -154,7 +154,7 @@ impl Inbox {
     /// Waits for the next line. Returns `None` when there will be no more.
     pub fn take(&self) -> Option<QueuedLine> {
         let mut state = self.wait_while(|state| state.waiting.is_empty() && !state.input_ended);
-        let queued = state.waiting.pop_front().filter(|_| !state.abandoned)?;
+        let queued = if state.abandoned { None } else { state.waiting.pop_front() }?;
         let was_full = state.is_full();
         state.count_out(&queued);
         if was_full {

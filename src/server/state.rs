@@ -255,8 +255,8 @@ impl<'a> Server<'a> {
         on_report: &dyn Fn(&Board, &Report),
     ) -> Result<Found, SpecError> {
         self.build_engine()?;
-        let is_due = extent.is_some() || self.board.outcome().is_none();
-        let Some(engine) = self.engine.as_mut().filter(|_| is_due) else { return Ok(None) };
+        let must_search = extent.is_some() || self.board.outcome().is_none();
+        let (true, Some(engine)) = (must_search, self.engine.as_mut()) else { return Ok(None) };
         engine.set_level(self.settings.level);
         let SearchRequest { limits, search_moves, multi_pv } = request;
         let is_bounded =
@@ -276,15 +276,15 @@ impl<'a> Server<'a> {
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
             };
-            let choice = match self.bot.as_mut().filter(|_| board.outcome().is_none()) {
-                Some(bot) => {
+            let choice = match self.bot.as_mut() {
+                Some(bot) if board.outcome().is_none() => {
                     let chosen = (bot.choose)(board, &task, self.link.inbox.stop_flag());
                     chosen.map(|mv| Choice { mv, line: None, nodes: 0 }).or_else(|| {
                         self.link.fall_silent();
                         None
                     })
                 }
-                None => engine.choose(board, &task),
+                _ => engine.choose(board, &task),
             };
             self.was_stopped = stop.load(Ordering::Relaxed);
             choice

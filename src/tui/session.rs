@@ -34,7 +34,7 @@ impl Seat {
         thinker.try_out()?;
         let clock = thinker.config.limits.tc.map(|tc| Clock::new(tc, thinker.margin));
         let name = &thinker.config.name;
-        let level = thinker.config.option("Level").filter(|_| !name.contains("Level"));
+        let level = if name.contains("Level") { None } else { thinker.config.option("Level") };
         let name = level.map_or_else(|| name.clone(), |level| format!("{name} level {level}"));
         Ok(Self { name, clock, engine: Some(thinker) })
     }
@@ -98,7 +98,8 @@ impl Session {
     /// The state after the last move played, even if the user has stepped back to an earlier
     /// position.
     fn latest(&self) -> &State {
-        self.timeline.future().last().filter(|_| self.is_browsing).unwrap_or(self.now())
+        let last = if self.is_browsing { self.timeline.future().last() } else { None };
+        last.unwrap_or(self.now())
     }
 
     pub fn whole_game(&self) -> &History {

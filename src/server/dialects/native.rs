@@ -89,7 +89,9 @@ impl Interpreter for Session {
 
 impl Session {
     fn run(&mut self, server: &mut Server, command: Command) -> Result<(), Refusal> {
-        if let Some(flavor) = command.implied_flavor().filter(|_| !self.flavor_is_fixed) {
+        if !self.flavor_is_fixed
+            && let Some(flavor) = command.implied_flavor()
+        {
             (self.flavor, self.flavor_is_fixed) = (flavor, true);
             if flavor == Flavor::Uci && !server.game_is_chosen() {
                 server.presume_game(uci::DEFAULT_VARIANT)?;
@@ -252,7 +254,7 @@ impl Session {
             seldepth: Some(line.seldepth),
             score: Some(score),
             bound,
-            certainty: line.certainty.filter(|_| self.flavor == Flavor::Ugi),
+            certainty: if self.flavor == Flavor::Ugi { line.certainty } else { None },
             pv,
             ..cost
         }

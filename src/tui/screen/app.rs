@@ -264,8 +264,9 @@ impl App {
         if !self.typed.is_empty() {
             return format!("Move: {}_", self.typed);
         }
-        let passed = session.history().plies().last().filter(|ply| ply.target.is_none());
-        let passed = passed.filter(|_| session.board().diagram().reserve.is_none());
+        let has_reserve = session.board().diagram().reserve.is_some();
+        let passed =
+            session.history().plies().last().filter(|ply| ply.target.is_none() && !has_reserve);
         let remark = match () {
             () if session.is_over() => String::new(),
             () if self.hint.is_some() => ": looking for a hint".to_owned(),
@@ -287,7 +288,8 @@ impl App {
         // If a list of values is too long, cut it between entries.
         let ends = text.match_indices(", ").map(|(at, _)| at).chain([text.len()]);
         let end = ends.take_while(|&end| end <= self.area.width.into()).last();
-        text[..end.filter(|_| self.values().is_some()).unwrap_or(text.len())].to_owned()
+        text[..if self.values().is_some() { end.unwrap_or(text.len()) } else { text.len() }]
+            .to_owned()
     }
 
     pub fn draw(&mut self, screen: &mut Buffer) {

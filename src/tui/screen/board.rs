@@ -84,7 +84,7 @@ pub fn draw(layout: &Layout, diagram: &Diagram, marks: &Marks, screen: &mut Buff
             () => NO_MARK,
         };
         let area = layout.cell(square);
-        let symbol = in_hand.filter(|_| marks.placed == here).unwrap_or(symbol);
+        let symbol = if marks.placed == here { in_hand.unwrap_or(symbol) } else { symbol };
         let side = [Side::First, Side::Second].into_iter().find(|side| side.symbol() == symbol);
         screen.set_style(area, mark.over(side.map_or(ground, side_style)));
         let text = match symbol {
@@ -175,7 +175,7 @@ pub fn draw_reserve(
             Text::from(format!("\n{}", mark.around(' '))).centered().render(area, screen);
         }
     }
-    let in_hand = reserve.in_hand.filter(|_| marks.placed.is_none());
+    let in_hand = if marks.placed.is_none() { reserve.in_hand } else { None };
     if let Some(piece) = marks.piece_cursor.filter(|it| reserve.unused.contains(it)).or(in_hand) {
         let area = layout.hand();
         let title = if in_hand.is_some() { "To place" } else { "To give" };

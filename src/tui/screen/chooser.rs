@@ -63,7 +63,9 @@ impl Chooser {
     /// In Connect-N, moves the cursor to the cell where a stone dropped in its column would land.
     fn settle(&mut self, board: &Board) {
         let landing = targets(board).into_iter().find(|it| it.column == self.square.column);
-        self.square = landing.filter(|_| board.diagram().numbered_columns).unwrap_or(self.square);
+        if board.diagram().numbered_columns {
+            self.square = landing.unwrap_or(self.square);
+        }
     }
 
     fn is_giving(&self, board: &Board) -> bool {
@@ -116,7 +118,9 @@ impl Chooser {
             later.copied().find(|it| legal.contains(it)).unwrap_or(present)
         }
         let diagram = board.diagram();
-        if let Some(reserve) = diagram.reserve.filter(|_| self.is_giving(board)) {
+        if self.is_giving(board)
+            && let Some(reserve) = diagram.reserve
+        {
             let piece = after(&self.slots, self.slots[self.slot], &reserve.unused);
             self.slot = self.slot_of(piece).unwrap_or(self.slot);
         } else {
@@ -180,11 +184,11 @@ impl Chooser {
         let is_giving = self.is_giving(board);
         Marks {
             legal: if is_giving { Vec::new() } else { targets(board) },
-            hint: self.hint.and_then(|mv| board.target(mv)).filter(|_| !is_giving),
+            hint: if is_giving { None } else { self.hint.and_then(|mv| board.target(mv)) },
             cursor: (!is_giving).then_some(self.square),
             placed: self.placed,
             hinted_piece: self.hint.and_then(|mv| piece_given(board, mv)),
-            piece_cursor: self.slots.get(self.slot).copied().filter(|_| is_giving),
+            piece_cursor: if is_giving { self.slots.get(self.slot).copied() } else { None },
             ..Marks::default()
         }
     }

@@ -46,7 +46,9 @@ pub fn map<Tool: Send, Job, Done: Send, Error: From<io::Error> + Send>(
             let Delivery { deliver, due, waiting, failure } =
                 &mut *waited.unwrap_or_else(PoisonError::into_inner);
             waiting.insert(number, done);
-            while let Some(done) = waiting.remove(due).filter(|_| failure.is_none()) {
+            while let Some(done) = waiting.remove(due)
+                && failure.is_none()
+            {
                 (*failure, *due) = (deliver(done).err(), *due + 1);
             }
             has_room.notify_all();

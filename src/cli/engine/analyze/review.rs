@@ -61,7 +61,7 @@ pub fn advice(finding: &Finding) -> String {
     let best = finding.appraisal.value;
     let is_worse = finding.played_value().score.merit() < best.score.merit();
     let verdict = if finding.is_blunder() { "  blunder" } else { "" };
-    let better = finding.best().filter(|_| is_worse || finding.is_blunder());
+    let better = if is_worse || finding.is_blunder() { finding.best() } else { None };
     better.map(|mv| format!("{mv} {best}{verdict}")).unwrap_or_default()
 }
 
