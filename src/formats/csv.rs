@@ -1,6 +1,6 @@
-//! CSV with a header, in which one column holds the moves or the positions, and others may hold answers.
+//! Reads CSV with a header. One column holds the moves or the positions, and others may hold answers.
 
-use csv_core::{ReadRecordResult, ReaderBuilder};
+use std::io::Read;
 
 use super::{Answers, Cause, Claim, Record, gomocup, is_blank};
 use crate::api::Board;
@@ -12,7 +12,8 @@ const MAX_TITLE_LINES: usize = 10;
 /// The most digits that a floating-point number is sure to keep.
 const EXACT_DIGITS: usize = 15;
 
-/// The names of a column of moves, the likeliest first, without their spaces and underscores.
+/// The names of a column of moves, in groups by priority, without spaces and underscores. The last
+/// group is vague: such a column may hold a name or a number instead.
 const MOVES: [&[&str]; 4] = [
     &["moves"],
     &[
@@ -28,21 +29,20 @@ const MOVES: [&[&str]; 4] = [
     &["transcript", "sequence", "movetext", "history"],
     &["opening", "game", "record", "line", "move"],
 ];
-/// The last of those may as well hold a name or a number, and so yield to these.
+/// The names of a column of positions. These take priority over the vague names of [`MOVES`].
 const POSITIONS: [&[&str]; 2] = [&["fen", "startfen"], &["position", "board", "obf"]];
-/// The names of the columns of answers.
 const BEST_MOVES: [&str; 3] = ["bm", "bestmove", "bestmoves"];
 const SCORES: [&str; 1] = ["score"];
 
-/// A header's layout, and the row that was split last.
+/// The columns that a header names, and the cells of the current row.
 pub(super) struct Table {
-    reader: Box<csv_core::Reader>,
+    separator: char,
     columns: usize,
     moves: Option<usize>,
     position: Option<usize>,
     best_moves: Option<usize>,
     score: Option<usize>,
-    /// The name of the column of moves, while it may as well hold something else.
+    /// The name of the column of moves, if the name is vague and no row has been checked yet.
     doubtful: Option<String>,
     cells: Vec<String>,
 }
@@ -54,7 +54,7 @@ pub(super) fn preamble(board: &Board, text: &str) -> usize {
         if Table::of_header(board, line).is_some() {
             return length;
         }
-        // A title is words, which no position and no other format begins with.
+        // A title starts with letters, and is not itself a position.
         let first = line.trim_start_matches(|c| is_blank(c) || "\",;".contains(c));
         let is_prose =
             first.chars().take(3).all(char::is_alphabetic) && Record::new(board, first).is_err();
@@ -66,12 +66,25 @@ pub(super) fn preamble(board: &Board, text: &str) -> usize {
     0
 }
 
+/// The trimmed cells of the first row of `text`, and its length. `None` if the row is incomplete.
+fn first_row(text: &str, separator: char) -> Option<(Vec<String>, usize)> {
+    // Only an incomplete row consumes the extra byte.
+    let input = text.as_bytes().chain(&b" "[..]);
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator as u8)
+        .buffer_capacity(256)
+        .from_reader(input);
+    let cells = reader.headers().ok()?.iter().map(|cell| cell.trim().to_owned()).collect();
+    let length = reader.position().byte() as usize;
+    (length <= text.len()).then_some((cells, length))
+}
+
 fn is_named(cell: &str, name: &str) -> bool {
     let letters = cell.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase());
     letters.eq(name.chars())
 }
 
-/// The column with the likeliest of `names`, if there is one.
+/// The column whose name is in the earliest group of `names`. Two such columns are an error.
 fn column(header: &[String], names: &[&[&str]]) -> Result<Option<usize>, Cause> {
     for names in names {
         let is_one = |&at: &usize| names.iter().any(|name| is_named(&header[at], name));
@@ -106,72 +119,41 @@ impl Table {
         if line.contains(|c: char| c.is_ascii_digit()) && line.split(SEPARATORS).any(is_move) {
             return None;
         }
-        let tables = SEPARATORS.into_iter().rev().map(|separator| {
-            let reader = Box::new(ReaderBuilder::new().delimiter(separator as u8).build());
-            let mut table = Self {
-                reader,
-                columns: 0,
-                moves: None,
-                position: None,
-                best_moves: None,
-                score: None,
-                doubtful: None,
-                cells: Vec::new(),
-            };
-            table.split_row(&format!("{line}\n"));
-            table
+        // The separator is the one that gives the most cells, with a known name among them.
+        let splits = SEPARATORS.into_iter().rev().filter_map(|separator| {
+            let (cells, _) = first_row(&format!("{line}\n"), separator)?;
+            cells.iter().any(|cell| is_known(cell)).then_some((separator, cells))
         });
-        let tables = tables.filter(|table| table.cells.iter().any(|cell| is_known(cell)));
-        Some(tables.max_by_key(|table| table.cells.len())?.with_columns())
+        let (separator, cells) = splits.max_by_key(|(_, cells)| cells.len())?;
+        Some(Self::new(separator, cells))
     }
 
-    fn with_columns(self) -> Result<Self, Cause> {
-        let position = column(&self.cells, &POSITIONS)?;
-        let moves = column(&self.cells, &MOVES[..MOVES.len() - usize::from(position.is_some())])?;
-        // A spreadsheet pads the header to its longest row, which must not hide moves that spill over.
-        let named = self.cells.iter().rposition(|cell| !cell.is_empty());
-        let columns = moves.filter(|_| moves == named).map_or(self.cells.len(), |last| last + 1);
-        let is_doubtful = |name: &&String| {
-            columns > 1 && MOVES[MOVES.len() - 1].iter().any(|it| is_named(name, it))
+    fn new(separator: char, cells: Vec<String>) -> Result<Self, Cause> {
+        let position = column(&cells, &POSITIONS)?;
+        let clear_moves = column(&cells, &MOVES[..3])?;
+        let is_vague = clear_moves.is_none() && position.is_none();
+        let moves = if is_vague { column(&cells, &MOVES[3..])? } else { clear_moves };
+        // Spreadsheets pad the header with empty cells. Do not count those after a last column of
+        // moves, so that moves which spill into them are refused.
+        let named = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        let columns = if moves.is_some_and(|at| at + 1 == named) { named } else { cells.len() };
+        let doubtful =
+            if is_vague && columns > 1 { moves.map(|at| quoted(&cells[at])) } else { None };
+        let find = |names: &[&str]| {
+            cells.iter().position(|cell| names.iter().any(|name| is_named(cell, name)))
         };
-        let doubtful = moves.map(|at| &self.cells[at]).filter(is_doubtful).map(|name| quoted(name));
-        let first_named = |names: &[&str]| {
-            self.cells.iter().position(|cell| names.iter().any(|name| is_named(cell, name)))
-        };
-        let (best_moves, score) = (first_named(&BEST_MOVES), first_named(&SCORES));
-        Ok(Self { columns, moves, position, best_moves, score, doubtful, ..self })
+        let (best_moves, score) = (find(&BEST_MOVES), find(&SCORES));
+        Ok(Self { separator, columns, moves, position, best_moves, score, doubtful, cells })
     }
 
-    /// Splits the first row of `text` into cells, and gives its length. `None` if it has no end.
+    /// Makes the first row of `text` the current row, and returns its length if it is complete.
     pub(super) fn split_row(&mut self, text: &str) -> Option<usize> {
-        self.reader.reset();
-        self.cells.clear();
-        let (mut bytes, mut ends) = (vec![0; 256], vec![0; 16]);
-        let (mut read, mut written, mut count) = (0, 0, 0);
-        while read < text.len() {
-            let (result, taken, filled, ended) = self.reader.read_record(
-                &text.as_bytes()[read..],
-                &mut bytes[written..],
-                &mut ends[count..],
-            );
-            (read, written, count) = (read + taken, written + filled, count + ended);
-            match result {
-                ReadRecordResult::OutputFull => bytes.resize(2 * bytes.len(), 0),
-                ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
-                ReadRecordResult::InputEmpty | ReadRecordResult::End => break,
-                ReadRecordResult::Record => {
-                    let starts = [0].into_iter().chain(ends.iter().copied());
-                    let cells = starts.zip(&ends[..count]).map(|(start, &end)| &bytes[start..end]);
-                    self.cells
-                        .extend(cells.map(|cell| String::from_utf8_lossy(cell).trim().to_owned()));
-                    return Some(read);
-                }
-            }
-        }
-        None
+        let (cells, length) = first_row(text, self.separator).unzip();
+        self.cells = cells.unwrap_or_default();
+        length
     }
 
-    /// Reads the row that was split last. `None` if it is empty or a comment.
+    /// Reads the current row. `None` if it is empty or a comment.
     pub(super) fn read_row(
         &mut self,
         board: &Board,
@@ -186,7 +168,7 @@ impl Table {
         }
         let joined = self.cells.join(" ");
         let cell = |column: Option<usize>| match column {
-            // With one column, no separator ends a cell.
+            // In a table of one column, a separator is part of the cell.
             Some(_) if self.columns == 1 => Some(joined.as_str()),
             Some(column) => self.cells.get(column).map(String::as_str),
             None => Some(""),
@@ -194,7 +176,7 @@ impl Table {
         Some(match (cell(self.position), cell(self.moves)) {
             (Some(position), Some(moves)) if self.columns == 1 || filled <= self.columns => {
                 let read = read_cells(board, &unwrapped(position), &unwrapped(moves));
-                // A count of the games, or of one game's plies, starts like a game of one move.
+                // A column that numbers games or plies would be misread as games of one move.
                 match self.doubtful.take() {
                     Some(name)
                         if moves == "0" || read.as_ref().is_ok_and(|it| it.moves.len() == 1) =>
@@ -208,7 +190,7 @@ impl Table {
         })
     }
 
-    /// Adds the row's best moves and score. One that cannot be read is an error if it is needed.
+    /// Adds the row's best moves and score. An unreadable one is an error only if the caller uses it.
     fn with_answers(&self, mut record: Record, answers: Answers) -> Result<Record, Cause> {
         let cell = |column: Option<usize>| {
             column.and_then(|at| self.cells.get(at)).map_or("", String::as_str)
@@ -236,7 +218,7 @@ fn whole_number(cell: &str) -> Option<i32> {
     if fraction.bytes().all(|digit| digit == b'0') { whole.parse().ok() } else { None }
 }
 
-/// A cell without what keeps a spreadsheet from taking it for a number, or the marks of a list.
+/// Strips the wrapping that programs put round moves: `="4453"`, `4453.0` or `['f5', 'd6']`.
 fn unwrapped(cell: &str) -> String {
     let cell = cell.trim_start_matches('=');
     let cell = cell.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(cell);
@@ -250,7 +232,8 @@ fn is_scientific(cell: &str) -> bool {
     cell.to_ascii_lowercase().contains("e+") && cell.replace(' ', ".").parse::<f64>().is_ok()
 }
 
-/// Beside the moves, a position is where they end or else where they start.
+/// Reads a row's position and moves. If it has both, the position is the one after the moves if
+/// that fits, and otherwise the one before them.
 fn read_cells(board: &Board, position: &str, moves: &str) -> Result<Record, Cause> {
     if position.is_empty() && moves.is_empty() {
         return Err(Cause::CsvEmpty);

@@ -16,27 +16,23 @@ pub struct Claim {
     pub score: i32,
 }
 
-/// How the Connect-N lines of a file end, which tells a last number's meaning where it has two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Ending {
-    /// `4 4 5`.
-    #[default]
-    Move,
-    /// `445 2`.
-    ScoreAfterOneWord,
-    /// `4 4 5 -2`.
-    ScoreAfterWords,
+/// How a Connect-N line writes the moves before its score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layout {
+    /// As one word: `445 2`.
+    Compact,
+    /// With spaces: `4 4 5 -2`.
+    Spaced,
 }
 
 /// What the caller does with the answers that lines carry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answers {
-    /// Scores and best moves are held against a proof, which shows up a misread line.
+    /// The caller verifies scores and best moves, so it would notice a move misread as a score.
     Checked,
-    /// Best moves are taken on trust. A line whose score may as well be moves is refused, since
-    /// those moves would be lost.
+    /// The caller does not verify them, so a last number that could be a move or a score is refused.
     Trusted,
-    /// As [`Self::Trusted`], but a column of answers may hold anything.
+    /// Like [`Self::Trusted`], but an unreadable CSV column of answers is not an error.
     Ignored,
 }
 
@@ -44,14 +40,15 @@ pub enum Answers {
 pub struct Reader<'a> {
     board: &'a Board,
     answers: Answers,
-    ending: Ending,
+    /// The layout of the preceding lines, if they ended in scores.
+    scored_layout: Option<Layout>,
     /// Whether some line of the file ends in a number that can only be a score.
     has_scores: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(board: &'a Board, answers: Answers) -> Self {
-        Self { board, answers, ending: Ending::default(), has_scores: false }
+        Self { board, answers, scored_layout: None, has_scores: false }
     }
 
     /// `None` if the line holds nothing but a comment, or a spreadsheet's empty cells.
@@ -75,7 +72,7 @@ impl<'a> Reader<'a> {
             .then(|| gomocup::read(self.board, line).unwrap_or_else(|| self.read_cells(line)))
     }
 
-    /// In EPD, operations such as `id "a";` follow the four fields of a fen.
+    /// Strips EPD operations. These, such as `id "a";`, follow the four fields of a fen.
     fn without_operations<'b>(&self, line: &'b str) -> &'b str {
         let Some((head, rest)) = line.split_once(" - - ") else { return line };
         let has_operations = rest.trim_start().starts_with(char::is_alphabetic)
@@ -84,49 +81,75 @@ impl<'a> Reader<'a> {
         if has_operations && self.board.translate_uci_fen(head).is_some() { head } else { line }
     }
 
-    /// A semicolon comes before each part of an answer, or between the cells of a spreadsheet.
+    /// Reads a position and the answers after it, each of which follows a semicolon.
     fn read_cells(&mut self, line: &str) -> Result<Record, Cause> {
         let (position, answer) = line.split_once(';').unwrap_or((line, ""));
-        let fields: Vec<&str> =
-            answer.split(';').map(str::trim).filter(|field| !field.is_empty()).collect();
-        let spaced = || line.replace(';', " ");
-        // A position has one score, and it lies within the game's range.
-        let scores: Vec<i32> = fields.iter().filter_map(|field| score(field)).collect();
-        let is_answer = match scores[..] {
-            _ if self.board.name() != "connect" => true,
-            [] => true,
-            [score] => self.is_possible(score) || Record::new(self.board, &spaced()).is_err(),
-            _ => false,
+        let mut record = match self.board.name() {
+            "connect" if !answer.contains(':') => return self.read_connect(line),
+            _ if position.trim().is_empty() => return Err(Cause::NotOnePosition),
+            "connect" => self.read_connect(position)?,
+            _ => Record::new(self.board, position)?,
         };
-        if !is_answer {
-            let record = Record::new(self.board, &spaced());
-            let record = record.or_else(|_| self.read_position(&spaced()))?;
-            return self.weigh_answer(record, line);
-        }
-        if position.trim().is_empty() {
-            return Err(Cause::NotOnePosition);
-        }
-        let mut record = self.read_position(position)?;
-        let claims = fields.iter().filter(|field| !is_filler(field));
+        let claims = cells(answer).filter(|field| !is_filler(field));
         match claims.map(|field| claim(&record.board, field)).collect::<Result<Vec<_>, _>>() {
             Ok(claims) => record.claims.extend(claims),
-            Err(cause) => return Record::new(self.board, &spaced()).map_err(|_| cause),
+            // The semicolons may instead separate moves, as in a row of a spreadsheet.
+            Err(cause) => {
+                return Record::new(self.board, &line.replace(';', " ")).map_err(|_| cause);
+            }
         }
-        self.weigh_answer(record, line)
+        Ok(record)
     }
 
-    /// Notes, or refuses, a score that may as well be moves.
-    fn weigh_answer(&self, record: Record, line: &str) -> Result<Record, Cause> {
-        let Some(&Claim { mv: None, score }) = record.claims.last() else { return Ok(record) };
-        let is_doubtful =
-            !self.has_scores && Record::new(self.board, &line.replace(';', " ")).is_ok();
-        if is_doubtful && self.answers != Answers::Checked {
+    /// Reads a Connect-N line, whose last number may be a move or the position's score.
+    fn read_connect(&mut self, line: &str) -> Result<Record, Cause> {
+        let spaced = line.replace(';', " ");
+        let as_moves = Record::new(self.board, &spaced);
+        let Some((position, score, layout)) = self.split_off_score(line, &spaced, as_moves.is_ok())
+        else {
+            self.scored_layout = None;
+            return as_moves;
+        };
+        let record = Record::new(self.board, position)?;
+        self.scored_layout = self.scored_layout.max(Some(layout));
+        let answer_may_be_moves = as_moves.is_ok() && !self.has_scores;
+        if answer_may_be_moves && self.answers != Answers::Checked {
             return Err(Cause::ScoreOrMoves(score));
         }
-        Ok(Record { answer_may_be_moves: is_doubtful, ..record })
+        Ok(Record { claims: vec![Claim { mv: None, score }], answer_may_be_moves, ..record })
     }
 
-    /// Notes what more `lines` of the file, before they are read, tell about all of them.
+    /// Splits off the last number if it is a score: if it has a sign, if it stands apart from the
+    /// moves, or if the preceding lines of the same layout ended in scores.
+    fn split_off_score<'b>(
+        &self,
+        line: &str,
+        spaced: &'b str,
+        is_legal_as_moves: bool,
+    ) -> Option<(&'b str, i32, Layout)> {
+        let board = self.board;
+        let (position, last) = spaced.trim().rsplit_once(char::is_whitespace)?;
+        let (position, score) = (position.trim(), score(last)?);
+        let max_score = board.diagram().grid.cells().count().div_ceil(2);
+        let bare = keyword("fen").parse(line).map_or(line, |(rest, _)| rest);
+        // A fen of cutechess ends in move counters.
+        let is_uci_fen = board.translate_uci_fen(bare.trim_end_matches([';', ' ', '\t'])).is_some();
+        if is_uci_fen || (is_legal_as_moves && score.unsigned_abs() as usize > max_score) {
+            return None;
+        }
+        let has_moves_word = split_at_word(position, "moves").1.is_some();
+        let is_fen = board.is_meant_as_fen(position) && !has_moves_word;
+        let is_one_word =
+            !position.contains(|c: char| c.is_whitespace() || c == '.') && !has_moves_word;
+        let is_run = is_one_word && board.split_moves(position).is_ok_and(|moves| moves.len() > 1);
+        let stands_apart = is_fen || is_run || cells(line).count() == 2;
+        let layout = if stands_apart || is_one_word { Layout::Compact } else { Layout::Spaced };
+        let has_no_other_reading = last.starts_with(['+', '-']) || (is_one_word && score == 0);
+        (has_no_other_reading || stands_apart || self.scored_layout >= Some(layout))
+            .then_some((position, score, layout))
+    }
+
+    /// Looks ahead in `lines` for a last number that can only be a score, such as `-2` or `0`.
     pub fn survey(&mut self, lines: &str) {
         let ends_in_score = |line: &str| {
             let is_gap = |c: char| c.is_whitespace() || ",;\"".contains(c);
@@ -139,60 +162,14 @@ impl<'a> Reader<'a> {
             self.has_scores = lines.lines().any(ends_in_score);
         }
     }
-
-    /// Whether a Connect-N position can have this score.
-    fn is_possible(&self, score: i32) -> bool {
-        score.unsigned_abs() as usize <= self.board.diagram().grid.cells().count().div_ceil(2)
-    }
-
-    fn read_position(&mut self, text: &str) -> Result<Record, Cause> {
-        let Some((position, score, ending)) = self.split_off_score(text) else {
-            let record = Record::new(self.board, text)?;
-            self.ending = Ending::Move;
-            return Ok(record);
-        };
-        let record = Record::new(self.board, position)?;
-        if self.ending != Ending::ScoreAfterWords {
-            self.ending = ending;
-        }
-        Ok(Record { claims: vec![Claim { mv: None, score }], ..record })
-    }
-
-    /// Splits `4453 -2` into position and score, unless its last number is a move.
-    fn split_off_score<'b>(&self, line: &'b str) -> Option<(&'b str, i32, Ending)> {
-        let board = self.board;
-        let bare = keyword("fen").parse(line).map_or(line, |(rest, _)| rest);
-        // Only Connect-N has such lines, and cutechess's fen ends in numbers of its own.
-        if board.name() != "connect" || board.translate_uci_fen(bare).is_some() {
-            return None;
-        }
-        let (position, last) = line.trim().rsplit_once(char::is_whitespace)?;
-        let score = score(last)?;
-        let is_signed = last.starts_with(['+', '-']);
-        let words: Vec<&str> = position.split_whitespace().collect();
-        let has_moves_word = words.iter().any(|word| word.eq_ignore_ascii_case("moves"));
-        let is_run = |word: &str| {
-            word.bytes().all(|byte| byte.is_ascii_digit())
-                && board.split_moves(word).is_ok_and(|moves| moves.len() > 1)
-        };
-        let (is_score, ending) = match words[..] {
-            _ if board.is_meant_as_fen(position) && !has_moves_word => {
-                (true, Ending::ScoreAfterOneWord)
-            }
-            [word] if is_run(word) => {
-                let is_score = self.is_possible(score) || Record::new(board, line).is_err();
-                (is_score, Ending::ScoreAfterOneWord)
-            }
-            [word] if !word.ends_with('.') && !has_moves_word => {
-                (score == 0 || self.ending != Ending::Move, Ending::ScoreAfterOneWord)
-            }
-            _ => (self.ending == Ending::ScoreAfterWords, Ending::ScoreAfterWords),
-        };
-        (is_score || is_signed).then_some((position, score, ending))
-    }
 }
 
-/// The line without EPD's `bm MOVES` and the `id` that goes with it, and those moves.
+/// The parts of `text` between semicolons, without the empty ones.
+fn cells(text: &str) -> impl Iterator<Item = &str> {
+    text.split(';').map(str::trim).filter(|cell| !cell.is_empty())
+}
+
+/// Splits off EPD's `bm MOVES`, and drops any `id`. Returns the rest of the line and the moves.
 fn split_off_best_moves(line: &str) -> Option<(String, &str)> {
     let fields = || line.split(';').map(|field| split_at_word(field, "bm"));
     let moves = line.contains(['m', 'M']).then(|| fields().find_map(|(_, moves)| moves))??;
