@@ -1,7 +1,7 @@
-// Draws a position and a game's scores. Text reaches the page through textContent alone.
+// Draws a position and a game's scores. All text is set through textContent, so it is never parsed as HTML.
 const SIDES = ["x", "o"];
 const GRAPH = { left: 62, width: 330, middle: 80, reach: 70 };
-// The share of the graph's reach that estimates have. Forced ends lie beyond it.
+// The share of the graph's height used for estimated scores. Forced wins and losses are drawn beyond it.
 const ESTIMATES = 0.75;
 
 function draw(parent, tag, attributes = {}, text = "") {
@@ -32,7 +32,7 @@ function drawPiece(board, symbol, x, y, size) {
 const RESERVE_HEIGHT = 15;
 
 function drawReserve(board, [inHand, unused], top) {
-  for (const [x, width, label] of [[0, 8, "in hand"], [9, 31, "unused"]]) {
+  for (const { x, width, label } of [{ x: 0, width: 8, label: "in hand" }, { x: 9, width: 31, label: "unused" }]) {
     draw(board, "text", { x: x + width / 2, y: top + 1.4 }, label);
     draw(board, "rect", { x, y: top + 2.2, width, height: 12, rx: 0.6, class: "cell" });
   }
@@ -65,7 +65,7 @@ function drawBoard(board, { columns, rows, runs }, frame) {
   if (frame.reserve) drawReserve(board, frame.reserve, height + 1.6 * type);
 }
 
-// A round bound that holds most of the estimates, so that one huge score cannot flatten the rest.
+// A round limit for the graph's axis that covers most estimates, so that one huge score cannot flatten the rest.
 function boundOf(frames) {
   const sizes = frames.flatMap(({ score }) => (score?.cp ? [Math.abs(score.cp)] : [])).sort((a, b) => a - b);
   const wanted = Math.max(100, Math.min(sizes.at(-1) ?? 0, 4 * (sizes[(sizes.length - 1) >> 1] ?? 0)));
@@ -73,7 +73,7 @@ function boundOf(frames) {
   return power * [1, 2, 5, 10].find((step) => step * power >= wanted);
 }
 
-// Both sides' scores as the side `viewer` would give them.
+// Plots both sides' scores from the point of view of the side `viewer`.
 function drawScores(graph, frames, ply, viewer, colours) {
   const bound = boundOf(frames);
   const x = (at) => GRAPH.left + (GRAPH.width * at) / Math.max(frames.length - 1, 1);
@@ -82,7 +82,9 @@ function drawScores(graph, frames, ply, viewer, colours) {
     mate === undefined ? ESTIMATES * Math.max(-1, Math.min(1, cp / bound)) : mate > 0 ? 1 : -1;
   const units = bound < 1e6 ? bound / 100 : (bound / 100).toExponential(0);
   graph.replaceChildren();
-  for (const [level, label] of [[1, "wins"], [ESTIMATES, `≥ ${units}`], [0, "0"], [-ESTIMATES, `≤ −${units}`], [-1, "loses"]]) {
+  /** @type {[number, string][]} */
+  const levels = [[1, "wins"], [ESTIMATES, `≥ ${units}`], [0, "0"], [-ESTIMATES, `≤ −${units}`], [-1, "loses"]];
+  for (const [level, label] of levels) {
     const ends = { x1: GRAPH.left, x2: GRAPH.left + GRAPH.width, y1: y(level), y2: y(level) };
     draw(graph, "line", { ...ends, class: level ? "grid" : "grid zero" });
     draw(graph, "text", { x: GRAPH.left - 6, y: y(level) + 4, class: "end" }, label);

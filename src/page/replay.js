@@ -1,15 +1,18 @@
-// Chooses among the embedded games and steps through them. The address holds all that is chosen:
+// Selects one of the embedded games and steps through it. The URL records the whole selection:
 // #engine=PLACE&opponent=PLACE&show=KIND&game=INDEX&ply=PLY.
 const byId = (id) => document.getElementById(id);
+const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+const selectById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
 const { layout, engines, games } = JSON.parse(byId("games").textContent);
-const [viewer, picker, slider] = ["viewer", "game", "ply"].map(byId);
+const [viewer, picker, slider] = [byId("viewer"), selectById("game"), inputById("ply")];
 const FIELDS = ["fen", "move", "side", "cell", "score", "depth", "ms", "points", "reserve", "winning", "comment", "mark"];
 const COLOURS = 8;
-const filters = { engine: byId("engine"), opponent: byId("opponent"), show: byId("show") };
+const filters = { engine: selectById("engine"), opponent: selectById("opponent"), show: selectById("show") };
 let game, frames, ply;
 
 // The side of the engine that the page is about: the one filtered for, or else the first listed.
 const ownSide = (it) => it.engines.indexOf(filters.engine.value ? Number(filters.engine.value) : Math.min(...it.engines));
+/** @type {Record<string, [label: string, matches: (game: any) => boolean]>} */
 const KINDS = {
   all: ["All results", () => true],
   wins: ["Its wins", (it) => it.loser === 1 - ownSide(it)],
@@ -50,14 +53,14 @@ function describe() {
 
 function showPly(wanted) {
   ply = Math.max(0, Math.min(wanted, frames.length - 1));
-  slider.value = ply;
+  slider.value = `${ply}`;
   byId("status").textContent = describe();
   [...byId("moves").children].forEach((it, at) => it.classList.toggle("current", at + 1 === ply));
   const moves = frames.slice(1, ply + 1).map(({ move }) => move);
   const words = ["position", game.fen ? `fen ${game.fen}` : "startpos", ...(ply ? ["moves"] : []), ...moves];
-  byId("position").value = words.join(" ");
+  inputById("position").value = words.join(" ");
   if (layout) {
-    byId("fen").value = frames[ply].fen;
+    inputById("fen").value = frames[ply].fen;
     drawBoard(byId("board"), layout, frames[ply]);
   }
   drawScores(byId("scores"), frames, ply, ownSide(game), colours());
@@ -69,7 +72,7 @@ function showGame(wanted) {
   if (!game) return;
   frames = game.frames.map((values) => Object.fromEntries(values.map((value, at) => [FIELDS[at], value])));
   picker.value = game.index;
-  slider.max = frames.length - 1;
+  slider.max = `${frames.length - 1}`;
   const [players, moves] = ["players", "moves"].map(byId);
   players.replaceChildren();
   game.engines.forEach((place, side) =>
@@ -87,7 +90,7 @@ function showGame(wanted) {
 
 // Lists the games that pass the filters, and shows `preferred` if it is among them.
 function listGames(preferred) {
-  for (const kind of ["wins", "losses"]) filters.show.querySelector(`[value=${kind}]`).disabled = !filters.engine.value;
+  for (const option of filters.show.options) option.disabled = ["wins", "losses"].includes(option.value) && !filters.engine.value;
   if (filters.show.selectedOptions[0].disabled) filters.show.value = "all";
   const listed = games.filter(isWanted);
   picker.replaceChildren();
@@ -98,7 +101,7 @@ function listGames(preferred) {
   showGame(listed.includes(preferred) ? preferred : listed[0]);
 }
 
-// Gives a handler that acts, and then notes what is shown in the address.
+// Wraps an event handler so that the URL is updated after it runs.
 function chosen(act) {
   return (event) => {
     act(event);
@@ -108,7 +111,7 @@ function chosen(act) {
   };
 }
 
-// Shows what the address names. Tells whether it names anything.
+// Shows the selection that the URL names. Returns whether the URL names one.
 function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const isOurs = address.has("game") || Object.keys(filters).some((name) => address.has(name));
@@ -130,7 +133,7 @@ function goToAddress() {
 }
 
 async function copy(button) {
-  const field = byId(button.dataset.copy);
+  const field = inputById(button.dataset.copy);
   field.select();
   // A page that is served without TLS has no clipboard object.
   await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).catch(() => document.execCommand("copy"));
@@ -147,6 +150,7 @@ filters.opponent.hidden = !isTournament;
 byId("filters").hidden = Boolean(games[0].title);
 for (const select of Object.values(filters)) select.onchange = chosen(() => listGames(game));
 
+/** @type {Record<string, [key: string, step: (event?: Event) => void]>} */
 const steps = {
   first: ["Home", chosen(() => showPly(0))],
   previous: ["ArrowLeft", chosen(() => showPly(ply - 1))],
@@ -157,7 +161,7 @@ for (const [id, [, step]] of Object.entries(steps)) byId(id).onclick = step;
 viewer.onkeydown = (event) => {
   const found = Object.values(steps).find(([key]) => key === event.key);
   const isPlain = !event.altKey && !event.ctrlKey && !event.metaKey && !event.shiftKey;
-  if (found && game && isPlain && !event.target.matches("input, select")) {
+  if (found && game && isPlain && !(/** @type {Element} */ (event.target)).matches("input, select")) {
     event.preventDefault();
     found[1]();
   }
@@ -168,8 +172,8 @@ byId("scores").onclick = chosen(({ clientX, clientY, currentTarget }) => {
   const { x } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM().inverse());
   showPly(Math.round(((x - GRAPH.left) / GRAPH.width) * (frames.length - 1)));
 });
-for (const button of viewer.querySelectorAll("[data-copy]")) button.onclick = () => copy(button);
+for (const button of viewer.querySelectorAll("[data-copy]")) button.addEventListener("click", () => copy(button));
 addEventListener("hashchange", goToAddress);
-// A link to the address that is already there changes nothing, and must still lead to the replay.
-addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && goToAddress());
+// A link to the current URL fires no hashchange event, but must still scroll to the replay.
+addEventListener("click", ({ target }) => /** @type {Element} */ (target).closest("a")?.hash === location.hash && goToAddress());
 goToAddress();
