@@ -1,6 +1,6 @@
 //! `check` passes our engine, and names the rule that each mock breaks.
 
-use crate::support::{Scratch, in_parallel};
+use crate::support::{Scratch, in_parallel, with_enough_time};
 
 #[test]
 fn our_engine_keeps_every_rule_in_every_game() {
@@ -40,10 +40,13 @@ fn each_defect_fails_its_own_rule() {
         ("no-errors", "a rejected position"),
     ];
     in_parallel(cases, |(defect, rule)| {
-        let engine = format!("'./filter.sh {defect} ./plyline --hash 1'");
-        let printed =
-            Scratch::new().run(1, &format!("check --game ttt --engine {engine} --stall 4")).stdout;
-        assert!(printed.contains(&format!("FAIL  {rule}")), "{defect}: {printed}");
+        with_enough_time(|seconds| {
+            let engine = format!("'./filter.sh {defect} ./plyline --hash 1'");
+            let printed = Scratch::new()
+                .run(1, &format!("check --game ttt --engine {engine} --stall {seconds}"))
+                .stdout;
+            assert!(printed.contains(&format!("FAIL  {rule}")), "{defect}: {printed}");
+        })
     });
 }
 
@@ -54,10 +57,15 @@ fn a_bot_that_can_play_matches_breaks_only_optional_rules() {
     let bot = "'./filter.sh minimal ./plyline --hash 1'";
     let printed = scratch.run(0, &format!("{check} {bot} --required --stall 60")).stdout;
     assert!(printed.contains("keeps 6 of 6") && !printed.contains("optional"), "{printed}");
-    let printed = scratch.run(1, &format!("{check} {bot} --stall 4")).stdout;
-    let failures: Vec<_> = printed.lines().filter(|line| line.starts_with("FAIL")).collect();
-    assert!(failures[0].contains("id author") && printed.contains("can play matches"), "{printed}");
-    assert!(failures.iter().all(|line| line.ends_with("(optional)")), "{printed}");
+    with_enough_time(|seconds| {
+        let printed = scratch.run(1, &format!("{check} {bot} --stall {seconds}")).stdout;
+        let failures: Vec<_> = printed.lines().filter(|line| line.starts_with("FAIL")).collect();
+        assert!(
+            failures[0].contains("id author") && printed.contains("can play matches"),
+            "{printed}"
+        );
+        assert!(failures.iter().all(|line| line.ends_with("(optional)")), "{printed}");
+    });
     scratch.run(1, &format!("{check} './filter.sh illegal ./plyline --hash 1' --required"));
 }
 

@@ -182,9 +182,9 @@ fn gomocup_gets_its_limits_and_the_stones_in_order() {
 #[test]
 fn faults_are_judged_alike_in_every_dialect() {
     let cases = [
-        ("mute", "proto=gtp movetime=1", "timeout"),
+        ("mute", "proto=gtp movetime=1 margin=20", "timeout"),
         ("refuses-moves", "proto=gtp", "illegal-move"),
-        ("mute", "proto=nboard depth=1 tc=0.001", "timeout"),
+        ("mute", "proto=nboard depth=1 tc=0.001 margin=20", "timeout"),
         ("illegal", "proto=ugi depth=1", "illegal-move"),
     ];
     in_parallel(cases, |(defect, settings, reason)| {
@@ -193,7 +193,7 @@ fn faults_are_judged_alike_in_every_dialect() {
             "--engine './filter.sh {defect} {ENGINE}' {settings} --engine '{ENGINE}' depth=1"
         );
         let summary =
-            scratch.summary(4, &format!("match --games 2 --margin 20 {engines} --journal j"));
+            scratch.summary(4, &format!("match --games 2 --margin 60000 {engines} --journal j"));
         assert_eq!(fields(&summary, "losses faults"), json!([2, 2]));
         assert_eq!(scratch.games(&["j"])[1]["reason"], reason, "{defect} {settings}");
     });

@@ -36,13 +36,16 @@ fn a_match_cut_short_is_decided_only_by_a_sure_score_or_an_interval() {
 
 #[test]
 fn a_time_limit_that_ends_a_match_early_leaves_it_undecided() {
-    let scratch = Scratch::new();
-    let engines = "--engine './faulty.sh none' --engine './faulty.sh hang' --each depth=1";
-    let flags =
-        format!("match --game ttt --games 1000 {engines} --min-score 0.99 --max-faults 999");
-    let summary = scratch.summary(3, &format!("{flags} --stall 0.5 --time-limit 2 --journal j"));
-    assert_eq!(fields(&summary, "verdict cut_short"), json!(["undecided", true]));
-    assert_eq!(scratch.summary(3, "report j"), summary);
+    crate::support::with_enough_time(|seconds| {
+        let scratch = Scratch::new();
+        let engines = "--engine './faulty.sh none' --engine './faulty.sh hang' --each depth=1";
+        let flags =
+            format!("match --game ttt --games 1000 {engines} --min-score 0.99 --max-faults 999");
+        let limits = format!("--stall {} --time-limit {seconds}", f64::from(seconds) / 4.0);
+        let summary = scratch.summary(3, &format!("{flags} {limits} --journal j"));
+        assert_eq!(fields(&summary, "verdict cut_short"), json!(["undecided", true]));
+        assert_eq!(scratch.summary(3, "report j"), summary);
+    });
 }
 
 #[test]

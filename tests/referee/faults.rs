@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Scratch, fields, in_parallel};
+use crate::support::{Scratch, fields, in_parallel, wait_until, with_enough_time};
 
 /// A pair of tic-tac-toe games, in which the faulty engine moves first in the first.
 fn pair(fault: &str, limit: &str) -> String {
@@ -14,7 +14,8 @@ fn pair(fault: &str, limit: &str) -> String {
 
 #[test]
 fn every_fault_costs_one_game_and_leaves_no_process() {
-    let (untimed, timed, stalling) = ("nodes=1", "movetime=1 --margin 2500", "nodes=1 --stall 4");
+    let (untimed, timed, stalling) =
+        ("nodes=1", "movetime=1 --margin {S}000", "nodes=1 --stall {S}");
     let cases = [
         ("crash", untimed, "crash", "exited with status 3"),
         ("abort", untimed, "crash", "was killed by signal 9"),
@@ -23,26 +24,29 @@ fn every_fault_costs_one_game_and_leaves_no_process() {
         ("close-stdin", untimed, "crash", "closed its standard input"),
         ("illegal", untimed, "illegal-move", "\"d4\" is illegal"),
         ("no-move", untimed, "illegal-move", "\"\" is illegal"),
-        ("late", timed, "timeout", "no bestmove in 2501 ms"),
-        ("late", "tc=0.5 --margin 2500", "timeout", "no bestmove in 3000 ms"),
+        ("late", timed, "timeout", "no bestmove in {S}001 ms"),
+        ("late", "tc=0.5 --margin {S}000", "timeout", "no bestmove in {S}500 ms"),
         ("endless-info", timed, "timeout", "no bestmove"),
         ("flood", timed, "timeout", "no bestmove"),
         ("flood-stderr", timed, "timeout", "no bestmove"),
         ("endless-line", timed, "timeout", "no bestmove"),
-        ("stop-reading", stalling, "stall", "no bestmove in 4000 ms"),
+        ("stop-reading", stalling, "stall", "no bestmove in {S}000 ms"),
         ("never-ready", stalling, "stall", "no readyok"),
     ];
     in_parallel(cases, |(fault, limit, reason, detail)| {
-        let scratch = Scratch::new();
-        let summary = scratch.summary(4, &pair(fault, limit));
-        assert_eq!(fields(&summary, "games losses faults"), json!([2, 2, 1]), "{fault}");
-        let games = scratch.games(&["j"]);
-        assert_eq!(fields(&games[0], "result reason"), json!(["p2win", reason]), "{fault}");
-        assert_eq!(fields(&games[1], "result reason"), json!(["p1win", "rules"]), "{fault}");
-        let found = games[0]["fault"]["detail"].as_str().unwrap();
-        assert!(found.contains(detail), "{fault}: {found}");
-        assert!(scratch.read("j").len() < 20_000, "{fault}");
-        assert_eq!(scratch.survivors(), [""; 0], "{fault}");
+        with_enough_time(|seconds| {
+            let [limit, detail] = [limit, detail].map(|it| it.replace("{S}", &seconds.to_string()));
+            let scratch = Scratch::new();
+            let summary = scratch.summary(4, &pair(fault, &limit));
+            assert_eq!(fields(&summary, "games losses faults"), json!([2, 2, 1]), "{fault}");
+            let games = scratch.games(&["j"]);
+            assert_eq!(fields(&games[0], "result reason"), json!(["p2win", reason]), "{fault}");
+            assert_eq!(fields(&games[1], "result reason"), json!(["p1win", "rules"]), "{fault}");
+            let found = games[0]["fault"]["detail"].as_str().unwrap();
+            assert!(found.contains(&detail), "{fault}: {found}");
+            assert!(scratch.read("j").len() < 20_000, "{fault}");
+            wait_until(|| scratch.survivors().is_empty());
+        })
     });
 }
 

@@ -2,9 +2,10 @@
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
+use serde_json::Value;
 
 use crate::support::{RANDOM, Scratch, in_parallel, wait_until};
 
@@ -27,7 +28,7 @@ fn children_and_engines_that_ignore_quit_go_at_the_end() {
     for habit in ["children", "ignore-quit"] {
         let scratch = Scratch::new();
         scratch.run(0, &against_itself(habit));
-        assert_eq!(scratch.survivors(), [""; 0], "{habit}");
+        wait_until(|| scratch.survivors().is_empty());
     }
 }
 
@@ -38,22 +39,29 @@ fn an_interrupt_exits_130_blames_nobody_and_ends_the_children() {
         let status = signal_in_mid_search(&scratch, "hang-with-children", signal).wait().unwrap();
         assert_eq!(status.code(), Some(130));
         assert_eq!(scratch.read("j").lines().count(), 1);
-        assert_eq!(scratch.survivors(), [""; 0]);
+        wait_until(|| scratch.survivors().is_empty());
     }
+}
+
+/// Whether this process was started with `signal` ignored, which its children inherit.
+fn is_ignored(signal: Signal) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+    (u64::from_str_radix(mask.trim(), 16).unwrap() >> (signal.as_raw() - 1)) & 1 == 1
 }
 
 #[test]
 fn no_engine_or_child_of_one_outlives_any_signal() {
     for signal in [Signal::KILL, Signal::HUP, Signal::QUIT, Signal::USR1] {
+        if is_ignored(signal) {
+            continue;
+        }
         let scratch = Scratch::new();
         let mut command = scratch.command(&against_itself("hang-wrapped"));
         let mut referee = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
         wait_until(|| scratch.path("searching").exists());
         let group = Pid::from_child(&referee);
         kill_process_group(group, signal).unwrap();
-        // The test itself may have been started with that signal ignored.
-        std::thread::sleep(Duration::from_millis(300));
-        let _ = kill_process_group(group, Signal::KILL);
         referee.wait().unwrap();
         wait_until(|| scratch.survivors().is_empty());
     }
@@ -91,18 +99,24 @@ fn an_ignored_hangup_stays_ignored() {
     assert_eq!(referee.wait().unwrap().code(), Some(0));
 }
 
+/// However slow the machine, the time charged must fit in the time that the referee was running.
 #[test]
 fn no_engine_pays_for_a_suspension() {
-    in_parallel(["depth=1 --stall 3", "movetime=3000", "tc=3"], |limit| {
-        let scratch = Scratch::new();
+    const SUSPENSION: Duration = Duration::from_secs(2);
+    in_parallel(["depth=1", "movetime=600000", "tc=600"], |limit| {
+        let (scratch, started) = (Scratch::new(), Instant::now());
         let mut referee = scratch.spawn(&awaiting_resume(limit));
         wait_until(|| scratch.path("searching").exists());
         kill_process(Pid::from_child(&referee), Signal::STOP).unwrap();
-        std::thread::sleep(Duration::from_secs(4));
+        waitpid(Some(Pid::from_child(&referee)), WaitOptions::UNTRACED).unwrap();
+        std::thread::sleep(SUSPENSION);
         kill_process(Pid::from_child(&referee), Signal::CONT).unwrap();
-        std::thread::sleep(Duration::from_millis(100));
         scratch.write("resumed", "");
         assert_eq!(referee.wait().unwrap().code(), Some(0), "{limit}");
+
+        let running_ms = (started.elapsed() - SUSPENSION).as_secs_f64() * 1000.0;
+        let game: Value = serde_json::from_str(scratch.read("j").lines().nth(1).unwrap()).unwrap();
+        assert!(game["times_ms"][0].as_f64().unwrap() <= running_ms, "{limit}: {game}");
     });
 }
 

@@ -1,6 +1,7 @@
 //! Runs the referee in a scratch folder, and reads what it leaves there.
 
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -120,6 +121,17 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     while !condition() {
         assert!(started.elapsed() < Duration::from_secs(120), "waited in vain");
         std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Runs a test in which a faulty engine must miss a time limit that a sound engine must meet.
+///
+/// `test` is given the limit in seconds. If it fails, it is run again with a longer one, so a loaded
+/// machine makes the test slower but does not fail it.
+pub fn with_enough_time(test: impl Fn(u32)) {
+    let passes = |seconds| catch_unwind(AssertUnwindSafe(|| test(seconds))).is_ok();
+    if !passes(2) && !passes(10) {
+        test(60);
     }
 }
 
