@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::{panic, process};
 
-use clap::Parser;
 use pyo3::prelude::*;
 
 use crate::platform::program::SCRIPT;
@@ -14,14 +13,14 @@ use crate::platform::program::SCRIPT;
 #[pyfunction]
 pub fn run_engine(py: Python, arguments: Vec<OsString>) -> u8 {
     begin(&arguments, "warn");
-    end(py.detach(|| Ok(crate::engine::Cli::parse_from(arguments).run()?)))
+    end(py.detach(|| Ok(crate::engine::Cli::from_arguments(arguments).run()?)))
 }
 
 /// Runs `plyline-referee` on a whole command line, and returns its exit code.
 #[pyfunction]
 pub fn run_referee(py: Python, arguments: Vec<OsString>) -> u8 {
     begin(&arguments, "error");
-    end(py.detach(|| Ok(crate::referee_cli::Cli::parse_from(arguments).run()?)))
+    end(py.detach(|| Ok(crate::referee_cli::Cli::from_arguments(arguments).run()?)))
 }
 
 /// Sets up logging and makes a panic on any thread abort the process, as in the standalone

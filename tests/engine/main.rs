@@ -13,9 +13,13 @@ mod long_jobs;
 mod manual;
 mod native;
 mod nboard;
+mod other_program;
 mod pipeline;
 mod pondering;
 mod process;
 mod replays;
+mod solved;
 mod train;
+#[cfg(feature = "tuning")]
+mod tuning;
 mod uci;

@@ -98,6 +98,11 @@ enum Command {
 pub struct Error(Failure);
 
 impl Cli {
+    /// Parses a whole command line. On an error, prints it and exits with code 2.
+    pub fn from_arguments(arguments: Vec<std::ffi::OsString>) -> Self {
+        super::arguments::parse(arguments)
+    }
+
     /// Runs the command. A closed output pipe, as with `| head`, is not an error.
     pub fn run(self) -> Result<ExitCode, Error> {
         let result = on_search_stack(|| self.dispatch()).unwrap_or_else(|error| Err(error.into()));

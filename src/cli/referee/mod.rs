@@ -136,6 +136,11 @@ Example:
 }
 
 impl Cli {
+    /// Parses a whole command line. On an error, prints it and exits with code 2.
+    pub fn from_arguments(arguments: Vec<std::ffi::OsString>) -> Self {
+        super::arguments::parse(arguments)
+    }
+
     /// Runs the subcommand. The caller should print an error and exit with code 2.
     pub fn run(self) -> Result<ExitCode, impl std::error::Error + Send + Sync + 'static> {
         match self.command {

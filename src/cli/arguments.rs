@@ -1,0 +1,28 @@
+//! Parses a program's arguments, and points to the other program if the subcommand is there.
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+/// Each program, with the subcommands that only it has.
+const SUBCOMMANDS: [(&str, &str); 2] = [
+    ("plyline", "perft solve analyze bench train book list"),
+    (
+        "plyline-referee",
+        "match tournament regress tune suite ratings report stats openings check audit play",
+    ),
+];
+
+/// Parses a whole command line. On an error, prints it and exits with code 2.
+pub fn parse<Cli: Parser>(arguments: Vec<OsString>) -> Cli {
+    let word = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
+    let owner = SUBCOMMANDS.iter().find(|(_, names)| names.split(' ').any(|name| name == word));
+    if let Some((program, _)) = owner
+        && *program != Cli::command().get_name()
+    {
+        let message = format!("`{word}` is a subcommand of {program}; run `{program} {word}`\n");
+        clap::Error::raw(ErrorKind::InvalidSubcommand, message).exit();
+    }
+    Cli::parse_from(arguments)
+}
