@@ -57,6 +57,7 @@ impl Curriculum for ConnectCurriculum {
         max_opening_value: 300,
         solved_from: 0,
         learning_rate: 0.002,
+        batch_games: 32,
         passes: 4,
         window: 2_000_000,
     };

@@ -39,6 +39,7 @@ impl Curriculum for IsolationCurriculum {
         max_opening_value: 1000,
         solved_from: 0,
         learning_rate: 0.004,
+        batch_games: 32,
         passes: 6,
         window: 2_000_000,
     };

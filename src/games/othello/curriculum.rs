@@ -32,6 +32,7 @@ impl<K: Kernel> Curriculum for Othello<K> {
         max_opening_value: 1200,
         solved_from: 12,
         learning_rate: 0.004,
+        batch_games: 128,
         passes: 3,
         window: 40_000_000,
     };

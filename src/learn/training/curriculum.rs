@@ -75,6 +75,8 @@ pub struct Method {
     pub solved_from: u32,
     /// The learning rate at the start. It falls linearly to zero.
     pub learning_rate: f32,
+    /// In `train network`, the games in a batch.
+    pub batch_games: u64,
     /// In `train network`, how often a position is learned from, on average.
     pub passes: u64,
     /// In `train network`, how many of the latest positions are learned from.

@@ -21,7 +21,6 @@ use crate::rules::random::{Rng, derive_seed, seeded};
 
 /// A pass takes one ply in this many. The number is odd, so that it takes both sides' plies.
 const STRIDE: usize = 7;
-const BATCH_GAMES: u64 = 256;
 /// A small dataset has smaller batches, so that a pass still takes this many steps.
 const MIN_BATCHES: u64 = 8;
 /// The number of games from which the usage of the rows is estimated.
@@ -42,6 +41,8 @@ pub struct Stage<'a> {
     pub selection: Selection,
     /// How many games' worth of positions to learn from. An epoch is the number of selected games.
     pub games: u64,
+    /// The games in a batch. Larger batches use more threads well, and smaller ones learn more from few games.
+    pub batch_games: u64,
     /// The learning rate changes linearly from the start of this range to its end.
     pub rates: Range<f32>,
     pub stop: &'a AtomicBool,
@@ -82,7 +83,7 @@ impl Fitter {
         stage: &Stage,
         rng: &mut Rng,
     ) -> Result<(), TrainingError> {
-        let batch_games = (dataset.games() / MIN_BATCHES).clamp(1, BATCH_GAMES) as usize;
+        let batch_games = (dataset.games() / MIN_BATCHES).clamp(1, stage.batch_games) as usize;
         let (total, mut done) = (stage.games * STRIDE as u64, 0);
         while done < total {
             let mut stream = dataset.stream(stage.selection, Some(rng));

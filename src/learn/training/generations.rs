@@ -88,6 +88,7 @@ impl<'a> Generations<'a> {
         let stage = Stage {
             selection: Selection::All,
             games: method.passes * fresh.games(),
+            batch_games: method.batch_games,
             rates: rate..rate,
             stop,
             on_progress: &|_| (),

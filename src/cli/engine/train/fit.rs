@@ -15,6 +15,9 @@ use crate::learn::network::{Network, Provenance};
 use crate::learn::training::{Dataset, Fitter, Selection, Stage, Trainer, held_out_error};
 use crate::rules::random::seeded;
 
+/// It gives a batch of one or two thousand positions, which is enough work to share among threads.
+const BATCH_GAMES: u64 = 256;
+
 /// The data may be larger than memory. The network is saved after each epoch and on Ctrl-C, and its
 /// error on games that were held out is printed. Play with it by `--agent best:model=FILE`.
 #[derive(Debug, Args)]
@@ -69,6 +72,7 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
         let stage = Stage {
             selection: Selection::Training,
             games,
+            batch_games: BATCH_GAMES,
             rates: rate_after(epoch)..rate_after(epoch + 1),
             stop,
             on_progress: &|share| {

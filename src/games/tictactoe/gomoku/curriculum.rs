@@ -36,6 +36,7 @@ impl Curriculum for GomokuCurriculum {
         max_opening_value: 200,
         solved_from: 0,
         learning_rate: 0.001,
+        batch_games: 64,
         passes: 6,
         window: 1_500_000,
     };
