@@ -186,3 +186,34 @@ fn damaged_foreign_or_newer_othello_weights_are_refused_with_the_cause() {
         assert!(run.code == Some(2) && run.stderr.contains(cause), "{run:?}");
     }
 }
+
+/// A Connect-N network of format 1, which is 32 wide and has no buckets, with arbitrary weights.
+fn connect_network_of_format_1() -> Vec<u8> {
+    let (rows, heads, policy_weights, generations, seed) = (5304, 12, 0, 1, 1);
+    let mut file = b"plyline network\n\x01\0connect\0\0\0\0\0\0\0".to_vec();
+    let numbers = [rows, heads, policy_weights, generations, seed, 0, 0, 0];
+    file.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+    let weights = (0..i64::from(rows + heads) * 32).map(|index| (index * 7919 % 257 - 128) as i16);
+    file.extend(weights.flat_map(i16::to_le_bytes));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+/// The expected scores are those that the last release of format 1 gave for the same weights.
+#[test]
+fn networks_of_each_format_play() {
+    let knights = |format| {
+        fs::read(format!("tests/engine/data/networks/isolation-format-{format}.bin")).unwrap()
+    };
+    for (game, file, moves, depth, score) in [
+        ("connect:w=9,h=7", connect_network_of_format_1(), "5 5 4", 2, -171),
+        ("connect:w=10,h=8,n=5", connect_network_of_format_1(), "5 6 5 6", 2, 28),
+        ("isolation", knights(1), "f5 c4", 3, 188),
+        ("isolation", knights(2), "f5 c4", 3, 454),
+    ] {
+        let commands = format!("position startpos moves {moves}\ngo depth {depth}");
+        let run = play(game, "best:model=", file, &commands);
+        let last_line = run.stdout.lines().rfind(|line| line.contains("score"));
+        assert!(last_line.is_some_and(|line| line.contains(&format!("cp {score} "))), "{run:?}");
+    }
+}
