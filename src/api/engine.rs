@@ -156,7 +156,10 @@ pub fn fits_some_game(spec: &str, hash_mib: usize) -> Result<(), SpecError> {
         Err(SpecError::Unknown { .. }) => 2,
         Err(_) => 1,
     };
-    let tries = GAMES.iter().map(|game| Board::open(game.name)?.engine(spec, hash_mib).map(drop));
+    // The presets count too: only on gomoku's board does tic-tac-toe take a network.
+    let presets = GAMES.iter().flat_map(|game| game.presets).map(|&(name, _)| name);
+    let names = GAMES.iter().map(|game| game.name).chain(presets);
+    let tries = names.map(|name| Board::open(name)?.engine(spec, hash_mib).map(drop));
     tries.min_by_key(remoteness).unwrap_or(Ok(()))
 }
 

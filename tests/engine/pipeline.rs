@@ -124,8 +124,10 @@ fn data_of_format_1_follows_the_documented_layout_and_still_gives_a_network_that
             "{run:?}"
         );
         assert_eq!(scratch.names(), ["data", "net"]);
-        let engine = scratch.command(&format!("--game {game} --hash 1 --agent best:model=net"));
-        assert!(Run::of(engine, "go nodes 100\n").stdout.contains("bestmove"));
+        // The referee names the game only after the engine has started.
+        let engine = scratch.command("--hash 1 --agent best:model=net");
+        let run = Run::of(engine, format!("newgame {game}\ngo nodes 100\n"));
+        assert!(run.stdout.contains("bestmove") && !run.stdout.contains("error"), "{run:?}");
     }
 }
 
