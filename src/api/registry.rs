@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use super::erased::{ErasedPosition, erase};
 use crate::games::connect::Connect;
+use crate::games::gomoku;
 use crate::games::isolation::Isolation;
-use crate::games::lines::Size;
+use crate::games::lines::{Size, TicTacToe};
 use crate::games::othello::Othello;
 use crate::games::othello::kernel::with_kernel;
 use crate::games::quarto::Quarto;
-use crate::games::tictactoe::{TicTacToe, is_gomoku};
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Wide;
 use crate::rules::spec::{Spec, SpecError};
@@ -63,7 +63,7 @@ pub static GAMES: [Entry; 5] = [
             number("n", 3, 1..=20),
             flag("exact"),
         ],
-        open: |values, tier| open_lines!(TicTacToe, values, is_gomoku, values[3] != 0, tier),
+        open: |values, tier| open_lines!(TicTacToe, values, gomoku::suits, values[3] != 0, tier),
     },
     Entry {
         name: "connect",

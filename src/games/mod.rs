@@ -1,6 +1,7 @@
-//! The five games, a folder each.
+//! The games, a folder each, and `lines`, which several of them share.
 
 pub mod connect;
+pub mod gomoku;
 pub mod isolation;
 pub mod lines;
 pub mod othello;

@@ -1,9 +1,11 @@
-//! What Connect-N and tic-tac-toe share: stones on a rectangle, where a line of them wins.
+//! What Connect-N, tic-tac-toe and gomoku share: stones on a rectangle, where a line of them wins.
 
 mod geometry;
+mod mnk;
 pub mod runs;
 pub mod segments;
 mod stones;
 
 pub use geometry::{Geometry, Size};
+pub use mnk::TicTacToe;
 pub use stones::Stones;

@@ -1,18 +1,16 @@
-//! Tic-tac-toe on any rectangle, gomoku included: a line of N wins.
+//! Tic-tac-toe on any rectangle: a line of N wins. On gomoku's boards, `best` takes its evaluation from `games::gomoku`.
 
 mod classic;
 mod evaluation;
-mod gomoku;
 mod lms;
 mod maker_breaker;
 mod prospects;
-mod rules;
 mod solver;
 
-pub use gomoku::{GomokuCurriculum, suits as is_gomoku};
 pub use lms::LineWeights;
-pub use rules::TicTacToe;
 
+use super::gomoku;
+use super::lines::TicTacToe;
 use super::lines::segments::Segments;
 use crate::agents::{Agent, Best, BestParts};
 use crate::learn::network::Network;

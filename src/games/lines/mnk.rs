@@ -11,7 +11,7 @@ pub struct TicTacToe<B> {
     pub geometry: Geometry<B>,
     /// Whether a line that is longer than the winning length does not count.
     pub exact: bool,
-    pub(super) tier: Tier,
+    pub tier: Tier,
 }
 
 impl<B: Bits> TicTacToe<B> {

@@ -4,8 +4,7 @@ use rand::seq::IndexedRandom;
 
 use super::board::Board;
 use super::{ARCHITECTURE, Evaluation, built_in_network};
-use crate::games::lines::{Size, Stones};
-use crate::games::tictactoe::TicTacToe;
+use crate::games::lines::{Size, Stones, TicTacToe};
 use crate::learn::network::Network;
 use crate::platform::cpu::Tier;
 use crate::rules::bits::Wide;
