@@ -145,6 +145,14 @@ impl Output {
         &self.path
     }
 
+    /// The path with all links followed, even if the file does not exist yet.
+    pub fn real_path(&self) -> &Path {
+        match &self.target {
+            Target::File(file) => file,
+            _ => &self.path,
+        }
+    }
+
     /// Whether the path is `-`. Nothing else may then be printed to standard output.
     pub fn is_dash(&self) -> bool {
         is_dash(&self.path)

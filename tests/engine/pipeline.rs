@@ -379,8 +379,10 @@ mod running {
     fn a_second_train_network_is_refused_and_a_killed_one_goes_on_and_tidies_up() {
         let (scratch, line) =
             (Scratch::new(), "train network --game isolation --nodes 1 --threads 1 --out net");
-        let job =
-            Job::start(&scratch, &format!("{line} --games 100 --generations 100000"), "net", 0);
+        // The first run reaches the file by a link, which leads nowhere when it starts.
+        std::os::unix::fs::symlink("net", scratch.0.path().join("link")).unwrap();
+        let first = line.replace("--out net", "--out link --games 100 --generations 100000");
+        let job = Job::start(&scratch, &first, "net", 0);
         scratch.refuse(line, "another run is writing");
         scratch.refuse(&line.replace("--out net", "--out ./net"), "another run is writing");
         job.end_by(Signal::KILL);

@@ -15,8 +15,6 @@ use crate::output::Output;
 
 pub struct NetworkFile {
     output: Output,
-    /// The path with links followed, so that all names of the file share one lock.
-    real_path: PathBuf,
     _lock: Lock,
 }
 
@@ -28,12 +26,13 @@ impl NetworkFile {
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(Self, Option<Arc<Network>>), Failure> {
         let output = checkpoint::claim(path, inputs)?;
-        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let lock = Lock::take(&real_path).map_err(|error| checkpoint::unusable(path, error))?;
+        // Links are followed, so that all names of the file share one lock.
+        let lock =
+            Lock::take(output.real_path()).map_err(|error| checkpoint::unusable(path, error))?;
         let contents = checkpoint::load(path, MAX_FILE_BYTES)?;
         let network = contents.map(|file| Network::read(architecture, &file)).transpose();
         let network = network.map_err(|error| checkpoint::unusable(path, error))?;
-        Ok((Self { output, real_path, _lock: lock }, network))
+        Ok((Self { output, _lock: lock }, network))
     }
 
     /// Replaces the file in one step.
@@ -43,7 +42,7 @@ impl NetworkFile {
 
     /// The file's path with `extension` appended.
     pub fn sibling(&self, extension: &str) -> PathBuf {
-        self.real_path.with_added_extension(extension)
+        self.output.real_path().with_added_extension(extension)
     }
 }
 
