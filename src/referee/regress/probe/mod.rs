@@ -188,7 +188,7 @@ pub fn examine(
         OtherForms { prober, openings: &openings.usual, usual_ms }.examine(&mut findings)?;
     }
     let opening = if base_can_start { &start } else { &openings.first };
-    TimedPlay { prober, opening, openings: &openings.short, usual_ms }.examine(&mut findings)?;
+    TimedPlay { prober, opening, openings: &openings.usual, usual_ms }.examine(&mut findings)?;
     if findings.is_faulty() {
         let text = "new fails in probe games, so the match is not played.";
         findings.add(Statement::against(Topic::Coverage, text));

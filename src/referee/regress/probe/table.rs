@@ -154,7 +154,7 @@ impl Prober<'_> {
     }
 
     /// About the lowest score that the match's gates are meant to let through, and at most 50%.
-    fn least_score(&self) -> f64 {
+    pub fn least_score(&self) -> f64 {
         let gates = &self.settings.gates;
         let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));
         by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)

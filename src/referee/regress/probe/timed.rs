@@ -19,6 +19,8 @@ const OFFENCES_BEFORE_BASE: usize = 2;
 const HASTE: f64 = 2.0;
 /// A hasty build is excused if, in this many timed pairs, it loses none or is shown no weaker.
 const HASTE_PAIRS: usize = 30;
+/// A gate that lets so low a score through is not concerned with haste.
+const LENIENT_SCORE: f64 = 0.4;
 
 enum Outcome {
     Sound,
@@ -79,6 +81,7 @@ impl TimedPlay<'_> {
             _ => own.tc.is_some() || quick.kind != Kind::Clock,
         };
         if !is_measured
+            && self.prober.least_score() > LENIENT_SCORE
             && median(&new) < 0.9 / HASTE * quick.move_ms as f64
             && let Some(haste) = self.confirm_haste(quick, &new, &play(BASE)?)?
         {
@@ -167,7 +170,7 @@ impl TimedPlay<'_> {
         if !(is_whole && base_uses_time && base_ms > HASTE * new_ms && is_borne_out) {
             return Ok(None);
         }
-        let openings: Vec<_> = self.openings.iter().rev().take(HASTE_PAIRS).cloned().collect();
+        let openings: Vec<_> = self.openings.iter().take(HASTE_PAIRS).cloned().collect();
         let pairs = self.prober.play_pairs(Some(quick.limits()), &openings, |_| false)?;
         let score = pairs.mean_and_error().map_or(0.5, |(score, _)| score);
         let has_lost_a_pair = pairs.0[0] + pairs.0[1] > 0;
