@@ -57,16 +57,7 @@ fn as_text(name: &str) -> String {
 }
 
 fn write_row(out: &mut dyn Write, fields: impl Iterator<Item = String>) -> io::Result<()> {
-    let mut writer = csv_core::Writer::new();
-    let mut fields = fields.peekable();
-    while let Some(field) = fields.next() {
-        // Room for the worst case: every byte escaped, two quotes, and a separator.
-        let mut bytes = vec![0; 2 * field.len() + 4];
-        let (_, _, length) = writer.field(field.as_bytes(), &mut bytes);
-        let rest = &mut bytes[length..];
-        let (_, end) =
-            if fields.peek().is_some() { writer.delimiter(rest) } else { writer.terminator(rest) };
-        out.write_all(&bytes[..length + end])?;
-    }
-    Ok(())
+    let mut writer = ::csv::Writer::from_writer(out);
+    writer.write_record(fields)?;
+    writer.flush()
 }
