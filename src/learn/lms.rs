@@ -74,13 +74,13 @@ impl<'a, G: Notation, F: Features<G, N>, const N: usize> Learner<'a, G, F, N> {
     }
 
     /// Learns from every game of the course, and returns the weights.
-    pub fn run(mut self, mut on_game: impl FnMut()) -> [f64; N] {
+    pub fn run(mut self, mut on_game: impl FnMut([f64; N])) -> [f64; N] {
         let Course { ref sources, games, rate, .. } = *self.course;
         let mut trace = vec![self.game.start()];
         for (number, &source) in (0..games).zip(sources.iter().cycle()) {
             trace = self.experience(source, &trace);
             self.learn(&trace, rate * (1.0 - number as f64 / games as f64));
-            on_game();
+            on_game(self.weights);
         }
         self.weights
     }

@@ -5,8 +5,6 @@
 pub mod cpu;
 pub mod file;
 pub mod file_watch;
-#[cfg(feature = "cli")]
-pub mod interrupt;
 pub mod memory;
 pub mod process;
 pub mod program;

@@ -149,6 +149,8 @@ fn ctrl_c_keeps_the_best_model_so_far() {
             "connect --agent minimax:eval=runs,depth=1,",
         ),
         ("isolation --nodes 1 --games 100000", "isolation --hash 1 --agent best:"),
+        ("lms --games 2000000", "tictactoe --agent lms:"),
+        ("quarto-rl --games 4000000", "quarto --agent policy:place=rl,"),
     ] {
         let scratch = Scratch::new();
         let mut child = start_engine(&scratch, &format!("train {job} --out out/file"));

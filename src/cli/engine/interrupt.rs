@@ -1,26 +1,44 @@
-//! Keeps what a long command has done when Ctrl-C ends it.
+//! Lets a long command save its work when Ctrl-C or SIGTERM ends it.
 
+use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::failure::Failure;
+
+/// The exit code of a command that a signal ended.
+pub const EXIT_CODE: u8 = 130;
 
 /// Locks the work that [`saving`] is to save.
 pub fn lock<State>(state: &Mutex<State>) -> MutexGuard<'_, State> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs `work`. If SIGINT or SIGTERM comes first, this calls `save` and exits with code 130.
+/// Runs `work`. If a signal comes first, this calls `save` and exits with [`EXIT_CODE`].
 ///
 /// It does not wait for `work`, which may be in a long search or be waiting for input. It does
 /// wait for the lock on `state`, so a file that is written under that lock is never left half done.
-#[cfg(unix)]
 pub fn saving<State: Send, Done>(
     state: &Mutex<State>,
     save: impl FnOnce(&mut State) -> Result<(), Failure> + Send,
     work: impl FnOnce() -> Result<Done, Failure>,
 ) -> Result<Done, Failure> {
-    use std::io::{self, Write};
+    let save_and_exit = || {
+        let mut state = lock(state);
+        if let Err(error) = save(&mut state) {
+            let _ = writeln!(io::stderr(), "error: {error}");
+        }
+        std::process::exit(EXIT_CODE.into())
+    };
+    on_signal(save_and_exit, work)?
+}
 
+/// Runs `work`. The first SIGINT or SIGTERM calls `handler` on another thread, instead of ending
+/// the process.
+#[cfg(unix)]
+pub fn on_signal<Done>(
+    handler: impl FnOnce() + Send,
+    work: impl FnOnce() -> Done,
+) -> io::Result<Done> {
     use signal_hook::consts::{SIGINT, SIGTERM};
     use signal_hook::iterator::{Handle, Signals};
 
@@ -34,27 +52,19 @@ pub fn saving<State: Send, Done>(
     }
 
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
-    std::thread::scope(|scope| {
+    Ok(std::thread::scope(|scope| {
         let _listener = Listener(signals.handle());
         scope.spawn(move || {
             if signals.forever().next().is_some() {
-                let mut state = lock(state);
-                if let Err(error) = save(&mut state) {
-                    let _ = writeln!(io::stderr(), "error: {error}");
-                }
-                std::process::exit(130);
+                handler();
             }
         });
         work()
-    })
+    }))
 }
 
-/// Runs `work`. There are no signals to listen for here.
+/// Runs `work`. Signals are handled only on Unix.
 #[cfg(not(unix))]
-pub fn saving<State: Send, Done>(
-    _state: &Mutex<State>,
-    _save: impl FnOnce(&mut State) -> Result<(), Failure> + Send,
-    work: impl FnOnce() -> Result<Done, Failure>,
-) -> Result<Done, Failure> {
-    work()
+pub fn on_signal<Done>(_: impl FnOnce() + Send, work: impl FnOnce() -> Done) -> io::Result<Done> {
+    Ok(work())
 }

@@ -62,15 +62,18 @@ impl PlacementValues {
     }
 
     /// Learns from `games` against `random`, and calls `on_game` after each.
-    pub fn learn(games: u64, seed: u64, mut on_game: impl FnMut()) -> Self {
+    pub fn learn(games: u64, seed: u64, mut on_game: impl FnMut(&dyn Fn() -> Self)) -> Self {
         let game = Quarto::new(false, Tier::chosen());
         let mut learner = Learner { game, values: vec![0.0; KEYS], rng: seeded(seed) };
+        let to_model = |values: &[f32]| {
+            Self(values.iter().map(|value| (255.0 * value).round() as u8).collect())
+        };
         for number in 0..games {
             let exploration = EXPLORATION * (1.0 - number as f64 / games as f64);
             learner.play(Side::after((number % 2) as u32), exploration);
-            on_game();
+            on_game(&|| to_model(&learner.values));
         }
-        Self(learner.values.into_iter().map(|value| (255.0 * value).round() as u8).collect())
+        to_model(&learner.values)
     }
 }
 

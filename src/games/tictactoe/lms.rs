@@ -67,10 +67,15 @@ impl LineWeights {
     }
 
     /// Learns on the 3x3 board, and calls `on_game` after each game. `None` if the weights diverge.
-    pub fn learn(course: &Course, on_game: impl FnMut()) -> Option<Self> {
+    pub fn learn(course: &Course, mut on_game: impl FnMut(Option<Self>)) -> Option<Self> {
         let game =
             TicTacToe::<u64>::new(Size { width: 3, height: 3, line: 3 }, false, Tier::chosen());
-        let weights = Learner::new(&game, LineCounts::new(&game), course).run(on_game);
-        Some(Self { weights: weights.map(model::rounded) }).filter(Self::is_sound)
+        let to_model = |weights: [f64; _]| {
+            Some(Self { weights: weights.map(model::rounded) }).filter(Self::is_sound)
+        };
+        to_model(
+            Learner::new(&game, LineCounts::new(&game), course)
+                .run(|weights| on_game(to_model(weights))),
+        )
     }
 }

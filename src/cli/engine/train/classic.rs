@@ -52,7 +52,7 @@ impl ModelArgs {
 
 impl ModelFile {
     /// Writes the model, with a note of the `options` that it was trained with.
-    pub fn save(&self, model: &impl Model, options: impl Display) -> Result<(), Failure> {
+    fn save(&self, model: &impl Model, options: impl Display) -> Result<(), Failure> {
         let text = model::encode(model, format!("--seed {} {options}", self.seed))?;
         checkpoint::save(&self.file, text.as_bytes())?;
         Ok(writeln!(io::stdout(), "wrote {}", self.file.path().display())?)

@@ -89,11 +89,22 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     };
     let course =
         Course { sources, records, games: (*games).into(), rate: *rate, seed: output.seed };
-    let model = LineWeights::learn(&course, progress(course.games, "games"));
-    let model = model.ok_or(Failure::Diverged)?;
-    output.save(&model, format_args!("--games {games} --rate {rate} {origin}"))?;
-    writeln!(io::stdout(), "weights={}", model.weights.map(|weight| weight.to_string()).join("/"))?;
-    output.report(&game, "lms")
+    let mut step = progress(course.games, "games");
+    let train = |keep: &dyn Fn(&LineWeights)| {
+        let on_game = |model: Option<LineWeights>| {
+            model.iter().for_each(keep);
+            step();
+        };
+        LineWeights::learn(&course, on_game).ok_or(Failure::Diverged)
+    };
+    output.train_and_save(&format!("--games {games} --rate {rate} {origin}"), train, |model| {
+        writeln!(
+            io::stdout(),
+            "weights={}",
+            model.weights.map(|weight| weight.to_string()).join("/")
+        )?;
+        output.report(&game, "lms")
+    })
 }
 
 fn read_lessons(game: &Board, path: &Path) -> Result<Vec<Lesson>, Failure> {

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 use rayon::ThreadPoolBuilder;
 
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
+use crate::cli::engine::interrupt;
 use crate::games::connect::ConnectCurriculum;
 use crate::games::gomoku::GomokuCurriculum;
 use crate::games::isolation::IsolationCurriculum;
@@ -19,7 +20,6 @@ use crate::games::othello;
 use crate::learn::model;
 use crate::learn::network::Network;
 use crate::learn::training::{Trainer, TrainingError};
-use crate::platform::interrupt;
 use crate::search::parallel::stack::STACK_BYTES;
 use crate::server::settings::THREADS;
 use crate::text::number;
@@ -80,8 +80,9 @@ impl PipelineArgs {
         };
         let builder = ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
         let pool = builder.stack_size(STACK_BYTES).build().map_err(io::Error::other)?;
-        let (trainer, stop) = (trainer.as_ref(), interrupt::flag()?);
-        match pool.install(|| job(trainer, &stop)) {
+        let (trainer, stop) = (trainer.as_ref(), AtomicBool::new(false));
+        let request_stop = || stop.store(true, Ordering::Relaxed);
+        match interrupt::on_signal(request_stop, || pool.install(|| job(trainer, &stop)))? {
             Ok(()) => Ok(ExitCode::SUCCESS),
             Err(Abort::Interrupted) => Ok(ExitCode::from(interrupt::EXIT_CODE)),
             Err(Abort::Failed(failure)) => Err(failure),
