@@ -172,6 +172,30 @@ def c_sleeps_before_each_move(project: Project) -> Outcome:
     return judge_c(project, before_search(nap), "--games 20")
 
 
+@exits(1, "limited by time")
+def rust_uses_a_bad_move_when_its_time_is_up(project: Project) -> Outcome:
+    project.add_rust()
+    project.change("src/main.rs", "found.map(", "found.filter(|_| Instant::now() < deadline).map(")
+    return project.regress(RUST_FLAGS)
+
+
+@exits(4, "against a longer clock")
+def c_reads_the_first_players_clock_for_both(project: Project) -> Outcome:
+    return judge_c(project, ("engine.c", '"p2time "', '"p1time "'))
+
+
+@exits(3, "they differ with nodes=")
+def c_stops_deepening_at_a_forgotten_limit(project: Project) -> Outcome:
+    return judge_c(
+        project, ("engine.c", "if (must_stop()) break;", "if (must_stop() || nodes > 3000) break;")
+    )
+
+
+@exits(3, "times as long as base")
+def c_searches_twice(project: Project) -> Outcome:
+    return judge_c(project, SEARCHES_TWICE)
+
+
 # Forfeits.
 
 

@@ -49,6 +49,13 @@ def c_spends_more_of_its_clock(project: Project) -> Outcome:
     return project.regress(C_FLAGS)
 
 
+@exits(0, NO_CHANGE)
+def rust_keeps_a_few_milliseconds_in_reserve(project: Project) -> Outcome:
+    project.add_rust()
+    project.change("src/main.rs", "900 * millis", "900 * millis.saturating_sub(10)")
+    return project.regress(RUST_FLAGS)
+
+
 @exits(0, "base cannot play")
 def c_knows_no_limit_but_nodes(project: Project) -> Outcome:
     project.add_c()

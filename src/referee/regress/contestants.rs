@@ -13,6 +13,7 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::preflight::{Commits, Preflight, Statement, Topic};
 use crate::formats::journal::settings::{MAX_GAMES, Settings};
 use crate::platform::file_watch::watch;
+use crate::referee::console::warn;
 use crate::referee::error::{Error, Failure};
 use crate::referee::process::builds;
 use crate::text::printable;
@@ -184,7 +185,9 @@ impl Contestants {
         }
         let is_ancestor = ["merge-base", "--is-ancestor", &new.commit, &base.commit];
         if new != base && self.repository.git(&is_ancestor).is_ok() {
-            text += " Note that new is the older commit: the base is named first.";
+            const SWAPPED: &str = "new is an ancestor of base. The order is `regress BASE NEW`.";
+            warn(SWAPPED);
+            text += &format!(" Note that {SWAPPED}");
         }
         if self.sources[NEW].revision.name == "HEAD" && self.repository.has_changes() {
             text += " The working tree's uncommitted changes are in neither.";

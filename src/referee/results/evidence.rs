@@ -13,8 +13,10 @@ use crate::stats::{LEAST_PAIRS, Sprt};
 /// Under a limit in nodes or depth, `regress` does not pass a build that takes this many times as
 /// long as the base, unless the games show it to be stronger.
 const GROSS_SLOWDOWN: f64 = 3.0;
+/// The same for CPU time, if the build makes the very same moves and so gains nothing by the time.
+const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
 /// A slowdown of less than this a move may come from printing more, or from a busy machine.
-const TRIVIAL_CPU_MS: f64 = 0.25;
+const TRIVIAL_CPU_MS: f64 = 0.05;
 const TRIVIAL_WALL_MS: f64 = 3.0;
 
 /// What the gates of a match know, and what they lack. An event without gates has no statements,
@@ -86,7 +88,11 @@ impl Match<'_> {
             Some([least, _]) => least > 0.5,
             None => wins > losses,
         };
-        (times > GROSS_SLOWDOWN && !is_stronger).then(|| {
+        let is_pure_loss = tally.shows_no_change()
+            && self.sample.pairs.pairs() >= LEAST_PAIRS
+            && settings.gates.max_slowdown.is_none()
+            && by_cpu.is_some_and(|times| times > SLOWDOWN_WITH_NO_CHANGE);
+        (is_pure_loss || (times > GROSS_SLOWDOWN && !is_stronger)).then(|| {
             let text = format!(
                 "{first} takes {times:.1} times as long as {second} without playing better, \
                  and games limited by nodes or depth cannot show what that costs. Play on a clock, \

@@ -8,7 +8,7 @@ use super::sample::{GameFacts, Sample, Terms, is_void};
 use super::timeline::Timeline;
 use super::tuner::Tuner;
 use crate::formats::journal::adjudication::Adjudication;
-use crate::formats::journal::preflight::Preflight;
+use crate::formats::journal::preflight::{Preflight, Status};
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::game::MoveList;
@@ -17,7 +17,7 @@ use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
 
 /// Reports show this many faults, the earliest. The journal has them all.
 pub const MAX_FAULTS_SHOWN: usize = 20;
-/// An SPRT is abandoned if too many of its pairs are still repeats after this many.
+/// A match is abandoned after this many pairs if too many are repeats, or if it cannot pass.
 const PAIRS_BEFORE_GIVING_UP: u64 = 500;
 /// Engines that play this many pairs identically are taken to be the same.
 const PAIRS_FOR_NO_CHANGE: u64 = 200;
@@ -45,6 +45,8 @@ pub struct Tally {
     adjudication: Adjudication,
     /// Whether the gates judge strength, and so need games that count.
     needs_sample: bool,
+    /// Whether probe games have already ruled out a pass.
+    cannot_pass: bool,
     /// Whether the match ended because it cannot give the evidence that its gates need.
     is_given_up: bool,
     pub test: Option<Test>,
@@ -120,6 +122,11 @@ impl Tally {
             adjudication: settings.adjudication,
             needs_sample: settings.is_gated()
                 && (settings.gates.judge_strength() || settings.gates.pass_identical),
+            cannot_pass: settings
+                .preflight
+                .iter()
+                .flat_map(|it| &it.statements)
+                .any(|it| it.status != Status::Holds),
             is_given_up: settings.preflight.as_ref().is_some_and(Preflight::stops_match),
             test: if settings.is_gated() { settings.gates.sprt.map(Test::new) } else { None },
             original_test: None,
@@ -239,8 +246,9 @@ impl Tally {
         // While the engines play alike, "no change" may still decide the match.
         let may_end = self.identical_run.is_none();
         if self.needs_sample && !self.test_has_ended() {
-            self.is_given_up =
-                self.sample.is_hopeless() || (may_end && self.sample.unchecked_games > 0);
+            self.is_given_up = self.sample.is_hopeless()
+                || (self.cannot_pass && self.sample.pairs.pairs() >= PAIRS_BEFORE_GIVING_UP)
+                || (may_end && self.sample.unchecked_games > 0);
         }
         if !is_void && !self.is_given_up {
             for test in self.test.iter_mut().chain(&mut self.original_test) {

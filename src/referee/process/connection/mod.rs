@@ -33,7 +33,8 @@ const DYING_TIME: Duration = Duration::from_millis(100);
 /// How long an engine gets to exit after `quit`. It is then killed, within a second in all.
 const QUIT_TIME: Duration = Duration::from_millis(900);
 
-const FLUSH_HINT: &str = "; does it end each line, and flush its output after it?";
+const FLUSH_HINT: &str =
+    "; if it is not merely slow, does it end each line, and flush its output after it?";
 
 /// What all the connections of a run share.
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
 use crate::formats::journal::engine::{Limits, Proto};
 use crate::formats::journal::preflight::{Statement, Topic};
-use crate::formats::journal::record::GameRecord;
+use crate::formats::journal::record::{GameRecord, Score};
 use crate::protocol::native::OptionKind;
 use crate::referee::error::{Error, Failure};
 use crate::referee::event::roll_call::list_options;
@@ -48,6 +48,8 @@ pub struct OtherForms<'a> {
     pub openings: &'a [MoveList],
     /// The base's mean time a move under the match's limits.
     pub usual_ms: f64,
+    /// Whether the builds report the same scores and depths under the match's limits.
+    pub search_alike: bool,
 }
 
 impl OtherForms<'_> {
@@ -196,7 +198,7 @@ impl OtherForms<'_> {
         Ok(self.prober.is_clearly_weaker(&pairs))
     }
 
-    /// Looks for a fault in one search of many more nodes. Describes it, if it could be made.
+    /// Compares the builds in one search of many more nodes. Describes it, if it could be made.
     fn search_at_length(&self, findings: &mut Findings) -> Result<Option<String>, Failure> {
         let limits = self.usual().limits;
         let factor = LONG_SEARCH_MS / self.usual_ms.max(0.01);
@@ -213,7 +215,17 @@ impl OtherForms<'_> {
         let play =
             |build| prober.play(Terms { limits, max_plies, ..Terms::self_play(build) }, opening);
         let phrase = format!("with nodes={nodes}");
-        if play(NEW)?.offender().is_none() {
+        let new = play(NEW)?;
+        if new.offender().is_none() {
+            if self.search_alike
+                && let base = play(BASE)?
+                && base.offender().is_none()
+                && searches(&new) != searches(&base)
+                && searches(&base) == searches(&play(BASE)?)
+                && searches(&new) == searches(&play(NEW)?)
+            {
+                findings.note_untested(&phrase, &format!("--each nodes={nodes}"));
+            }
             return Ok(Some(phrase));
         }
         if play(BASE)?.offender().is_none()
@@ -267,4 +279,9 @@ fn lines(games: &[GameRecord]) -> Vec<Vec<String>> {
     let line =
         |game: &GameRecord| game.moves[game.opening_plies..].iter().take(PLIES).cloned().collect();
     games.iter().map(line).collect()
+}
+
+/// The moves of a game, with the score and the depth that came with each.
+pub fn searches(game: &GameRecord) -> (&[String], &[Option<Score>], &[Option<u32>]) {
+    (&game.moves, &game.scores, &game.depths)
 }

@@ -9,6 +9,7 @@ mod forms;
 mod openings;
 mod table;
 mod timed;
+mod timed_strength;
 mod timing;
 
 use early::EarlyPlay;
@@ -24,6 +25,7 @@ use crate::formats::journal::record::{Fault, GameRecord, Reason};
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
 use crate::referee::results::evidence::likely_cause;
+use crate::rules::Side;
 
 /// Under a time limit a build's first games stop after this many plies, to save time.
 const TIMED_FIRST_GAME_PLIES: usize = 12;
@@ -185,10 +187,19 @@ pub fn examine(
     }
     let (start, usual_ms) = (MoveList::default(), base.mean_ms());
     if !findings.is_faulty() {
-        OtherForms { prober, openings: &openings.usual, usual_ms }.examine(&mut findings)?;
+        let search_alike =
+            forms::searches(&new.from_opening) == forms::searches(&base.from_opening);
+        OtherForms { prober, openings: &openings.usual, usual_ms, search_alike }
+            .examine(&mut findings)?;
     }
     let opening = if base_can_start { &start } else { &openings.first };
-    TimedPlay { prober, opening, openings: &openings.usual, usual_ms }.examine(&mut findings)?;
+    let has_second_to_move = |it: &&MoveList| {
+        let history = prober.game.board().and_then(|start| it.replay(start).ok());
+        history.is_some_and(|history| history.board().side() == Side::Second)
+    };
+    let second_to_move = openings.ladder.iter().rfind(has_second_to_move);
+    TimedPlay { prober, opening, second_to_move, openings: &openings.usual, usual_ms }
+        .examine(&mut findings)?;
     if findings.is_faulty() {
         let text = "new fails in probe games, so the match is not played.";
         findings.add(Statement::against(Topic::Coverage, text));

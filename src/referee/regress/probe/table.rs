@@ -44,6 +44,8 @@ pub struct Terms {
     pub players: [usize; 2],
     /// In place of the match's limits.
     pub limits: Option<Limits>,
+    /// In place of those limits for the first player alone.
+    pub first_limits: Option<Limits>,
     /// The games stop when they have this many plies, opening included.
     pub max_plies: Option<usize>,
 }
@@ -51,7 +53,7 @@ pub struct Terms {
 impl Terms {
     /// Whole games of one build against itself, under the match's limits.
     pub fn self_play(build: usize) -> Self {
-        Self { players: [build; 2], limits: None, max_plies: None }
+        Self { players: [build; 2], limits: None, first_limits: None, max_plies: None }
     }
 }
 
@@ -137,13 +139,16 @@ impl Prober<'_> {
         is_enough: impl FnMut(&GameRecord) -> bool + Send,
     ) -> Result<Pentanomial, Failure> {
         let twice: Vec<_> = openings.iter().flat_map(|it| [it.clone(), it.clone()]).collect();
-        let terms = Terms { players: [NEW, BASE], limits, max_plies: None };
+        let terms = Terms { players: [NEW, BASE], limits, ..Terms::self_play(NEW) };
         let games = self.play_all(terms, &twice, is_enough)?;
         let (mut pairs, mut seen) = (Pentanomial::default(), HashSet::new());
         for pair in games.chunks(2) {
             let [Some(one), Some(other)] = pair else { continue };
             let is_void =
                 [one, other].iter().any(|it| it.offender() == Some(side_of_new(it).opponent()));
+            // Short time limits make either build forfeit now and then, which says nothing of strength.
+            let is_void =
+                is_void || (limits.is_some() && one.offender().or(other.offender()).is_some());
             if !is_void && one.moves != other.moves && seen.insert((&one.moves, &other.moves)) {
                 pairs.add(
                     [one, other].iter().map(|it| it.result.half_points(side_of_new(it))).sum(),
@@ -160,8 +165,8 @@ impl Prober<'_> {
         by_sprt.into_iter().chain(gates.min_score).fold(0.5, f64::min)
     }
 
-    fn settings_for(&self, Terms { players, limits, max_plies }: Terms) -> Settings {
-        let player = |place: usize| {
+    fn settings_for(&self, Terms { players, limits, first_limits, max_plies }: Terms) -> Settings {
+        let player = |place: usize, limits: Option<Limits>| {
             let engine = &self.settings.engines[place];
             EngineConfig { limits: limits.unwrap_or(engine.limits), ..engine.clone() }
         };
@@ -172,7 +177,7 @@ impl Prober<'_> {
             .then(|| self.settings.adjudication.max_plies.unwrap_or(MAX_GENERIC_PROBE_PLIES));
         let max_plies = max_plies.into_iter().chain(longest).min();
         Settings {
-            engines: players.map(player).into(),
+            engines: vec![player(players[0], first_limits.or(limits)), player(players[1], limits)],
             adjudication: Adjudication { max_plies, ..Adjudication::default() },
             ..self.settings.clone()
         }

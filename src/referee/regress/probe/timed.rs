@@ -5,7 +5,8 @@
 
 use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
-use super::timing::{Kind, Timing, before_slowest_move, median, near_longest};
+use super::timed_strength;
+use super::timing::{Kind, Timing, before_slowest_move, cpu_ms, median, near_longest};
 use crate::formats::journal::preflight::{Statement, Topic};
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::referee::error::Failure;
@@ -34,7 +35,9 @@ pub struct TimedPlay<'a> {
     pub prober: Prober<'a>,
     /// Where a build plays itself from.
     pub opening: &'a MoveList,
-    /// Where the builds play each other from, if the new one is hasty.
+    /// An opening after which the second player is to move, if one is known.
+    pub second_to_move: Option<&'a MoveList>,
+    /// Where the builds play each other from.
     pub openings: &'a [MoveList],
     /// The base's mean time a move under the match's limits. A slow engine gets longer limits.
     pub usual_ms: f64,
@@ -44,19 +47,32 @@ impl TimedPlay<'_> {
     pub fn examine(&self, findings: &mut Findings) -> Result<(), Failure> {
         let move_ms = ((2.0 * self.usual_ms) as u64).clamp(SHORTEST_MOVE_MS, LONGEST_MOVE_MS);
         let (mut sound, mut excused) = (Vec::new(), Vec::new());
-        for kind in [Kind::Movetime, Kind::Clock, Kind::Increment, Kind::Periods] {
+        for kind in [Kind::Movetime, Kind::Clock, Kind::Increment, Kind::Periods, Kind::Unequal] {
             let quick = Timing { kind, move_ms };
+            let Some(opening) = self.opening_for(kind) else { continue };
             // A base that cannot keep one clock is not made to wait out the others.
             let is_hopeless =
                 kind != Kind::Clock && excused.iter().any(|it: &String| it.starts_with("tc"));
             if findings.is_faulty() || is_hopeless || !self.prober.supports(quick.limits(), false) {
                 continue;
             }
-            match self.try_out(quick, findings)? {
+            match (TimedPlay { opening, ..*self }).try_out(quick, findings)? {
                 Outcome::Sound => sound.push(quick.setting()),
                 Outcome::BaseIsNoBetter => excused.push(quick.setting()),
                 Outcome::Reported => {}
             }
+        }
+        let own = self.prober.settings.engines[NEW].limits;
+        let is_timed = own.movetime_ms.is_some() || own.tc.is_some();
+        if !is_timed
+            && !findings.is_faulty()
+            && sound.first().is_some_and(|it| it.starts_with("movetime"))
+        {
+            findings.preflight.statements.extend(timed_strength::examine(
+                self.prober,
+                self.openings,
+                move_ms,
+            )?);
         }
         if !sound.is_empty() {
             findings.hold(format!("new kept to these time limits: {}.", sound.join(", ")));
@@ -68,11 +84,18 @@ impl TimedPlay<'_> {
         Ok(())
     }
 
+    fn opening_for(&self, kind: Kind) -> Option<&MoveList> {
+        if kind == Kind::Unequal { self.second_to_move } else { Some(self.opening) }
+    }
+
     fn try_out(&self, quick: Timing, findings: &mut Findings) -> Result<Outcome, Failure> {
         let play = |build| self.play(build, quick, self.opening, quick.plies());
         let new = play(NEW)?;
         if quick.is_strained(&new) {
-            return self.confirm_offence(quick, &new, &play(BASE)?, findings);
+            match self.confirm_offence(quick, &new, &play(BASE)?, findings)? {
+                Outcome::Sound => {}
+                outcome => return Ok(outcome),
+            }
         }
         // A match that is itself played on time measures any haste.
         let own = self.prober.settings.engines[NEW].limits;
@@ -99,7 +122,8 @@ impl TimedPlay<'_> {
         plies: Option<usize>,
     ) -> Result<GameRecord, Failure> {
         let max_plies = plies.map(|plies| opening.moves.len() + plies);
-        let terms = Terms { limits: Some(timing.limits()), max_plies, ..Terms::self_play(build) };
+        let (limits, first_limits) = (Some(timing.limits()), timing.first_limits());
+        let terms = Terms { limits, first_limits, max_plies, ..Terms::self_play(build) };
         self.prober.play(terms, opening)
     }
 
@@ -123,12 +147,18 @@ impl TimedPlay<'_> {
         // A crash may need the short limit, and cannot be the fault of a busy machine.
         let (timing, opening, plies) = match quick.kind {
             _ if is_crash(new) => (quick, self.opening.clone(), quick.plies()),
+            Kind::Movetime if median(new) > quick.move_ms as f64 => {
+                (quick.lengthened(), quick.telling_position(new), Some(1))
+            }
             Kind::Movetime => (quick.lengthened(), before_slowest_move(new), Some(1)),
             _ => (quick.lengthened(), self.opening.clone(), quick.plies()),
         };
+        let is_shown_by_cpu =
+            quick.is_overspent(new) && !quick.is_overspent(base) && cpu_ms(base) > 0.0;
         let mut offence = None;
         for attempt in 0..=OFFENCES_BEFORE_BASE {
             if attempt == OFFENCES_BEFORE_BASE
+                && !is_shown_by_cpu
                 && !timing.is_at_ease(&self.play(BASE, timing, &opening, plies)?, is_crash(new))
             {
                 return Ok(Outcome::BaseIsNoBetter);
@@ -157,7 +187,7 @@ impl TimedPlay<'_> {
             return Ok(None);
         }
         let long = Timing { move_ms: 10 * quick.move_ms, ..quick };
-        let opening = before_slowest_move(base);
+        let opening = quick.telling_position(base);
         let play = |build| self.play(build, long, &opening, Some(4));
         let (long_new, long_base) = (play(NEW)?, play(BASE)?);
         let [new_ms, base_ms] = [&long_new, &long_base].map(near_longest);
@@ -184,9 +214,4 @@ impl TimedPlay<'_> {
             Statement::missing(Topic::Coverage, text)
         }))
     }
-}
-
-/// The CPU time of both players in a game; 0 where the system does not measure it.
-fn cpu_ms(game: &GameRecord) -> f64 {
-    game.usage.iter().flatten().map(|usage| usage.cpu_us as f64 / 1000.0).sum()
 }

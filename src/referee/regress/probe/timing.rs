@@ -23,6 +23,8 @@ pub enum Kind {
     Increment,
     /// A clock that is renewed every few moves, so that `go` has `movestogo`.
     Periods,
+    /// Like `Clock`, for one move against an opponent who has far more time.
+    Unequal,
 }
 
 /// A way to limit an engine, and about how much time it gives for one move.
@@ -36,7 +38,9 @@ impl Timing {
     fn clock(self) -> TimeControl {
         let move_ms = self.move_ms;
         let (base_ms, increment_ms, moves) = match self.kind {
-            Kind::Movetime | Kind::Clock => (40 * move_ms, 40 * move_ms / 100, None),
+            Kind::Movetime | Kind::Clock | Kind::Unequal => {
+                (40 * move_ms, 40 * move_ms / 100, None)
+            }
             Kind::Increment => (2 * move_ms, move_ms, None),
             Kind::Periods => (u64::from(MOVES_IN_A_PERIOD) * move_ms, 0, Some(MOVES_IN_A_PERIOD)),
         };
@@ -52,18 +56,47 @@ impl Timing {
 
     /// How many plies of a game are needed; `None` for all of them.
     pub fn plies(self) -> Option<usize> {
-        matches!(self.kind, Kind::Increment | Kind::Periods).then_some(SHORT_CLOCK_PLIES)
+        match self.kind {
+            Kind::Movetime | Kind::Clock => None,
+            Kind::Increment | Kind::Periods => Some(SHORT_CLOCK_PLIES),
+            Kind::Unequal => Some(1),
+        }
+    }
+
+    /// The first player's limits, if they are not the second's.
+    pub fn first_limits(self) -> Option<Limits> {
+        (self.kind == Kind::Unequal).then(|| Self { move_ms: 250 * self.move_ms, ..self }.limits())
+    }
+
+    /// Whether a game's CPU time alone is past the limit, which no load on the machine can cause.
+    pub fn is_overspent(self, game: &GameRecord) -> bool {
+        let moves = (game.moves.len() - game.opening_plies).max(1) as f64;
+        self.kind == Kind::Movetime && cpu_ms(game) / moves > 1.1 * self.move_ms as f64
+    }
+
+    /// The position before a game's first move that took a fair share of its time. Failing that,
+    /// or if the game is not slow throughout, the position before its slowest move.
+    pub fn telling_position(self, game: &GameRecord) -> MoveList {
+        let typical = median(game);
+        let is_long = |millis: &Option<f64>| millis.is_some_and(|millis| millis >= typical);
+        match game.times_ms.iter().position(is_long) {
+            Some(plies) if typical > 0.2 * self.move_ms as f64 => {
+                MoveList { fen: game.fen.clone(), moves: game.moves[..plies].into() }
+            }
+            _ => before_slowest_move(game),
+        }
     }
 
     pub fn setting(self) -> String {
-        self.limits().as_settings().join(" ")
+        let setting = self.limits().as_settings().join(" ");
+        if self.kind == Kind::Unequal { setting + " against a longer clock" } else { setting }
     }
 
     /// The same kind of limit, so long that a busy machine cannot make an engine overstep it.
     pub fn lengthened(self) -> Self {
         let least = match self.kind {
             Kind::Movetime => 1000,
-            Kind::Clock => 75,
+            Kind::Clock | Kind::Unequal => 75,
             Kind::Increment | Kind::Periods => 300,
         };
         Self { move_ms: least.max(4 * self.move_ms), ..self }
@@ -180,4 +213,9 @@ pub fn before_slowest_move(game: &GameRecord) -> MoveList {
     let slowest = timed.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(ply, _)| ply);
     let plies = if game.offender().is_some() { None } else { slowest }.unwrap_or(game.moves.len());
     MoveList { fen: game.fen.clone(), moves: game.moves[..plies].into() }
+}
+
+/// The CPU time of both players in a game; 0 where the system does not measure it.
+pub fn cpu_ms(game: &GameRecord) -> f64 {
+    game.usage.iter().flatten().map(|usage| usage.cpu_us as f64 / 1000.0).sum()
 }
