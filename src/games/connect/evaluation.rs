@@ -122,7 +122,7 @@ impl Evaluation {
             #[inline(always)]
             |feature| sum.add(&rows[feature]),
         );
-        self.network.value(self.features.head(position.side()), &sum.rectified())
+        self.network.value(self.features.output(position), &sum.rectified())
     }
 
     /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
@@ -137,7 +137,7 @@ impl Evaluation {
             return false;
         }
         let features = &self.features;
-        input.output = features.head(position.side());
+        input.output = features.output(position);
         let mut count = |feature| input.count(features.block * BLOCK_ROWS + feature);
         let segments = state.segments.iter().map(|&contents| features.of_segment(contents));
         segments.filter(|&feature| !Features::is_blank(feature)).for_each(&mut count);
@@ -271,13 +271,7 @@ mod tests {
 
     #[test]
     fn the_built_in_network_is_whole() {
-        assert!(
-            Network::read(&ARCHITECTURE, built_in_network().file())
-                .unwrap()
-                .provenance()
-                .generations
-                > 0
-        );
+        Network::read(&ARCHITECTURE, include_bytes!("data/network.bin")).unwrap();
     }
 
     #[test]

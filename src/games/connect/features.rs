@@ -28,7 +28,9 @@ pub const BLOCK_ROWS: usize = HEIGHTS + 4;
 /// An even height, or an odd one with an even or an odd width; for short lines, then for long ones.
 const BLOCKS: usize = 3 * 2;
 
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = 64;
+/// An output bucket serves for this many numbers of empty cells. The last serves for all the rest.
+const BUCKET_CELLS: u32 = 12;
 
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "connect",
@@ -37,7 +39,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     rows: BLOCKS * BLOCK_ROWS,
     weight_bytes: 2,
     heads: BLOCKS * 2,
-    buckets: 1,
+    buckets: 6,
     policy_weights: 0,
 };
 
@@ -150,9 +152,12 @@ impl Features {
         }
     }
 
+    /// The output layer for a position. It depends on the board's block, the mover and the number of empty cells.
     #[inline(always)]
-    pub fn head(&self, mover: Side) -> usize {
-        ARCHITECTURE.output(2 * self.block + mover.index(), 0)
+    pub fn output<B: Bits>(&self, position: &Stones<B>) -> usize {
+        let bucket = ((self.size.area() - position.count) / BUCKET_CELLS) as usize;
+        ARCHITECTURE
+            .output(2 * self.block + position.side().index(), bucket.min(ARCHITECTURE.buckets - 1))
     }
 
     pub fn of_board(&self) -> [usize; 2] {
