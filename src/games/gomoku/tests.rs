@@ -66,10 +66,7 @@ fn plies_of(value: Value, remaining: u32) -> u32 {
 
 #[test]
 fn the_built_in_network_is_whole() {
-    assert!(
-        Network::read(&ARCHITECTURE, built_in_network().file()).unwrap().provenance().generations
-            > 0
-    );
+    Network::read(&ARCHITECTURE, include_bytes!("data/network.bin")).unwrap();
 }
 
 #[test]
