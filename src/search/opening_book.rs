@@ -2,6 +2,7 @@
 //!
 //! A file is [`MAGIC`], a byte for the format, entries in ascending order, and a CRC-32 of all that. An entry is the
 //! [`Game::key`] of a canonical position and its value for the mover in 16 bits. Numbers are big-endian.
+//! The lowest keys are not positions: `learn::opening_book` records there how many nodes each search had.
 
 use std::collections::BTreeMap;
 
