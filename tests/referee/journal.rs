@@ -192,3 +192,10 @@ fn a_tournament_of_format_1_resumes_with_its_own_openings_and_pairings() {
     };
     assert_eq!(fixtures("j"), fixtures("data/format-1-tournament.jsonl"));
 }
+
+#[test]
+fn a_mistyped_journal_does_not_start_a_match_of_defaults() {
+    let scratch = Scratch::new();
+    scratch.refuse("match --journal typo --resume", "no journal typo to resume");
+    assert!(!scratch.path("typo").exists());
+}

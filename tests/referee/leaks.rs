@@ -44,7 +44,8 @@ fn no_report_holds_an_option_value_even_where_the_engine_echoes_it() {
 #[test]
 fn standard_error_and_command_lines_reach_json_and_junit_whole_and_no_page() {
     let complaint = "cannot open /srv/My Files/net.bin: total / count // 2";
-    let whole = format!("echo '{complaint}' >&2; exec ./faulty.sh \"$1\"");
+    let whole =
+        format!("echo '{complaint}' >&2; echo 'info string net.bin'; exec ./faulty.sh \"$1\"");
     for (fault, code) in [("crash", 4), ("dead-on-arrival", 2)] {
         for event in ["match", "tournament"] {
             let scratch = Scratch::new();

@@ -98,11 +98,11 @@ fn bad_input_exits_2_with_the_cause() {
     scratch.refuse(&format!("regress old {FLAGS}"), "no change to test");
     scratch.refuse(&format!("regress old {FLAGS} --game ttt --audit connect"), "no --game names");
     scratch.refuse(&format!("regress nope {FLAGS}"), "\"nope\" is not a revision");
-    let broken = "regress old HEAD --game ttt --build 'echo x.c:3: oops >&2; exit 7' --run ./engine --markdown md";
+    let broken = "regress old HEAD --game ttt --build 'echo x.c:3: oops >&2; exit 7' --run ./engine --markdown md --out out";
     scratch.refuse(broken, "x.c:3: oops");
     let markdown = scratch.read("md");
     assert!(markdown.contains("against old: error") && markdown.contains("the build of HEAD"));
-    assert!(!markdown.contains("oops"));
+    assert!(!markdown.contains("oops") && scratch.read("out/error.xml").contains("oops"));
     // The working tree has one, which must not stand in for a revision's.
     scratch.refuse("regress old HEAD --game ttt --run ./plyline", "there is no ./plyline in the");
     scratch.refuse(

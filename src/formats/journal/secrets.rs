@@ -22,7 +22,8 @@ impl Secrets {
         let options = options
             .filter(|(name, _)| !GAME_OPTIONS.iter().any(|it| it.eq_ignore_ascii_case(name)));
         let values = options.map(|(_, value)| value.trim().to_ascii_lowercase());
-        let mut secrets: Vec<String> = values.filter(|value| may_be_secret(value)).collect();
+        let values = values.filter(|value| may_be_secret(value));
+        let mut secrets: Vec<String> = values.flat_map(|value| [as_json(&value), value]).collect();
         secrets.sort_unstable();
         secrets.dedup();
         Self(secrets)
@@ -57,6 +58,16 @@ impl Secrets {
     }
 }
 
+/// The value as an engine would echo it in JSON that is all ASCII.
+fn as_json(value: &str) -> String {
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ (b'"' | b'\\')) => format!("\\{}", char::from(byte)),
+        Ok(byte @ ..0x80) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    value.encode_utf16().map(escape).collect()
+}
+
 fn may_be_secret(value: &str) -> bool {
     let is_short_number = value.len() < SHORTEST_SECRET_NUMBER && value.parse::<f64>().is_ok();
     !is_short_number && !["", "true", "false"].contains(&value)
@@ -87,10 +98,11 @@ mod tests {
 
     #[test]
     fn values_are_hidden_whole_or_in_part_and_the_rest_of_a_line_stays() {
-        let secrets = secrets(&["sk-Live-0123456789", "go", "16", "true", "4711"]);
+        let secrets = secrets(&["sk-Live-0123456789", "go", "16", "true", "4711", "Passwörd1"]);
         for (text, shown) in [
             ("bad key 'SK-LIVE-0123456789'", "bad key '[hidden]'"),
             ("?key=sk-Live-01...", "?key=[hidden]..."),
+            (r#"{"key": "Passw\u00f6rd1"}"#, r#"{"key": "[hidden]"}"#),
             ("style go is good", "style [hidden] is good"),
             ("depth 16 true pin=4711 47110", "depth 16 true pin=[hidden] 47110"),
         ] {

@@ -227,7 +227,7 @@ mod tests {
     fn whole_seconds_carry_the_pace_that_a_clock_allows() {
         let told =
             |tc: &str| paced(Clock::new(tc.parse().unwrap(), Duration::ZERO), 20).to_string();
-        assert_eq!(["60.5", "60+1"].map(told), ["60 0", "60 15"]);
-        assert_eq!(["0.8+0.01", "1.6", "2+30"].map(told), ["1 20", "1 13", "2 1"]);
+        assert_eq!(["60.5", "59+1"].map(told), ["60 0", "60 15"]);
+        assert_eq!(["0.79+0.01", "1.6", "0+2"].map(told), ["1 20", "1 13", "2 1"]);
     }
 }

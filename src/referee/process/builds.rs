@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::imports::python_modules;
+use super::imports::imported_files;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::DataFile;
 
@@ -47,7 +47,7 @@ pub fn checksum(engine: &EngineConfig) -> String {
 /// The rest of the engine's build: the named files that [`checksum`] leaves out, and its modules.
 pub fn data_files(engine: &EngineConfig) -> Vec<DataFile> {
     let data = values(engine).filter(|it| !is_code(&engine.folder().join(it)));
-    let modules = python_modules(engine);
+    let modules = imported_files(engine);
     let mut paths: Vec<&str> = data.chain(quoted_words(engine)).collect();
     paths.extend(modules.iter().map(String::as_str));
     paths.sort_unstable();

@@ -1,4 +1,4 @@
-//! Finds the modules of its own that a Python engine imports, since they are part of its build.
+//! Finds the files of its own that a script imports or starts, since they are part of its build.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,38 +9,71 @@ use crate::platform::file::read_up_to;
 const MAX_MODULES: usize = 2000;
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 
-/// The modules that lie beside the engine's script, or in its folder if it is run by `-m`, and that
-/// it imports directly or through others. The paths are as the engine would give them.
-pub fn python_modules(engine: &EngineConfig) -> Vec<String> {
+/// The files that an engine's script imports or starts, directly or through others, and that lie in
+/// its own folders. The paths are as the engine would give them.
+pub fn imported_files(engine: &EngineConfig) -> Vec<String> {
     let folder = engine.folder();
-    let script = engine.command.iter().find(|word| word.ends_with(".py")).map(Path::new);
-    let run_module = engine.command.windows(2).find(|words| words[0] == "-m").map(|it| &it[1]);
-    let root = script.and_then(Path::parent).unwrap_or(Path::new(""));
-    let mut waiting: Vec<PathBuf> = match (script, run_module) {
-        (Some(script), _) => vec![script.into()],
-        (None, Some(module)) => files_of(root, &format!("{module}.__main__")),
-        (None, None) => Vec::new(),
-    };
+    let named: Vec<PathBuf> = engine.command.iter().map(PathBuf::from).collect();
+    let run_module = engine.command.windows(2).find(|words| words[0] == "-m");
+    let module_files =
+        run_module.map(|words| files_of(Path::new(""), &format!("{}.__main__", words[1])));
+    // Each file comes with the folder from which Python would resolve its absolute imports.
+    let mut waiting: Vec<_> = named.iter().cloned().map(as_script).collect();
+    waiting.extend(module_files.into_iter().flatten().map(|path| (path, PathBuf::new())));
     let mut found = BTreeSet::new();
     while found.len() < MAX_MODULES
-        && let Some(path) = waiting.pop()
+        && let Some((path, root)) = waiting.pop()
     {
         let file = folder.join(&path);
         if !file.is_file() || !found.insert(path.clone()) {
             continue;
         }
         let source = read_up_to(&file, MAX_SOURCE_BYTES).unwrap_or_default();
-        for name in imported_names(&String::from_utf8_lossy(&source)) {
-            let absolute = name.trim_start_matches('.');
-            let start = match name.len() - absolute.len() {
-                0 => Some(root),
-                dots => path.ancestors().nth(dots),
-            };
-            waiting.extend(start.into_iter().flat_map(|start| files_of(start, absolute)));
+        let source = String::from_utf8_lossy(&source);
+        let (beside, extension) =
+            (path.parent().unwrap_or(&root), path.extension().unwrap_or_default());
+        match extension.to_str() {
+            Some("py") => {
+                let files =
+                    imported_names(&source).into_iter().flat_map(|it| resolve(&it, &path, &root));
+                waiting.extend(files.map(|file| (file, root.clone())));
+            }
+            Some("js" | "mjs" | "cjs" | "ts") => {
+                let names = source
+                    .split(['\'', '"'])
+                    .filter(|it| it.starts_with("./") || it.starts_with("../"));
+                let files = names
+                    .flat_map(|name| ["", ".js", "/index.js"].map(|end| format!("{name}{end}")));
+                waiting
+                    .extend(files.map(|file| as_script(beside.join(file).components().collect())));
+            }
+            Some("sh") => {
+                let commands = source.lines().filter(|line| line.trim_start().starts_with("exec "));
+                let words = commands.flat_map(|line| shlex::split(line).unwrap_or_default());
+                waiting.extend(
+                    words.take_while(|it| !it.contains('>')).map(|it| as_script(it.into())),
+                );
+            }
+            _ => {}
         }
     }
-    found.retain(|path| Some(path.as_path()) != script);
+    found.retain(|path| !named.contains(path));
     found.iter().map(|path| path.display().to_string()).collect()
+}
+
+fn as_script(path: PathBuf) -> (PathBuf, PathBuf) {
+    let root = path.parent().map(Path::to_owned).unwrap_or_default();
+    (path, root)
+}
+
+/// The files that the Python module at `path` may mean by importing `name`.
+fn resolve(name: &str, path: &Path, root: &Path) -> Vec<PathBuf> {
+    let absolute = name.trim_start_matches('.');
+    let start = match name.len() - absolute.len() {
+        0 => Some(root),
+        dots => path.ancestors().nth(dots),
+    };
+    start.map(|start| files_of(start, absolute)).unwrap_or_default()
 }
 
 /// Each file that importing the dotted `name` from the folder `start` may run.
@@ -93,6 +126,9 @@ mod tests {
             ("app/core/rules.py", "from .bits import *\n"),
             ("app/core/bits.py", ""),
             ("app/unused.py", ""),
+            ("run.sh", "#!/bin/sh\nexec node js/bot.js 2>app/unused.py\n"),
+            ("js/bot.js", "const brain = require('./lib/brain');\n"),
+            ("js/lib/brain.js", ""),
         ] {
             let file = folder.path().join(name);
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -101,12 +137,13 @@ mod tests {
         let modules = |command: &str, dir: &str| {
             let command = command.split(' ').map(String::from).collect();
             let dir = Some(folder.path().join(dir).display().to_string());
-            python_modules(&EngineConfig { command, dir, ..EngineConfig::default() }).join(" ")
+            imported_files(&EngineConfig { command, dir, ..EngineConfig::default() }).join(" ")
         };
         assert_eq!(
             modules("python3 app/bot.py", ""),
             "app/core/__init__.py app/core/bits.py app/core/rules.py app/search.py"
         );
+        assert_eq!(modules("./run.sh", ""), "js/bot.js js/lib/brain.js");
         assert_eq!(
             modules("python3 -m core", "app"),
             "core/__init__.py core/__main__.py core/bits.py core/rules.py"

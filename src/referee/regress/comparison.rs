@@ -48,7 +48,7 @@ impl Comparison<'_> {
         mut self,
         trials: Vec<Trial>,
         mut run: Run,
-        claims: Claims,
+        mut claims: Claims,
         start_clock: impl FnOnce() -> Halt,
     ) -> Result<ExitCode, Error> {
         let overall = run.outputs.0.extract_if(.., |(kind, _)| kind.write_regression.is_some());
@@ -62,6 +62,7 @@ impl Comparison<'_> {
             )));
         }
         self.choose_limit();
+        let errors = self.clear_error_reports(&mut claims)?;
         overall.mark_unfinished();
         run.outputs.mark_unfinished();
         let (planned, console, per_match) =
@@ -80,6 +81,7 @@ impl Comparison<'_> {
         if let (Some(error), true) = (&error, summaries.is_empty()) {
             per_match.write_failure(error);
         }
+        error.iter().for_each(|error| errors.write_failure(error));
         let names = [self.base, self.new.unwrap_or("HEAD")].map(printable);
         let regression = Regression::new(names, commits, summaries, planned, error.as_ref());
         if !regression.games.is_empty() {
@@ -95,6 +97,17 @@ impl Comparison<'_> {
             Ok(()) => {}
         }
         Ok(halt.exit_code(regression.exit_code()))
+    }
+
+    /// The files of `--out` that get an error, since its other reports may be of earlier runs.
+    /// Those of the last run are removed.
+    fn clear_error_reports(&self, claims: &mut Claims) -> Result<Outputs, Error> {
+        let Some(out) = self.out else { return Ok(Outputs(Vec::new())) };
+        let reports = kept_reports(out.join("error"), claims)?;
+        for (_, report) in &reports {
+            let _ = std::fs::remove_file(report.path());
+        }
+        Ok(Outputs(reports))
     }
 
     fn choose_limit(&mut self) {

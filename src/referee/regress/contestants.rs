@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::build::{Build, Builder, Source, cannot_copy};
 use super::checkout::Checkout;
-use super::code::has_extension;
+use super::code::{has_extension, is_in_environment};
 use super::git::{Repository, Revision};
 use super::probe::{BASE, FirstGames, NEW, ProbeOpenings, Prober};
 use super::provenance::{Provenance, Side};
@@ -71,8 +71,12 @@ impl Contestants {
         let is_path = program.components().count() > 1;
         // It would be looked for next in the working tree, whose engine is neither revision's.
         if is_path && !dir.join(program).exists() {
-            let hint =
-                engine.quoting_hint().unwrap_or_else(|| "; does --build make it?".to_owned());
+            let advice = if is_in_environment(&self.repository.root.join(program)) {
+                "; the copy has only committed files, so give an environment's program by its full path"
+            } else {
+                "; does --build make it?"
+            };
+            let hint = engine.quoting_hint().unwrap_or_else(|| advice.to_owned());
             let (program, dir) = (program.display(), dir.display());
             return Err(Error::Input(format!(
                 "--run: there is no {program} in the {name} build, {dir}{hint}"

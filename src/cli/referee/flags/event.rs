@@ -97,6 +97,11 @@ pub struct EventArgs {
 }
 
 impl Lineup {
+    /// Whether neither a game nor an engine is named.
+    pub fn is_empty(&self) -> bool {
+        self.game.is_none() && self.engines.is_empty()
+    }
+
     pub fn set_game(&self, settings: &mut Settings) {
         if let Some(game) = &self.game {
             settings.game = game.to_string();

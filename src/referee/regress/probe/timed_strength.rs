@@ -13,7 +13,9 @@ use crate::stats::Pentanomial;
 const PAIRS_IN_A_BATCH: usize = 4;
 const MAX_BATCHES: usize = 7;
 /// Play stops as soon as the new build's score so far reaches this.
-const REASSURING_SCORE: f64 = 0.4;
+const REASSURING_SCORE: f64 = 0.35;
+/// A bad score in fewer fast pairs than this is too likely to be chance for slow ones to be played.
+const LEAST_SUSPICIOUS_PAIRS: u64 = 12;
 
 /// `move_ms` is the usual time for a move in probe games.
 pub fn examine(
@@ -22,7 +24,10 @@ pub fn examine(
     move_ms: u64,
 ) -> Result<Option<Statement>, Failure> {
     let (fast, slow) = ((move_ms / 4).max(1), (4 * move_ms).max(100));
-    if play_while_losing(prober, openings, fast)?.is_none() {
+    let is_suspicious = |pairs: Pentanomial| {
+        pairs.pairs() >= LEAST_SUSPICIOUS_PAIRS || prober.is_clearly_weaker(&pairs)
+    };
+    if !play_while_losing(prober, openings, fast)?.is_some_and(is_suspicious) {
         return Ok(None);
     }
     let pairs = play_while_losing(prober, openings, slow)?.unwrap_or_default();

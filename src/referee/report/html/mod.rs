@@ -135,7 +135,7 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
                     "  position: " (fault.position)
                     @if !summary.event.is_tournament() && !fault.evidence.transcript.is_empty() {
                         "\n  last lines:"
-                        @for line in &fault.evidence.transcript { "\n    " (line) }
+                        @for line in fault.evidence.transcript.iter().filter(|it| is_protocol(it)) { "\n    " (line) }
                     }
                 }
                 @if let Some(index) = index.filter(|&index| games.has(index)) {
@@ -144,4 +144,13 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
             }
         }
     }
+}
+
+/// Whether a line of a transcript is a command or an answer, and not an engine's free text.
+fn is_protocol(line: &str) -> bool {
+    const ANSWERS: [&str; 9] =
+        ["bestmove", "info", "readyok", "ugiok", "uciok", "response", "=", "===", "OK"];
+    let Some(answer) = line.strip_prefix("> ") else { return true };
+    let first = answer.split_whitespace().next().unwrap_or_default();
+    ANSWERS.contains(&first) && !answer.contains("string")
 }
