@@ -154,8 +154,8 @@ impl File<'_> {
         shared: Shared,
     ) -> Result<Vec<OsString>, Problem> {
         let is_shared = entry.flag == "each";
-        let needs_command =
-            !is_shared && !has(words, "cmd") && !(shared.command && entry.flag == "engine");
+        let has_command = has(words, "cmd") || (shared.command && entry.flag == "engine");
+        let needs_command = !is_shared && !has_command;
         // In `regress`, `dir` is relative to each build's copy, and not to the file.
         let has_builds =
             is_shared && self.command.get_arguments().any(|arg| arg.get_id() == "build");

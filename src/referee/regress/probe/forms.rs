@@ -172,10 +172,11 @@ impl OtherForms<'_> {
         } else if form.is_fen && self.is_clearly_weaker_from_fens()? {
             let text = "new plays clearly worse than base when a position is given as a fen.";
             findings.add(Statement::against(Topic::Coverage, text));
-        } else if lines(&new) != lines(&base) && lines(&base) == lines(&self.play(BASE, form)?) {
-            if self.is_heeded_by_base(form, &base)? {
-                findings.note_untested(&form.phrase, &form.flags);
-            }
+        } else if lines(&new) != lines(&base)
+            && lines(&base) == lines(&self.play(BASE, form)?)
+            && self.is_heeded_by_base(form, &base)?
+        {
+            findings.note_untested(&form.phrase, &form.flags);
         }
         Ok(true)
     }
