@@ -373,6 +373,13 @@ mod running {
         assert_eq!(job.end_by(Signal::INT), Some(130));
         assert_eq!(scratch.names(), ["data", "net"]);
         scratch.succeed("train fit --game isolation --epochs 1 --from net --out next data");
+
+        let finished = scratch.read("net");
+        let job = Job::start(&scratch, line, "net.unfinished", 0);
+        assert_eq!(job.end_by(Signal::INT), Some(130));
+        assert!(scratch.read("net") == finished, "an unfinished fit replaced a network");
+        scratch.succeed("train fit --game isolation --epochs 2 --out net data");
+        assert_eq!(scratch.names(), ["data", "net", "next"]);
     }
 
     #[test]

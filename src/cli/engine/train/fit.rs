@@ -48,8 +48,14 @@ pub(super) fn run(options: &Options) -> Result<ExitCode, Failure> {
 fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<(), Abort> {
     let Options { ref out, ref from, ref data, epochs, seed, .. } = *options;
     let (architecture, provenance) = (trainer.architecture(), Provenance { generations: 0, seed });
-    let inputs = data.iter().chain(from).map(PathBuf::as_path);
-    let (file, _) = NetworkFile::claim(out, &architecture, inputs)?;
+    let inputs = || data.iter().chain(from).map(PathBuf::as_path);
+    let (file, earlier) = NetworkFile::claim(out, &architecture, inputs())?;
+    // An unfinished fit must not replace a network that may be better, so it is kept beside it.
+    let draft_path = earlier.map(|_| file.sibling("unfinished"));
+    let draft = match &draft_path {
+        Some(path) => Some(NetworkFile::claim(path, &architecture, inputs())?.0),
+        None => None,
+    };
     let start = match from {
         Some(path) => load_network(trainer, path)?,
         None => Network::of_weights(&architecture, provenance, &mut std::iter::empty()),
@@ -82,18 +88,27 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
         };
         let result = fitter.train(&dataset, &stage, rng);
         let network = fitter.network(provenance);
+        let is_finished = result.is_ok() && epoch + 1 == epochs;
+        let (target, path) = match draft.as_ref().zip(draft_path.as_ref()) {
+            Some(draft) if !is_finished => draft,
+            _ => (&file, out),
+        };
         if has_learned.load(Relaxed) {
-            file.save(&network)?;
+            target.save(&network)?;
         }
         let error = result.and_then(|()| measure(&network)).inspect_err(|_| {
             bar.finish_and_clear();
             if epoch > 0 || has_learned.load(Relaxed) {
-                print(format_args!("{} holds the unfinished fit", out.display()));
+                print(format_args!("{} holds the unfinished fit", path.display()));
             }
         })?;
         bar.suspend(|| print(format_args!("epoch {}: {error}", epoch + 1)));
     }
     bar.finish_and_clear();
+    if let Some(path) = draft_path {
+        // A fit of one epoch writes no such file.
+        let _ = std::fs::remove_file(path);
+    }
     print(format_args!("wrote {}", out.display()));
     Ok(())
 }
