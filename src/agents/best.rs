@@ -32,7 +32,7 @@ pub trait BestParts: Game + Sized {
         OpeningBook::default()
     }
 
-    /// The percentage of an even share of the clock that a move in `position` deserves.
+    /// The time to spend on a move in `position`, as a percentage of an even share of the clock.
     fn time_share(&self, _position: &Self::Position) -> u32 {
         100
     }
@@ -47,7 +47,7 @@ pub trait BestParts: Game + Sized {
 const LEAST_TURN_NODES: u64 = 2000;
 /// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
-/// The fewest nodes allowed for choosing among moves of equal value.
+/// The fewest nodes allowed for choosing, among moves of equal value, the hardest to answer.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
 /// A depth that the heuristic search seldom passes. If a proof is out of reach even from there, the solver needs little memory.
@@ -143,7 +143,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     }
 }
 
-/// The game's opening book, if the task is to play by it and not to analyse.
+/// The game's opening book, if the task allows it and is to play rather than analyse.
 fn book_in_use<G: BestParts>(game: &G, task: &Task) -> Option<OpeningBook<'static>> {
     (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
         .then(|| game.opening_book())
@@ -179,7 +179,8 @@ struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
     position: &'a G::Position,
     certifier: Certifier,
     deepening: Deepening<'a, G, E>,
-    /// The proof for the moves that have no line in `solved` yet; `None` when enough have one.
+    /// The proof for the moves that have no line in `solved` yet; `None` once enough moves are
+    /// solved.
     proof: Option<Proof<'a, G, G::Solver>>,
     /// The solver's lines, best first.
     solved: Vec<Line>,
@@ -188,7 +189,7 @@ struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
 impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
 
-    /// Gives the proof what the book knows. Returns the book's line if that answers the task.
+    /// Narrows the proof's bounds by the book. Returns the book's line if that answers the task.
     fn book_line(&mut self) -> Option<Line> {
         if !self.task.proof_book {
             return None;
@@ -244,13 +245,14 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         }
     }
 
-    /// Lets the solver work for `nodes`, and keeps the heuristic search off the moves that it has refuted.
+    /// Runs the solver for `nodes` nodes, then removes the moves it refuted from the heuristic
+    /// search.
     fn give_solver_a_turn(&mut self, budget: &mut Budget, nodes: u64) {
         let _: Result<(), Stopped> = budget.slice(nodes, |budget| {
             if let Some(proof) = &mut self.proof {
                 if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
                     proof.survey(budget)?;
-                    // A win that an earlier move proved is still in the table.
+                    // A win proven while searching an earlier move is still in the table.
                     proof.probe_for_win(budget, &self.deepening.moves(), TABLE_HIT_NODES);
                 }
                 proof.probe_for_win(budget, &[self.deepening.best_move()], nodes / 4);
@@ -302,7 +304,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         self.prove_in_order(budget)
     }
 
-    /// Proves the values of as many of the best moves as the task wants lines.
+    /// Proves the values of the best moves, one for each line that the task asks for.
     fn prove_in_order(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let may_swindle =
             Self::SCALE == Scale::Distance && self.task.multi_pv == 1 && self.may_solve();
@@ -313,7 +315,8 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
             let mut moves = with_line_budget(budget, |budget| proof.principal_line(budget));
             if may_swindle && value <= 0 {
                 let blocking_moves = self.evaluator.blocking_moves(self.handle.game, self.position);
-                // Half of a node limit is kept for the line of the move that this picks.
+                // Under a node limit, keep half the remaining nodes for following the chosen move's
+                // line.
                 let mv = budget.extension(swindle_nodes.min(budget.nodes_left() / 2), |budget| {
                     hardest_to_answer(self.handle, self.position, proof, &blocking_moves, budget)
                 });

@@ -6,10 +6,10 @@ use crate::search::proof::solver::Scale;
 use crate::search::proof::table::Bounds;
 use crate::search::{Bound, Line, Score};
 
-/// Makes the lines of one position.
+/// Builds the reported lines of one position.
 ///
-/// A `ceiling` is a proven upper bound. For the best line it bounds the whole position, since another
-/// move may yet prove better. For any other line it bounds that line's move.
+/// A `ceiling` is a proven upper bound. For the best line it bounds the whole position, since
+/// another move may yet prove better. For any other line it bounds that line's move.
 #[derive(Clone, Copy)]
 pub struct Certifier {
     pub scale: Scale,
@@ -51,7 +51,7 @@ impl Certifier {
             _ if claimed < least => instead(lower, Bound::Lower),
             _ if claimed <= most => line,
             _ if upper == ceiling => instead(upper, Bound::Upper),
-            // Only the move is capped, so this is no bound on the position.
+            // `upper` bounds only this move, so the line claims no bound on the position.
             None if upper >= 0 || self.scale == Scale::Margin => {
                 Line { score: score_of(upper), ..line }
             }

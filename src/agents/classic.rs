@@ -27,7 +27,7 @@ pub struct Catalogue {
     /// The evaluator of `greedy`, unless the spec names one.
     pub for_greedy: &'static str,
     pub for_minimax: &'static str,
-    /// Those that only this game has.
+    /// The agents that only this game has.
     pub agents: &'static [Listing],
 }
 
@@ -36,7 +36,7 @@ pub type Built<G> = Result<Option<Box<dyn Agent<G>>>, SpecError>;
 
 /// A game's classic evaluators and agents.
 pub trait ClassicParts: Notation + Playouts {
-    /// Any of the evaluators. They share a type so that the search is compiled once.
+    /// One type for all the game's evaluators, so that the search is compiled once.
     type ClassicEvaluator: Send + Sync;
 
     const CATALOGUE: Catalogue;
@@ -48,7 +48,7 @@ pub trait ClassicParts: Notation + Playouts {
         spec: &mut Spec,
     ) -> Result<Option<Self::ClassicEvaluator>, SpecError>;
 
-    /// What a game that is not over is worth to `searcher`, whoever is to move.
+    /// The value of an unfinished position for `searcher`, whoever is to move.
     fn estimate(
         &self,
         evaluator: &Self::ClassicEvaluator,
@@ -65,7 +65,7 @@ pub trait ClassicParts: Notation + Playouts {
         None
     }
 
-    /// Of moves with equal values, the one with the lowest number here is played.
+    /// Breaks ties between moves of equal value: the lowest number is played.
     fn precedence(&self, _position: &Self::Position, mv: Move) -> u32 {
         mv.index()
     }

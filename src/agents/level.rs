@@ -23,9 +23,9 @@ const CANDIDATES: usize = 6;
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
     depth: u32,
-    /// Bounds the search where moves are many.
+    /// A node limit, for positions with many moves.
     nodes: u64,
-    /// The chance that a move is looked at.
+    /// The probability that each legal move is considered.
     notice_chance: f64,
     /// How far a score may be misjudged, in units of the usual gap between the best move and another.
     noise: f64,
@@ -53,7 +53,7 @@ impl Handicap {
         HANDICAPS.get(level.checked_sub(1)?).copied()
     }
 
-    /// Does `task` in a position with these `legal` moves, by giving `search` a more limited task.
+    /// Chooses among the `legal` moves by running `search` on a more limited version of `task`.
     pub fn choose(self, legal: Vec<Move>, task: &Task, search: &mut Search) -> Option<Choice> {
         let mut rng = seeded(task.seed);
         let allowed = if task.search_moves.is_empty() { &legal } else { &task.search_moves };
@@ -78,7 +78,7 @@ impl Handicap {
         Some(Choice { mv, line, nodes: choice.nodes })
     }
 
-    /// The moves that are looked at. There is at least one.
+    /// A random subset of `moves` to consider, never empty.
     fn notice(self, moves: &[Move], rng: &mut Rng) -> Vec<Move> {
         let mut noticed = moves.to_vec();
         noticed.retain(|_| rng.random_bool(self.notice_chance));
@@ -88,7 +88,8 @@ impl Handicap {
         noticed
     }
 
-    /// The place of the line that seems best. A forced win or loss that the search found is never misjudged.
+    /// The index of the best line once noise is added to the scores. A forced win or loss that the
+    /// search found is never misjudged.
     fn misjudge(self, lines: &[Line], rng: &mut Rng) -> usize {
         let estimate = |line: &Line| match line.score {
             Score::Centi(value) => Some(value),

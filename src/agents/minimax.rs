@@ -13,7 +13,8 @@ use crate::search::{Choice, Limits, Task};
 const DRIVERS: [(&str, Driver); 3] =
     [("alphabeta", Driver::AlphaBeta), ("mtdf", Driver::Mtdf), ("plain", Driver::Plain)];
 
-/// The weight in move ordering of one level of the game's own ranking, relative to a move's history.
+/// What one level of the game's own move ranking adds in move ordering, on the scale of history
+/// scores.
 const RANK_PER_LEVEL: u32 = History::MAX / 16;
 
 pub struct Minimax<G: ClassicParts> {
@@ -97,7 +98,8 @@ impl<G: ClassicParts> Agent<G> for Minimax<G> {
             ..*task
         };
         if self.depth == Some(1) {
-            // One ply takes no time to speak of, and cutting it short would let the machine's load pick the move.
+            // A one-ply search is almost instant, and a time limit would make its move depend on
+            // the machine's load.
             let untimed = Task::new(Limits { movetime: None, clock: None, ..task.limits });
             (task.limits, task.stop) = (untimed.limits, untimed.stop);
         }
@@ -109,7 +111,7 @@ impl<G: ClassicParts> Agent<G> for Minimax<G> {
     }
 }
 
-/// An evaluator as the searching side sees it. The search assumes that the opponent wants just the opposite.
+/// An evaluator from the searching side's point of view. The search treats its values as zero-sum.
 struct Viewpoint<'a, G: ClassicParts> {
     game: &'a G,
     evaluator: &'a G::ClassicEvaluator,
@@ -134,7 +136,7 @@ impl<G: ClassicParts> Heuristics<G> for Viewpoint<'_, G> {
         );
     }
 
-    /// The two sides may value a position differently, so each has keys of its own.
+    /// The two sides may value a position differently, so the key depends on the searching side.
     #[inline(always)]
     fn key(&self, position: &G::Position) -> u64 {
         self.game.key(position) ^ mix(self.searcher as u64)

@@ -20,9 +20,9 @@ use crate::search::{Choice, Task};
 
 /// Chooses moves in one game.
 pub trait Agent<G: Game>: Send {
-    /// Forgets every earlier search, and does whatever slow work the next one should not have to.
+    /// Forgets every earlier search, and does any slow set-up now rather than in the next search.
     fn new_game(&mut self, _threads: usize) {}
 
-    /// Chooses one of the task's root moves, however little the limits allow. The game must not be over.
+    /// Chooses one of the task's root moves, however tight the limits. The game must not be over.
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice;
 }

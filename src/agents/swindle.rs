@@ -6,10 +6,12 @@ use crate::search::proof::root::{Proof, SolverHandle};
 use crate::search::proof::solver::{Solvability, Solver};
 use crate::search::{Budget, Stopped};
 
-/// The move, of those that keep the proven value, after which the largest share of replies throw the result away.
+/// Among the moves that keep the proven value, the one after which the largest share of replies
+/// throw the result away.
 ///
-/// One of the `blocking_moves` is played if there is one. A lost side first ranks its moves by the share of replies that
-/// delay the end, which takes only shallow searches. Moves are judged in order for as long as the budget lasts.
+/// One of the `blocking_moves` is played if there is one. A losing side first ranks its moves by
+/// the share of replies that delay the end, which takes only shallow searches. Moves are judged in
+/// order for as long as the budget lasts.
 pub fn hardest_to_answer<G: Game, S: Solver<G>>(
     handle: SolverHandle<G, S>,
     position: &G::Position,
