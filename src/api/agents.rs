@@ -3,7 +3,7 @@
 use crate::agents::{Agent, BestParts, ClassicParts, Listing, Mcts, Minimax, Random};
 use crate::rules::spec::{Spec, SpecError};
 
-/// All that a game must offer to have a row in the registry.
+/// The traits that a game must implement to be listed in the registry.
 pub trait Playable: ClassicParts + BestParts {}
 
 impl<G: ClassicParts + BestParts> Playable for G {}

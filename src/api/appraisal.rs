@@ -12,7 +12,7 @@ use crate::search::{Bound, Limits, Line, Report, Score, Task};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     pub score: Score,
-    /// How it stands to the true value, if that is proven.
+    /// Whether the score is exact or a bound; `None` if it is only an estimate.
     pub proof: Option<Bound>,
 }
 
@@ -21,7 +21,7 @@ impl Value {
         Self { score: line.score, proof: (line.certainty == Line::PROVEN).then_some(line.bound) }
     }
 
-    /// The value of a finished game. One that is won on points gives the empty cells to the winner.
+    /// The value of a finished game. In a game won on points, the empty cells count for the winner.
     pub fn of_finished(board: &Board, outcome: Outcome) -> Self {
         let diagram = board.diagram();
         let score = match (outcome, diagram.points) {
@@ -35,7 +35,7 @@ impl Value {
         Self { score, proof: Some(Bound::Exact) }
     }
 
-    /// A move's value, given that of the `best`: no guess stands above what is proven of the position.
+    /// Caps a move's value at that of the `best` move, if the latter is proven exact.
     fn within(self, best: Self) -> Self {
         let is_refuted = best.is_exact() && self.score.merit() > best.score.merit();
         if is_refuted { Self { proof: Some(Bound::Upper), ..best } } else { self }
@@ -57,7 +57,7 @@ impl Value {
         }
     }
 
-    /// What the value of a `played` move gives up against this one. `None` if either is a mate score.
+    /// How much worse the `played` move's value is than this one. `None` if either is a mate score.
     pub fn loss(self, played: Self) -> Option<i64> {
         let (Score::Centi(best), Score::Centi(played)) = (self.score, played.score) else {
             return None;
@@ -82,7 +82,7 @@ impl Value {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope {
     pub every_move: bool,
-    /// How many of the next best, as far as the limits allow.
+    /// How many of the next best moves to value, if the limits allow.
     pub alternatives: usize,
     pub played: Option<Move>,
 }
@@ -94,7 +94,7 @@ pub struct Appraisal {
     pub pv: Vec<Move>,
     pub depth: u32,
     pub nodes: u64,
-    /// The best move, and then the others of the scope from good to bad.
+    /// The best move, then the other moves in the [`Scope`], best first.
     pub moves: Vec<(Move, Value)>,
 }
 
@@ -103,7 +103,7 @@ impl Appraisal {
         self.moves.iter().find(|it| it.0 == mv).map(|it| it.1)
     }
 
-    /// Such as `f5 +0.85, d6 +0.20`.
+    /// The moves and their values as text, such as `f5 +0.85, d6 +0.20`.
     pub fn listed(&self, board: &Board) -> String {
         let named = |&(mv, value)| format!("{} {value}", board.format_move(mv));
         self.moves.iter().map(named).collect::<Vec<_>>().join(", ")
@@ -111,10 +111,12 @@ impl Appraisal {
 }
 
 impl Engine {
-    /// Appraises a position by itself, on this thread, which needs a search stack. The agent must be `best`.
+    /// Appraises a position on its own, on this thread, which needs a search stack. The agent must
+    /// be `best`.
     ///
-    /// A played move that is not the best gets the task's limits anew, and a move that they leave
-    /// no time for is searched one ply deep. `None` if the task was stopped.
+    /// A played move that is not the best is searched with a fresh copy of the task's limits. A
+    /// move that the limits leave no time for is searched one ply deep. `None` if the task was
+    /// stopped.
     pub(crate) fn appraise(
         &mut self,
         board: &Board,
@@ -146,7 +148,8 @@ impl Engine {
                 self.choose(board, &Task { on_report, ..task.narrowed(task.limits.clone(), moves) })
             })?;
             nodes += choice.nodes;
-            // With one line wanted, the others are only earlier favourites.
+            // If only one line was requested, any others are just the best moves of earlier
+            // iterations.
             lines.truncate(count);
             even_out(&mut lines, &heard.into_inner());
             Some(lines).filter(|lines| !lines.is_empty())
@@ -172,7 +175,8 @@ impl Engine {
     }
 }
 
-/// Takes estimates back to the last depth that all of them reached, since only then do they compare.
+/// Rolls estimates back to the greatest depth that all of them reached, so that they are
+/// comparable.
 fn even_out(lines: &mut [Line], heard: &[Line]) {
     let is_estimate =
         |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));

@@ -37,7 +37,7 @@ pub struct Board {
     previous: Option<Arc<(Board, Move)>>,
 }
 
-/// A word that is not a legal move where it stands.
+/// A word in a move list that is not legal in its position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} is illegal in {game}: {cause}{}", quoted(.word), legal_hint(.legal))]
 pub struct MoveError {
@@ -110,7 +110,7 @@ impl Board {
     }
 }
 
-/// What the rest of the crate needs besides. These forget the moves that could be undone.
+/// Crate-internal methods. Those that change the position discard the undo history.
 impl Board {
     pub(crate) fn open(spec: &str) -> Result<Self, SpecError> {
         Self::on_tier(spec, Tier::chosen())

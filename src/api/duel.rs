@@ -49,7 +49,8 @@ impl Board {
         board
     }
 
-    /// Has `engines`, the first and the second, finish the game with no limits but their own.
+    /// Finishes the game with `engines` as the first and second player, limited only by their
+    /// specs.
     pub(crate) fn play_out(&mut self, engines: [&mut Engine; 2], seed: u64) -> Vec<Move> {
         let next_move = |ply| {
             let task = Task { seed: derive_seed(seed, ply), ..Task::new(Limits::default()) };

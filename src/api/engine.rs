@@ -32,7 +32,7 @@ pub struct Engine {
     /// Whether the agent is `best`, which alone has levels.
     has_levels: bool,
     options: Options,
-    /// The state of the random number generator.
+    /// The number of searches so far, from which each search's seed is derived.
     searches: u64,
 }
 
@@ -72,19 +72,20 @@ impl Analysis {
 }
 
 impl Engine {
-    /// An engine for the game on `board`. Its tables cost nothing until they are used.
+    /// An engine for the game on `board`. Its tables take no memory until they are used.
     pub fn new(board: &Board, options: &Options) -> Result<Self, Error> {
         options.check()?;
         let engine = board.engine(&options.agent, options.hash_mib).map_err(Error::options)?;
         Ok(Self { options: options.clone(), ..engine })
     }
 
-    /// Forgets every earlier search. The first call also takes the tables' memory, so that no search waits for it.
+    /// Forgets every earlier search. The first call also allocates the tables' memory, so that no
+    /// search waits for it.
     pub fn new_game(&mut self) {
         self.new_game_on(self.options.threads);
     }
 
-    /// [`Engine::new_game`], for searches on so many `threads`.
+    /// [`Engine::new_game`], for searches that will use `threads` threads.
     pub(crate) fn new_game_on(&mut self, threads: usize) {
         self.agent.new_game(threads);
     }
@@ -94,8 +95,8 @@ impl Engine {
         self.search_with(board, limits, &Stop::default(), |_| ())
     }
 
-    /// Like [`Engine::search`], but `stop` also ends it, with the best move so far.
-    /// `progress` hears of each depth, perhaps on another thread.
+    /// Like [`Engine::search`], but `stop` also ends it, with the best move so far. `progress` is
+    /// called at each depth, possibly on another thread.
     pub fn search_with(
         &mut self,
         board: &Board,
@@ -121,7 +122,7 @@ impl Engine {
         on_search_stack(search).map_err(|error| Error::System(error.to_string()))?
     }
 
-    /// Whether its spec bounds every search, as a limit of `go` would.
+    /// Whether the agent's spec limits every search, as a limit given to `go` would.
     pub(crate) fn has_own_limit(&self) -> bool {
         self.has_own_limit || self.handicap().is_some()
     }
@@ -134,7 +135,8 @@ impl Engine {
         if self.has_levels { Handicap::of_level(self.options.level) } else { None }
     }
 
-    /// Does a task on this thread, which needs a search stack. `None` if the game is over, or is another.
+    /// Runs a task on this thread, which needs a search stack. `None` if the game is over or is not
+    /// this engine's game.
     pub(crate) fn choose(&mut self, board: &Board, task: &Task) -> Option<Choice> {
         if board.spec() != self.game || board.outcome().is_some() {
             return None;
@@ -148,7 +150,8 @@ impl Engine {
     }
 }
 
-/// Whether any game has the agent that `spec` names. If none has, the error is that of the game which understood most.
+/// Checks that some game has the agent that `spec` names. If none has, returns the error from the
+/// game that accepted most of the spec.
 pub fn fits_some_game(spec: &str, hash_mib: usize) -> Result<(), SpecError> {
     let remoteness = |built: &Result<(), SpecError>| match built {
         Ok(()) => 0,

@@ -117,7 +117,7 @@ impl dyn AnyGame {
     }
 }
 
-/// Its methods give `None` for a position of another game.
+/// The object-safe form of an agent. Its methods return `None` for a position of another game.
 pub(super) trait AnyAgent: Send {
     fn new_game(&mut self, threads: usize);
     fn choose(&mut self, position: &dyn AnyGame, task: &Task) -> Option<Choice>;

@@ -2,11 +2,12 @@
 
 use super::{MoveError, SetupError};
 
-/// Why a call failed. It changed nothing, and its text is what the command line would print.
+/// Why a call failed. A failed call changes nothing. The error's text is what the command line
+/// would print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The spec names no game, or the board is of another game than the engine or solver.
+    /// The spec names no game, or the board's game differs from the engine's or solver's.
     #[error("{0}")]
     Game(String),
     /// The text is not a position of the game.
@@ -15,7 +16,7 @@ pub enum Error {
     /// The text is not a legal move.
     #[error("{0}")]
     Move(String),
-    /// An option is out of range, or names an agent or a model that cannot be had.
+    /// An option is out of range, or names an agent or a model that is not available.
     #[error("{0}")]
     Options(String),
     /// A finished game has no move to search for.
@@ -24,7 +25,7 @@ pub enum Error {
     /// A limit or a [`Stop`](super::Stop) ended a solve before it had an answer.
     #[error("the search ended without an answer")]
     Stopped,
-    /// The system refused a thread.
+    /// The operating system could not start a thread.
     #[error("cannot start a thread: {0}")]
     System(String),
 }
@@ -42,7 +43,7 @@ impl Error {
         Self::Options(error.to_string())
     }
 
-    /// Fails unless a board of the game `found` suits what was made for `expected`.
+    /// Fails unless the board's game, `found`, is the `expected` one.
     pub(super) fn unless_same_game(found: &str, expected: &str) -> Result<(), Self> {
         let differ = || Self::Game(format!("the board is of {found}, not of {expected}"));
         (found == expected).then_some(()).ok_or_else(differ)

@@ -13,7 +13,8 @@ use crate::rules::spec::SpecError;
 
 /// The most that a weight can be, as a multiple of the one before it.
 const MAX_RATIO: f64 = 1000.0;
-/// The last generation's best this many play off, over this many times the openings.
+/// The number of entrants from the last generation in the final play-off, and the factor by which
+/// the play-off has more openings.
 const FINALISTS: usize = 5;
 const PLAY_OFF_LENGTH: u32 = 40;
 
@@ -23,13 +24,13 @@ pub struct Tuning {
     pub depth: u32,
     pub population: usize,
     pub generations: u32,
-    /// What any two entrants of a tournament play, with both colours.
+    /// The number of openings that each pair of entrants plays, with both colours.
     pub openings: u32,
     pub seed: u64,
 }
 
 impl Tuning {
-    /// Finds the best weights that it can, and tells `on_generation` of each tournament's winner.
+    /// Returns the best weights found, and calls `on_generation` with each tournament's winner.
     pub fn run(&self, mut on_generation: impl FnMut(&RunWeights)) -> Result<RunWeights, SpecError> {
         let mut rng = seeded(self.seed);
         let counts = self.game.parameter("n").map_or(1, |line| line.max(2) - 1);
@@ -93,7 +94,8 @@ impl Tuning {
     }
 }
 
-/// The defensiveness, and for each weight the fourth root of its step up from the last, which spreads the genes' range well.
+/// The genes: the defensiveness, then each weight's ratio to the previous weight, scaled to the
+/// range 0 to 1. Taking the ratio's fourth root spreads the genes well over that range.
 fn genome_of(model: &RunWeights, counts: usize) -> Genome {
     let weights = model.by_count();
     let gene =

@@ -3,8 +3,8 @@
 use super::Board;
 
 impl Board {
-    /// With at most this many empty cells, the solver gives an exact score in a few milliseconds.
-    /// `None` if the game's openings are never that near to its end.
+    /// The most empty cells at which the solver gives an exact score in a few milliseconds. `None`
+    /// if the game's openings never get that close to the end.
     pub(crate) fn quickly_solved_empties(&self) -> Option<usize> {
         (self.name() == "connect").then_some(28)
     }

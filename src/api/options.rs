@@ -23,9 +23,10 @@ pub const THREADS: RangeInclusive<usize> = 1..=256;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Who chooses an engine's moves, as `plyline list` shows them. The default is `best`.
+    /// The spec of the agent that chooses an engine's moves; `plyline list` shows the agents. The
+    /// default is `best`.
     pub agent: String,
-    /// The strength of `best`, from 1 to 10. The default is 10, which is full.
+    /// The strength of `best`, from 1 to 10. The default is 10, full strength.
     pub level: usize,
     /// Memory for tables, from 1 to 65,536 MiB. The default is 64.
     pub hash_mib: usize,
@@ -73,7 +74,7 @@ impl Options {
     }
 }
 
-/// Ends a search from another thread. Its clones are the same handle, and it stays stopped.
+/// Ends a search from another thread. Clones share one flag, which stays set once stopped.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 

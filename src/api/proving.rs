@@ -13,16 +13,17 @@ use crate::search::proof::solver::{Scale, Solver, plies_to_end};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Stopped, Task};
 
-/// A proof within this many nodes is made in a table of its own. In a large one each of its entries would cost a page.
+/// A proof is first tried for this many nodes in a small separate table. In the large table, each
+/// new entry would touch a fresh page of memory.
 const SMALL_PROOF_NODES: u64 = 2000;
 const SMALL_TABLE_BYTES: usize = 256 << 10;
 
 /// What to prove.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Question {
-    /// Only win, draw or loss.
+    /// Prove only win, draw or loss (a weak solution).
     pub weak: bool,
-    /// The value of every move too.
+    /// Also prove the value of every move.
     pub every_move: bool,
 }
 
@@ -50,7 +51,7 @@ pub struct Answer {
 pub(super) struct Tables {
     small: ProofTable,
     large: ProofTable,
-    /// Once the large table holds something, every proof may gain from it.
+    /// Whether the large table has entries. If so, every proof uses it, since they may help.
     pub large_is_used: AtomicBool,
 }
 
@@ -118,7 +119,7 @@ pub(super) fn prove<G: Playable>(
     })
 }
 
-/// The best of `moves` and its value, of which only the sign counts if the goal is the result.
+/// The best of `moves` and its value. With [`Goal::Result`], only the value's sign is meaningful.
 fn best_of<G: Playable>(
     handle: SolverHandle<G, G::Solver>,
     position: &G::Position,

@@ -18,7 +18,7 @@ use crate::rules::spec::{Spec, SpecError};
 pub struct Entry {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
-    /// Names that stand for other defaults, given in the order of the parameters.
+    /// Alternative names, each with its own default values in the order of the parameters.
     pub presets: &'static [(&'static str, &'static [u32])],
     pub parameters: &'static [Parameter],
     /// Takes a value for each parameter, in their order.
@@ -40,7 +40,7 @@ const fn flag(key: &'static str) -> Parameter {
     Parameter { key, default: 0, range: None }
 }
 
-/// Opens a game of lines on the narrowest bitboard that holds it, unless it `is_wide`.
+/// Opens a game of lines on the narrowest bitboard that holds it, or on the widest if `is_wide`.
 macro_rules! open_lines {
     ($game:ident, $values:ident, $is_wide:expr, $($argument:expr),+) => {{
         let size = Size { width: $values[0], height: $values[1], line: $values[2] };
@@ -154,7 +154,8 @@ impl Variant {
         Ok(Self { entry, values })
     }
 
-    /// The plain spec: the bare name with the defaults, and otherwise every number and each flag that is set.
+    /// The canonical spec: just the name if all values are defaults, and otherwise every numeric
+    /// parameter and each flag that is set.
     pub fn spec(&self) -> String {
         if self.values == self.entry.defaults() {
             return self.entry.name.to_owned();
@@ -169,7 +170,8 @@ impl Variant {
         format!("{}:{}", self.entry.name, written.collect::<Vec<_>>().join(","))
     }
 
-    /// The spec as people say it: by a preset's name where that has the same length of line.
+    /// A spec for display. If a preset has the same line length `n`, it is that preset's name with
+    /// the parameters that differ from it; otherwise it is [`Self::spec`].
     pub fn title(&self) -> String {
         let changed = |defaults: &'static [u32]| {
             let all = self.entry.parameters.iter().zip(&self.values).zip(defaults);

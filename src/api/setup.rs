@@ -67,7 +67,7 @@ impl Board {
         Ok(Setup { fen, moves })
     }
 
-    /// Whether `text` has the look of a fen, good or bad, and not of a move list.
+    /// Whether `text` looks like a fen, valid or not, rather than a move list.
     pub(crate) fn is_meant_as_fen(&self, text: &str) -> bool {
         let is_cells = |word: &str| word.len() >= 8 && word.chars().all(|c| "xXoO*-.".contains(c));
         let is_side = |word: &str| ["x", "o"].iter().any(|side| word.eq_ignore_ascii_case(side));
@@ -89,7 +89,8 @@ impl Board {
             let word = match token {
                 Token::Moves(word) => word,
                 Token::Number(digits) => {
-                    // Lists number each move or each pair, and a fen does not say how many went before.
+                    // A list may number every move or every pair of moves. After a fen, any number
+                    // is possible.
                     let counts = [moves.len() + 1, moves.len() / 2 + 1];
                     let is_due = from_fen || digits.parse().is_ok_and(|n| counts.contains(&n));
                     let is_followed = matches!(tokens.peek(), Some(Token::Moves(_)));
@@ -128,7 +129,7 @@ enum Token<'a> {
 
 /// The parts of a lower-case move list.
 fn tokens(list: &str) -> impl Iterator<Item = Token<'_>> {
-    // A lone `44.` is more likely two moves and a full stop than the number of no move.
+    // A lone `44.` is more likely two moves and a full stop than a move number with no move.
     let is_lone = !list.trim().contains(is_separator) && list.trim().ends_with('.');
     list.split(is_separator).flat_map(move |word| {
         let (word, number) = match move_number(word) {

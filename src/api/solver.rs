@@ -81,14 +81,15 @@ impl Solver {
         Ok(Solution { outcome, best: best.map(|mv| board.format_move(mv)), score, plies, nodes })
     }
 
-    /// Empties the table, at next to no cost.
+    /// Empties the table, at almost no cost.
     pub(crate) fn forget(&mut self) {
         self.tables.forget();
     }
 
     /// Solves with the task's threads and `proof_book`, on this thread, which needs a search stack.
     ///
-    /// `None` if the task's time, nodes or stop flag ended it first, or the game is another.
+    /// `None` if the task's time, nodes or stop flag ended it first, or the board is of a different
+    /// game.
     pub(crate) fn prove(&self, board: &Board, question: Question, task: &Task) -> Option<Answer> {
         (board.spec() == self.game)
             .then(|| self.solver.prove(board.position(), &self.tables, question, task))?

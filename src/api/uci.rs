@@ -1,4 +1,5 @@
-//! The games of lines as cutechess and UCI engines write them: chess variants of dropped pawns.
+//! The games of lines in the notation of cutechess and UCI engines, which treat them as chess
+//! variants with pawn drops.
 
 use super::Board;
 use crate::protocol::uci::{self, VARIANTS};
@@ -15,7 +16,7 @@ impl Board {
         VARIANTS.iter().find(|(_, spec)| *spec == self.spec()).map(|&(variant, _)| variant)
     }
 
-    /// Whether a record that names this variant may be of this game.
+    /// Whether a game record with this variant name could be of this game.
     pub(crate) fn may_be_variant(&self, variant: &str) -> bool {
         let variant = variant.to_ascii_lowercase();
         match (variant.as_str(), Self::new(&variant)) {

@@ -37,7 +37,7 @@ fn score_of(board: &Board, verdict: Verdict) -> Score {
 
 fn holds(line: &Line, truth: Score) -> bool {
     match (line.score, truth, line.bound) {
-        // The classic agents know who wins at Othello, and not by how much.
+        // In Othello the classic agents find the winner but not the margin.
         (Score::Mate(plies), Score::Centi(margin), _) if margin != 0 => (plies > 0) == (margin > 0),
         (score, _, Bound::Exact) => score == truth,
         (score, _, Bound::Lower) => score.merit() <= truth.merit(),

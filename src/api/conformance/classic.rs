@@ -42,7 +42,7 @@ fn agents_of(board: &Board) -> Vec<&'static str> {
     agents
 }
 
-/// The first, a middle and the last position with a move, of a random game of each kind.
+/// The first, a middle and the last unfinished position of one random game per variant.
 fn samples() -> impl Iterator<Item = Board> {
     SPECS.into_iter().flat_map(|spec| {
         let game = random_game(&Board::new(spec).unwrap(), &mut seeded(6));
@@ -117,7 +117,8 @@ fn a_seed_gives_the_same_choice_on_every_tier_and_after_a_new_game() {
     }
 }
 
-/// Each driver keeps its player, so that what its table holds from other positions and sides is tested too.
+/// Each driver reuses one engine, which also tests table entries left from other positions and
+/// sides.
 #[test]
 fn the_three_drivers_give_the_same_value_and_move_at_a_fixed_depth() {
     let games = [("ttt", 6), ("ttt:w=5,h=4,n=3", 3), ("connect", 4), ("connect:w=10,h=8,n=5", 3)];

@@ -49,7 +49,8 @@ fn isolation_evaluators() {
 #[test]
 fn isolation_ties_go_to_the_first_move_in_the_customary_order() {
     assert_eq!(played("isolation", "", "greedy"), "c3");
-    // From f5 every jump has seven more, and blocking each in turn shows the next.
+    // From f5 every jump leaves seven onward moves, so all tie. Blocking each in turn reveals the
+    // next in the order.
     let order = ["e7", "d6", "d4", "e3", "g3", "h4", "h6", "g7"];
     let board = board("isolation", "f5 b1");
     for (place, agent) in
@@ -68,7 +69,7 @@ fn the_mirror_rule_opens_in_the_centre_and_takes_an_image_when_it_can() {
     assert_eq!(played("isolation", "f5 d4", agent), "h4");
     assert_eq!(played("isolation", "c4 d4", agent), "d6");
     assert_eq!(played("isolation", "j7 d4", agent), "h6");
-    // The second player could take h6 in the same way, but has no such rule.
+    // The second player could mirror with h6 too, but the rule applies only to the first.
     assert_eq!(
         played("isolation", "b3 j7 d4", agent),
         played("isolation", "b3 j7 d4", "greedy:eval=shared")
@@ -89,7 +90,7 @@ fn runs_weighs_the_searchers_windows_against_the_opponents() {
     assert_worth("tictactoe:w=16,h=1,n=6", row, "e1", &values);
 }
 
-/// The reference is plain minimax over the picture of a board of one row.
+/// The reference is plain minimax on the text of a one-row board.
 #[test]
 fn defensiveness_belongs_to_the_searching_player_at_every_depth() {
     fn value(board: &Board, me: char, depth: u32) -> i64 {

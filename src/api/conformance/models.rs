@@ -1,4 +1,4 @@
-//! Model files, spoilt at random.
+//! Randomly corrupted model files.
 
 use std::fmt::Debug;
 

@@ -24,7 +24,7 @@ fn choose(board: &Board, task: &Task) -> Choice {
     best(board).choose(board, task).unwrap()
 }
 
-/// A position from the opening and one from the middle of a random game of each kind.
+/// An opening and a middlegame position from one random game per variant.
 fn samples() -> impl Iterator<Item = Board> {
     SPECS.into_iter().flat_map(|spec| {
         let game = random_game(&Board::new(spec).unwrap(), &mut seeded(5));
@@ -187,7 +187,8 @@ fn the_second_knight_takes_the_other_colour_or_the_mirror_image() {
     );
 }
 
-/// One square wins and has one move; the other twelve have twelve moves each.
+/// The winning square is a single move, while each of the other twelve squares has twelve, one per
+/// piece to give. So a uniform choice of square wins 1 time in 13.
 #[test]
 fn random_picks_a_quarto_square_uniformly() {
     let board = board("quarto", ":0 a1:1 b1:2 c1:3");

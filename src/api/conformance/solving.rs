@@ -12,7 +12,7 @@ use crate::search::{Limits, Task};
 /// Larger than any game's length, so that `LONG - plies` ranks wins.
 const LONG: i32 = 1000;
 
-/// Plain minimax, through the public face of the rules alone.
+/// Plain minimax that uses only the rules' public interface.
 #[derive(Default)]
 pub struct Minimax(HashMap<String, i32>);
 
@@ -46,7 +46,7 @@ fn final_value(board: &Board) -> i32 {
     lead + lead.signum() * count('.')
 }
 
-/// A strong verdict on the scale of [`Minimax`].
+/// Converts a verdict with an exact value to the scale of [`Minimax`].
 fn value(verdict: Verdict) -> i32 {
     verdict
         .plies
@@ -151,7 +151,8 @@ fn positions_that_other_programs_solved_are_right_on_1_2_and_16_threads() {
     }
 }
 
-/// They have 20 empty cells, and are from tournament games in the French Othello Federation's WTHOR database.
+/// The positions have 20 empty cells, and are from tournament games in the French Othello
+/// Federation's WTHOR database.
 #[test]
 fn othello_endings_that_edax_solved_are_right_on_1_2_and_16_threads() {
     for (number, row) in rows(include_str!("../../../tests/data/othello-solved.tsv")).enumerate() {
@@ -190,8 +191,9 @@ fn empty_boards_of_up_to_25_cells_have_their_published_values() {
     }
 }
 
-/// Too deep for plain minimax, these use the evaluation, the table and the selective solves. A value must be
-/// the best of its moves' values, which are proven apart, and no tier, table size or thread count may change it.
+/// These endings are too deep for plain minimax, and exercise the evaluation, the table and the
+/// selective solves. A position's value must be the best of its moves' values, each proven
+/// separately, whatever the CPU tier, table size or thread count.
 #[test]
 fn deep_othello_endings_are_consistent_however_they_are_solved() {
     for seed in 0..3 {
