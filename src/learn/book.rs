@@ -16,18 +16,19 @@ use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::table::ProofTable;
 use crate::search::{Budget, Limits, Stopped, Task};
 
-/// The heuristic search that chooses among the moves with the best result.
+/// The node limit of the heuristic search that chooses among the moves with the best result.
 const CHOICE_NODES: u64 = 30_000;
-/// The positions between two saves.
+/// The number of positions between two saves.
 const BATCH: usize = 256;
 const SCRATCH_BYTES: usize = 4 * MIB;
 
 /// Which positions a book holds.
 #[derive(Clone, Copy)]
 pub struct Scope {
-    /// It ends before this ply.
+    /// The book holds only positions before this ply.
     pub plies: u8,
-    /// A position whose result is proven within this many nodes is left to the solver, with all that follows it.
+    /// A position that can be proven within this many nodes is left out of the book, as are the
+    /// positions after it.
     pub easy_nodes: u64,
 }
 
@@ -57,7 +58,7 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
         let children = game.moves(&position).map(|mv| game.canonical(&game.play(&position, mv)));
         children.filter(|child| game.outcome(child).is_none()).map(by_key).collect()
     };
-    // The positions of this ply and of the next, which are the other colour's.
+    // The positions at this ply and the next. The next ply's belong to the other colour's book.
     let mut level = BTreeMap::from([by_key(game.start())]);
     let mut next_level = BTreeMap::from_iter(replies(game.start()));
     for ply in 0..scope.plies {

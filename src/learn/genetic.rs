@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use crate::rules::random::Rng;
 
-/// The best this many of a generation pass into the next unchanged.
+/// The number of best genomes that pass into the next generation unchanged.
 const ELITE: usize = 2;
 const MUTATION_CHANCE: f64 = 0.4;
 /// The most that a mutation moves a gene.
@@ -20,7 +20,7 @@ pub fn populate(founder: Genome, size: usize, rng: &mut Rng) -> Vec<Genome> {
     std::iter::once(founder).chain((1..size).map(stranger)).collect()
 }
 
-/// The next generation of one that is `ranked`, best first. The better half breeds.
+/// Breeds the next generation from the better half of `ranked`, which is sorted best first.
 pub fn breed(ranked: &[Genome], rng: &mut Rng) -> Vec<Genome> {
     let parents = ranked.len().div_ceil(2) as u32;
     let child = |_| {

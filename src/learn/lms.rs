@@ -1,7 +1,8 @@
 //! Learns a linear evaluation by the least-mean-squares rule.
 //!
-//! The value is that of a position in which the learner has just moved. Its target is the result
-//! if the game ends before the learner moves again, and else the value after that move.
+//! It evaluates positions in which the learner has just moved. The training target is the game's
+//! result if the game ends before the learner moves again, and otherwise the value after that next
+//! move.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -21,7 +22,7 @@ pub fn value<const N: usize>(weights: &[f64; N], features: &[f64; N]) -> f64 {
     weights.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
 }
 
-/// Where a game to learn from comes from.
+/// The source of a training game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Experience {
     /// One of the course's records, as it was played.
@@ -30,7 +31,7 @@ pub enum Experience {
     SelfPlay,
     /// Self-play from a random legal position.
     RandomPositions,
-    /// Self-play after a move that was not tried in the game before.
+    /// Self-play that starts with a move not tried in the previous game.
     UntriedMoves,
     /// The learner plays against random moves.
     RandomOpponent,
@@ -48,16 +49,16 @@ pub struct Lesson {
 /// What to learn from, and how fast.
 #[derive(Clone, Debug)]
 pub struct Course {
-    /// Taken in turn, a game from each.
+    /// The sources are used in rotation, one game from each.
     pub sources: Vec<Experience>,
     pub records: Vec<Lesson>,
     pub games: u64,
-    /// The rate in the first game. It falls evenly to 0, so that the weights settle.
+    /// The learning rate in the first game. It falls linearly to 0, so that the weights settle.
     pub rate: f64,
     pub seed: u64,
 }
 
-/// The positions of a game, in order. There is one at least.
+/// The positions of a game, in order. Never empty.
 type Trace<G> = Vec<<G as Game>::Position>;
 
 pub struct Learner<'a, G: Game, F, const N: usize> {
@@ -85,7 +86,7 @@ impl<'a, G: Notation, F: Features<G, N>, const N: usize> Learner<'a, G, F, N> {
         self.weights
     }
 
-    /// A game from `source`; `last` is the one before it.
+    /// A game from `source`; `last` is the previous game.
     fn experience(&mut self, source: Experience, last: &Trace<G>) -> Trace<G> {
         let start = vec![self.game.start()];
         match source {
@@ -160,7 +161,7 @@ impl<'a, G: Notation, F: Features<G, N>, const N: usize> Learner<'a, G, F, N> {
         bids.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., mv)| mv)
     }
 
-    /// Learns from both sides of a game, from its end back. It need not be finished.
+    /// Learns from both sides' positions, last to first. The game need not be finished.
     fn learn(&mut self, trace: &Trace<G>, rate: f64) {
         let outcome = self.game.outcome(&trace[trace.len() - 1]);
         for learner in [Side::First, Side::Second] {

@@ -19,7 +19,7 @@ pub trait Model: Serialize + DeserializeOwned {
     /// The `plyline train` command that makes it.
     const LEARNER: &'static str;
 
-    /// Whether its numbers are such as an agent can play by.
+    /// Whether the model's numbers are valid for an agent to play with.
     fn is_sound(&self) -> bool;
 }
 
@@ -64,7 +64,7 @@ struct Whole<M> {
     contents: Contents<M>,
 }
 
-/// It is taken over the model as we write it, so an editor may change the file's spacing.
+/// The checksum covers the model as we serialise it, so an editor may change the file's whitespace.
 fn checksum(model: &impl Serialize) -> serde_json::Result<String> {
     Ok(format!("{:08x}", crc32fast::hash(&serde_json::to_vec(model)?)))
 }

@@ -13,21 +13,23 @@ use crate::rules::{Game, Move};
 use crate::search::opening_book::{OpeningBook, TOLERANCE, key};
 use crate::search::{Limits, Score, Task};
 
-/// What one more ply counts for, beside the value that a line's moves give up.
+/// The cost of each ply of a book line. A line's total cost adds the value that its moves give up
+/// against the best ones.
 const PLY_COST: i64 = 45;
-/// The reach grows by this much whenever all within it is done.
+/// The reach is the greatest cost of a line that is expanded. It grows by this much whenever
+/// nothing within it is left to expand.
 const STEP: i64 = 10;
 const TABLE_BYTES: usize = 4 << 20;
 const SEARCHES_A_JOB: usize = 16;
-/// A book records the nodes of its searches in the entries with the keys below this, 16 bits in
-/// each. The keys of positions are hashes, so a search of the book never meets them.
+/// The entries with keys below this store the book's nodes per search, 16 bits in each. Position
+/// keys are hashes, so look-ups never hit these entries.
 const NODES_ENTRIES: u64 = 4;
 
 /// How far to grow a book.
 #[derive(Clone, Copy, Debug)]
 pub struct Growth {
     pub entries: usize,
-    /// For each search.
+    /// The node limit of each search.
     pub nodes: u64,
 }
 
@@ -37,20 +39,22 @@ struct Grower<'a, G: Game> {
     nodes: u64,
 }
 
-/// A position that needs a leaf, and the moves to find it among.
+/// A position that needs a new leaf, and the candidate moves for that leaf.
 type Wanted<G> = (<G as Game>::Position, Vec<Move>);
 
-/// The nodes of each search that made `book`. Books of versions before 0.3.0 do not say.
+/// The nodes per search that `book` was made with. Books from before version 0.3.0 do not record
+/// it.
 pub fn recorded_nodes(book: &OpeningBook) -> Option<u64> {
     let parts: Vec<_> = book.entries().take_while(|&(key, _)| key < NODES_ENTRIES).collect();
     let nodes = parts.iter().map(|&(key, part)| u64::from(part.cast_unsigned()) << (16 * key));
     (!parts.is_empty()).then(|| nodes.sum())
 }
 
-/// Grows `book` to its size, and gives `save` the file and its entries after each round.
+/// Grows `book` to `growth.entries` entries. After each round, calls `save` with the file and its
+/// number of entries.
 ///
 /// Values from searches of different sizes must not be mixed. So unless the book records that it
-/// was made with the same nodes, its leaves are first searched again.
+/// was made with the same node limit, its leaves are first searched again.
 pub fn grow<G: BestParts, E: From<io::Error>>(
     game: &G,
     book: OpeningBook,
@@ -145,9 +149,10 @@ impl<G: BestParts> Grower<'_, G> {
         self.game.moves(position).map(child).collect()
     }
 
-    /// Lists the positions within `reach` of this one all of whose known moves are within it too.
+    /// Lists the positions that need a new leaf, following lines that cost at most `reach`.
     ///
-    /// `seen` has the greatest reach with which each position was visited, and whether it was listed.
+    /// `seen` has the greatest reach with which each position was visited, and whether it was
+    /// listed.
     fn find_wanted(
         &self,
         position: &G::Position,
@@ -165,7 +170,8 @@ impl<G: BestParts> Grower<'_, G> {
         let (best, worst) = (values().max().unwrap_or(0), values().min().unwrap_or(0));
         let unknown: Vec<Move> =
             children.iter().filter(|it| it.2.is_none()).map(|it| it.0).collect();
-        // Every move that the book might choose has to be known, and any that it has reach enough to follow.
+        // The book needs every move that it might choose, and every move that the reach allows it
+        // to follow.
         let needs_leaf = !unknown.is_empty() && best - worst < (reach - PLY_COST).max(TOLERANCE);
         seen.insert(own_key, (reach, is_listed || needs_leaf));
         if needs_leaf && !is_listed {

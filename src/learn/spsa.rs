@@ -1,4 +1,4 @@
-//! Tunes numbers by contests between two opposite random nudges of them (SPSA).
+//! Tunes parameters by SPSA: two copies, perturbed in opposite random directions, play each other.
 
 use std::io;
 
@@ -7,20 +7,22 @@ use rayon::prelude::*;
 
 use crate::rules::random::{Rng, derive_seed, seeded};
 
-/// The contests in a step. They start from the same numbers, so the result does not depend on the threads.
+/// The number of contests in a step. All start from the same parameters, so the result does not
+/// depend on the threads.
 pub const CONTESTS: u64 = 100;
 
 pub struct Spsa {
     pub steps: u64,
-    /// How far each number of a contestant is from the present one.
+    /// The size of the perturbation of each parameter.
     pub nudge: f64,
-    /// How far a clear win moves each number at first. It falls to nothing by the last step.
+    /// How far a clear win moves each parameter at first. It falls to zero by the last step.
     pub rate: f64,
     pub seed: u64,
 }
 
 impl Spsa {
-    /// Improves `numbers`. A `contest` gives 1 if the first of two sets of them wins, down to -1 if the second does.
+    /// Improves `numbers`. `contest` compares two sets of them, and returns from 1 (the first wins)
+    /// to -1 (the second wins).
     pub fn run(
         &self,
         mut numbers: Vec<f64>,

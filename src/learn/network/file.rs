@@ -1,8 +1,10 @@
-//! A network's file: a header of 64 bytes, the rows, the output layers, the policy, and a CRC-32 of all that.
+//! A network's file: a header of 64 bytes, the weight rows, the output layers, the policy, and a
+//! CRC-32 of all that.
 //!
-//! Numbers are little-endian. The header has [`MAGIC`], the format (16 bits), the game's name (14 bytes),
-//! the numbers of rows, heads, policy weights and generations trained (32 bits each), the seed (64 bits),
-//! and the width and the number of buckets (16 bits each). Format 1 lacks the last two: it is 32 wide, with one bucket.
+//! Numbers are little-endian. The header has [`MAGIC`], the format (16 bits), the game's name (14
+//! bytes), the numbers of rows, heads, policy weights and generations trained (32 bits each), the
+//! seed (64 bits), and the width and the number of buckets (16 bits each). Format 1 lacks the last
+//! two: it is 32 wide, with one bucket.
 
 use std::borrow::Cow;
 use std::iter;
@@ -117,7 +119,8 @@ impl Architecture {
 }
 
 impl Network {
-    /// Uses the valid file that starts at `start` in `bytes`, and has exactly this architecture.
+    /// Uses in place the file at offset `start` in `bytes`. It must be valid and have exactly this
+    /// architecture.
     fn in_place(architecture: &Architecture, bytes: Cow<'static, [u8]>, start: usize) -> Self {
         let [rows, outputs, policy, end] = architecture.starts().map(|at| start + at);
         let multiplier =

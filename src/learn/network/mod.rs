@@ -19,7 +19,7 @@ use crate::search::alphabeta::value::{MAX_EVALUATION, Value};
 pub(super) const HEAD_UNIT: f32 = 1024.0;
 /// Every architecture's width is a multiple of this.
 pub(super) const WIDTH_STEP: usize = 32;
-/// A move whose policy is this much higher is e times as likely to be the best.
+/// The policy's scale: a move that scores this much higher is e times as likely to be the best.
 pub const POLICY_UNIT: i32 = 256;
 
 /// A feature's weights, as the file has them.
@@ -102,14 +102,15 @@ pub struct Network {
     bytes: Cow<'static, [u8]>,
     /// Where in `bytes` the rows, the output layers and the policy start.
     starts: [usize; 3],
-    /// Turns an output sum into a value, after a shift by 20 bits.
+    /// An output sum times this, shifted right by 20 bits, is a value.
     multiplier: i64,
     /// The checksum of the file that the network came from.
     checksum: u32,
 }
 
 impl Network {
-    /// The rows, if `WIDTH` is the architecture's width. A divisor of that width gives each row in parts.
+    /// The weight rows. `WIDTH` is the architecture's width, or a divisor of it, which splits each
+    /// row into several slices.
     #[inline(always)]
     pub fn rows<const WIDTH: usize, W: Weight>(&self) -> &[Row<WIDTH, W>] {
         cast_slice(&self.bytes[self.starts[0]..self.starts[1]]).as_chunks().0

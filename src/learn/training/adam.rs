@@ -80,7 +80,7 @@ impl Shard {
         }
     }
 
-    /// Moves each row that has a gradient, and clears the gradient.
+    /// Updates each row that has a gradient, and clears the gradient.
     #[inline(always)]
     fn step(&mut self, rate: f32, limit: f32) {
         for (place, &row) in self.pending.iter().enumerate() {
@@ -170,7 +170,8 @@ impl Gradients {
 
 /// Rows of weights with their optimiser state.
 ///
-/// The network's own rows come first. The factors come after them: a row stands for the sum of its own weights and its factors'.
+/// The network's own rows come first, then the factors: virtual rows shared by similar features. A
+/// row's effective weights are its own plus those of its factors.
 pub struct Table {
     sharding: Sharding,
     rows: usize,
@@ -264,7 +265,7 @@ impl Table {
         if rows == 0 {
             return;
         }
-        // Add up each row's gradient. Without factors, nothing else is needed to move it.
+        // Sum each row's gradient. Without factors, the row can be updated at once.
         own.par_iter_mut().enumerate().for_each(|(number, shard)| {
             tier.run(
                 #[inline(always)]
@@ -294,7 +295,7 @@ impl Table {
         if members.is_empty() {
             return;
         }
-        // Move the factors. The gradient of each is the sum of its rows' gradients.
+        // Update the factors. The gradient of each is the sum of its rows' gradients.
         shared.par_iter_mut().enumerate().for_each(|(number, shard)| {
             tier.run(
                 #[inline(always)]
@@ -315,7 +316,7 @@ impl Table {
                 },
             );
         });
-        // Move the rows, and add their factors to them again.
+        // Update the rows, and recompute their totals with the factors.
         own.par_iter_mut().enumerate().for_each(|(number, shard)| {
             tier.run(
                 #[inline(always)]

@@ -63,15 +63,17 @@ pub trait Curriculum: Sync + 'static {
 /// A game's training hyperparameters.
 #[derive(Clone, Copy, Debug)]
 pub struct Method {
-    /// The default size of a `train network` run. Its nodes are the default of `train games` too.
+    /// The default size of a `train network` run. Its node limit is also the default for `train
+    /// games`.
     pub plan: Plan,
     /// The probability of playing a random one of the best few moves. Searches meet far more mistakes than games do.
     pub exploration: f64,
-    /// The weight in a label of the rest of the game, as opposed to the position's own search.
+    /// The λ of TD(λ): a label's weight on the rest of the game, as opposed to the position's own
+    /// search score.
     pub td_lambda: f32,
     /// Most openings whose value is further from zero than this are discarded.
     pub max_opening_value: i64,
-    /// With this many moves left or fewer, the solver scores the position.
+    /// The solver scores positions with at most this many moves left.
     pub solved_from: u32,
     /// The learning rate at the start. It falls linearly to zero.
     pub learning_rate: f32,

@@ -1,6 +1,7 @@
-//! Fits a network to a dataset by mini-batch gradient descent, holding only two batches of games in memory.
+//! Fits a network to a dataset by mini-batch gradient descent, holding only two batches of games in
+//! memory.
 //!
-//! Neighbouring positions of a game are nearly alike, so a batch should not have many of them.
+//! Consecutive positions of a game are nearly alike, so a batch should not have many of them.
 //! Rather than shuffle positions in a large buffer, an epoch reads the data [`STRIDE`] times, and
 //! each pass takes different plies from every game.
 
@@ -19,11 +20,12 @@ use super::{Input, Trainer, TrainingError};
 use crate::learn::network::{Network, Provenance};
 use crate::rules::random::{Rng, derive_seed, seeded};
 
-/// A pass takes one ply in this many. The number is odd, so that it takes both sides' plies.
+/// Each pass over the data takes every `STRIDE`-th ply of a game. It is odd, so that a pass takes
+/// both sides' plies.
 const STRIDE: usize = 7;
-/// A small dataset has smaller batches, so that a pass still takes this many steps.
+/// The fewest batches in a pass over the data. Batches shrink for a small dataset to keep to this.
 const MIN_BATCHES: u64 = 8;
-/// The number of games from which the usage of the rows is estimated.
+/// The number of games sampled to estimate how often each feature's weight row is used.
 const CALIBRATION_GAMES: usize = 512;
 /// A batch is divided into this many parts for each thread, to even out their loads.
 const PARTS_PER_THREAD: usize = 4;
@@ -39,7 +41,8 @@ pub struct Fitter {
 /// A stretch of training.
 pub struct Stage<'a> {
     pub selection: Selection,
-    /// How many games' worth of positions to learn from. An epoch is the number of selected games.
+    /// The length of the stage, in games' worth of positions. The number of selected games makes
+    /// one epoch.
     pub games: u64,
     /// The games in a batch. Larger batches use more threads well, and smaller ones learn more from few games.
     pub batch_games: u64,

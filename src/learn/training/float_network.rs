@@ -84,9 +84,11 @@ impl FloatNetwork {
         }
     }
 
-    /// Lowers the learning rate of the rows that count many times in a position, and gives random weights to unused hidden units.
+    /// Lowers the learning rate of features that occur many times in a position, and gives random
+    /// weights to unused hidden units.
     ///
-    /// A unit is unused if all its output weights are zero, as in a new network or one that was widened when loaded.
+    /// A unit is unused if all its output weights are zero, as in a new network or one that was
+    /// widened when loaded.
     pub fn calibrate(&mut self, usage: &Usage, rng: &mut Rng) {
         let is_unused = |&unit: &usize| {
             (0..self.architecture.outputs()).all(|head| self.heads.row(head)[unit] == 0.0)
@@ -166,7 +168,7 @@ impl FloatNetwork {
         }
     }
 
-    /// The policy is a softmax over the moves, of which the first is the right one.
+    /// The policy is a softmax over `moves`. The first move is the training target.
     fn add_policy_gradient(&self, moves: &[MoveFeatures], part: &mut BatchPart) {
         let logit = |features: &MoveFeatures| {
             features.iter().map(|&feature| self.policy.row(feature.into())[0]).sum()

@@ -38,7 +38,7 @@ pub struct Generations<'a> {
 }
 
 impl<'a> Generations<'a> {
-    /// Goes on from `network`, with whatever games of its run are still in `folder`.
+    /// Resumes from `network`, reusing any games of its run that are still in `folder`.
     pub fn resume(
         trainer: &'a dyn Trainer,
         network: Arc<Network>,
@@ -52,7 +52,7 @@ impl<'a> Generations<'a> {
             if generation < done {
                 earlier.push(path);
             } else if generation > done {
-                // It is left over from a run whose network was deleted.
+                // The file is left over from a run whose network was deleted.
                 remove(&path)?;
             }
         }

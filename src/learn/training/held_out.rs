@@ -18,7 +18,8 @@ const GAMES_AT_ONCE: usize = 256;
 struct Totals {
     positions: u64,
     squared_error: f64,
-    /// The positions in which the policy had a choice, and those in which it preferred the search's move.
+    /// The number of positions in which the policy had a choice, and of those in which it preferred
+    /// the search's move.
     choices: u64,
     hits: u64,
 }

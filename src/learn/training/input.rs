@@ -68,7 +68,8 @@ impl Input {
         self.terms.chunk_by(|a, b| a.view == b.view)
     }
 
-    /// What the quantised `network` makes of this input. It is the value that a search gets by incremental updates.
+    /// The quantised `network`'s value for this input. It equals the value that a search gets by
+    /// incremental updates.
     pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
         let (parts, mut total) = (architecture.width / WIDTH_STEP, 0_i32);
         for part in 0..parts {

@@ -11,9 +11,11 @@ use super::{Trainer, TrainingError};
 use crate::learn::network::Network;
 use crate::rules::random::{derive_seed, seeded};
 
-/// Plays by `network` until `file` holds `games` games of its run, and calls `after_game` for each that is written.
+/// Plays with `network` until `file` holds `games` games of its run, and calls `after_game` for
+/// each that is written.
 ///
-/// A game depends only on the run and on its own number, so a resumed run writes the same file as an unbroken one.
+/// A game depends only on the run and on its own number, so a resumed run writes the same file as
+/// an unbroken one.
 pub fn make_games(
     trainer: &dyn Trainer,
     network: &Arc<Network>,

@@ -25,7 +25,7 @@ use crate::search::{Budget, Limits, Stopped, Task};
 const EXPLORED_MOVES: usize = 8;
 /// The probability that an unbalanced opening is played anyway.
 const UNBALANCED_SHARE: f64 = 0.1;
-/// An iteration is cut off when the search reaches this multiple of its nodes.
+/// An iteration is cut off when the search reaches this multiple of its node limit.
 const HARD_LIMIT_FACTOR: u64 = 8;
 
 /// One thread's search limits and tables. Nothing carries over from one game to the next.

@@ -20,7 +20,7 @@ pub trait Trainer: Sync {
     fn factors(&self, row: usize) -> Vec<usize>;
     fn policy_factors(&self, feature: usize) -> Vec<usize>;
 
-    /// A board on which `network` plays, unless the game has no such board.
+    /// A board of this `size` on which `network` plays; `None` if the game has no such board.
     fn open(&self, size: BoardSize, network: &Arc<Network>) -> Option<Box<dyn TrainingBoard>>;
 }
 

@@ -1,4 +1,4 @@
-//! Adds games to a data file, going on from where an earlier run of the same settings stopped.
+//! Appends games to a data file, resuming an earlier run with the same settings.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Seek, SeekFrom, Write};
@@ -20,7 +20,8 @@ pub struct Appender {
 }
 
 impl Appender {
-    /// Opens or creates a file of `game`. A last record that a kill cut short is removed; any other fault is an error.
+    /// Opens or creates a data file for `game`. A truncated last record, as a killed writer leaves,
+    /// is removed; any other fault is an error.
     pub fn open(path: &Path, game: &'static str, run: Run) -> Result<Self, TrainingError> {
         Self::try_open(path, game, run).map_err(|cause| TrainingError::in_file(path, cause))
     }
@@ -65,7 +66,7 @@ impl Appender {
         self.games
     }
 
-    /// How many games the file holds of runs with other settings.
+    /// How many games in the file come from runs with other settings.
     pub fn other_games(&self) -> u64 {
         self.other_games
     }

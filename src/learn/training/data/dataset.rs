@@ -1,6 +1,7 @@
 //! A set of data files, checked once and then streamed in shuffled order.
 //!
-//! Only an index of spans is kept in memory. Spans are longer for more data, so the index stays small.
+//! Only an index of spans (byte ranges of whole records) is kept in memory. Spans grow with the
+//! data, so the index stays small.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -19,7 +20,8 @@ use crate::learn::training::trainer::TrainingBoard;
 use crate::learn::training::{Trainer, TrainingError};
 use crate::rules::random::Rng;
 
-/// A game is held out if its number is a multiple of this. It is prime, so that every board has its share.
+/// A game is held out if its number is a multiple of this. It is prime, so that games on every
+/// board size are held out.
 const HELD_OUT_PERIOD: u32 = 41;
 const MIN_SPAN_BYTES: u64 = 8 << 10;
 /// Files that are added together are divided into at most this many spans, plus one for each file.

@@ -15,7 +15,7 @@ const NODES_AT: usize = 40;
 const NETWORK_AT: usize = 44;
 const HEADER_BYTES: usize = 64;
 /// A record starts with the length of its body and the complement of that length. So a damaged
-/// length cannot pass for a record that a kill cut short, nor a record for a header.
+/// length cannot be mistaken for a truncated record, nor a record for a header.
 const LENGTH_BYTES: usize = 4;
 const CHECKSUM_BYTES: usize = 4;
 
@@ -75,7 +75,8 @@ impl<R: Read> Reader<R> {
         self.offset
     }
 
-    /// After the last item, whether the source ended in the middle of another, as a killed writer may leave it.
+    /// Whether the source ended in the middle of an item, as when its writer was killed. Meaningful
+    /// once all whole items are read.
     pub fn is_cut_short(&self) -> bool {
         !self.bytes.is_empty()
     }
