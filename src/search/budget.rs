@@ -14,7 +14,7 @@ pub struct Budget<'a> {
     task: &'a Task<'a>,
     deadline: Option<Instant>,
     soft_limit: Option<Duration>,
-    /// Scales the soft limit, in percent.
+    /// Scales the soft time limit, in percent.
     time_scale: u32,
     nodes: u64,
     /// The node count at which the current slice of work ends.

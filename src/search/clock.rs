@@ -34,7 +34,8 @@ impl Clock {
         let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };
         let share = (usable / moves).saturating_add(self.increment / 4 * 3);
         let target = (share / 100).saturating_mul(time_share).min(ceiling);
-        // An iteration takes about as long as all before it, so one that starts by 2/3 ends near the target.
+        // An iteration takes about as long as all the earlier ones, so one that starts by 2/3 of
+        // the target time ends near the target.
         Allowance { soft: target / 3 * 2, hard: target.saturating_mul(3).min(ceiling) }
     }
 }

@@ -18,7 +18,7 @@ const FORMAT: u8 = 1;
 pub const MOST_ENTRIES: usize = 99_000;
 pub const MAX_FILE_BYTES: usize = MAGIC.len() + 1 + MOST_ENTRIES * size_of::<Packed>() + 4;
 
-/// A move that gives up this much, or more, is never chosen.
+/// A move that is at least this much worse than the best is never chosen.
 pub const TOLERANCE: Value = 75;
 
 type Packed = [u8; 10];

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 
 use crate::rules::{MAX_MOVES, Move, Side};
 
-/// Moves by rank, highest first. Most nodes need only the first, so it selects and does not sort.
+/// Moves by rank, highest first. Most nodes need only the first move, so each pop selects the
+/// maximum instead of sorting.
 pub struct MoveQueue<const CAPACITY: usize = MAX_MOVES>(ArrayVec<u32, CAPACITY>);
 
 /// The highest rank. It is for the move that the table suggests.
@@ -59,7 +60,7 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Picked> {
-        // Carries the greatest entry through the rest, which needs no branch.
+        // One pass of swaps finds the greatest entry without branching.
         let mut best = self.0.pop()?;
         for entry in &mut self.0 {
             (*entry, best) = (best.min(*entry), best.max(*entry));

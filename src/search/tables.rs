@@ -1,4 +1,5 @@
-//! An agent's transposition table and proof table, in one block of memory. The one that does more of the work gets more of it.
+//! An agent's transposition table and proof table, in one allocation. The table of the search that
+//! does more of the work gets the larger share.
 
 use std::io;
 
@@ -35,7 +36,8 @@ impl Tables {
         Ok(Self { transpositions, proofs, memory, phase })
     }
 
-    /// Empties both, and has each of `threads` touch its share of the pages, so that they lie near its core.
+    /// Empties both tables. Each of `threads` threads touches its share of the pages, so that they
+    /// are allocated near its core.
     pub fn forget(&mut self, threads: usize) {
         pool::on_each_thread(threads, &|number| self.memory.touch_share(number, threads));
         self.transpositions.forget();

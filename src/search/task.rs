@@ -10,11 +10,11 @@ use crate::rules::{Game, Move};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Used in full, unless the result is proven sooner.
+    /// The time for the move. All of it is used, unless the result is proven sooner.
     pub movetime: Option<Duration>,
     /// The mover's clock.
     pub clock: Option<Clock>,
-    /// In plies; passes are free. It bounds the solver too.
+    /// In plies, not counting passes. It limits the solver too.
     pub depth: Option<u32>,
     /// The most positions to visit. With one thread the result is then the same on any machine.
     pub nodes: Option<u64>,
@@ -135,11 +135,13 @@ pub struct Line {
     pub seldepth: u32,
     pub score: Score,
     pub bound: Bound,
-    /// Set if the search reached the end of the game: [`Line::PROVEN`], or a lesser percentage if it was selective.
+    /// Set if the search reached the end of the game: [`Line::PROVEN`], or a lesser percentage if
+    /// it was selective.
     ///
-    /// What the best line proves holds of the position too, and not only of its first move.
+    /// A bound or value proven by the best line holds for the position, not only for the line's
+    /// first move.
     pub certainty: Option<u8>,
-    /// Legal in turn from the searched position, and never empty.
+    /// A legal sequence of moves from the searched position, never empty.
     pub moves: Vec<Move>,
 }
 

@@ -12,7 +12,8 @@ use crate::rules::{Game, Move};
 use crate::search::ordering::{History, MoveQueue, prefer, sort_by_key};
 use crate::search::{Bound, Budget, Line, Stopped, Task};
 
-/// The depth for which the root's moves are ranked: deep enough for an evaluator to rank most carefully and keep the most moves.
+/// The depth passed to the evaluator when ranking root moves. It is large, so that the evaluator
+/// ranks most carefully and keeps the most moves.
 const ROOT_RANKING_DEPTH: u32 = 30;
 
 /// What one thread keeps between iterations.
@@ -35,7 +36,8 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     state: E::State,
     threads: Vec<Mutex<ThreadData<E::State>>>,
     moves: Vec<RootMove>,
-    /// The refuted and the unlikely moves, which are not searched. It is `None` once they have been put back because the rest lose too.
+    /// The refuted and the unlikely moves, which are not searched. `None` once they have been
+    /// restored because all the other moves lose too.
     set_aside: Option<Vec<RootMove>>,
     /// The certainty of the best value, if a selective solve gave it.
     solved_certainty: Option<u8>,
@@ -129,7 +131,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.thread(0).history.clone()
     }
 
-    /// The percentage of the usual time that the move deserves: more while the search changes its mind.
+    /// The time to spend on this move, as a percentage of the usual time. It is higher while the
+    /// best move keeps changing.
     pub fn time_scale(&self) -> u32 {
         75 + self.best_move_instability
     }
@@ -148,7 +151,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             .collect()
     }
 
-    /// Stops searching the moves that are `refuted`, unless they all are. Enough moves are kept to fill the lines.
+    /// Stops searching the moves that are `refuted`, unless they all are. Keeps at least one move
+    /// for each requested line.
     pub fn discard(&mut self, refuted: &dyn Fn(Move) -> bool) {
         let is_out =
             |root_move: &RootMove| refuted(root_move.mv) || value::is_loss(root_move.value);
@@ -160,7 +164,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         }
     }
 
-    /// Makes `mv` the best move because a selective solve found it so. `verdict` has its value and certainty if that solve finished.
+    /// Makes `mv`, a selective solve's choice, the best move. `verdict` has its value and certainty
+    /// if that solve finished.
     pub fn accept_solved_move(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
         let place = self.moves.iter().position(|known| known.mv == mv).unwrap_or(0);
         let (value, depth) = match verdict {

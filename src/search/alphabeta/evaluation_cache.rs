@@ -7,7 +7,8 @@ use thread_local::ThreadLocal;
 /// The slots take 512 KiB, which stay in a core's own cache.
 const SLOTS: usize = 1 << u16::BITS;
 
-/// Each thread has slots of its own. A key's low 16 bits pick the slot, which holds the value in their place.
+/// Each thread has its own slots. A key's low 16 bits pick the slot, which stores the key with
+/// those bits replaced by the value.
 #[derive(Default)]
 pub struct EvaluationCache(ThreadLocal<Box<[Cell<u64>; SLOTS]>>);
 

@@ -7,15 +7,17 @@ use crate::search::ordering::{History, MoveQueue};
 /// Which of the legal moves an evaluator has queued for the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Candidates {
-    /// Every move that is not proven to be as bad as one of these.
+    /// All legal moves, except any proven to be no better than a queued one.
     Complete,
     /// The likely moves. If they all lose, the search tries the rest before it calls the position lost.
     /// Like reductions, this can hide a quicker win, so it is only for a selective style.
     Likely,
-    /// The likely moves, where there are too many to try them all. If they all lose, the search asks for those of a greater depth;
-    /// if these lose too, the loss is [`value::unproven`].
+    /// The likely moves, where there are too many to try them all. If they all lose, the search
+    /// asks for the wider selection of a greater depth; if these lose too, the loss is
+    /// [`value::unproven`].
     Selected,
-    /// None, since the position's value is known. Any that are queued are the ones to play at the root.
+    /// No move needs searching, since the position's value is known. Any queued moves are the ones
+    /// to play at the root.
     Settled(Value),
 }
 
@@ -95,7 +97,7 @@ pub trait Evaluator<G: Game>: Sync {
         mv
     }
 
-    /// The moves that each stop a win which the opponent threatens at once. A lost side still plays one.
+    /// The moves that stop the opponent's immediate win. A side plays one even in a lost position.
     fn blocking_moves(&self, _game: &G, _position: &G::Position) -> Vec<Move> {
         Vec::new()
     }

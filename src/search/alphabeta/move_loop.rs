@@ -8,7 +8,8 @@ use crate::rules::{Game, Move};
 use crate::search::Stopped;
 use crate::search::ordering::{MoveQueue, MoveSet};
 
-/// When all the selected moves lose, the node asks for those that a node this much deeper would get.
+/// When all the selected moves lose, the node asks for the moves that would be selected with this
+/// many more plies of depth.
 const WIDENING_PLIES: u32 = 6;
 
 /// The stages of move generation.
@@ -79,7 +80,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 continue;
             }
 
-            // Step 9b. Extensions: forced moves, passes and the game's own choices cost no depth.
+            // Step 9b. Extensions: forced moves, passes and moves that the evaluator extends cost
+            // no depth.
             let is_extended = is_forced
                 || game.is_pass(mv)
                 || evaluator.is_extended(game, position, self.state, mv);

@@ -129,7 +129,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         Ok(value)
     }
 
-    /// Counts the node, and gives its value if the search ends there. It does not end where the move is forced.
+    /// Counts the node, and returns its value if it is a leaf. A node with a forced move is
+    /// searched further.
     #[inline(always)]
     pub fn leaf_value(
         &mut self,
@@ -242,10 +243,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     }
 }
 
-/// Whether a table entry makes a search needless. It never does on the principal variation.
+/// Whether a table entry allows a cut-off. It never does on the principal variation.
 #[inline(always)]
 fn allows_cutoff(entry: &Entry, depth: u32, window: Window) -> bool {
-    // A forced result holds at any depth. Its distance may not, but that is of no matter while alpha is an estimate.
+    // A forced result holds at any depth. Its distance may not, but that does not matter while
+    // alpha is an estimate.
     let is_forced_result = !value::is_estimate(entry.value) && value::is_estimate(window.alpha);
     (entry.depth >= depth || is_forced_result) && entry.answers(window) && window.is_null()
 }

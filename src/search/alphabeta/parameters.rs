@@ -40,20 +40,23 @@ parameters! {
     reduction_pv: 0..=300, 0;
     /// The greatest depth at which the static evaluation alone may cut a node off.
     futility_depth: 0..=16, 0;
-    /// Reverse futility pruning: by how much the evaluation must exceed beta, and more for each ply.
+    /// Reverse futility pruning: the margin by which the evaluation must exceed beta. The slope is
+    /// added for each ply of depth.
     futility_base: -500..=2000, 0;
     futility_slope: 0..=2000, 0;
-    /// Razoring: by how much the evaluation must fall short of alpha, and more for each ply.
+    /// Razoring: the margin by which the evaluation must fall short of alpha. The slope is added
+    /// for each ply of depth.
     razor_base: -500..=2000, 0;
     razor_slope: 0..=2000, 0;
-    /// Late move pruning: the moves that a node tries, in tenths, and more for each ply.
+    /// Late move pruning: the number of moves that a node tries, in tenths. The slope is added for
+    /// each ply of depth.
     late_base: 0..=4000, 4000;
     late_slope: 0..=400, 0;
     /// ProbCut: the standard deviations, in hundredths, by which a shallow search must miss the window.
     probcut_confidence: 0..=1000, 1000;
 }
 
-/// The difference of ranks that `reduction_rank` is given for.
+/// The unit of rank difference for `reduction_rank`.
 pub const RANK_UNIT: i32 = 256;
 
 /// Natural logarithms in 64ths, by the series of ln(n / (n - 1)).
@@ -69,7 +72,8 @@ const LN: [i32; 64] = {
 };
 
 impl Parameters {
-    /// Random nearby values. They are about as strong, but choose differently between nearly equal moves.
+    /// These parameters, slightly randomised. The search is about as strong, but chooses
+    /// differently between nearly equal moves.
     pub fn varied(mut self, rng: &mut Rng) -> Self {
         self.aspiration += rng.random_range(-self.aspiration / 2..=self.aspiration / 2);
         self.reduction_base += rng.random_range(-60..=60);

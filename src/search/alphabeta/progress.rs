@@ -68,7 +68,7 @@ impl Progress {
         variation: impl Iterator<Item = Move>,
     ) -> Line {
         let score = value::to_score(root.value, self.remaining);
-        // Within this many plies the search misses no end of the game.
+        // The search finds every end of the game within this many plies.
         let full_width =
             root.depth.min(self.depth).min(if self.is_selective { 2 } else { u32::MAX });
         let bound = match score {

@@ -100,7 +100,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         may_defer: bool,
     ) -> Result<Option<Value>, Stopped> {
         let child_depth = depth - u32::from(!self.game.is_pass(mv));
-        // Root moves are reduced as if they came half as late.
+        // A root move is reduced as if half as many moves had been tried before it.
         let reduction = (tried > 0)
             .then(|| self.parameters.reduction(child_depth, tried / 2, 0, !window.is_null()));
         self.with_move(root, mv, |searcher, child| {

@@ -28,8 +28,8 @@ impl Entry {
     }
 }
 
-/// Two words: the value, and the rest. The rest's check field has the value folded into it,
-/// so that an entry torn by two writers fails its check. Both are marked [`FOREIGN`].
+/// Two words: the value, and the other fields. The value is folded into the second word's check
+/// field, so that an entry torn by two writers fails its check. Both words are marked [`FOREIGN`].
 type Slot = [AtomicU64; 2];
 type Bucket = [Slot; 4];
 
@@ -41,7 +41,8 @@ const AGE_SHIFT: u32 = 20;
 const AGE_MASK: u64 = 0xf;
 const EPOCH_SHIFT: u32 = 24;
 
-/// A bound does not replace the position's entry from the current search if that is deeper by this many plies.
+/// A bound does not replace an entry for the same position from the current search that is this
+/// many plies deeper.
 const DEEPER_PLIES: u32 = 3;
 
 /// Search results by position. Each bucket is one cache line.
@@ -49,7 +50,7 @@ pub struct TranspositionTable {
     words: SharedWords,
     /// Entries of any other epoch count as empty, so emptying the table is free. It is never 0.
     epoch: u8,
-    /// Counts searches, so that entries from earlier moves give way first.
+    /// Counts searches, so that entries from earlier moves are replaced first.
     age: u64,
 }
 

@@ -5,8 +5,9 @@ use crate::search::Score;
 
 /// A value for the mover: an estimate up to [`MAX_ESTIMATE`], and a forced win or loss beyond it.
 ///
-/// A win is worth more the more of the board is left at its end, so a value does not depend on
-/// the path to the position and tables can hold it as it is.
+/// A win is scored by the moves left on the board when the game ends, not by its distance from the
+/// root. So a value does not depend on the path to the position, and tables can store it
+/// unadjusted.
 pub type Value = i64;
 
 pub const MAX_ESTIMATE: Value = (1 << 60) - 1;
@@ -34,7 +35,7 @@ pub const fn is_estimate(value: Value) -> bool {
     !is_win(value) && !is_loss(value)
 }
 
-/// The largest static evaluation of `best`.
+/// The largest static evaluation in the agent `best`.
 pub const MAX_EVALUATION: Value = 10_000;
 /// Values from here up stand for a win against every likely move. They are still estimates.
 const LIKELY_WIN: Value = 20_000;

@@ -26,7 +26,7 @@ impl Window {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
 
-    /// What a search in this window has shown by returning `value`.
+    /// The kind of bound that `value` is, when a search in this window returns it.
     pub const fn bound(self, value: Value) -> Bound {
         if value <= self.alpha {
             Bound::Upper

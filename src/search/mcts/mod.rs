@@ -16,11 +16,13 @@ use crate::rules::random::{Rng, seeded};
 
 /// The most playouts in one search, so that a node's half points fit 32 bits.
 const MAX_PLAYOUTS: u64 = u32::MAX as u64 / 2;
-/// A tree has no depth to finish, so a limit on depth also stands for this many iterations a ply.
+/// MCTS has no iterations by depth, so a depth limit also limits it to this many iterations per
+/// ply.
 const ITERATIONS_PER_PLY: u64 = 1000;
-/// The moves played between looks at the clock and the stop flag.
+/// The number of moves played between checks of the clock and the stop flag.
 const PLIES_PER_POLL: u32 = 400;
-/// This many iterations take turns, move by move, so that the processor has work while each waits for memory or its last move.
+/// The number of iterations that are interleaved move by move, to hide the latency of memory and of
+/// making a move.
 const DESCENTS: usize = 8;
 /// A small tree is searched one iteration at a time, since results that are still pending would distort it.
 const ITERATIONS_ONE_BY_ONE: u64 = 10_000;
@@ -39,7 +41,7 @@ pub struct Parameters {
     pub solver: bool,
 }
 
-/// Searches a position whose game is not over. Its nodes are its iterations.
+/// Searches a position whose game is not over. Each iteration counts as one node.
 pub fn search<G: Playouts>(
     game: &G,
     position: &G::Position,

@@ -1,4 +1,4 @@
-//! The tree of a Monte Carlo search, in one block of memory that never grows.
+//! The tree of a Monte Carlo search, in one fixed allocation.
 
 use std::cmp::Reverse;
 use std::io;
@@ -17,7 +17,8 @@ pub(super) const ROOT: Index = 0;
 /// A move, and how it has fared for the side that plays it.
 #[derive(Clone, Copy)]
 struct Node {
-    /// The mean score from 0 to 1; infinite before the first visit, and minus that once the move is proven to lose.
+    /// The mean score from 0 to 1; +∞ before the first visit, and −∞ once the move is proven to
+    /// lose.
     mean: f32,
     /// 1 / √visits.
     spread: f32,
@@ -74,11 +75,11 @@ impl Node {
     }
 }
 
-/// When it is full, the search goes on sampling from the leaves that it has.
+/// The nodes. Once the tree is full, the search goes on sampling from its existing leaves.
 pub struct Tree(Vec<Node>);
 
 impl Tree {
-    /// Reserves `bytes`, which cost nothing until they are used.
+    /// Reserves `bytes` of memory, which the system supplies only as it is used.
     pub fn new(bytes: usize) -> io::Result<Self> {
         let mut nodes = Vec::new();
         let count = (bytes / size_of::<Node>()).clamp(2 * MAX_MOVES, Index::MAX as usize);
@@ -138,7 +139,8 @@ impl Tree {
     pub(super) fn select(&self, node: Index, exploration: f32) -> Index {
         let parent = self.node(node);
         let weight = exploration * logarithm(parent.visits.max(1)).sqrt();
-        // Bounds order like their bits, so one integer holds both, and the maximum needs no branch.
+        // The confidence bounds order like their bit patterns, so one integer holds the bound and
+        // the child's index, and the maximum needs no branch.
         let bid = |(place, child): (u32, &Node)| {
             i64::from((child.mean + weight * child.spread).to_bits() as i32) << 32
                 | i64::from(place)
@@ -149,7 +151,7 @@ impl Tree {
         child
     }
 
-    /// Counts a playout through `node`. Until it is credited, it counts as lost.
+    /// Counts a playout through `node`. It counts as a loss until it is credited (virtual loss).
     #[inline(always)]
     pub(super) fn visit(&mut self, node: Index) {
         let node = &mut self.0[node as usize];
@@ -169,7 +171,8 @@ impl Tree {
         }
     }
 
-    /// Notes that the last move of `path` ends the game, and proves the nodes above it that this decides.
+    /// Records that the last move of `path` ends the game, and marks as proven any ancestors that
+    /// this decides.
     pub(super) fn prove(&mut self, path: &[Index], mover_wins: bool) {
         let mut proof = if mover_wins { 1 } else { -1 };
         for &index in path.iter().rev() {

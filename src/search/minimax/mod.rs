@@ -36,7 +36,7 @@ pub trait Heuristics<G: Game> {
     /// The position's key in the transposition table.
     fn key(&self, position: &G::Position) -> u64;
 
-    /// Of root moves with equal values, the one with the lowest number here is played.
+    /// Breaks ties between root moves of equal value: the lowest number is played.
     fn precedence(&self, position: &G::Position, mv: Move) -> u32;
 }
 

@@ -47,7 +47,7 @@ impl<G: Game, H: Heuristics<G>> Negamax<'_, '_, G, H> {
             let (child, child_depth) = (game.play(root, mv), depth - u32::from(!game.is_pass(mv)));
             let value = match place {
                 0 => self.search_child(&child, child_depth, window)?,
-                // Root moves are reduced as if they came half as late.
+                // A root move is reduced as if half as many moves had been tried before it.
                 _ => self.search_late_move(&child, child_depth, window, place as u32 / 2)?,
             };
             best_value = best_value.max(value);

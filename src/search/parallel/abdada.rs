@@ -34,9 +34,11 @@ pub trait Abdada<'w>: Sized {
     }
 }
 
-/// The nodes that threads are in. It is only a hint: a collision costs some time, and never changes a result.
+/// The nodes that threads are searching. It is only a hint: a collision costs some time, and never
+/// changes a result.
 ///
-/// A slot holds a node's key while a thread is in it, and the key's complement once one has finished it.
+/// A slot holds a node's key while a thread is searching the node, and the key's complement once a
+/// thread has finished it.
 pub(super) struct InProgress([AtomicU64; SLOTS]);
 
 impl InProgress {

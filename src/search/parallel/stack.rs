@@ -1,4 +1,4 @@
-//! Searches recurse once for each move of a game, so they bring their own stack.
+//! Searches recurse once for each move of a game, so they run on threads with a large stack.
 
 use std::cell::Cell;
 use std::{io, panic, thread};
@@ -10,7 +10,8 @@ thread_local! {
     static HAS_SEARCH_STACK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work` on a stack of [`STACK_BYTES`]: on a new thread, unless this is one already.
+/// Runs `work` on a stack of [`STACK_BYTES`]: on a new thread, unless this thread already has such
+/// a stack.
 pub fn on_search_stack<R: Send>(work: impl FnOnce() -> R + Send) -> io::Result<R> {
     if HAS_SEARCH_STACK.get() {
         return Ok(work());

@@ -1,7 +1,8 @@
 //! Tables of proven results, each with a move that achieves it.
 //!
-//! A file is [`MAGIC`], a byte for the format, a byte for the plies that are complete, and entries in ascending order.
-//! An entry is the big-endian [`Game::key`] of a canonical position, then 16 bits: the result plus one, above the move.
+//! A file is [`MAGIC`], a byte for the format, a byte for the number of complete plies, and entries
+//! in ascending order. An entry is the big-endian [`Game::key`] of a canonical position, then 16
+//! bits: the move in the low bits, and the result plus one above it.
 
 use std::collections::BTreeMap;
 

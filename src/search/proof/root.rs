@@ -183,7 +183,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
             .unwrap_or(Bounds::UNKNOWN)
     }
 
-    /// The first move in the order. Once a goal is reached, it is one that achieves the result or the value.
+    /// The first candidate in the current order. Once a goal is reached, it achieves the proven
+    /// result or value.
     pub fn best(&self) -> Candidate {
         self.candidates[0]
     }
@@ -242,7 +243,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
             let bounds = self.open_question(goal);
             self.guess = self.guess.clamp(bounds.lower, bounds.upper);
             if bounds.lower == bounds.upper {
-                // The bounds give this answer at once, and it brings a move that achieves them to the front.
+                // The bounds answer this test at once. It is run to bring a move that achieves them
+                // to the front.
                 return if goal == Goal::Result && bounds.lower < 0 {
                     Ok(())
                 } else {
@@ -257,9 +259,11 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         }
     }
 
-    /// Looks for a quick win or loss, from the quickest on, for a small part of what a full proof would cost.
+    /// Looks for a quick win or loss, shortest first, for a small part of what a full proof would
+    /// cost.
     ///
-    /// Tests far from a draw are shallow searches, while the tests near it that [`Proof::solve`] starts with are the deepest.
+    /// Tests of values far from a draw are shallow searches, while the tests near a draw, which
+    /// [`Proof::solve`] starts with, are the deepest.
     pub fn look_for_quick_end(&mut self, budget: &mut Budget) {
         const STRIDE: i32 = 2;
         if S::SCALE != Scale::Distance {
@@ -292,7 +296,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(())
     }
 
-    /// Finds whether the move at `place` is worth more than `alpha`, and if so brings it to the front.
+    /// Finds whether the move at index `place` is worth more than `alpha`, and if so brings it to
+    /// the front.
     #[inline(never)]
     fn test_move(
         &mut self,
@@ -326,7 +331,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         std::iter::successors(Some(best.mv), next).collect()
     }
 
-    /// A move that achieves `value`, which is the position's.
+    /// A move that achieves `value`, which must be the position's value.
     fn move_worth(mut self, budget: &mut Budget, value: i32) -> Result<Move, Stopped> {
         // Of equally quick losses, the first in the solver's order looks the most natural.
         let is_surveyed = S::SCALE == Scale::Distance && self.survey(budget).is_ok();

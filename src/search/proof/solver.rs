@@ -14,21 +14,23 @@ use crate::search::{Score, Stopped, Worker};
 /// The meaning of a solver's values. They are consecutive integers, 0 for a draw and positive for the mover's win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
-    /// For games that the last mover wins: [`win_with`] the moves that the game could still have lasted.
+    /// For games that the last mover wins. A quicker win has a higher value; see [`win_with`].
     Distance,
     /// Half the final margin.
     Margin,
 }
 
-/// On [`Scale::Distance`], a win that ends with `spare` moves left, as [`Game::remaining`] counts them.
+/// The value on [`Scale::Distance`] of a win that ends with `spare` moves left, as
+/// [`Game::remaining`] counts them.
 ///
-/// One side's wins all have the same parity, so halving loses nothing.
+/// `spare` has the same parity in all of one side's wins, so halving it loses no information.
 #[inline(always)]
 pub const fn win_with(spare: u32) -> i32 {
     1 + spare as i32 / 2
 }
 
-/// On [`Scale::Distance`], a win in `plies` when the game can last `remaining` more; a draw if it cannot last that long.
+/// The value on [`Scale::Distance`] of a win in `plies`, when the game can last `remaining` more
+/// plies. It is 0 if the game cannot last that long.
 #[inline(always)]
 pub const fn win_in(plies: u32, remaining: u32) -> i32 {
     (remaining + 2).saturating_sub(plies) as i32 / 2
@@ -49,7 +51,7 @@ impl Scale {
         }
     }
 
-    /// The value nearest to that of a heuristic search.
+    /// The solver value nearest to a heuristic search's `value`.
     pub fn nearest(self, value: Value) -> i32 {
         match self {
             Self::Margin => (value.clamp(-6400, 6400) + 100).div_euclid(200) as i32,
@@ -60,7 +62,7 @@ impl Scale {
         }
     }
 
-    /// A value that is not proven, on the scale of heuristic searches.
+    /// Converts an unproven solver value to the scale of heuristic searches.
     pub fn estimate(self, value: i32) -> Value {
         200 * Value::from(value)
     }
@@ -89,7 +91,8 @@ pub struct Survey {
 pub enum Solvability {
     /// The end is out of reach.
     Remote,
-    /// A proof may come at any time, so it is worth this percentage of the nodes of the heuristic search.
+    /// A proof may come at any time, so the solver gets this percentage of the heuristic search's
+    /// nodes.
     Possible(u64),
     /// Solving is now the better search.
     Near,
@@ -107,9 +110,11 @@ pub struct SolverContext<'a, 'w> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
     Off,
-    /// The first move is likely to settle the node, so threads join each other in it.
+    /// Defer all but the first move. That one is likely to settle the node, so threads search it
+    /// together.
     LaterMoves,
-    /// For nodes whose children are too small to share: joining in would only repeat the work.
+    /// Defer any move. For nodes whose children are too small to share, where a second thread would
+    /// only repeat the work.
     AllMoves,
 }
 
@@ -130,9 +135,10 @@ pub struct MoveLoop {
 }
 
 impl MoveLoop {
-    /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value, and that move.
+    /// Tries the queued moves until the `value` of one exceeds `alpha`. Returns the greatest value,
+    /// and that move.
     ///
-    /// `key` identifies the node after a move to the other threads.
+    /// `key` gives the key by which other threads know a move's child node.
     #[inline(always)]
     pub fn take<'w, S: Abdada<'w>, const CAPACITY: usize>(
         self,

@@ -21,7 +21,7 @@ impl Bounds {
         Self { lower: value, upper: value }
     }
 
-    /// What a win, draw or loss, given as 1, 0 or -1, says of the value.
+    /// The bounds implied by a win, draw or loss, given as 1, 0 or -1.
     pub const fn of_result(result: i32) -> Self {
         match result {
             1.. => Self { lower: 1, ..Self::UNKNOWN },
@@ -30,7 +30,7 @@ impl Bounds {
         }
     }
 
-    /// What a search that asked whether the value exceeds `alpha` has shown by returning `value`.
+    /// The bounds implied when a null-window search at `alpha` returns `value`.
     #[inline(always)]
     pub const fn shown(value: i32, alpha: i32) -> Self {
         if value > alpha {
@@ -71,7 +71,7 @@ pub struct Fact {
     pub selectivity: u8,
 }
 
-/// A whole key, with the hash that places it.
+/// A full key, with the hash that picks its bucket.
 #[derive(Clone, Copy, Debug)]
 pub struct Key<'a> {
     pub words: &'a [u64],
@@ -84,10 +84,12 @@ const UPPER_SHIFT: u32 = 19;
 const SELECTIVITY_SHIFT: u32 = 29;
 const COST_SHIFT: u32 = 32;
 const EPOCH_SHIFT: u32 = 38;
-/// The version is odd while a writer has the entry, so that no reader takes a torn one.
+/// The version is odd while an entry is being written, so that readers never accept a torn entry (a
+/// seqlock).
 const VERSION_SHIFT: u32 = 54;
 const BUSY: u64 = 1 << VERSION_SHIFT;
-/// Marks a word that another table has left in this memory. No header has it, so such an entry counts as empty.
+/// Marks a word that another table has left in this memory. No header has this bit, so such an
+/// entry counts as empty.
 pub const FOREIGN: u64 = 1 << 63;
 const MAX_COST: u64 = 63;
 const LINE_WORDS: usize = 8;
@@ -123,10 +125,10 @@ impl ProofTable {
         self.forget();
     }
 
-    /// Turns a hash into one that places its key in a part of the table so small that it stays in the CPU's cache.
+    /// Maps a hash into a part of the table small enough to stay in the CPU's cache.
     ///
-    /// That suits nodes which cost less to search again than to fetch from main memory, or from another
-    /// core. So each thread has its own part, as far as the table goes.
+    /// That suits nodes which cost less to search again than to fetch from main memory, or from
+    /// another core. So each thread has its own part, if the table is large enough.
     #[inline(always)]
     pub fn cached(&self, hash: u64, thread: usize) -> u64 {
         (hash >> self.cached_shift) | (thread as u64).unbounded_shl(64 - self.cached_shift)
@@ -145,7 +147,7 @@ impl ProofTable {
         });
     }
 
-    /// One cache line, or as many as hold two entries.
+    /// The bucket of `key`: the fewest whole cache lines that hold two entries.
     #[inline(always)]
     fn bucket(&self, key: Key) -> &[AtomicU64] {
         let size = (2 * (1 + key.words.len())).next_multiple_of(LINE_WORDS);
