@@ -32,7 +32,7 @@ impl Frame {
         Self { width, height, first_row: FirstRow::Bottom }
     }
 
-    /// The row that is drawn on `line`, counted from the top.
+    /// The row that is drawn on text line `line`, counted from the top.
     pub fn row_on(self, line: u32) -> u32 {
         match self.first_row {
             FirstRow::Bottom => self.height - 1 - line,
@@ -46,7 +46,7 @@ impl Frame {
         rows.flat_map(move |row| (0..self.width).map(move |column| Square { column, row }))
     }
 
-    /// The numbers of the board's symmetries: four for a rectangle, eight for a square.
+    /// The indices of the board's symmetries: four for a rectangle, eight for a square.
     pub const fn symmetries(self) -> Range<u32> {
         0..if self.width == self.height { 8 } else { 4 }
     }

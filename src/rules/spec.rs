@@ -148,7 +148,7 @@ impl Spec {
         self
     }
 
-    /// Refuses any parameter that was not asked for.
+    /// Rejects any parameter that the caller has not read.
     pub fn finish(self) -> Result<(), SpecError> {
         match self.given.into_iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
             Some((name, _)) => Err(SpecError::Unknown {
