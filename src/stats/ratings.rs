@@ -28,7 +28,8 @@ struct Totals {
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
-    /// Half the width of the 95% interval. `None` with too few openings, or if all scored the same.
+    /// Half the width of the 95% interval. `None` with too few openings, or if the score was the
+    /// same in all of them.
     pub margin: Option<f64>,
 }
 

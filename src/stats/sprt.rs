@@ -19,7 +19,7 @@ pub enum Model {
     Logistic,
 }
 
-/// What a gate says. The order is from worst to best, so that gates combine by `min`.
+/// The outcome of a test. The order is from worst to best, so that verdicts combine by `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -92,7 +92,7 @@ impl Sprt {
         }
     }
 
-    /// The likeliest distribution for `observed` among those whose strength is `elo`.
+    /// The maximum-likelihood distribution for `observed`, among those whose strength is `elo`.
     fn fit(&self, observed: &[f64; 5], elo: f64) -> Option<[f64; 5]> {
         match self.model {
             Model::Logistic => {

@@ -119,7 +119,7 @@ fn a_clean_sweep_has_a_finite_rating_and_no_margin() {
     assert!(winner.elo > 200.0 && winner.elo.is_finite() && winner.margin.is_none());
 }
 
-/// The share of `intervals` that hold their true value, of those that were given.
+/// The share of `intervals` that contain their true value, ignoring any that are `None`.
 fn coverage(intervals: &[(Option<[f64; 2]>, f64)]) -> Option<f64> {
     let held = |&(interval, truth): &(Option<[f64; 2]>, f64)| {
         interval.map(|[low, high]| (low..=high).contains(&truth))
@@ -153,7 +153,8 @@ fn the_intervals_of_matches_hold_at_their_rate_or_are_withheld() {
     }
 }
 
-/// Deterministic variants of one engine: each is good or bad at an opening, against everybody.
+/// Models deterministic variants of one engine: each is good or bad at an opening, whoever the
+/// opponent is.
 #[test]
 fn the_intervals_of_tournaments_hold_though_all_pairings_share_their_openings() {
     let mut rng = seeded(13);
