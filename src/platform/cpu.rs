@@ -68,7 +68,7 @@ impl Tier {
     }
 }
 
-/// Keeps the portable copy of a search out of its caller, which then stays a mere dispatch.
+/// Keeps the portable copy of a search from being inlined, so that its caller only dispatches.
 #[inline(never)]
 fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
     work()

@@ -60,7 +60,7 @@ impl SharedWords {
         Ok(Self { first, len, mapping: Arc::new(mapping) })
     }
 
-    /// Some of the same words.
+    /// A sub-range that shares the same memory.
     pub fn part(&self, range: Range<usize>) -> Self {
         let words = &self[range];
         Self { first: words.as_ptr(), len: words.len(), mapping: Arc::clone(&self.mapping) }
@@ -72,7 +72,8 @@ impl SharedWords {
         self.mapping.is_touched.store(true, Relaxed);
     }
 
-    /// Touches every `sharers`-th huge page, from the `sharer`-th on. The system puts a page near the core that asks first.
+    /// Touches every `sharers`-th huge page, starting at page `sharer`. The system allocates a page
+    /// near the core that first touches it.
     pub fn touch_share(&self, sharer: usize, sharers: usize) {
         if self.mapping.is_touched.load(Relaxed) {
             return;

@@ -1,4 +1,4 @@
-//! The calls about other processes that no safe crate of ours makes.
+//! System calls about other processes for which our dependencies have no safe wrapper.
 
 use std::time::Duration;
 #[cfg(unix)]

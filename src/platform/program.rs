@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::{env, io};
 
-/// Set if the program runs inside an interpreter, whose own path says nothing of it.
+/// Set if the program runs inside an interpreter, where the executable's path is the interpreter's.
 pub static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
 
 /// The program called `name` that is installed beside this one.

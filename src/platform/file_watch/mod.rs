@@ -6,7 +6,7 @@ mod seccomp;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-/// Does `work`, and gives every path that the processes which it starts tried to read or to run.
+/// Runs `work`, and returns every path that the processes it starts tried to read or execute.
 ///
 /// The paths are absolute, but may not exist. They are `None` where the system cannot tell: that
 /// needs Linux 5.5. The processes cannot gain privileges, as by `sudo`, and any that outlive `work`
