@@ -15,7 +15,7 @@ use crate::rules::Move;
 use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 
-/// These cover every block of the network.
+/// These boards cover every class of board that has its own weights in the network.
 const BOARDS: [BoardSize; 24] = [
     BoardSize::new(7, 6, 4),
     BoardSize::new(8, 8, 4),

@@ -46,7 +46,8 @@ impl<B: Bits> Summary<B> {
         self.threats[side.index()]
     }
 
-    /// The cells that do not lose at once; or the value, if the threats decide the game within two moves.
+    /// The playable cells that do not lose at once; or the value, if the threats decide the game
+    /// within two moves.
     #[inline(always)]
     fn safe_landings(&self, game: &Connect<B>, position: &Stones<B>) -> Result<B, Value> {
         let (landings, side) = (game.landings(position), position.side());

@@ -1,7 +1,8 @@
-//! What the network sees of a Connect-N position. No feature names a cell, so it carries over to any board.
+//! The network's features for Connect-N. No feature names a cell, so one network serves any board.
 //!
-//! When a board fills, zugzwang gives each side the cells of every other row. So nearly every feature
-//! says whose rows its cells are on, and boards whose zugzwang differs have a block of rows each.
+//! As a board fills, zugzwang gives each side the cells of alternate rows. So nearly every feature
+//! says which side's rows its cells are on. Each class of boards with the same zugzwang has its own
+//! set of weights, called a block.
 
 use super::Connect;
 use crate::games::lines::segments::Segments;
@@ -10,12 +11,15 @@ use crate::learn::network::{Architecture, Target};
 use crate::rules::bits::Bits;
 use crate::rules::{Side, Square};
 
-/// A live segment by its owner, the 1 to 4 stones that it lacks, and the 0 to 4 of those on the first player's rows.
-/// Code 0, which has no weight, is for a segment that is dead or empty.
+/// The number of segment codes. A code gives a live segment's owner, how many stones it lacks (1 to
+/// 4), and how many of its empty cells are on the first player's rows (0 to 4). Code 0 has no
+/// weight, and stands for a dead or empty segment.
 const SEGMENT_CODES: usize = 1 + 2 * 4 * 5;
-/// Upright, level or slanting, in one of five bands of height.
+/// A segment's kind is its direction (vertical, horizontal or diagonal) and one of five bands of
+/// height.
 const SEGMENT_KINDS: usize = 3 * 5;
-/// A column's lowest threat by its owners, its row and its height above the stones; and the next one above it.
+/// The numbers of codes for a column's lowest threat (by its owners, its row and its height above
+/// the stones), and for the next threat above it.
 const LOWEST_THREATS: usize = 3 * 2 * 4;
 const NEXT_THREATS: usize = 1 + 3 * 3;
 
@@ -25,11 +29,13 @@ const FILL: usize = STONES + 2 * 2 * 3;
 const WIDTHS: usize = FILL + 9;
 const HEIGHTS: usize = WIDTHS + 4;
 pub const BLOCK_ROWS: usize = HEIGHTS + 4;
-/// An even height, or an odd one with an even or an odd width; for short lines, then for long ones.
+/// The classes of board: even height, odd height with even width, or both odd; each for short and
+/// for long winning lines.
 const BLOCKS: usize = 3 * 2;
 
 pub const WIDTH: usize = 64;
-/// An output bucket serves for this many numbers of empty cells. The last serves for all the rest.
+/// Each output bucket covers a range of this many empty-cell counts. The last covers all higher
+/// counts.
 const BUCKET_CELLS: u32 = 12;
 
 pub const ARCHITECTURE: Architecture = Architecture {
@@ -43,7 +49,8 @@ pub const ARCHITECTURE: Architecture = Architecture {
     policy_weights: 0,
 };
 
-/// A feature is learned in common with its like in other blocks, and a segment with those of other kinds.
+/// The factors of a feature: it shares weights with the same feature in other blocks, and a segment
+/// also with segments of other kinds.
 pub fn factors(row: usize) -> Vec<usize> {
     let (block, feature) = (row / BLOCK_ROWS, row % BLOCK_ROWS);
     let in_all_blocks = ARCHITECTURE.rows + feature;
@@ -58,8 +65,9 @@ pub fn factors(row: usize) -> Vec<usize> {
     }
 }
 
-/// What a segment holds. From the low end: each side's stones and the empty cells on the first player's rows,
-/// in five bits each; its kind; and the sum of its empty cells. A stone changes it by one addition.
+/// A segment's packed contents. From the low bits: the counts of each side's stones and of the
+/// empty cells on the first player's rows, five bits each; the segment's kind; and the sum of its
+/// empty cells' indices. Placing a stone is one addition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contents(u32);
 
@@ -78,7 +86,7 @@ impl Contents {
         Self(self.0.wrapping_sub(stone.0))
     }
 
-    /// The empty cell, if `side` has `stones` on all the others.
+    /// The segment's one empty cell, if `side` has `stones` stones in it and the opponent has none.
     #[inline(always)]
     pub fn threat(self, side: Side, stones: u32) -> Option<u32> {
         (self.0 % (1 << (2 * COUNT_BITS)) == stones << (COUNT_BITS * side.index() as u32))
@@ -92,14 +100,15 @@ pub struct Stone(u32);
 
 pub struct Cell {
     pub column: u32,
-    /// The numbers of the segments through it.
+    /// The indices of the segments through this cell.
     pub segments: Vec<u16>,
-    /// For each side, its stone here and that stone's own feature.
+    /// For each side, the update for its stone on this cell, and that stone's own feature.
     pub stones: [(Stone, usize); 2],
     is_first_players: bool,
 }
 
-/// The features of one board. They count from the start of its block.
+/// The features of one board. Their indices are relative to the start of the board's block of
+/// weights.
 pub struct Features {
     pub block: usize,
     pub cells: Vec<Cell>,
@@ -176,7 +185,8 @@ impl Features {
         feature < COLUMNS && feature.is_multiple_of(SEGMENT_CODES)
     }
 
-    /// Visits the features that are not kept move by move: the cells left, and each column that has a threat.
+    /// Visits the features that are not updated incrementally: the number of cells left, and each
+    /// column that has a threat.
     #[inline(always)]
     pub fn of_threats<B: Bits>(
         &self,
@@ -213,14 +223,14 @@ impl Features {
     }
 }
 
-/// What an empty cell counts for in the [`Contents`] of its segments.
+/// What an empty cell adds to the [`Contents`] of its segments.
 fn emptiness(index: u32, is_first_players: bool) -> u32 {
     (index << SUM_SHIFT) + (u32::from(is_first_players) << (2 * COUNT_BITS))
 }
 
 fn cell(size: Size, index: u32) -> Cell {
     let Square { column, row } = size.square(index);
-    // The first player gets it if every other column fills first.
+    // A cell is the first player's if that player would get it when every other column fills first.
     let is_first_players = (size.area() - size.height + row).is_multiple_of(2);
     let centrality = (6 * column.min(size.width - 1 - column) / size.width) as usize;
     let stone = |side: usize| {

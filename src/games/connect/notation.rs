@@ -24,7 +24,7 @@ impl<B: Bits> Connect<B> {
         number.parse().is_ok_and(|column| (1..=self.geometry.size.width).contains(&column))
     }
 
-    /// Whether a run of digits holds a pair such as `12` that may be one column or two.
+    /// Whether a run of digits holds a pair such as `12` that could be one move or two.
     fn is_ambiguous(&self, word: &str) -> bool {
         word.match_indices('1').any(|(at, _)| {
             let in_a_square = word[..at].ends_with(|before: char| before.is_ascii_lowercase());

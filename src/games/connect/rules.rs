@@ -78,7 +78,7 @@ impl<B: Bits> Game for Connect<B> {
 
     #[inline(always)]
     fn key(&self, position: &Stones<B>) -> u64 {
-        // Stones rest on each other, so this sum tells all positions apart.
+        // Stones rest on each other, so this sum is unique to the position.
         position.own.plus(position.taken).mixed_into(u64::MAX)
     }
 

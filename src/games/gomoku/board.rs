@@ -30,7 +30,7 @@ pub struct Layout {
     places: [[Place; 4]; CELLS],
     /// The bits of each line that are off the board.
     walls: [u32; LINES],
-    /// The cells that a stone on each cell makes worth a look.
+    /// For each cell, the nearby cells that become candidate moves once it holds a stone.
     surroundings: Vec<Wide>,
 }
 
@@ -82,7 +82,7 @@ impl Layout {
         &self.places[cell as usize % CELLS]
     }
 
-    /// The direction in which two cells can lie in one five, if there is one.
+    /// The direction in which two cells can belong to the same five in a row, if there is one.
     #[inline(always)]
     pub fn shared_direction(&self, a: u32, b: u32) -> Option<usize> {
         let is_close = |(a, b): (&Place, &Place)| a.line == b.line && a.bit.abs_diff(b.bit) < 5;
@@ -93,13 +93,13 @@ impl Layout {
 /// The part of the board that is small enough to be copied for each move.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    /// The sum of the rows of every empty cell's two shapes.
+    /// The sum of the network's weight rows for both sides' shapes on every empty cell.
     pub accumulator: Accumulator<WIDTH>,
     /// For each side, the cells on which it makes a four or a five.
     pub fours: [Wide; 2],
-    /// The cells round the stones, taken or not.
+    /// The cells near any stone, taken or not.
     pub near: Wide,
-    /// For each side, the number of cells with each [`Threat`] but the slightest.
+    /// For each side, the number of cells with each [`Threat`] except [`Threat::Slight`].
     threats: [[u16; 8]; 2],
     /// Zobrist's hash of the stones.
     pub key: u64,
@@ -120,7 +120,7 @@ impl Frame {
     }
 }
 
-/// The rows of each side's shapes.
+/// The network's weight row for each side and shape.
 pub type ShapeRows = [[Row<WIDTH>; SHAPES]; 2];
 
 #[derive(Clone)]
@@ -129,7 +129,7 @@ pub struct Board {
     stones: [[u32; 2]; LINES],
     /// Each cell's patterns: the first player's in the low half. A taken cell has none.
     patterns: [u32; CELLS],
-    /// The cells whose patterns have changed, with what they were.
+    /// The cells whose patterns have changed, with their previous patterns.
     changes: Vec<(u32, u32)>,
     change_count: usize,
     pub frame: Frame,
@@ -137,7 +137,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// The empty board of these `cells`, whose sum starts at `accumulator`.
+    /// An empty board of these `cells`, with `accumulator` as the network's initial sum.
     pub fn new(layout: &Layout, cells: Wide, accumulator: Accumulator<WIDTH>) -> Self {
         let frame = Frame {
             accumulator,
@@ -166,7 +166,7 @@ impl Board {
         board
     }
 
-    /// Makes the stones so far part of the position, as if their order were unknown.
+    /// Drops the move history, so that the stones so far count as the starting position.
     pub fn forget_moves(&mut self) {
         self.changes.clear();
         self.change_count = 0;
@@ -184,7 +184,7 @@ impl Board {
         layout.tables.shape(self.lines(cell, side))
     }
 
-    /// The number of cells on which `side` makes just this `threat`.
+    /// The number of cells on which `side` makes exactly this `threat`.
     #[inline(always)]
     pub fn count(&self, side: Side, threat: Threat) -> u16 {
         self.frame.threats[side.index()][threat as usize]
@@ -222,7 +222,8 @@ impl Board {
         frame.recent = [Some(cell as u16), frame.recent[0]];
         frame.near = frame.near | layout.surroundings[cell as usize];
 
-        // The changes are listed first, so that the costly work is done on no others and needs no branch.
+        // List the changed cells first, so that the costly update visits only those and needs no
+        // branch.
         let first_change = self.change_count;
         if self.changes.len() < first_change + MOST_CHANGES {
             self.changes.resize(first_change + 8 * MOST_CHANGES, (0, 0));
@@ -235,7 +236,8 @@ impl Board {
         for (direction, &Place { line, bit }) in layout.places(cell).iter().enumerate() {
             let (line, step) = (usize::from(line) % LINES, layout.steps[direction]);
             self.stones[line][side.index()] |= 1 << bit;
-            // Shifted so that the cell is at bit 2 * REACH, and its neighbour at `along` has its window from there.
+            // Shift the line so that the cell is at bit 2 * REACH. The window of the neighbour at
+            // `along` then starts at bit `along`.
             let [first, second, walls] =
                 [self.stones[line][0], self.stones[line][1], layout.walls[line]]
                     .map(|cells| (u64::from(cells) << (2 * REACH) >> bit) as u32);

@@ -16,10 +16,11 @@ use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 
-/// After each side's shapes comes a row that every position has.
+/// The index of the bias row, which every position uses. It follows both sides' shape rows.
 const BIAS: usize = 2 * SHAPES;
 
-/// How far below the policy's favourite a move may rank and still be searched, and how much further for each ply.
+/// How far below the policy's best move a move may rank and still be searched, and the extra margin
+/// for each ply of depth.
 const BREADTH: i32 = POLICY_UNIT * 5 / 2;
 const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
 
@@ -41,7 +42,8 @@ pub fn built_in_network() -> Arc<Network> {
     Network::built_in(&ARCHITECTURE, FILE)
 }
 
-/// A shape is learned in common with others that have the same pattern in each place, or the same threat.
+/// The factors of a shape: it shares weights with shapes that have the same pattern in a given
+/// slot, or the same threat.
 pub fn factors(row: usize) -> Vec<usize> {
     let (side, shape) = (row / SHAPES, row % SHAPES);
     if shape == 0 {
@@ -84,7 +86,7 @@ fn head(board: &Board, mover: Side) -> usize {
     2 * pressure(board, mover) as usize + mover.index()
 }
 
-/// The value of an end in so many plies, which are odd if the mover wins.
+/// The value of a game that ends in `plies` plies, an odd number if the mover wins.
 #[inline(always)]
 fn end_in(plies: u32, remaining: u32) -> Value {
     let value = value::win(remaining.saturating_sub(plies));
@@ -114,7 +116,7 @@ impl Evaluation {
         self.network.rows().as_chunks().0.first_chunk().expect("the architecture has the rows")
     }
 
-    /// It is out of line since it is large and has several callers.
+    /// Not inlined, since it is large and has several callers.
     #[inline(never)]
     fn place(&self, board: &mut Board, cell: u32, side: Side) {
         self.tier.run(
@@ -184,7 +186,7 @@ impl Evaluation {
         true
     }
 
-    /// Queues the moves that win as soon as [`threats::plies_to_end`] says.
+    /// Queues the moves that win in the number of plies that [`threats::plies_to_end`] gives.
     #[cold]
     fn queue_winning_moves(&self, board: &Board, mover: Side, plies: u32, queue: &mut MoveQueue) {
         let least = [Threat::Five, Threat::OpenFour, Threat::DoubleThree][plies as usize / 2];
@@ -344,7 +346,8 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         pressure(board, position.side()) == Pressure::Four
     }
 
-    /// A block of an open three is free, which makes this a search for victory by continuous threats (VCT) too.
+    /// Blocking an open three costs no depth, so the search also finds victories by continuous
+    /// threats (VCT).
     #[inline(always)]
     fn is_extended(&self, _: &TicTacToe<B>, position: &Stones<B>, board: &Board, mv: Move) -> bool {
         let mover = position.side();

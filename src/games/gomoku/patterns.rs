@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-/// The cells on either side of a stone that bear on its pattern. The last only tells an overline from a five.
+/// The number of cells on either side of a stone that affect its pattern. The farthest only
+/// distinguishes an overline from a five.
 pub const REACH: u32 = 5;
 const WINDOW: usize = 2 * REACH as usize + 1;
 const CENTRE: u32 = 1 << REACH;
 
-/// What a stone makes of one line. Each is one stone short of the like pattern above it.
+/// The pattern that a new stone makes in one line. One more stone turns a pattern into the next of
+/// its kind, such as an open two into an open three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pattern {
     /// No five fits.
@@ -15,12 +17,13 @@ pub enum Pattern {
     ClosedOne,
     OpenOne,
     ClosedTwo,
-    /// An open two that becomes an open three in two ways or one, in three, and in more.
+    /// Open twos, by the number of ways to make an open three: one or two, three (`WideTwo`), or
+    /// more (`WidestTwo`).
     OpenTwo,
     WideTwo,
     WidestTwo,
     ClosedThree,
-    /// An open three that becomes an open four in one way, and in more.
+    /// Open threes, by the number of ways to make an open four: one, or more (`WideThree`).
     OpenThree,
     WideThree,
     /// One cell makes five.
@@ -32,7 +35,7 @@ pub enum Pattern {
 
 pub const PATTERNS: usize = Pattern::Five as usize + 1;
 
-/// How forcing a stone is, by all its lines.
+/// How forcing a stone is, taking its four lines together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Threat {
     /// An open three at most.
@@ -50,11 +53,12 @@ pub enum Threat {
 /// The patterns of a cell's four lines for one side, in four bits each.
 pub type Lines = u16;
 
-/// The patterns of a cell's four lines in no order. Its number is 0 if none is above an open one.
+/// The unordered patterns of a cell's four lines. Its number is 0 if none is stronger than
+/// [`Pattern::OpenOne`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape(u16);
 
-/// The ways to choose four patterns, some perhaps alike.
+/// The number of multisets of four patterns.
 pub const SHAPES: usize = PATTERNS * (PATTERNS + 1) * (PATTERNS + 2) * (PATTERNS + 3) / 24;
 const THREAT_SHIFT: u32 = 11;
 
@@ -107,9 +111,9 @@ pub fn threat_of([first, second, ..]: [u8; 4]) -> Threat {
 
 /// The look-up tables of one rule.
 pub struct PatternTables {
-    /// A window of cells as a ternary number with the digit 1 for each of them.
+    /// Converts a window's bit mask to the ternary number with the same digits.
     ternary: [u16; 1 << WINDOW],
-    /// By the side's stones plus twice the blocked cells, as ternary numbers.
+    /// Indexed by the side's stones plus twice the blocked cells, both as ternary numbers.
     patterns: Box<[Pattern; 1 << 16]>,
     shapes: Box<[Shape; 1 << 16]>,
     /// The cells of a window that matter under this rule.
@@ -117,7 +121,7 @@ pub struct PatternTables {
 }
 
 impl PatternTables {
-    /// For lines that must be `exact`ly five, or five and more.
+    /// The tables for the rule in which exactly five win (`exact`), or five or more.
     pub fn of_rule(exact: bool) -> &'static Self {
         static FREESTYLE: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(false));
         static EXACT: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(true));
@@ -136,7 +140,8 @@ impl PatternTables {
             shapes: Box::new([Shape(0); _]),
             window,
         };
-        // From the most stones down, since a pattern is defined by those with one stone more.
+        // Start with the most stones, since a pattern is defined by the patterns with one more
+        // stone.
         for own in subsets(window) {
             for blocked in subsets(window & !own) {
                 let key = tables.key(own, blocked);
@@ -210,7 +215,8 @@ impl PatternTables {
         self.patterns[self.key(own, blocked)]
     }
 
-    /// As [`PatternTables::pattern`], for both sides: the first's in the low half.
+    /// As [`PatternTables::pattern`], for both sides, with the first player's pattern in the low
+    /// half.
     #[inline(always)]
     pub fn patterns(&self, first: u32, second: u32, walls: u32) -> u32 {
         self.pattern(first, second | walls) as u32
@@ -235,7 +241,8 @@ mod tests {
     #[test]
     fn lines_have_the_names_that_players_give_them() {
         use Pattern::*;
-        // The star is the new stone. Then its pattern in freestyle, and when only exactly five win.
+        // Each case has a line, with a star for the new stone, then its pattern in freestyle and
+        // under exact five.
         let lines = [
             (".xxxx*.....", Five, Five),
             ("xxxxx*.....", Five, Dead),

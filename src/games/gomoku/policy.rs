@@ -1,4 +1,5 @@
-//! What the policy sees of a move: both sides' shapes on its cell, and where it lies from the last two moves.
+//! The policy's features of a move: both sides' shapes on its cell, and its offsets from the last
+//! two moves.
 
 use super::board::{Board, Layout};
 use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES};
@@ -6,15 +7,20 @@ use crate::games::lines::Size;
 use crate::learn::training::MoveFeatures;
 use crate::rules::{Move, Side};
 
-/// Far or unknown; 1 to 4 cells along a row or column; the same on a diagonal; a knight's move; within three.
+/// The number of relations, which classify a move's offset from an earlier move: far or unknown; 1
+/// to 4 cells along a row or column; the same on a diagonal; a knight's move; any other within
+/// three cells.
 const RELATIONS: usize = 11;
-/// A relation comes with the strongest pattern of the side whose move it is measured from.
+/// Where the relation features start. Each pairs a relation to an earlier move with the strongest
+/// pattern that the side which played that move has on the cell.
 const AFTER_MOVES: usize = 2 * SHAPES;
-/// There is a block for quiet positions, and one for those with an open three to answer.
+/// The size of one set of policy weights. There are two sets: for quiet positions, and for those
+/// with an open three to answer.
 const BLOCK: usize = AFTER_MOVES + 2 * RELATIONS * PATTERNS;
 pub const WEIGHTS: usize = 2 * BLOCK;
 
-/// A shape is learned in common with others that have the same pattern in each place.
+/// The factors of a shape: it shares weights with shapes that have the same pattern in a given
+/// slot.
 pub fn factors(feature: usize) -> Vec<usize> {
     if feature % BLOCK >= AFTER_MOVES {
         return Vec::new();
@@ -28,13 +34,14 @@ pub fn factors(feature: usize) -> Vec<usize> {
         .into()
 }
 
-/// Coordinates are this far apart from column to column, so that their difference tells two cells' offset.
+/// A cell's coordinate is `column * SPAN + row`, so that the difference of two coordinates
+/// identifies the cells' offset.
 const SPAN: usize = 64;
 const CENTRE: usize = 20 * SPAN + 20;
 
 pub struct PolicyFeatures {
     coordinates: [u16; Move::LIMIT],
-    /// By the offset from [`CENTRE`], times [`PATTERNS`].
+    /// The relation times [`PATTERNS`], indexed by [`CENTRE`] plus the offset.
     relations: [u8; SPAN * SPAN],
     strongest: [u8; 2048],
 }
@@ -76,7 +83,7 @@ impl PolicyFeatures {
         is_defending: bool,
     ) -> impl Fn(u32) -> MoveFeatures + 'a {
         let block = BLOCK * usize::from(is_defending);
-        // An unknown move lies where no cell is near.
+        // An unknown move gets a coordinate that is far from every cell.
         let origin = |recent: Option<u16>| {
             recent.map_or(30, |cell| usize::from(self.coordinates[usize::from(cell) % Move::LIMIT]))
         };

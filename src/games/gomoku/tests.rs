@@ -17,7 +17,8 @@ use crate::search::ordering::{History, MoveQueue};
 type Gomoku = TicTacToe<Wide>;
 type Position = Stones<Wide>;
 
-/// Calls `check` on each position of random games under both rules, with the board as it was kept move by move.
+/// Calls `check` on each position of random games under both rules, with the incrementally updated
+/// board.
 fn for_positions(
     sizes: &[(u32, u32)],
     mut check: impl FnMut(&Gomoku, &Evaluation, &Position, &mut Board),

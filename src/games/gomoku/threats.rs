@@ -15,7 +15,7 @@ const VCF_NODES: u32 = 40;
 
 pub type Cells = ArrayVec<u16, MAX_MOVES>;
 
-/// The cells on which `side` makes a four or a five, and a threat of `least` at least.
+/// The cells on which `side` makes a four or a five, and a threat at least as strong as `least`.
 #[inline(always)]
 pub fn cells_reaching(
     layout: &Layout,
@@ -63,7 +63,7 @@ pub fn defences(layout: &Layout, board: &Board, mover: Side) -> Wide {
     let (attacker, open_fours) = (mover.opponent(), &mut Cells::new());
     cells_reaching(layout, board, attacker, Threat::OpenFour, open_fours);
     let mut defences = board.frame.fours[mover.index()];
-    // A cell that matters to a four is one on which the attacker makes a four too.
+    // Any cell that can block a four is one on which the attacker also makes a four.
     (board.frame.fours[attacker.index()] & !defences).for_each_cell(
         #[inline(always)]
         |block| {
@@ -109,7 +109,8 @@ impl<'a> Vcf<'a> {
             .then(|| Self { layout, board, attacker, nodes_left: VCF_NODES, tier }.attack(None))?
     }
 
-    /// After the first, a four must follow from the `last` or be nearly decisive, which keeps the tree small.
+    /// Each four after the first must follow from the `last` one or be nearly decisive, which keeps
+    /// the tree small.
     #[inline(never)]
     fn attack(&mut self, last: Option<u32>) -> Option<(u32, u32)> {
         self.tier.run(

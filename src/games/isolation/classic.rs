@@ -65,7 +65,8 @@ impl ClassicParts for Isolation {
         })
     }
 
-    /// The mirror rule: the first player opens in the centre, and then takes an image of the opponent's cell.
+    /// The mirror rule: the first player opens in the centre, and then moves to a mirror image of
+    /// the opponent's cell.
     fn prescribed_move(&self, evaluator: &ClassicEvaluator, position: &Knights) -> Option<Move> {
         if !matches!(evaluator, ClassicEvaluator::Shared { mirror: true })
             || position.side != Side::First
@@ -91,7 +92,8 @@ impl ClassicParts for Isolation {
     }
 }
 
-/// The cells that the mover reaches first less the opponent's, from the cells that each can move to.
+/// The number of cells that the mover reaches first, minus the opponent's number. `fronts` has the
+/// cells that each can move to.
 #[inline(always)]
 fn territory(flood: &Flood, mut fronts: [u128; 2], mut open: u128) -> i32 {
     let mut lead = 0;
@@ -107,7 +109,7 @@ fn territory(flood: &Flood, mut fronts: [u128; 2], mut open: u128) -> i32 {
 }
 
 impl Playouts for Isolation {
-    /// By the jumps that a move leaves open.
+    /// Ranks a move by the number of jumps that it leaves open.
     #[inline(always)]
     fn rank(&self, position: &Knights, mut visit: impl FnMut(Move, u32)) {
         let replies = self.jumps(position.theirs) & position.open;

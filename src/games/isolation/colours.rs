@@ -5,7 +5,8 @@
 use super::rules::Isolation;
 use crate::rules::bits::Bits;
 
-/// Cells are numbered as on the widest board. That is odd, so a number's lowest bit is its colour.
+/// Cells are numbered as on the widest board. That width is odd, so a cell number's lowest bit is
+/// its colour.
 const STRIDE: u32 = 11;
 
 /// A set of cells, by colour.

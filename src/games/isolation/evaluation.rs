@@ -21,8 +21,8 @@ use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 
 /// The linear weights are divided by this to give a value.
 const PARTS: i32 = 8;
-/// What it is worth to be the hunter. The roles never change, so this affects only the placements:
-/// it has the second knight take the other colour, and so become the hunter.
+/// The bonus for being the hunter (see `territory`). The roles never change, so it affects only the
+/// placements: it makes the second knight start on the other colour, and so become the hunter.
 const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
 const EVALUATED_DEPTH: u32 = 3;
@@ -91,7 +91,8 @@ impl Evaluation {
         }
     }
 
-    /// The network alone, for training: it would learn the outlook, which would then count twice.
+    /// Drops the outlook bonus, for training. Otherwise the network would learn the bonus, which
+    /// would then count twice.
     pub fn without_outlook(self) -> Self {
         Self { has_outlook: false, ..self }
     }
@@ -131,7 +132,7 @@ impl Evaluation {
 
     /// The mover's advantage, and whether the knights are known to be separated.
     ///
-    /// It is out of line since it is large and has several callers.
+    /// Not inlined, since it is large and has several callers.
     #[inline(never)]
     fn advantage(&self, game: &Isolation, open: Halves, own: u8, theirs: u8) -> (Value, bool) {
         if own == UNPLACED {
@@ -262,7 +263,8 @@ impl Evaluator<Isolation> for Evaluation {
     }
 }
 
-/// The moves that `mv` leaves the mover, and more if it takes one from the opponent.
+/// Ranks `mv` by the moves that it leaves the mover, with a bonus if it takes a move from the
+/// opponent.
 #[inline(always)]
 pub fn promise(game: &Isolation, position: &Knights, mv: Move) -> u32 {
     (game.jumps(mv.index() as u8) & position.open).count()

@@ -5,16 +5,17 @@ use super::territory::{Claim, claims};
 use crate::learn::network::{Accumulator, Architecture, Network, Target};
 use crate::search::alphabeta::value::Value;
 
-/// The counts for each knight, and those for the two together.
+/// The number of count features for each knight, and for the two together.
 const OWN_COUNTS: usize = 22;
 const SHARED_COUNTS: usize = 4;
 const COUNTS: usize = 2 * OWN_COUNTS + SHARED_COUNTS;
 
-// After the counts, features of which a position has one for each knight, or one in all.
+// One-hot features follow the counts. Each group has one active feature per knight, or one in all.
 const TARGETS: usize = COUNTS;
 const EDGES: usize = TARGETS + 2 * 9;
 const OFFSETS: usize = EDGES + 2 * 16;
-/// The mover is the hunter in the first block, and the prey in the second.
+/// The size of one set of weight rows. The first set is used when the mover is the hunter, and the
+/// second when it is the prey.
 pub const BLOCK_ROWS: usize = OFFSETS + 7 * 7;
 
 const WIDTH: usize = 32;
@@ -30,7 +31,8 @@ pub const ARCHITECTURE: Architecture = Architecture {
     policy_weights: 0,
 };
 
-/// A head serves for twelve numbers of cells that a knight can still reach.
+/// The number of game phases, each with its own heads. The phase is the number of cells that a
+/// knight can still reach, divided by 12.
 const PHASES: usize = 8;
 
 /// Where a knight stands.
@@ -53,13 +55,13 @@ impl Location {
 /// The main counts of one knight's territory.
 pub struct TerritoryCounts {
     pub cells: i32,
-    /// A walk takes the colours in turn, so the scarcer one limits it.
+    /// A walk alternates colours, so the scarcer colour limits its length.
     pub scarcer_colour: i32,
     /// The cells that are a move from two others of the territory, so that a walk can pass through.
     pub passable: i32,
     /// The cells that are a move from four open ones.
     pub hubs: i32,
-    /// The knight's moves that are no dead end.
+    /// The number of the knight's moves that are not dead ends.
     pub live_targets: i32,
 }
 
@@ -67,7 +69,7 @@ pub struct Description {
     pub block: usize,
     pub head: usize,
     pub counts: [i16; COUNTS],
-    /// Features that count once.
+    /// The active one-hot features.
     pub flags: [usize; 5],
     /// Whether the knights can never get in each other's way.
     pub is_separated: bool,
@@ -104,7 +106,7 @@ impl Description {
     }
 }
 
-/// Describes a position in which both knights are placed. The mover's comes first.
+/// The features of a position in which both knights are placed. The mover's knight comes first.
 #[inline(always)]
 pub fn describe(open: Halves, knights: [Spot; 2], locations: [Location; 2]) -> Description {
     let bits = [knights[0].bit(), knights[1].bit()];
@@ -189,7 +191,7 @@ struct KnightFeatures {
     counts: [i16; OWN_COUNTS],
 }
 
-/// `links` has the cells of each colour that are a move from at least 1 to 5 open ones.
+/// `links` has, for each colour, the cells that are one move from at least 1, 2, ... 5 open cells.
 #[inline(always)]
 fn knight_features(
     open: Halves,

@@ -56,7 +56,8 @@ impl BestParts for Isolation {
         Regions::new(self, Model::Linear(Weights::built_in()))
     }
 
-    /// Games are decided just before the solver takes over. Until a quarter of a large board is used, the moves hardly differ.
+    /// Saves time for the moves just before the solver takes over, which decide the game. Until a
+    /// quarter of a large board is used, the moves hardly differ.
     fn time_share(&self, position: &Knights) -> u32 {
         let open = position.open.count();
         if open > 60 && 4 * open > 3 * self.board.count() { 25 } else { 250 }

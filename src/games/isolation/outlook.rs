@@ -6,13 +6,14 @@
 use super::features::{Description, Location};
 use crate::search::alphabeta::value::Value;
 
-/// The term grows with the open cells between these numbers. Below them the network sees enough.
+/// The bonus grows with the number of open cells between these limits. Below the lower one, the
+/// network is enough.
 const LEAST_CELLS: i32 = 55;
 const MOST_CELLS: i32 = 99;
 /// The weighted sum is divided by this, and multiplied by the open cells above [`LEAST_CELLS`].
 const PARTS: i32 = 78;
 
-/// The mover's lead on a board of so many `cells`. `locations` has the mover first.
+/// The mover's bonus on a board of `cells` cells. `locations` has the mover first.
 ///
 /// The weights were tuned by games against a weaker hunter, since an equal one nearly always wins.
 #[inline(always)]
@@ -34,8 +35,9 @@ pub fn outlook(
         + 10 * (prey.hubs + hunter.hubs - 30)
         - 42 * (hunter.live_targets - 4)
         - 24 * (locations[hunters_place].centrality() - 4);
-    // The mover claims the cells that both reach as soon, so the usual advantage of having the move is subtracted.
-    // It falls as the board fills and the knights move apart.
+    // Cells that both knights reach in the same number of moves go to the mover, so subtract the
+    // usual advantage of having the move. That advantage falls as the board fills and the knights
+    // move apart.
     let (lead, tempo) = if hunters_place == 0 { (-for_prey, 2000) } else { (for_prey, 450) };
     let lead = lead - tempo * open_cells.pow(2) / cells.pow(2);
     Value::from(lead * (open_cells.min(MOST_CELLS) - LEAST_CELLS) / PARTS)

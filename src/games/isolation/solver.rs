@@ -20,7 +20,8 @@ use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
 const HORIZON: i32 = 200;
-/// From these numbers of open cells up, the evaluation orders the moves, and threads share them out.
+/// The fewest open cells at which the evaluation orders the moves, and at which threads divide the
+/// moves among them.
 const EVALUATED_CELLS: u32 = 20;
 const TEAM_CELLS: u32 = 24;
 /// The most moves that a knight has before it is placed.
@@ -74,7 +75,7 @@ fn backed_up(value: i32) -> i32 {
     value.signum() - value
 }
 
-/// The `alpha` at which a child's answer tells whether its parent's value exceeds `alpha`.
+/// The `alpha` to search a child with, to learn whether its parent's value exceeds `alpha`.
 #[inline(always)]
 fn for_child(alpha: i32) -> i32 {
     -alpha - alpha.signum() - 1
@@ -93,9 +94,10 @@ impl<'w> Abdada<'w> for Search<'_, 'w> {
     }
 }
 
-/// The open cells, with the two knights in the 14 bits that the largest board leaves over.
+/// The table key: the open cells, with the two knights in the top 14 bits.
 ///
-/// A knight takes 7 bits and 11x11 leaves only 7, so on that board the key is a third word longer.
+/// A knight takes 7 bits and 11x11 leaves only 7 free, so on that board the key includes the third
+/// word.
 #[inline(always)]
 fn key_words(open: u128, own: u8, theirs: u8) -> [u64; 3] {
     let knights = u64::from(own) << 7 | u64::from(theirs);
@@ -199,7 +201,7 @@ impl Search<'_, '_> {
         Ok(if plies % 2 == 1 { HORIZON - plies } else { plies - HORIZON })
     }
 
-    /// The length of the longest walk from `cell` through `open`, or `enough` if that is less.
+    /// The length of the longest walk from `cell` through `open`, capped at `enough`.
     fn walk(&mut self, cell: u8, open: u128, enough: u32) -> Result<u32, Stopped> {
         self.game.accelerated(
             #[inline(always)]
@@ -213,7 +215,8 @@ impl Search<'_, '_> {
                 let region =
                     if targets.several() { self.solver.flood.region(targets, open) } else { open };
                 let goal = enough.min(walk_bound(&self.solver.flood, cell, region));
-                // No position has both knights on one cell, so these keys are free.
+                // No real position has both knights on one cell, so these keys cannot clash with a
+                // position's.
                 let words = key_words(region, cell, cell);
                 let key =
                     (targets.several() && region.count() >= TABLE_CELLS).then(|| self.key(&words));

@@ -31,12 +31,12 @@ impl Model for Weights {
 #[derive(Clone, Copy, Default)]
 pub struct Claim {
     pub cells: Halves,
-    /// Those that it reaches in one, two and three moves.
+    /// The cells that the knight reaches in one, two and three moves.
     pub rings: [u64; 3],
 }
 
 impl Weights {
-    /// Every cell counts alike, and nothing else does.
+    /// Weights that count only the cells, all equally.
     pub const PLAIN: Self = {
         let mut weights = [0; FEATURES];
         weights[0] = 40;
@@ -103,7 +103,8 @@ pub fn claims(mut free: Halves, mut fronts: [u64; 2], colours: [usize; 2]) -> [C
     claims
 }
 
-/// The counts that describe one knight's lot. `in_two` are all the cells two moves from it.
+/// The counts that describe one knight's territory. `in_two` has all the cells two moves from the
+/// knight.
 #[inline(always)]
 fn description(
     &Claim { cells, rings }: &Claim,
@@ -118,7 +119,7 @@ fn description(
     let with_own_links = |links: usize| among(own_links[0][links - 1], own_links[1][links - 1]);
     [
         among(!0, !0),
-        // A walk takes the colours in turn, so the scarcer one limits it.
+        // A walk alternates colours, so the scarcer colour limits its length.
         cells[0].count_ones().min(cells[1].count_ones()),
         rings[0].count_ones(),
         rings[1].count_ones(),

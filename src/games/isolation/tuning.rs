@@ -24,7 +24,7 @@ const TABLE_BYTES: usize = 1 << 16;
 
 /// The settings of a tuning run.
 pub struct Tuning {
-    /// What a player may spend on a move.
+    /// The node limit for each move.
     pub nodes: u64,
     pub seed: u64,
 }
@@ -41,7 +41,8 @@ impl Tuning {
         spsa.run(start.collect(), contest, on_step).map(|numbers| weights_of(&numbers))
     }
 
-    /// The games that `weights` win against the plain ones, in `pairs` from openings that the run did not use.
+    /// The number of games that `weights` win against [`Weights::PLAIN`], in `pairs` game pairs
+    /// from openings that the run did not use.
     pub fn against_plain(&self, weights: Weights, pairs: u32) -> io::Result<u32> {
         let rng = |pair: u32| seeded(derive_seed(!self.seed, pair.into()));
         let pair = |number| self.pair([weights, Weights::PLAIN], &mut rng(number));

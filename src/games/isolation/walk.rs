@@ -9,9 +9,10 @@ use crate::search::ordering::MoveQueue;
 /// The most moves that a placed knight has.
 pub const JUMPS: usize = 8;
 
-/// No walk from `cell` within `region` is longer.
+/// An upper bound on the length of a walk from `cell` within `region`.
 ///
-/// A walk takes the colours in turn. A cell with only one way in can only end it, so just one of those counts.
+/// A walk alternates colours. A cell with only one way in can only end the walk, so just one such
+/// cell counts.
 #[inline(always)]
 pub fn walk_bound(flood: &Flood, cell: u8, region: u128) -> u32 {
     let passable = region & flood.linked_twice(region | u128::cell(cell.into()));
@@ -19,7 +20,7 @@ pub fn walk_bound(flood: &Flood, cell: u8, region: u128) -> u32 {
     (2 * odd_steps).min(2 * (passable.count() - odd_steps) + 1) + u32::from(passable != region)
 }
 
-/// The `targets` by Warnsdorff's rule: those with the fewest ways on come first, but for dead ends.
+/// Orders `targets` by Warnsdorff's rule: fewest onward moves first, except for dead ends.
 #[inline(always)]
 pub fn by_warnsdorff(game: &Isolation, targets: u128, open: u128) -> MoveQueue<JUMPS> {
     let mut queue = MoveQueue::new();
@@ -30,16 +31,19 @@ pub fn by_warnsdorff(game: &Isolation, targets: u128, open: u128) -> MoveQueue<J
     queue
 }
 
-/// The plies to the end for knights with these `regions`, which do not touch: odd if the mover wins.
+/// The plies to the end for knights with these `regions`, which do not touch: odd if the mover
+/// wins.
 ///
-/// `walk` gives the longest walk from a cell within a region, or a length that is enough if that is less.
+/// `walk` gives the length of the longest walk from a cell within a region, capped at a given
+/// length.
 #[inline(always)]
 pub fn race<E>(
     position: &Knights,
     [own_region, their_region]: [u128; 2],
     mut walk: impl FnMut(u8, u128, u32) -> Result<u32, E>,
 ) -> Result<u32, E> {
-    // Only the smaller region's walk is needed exactly; the other has just to outlast it.
+    // Only the smaller region's walk is needed exactly. For the other, it is enough to know whether
+    // it is longer.
     let (own, theirs) = if own_region.count() <= their_region.count() {
         let own = walk(position.own, own_region, u32::MAX)?;
         (own, walk(position.theirs, their_region, own)?)

@@ -145,7 +145,7 @@ pub fn run_starts<B: Bits>(stones: B, step: u32, length: u32) -> B {
 /// The cells that have `length - 1` stones beside them along `step`, counting both directions.
 #[inline(always)]
 pub fn gaps<B: Bits>(stones: B, step: u32, length: u32) -> B {
-    // Horner's rule over the ways to share the stones between the two sides.
+    // Horner's rule over the ways to split the stones between the two directions.
     let (mut ahead, mut cells) = (!B::EMPTY, !B::EMPTY);
     for count in 1..length {
         ahead = ahead & stones.down(count * step);

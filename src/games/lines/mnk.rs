@@ -25,7 +25,8 @@ impl<B: Bits> TicTacToe<B> {
         self.sifted(stones, self.geometry.completions(stones) & !taken)
     }
 
-    /// Those of `completions` that win for `stones`: under the exact rule, some make too long a line.
+    /// The `completions` that really win for `stones`. Under the exact rule, some make too long a
+    /// line.
     #[inline(always)]
     pub fn sifted(&self, stones: B, completions: B) -> B {
         if self.exact && completions.any() {

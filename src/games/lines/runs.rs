@@ -26,7 +26,8 @@ pub const LISTING: Listing = Listing::new(
 /// What the evaluation can be tuned by.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunWeights {
-    /// For segments with one stone, two, and so on. Each further one is 1000 times the last.
+    /// The weights of segments with one stone, two, and so on. Past the end of the list, each
+    /// weight is 1000 times the previous one.
     pub weights: Vec<f64>,
     /// The share of the opponent's segments in the score, from 0 to 1.
     pub defensiveness: f64,
@@ -52,7 +53,7 @@ fn are_weights(weights: &[f64]) -> bool {
 }
 
 impl RunWeights {
-    /// The model that `spec` names, or the defaults, with what `spec` sets apart from it.
+    /// The model that `spec` names, or the defaults, overridden by any parameters in `spec`.
     fn from_spec(spec: &mut Spec) -> Result<Self, SpecError> {
         let base = match spec.text("model") {
             None => Self::default(),
@@ -72,7 +73,7 @@ impl RunWeights {
         })
     }
 
-    /// The weight of a segment by its stones, from none.
+    /// A segment's weight, indexed by its number of stones.
     pub fn by_count(&self) -> [f64; COUNTS] {
         let mut weights = [0.0; COUNTS];
         for count in 1..COUNTS {
@@ -132,7 +133,8 @@ pub fn unopposed<B: Bits>(
     )
 }
 
-/// Calls `visit` with each of `cells` and its level: wins, then blocks, then by the stones beside it.
+/// Calls `visit` with each of `cells` and its level: wins rank highest, then blocking moves, then
+/// the rest by their adjacent stones.
 #[inline(always)]
 pub fn rank_cells<B: Bits>(
     geometry: &Geometry<B>,

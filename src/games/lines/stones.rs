@@ -12,8 +12,8 @@ pub struct Stones<B> {
     /// The mover's stones.
     pub own: B,
     pub taken: B,
-    /// The number of stones, whose parity gives the side to move. In a puzzle of five in a row
-    /// it is one more than that if the parity would otherwise be wrong.
+    /// The number of stones, whose parity gives the side to move. A puzzle of five in a row adds
+    /// one if needed to make the parity right.
     pub count: u32,
     /// Whether the last mover has a line.
     pub lost: bool,

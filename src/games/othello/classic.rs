@@ -86,7 +86,7 @@ impl<K: Kernel> ClassicParts for Othello<K> {
     }
 }
 
-/// From -100 when `theirs` is all, to 100 when `own` is.
+/// The balance of two counts, from -100 when `own` is 0 to 100 when `theirs` is 0.
 #[inline(always)]
 fn ratio(own: u32, theirs: u32) -> f64 {
     100.0 * (f64::from(own) - f64::from(theirs)) / f64::from((own + theirs).max(1))
@@ -128,7 +128,7 @@ impl<K: Kernel> Othello<K> {
         (2.0 * safe + exposed) / 3.0
     }
 
-    /// The number of discs that one or another of `moves` turns.
+    /// The number of discs that at least one of `moves` flips.
     #[inline(always)]
     fn flippable(&self, discs: Discs, moves: u64) -> u32 {
         let mut flips = 0;

@@ -54,7 +54,8 @@ impl<K: Kernel> Curriculum for Othello<K> {
         random_moves(game, rng.random_range(1..=12), rng)
     }
 
-    /// The four views make the network blind to turning the board. It has to learn the mirror symmetry from the data.
+    /// The four views make the network invariant under rotation. It has to learn the mirror
+    /// symmetry from the data.
     #[inline(always)]
     fn describe(
         _: &Evaluation,

@@ -23,14 +23,14 @@ impl Evaluation {
         Self { model, cache: EvaluationCache::default() }
     }
 
-    /// In parts of a disc.
+    /// The mover's expected final margin, in 128ths of a disc.
     #[inline(always)]
     fn margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
         let key = discs.own.mixed_into(discs.theirs.mixed_into(1));
         self.cache.get_or(key, || self.fresh_margin(game, discs, indices) as i16).into()
     }
 
-    /// It is out of line since it is large and has several callers.
+    /// Not inlined, since it is large and has several callers.
     #[inline(never)]
     fn fresh_margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
         game.kernel.run(
@@ -110,7 +110,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
 
     #[inline(always)]
     fn probcut(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<ProbCut> {
-        // The same parity, since a search tends to favour the side that moves last in it.
+        // Keep the depth's parity, since a search tends to favour the side that moves last in it.
         let shallow = depth / 4 * 2 + depth % 2;
         let deviation = || {
             centidiscs(probcut::midgame_deviation(game.remaining(position), shallow, depth) as i32)

@@ -12,13 +12,14 @@ use super::weights::{Features, UNIT};
 use crate::rules::bits::Bits;
 use crate::search::{Stopped, Worker};
 
-/// Beyond any margin, in parts of a disc.
+/// Greater than any margin, in 128ths of a disc.
 pub const BEYOND: i32 = 65 * UNIT;
 
-/// A move whose evaluation misses the window by this many discs, and one more for each ply left, is not searched.
+/// A move is skipped if its evaluation misses the window by this many discs, plus one for each ply
+/// of depth left.
 const LEAST_SURPRISE: i32 = 2;
 
-/// Values are the mover's final margin in parts of a disc.
+/// Values are the mover's final margin, in 128ths of a disc.
 pub struct Lookahead<'a, K> {
     pub game: Othello<K>,
     pub model: &'a Model,
@@ -42,7 +43,7 @@ impl<K: Kernel> Othello<K> {
         }
     }
 
-    /// The mover's expected final margin, in parts of a disc; the true one if the game is over.
+    /// The mover's expected final margin, in 128ths of a disc; the true one if the game is over.
     #[inline(always)]
     pub fn evaluate(&self, model: &Model, discs: Discs, indices: &Indices) -> i32 {
         margin(model, discs, &self.features(discs, indices))
@@ -61,7 +62,7 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
         Self { game, model, nodes: 0, node_limit: u64::MAX }
     }
 
-    /// Runs `work` on the nodes of `worker`.
+    /// Runs `work`, and charges its nodes to `worker`.
     #[inline(always)]
     pub fn charged<R>(
         game: Othello<K>,
@@ -82,7 +83,7 @@ impl<'a, K: Kernel> Lookahead<'a, K> {
         self.nodes >= self.node_limit
     }
 
-    /// The evaluation, with the placements of the mover and of the opponent.
+    /// The evaluation, with the legal moves of the mover and of the opponent as bitboards.
     #[inline(always)]
     pub fn assess(&mut self, discs: Discs, indices: &Indices) -> (i32, [u64; 2]) {
         self.nodes += 1;

@@ -30,7 +30,7 @@ impl Model {
         }
     }
 
-    /// The mover's expected final margin, in parts of a disc.
+    /// The mover's expected final margin, in 128ths of a disc.
     #[inline(always)]
     pub fn margin(&self, features: &Features) -> i32 {
         match self {

@@ -8,18 +8,20 @@ use super::weights::{Features, UNIT};
 use crate::learn::network::{Accumulator, Architecture, Network, Row, Target};
 use crate::learn::training::Input;
 
-/// A side's moves count up to this many on the board, and up to 5 in a quadrant.
+/// A side's move count is capped at this for the whole board, and at 5 for a quadrant.
 const MOST_MOVES: usize = 20;
 const LOCAL_MOVES: usize = 6 * 2;
 
-// After the patterns: the moves and the parity of a view's quadrant, and then what all views share.
+// Where the features after the patterns start: the moves and the parity of a view's quadrant, then
+// the features that all views share.
 const QUADRANT: usize = STARTS[VIEW_PATTERNS];
 const MOVES: usize = QUADRANT + LOCAL_MOVES * LOCAL_MOVES * 2;
 const EMPTIES: usize = MOVES + 2 * (MOST_MOVES + 1);
 /// Enough for any 16-bit index from the last pattern's start, so that look-ups need no bounds check.
 const ROWS: usize = STARTS[VIEW_PATTERNS - 1] + (1 << 16);
 
-/// Larger numbers of empty cells count as this one. Each head serves for two numbers of the same parity.
+/// The number of empty cells is capped at this. Each head covers two such numbers of the same
+/// parity.
 const MOST_EMPTIES: usize = 59;
 
 const WIDTH: usize = 32;
@@ -71,7 +73,7 @@ impl Features<'_> {
             + (self.empty & QUADRANTS[view]).count_ones() as usize % 2
     }
 
-    /// The mover's expected final margin by `network`, in parts of a disc.
+    /// The mover's expected final margin by `network`, in 128ths of a disc.
     #[inline(always)]
     pub fn margin_by(&self, network: &Network) -> i32 {
         let rows: &[Row<WIDTH, i8>; ROWS] =

@@ -24,7 +24,7 @@ pub const SHAPES: [Shape; 11] = [
 ];
 const MAIN_DIAGONAL: usize = 4;
 
-/// The board is seen from each corner: these are the symmetries that turn it.
+/// The symmetries that rotate the board, giving one view from each corner.
 pub const VIEWS: [u32; 4] = [0, 5, 3, 6];
 /// The symmetry that mirrors the board in a1's diagonal.
 pub const TRANSPOSITION: u32 = 4;
@@ -33,7 +33,8 @@ pub const VIEW_PATTERNS: usize = SHAPES.len() + 1;
 pub const PATTERNS: usize = VIEWS.len() * VIEW_PATTERNS;
 const LANES: usize = PATTERNS;
 
-/// Where the fillings of each of a view's patterns start if all are numbered in turn, and where they end.
+/// The first feature index of each of a view's patterns, then the total. A pattern has one feature
+/// for each way to fill it.
 pub const STARTS: [usize; VIEW_PATTERNS + 1] = {
     let (mut starts, mut pattern) = ([0; _], 0);
     while pattern < VIEW_PATTERNS {
@@ -58,7 +59,7 @@ impl Shape {
         3_usize.pow(self.cells.count_ones())
     }
 
-    /// The worth, as a ternary digit, of one of the shape's cells.
+    /// The ternary place value of one of the shape's cells.
     pub const fn digit(&self, cell: u64) -> u16 {
         3_u16.pow((self.cells & (cell - 1)).count_ones())
     }

@@ -11,19 +11,20 @@ const MIDGAME_NOISE: [f32; PHASES] = [10.8, 10.5, 8.4, 8.4, 7.7, 6.4, 5.6, 5.9, 
 const ENDGAME_NOISE: [f32; PHASES] =
     [7.5, 8.9, 10.1, 10.9, 11.4, 11.7, 11.8, 11.8, 11.6, 11.5, 6.4];
 
-/// The variance that a search of `depth` has taken out of the static evaluation's error, in units of noise squared.
+/// The variance that a search of `depth` removes from the static evaluation's error, in units of
+/// noise squared.
 #[inline(always)]
 fn horizon(depth: u32) -> f32 {
     depth as f32 / (depth as f32 + 8.0)
 }
 
-/// The standard deviation between searches of two depths, in parts of a disc.
+/// The standard deviation between searches of two depths, in 128ths of a disc.
 #[inline(always)]
 pub fn midgame_deviation(empties: u32, shallow: u32, deep: u32) -> f32 {
     UNIT as f32 * MIDGAME_NOISE[phase(empties)] * (horizon(deep) - horizon(shallow)).sqrt()
 }
 
-/// The standard deviation between a search and the exact value, in parts of a disc.
+/// The standard deviation between a search and the exact value, in 128ths of a disc.
 #[inline(always)]
 pub fn endgame_deviation(empties: u32, shallow: u32) -> f32 {
     UNIT as f32 * ENDGAME_NOISE[phase(empties)] * (1.0 - horizon(shallow)).sqrt()

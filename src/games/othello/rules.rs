@@ -59,7 +59,8 @@ impl Discs {
 
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        // One wide multiplication, folded: the solver hashes every child of its nodes.
+        // The hash is one folded wide multiplication. It must be cheap, since the solver hashes
+        // every child of its nodes.
         let product = u128::from(self.own ^ 0x9e37_79b9_7f4a_7c15)
             * u128::from(self.theirs ^ 0xd1b5_4a32_d192_ed03);
         product as u64 ^ (product >> 64) as u64
@@ -95,7 +96,7 @@ impl<K: Kernel> Othello<K> {
         self.kernel.moves(discs.own, discs.theirs)
     }
 
-    /// The discs turned by a move on the empty `cell`: none if that is no move.
+    /// The discs flipped by a move on the empty `cell`: none if the move is illegal.
     #[inline(always)]
     pub fn flips(&self, discs: Discs, cell: u32) -> u64 {
         self.kernel.flips(discs.own, discs.theirs, cell)

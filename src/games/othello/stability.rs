@@ -36,7 +36,7 @@ pub fn stable(discs: u64, taken: u64) -> u64 {
     ];
     let mut stable = 0;
     loop {
-        // A shift that wraps round the board lands on the border, which is sheltered anyway.
+        // A shift that wraps round the board lands on the border, which counts as protected anyway.
         let grown = sheltered
             .iter()
             .fold(discs, |cells, (step, safe)| cells & (safe | stable << step | stable >> step));

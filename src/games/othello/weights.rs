@@ -43,7 +43,7 @@ pub struct Features<'a> {
 }
 
 impl Features<'_> {
-    /// Calls `visit` with the place in a table of each of the position's weights.
+    /// Calls `visit` with the table index of each weight that applies to the position.
     #[inline(always)]
     fn for_each_term(&self, mut visit: impl FnMut(usize)) {
         let fillings = self.indices.fillings();

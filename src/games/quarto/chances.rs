@@ -1,6 +1,7 @@
-//! A position as the attributes that can still win on each group, a byte a group.
+//! A position as the traits that can still win on each group of four cells, one byte per group.
 //!
-//! The low four bits of a byte stand for an attribute being set, the high four for its being clear.
+//! A trait is one value of an attribute. The low four bits of a byte stand for the attributes being
+//! set, the high four for their being clear.
 
 use super::rules::{Pieces, Quarto, members};
 
@@ -50,7 +51,8 @@ fn union_of_bytes<const WORDS: usize>(words: [u64; WORDS]) -> usize {
     usize::from((word | word >> 8) as u8)
 }
 
-/// For each cell, 1 in the byte of each group through it. Two words hold the lines, three the blocks too.
+/// For each cell, 1 in the byte of each group through it. Two words hold the lines; three also hold
+/// the 2x2 blocks.
 #[derive(Clone, Copy)]
 pub struct Incidence<const WORDS: usize>([[u64; WORDS]; 16]);
 
@@ -153,13 +155,13 @@ pub fn trait_count<const WORDS: usize>(shared: [u64; WORDS]) -> u32 {
     shared.into_iter().map(u64::count_ones).sum()
 }
 
-/// The number of groups that have any trait in it.
+/// The number of groups that have any trait in `shared`.
 #[inline(always)]
 pub fn group_count<const WORDS: usize>(shared: [u64; WORDS]) -> u32 {
     trait_count(shared.map(nonzero_bytes))
 }
 
-/// The pieces that have any trait in it.
+/// The pieces that have any trait in `shared`.
 #[inline(always)]
 pub fn winners<const WORDS: usize>(shared: [u64; WORDS]) -> u16 {
     HAVING_ANY[union_of_bytes(shared)]

@@ -7,9 +7,10 @@ use crate::search::ordering::MoveQueue;
 /// Keeps ranks positive.
 const BASE_RANK: i32 = 10_000;
 
-/// Ranks a placement by the `chances` and the `safe` gifts that it leaves.
+/// Ranks a placement by the `chances` that it leaves and the pieces that remain `safe` to give.
 ///
-/// Threats shrink the tree whether the mover wants a win or only a draw. For a draw it wants the last safe gift too.
+/// Threats shrink the tree whether the mover wants a win or only a draw. For a draw, the mover also
+/// wants to give the last safe piece.
 #[inline(always)]
 pub fn placement_rank<const WORDS: usize>(
     chances: &Chances<WORDS>,

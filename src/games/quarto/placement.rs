@@ -18,11 +18,12 @@ use crate::search::mcts::Playouts;
 /// What a cell can hold: a piece, or nothing.
 const SYMBOLS: &str = "0123456789abcdef.";
 const STATES: usize = SYMBOLS.len();
-/// A key is the index of the placed piece, then four cells, as the digits of one number.
+/// A key has five digits: the placed piece's index in its line, then the contents of the line's
+/// four cells.
 const KEYS: usize = 4 * STATES.pow(4);
 
 const RATE: f32 = 0.2;
-/// The chance of a random placement in the first game. It falls evenly to 0.
+/// The probability of a random placement in the first game. It falls linearly to 0.
 const EXPLORATION: f64 = 0.1;
 
 /// The value of each key, in 255ths.

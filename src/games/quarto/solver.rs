@@ -14,8 +14,8 @@ use crate::search::proof::solver::{
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-/// The least number of empty cells at which a node uses the table, at which threads share it,
-/// and at which its key is that of the least symmetric image.
+/// The fewest empty cells at which a node uses the table, at which threads share the node, and at
+/// which its key is made canonical under symmetry.
 const TABLE_CELLS: u32 = 7;
 const TEAM_CELLS: u32 = 9;
 const SYMMETRY_CELLS: u32 = 11;
@@ -35,7 +35,7 @@ impl LiveTraits {
     }
 }
 
-/// A position between the steps of a move, or with a piece in hand that is passed along beside it.
+/// A position between placing and giving. Any piece in hand is passed separately.
 #[derive(Clone, Copy)]
 struct Node<const WORDS: usize> {
     pieces: Pieces,

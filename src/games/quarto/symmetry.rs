@@ -1,10 +1,10 @@
-//! Quarto's symmetries: 32 of the board (8 when blocks count) times 384 of the pieces.
+//! Quarto's symmetries: 32 of the board (8 when 2x2 blocks win) times 384 of the pieces.
 
 use super::rules::{Pieces, members};
 use crate::rules::Square;
 
-/// Orders of the four rows that keep the diagonals whole when the columns take the same order.
-/// The identity comes first; it alone keeps the 2x2 blocks whole too.
+/// Row permutations that preserve the diagonals when also applied to the columns. The identity
+/// comes first; it alone also preserves the 2x2 blocks.
 const ORDERS: [[u32; 4]; 4] = [[0, 1, 2, 3], [0, 2, 1, 3], [1, 0, 3, 2], [1, 3, 0, 2]];
 
 /// For each symmetry of the board, the images of the sets in the low and in the high eight cells.

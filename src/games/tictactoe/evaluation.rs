@@ -11,13 +11,14 @@ use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-/// The worth of a live segment that lacks 1, 2, 3 and 4 stones. The mover's count for more, since it has the initiative.
+/// The value of a live segment that lacks 1, 2, 3 and 4 stones. The mover's segments count for
+/// more, since the mover has the initiative.
 const OWN_WORTH: [i32; 4] = [0, 60, 16, 2];
 const THEIR_WORTH: [i32; 4] = [0, 45, 11, 2];
 /// What playing in a segment adds to a move's rank, by the stones that it lacks.
 const ATTACK_RANK: [u32; 4] = [0, 900, 300, 40];
 const DEFENCE_RANK: [u32; 4] = [0, 1000, 200, 25];
-/// The most positions that one look for a run of threats visits.
+/// The most positions that one search for a sequence of threats visits.
 const THREAT_NODES: u32 = 12;
 
 pub struct Threats<B>(pub Segments<B>);
@@ -79,9 +80,11 @@ impl<B: Bits> Threats<B> {
         live.filter(is_ripe).fold(B::EMPTY, |all, cells| all | cells) & !position.own
     }
 
-    /// A win by threats that each leave one answer, until one leaves none. Neither side has a threat yet.
+    /// Searches for a win by a sequence of threats that each force one answer, ending in one that
+    /// has none. Neither side has a threat yet.
     ///
-    /// The first is on one of `cells`. Each later one uses the stone before it, which keeps the tree small.
+    /// The first threat is on one of `cells`. Each later one uses the previous stone, which keeps
+    /// the tree small.
     fn vcf(
         &self,
         game: &TicTacToe<B>,

@@ -19,7 +19,8 @@ type Set = u128;
 const MOST_CELLS: usize = 128;
 /// The most positions that one attempt remembers, and so the most that it expands.
 const MOST_POSITIONS: usize = 400_000;
-/// How many of its likeliest moves Breaker tries for a pairing at once, and how many it searches.
+/// How many of Breaker's best-ranked moves are tested for an immediate pairing, and how many are
+/// searched.
 const PAIRED_BLOCKS: usize = 10;
 const SEARCHED_BLOCKS: usize = 3;
 /// The potential of a segment that lacks no stone.
@@ -55,7 +56,7 @@ impl Hypergraph {
         Some(Self { segments, through })
     }
 
-    /// Whether the side with `maker`'s stones is shown to make no line, whatever it plays.
+    /// Whether the side with `maker`'s stones is proven unable to make a line.
     pub fn is_blocked<B: Bits>(
         &self,
         [maker, breaker]: [B; 2],
@@ -113,7 +114,7 @@ struct Potentials {
 struct Search<'a, 'w> {
     graph: &'a Hypergraph,
     worker: &'a mut Worker<'w>,
-    /// With Maker to move.
+    /// Results for positions with Maker to move.
     known: HashMap<Position, Proof>,
 }
 
@@ -141,7 +142,8 @@ impl Search<'_, '_> {
         self.graph.through[cell as usize] & position.live
     }
 
-    /// Breaker's answer to each cell of a pair is the other. Gives the cells of pairs that meet every live segment.
+    /// Looks for a pairing strategy, in which Breaker answers each cell of a pair with the other.
+    /// Returns the cells of a set of pairs that blocks every live segment.
     fn pairing(&self, position: Position) -> Proof {
         // Neighbouring segments of a line share a pair while they have two empty cells in common.
         let mut needs = ArrayVec::<u128, MOST_CELLS>::new();
@@ -158,7 +160,8 @@ impl Search<'_, '_> {
             .then_some(matching.taken)
     }
 
-    /// Pairs off cells that lie in just the same segments, which costs Breaker nothing. Gives the cells paired.
+    /// Pairs off cells that lie in exactly the same segments, which costs Breaker nothing. Returns
+    /// the paired cells.
     fn pair_twins(&self, position: &mut Position) -> u128 {
         let mut paired = 0;
         loop {
@@ -218,7 +221,8 @@ impl Search<'_, '_> {
                 return Ok(None);
             };
             (open, zone) = (open & needed, zone | needed);
-            // A cell whose segments all hold this one is refuted likewise, with the two changing places.
+            // Any cell whose live segments all pass through `cell` is refuted by the same proof,
+            // with the two cells swapped.
             let segments = self.live_through(position, cell);
             let dominated = u128::of(
                 open.cells().filter(|&other| self.live_through(position, other) & !segments == 0),
@@ -267,7 +271,7 @@ impl Search<'_, '_> {
     }
 }
 
-/// Gives cells to `needs`, no cell to two, by augmenting paths.
+/// A bipartite matching of cells to `needs`, built by augmenting paths.
 struct Matching<'a> {
     needs: &'a [u128],
     owners: [u8; MOST_CELLS],
@@ -275,7 +279,8 @@ struct Matching<'a> {
 }
 
 impl Matching<'_> {
-    /// Finds one more cell for `need`, moving others on if it must, but off none of the `visited` cells.
+    /// Finds one more cell for `need`, reassigning other needs' cells if necessary, but none of the
+    /// `visited` cells.
     fn augment(&mut self, need: usize, visited: &mut u128) -> bool {
         let free = self.needs[need] & !self.taken;
         let cell = if free != 0 {

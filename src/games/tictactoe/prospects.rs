@@ -4,9 +4,11 @@ use crate::games::lines::Stones;
 use crate::games::lines::segments::{Segment, Segments};
 use crate::rules::bits::Bits;
 
-/// A side's live segments by the stones they lack: a byte for each of 1, 2, 3 and 4, from the high end.
+/// Counts of a side's live segments that lack 1, 2, 3 and 4 stones, one byte each from the high
+/// end.
 ///
-/// Those that lack more are not counted. A cell lies in at most 80 segments, so its bytes cannot overflow.
+/// Segments that lack more are not counted. A cell lies in at most 80 segments, so the bytes cannot
+/// overflow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chances(u32);
 
@@ -51,7 +53,8 @@ impl<B: Bits> Prospects<B> {
         })
     }
 
-    /// Moves a segment from those that lack `before` stones to those that lack `after`; 0 stands for neither.
+    /// Moves a segment from the count for `before` missing stones to the count for `after`; 0 means
+    /// not counted.
     #[inline(always)]
     fn recount(&mut self, segment: &Segment<B>, line: u32, before: u32, after: u32) {
         let change = Chances::unit(after).wrapping_sub(Chances::unit(before));
@@ -110,7 +113,7 @@ impl<B: Bits> Segments<B> {
     }
 }
 
-/// The sum of `counts` by `weights`.
+/// The dot product of `counts` and `weights`.
 #[inline(always)]
 pub fn weighted<T: Copy + std::ops::Mul<Output = T> + std::iter::Sum>(
     counts: [T; 4],

@@ -1,7 +1,8 @@
 //! The exact solver for tic-tac-toe on any rectangle.
 //!
-//! One more stone never hurts its owner. So a cell in no live segment need not be tried, nor one whose
-//! live segments all hold some other empty cell. Under the exact rule it can hurt, and every cell is tried.
+//! An extra stone never hurts its owner. So a cell in no live segment need not be tried, nor one
+//! whose live segments all pass through some other empty cell. Under the exact rule an extra stone
+//! can hurt, so every cell is tried.
 
 use super::TicTacToe;
 use super::maker_breaker::Hypergraph;
@@ -20,7 +21,7 @@ use crate::search::{Stopped, Worker};
 /// Up to this many stones, positions are searched in one orientation only.
 const SYMMETRY_STONES: u32 = 6;
 const TEAM_CELLS: u32 = 14;
-/// With this many empty cells, it pays to ask first whether a side can simply be blocked.
+/// From this many empty cells up, it pays to try a Maker-Breaker proof first.
 const BLOCKING_CELLS: u32 = 24;
 /// The potential of a segment that lacks no stone. It halves with each stone lacking.
 const FULL_POTENTIAL: u32 = 1 << 20;
@@ -35,7 +36,7 @@ pub struct Potentials<B> {
 #[derive(Clone, Copy)]
 struct Tally {
     potential: u32,
-    /// The fewest stones that one of them lacks.
+    /// The fewest stones that any of these segments lacks.
     lacking: u32,
 }
 
@@ -159,7 +160,8 @@ impl<B: Bits> Search<'_, '_, B> {
         )
     }
 
-    /// Whether the side that needs a win, to put the value past `alpha` or to keep it there, can be blocked for good.
+    /// Whether the side that needs a win (the mover to exceed `alpha`, or the opponent to prevent
+    /// that) can be blocked from ever making a line.
     #[cold]
     fn is_held_to_a_draw(&mut self, position: &Stones<B>, alpha: i32) -> Result<bool, Stopped> {
         let Some(hypergraph) = &self.solver.hypergraph else { return Ok(false) };

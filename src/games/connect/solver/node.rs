@@ -1,4 +1,4 @@
-//! Positions as the solver sees them: with their threats, and with what they are worth at most.
+//! The solver's form of a position, with its threats and an upper bound on its value.
 
 use super::STANDARD_SIZE;
 use crate::games::connect::safe_landings;
@@ -10,7 +10,8 @@ use crate::search::proof::solver::{win_in, win_with};
 #[derive(Clone, Copy)]
 pub struct Layout<B> {
     pub(super) geometry: Geometry<B>,
-    /// The top row and every second one below it. A side that always answers in the same column gets these.
+    /// The top row and every second row below it. A side that always answers in the same column
+    /// gets these rows.
     pub(super) followers_rows: B,
 }
 
@@ -22,7 +23,7 @@ pub struct Node<B> {
     /// The empty cells that would complete a line for each side.
     pub own_threats: B,
     pub their_threats: B,
-    /// The landing cells that do not lose in two.
+    /// The playable cells that do not lose within two plies.
     pub safe: B,
     pub empty_cells: u32,
 }
@@ -33,7 +34,7 @@ pub struct FollowUp<B> {
     pub own: B,
     /// The opponent's stones and the cells that it is sure of.
     pub theirs: B,
-    /// The cells from the opponent's sure threats up, which the mover never gets.
+    /// The cells at or above a threat that the opponent is sure to get. The mover never gets these.
     pub unreached: B,
 }
 
@@ -81,11 +82,13 @@ impl<B: Bits> Layout<B> {
         }
     }
 
-    /// The opponent answers each move in the same column or, where that would take the wrong row,
-    /// in another such column. It then gets its rows, but for the cells that are playable now.
+    /// Shares out the empty cells by the follow-up strategy. The opponent answers each move in the
+    /// same column or, where that would take the wrong row, in another column where the same is
+    /// true. The opponent then gets `followers_rows`, except for the cells that are playable now.
     ///
-    /// That takes an even number of empty cells. With an odd number it needs a threat on one of the
-    /// other rows: it takes those rows in that column, whose top is then never reached.
+    /// This needs an even number of empty cells. With an odd number, the opponent needs a threat on
+    /// one of the other rows: it takes those rows in the threat's column, whose top is then never
+    /// reached.
     #[inline(always)]
     pub(super) fn follow_up(&self, node: &Node<B>) -> Option<FollowUp<B>> {
         let Geometry { size, board, bottom_row, .. } = self.geometry;
@@ -108,7 +111,7 @@ impl<B: Bits> Layout<B> {
         })
     }
 
-    /// The most that the mover can get, as far as one can tell without a search.
+    /// An upper bound on the mover's value, found without a search.
     #[inline(always)]
     pub(super) fn ceiling(&self, node: &Node<B>) -> i32 {
         if !node.safe.any() {
@@ -127,7 +130,8 @@ impl<B: Bits> Layout<B> {
         }
     }
 
-    /// Whether `blockers` leave no room for a line. On 7x6 that comes too late to be worth a look.
+    /// Whether `blockers` leave no room for a line. Always false on 7x6, where that happens too
+    /// late to be worth testing.
     #[inline(always)]
     pub(super) fn is_shut_out(&self, blockers: B) -> bool {
         self.geometry.size != STANDARD_SIZE

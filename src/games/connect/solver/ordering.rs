@@ -1,6 +1,7 @@
-//! Which move the solver tries first.
+//! The solver's move ordering.
 //!
-//! It looks at few things on purpose. The more alike sibling lines order their moves, the more often they transpose.
+//! It uses few features on purpose: sibling lines that order their moves alike transpose more
+//! often.
 
 use super::node::{Layout, Node};
 use crate::rules::bits::Bits;

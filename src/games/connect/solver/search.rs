@@ -14,11 +14,14 @@ use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-/// From this many empty cells up, a node is worth a trip to main memory and a look at its children's entries.
+/// From this many empty cells up, a node is worth a table access in main memory and a probe of its
+/// children's entries.
 const LARGE_CELLS: u32 = 18;
-/// Threads share out a node from this many empty cells up. Below it, telling each other costs more than it saves.
+/// From this many empty cells up, threads divide a node's moves among them. Below it, coordination
+/// costs more than it saves.
 const SHARED_CELLS: u32 = 27;
-/// From this many up, there is enough to share below a node's first move for threads to join in it.
+/// From this many empty cells up, the subtree of a node's first move is large enough for threads to
+/// search it together.
 const JOINED_CELLS: u32 = 30;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
@@ -30,7 +33,8 @@ pub fn prove<S: Shape>(
     alpha: i32,
 ) -> Result<i32, Stopped> {
     let layout = shape.layout();
-    // Mirror images meet only below a position that agrees with its own, and seldom after the opening.
+    // A line can transpose into a mirror image only if no stone here mirrors an opposing stone, and
+    // seldom does after the opening.
     let may_meet = !(layout.mirrored(position.own) & position.theirs()).any();
     let mirror_cells = if may_meet { layout.geometry.size.area() * 2 / 3 } else { u32::MAX };
     match layout.node(position) {
@@ -83,7 +87,7 @@ impl<B: Bits> Layout<B> {
 impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
     #[inline(always)]
     fn code(&self, node: &Node<B>) -> Code<B> {
-        // Stones rest on each other, so this sum tells all positions apart.
+        // Stones rest on each other, so this sum is unique to the position.
         let mut bits = node.own.plus(node.taken);
         if node.empty_cells >= self.mirror_cells {
             bits = bits.min(self.shape.layout().mirrored(bits));

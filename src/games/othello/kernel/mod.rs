@@ -11,10 +11,10 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The cells where `own` can move.
     fn moves(self, own: u64, theirs: u64) -> u64;
 
-    /// The discs that `own` turns by moving on the empty `cell`: none if that is no move.
+    /// The discs that `own` flips by moving on the empty `cell`: none if the move is illegal.
     fn flips(self, own: u64, theirs: u64, cell: u32) -> u64;
 
-    /// The cell that has `place` lower ones in `cells`.
+    /// The cell at index `place` in `cells`, counting from the lowest.
     #[inline(always)]
     fn nth_cell(self, cells: u64, place: u32) -> u32 {
         (0..place).fold(cells, |cells, _| cells & (cells - 1)).trailing_zeros()

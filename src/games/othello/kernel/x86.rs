@@ -75,7 +75,8 @@ kernel!(
         let (own, theirs) = (_mm256_set1_epi64x(own as i64), _mm256_set1_epi64x(theirs as i64));
         let (lower, step) = (lanes(avx2, rays.lower).into(), lanes(avx2, STEPS).into());
 
-        // With no count of leading zeros, smear the first stop over the rest of its ray.
+        // AVX2 cannot count leading zeros, so smear the first cell that is not the opponent's over
+        // the rest of its ray.
         let mut beyond = _mm256_andnot_si256(theirs, lower);
         let mut distance = step;
         for _ in 0..3 {

@@ -13,7 +13,8 @@ const BITS: u32 = 15;
 #[derive(Clone, Copy)]
 pub struct Entry {
     discs: Discs,
-    /// The [`ProofTable::lifetime`] that it belongs to, so that it is forgotten with that table.
+    /// The [`ProofTable::lifetime`] of the table that this cache goes with, so that emptying the
+    /// table invalidates the cache.
     lifetime: u32,
     lower: i8,
     upper: i8,
@@ -65,7 +66,7 @@ impl Cache<'_> {
             .then_some(Bounds { lower: entry.lower.into(), upper: entry.upper.into() })
     }
 
-    /// Stores what a search that asked whether the value exceeds `alpha` has shown by returning `value`.
+    /// Stores the bound implied when a null-window search at `alpha` returns `value`.
     #[inline(always)]
     pub fn store(&mut self, slot: Slot, discs: Discs, value: i32, alpha: i32) {
         let (lower, upper) =

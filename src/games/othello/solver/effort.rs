@@ -1,8 +1,10 @@
 //! Ranks the moves of a large node by how many nodes their proofs are likely to take.
 //!
-//! A proof answers every reply and needs only one move of its own, so the estimate is a sum where the opponent
-//! moves and a minimum where the prover does. A move that may well fail counts as a costly one.
-//! The numbers were tuned on the time that endings from self-play take to solve.
+//! The prover needs only one of its own moves but must answer every reply, so the estimate is a sum
+//! where the opponent moves and a minimum where the prover does. A move that may well fail counts
+//! as a costly one. Each move gets a static estimate, a [`Glance`], and the best, the candidates,
+//! then get a shallow search. The constants were tuned on the time that endings from self-play take
+//! to solve.
 
 use arrayvec::ArrayVec;
 
@@ -16,31 +18,35 @@ use crate::rules::Move;
 use crate::rules::bits::Bits;
 use crate::search::ordering::MoveQueue;
 
-/// The logarithm of a number of nodes, in 128ths of a doubling. Only differences count.
+/// The base-2 logarithm of a number of nodes, times 128. Only differences matter.
 type LogSize = i32;
 
-/// What each of the opponent's moves adds when it is to move, and when the prover moves first.
+/// What each of the opponent's legal moves adds to the size: with the opponent to move, and with
+/// the prover to move.
 const REPLY_SIZES: [LogSize; 2] = [68, 36];
-/// A prover's move that looks this much costlier than its cheapest gets no closer look.
+/// Inside the shallow search, a prover's move is skipped if its static estimate exceeds the
+/// cheapest move's by more than this.
 const RIVAL_SPAN: LogSize = 70;
-/// The same for the moves that are being ranked, and more for each ply of the look.
+/// The same margin for the moves being ranked. It grows by `SPAN_PER_PLY` for each ply of the
+/// shallow search.
 const CANDIDATE_SPAN: LogSize = 190;
 const SPAN_PER_PLY: LogSize = 30;
-/// A candidate is given up when it has proved this many times as costly as the cheapest.
+/// A candidate's search stops once its estimate exceeds this multiple of the cheapest candidate's.
 const HOPELESS: f32 = 1.7;
-/// What each reply that is then left unseen adds, as a share of those seen.
+/// When a search stops early, each unsearched reply adds this fraction of the sum so far.
 const UNSEEN_SHARE: f32 = 0.4;
-/// A node whose every move falls this many discs short will need them all, in any order.
+/// If every move falls this many discs short of the target, all will have to be searched, so their
+/// order does not matter.
 const LOST_CAUSE: i32 = 4;
 const MAX_DEPTH: i32 = 6;
-/// The middle of the ranks of moves that were only glanced at. Those of the candidates lie above them all.
+/// The base rank of moves with only a static estimate. Searched candidates rank above all of them.
 const GLANCED_RANK: i32 = 1 << 18;
 const CANDIDATE_RANK: i32 = 1 << 20;
 
-/// What a position shows without a search.
+/// The static estimate of a position, made without a search.
 #[derive(Clone, Copy)]
 struct Glance {
-    /// By how much the prover is likely to beat its target, in parts of a disc.
+    /// By how much the prover is likely to beat its target, in 128ths of a disc.
     lead: i32,
     size: LogSize,
 }
@@ -58,7 +64,7 @@ fn nodes_of(size: LogSize) -> f32 {
 
 pub struct Effort<'a, 'm, K> {
     lookahead: &'a mut Lookahead<'m, K>,
-    /// The margin that the prover has to beat, in parts of a disc.
+    /// The margin that the prover has to beat, in 128ths of a disc.
     target: i32,
 }
 
@@ -75,7 +81,8 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         (GLANCED_RANK - self.glance(child, indices, false).size) as u32
     }
 
-    /// Queues the place of each of the `children` of `discs`. The larger the proof, the further it looks.
+    /// Queues the index of each of the `children` of `discs`. The larger the expected proof, the
+    /// deeper the shallow search.
     #[inline(always)]
     pub fn rank(
         &mut self,
@@ -111,7 +118,7 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
             let indices = indices.advanced(discs, child);
             let nodes = self.against_all(child, &indices, depth, HOPELESS * least);
             least = least.min(nodes);
-            // The glance still counts for a sixth.
+            // The static estimate still counts, with a weight of one sixth.
             let rank = CANDIDATE_RANK + picked.rank() as i32 / 6 - log_of(nodes);
             queue.push(picked.mv(), rank as u32);
         }
@@ -124,12 +131,13 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
             if is_provers_turn { (discs.own, margin) } else { (discs.theirs, -margin) };
         let (replies, empty) = (placements[usize::from(is_provers_turn)], discs.empty());
         let lead = margin - self.target;
-        // A wide lead allows careless moves. One under 13 discs may not hold.
+        // A wide lead makes the proof cheaper, since more moves will do. A lead under 13 discs may
+        // not hold.
         let risk = 29 * (13 * UNIT - lead).max(0) - 25 * lead.min(0) - 15 * lead.min(40 * UNIT);
         let size = risk / UNIT
             + REPLY_SIZES[usize::from(is_provers_turn)] * replies.count() as i32
             + 20 * (replies & CORNERS).count() as i32
-            // An empty cell beside the prover's discs is a reply for later.
+            // An empty cell beside the prover's discs may become a move for the opponent later.
             + 28 * (beside(own & !BORDER) & empty).count() as i32
             + 8 * (beside(own) & empty).count() as i32
             - 12 * (empty & !beside(empty) & !replies).count() as i32;
@@ -145,7 +153,8 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         discs.played(placements.first(), self.lookahead.game.flips(discs, placements.first()))
     }
 
-    /// The nodes that it takes to answer every move of the opponent, who is to move. It is rough past `limit`.
+    /// The estimated nodes needed to answer every move of the opponent, who is to move. Past
+    /// `limit`, the rest is extrapolated.
     fn against_all(&mut self, discs: Discs, indices: &Indices, depth: u32, limit: f32) -> f32 {
         self.lookahead.game.kernel.run(
             #[inline(always)]
@@ -168,7 +177,8 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         )
     }
 
-    /// The nodes that the proof takes by the cheapest move of the prover, who is to move.
+    /// The estimated nodes that the proof takes after the cheapest move of the prover, who is to
+    /// move.
     #[inline(always)]
     fn by_cheapest(&mut self, discs: Discs, indices: &Indices, depth: u32, limit: f32) -> f32 {
         let mut children = ArrayVec::<(LogSize, Discs), MAX_PLACEMENTS>::new();
@@ -194,7 +204,8 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
 /// The plies to look ahead from each candidate, given the `lead` after the best-looking move.
 #[inline(always)]
 fn depth_for(empties: u32, lead: i32) -> u32 {
-    // In 16ths of an empty cell. A proof with room to spare is as small as one with fewer cells.
+    // The proof's size, in 16ths of an empty cell. A wide lead shrinks a proof just as fewer empty
+    // cells do.
     let largeness = 16 * (empties as i32 - 12) - 2 * lead.abs().min(40 * UNIT) / UNIT;
     if largeness < 4 || lead < -LOST_CAUSE * UNIT {
         return 0;

@@ -1,6 +1,8 @@
-//! The last few empty cells, where nine nodes in ten are. No table, no sorting, no stopping.
+//! Solves the last few empty cells, which account for nine nodes in ten. It uses no table, sorts no
+//! moves and checks no limits.
 //!
-//! Each function proves whether the mover's half margin exceeds `alpha`: it returns a lower bound if so, else an upper bound.
+//! Each function proves whether the mover's half margin exceeds `alpha`: it returns a lower bound
+//! if so, else an upper bound.
 
 use std::hint::{cold_path, select_unpredictable};
 
@@ -31,7 +33,7 @@ fn odd_quadrants(empty: u64) -> u64 {
 /// An upper bound at or below `alpha`, if the opponent's stable discs give one.
 #[inline(always)]
 pub fn stability_bound(discs: Discs, empties: u32, alpha: i32) -> Option<i32> {
-    // Few discs are stable while much is empty, so most tries would be wasted.
+    // Few discs are stable while many cells are empty, so the test would usually be wasted.
     if 32 - alpha + empties as i32 + 4 > discs.theirs.count() as i32 {
         return None;
     }
@@ -71,7 +73,8 @@ impl<K: Kernel> LastCells<K> {
         discs.final_margin() / 2
     }
 
-    /// Tries the moves, those in `odd` quadrants first and corners first among equals, with `rest` to solve what follows.
+    /// Tries the moves, those in `odd` quadrants first and otherwise corners first. `rest` solves
+    /// each child.
     #[inline(always)]
     fn choose(
         &mut self,
@@ -118,7 +121,7 @@ impl<K: Kernel> LastCells<K> {
         self.choose(discs, self.game.placements(discs), odd, alpha, Self::three)
     }
 
-    /// The parent has found the `placements` already.
+    /// Solves five empty cells. The parent has already generated the `placements`.
     pub fn five(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
@@ -131,7 +134,7 @@ impl<K: Kernel> LastCells<K> {
         )
     }
 
-    /// Up to five empty cells.
+    /// Solves up to five empty cells.
     #[inline(always)]
     pub fn any(&mut self, discs: Discs, empties: u32, alpha: i32) -> i32 {
         if empties == 5 {
@@ -141,7 +144,7 @@ impl<K: Kernel> LastCells<K> {
         }
     }
 
-    /// Up to four empty cells, which only a root has.
+    /// Solves up to four empty cells. Only a root position gets here.
     #[cold]
     fn at_root(&mut self, discs: Discs, alpha: i32) -> i32 {
         self.choose(discs, self.game.placements(discs), 0, alpha, |last, child, _, alpha| {

@@ -1,4 +1,5 @@
-//! The one cell that is left. Every other is taken, so each of its four lines is a byte to look up.
+//! Solves the last empty cell. All other cells are taken, so each of its four lines is one byte to
+//! look up.
 
 use crate::games::othello::rules::Discs;
 use crate::rules::bits::Bits;
@@ -7,7 +8,8 @@ const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 /// Multiplying by it gathers the first column in the top byte.
 const COLUMN_TO_ROW: u64 = 0x0102_0408_1020_4080;
 
-/// For each place in a line and each set of the mover's discs in it, the discs that a move there turns.
+/// The number of discs that a move flips, by its index in a line and the set of the mover's discs
+/// in that line.
 static TURNED: [[u8; 256]; 8] = {
     let mut turned = [[0; 256]; 8];
     let mut entry: u32 = 0;

@@ -20,7 +20,7 @@ pub fn beside(cells: u64) -> u64 {
 pub fn quick_rank(child: Discs, replies: u64, cell: u32, flips: u64) -> u32 {
     let count = |cells: u64| cells.count() as i32;
     let (empty, exposed) = (child.empty(), beside(child.empty()));
-    // Whoever can play in a hole of one cell has a move to spare.
+    // A side that can play in an isolated empty cell has a move to spare.
     let holes = empty & !exposed;
     let rank = BASE_RANK - 56 * count(replies) - 32 * count(replies & CORNERS)
         + 19 * (count(holes & !replies) - count(holes & replies))

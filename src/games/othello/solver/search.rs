@@ -21,17 +21,18 @@ use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-// How a node is searched, by its number of empty cells. Each rule holds from its number up.
-/// The evaluation helps to rank, and the whole table is used.
+// Thresholds in empty cells. Each technique applies from its threshold up.
+/// The evaluation helps to rank moves, and the whole table is used.
 const EVALUATED_FROM: u32 = 12;
 /// The children's entries are probed first, and a selective solve may cut the node off.
 const DEEP_FROM: u32 = 13;
-/// Threads keep out of each other's way.
+/// Threads defer moves that another thread is searching.
 const SHARED_FROM: u32 = 14;
 
 /// For each level of selectivity, how many standard deviations a ProbCut search must clear.
 const CONFIDENCE: [f32; 5] = [f32::INFINITY, 3.6, 2.7, 1.95, 1.35];
-/// The percentage of a normal distribution within each of those, rounded down.
+/// The percentage of a normal distribution within each of those numbers of standard deviations,
+/// rounded down.
 pub const CERTAINTY: [u8; 5] = [100, 99, 99, 94, 82];
 
 /// One thread's search.
@@ -83,7 +84,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         }
     }
 
-    /// The answer, or else the moves, when the mover has to pass or the opponent's stable discs decide.
+    /// The mover's legal moves; or the node's result, if the mover has to pass or the opponent's
+    /// stable discs decide it.
     #[inline(always)]
     fn placements(
         &mut self,
@@ -102,7 +104,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         })
     }
 
-    /// A node that is too small for selectivity or for threads.
+    /// Searches a mid-sized node, too small for selectivity or for threads.
     fn middling(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
@@ -150,7 +152,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         discs.played(cell, self.game.flips(discs, cell))
     }
 
-    /// The moves of a middling node.
+    /// Ranks the moves of a mid-sized node.
     #[inline(always)]
     fn ranked(&self, discs: Discs, placements: u64, alpha: i32) -> MoveQueue<16> {
         let (mut queue, indices) = (MoveQueue::new(), Indices::of(discs));
@@ -164,7 +166,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         queue
     }
 
-    /// A node that is worth the evaluation's help and a look at its children's entries.
+    /// Searches a node large enough to be worth using the evaluation and probing its children's
+    /// entries.
     fn deep(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
@@ -239,7 +242,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             }
         }
 
-        // The move that was good enough before usually is again, and then the others need no ranking.
+        // The table's move usually cuts off again, and then the others need no ranking.
         let hinted = children.iter().position(|&(mv, _)| Some(mv) == hint);
         if let Some((mv, child)) = hinted.map(|place| children.swap_remove(place)) {
             best_value = best_value.max(self.try_move(child, empties, alpha)?);

@@ -22,7 +22,7 @@ const MOST_MOVES: usize = 16;
 pub struct Shallow<'a, K> {
     pub last: LastCells<K>,
     pub cache: Cache<'a>,
-    /// The search stops once `last` has counted these.
+    /// The search stops once `last` has counted this many nodes.
     pub node_limit: u64,
 }
 
@@ -36,7 +36,7 @@ impl<K: Kernel> Shallow<'_, K> {
         }
     }
 
-    /// The parent has found the `placements` already, to rank its move.
+    /// The parent has already generated the `placements`, to rank the move that leads here.
     fn ranked(
         &mut self,
         discs: Discs,
@@ -85,7 +85,7 @@ impl<K: Kernel> Shallow<'_, K> {
         alpha: i32,
     ) -> Result<i32, Stopped> {
         let game = self.last.game;
-        // Each rank has the move's place in its low bits, and is 0 once the move is tried.
+        // Each rank has the move's index in its low bits, and is 0 once the move is tried.
         let (mut ranks, mut children) = ([0; MOST_MOVES], ArrayVec::<_, MOST_MOVES>::new());
         let mut top = 0;
         for (place, cell) in placements.cells().enumerate() {
