@@ -16,8 +16,7 @@ use crate::rules::random::{Rng, seeded};
 
 /// The most playouts in one search, so that a node's half points fit 32 bits.
 const MAX_PLAYOUTS: u64 = u32::MAX as u64 / 2;
-/// MCTS has no iterations by depth, so a depth limit also limits it to this many iterations per
-/// ply.
+/// MCTS has no depth of its own, so a depth limit stands for this many iterations per ply.
 const ITERATIONS_PER_PLY: u64 = 1000;
 /// The number of moves played between checks of the clock and the stop flag.
 const PLIES_PER_POLL: u32 = 400;

@@ -144,7 +144,7 @@ impl<K: Kernel> LastCells<K> {
         }
     }
 
-    /// Solves up to four empty cells. Only a root position gets here.
+    /// Solves up to four empty cells. It is used only when the root has so few.
     #[cold]
     fn at_root(&mut self, discs: Discs, alpha: i32) -> i32 {
         self.choose(discs, self.game.placements(discs), 0, alpha, |last, child, _, alpha| {
