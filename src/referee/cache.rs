@@ -1,4 +1,4 @@
-//! Where the referee keeps what it can make again: builds and solved openings.
+//! The cache folder, for files that can be regenerated: builds and solved openings.
 
 use std::path::PathBuf;
 

@@ -22,7 +22,7 @@ pub struct Briefing {
     pub seed: Option<u64>,
     /// Options to set before the game, as names and values. Only UGI and UCI can send them.
     pub options: Vec<(String, String)>,
-    /// Whether it will be asked for the legal moves, because no arbiter lists them.
+    /// Whether the engine will be asked for the legal moves, because no arbiter lists them.
     pub checks_opponent: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct EnginePlayer<'a> {
     seed: u64,
     dialect: Box<dyn Dialect + 'a>,
     connection: Option<Connection<'a>>,
-    /// Whether it answers `query moves`; `None` until it has been asked.
+    /// Whether the engine answers `query moves`; `None` until it has been asked.
     lists_moves: Option<bool>,
     /// The extra settings for the next game.
     pub briefing: Briefing,
@@ -80,7 +80,7 @@ impl<'a> EnginePlayer<'a> {
         tried.or_else(|failure| self.start_failure(failure).map(drop))
     }
 
-    /// Whether it answers `query moves`. The first call asks it, at the start position.
+    /// Whether the engine answers `query moves`. The first call tests this at the start position.
     pub fn lists_moves(&mut self) -> Result<bool, Failure> {
         if let Some(known) = self.lists_moves {
             return Ok(known);
@@ -112,7 +112,7 @@ impl<'a> EnginePlayer<'a> {
         match failure {
             Failure::Halted => Ok(Vec::new()),
             Failure::Fatal(error) => Err(error),
-            // The engine does start. Passing its memory limit will forfeit games, so only warn
+            // The engine did start. Exceeding its memory limit will forfeit games, so only warn
             // here.
             Failure::Fault(Reason::Memory, detail) => {
                 self.forfeit();
@@ -130,7 +130,7 @@ impl<'a> EnginePlayer<'a> {
         self.running().map(|(_, connection)| connection)
     }
 
-    /// Tells the engine to quit. Dropping the player then waits for that, briefly.
+    /// Tells the engine to quit. Dropping the player then waits briefly for the process to exit.
     pub fn dismiss(&mut self) {
         if let Some(connection) = &mut self.connection {
             connection.quit(&self.dialect.farewell());
@@ -196,7 +196,7 @@ impl Player for EnginePlayer<'_> {
         self.connection.as_mut().map(|connection| &mut connection.meter)
     }
 
-    /// Ends the process, so that nothing it says late can reach another game.
+    /// Ends the process, so that its late output cannot affect another game.
     fn forfeit(&mut self) -> Evidence {
         self.connection.take().map(|mut connection| connection.evidence()).unwrap_or_default()
     }

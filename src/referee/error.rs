@@ -89,7 +89,8 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Converts it to an error, for use outside a game. Returns `None` if the run was halted.
+    /// Converts the failure to an error, for use outside a game. Returns `None` if the run was
+    /// halted.
     pub fn into_error(self) -> Option<Error> {
         match self {
             Self::Fault(_, detail) => Some(Error::Input(detail)),

@@ -21,7 +21,7 @@ impl Halt {
         Self { deadline: time_limit.map(|limit| Instant::now() + limit), ..Self::default() }
     }
 
-    /// A new `Halt` that signals also raise, but that is aborted separately and has no deadline.
+    /// A new `Halt` that shares this one's signal flag, but has its own abort flag and no deadline.
     pub fn sibling(&self) -> Self {
         Self { interrupted: Arc::clone(&self.interrupted), ..Self::default() }
     }
@@ -35,7 +35,7 @@ impl Halt {
         self.aborted.store(true, Ordering::Relaxed);
     }
 
-    /// Takes back `abort`.
+    /// Undoes `abort`.
     pub fn resume(&self) {
         self.aborted.store(false, Ordering::Relaxed);
     }

@@ -54,7 +54,8 @@ pub struct Findings {
     engine: String,
     positions: u64,
     right: u64,
-    /// Positions that are finished, that the solver gave up, or that were not reached.
+    /// Positions where the game is over, that the solver could not solve, or that the run did not
+    /// reach.
     unjudged: u64,
     /// The share of the judged positions in which the engine's move was right.
     score: Option<f64>,
@@ -201,8 +202,8 @@ fn proven_moves(solver: &mut Solver, board: &Board, nodes: u64, halt: &Halt) -> 
 }
 
 impl Findings {
-    /// Gives a verdict only if the unjudged positions could not change it. The `finished` ones
-    /// have no move to find, and count neither way.
+    /// Gives a verdict only if the unjudged positions could not change it. The `finished`
+    /// positions, where the game is over, do not count.
     fn conclude(&mut self, terms: &Terms, finished: u64, is_cut_short: bool) {
         let judged = self.right + self.misses.len() as u64;
         self.unjudged = self.positions - judged;

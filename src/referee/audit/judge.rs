@@ -8,7 +8,7 @@ use crate::api::{Board, Question, Solver};
 use crate::rules::{Move, Outcome, Side};
 use crate::search::{Limits, Task};
 
-/// After one position is not solved, earlier (harder) ones get the node budget divided by this.
+/// Once a position goes unsolved, earlier (harder) positions get the node budget divided by this.
 /// That is still enough for short tactics and for positions in the built-in books.
 const BUDGET_DIVISOR: u64 = 100;
 

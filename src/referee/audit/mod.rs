@@ -74,7 +74,8 @@ struct Blunder {
     best: Option<String>,
 }
 
-/// Audits a journal with up to `nodes` for each position, and gates on the engine named `gate`.
+/// Audits a journal with up to `nodes` nodes per position. The engine named `gate` decides the
+/// verdict.
 pub fn examine(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Findings, Error> {
     std::thread::scope(|scope| {
         let solver = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -104,7 +105,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     let start = settings.game_spec()?.required_board("audit").map_err(Error::Input)?.clone();
     let solver = start.solver(HASH_MIB).map_err(Error::input)?;
     let mut findings = Findings::new(&start, names, nodes, gate);
-    // The tally refuses games that are there twice or that name other engines.
+    // The tally rejects duplicate games, and games that name other engines.
     let mut tally = Tally::new(&settings);
     let spinner = ProgressBar::new_spinner();
     while let Some(record) = reader.next_game()? {

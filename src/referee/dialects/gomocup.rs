@@ -43,7 +43,8 @@ impl<'a> Gomocup<'a> {
         }
     }
 
-    /// Sets up an empty board. The rule and the limits follow, since some engines forget them here.
+    /// Sets up an empty board, then resends the rule and the limits, which some engines reset at
+    /// this point.
     fn start(&mut self, engine: &mut Connection, is_restart: bool) -> Result<(), Failure> {
         (self.moved_at, self.told) = (None, 0);
         let start = Command::Start { width: self.frame.width, height: self.frame.height };

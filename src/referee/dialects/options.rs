@@ -4,7 +4,7 @@ use crate::protocol::native::{Command, OptionKind, OptionLine};
 use crate::protocol::words::integer;
 use crate::text::{as_one_word, printable};
 
-/// An option that the user set. Once the engine lists it, it takes the engine's spelling.
+/// An option that the user set. If the engine lists the option, the engine's spelling is used.
 pub struct Setting {
     /// The name as the user wrote it.
     given: String,
@@ -12,7 +12,7 @@ pub struct Setting {
     is_listed_as_given: bool,
     name: String,
     value: String,
-    /// Why the engine may ignore it. The engine's name is put before this text.
+    /// Why the engine may ignore this setting. The engine's name is put before this text.
     warning: Option<String>,
 }
 

@@ -33,7 +33,7 @@ pub struct Ugi<'a> {
     seeds: Option<(String, RangeInclusive<i128>)>,
     /// The engine's own word for a pass, such as `0000`, once it has passed.
     pass: Option<String>,
-    /// Whether the engine is still to be asked for that word.
+    /// Whether we still have to ask the engine for its word for a pass.
     must_ask_for_pass: bool,
     /// The arguments of `position` so far. `moves` holds the first `spelled` moves of the game.
     fen: Option<String>,
@@ -232,8 +232,9 @@ impl<'a> Ugi<'a> {
         Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: progress.nodes })
     }
 
-    /// Learns the engine's word for a pass, which UGI does not specify, by asking it to move in a
-    /// position where it must pass. It may be told of a pass before it ever makes one.
+    /// Learns the engine's word for a pass, which UGI does not specify, by asking for a move in a
+    /// position where passing is forced. We may need to send the engine a pass before it has made
+    /// one.
     fn ask_for_pass(&mut self, engine: &mut Connection, game: &Board) -> Result<(), Failure> {
         let mut board = game.clone();
         board.set_up_from(None, BEFORE_A_PASS).map_err(Error::input)?;
@@ -259,7 +260,7 @@ impl<'a> Ugi<'a> {
         Ok(())
     }
 
-    /// If the engine's move `word` is a pass, it is told of every pass by that word from now on.
+    /// If the engine's move `word` is a pass, uses that word for every pass sent to it from now on.
     fn note_pass(&mut self, board: &Board, word: &str) {
         let is_pass = board.forced_pass().is_some() && board.parse_move(word).is_ok();
         if is_pass && self.pass.as_deref() != Some(word) {

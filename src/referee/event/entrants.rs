@@ -1,4 +1,4 @@
-//! Decides which engines of different journals are one entry of a rating list.
+//! Decides which engines in different journals are the same entry of a rating list.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ pub struct Source {
 pub struct Entrants {
     /// For each journal, the entry's name for each of its engines.
     pub names: Vec<Vec<String>>,
-    /// Whether `--same-builds` has made one entry of builds that differ.
+    /// Whether `--same-builds` has merged different builds into one entry.
     pub are_merged: bool,
 }
 
@@ -26,11 +26,12 @@ struct Appearance<'a> {
     build: String,
 }
 
-/// Gives builds that differ different names: their commit, or else `NAME@CHECKSUM`.
+/// Names the entries so that different builds get different names: the commit, or else
+/// `NAME@CHECKSUM`.
 pub fn name_entrants(sources: &[Source], same_builds: bool) -> Entrants {
     let journals: Vec<Vec<Appearance>> = sources.iter().map(appearances).collect();
     let all = || journals.iter().flatten();
-    // `new` and `base` will do as names only while each means one commit.
+    // Keep names such as `new` and `base` only if each refers to the same commit in every journal.
     let mut commits = HashMap::new();
     let by_commit = all().any(|it| *commits.entry(it.name).or_insert(it.commit) != it.commit);
     let label = |it: &Appearance| match it.commit {
@@ -52,7 +53,7 @@ pub fn name_entrants(sources: &[Source], same_builds: bool) -> Entrants {
     };
     let names_in = |journal: &Vec<Appearance>| {
         let mut names: Vec<String> = journal.iter().map(name).collect();
-        // A commit that was played against itself needs two entries.
+        // A commit that played against itself needs two different entry names.
         if names.len() == 2 && names[0] == names[1] {
             names[0] = format!("{}/{}", names[0], journal[0].name);
         }

@@ -10,7 +10,7 @@ use crate::referee::process::stamp::Stamp;
 
 pub const SAME_BUILDS_ADVICE: &str = "if they are one program compiled twice, add --same-builds";
 
-/// The checksums by which an event's builds are known.
+/// The checksums that identify an event's builds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Identity {
     /// One for each of [`Settings::programs`]. Older journals have fewer, or none.
@@ -27,7 +27,7 @@ impl Identity {
         }
     }
 
-    /// Says which build differs from `other`'s, among the files that both know.
+    /// Describes a build that differs from `other`'s, comparing only the files that both list.
     pub fn difference(&self, other: &Self, settings: &Settings) -> Option<String> {
         let mut code = settings.programs().zip(self.code.iter().zip(&other.code));
         if let Some((engine, _)) = code.find(|(_, (own, other))| own != other) {
@@ -40,7 +40,7 @@ impl Identity {
         Some(format!("the file {} of engine {engine} was replaced", settings.secrets().hide(path)))
     }
 
-    /// Says which of the builds' files is no longer there.
+    /// Describes a build file that no longer exists, if there is one.
     pub fn missing(&self, settings: &Settings) -> Option<String> {
         let code = settings.programs().find_map(|it| Some((&it.name, builds::missing_code(it)?)));
         let is_gone = |file: &&DataFile| {
@@ -58,12 +58,12 @@ impl Identity {
     }
 }
 
-/// Tells an engine's data from its output, such as a log that an option names.
+/// Distinguishes an engine's data files from its output files, such as a log that an option names.
 ///
-/// A file counts as output if it changes by the end of the run's first game, or as the engines
-/// quit. A change at any other time is taken for the user's.
+/// A file counts as output if it changes by the end of the run's first game, or while the engines
+/// quit. A change at any other time is attributed to the user.
 pub struct OutputWatch {
-    /// Each file that still counts as data, with where it is and its last stamp.
+    /// Each file that still counts as data, with its path and its last [`Stamp`].
     files: Vec<(DataFile, PathBuf, Option<Stamp>)>,
 }
 
@@ -78,14 +78,14 @@ impl OutputWatch {
         Self { files: data.iter().filter_map(locate).collect() }
     }
 
-    /// Takes any changes so far for the user's.
+    /// Attributes all changes so far to the user.
     pub fn disregard_changes(&mut self) {
         for (_, path, stamp) in &mut self.files {
             *stamp = Stamp::of(path);
         }
     }
 
-    /// Gives the files that have changed since the last look, and watches them no more.
+    /// Returns the files that have changed since the last check, and stops watching them.
     pub fn take_outputs(&mut self) -> Vec<DataFile> {
         let changed = self.files.extract_if(.., |(_, path, stamp)| Stamp::of(path) != *stamp);
         changed.map(|(file, ..)| file).collect()
@@ -110,7 +110,7 @@ impl RebuildWatch {
         Self { engines: engines.iter().map(files).collect() }
     }
 
-    /// Refuses to start the engine at `place` again if it is no longer the build that it was.
+    /// Fails if the engine with index `place` has been rebuilt, so that it is not restarted.
     pub fn verify(&self, place: usize, name: &str) -> Result<(), Error> {
         for (path, stamp, checksum) in &self.engines[place] {
             let now = Stamp::of(path);

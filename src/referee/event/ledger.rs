@@ -9,7 +9,7 @@ use crate::referee::halt::Halt;
 use crate::referee::report::Reports;
 use crate::referee::results::tally::Tally;
 
-/// Records finished games. Threads lock it only between games, never while drawing an opening.
+/// Records finished games. Threads lock it only between games, never while generating an opening.
 pub struct Ledger<'a> {
     pub journal: Option<Recorder>,
     pub secrets: Secrets,

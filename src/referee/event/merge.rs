@@ -88,7 +88,7 @@ impl Part {
 /// The settings of the whole event. Fails unless the parts are different shards of one event.
 fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error> {
     let first = &parts.first().ok_or_else(|| Error::input("name at least one journal"))?.settings;
-    // Each shard of `regress` plays its own probe games, and the worst findings stand.
+    // Each shard of `regress` plays its own probe games. Keep the worst findings.
     let preflights = parts.iter().filter_map(|part| part.settings.preflight.as_ref());
     let preflight = preflights
         .min_by_key(|it| (!it.stops_match(), it.is_clean(), it.faults.is_empty()))

@@ -18,7 +18,8 @@ const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 /// The bar is shorter than the line. Otherwise an echoed `^C` would wrap and leave a stale bar.
 const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
-/// Fitting a large tournament's ratings is slow, so it may take at most 1/this of the time.
+/// Fitting a large tournament's ratings is slow, so it is limited to `1 / REFIT_TIME_DIVISOR` of
+/// the elapsed time.
 const REFIT_TIME_DIVISOR: u32 = 50;
 
 pub struct Progress<'a> {
@@ -29,7 +30,7 @@ pub struct Progress<'a> {
     /// How long it took to compute the standings last time.
     cost: Duration,
     faults_shown: usize,
-    /// The engines of a tournament that have had a fault shown.
+    /// The engines of a tournament for which a fault has already been printed.
     offenders: HashSet<String>,
 }
 

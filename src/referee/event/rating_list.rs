@@ -30,7 +30,8 @@ struct List {
     pairs: HashMap<u64, Vec<CountedPair>>,
     /// How often each pairing has played each opening.
     uses: HashMap<(u64, u64), u64>,
-    /// A number for each opening and use of it, so that a repeated opening gets a new number.
+    /// The number given to each (opening, repetition count), so that a repeated opening gets a new
+    /// number.
     openings: HashMap<(u64, u64), u64>,
 }
 
@@ -83,7 +84,7 @@ fn read_source(path: &Path) -> Result<Source, Error> {
     Ok(Source { settings: reader.required_settings()?, builds: reader.first_builds })
 }
 
-/// The settings of the list. Each entry is described as in the last journal that has it.
+/// Builds the rating list's settings. Each entry's settings come from the last journal that has it.
 fn gather_engines(
     journals: &[PathBuf],
     sources: Vec<Source>,

@@ -13,7 +13,7 @@ pub struct Recorder {
     writer: Writer,
     /// What the journal's first line says.
     header: Settings,
-    /// This run's builds, until a line of the journal has named them.
+    /// The checksums of this run's builds, kept until they have been written to the journal.
     new_builds: Option<Vec<String>>,
     outputs: OutputWatch,
     has_recorded: bool,
@@ -31,15 +31,15 @@ impl Builds {
         Self { outputs: OutputWatch::new(settings, &identity.data), identity }
     }
 
-    /// The builds of the engines that are left in `settings` once some have been taken out.
+    /// Keeps only the builds of the engines that remain in `settings`.
     pub fn of_remaining(mut self, settings: &Settings) -> Self {
         self.identity.code = settings.programs().map(builds::checksum).collect();
         self.identity.data.retain(|file| !settings.skipped.contains(&file.engine));
         self
     }
 
-    /// Refuses builds that are not those of a journal's games, unless `same_builds` vouches for
-    /// them. Tells whether it had to.
+    /// Fails if these builds differ from those that played the journal's games, unless
+    /// `same_builds` is set. Returns whether they differ.
     pub fn admit(
         &self,
         Resumed { settings: recorded, builds, .. }: &Resumed,
@@ -61,7 +61,7 @@ impl Builds {
 }
 
 impl Recorder {
-    /// Begins a journal. Only with `resume` may the file exist, and then it must hold nothing.
+    /// Starts a journal. The file may already exist only if `resume` is set and the file is empty.
     pub fn begin(
         path: &Path,
         settings: &Settings,
@@ -73,7 +73,7 @@ impl Recorder {
         Ok(Self { writer, header, new_builds: None, outputs, has_recorded: false })
     }
 
-    /// Goes on with a journal, and brings its first line up to date with `settings`.
+    /// Resumes a journal, and updates its first line to match `settings`.
     pub fn resume(
         Resumed { mut writer, settings: recorded, builds }: Resumed,
         settings: &Settings,
@@ -100,7 +100,7 @@ impl Recorder {
         Ok(Self { writer, header, new_builds, outputs, has_recorded: false })
     }
 
-    /// After an error nothing more may be added.
+    /// Appends a game. Do not call this again after an error.
     pub fn add(&mut self, record: &mut GameRecord) -> Result<(), Error> {
         record.builds = self.new_builds.take();
         self.writer.append(record)?;
@@ -117,7 +117,7 @@ impl Recorder {
         Ok(self.writer.close()?)
     }
 
-    /// Takes the files that the engines have written off the journal's list of their data.
+    /// Removes the files that the engines have written from the journal's list of data files.
     fn forget_outputs(&mut self) -> Result<(), Error> {
         let (outputs, listed) = (self.outputs.take_outputs(), self.header.data_files.len());
         self.header.data_files.retain(|file| !outputs.contains(file));

@@ -156,8 +156,8 @@ pub fn confirm_parameters(
     if objections.is_empty() { Ok(()) } else { Err(Error::Input(objections.join("\n"))) }
 }
 
-/// Checks that an option can take the parameter's range, and makes it an integer for a spin.
-/// Returns the reason if it cannot.
+/// Checks that an option accepts the parameter's range, and returns the reason if not. For a spin
+/// option, marks the parameter as an integer.
 fn fit(parameter: &mut Parameter, kind: &OptionKind) -> Option<String> {
     let Parameter { name, min: least, max: most, .. } = &*parameter;
     match *kind {

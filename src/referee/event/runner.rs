@@ -40,7 +40,7 @@ pub struct Run {
     pub skip_broken: bool,
     pub journal: Option<Output>,
     pub resume: bool,
-    /// Whether builds that differ from the journal's are to be taken for the same program.
+    /// Whether builds that differ from the journal's are treated as the same program.
     pub same_builds: bool,
     pub log: Option<Output>,
     pub outputs: Outputs,
@@ -98,7 +98,8 @@ impl Run {
         let log = self.log.as_ref().map(|log| Log::open(log, self.resume)).transpose()?;
         let context =
             Context { halt, log: log.as_ref(), stall: Duration::from_millis(settings.stall_ms) };
-        // Checksums come before any engine runs, since an engine may write the files that it names.
+        // Compute the checksums before any engine runs, since an engine may write to the files in
+        // its settings.
         let mut builds = self.journal.as_ref().map(|_| Builds::of(&settings));
         let past = self.read_journal(&mut settings, builds.as_ref())?;
         let has_roll_call = settings.engines.len() > 2 || self.skip_broken;
@@ -158,8 +159,8 @@ impl Run {
         Ok(self.conclude(settings, ledger, halt))
     }
 
-    /// Reads the journal that is to be resumed, if there is one, and checks that `builds` are those
-    /// that played its games. `settings` learns whether `--same-builds` had to vouch for them.
+    /// Reads the journal to resume, if there is one, and checks that `builds` played its games.
+    /// Records in `settings` whether `--same-builds` was needed to accept them.
     fn read_journal(
         &self,
         settings: &mut Settings,
@@ -252,7 +253,7 @@ impl SharedState<'_> {
         let shared = schedule.opening(games[0], self.halt)?.ok_or(Failure::Halted)?;
         drop(schedule);
         // Finish a half-played pair from its recorded opening, which another release may have
-        // drawn.
+        // generated.
         let begun = lock(&self.ledger).tally.opening_of(pair).cloned();
         let opening = begun.as_ref().or_else(|| shared.moves(self.openings, self.halt));
         let opening = opening.ok_or(Failure::Halted)?;

@@ -33,9 +33,9 @@ pub struct Schedule<'a> {
     /// The position in the playing order, counting the games of all shards.
     turn: u64,
     drafts: Drafts<'a>,
-    /// In a tuning run, the openings drawn so far. They are reused when new ones run out.
+    /// In a tuning run, the openings generated so far. They are reused when new ones run out.
     reusable: Option<Vec<MoveList>>,
-    /// How many openings have been drawn. The next field holds the last one.
+    /// How many openings have been generated. The next field holds the last one.
     drawn: u64,
     opening: Option<Arc<SharedOpening>>,
     ran_out: bool,
@@ -96,8 +96,8 @@ impl<'a> Schedule<'a> {
         if index % 2 == 1 { [guest, host] } else { [host, guest] }
     }
 
-    /// The opening for game `index`, or `None` if the openings have run out. It also draws those of
-    /// other shards, since each opening depends on the ones before it.
+    /// The opening for game `index`, or `None` if the openings have run out. This also generates
+    /// other shards' openings, since each opening depends on the ones before it.
     pub fn opening(
         &mut self,
         index: u64,
@@ -116,7 +116,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
-        /// No more than this are kept for reuse, since a larger set is seldom used up.
+        /// The most openings kept for reuse. A larger set is seldom used up.
         const MOST_REUSED: usize = 100_000;
         let fresh = self.drafts.next().transpose()?;
         let Some(earlier) = &mut self.reusable else { return Ok(fresh) };

@@ -18,7 +18,7 @@ pub struct Fixture<'a> {
     /// The indices in `Settings::engines` of the first and the second player.
     pub places: [usize; 2],
     pub opening: &'a MoveList,
-    /// The options that each of the two is given for this game.
+    /// The options that each of the two players gets for this game.
     pub options: [Options; 2],
 }
 
@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
         Self { settings, game, context, rules: None, seated: Vec::new(), rebuilds: None }
     }
 
-    /// A table that refuses to start an engine which has been rebuilt.
+    /// Makes the table refuse to start an engine that has been rebuilt.
     pub fn watching(mut self, rebuilds: &'a RebuildWatch) -> Self {
         self.rebuilds = Some(rebuilds);
         self

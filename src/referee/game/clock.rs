@@ -9,7 +9,8 @@ impl TimeControl {
     }
 }
 
-/// One side's clock. The margin is granted once a game: time taken from it is not given back.
+/// One side's clock. The margin (extra time past the limit) is granted once per game, and is not
+/// refilled.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub(super) until_forfeit: Duration,

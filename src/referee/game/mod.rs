@@ -24,11 +24,12 @@ use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
 use crate::formats::journal::settings::Settings;
 use crate::rules::{Outcome, Side};
 
-/// If a side's last move took this long, its opponent's CPU use is measured during the next one.
-/// Measuring faster moves would cost more than they take.
+/// If a side's last move took at least this long, its opponent's CPU use is measured during its
+/// next move. For faster moves, measuring would take longer than the move.
 const WORTH_WATCHING: Duration = Duration::from_millis(2);
 
-/// An engine that makes this many moves in a game, none with a score, is taken to give no scores.
+/// An engine that makes this many moves in a game without reporting a score is assumed to report
+/// none.
 const MOVES_WITHOUT_A_SCORE: usize = 3;
 
 /// Plays game `index` from `opening`. Returns `None` if the run is halted during the game.
@@ -140,8 +141,8 @@ impl Game<'_> {
                 return Ok((outcome, Reason::Adjudication));
             }
             let mut answer = self.ask(side, rules.position()).map_err(|it| (side, it))?;
-            // Some engines say `mate 0` as they win, and others as they lose. It names no winner,
-            // so it must not count towards a resignation.
+            // Some engines report `mate 0` when they win, and others when they lose. The score is
+            // ambiguous, so it must not count towards a resignation.
             claims_the_end = answer.score.take_if(|score| *score == Score::Mate(0)).is_some();
             if answer.is_resignation() {
                 return Ok((Outcome::Win(side.opponent()), Reason::Resign));

@@ -25,16 +25,16 @@ pub trait Player {
     /// Asks the player whose turn it is in a generic game, or who has won.
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;
 
-    /// The moves that it finds legal after `game`, or else in the position that it was last shown.
-    /// `None` if it does not list moves.
+    /// The player's list of legal moves after `game` or, without `game`, in the last position sent
+    /// to it. `None` if the player does not list moves.
     fn legal_moves(&mut self, _game: Option<&MoveList>) -> Result<Option<String>, Failure> {
         Ok(None)
     }
 
-    /// The meter of its CPU time and memory, if its process is running.
+    /// The meter for the player's CPU time and memory, if its process is running.
     fn meter(&mut self) -> Option<&mut Meter>;
 
-    /// Called when it has forfeited. Returns its last protocol lines and standard error.
+    /// Called when the player has forfeited. Returns its last protocol lines and standard error.
     fn forfeit(&mut self) -> Evidence;
 }
 
@@ -43,7 +43,7 @@ pub trait Player {
 pub struct Turn<'a, Game = &'a History> {
     pub history: Game,
     pub side: Side,
-    /// Both clocks, if the mover has one. If the opponent has none, the mover's is repeated for it.
+    /// Both clocks, if the mover has one. An opponent without a clock gets a copy of the mover's.
     pub clocks: Option<[Clock; 2]>,
     /// The longest that the move may take, margin included.
     pub allowance: Option<Duration>,
@@ -58,7 +58,7 @@ pub struct Thought<'a> {
     /// Set if the score is only a bound.
     pub bound: Option<Bound>,
     pub depth: Option<u32>,
-    /// The moves that it expects, as it wrote them; may be empty.
+    /// The moves that the player expects, in its own notation; may be empty.
     pub line: &'a str,
 }
 

@@ -15,7 +15,7 @@ pub struct Arbiter<'a> {
     engine: EnginePlayer<'a>,
     lists_moves: bool,
     game: MoveList,
-    /// Stands in for the arbiter's list of moves, if it has none.
+    /// Checks moves if the arbiter does not list the legal ones.
     cross_check: CrossCheck,
 }
 

@@ -1,4 +1,4 @@
-//! Checks a move of a generic game against somebody's list of the legal moves.
+//! Checks a move of a generic game against the arbiter's or the opponent's list of legal moves.
 
 use crate::formats::journal::record::{MAX_MOVE_BYTES, is_opaque_move};
 use crate::referee::error::Failure;
@@ -9,7 +9,7 @@ use crate::text::printable;
 
 const MOVES_SHOWN: usize = 12;
 
-/// Finds fault with a word that can be no game's move.
+/// Returns a fault if `word` cannot be a move in any game.
 pub fn check_form(word: &str) -> Result<(), Failure> {
     if is_opaque_move(word) {
         return Ok(());
@@ -17,7 +17,7 @@ pub fn check_form(word: &str) -> Result<(), Failure> {
     Err(illegal(format_args!("{} is not a word of 1 to {MAX_MOVE_BYTES} bytes", quoted(word))))
 }
 
-/// Finds fault with a move that is not among those `listed`. `label` says whose list it is.
+/// Returns a fault if the move is not in `listed`. `label` names the source of the list.
 pub fn check_listed(word: &str, listed: &str, label: &str) -> Result<(), Failure> {
     if listed.split_whitespace().any(|legal| legal == word) {
         return Ok(());
@@ -30,18 +30,19 @@ pub fn check_listed(word: &str, listed: &str, label: &str) -> Result<(), Failure
     Err(illegal(format_args!("{} is illegal ({label}: {legal})", quoted(word))))
 }
 
-/// Has each player's moves checked by its opponent, where no arbiter lists them.
+/// Checks each player's moves against its opponent's list of legal moves, when no arbiter lists
+/// them.
 #[derive(Default)]
 pub struct CrossCheck {
-    /// What the opponent lists for the move that is awaited.
+    /// The opponent's list of the legal moves for the current turn.
     listed: Option<String>,
     /// Whether each side has made a move that its opponent could not check.
     is_unchecked: [bool; 2],
 }
 
 impl CrossCheck {
-    /// Asks the opponent of `mover` for the legal moves. If it has not just been shown the
-    /// position, pass that as `game`.
+    /// Asks the opponent of `mover` for the legal moves. Pass the position as `game` unless the
+    /// opponent has just been sent it.
     pub fn prepare(
         &mut self,
         mover: Side,

@@ -20,7 +20,8 @@ use crate::rules::random::{Rng, seeded};
 use crate::text::printable;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
-/// This many lines of a file are tried on the arbiter, to tell move lists from fens.
+/// How many lines of a file are tested with the arbiter, to decide whether they are move lists or
+/// fens.
 const LINES_TRIED: usize = 20;
 const SAMPLE_GAMES: usize = 4;
 const SAMPLE_PLIES: usize = 60;
@@ -179,8 +180,8 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// The next opening. When new ones run out, old ones are reused, so a generic match never ends
-    /// early: `report` could not tell that from a match that was cut short.
+    /// The next opening. Old openings are reused when new ones run out, because `report` could not
+    /// distinguish a generic match that ran out of openings from one that was cut short.
     fn next(&mut self) -> Result<Option<MoveList>, Failure> {
         loop {
             let mut unfinished = 0;

@@ -30,9 +30,10 @@ pub struct Balancer {
 }
 
 enum Judge {
-    /// Keeps the drafts that are drawn.
+    /// Keeps only the drafts that the solver proves to be draws.
     Sieve,
-    /// Takes the first continuation that is drawn, or is won only by the winner's last stone.
+    /// Takes the first continuation that leads to a draw, or to a win only with the winner's last
+    /// stone.
     Solver(Solved),
     /// Searches a few continuations, and takes the one whose score is nearest to zero.
     Search,
@@ -41,7 +42,7 @@ enum Judge {
 impl Balancer {
     pub fn new(start: &Board, plies: Option<usize>, seed: u64) -> Result<Self, Error> {
         let (usual, cells) = (suitable_length(start), start.diagram().grid.cells().count());
-        // The ply from which the solver is quick enough to judge, in a game where it is.
+        // The first ply at which the solver is fast enough to judge openings, if the game has one.
         let solvable_from = start.quickly_solved_empties().map(|it| cells.saturating_sub(it));
         let length = plies.unwrap_or(match solvable_from {
             Some(ply) if ply <= cells / 3 => ply.max(usual + CONTINUATION),

@@ -27,8 +27,9 @@ use crate::formats::journal::settings::{Event, Settings, Shard};
 
 /// A run's openings. The same plan and seed always give the same ones.
 ///
-/// Each is made in two steps. A cheap draft depends on all earlier drafts, so every shard draws
-/// them all. [`Self::complete`] then does any costly balancing, for the shard's own openings alone.
+/// Each is made in two steps. First comes a cheap draft, which depends on all earlier drafts, so
+/// every shard generates them all. [`Self::complete`] then does any costly balancing, only for the
+/// shard's own openings.
 pub struct Openings {
     /// How a journal's settings name these openings, such as `random:8`.
     pub identity: String,
@@ -131,7 +132,8 @@ impl Openings {
         }
     }
 
-    /// The number of openings, if it is below `most`. A generic game's random ones never run out.
+    /// The number of openings, if it is below `most`. A generic game's random openings never run
+    /// out.
     pub fn count_below(&self, most: usize, halt: &Halt) -> Result<Option<usize>, Error> {
         if matches!(self.source, Source::Listed(..)) {
             return Ok(None);
@@ -142,7 +144,7 @@ impl Openings {
 }
 
 /// Tells `tally` if a journal ends because its random openings ran out. The journal does not record
-/// that, so the openings are drawn again to find out.
+/// that, so the openings are regenerated to find out.
 pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<(), Error> {
     let choice = settings.openings.parse().map_err(Error::Input)?;
     let is_drawn = matches!(choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
@@ -152,7 +154,8 @@ pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<
     let pairs = tally.last_index().map_or(0, |index| index / 2 + 1);
     let per_opening = tally.pairings.len() as u64;
     let wanted = (pairs + share.count).div_ceil(per_opening);
-    // A real journal is never this sparse, and drawing up to its last index could take hours.
+    // A real journal is never this sparse, and generating openings up to its last index could take
+    // hours.
     if wanted / share.count > tally.games() + 1000 {
         return Ok(());
     }

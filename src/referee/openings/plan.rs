@@ -26,9 +26,9 @@ pub enum OpeningChoice {
 #[derive(Clone, Debug)]
 pub struct OpeningPlan {
     pub choice: OpeningChoice,
-    /// The plies after which a file's games are cut, or the length of random openings.
+    /// The number of plies at which a file's games are truncated, or the length of random openings.
     pub plies: Option<usize>,
-    /// Whether a file is played in an order that the seed gives.
+    /// Whether a file's openings are shuffled, using the seed.
     pub shuffle: bool,
 }
 

@@ -13,7 +13,8 @@ use crate::rules::random::{Rng, seeded};
 
 /// The default length of an opening is the shortest that allows this many move sequences.
 pub const WANTED_LINES: f64 = 100_000.0;
-/// A length counts as used up after this many failed tries in a row. The last one gets more tries.
+/// An opening length counts as used up after this many failed tries in a row. The last length gets
+/// more tries.
 const MAX_TRIES_AT_LAST_LENGTH: u32 = 20_000;
 const MAX_TRIES: u32 = 256;
 /// A length also counts as used up after searching this many positions without a new opening.
@@ -30,9 +31,9 @@ pub struct RandomOpenings<'a> {
 }
 
 impl<'a> RandomOpenings<'a> {
-    /// Draws openings of `plies` plies. By default it starts at the game's usual length, moves up
-    /// to twice that as each length is used up, and then tries shorter ones. It stops if `halt` is
-    /// set.
+    /// Generates openings of `plies` plies. By default it starts at the game's usual length, goes
+    /// up to twice that as each length is used up, and then tries shorter lengths. It stops if
+    /// `halt` is set.
     pub fn new(start: &Board, plies: Option<usize>, seed: u64, halt: &'a Halt) -> Self {
         let suitable = || {
             let plies = suitable_length(start);

@@ -12,7 +12,7 @@ use crate::referee::game::MoveList;
 
 /// Part of the file's name. Raise it whenever the same seed would give different openings.
 const VERSION: u32 = 1;
-/// Fewer new openings than this are not worth a write.
+/// The file is written only if there are at least this many new openings.
 const WORTH_SAVING: usize = 20;
 const SAVE_EVERY: usize = 500;
 

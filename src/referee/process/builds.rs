@@ -55,7 +55,7 @@ pub fn data_files(engine: &EngineConfig) -> Vec<DataFile> {
     paths.into_iter().filter_map(|path| data_file(engine, path)).collect()
 }
 
-/// The file that the engine knows as `path`, as it is now; `None` if there is no such file.
+/// The current state of the file that the engine calls `path`; `None` if there is no such file.
 fn data_file(engine: &EngineConfig, path: &str) -> Option<DataFile> {
     let file = engine.folder().join(path);
     file.is_file().then(|| DataFile {
@@ -71,7 +71,7 @@ pub fn script(engine: &EngineConfig) -> Option<&String> {
     first.filter(|word| is_script(Path::new(word)))
 }
 
-/// The program or the script that the command names, if it is not there.
+/// The program or script that the command names, if that file is missing.
 pub fn missing_code(engine: &EngineConfig) -> Option<&String> {
     if program(engine).is_none() {
         return engine.command.first();
@@ -96,7 +96,7 @@ fn is_code(path: &Path) -> bool {
 pub fn checksum_of(paths: impl IntoIterator<Item = PathBuf>) -> String {
     let mut hasher = crc32fast::Hasher::new();
     for path in paths {
-        // A file that cannot be read cannot be told from another.
+        // Read errors are ignored, so unreadable files are indistinguishable.
         let _ = absorb(&mut hasher, &path);
     }
     format!("{:08x}", hasher.finalize())

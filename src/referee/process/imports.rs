@@ -1,4 +1,4 @@
-//! Finds the files of its own that a script imports or starts, since they are part of its build.
+//! Finds the local files that a script imports or runs, since they are part of its build.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,8 @@ use crate::platform::file::read_up_to;
 const MAX_MODULES: usize = 2000;
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 
-/// The files that an engine's script imports or starts, directly or through others, and that lie in
-/// its own folders. The paths are as the engine would give them.
+/// The files in an engine's own folders that its script imports or runs, directly or indirectly.
+/// The paths are written as the engine would write them.
 pub fn imported_files(engine: &EngineConfig) -> Vec<String> {
     let folder = engine.folder();
     let named: Vec<PathBuf> = engine.command.iter().map(PathBuf::from).collect();

@@ -7,12 +7,12 @@ use crate::formats::journal::record::{Reason, Usage};
 use crate::platform::process::cpu_time;
 use crate::referee::error::Failure;
 
-/// The least time between readings. One costs as much as a dozen instant moves.
+/// The minimum time between readings. A reading takes as long as a dozen instant moves.
 const READING_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 pub struct Meter {
-    /// The engine's process, then its descendants as last found.
+    /// The process ids of the engine and then of its descendants, as of the last scan.
     family: Vec<u32>,
     limit_mib: Option<u64>,
     /// The total CPU time that earlier readings have covered. `None` before the first game.
@@ -83,8 +83,8 @@ impl Meter {
         Some(std::mem::take(&mut self.pending)).filter(|usage| usage.peak_kib > 0)
     }
 
-    /// The peak in KiB since the last reading. The kernel keeps each process's own peak, but that
-    /// of several together is sampled.
+    /// The peak memory in KiB since the last reading. The kernel tracks each process's own peak,
+    /// but the combined peak of several processes has to be sampled.
     fn measure_memory(&mut self) -> u64 {
         self.family = usage::family(self.family[0]);
         let each = self.family.iter().filter_map(|&id| usage::memory(id));

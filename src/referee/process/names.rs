@@ -8,7 +8,7 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::referee::error::Error;
 use crate::text::printable;
 
-/// The most parts of a path that a name has.
+/// The most path components in a name.
 const MAX_DEPTH: usize = 6;
 
 /// Names each engine after its script or program. If names clash, it adds the folders, as in

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-/// A file's size and the time of its last change.
+/// A file's size and last change time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     size: u64,
@@ -16,7 +16,7 @@ impl Stamp {
     /// `None` unless `path` leads to a regular file.
     pub fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
-        // Installers set the time of modification to what they like, but cannot set this one.
+        // Use ctime, because installers can set mtime to anything.
         #[cfg(unix)]
         let changed = {
             use std::os::unix::fs::MetadataExt;

@@ -1,7 +1,7 @@
-//! Builds the two revisions in the same way, each in a copy of its own.
+//! Builds the two revisions in the same way, each in its own copy of the repository.
 //!
-//! A build in the cache is reused only if its command would now find the same environment, and the
-//! same compilers and other files, as it did then and as the other revision's build does.
+//! A cached build is reused only if its environment, compilers and other input files are unchanged,
+//! and match those of the other revision's build.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -21,7 +21,7 @@ use crate::referee::process::stamp::Stamp;
 use crate::referee::process::system::{self, Supervisor};
 use crate::text::printable;
 
-/// How often a running build looks at the halt switch.
+/// How often the halt flag is checked during a build.
 const TICK: Duration = Duration::from_millis(10);
 const LOG_LINES_SHOWN: usize = 20;
 const LOG_BYTES_READ: u64 = 1 << 14;
@@ -45,7 +45,8 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// The builds of both sources, in their order. The sources differ in the files `changed`.
+    /// Builds both sources, and returns the builds in the same order. `changed` lists the files
+    /// that differ between them.
     pub fn both(
         &self,
         sources: &[Source; 2],
@@ -53,7 +54,7 @@ impl Builder<'_> {
     ) -> Result<[Build; 2], Error> {
         let shelf = |side: usize| Shelf::new(&sources[side].revision.tree, self.command);
         let shelves = [shelf(0)?, shelf(1)?];
-        // Every run takes its turns in one order, so that no two wait for each other.
+        // Every run takes the locks in the same order, to avoid deadlock.
         let in_order = shelves.iter().collect::<BTreeSet<_>>().into_iter();
         let _turns = in_order.map(|it| it.take_turn(self.halt)).collect::<Result<Vec<_>, _>>()?;
 
@@ -67,7 +68,7 @@ impl Builder<'_> {
             Some(Build { slot, record })
         };
         let make = |side: usize| self.make(&sources[side], &shelves[side], changed);
-        // A fresh build shows which tools are in use today, so a cached one is checked after it.
+        // A fresh build shows which tools are currently in use, so check the cached build after it.
         let fresh_side = match find(0, None) {
             None => 0,
             Some(first) => match find(1, Some(&first)) {
@@ -98,7 +99,7 @@ impl Builder<'_> {
         Ok(Build { slot, record })
     }
 
-    /// Gives what the build read, if it could be watched.
+    /// Returns the files that the build read, if its file accesses could be traced.
     fn copy_and_build(
         &self,
         source: &Source,
@@ -116,7 +117,7 @@ impl Builder<'_> {
         let _supervisor = Supervisor::install(self.halt.interrupt_flag()).map_err(Error::System)?;
         let (mut status, mut paths) = watch(run);
         if paths.iter().flatten().any(|path| gains_privileges(path)) {
-            // A watched process may not use `sudo` or a snap, so such a build goes unwatched.
+            // A traced process cannot use `sudo` or a snap, so repeat the build without tracing.
             store::remove(folder).map_err(Error::file("remove the unfinished build", folder))?;
             copy()?;
             (status, paths) = (run(), None);
@@ -137,7 +138,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Gives no status if the referee is interrupted first.
+    /// Returns no exit status if the referee is interrupted first.
     fn run(&self, command: &str, folder: &Path, log: &Path) -> io::Result<Option<ExitStatus>> {
         let output = File::create(log)?;
         let mut shell = command_in(folder, "sh");
@@ -176,7 +177,7 @@ fn sort_reads(
             (Ok(own), _) if checkout.files.contains_key(own) => drop(reads.own.insert(own.into())),
             (Ok(_), _) => {}
             (Err(_), Some(stamp)) if stamp.changed >= started => {}
-            // The path is kept as it was given, so that a link which is later moved shows too.
+            // Keep the path unresolved, so that a later change to a symbolic link is detected too.
             (Err(_), stamp) => reads.outside.push((path, stamp)),
         }
     }

@@ -1,6 +1,6 @@
-//! Copies the real files of a commit, with its submodules and its files in Git LFS.
+//! Copies the files of a commit, including its submodules and its Git LFS files.
 //!
-//! Whatever is not on this machine is an error that gives the command which fetches it.
+//! If anything is not available locally, the error gives the command that fetches it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -13,21 +13,22 @@ use crate::platform::file::read_up_to;
 
 const LFS_POINTER_START: &str = "version https://git-lfs.github.com/spec/v1";
 const MAX_LFS_POINTER_BYTES: usize = 1024;
-/// The date that committed programs and object files are given, in seconds since 1970.
+/// The modification time given to committed programs and object files, in seconds since 1970.
 const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
-/// A commit that is all on this machine.
+/// A commit whose files are all available locally.
 pub struct Checkout {
     /// The commit itself and then its submodules, each before those inside it.
     parts: Vec<Part>,
-    /// The id of each file, by its path from the top. Submodules' files are included.
+    /// The git id of each file, by its path from the repository's root. Submodules' files are
+    /// included.
     pub files: BTreeMap<PathBuf, String>,
 }
 
 struct Part {
     repository: Repository,
     commit: String,
-    /// From the top of the copy.
+    /// Relative to the root of the copy.
     path: PathBuf,
     files: Vec<PathBuf>,
 }
@@ -71,10 +72,10 @@ impl Checkout {
         Ok(())
     }
 
-    /// Makes `folder` a repository that holds this commit alone.
+    /// Makes `folder` a repository that holds only this commit.
     ///
-    /// The files `changed` are dated after all others, and compiled files before all others. Then
-    /// `make` remakes whatever was generated from a changed file and committed.
+    /// The `changed` files get the newest modification times, and compiled files the oldest, so
+    /// that `make` rebuilds any committed file that was generated from a changed one.
     pub fn copy_to(&self, folder: &Path, changed: &BTreeSet<PathBuf>) -> Result<(), String> {
         let is_regular = |path: &&PathBuf| !folder.join(path).is_symlink();
         for part in &self.parts {
@@ -98,7 +99,7 @@ impl Checkout {
     }
 }
 
-/// Whether a committed program or object file in a copy is still as it was committed.
+/// Whether a committed program or object file in a copy is unchanged since checkout.
 pub fn is_as_committed(file: &Path) -> bool {
     let modified = file.metadata().and_then(|metadata| metadata.modified());
     modified.is_ok_and(|time| time == SystemTime::UNIX_EPOCH + LONG_AGO)
@@ -115,7 +116,7 @@ impl Part {
         git(folder, &["checkout", "--quiet", "--detach", commit]).map(drop)
     }
 
-    /// If `file` is a pointer of Git LFS, puts the file that it stands for in its place.
+    /// If `file` is a Git LFS pointer, replaces it with the real contents.
     fn replace_lfs_pointer(&self, file: &Path, top: &Path) -> Result<(), String> {
         let start = read_up_to(file, MAX_LFS_POINTER_BYTES).unwrap_or_default();
         let Some(pointer) =
@@ -145,7 +146,7 @@ impl Part {
     }
 }
 
-/// Refuses a commit whose files a partial clone has left on the server.
+/// Fails if a partial clone has not downloaded all of the commit's files.
 fn require_objects(repository: &Repository, commit: &str) -> Result<(), String> {
     let objects =
         repository.git(&["rev-list", "--objects", "--missing=print", "--no-walk", commit])?;
@@ -168,7 +169,8 @@ fn find_submodule(
     pinned: &str,
 ) -> Result<Repository, String> {
     let in_place = Some(parent.root.join(path)).filter(|folder| folder.join(".git").exists());
-    // One that was moved or removed since this commit is still kept, under its name.
+    // Git still keeps a submodule that was moved or removed since this commit, under the
+    // submodule's name.
     let name = submodule_name(parent, commit, path).unwrap_or_else(|| path.to_owned());
     let kept = Some(parent.common_folder()?.join("modules").join(name)).filter(|it| it.is_dir());
     let known: Vec<_> = in_place.into_iter().chain(kept).map(|root| Repository { root }).collect();

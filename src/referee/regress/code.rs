@@ -1,4 +1,4 @@
-//! Tells source code from compiled code, and one's own code from installed packages.
+//! Distinguishes source code from compiled code, and a project's own code from installed packages.
 
 use std::path::{Path, PathBuf};
 
@@ -43,13 +43,13 @@ pub fn is_in_environment(file: &Path) -> bool {
     })
 }
 
-/// The path of an installed Python module from the folder that holds the packages.
+/// The path of an installed Python module, relative to the folder that holds the packages.
 pub fn installed_module(file: &Path) -> Option<&Path> {
     let is_packages = |it: &&Path| it.ends_with("site-packages") || it.ends_with("dist-packages");
     file.strip_prefix(file.ancestors().find(is_packages)?).ok()
 }
 
-/// The source of a module that Python has read from its cache; any other file is its own source.
+/// The source file of a cached Python module. Any other path is returned unchanged.
 pub fn source_of(file: &Path) -> PathBuf {
     let source = || {
         let cache = file.parent().filter(|folder| folder.ends_with("__pycache__"))?;

@@ -24,7 +24,7 @@ use crate::referee::report::{self, KINDS, Outputs, Regression, Summary};
 use crate::referee::results::conduct::FaultReport;
 use crate::text::printable;
 
-/// A limit by nodes makes the result the same on any machine.
+/// A node limit makes the result the same on any machine.
 const DEFAULT_NODES: u64 = 5000;
 const DEFAULT_MOVETIME_MS: u64 = 100;
 /// The reports that `--out` gets for each game, by flag and extension.
@@ -35,15 +35,15 @@ pub struct Comparison<'a> {
     /// `None` stands for `HEAD`.
     pub new: Option<&'a str>,
     pub build: Option<&'a str>,
-    /// The engine, as it is run in either copy.
+    /// The engine's settings, used in the copies of both revisions.
     pub engine: EngineConfig,
     pub out: Option<&'a Path>,
-    /// Whether the user vouches for a change that the match does not test.
+    /// Whether the user accepts a change that the match does not test (`--accept-untested`).
     pub accepts_untested: bool,
 }
 
 impl Comparison<'_> {
-    /// `start_clock` gives the switch that ends play, and is called when the builds are made.
+    /// `start_clock` is called once the builds are made, and returns the halt flag that ends play.
     pub fn run(
         mut self,
         trials: Vec<Trial>,
@@ -99,8 +99,8 @@ impl Comparison<'_> {
         Ok(halt.exit_code(regression.exit_code()))
     }
 
-    /// The files of `--out` that get an error, since its other reports may be of earlier runs.
-    /// Those of the last run are removed.
+    /// Removes the last run's error reports from `--out`, and returns their outputs. Errors get
+    /// separate files because the folder's other reports may be from earlier runs.
     fn clear_error_reports(&self, claims: &mut Claims) -> Result<Outputs, Error> {
         let Some(out) = self.out else { return Ok(Outputs(Vec::new())) };
         let reports = kept_reports(out.join("error"), claims)?;
@@ -119,7 +119,7 @@ impl Comparison<'_> {
         }
     }
 
-    /// The new revision and the base, once all that can be checked without building them has been.
+    /// Finds the new revision and the base, and makes every check that needs no build.
     fn find_revisions(&self, trials: &[Trial]) -> Result<(Repository, [Revision; 2]), Error> {
         for Trial { settings, openings, .. } in trials {
             let mut settings = settings.clone();
@@ -149,7 +149,8 @@ impl Comparison<'_> {
                 base.name
             )));
         }
-        // Naming one commit twice is a fair way to try the gate out, but it must be meant.
+        // Playing a commit against itself is a valid test of the gate, but must be asked for
+        // explicitly.
         if self.new.is_none() && new.commit == base.commit && base.name != "HEAD" {
             return Err(Error::public(format!(
                 "HEAD is the same commit as {0}, so there is no change to test; name an earlier \
@@ -196,8 +197,9 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Gives `trial` its engines and the evidence about them. Once the engines are known,
-    /// `choose_files` is called, and says whether a journal already holds the probe games' findings.
+    /// Sets the engines of `trial`, and adds the evidence from the probe games. `choose_files` is
+    /// called once the engines are known, and returns whether a journal already holds that
+    /// evidence.
     fn probe(
         &self,
         trial: &mut Trial,

@@ -1,4 +1,5 @@
-//! The two engines of a comparison: built, started, and shown to run their own commits' code.
+//! Builds and starts the two engines of a comparison, and verifies that each runs its own commit's
+//! code.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,9 +29,9 @@ pub struct Contestants {
     builds: [Build; 2],
     /// The files that differ between the commits.
     changed: BTreeSet<PathBuf>,
-    /// The engine as the user gave it, for either copy.
+    /// The engine's settings as the user gave them, used for both builds.
     engine: EngineConfig,
-    /// The folders of a copy in which Python is told to look first.
+    /// The folders of a copy that go first on Python's module search path.
     python_roots: BTreeSet<PathBuf>,
 }
 
@@ -54,7 +55,7 @@ impl Contestants {
 
     /// The engines of a match between the builds.
     pub fn engines(&self) -> Result<Vec<EngineConfig>, Error> {
-        // A commit that mends a crash must not fail because the base has it.
+        // A commit that fixes a crash must not fail because the base still crashes.
         let base = EngineConfig { max_faults: Some(MAX_GAMES), ..self.engine_of(BASE)? };
         Ok(vec![self.engine_of(NEW)?, base])
     }
@@ -69,7 +70,8 @@ impl Contestants {
         };
         let program = Path::new(&self.engine.command[0]);
         let is_path = program.components().count() > 1;
-        // It would be looked for next in the working tree, whose engine is neither revision's.
+        // Otherwise the program would be looked for in the working tree, which belongs to neither
+        // revision.
         if is_path && !dir.join(program).exists() {
             let advice = if is_in_environment(&self.repository.root.join(program)) {
                 "; the copy has only committed files, so give an environment's program by its full path"
@@ -115,8 +117,8 @@ impl Contestants {
         }
     }
 
-    /// Has each build play its first games while its files are watched, and refuses one that does
-    /// not run its own commit's code. The evidence is added to `preflight`.
+    /// Plays each build's first games while tracing the files that it reads, and rejects a build
+    /// that does not run its own commit's code. Adds the evidence to `preflight`.
     pub fn introduce(
         &mut self,
         prober: Prober,
@@ -128,7 +130,7 @@ impl Contestants {
             |side| watch(|| FirstGames::play(Prober { settings, ..prober }, side, openings));
         let [(new, new_reads), (base, base_reads)] = [NEW, BASE].map(first_games_of);
         let is_watched = new_reads.is_some() && base_reads.is_some();
-        // Where files cannot be watched, those that the command names are all that is known.
+        // If file accesses cannot be traced, use only the files that the command names.
         let named = |side: usize| builds::files(&settings.engines[side]).into_iter().collect();
         let reads =
             [new_reads.unwrap_or_else(|| named(NEW)), base_reads.unwrap_or_else(|| named(BASE))];

@@ -1,4 +1,4 @@
-//! Reads the user's repository, in which nothing is ever written.
+//! Read-only access to the user's git repository.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -20,20 +20,20 @@ const MAX_SUBJECT_BYTES: usize = 200;
 
 #[derive(Clone)]
 pub struct Repository {
-    /// The top of the working tree, or the folder of a repository that has none.
+    /// The root of the working tree, or the folder of a bare repository.
     pub root: PathBuf,
 }
 
 pub struct Revision {
-    /// As the user wrote it.
+    /// The revision's name, as the user wrote it.
     pub name: String,
     pub commit: Commit,
-    /// The id of its files, which is the same for commits that hold the same files.
+    /// The id of the commit's tree. Commits with the same files have the same tree.
     pub tree: String,
 }
 
 impl Repository {
-    /// The one that the referee is run in.
+    /// The repository that contains the current directory.
     pub fn here() -> Result<Self, Error> {
         let find = |what| git(Path::new("."), &["rev-parse", what]);
         let root = find("--show-toplevel").or_else(|_| find("--absolute-git-dir"));
@@ -85,19 +85,20 @@ impl Repository {
         Ok(self.root.join(self.git(&["rev-parse", "--git-common-dir"])?))
     }
 
-    /// Whether the contents of `file`, which may lie anywhere, are those of a file of any commit.
+    /// Whether the contents of `file`, which may be outside the repository, match a file of any
+    /// commit.
     pub fn has_contents_of(&self, file: &Path) -> bool {
         let id = self.git(&["hash-object", "--no-filters", "--", &file.to_string_lossy()]);
         id.is_ok_and(|id| self.git(&["cat-file", "-e", &id]).is_ok())
     }
 
-    /// The id of the tree that has no files.
+    /// The id of the empty tree.
     pub fn empty_tree(&self) -> Result<String, String> {
         self.git(&["hash-object", "-t", "tree", "--stdin"])
     }
 }
 
-/// A command that runs in `folder`, and finds no repository but the one there.
+/// A command that runs in `folder`, and can find only the git repository there.
 pub fn command_in(folder: &Path, program: &str) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).stdin(Stdio::null());
@@ -107,7 +108,7 @@ pub fn command_in(folder: &Path, program: &str) -> Command {
     command
 }
 
-/// What git prints, or why it failed. It downloads nothing.
+/// Runs git, and returns its output or why it failed. It downloads nothing.
 pub fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     let mut command = command_in(folder, "git");
     command.args(arguments).env("GIT_NO_LAZY_FETCH", "1").env("GIT_LFS_SKIP_SMUDGE", "1");

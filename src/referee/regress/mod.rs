@@ -1,9 +1,10 @@
-//! `regress`: two revisions of a git repository, each built in a copy of its own, and a match
+//! `regress`: builds two revisions of a git repository, each in its own copy, and plays a match
 //! between them in each game.
 //!
-//! `checkout` copies a commit, and `build` builds it or finds it in the `store`. `provenance` makes
-//! sure that each engine runs its own commit's code, and `probe` asks the new one what the match
-//! will not. Only then does each `trial` play its match. `comparison` takes these steps in turn.
+//! `checkout` copies a commit, and `build` builds it or finds it in the `store`. `provenance`
+//! verifies that each engine runs its own commit's code, and `probe` tests the new build in ways
+//! that the match does not. Only then does each `trial` play its match. `comparison` runs these
+//! steps in order.
 
 mod build;
 mod checkout;

@@ -1,7 +1,7 @@
-//! Makes sure that each engine runs its own commit's code.
+//! Verifies that each engine runs its own commit's code.
 //!
-//! It goes by the files that each build and each engine were seen to read. Were both engines to
-//! run the same code, they would play alike, and any commit would pass as "no change".
+//! The check uses the files that each build and each engine were seen to read. If both engines ran
+//! the same code, they would play identically, and any commit would pass as "no change".
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,7 +16,7 @@ use super::code::{
 use super::git::Repository;
 use crate::referee::error::Error;
 
-/// Smaller files, such as an `__init__.py`, may be alike by chance.
+/// Smaller files, such as an `__init__.py`, may be identical by chance.
 const LEAST_TELLING_BYTES: u64 = 32;
 
 /// One of the two engines: its commit, its build, and what it read as it played.
@@ -24,7 +24,7 @@ pub struct Side<'a> {
     name: &'a str,
     source: &'a Source,
     build: &'a Build,
-    /// The files in its copy, by their paths from the top of it.
+    /// The files in the engine's copy of the repository, relative to that copy's root.
     own: BTreeSet<PathBuf>,
     /// All other files, with any links followed.
     outside: BTreeSet<PathBuf>,
@@ -95,8 +95,8 @@ impl<'a> Side<'a> {
 }
 
 impl Provenance<'_> {
-    /// The folders, from the top of the repository, out of which Python imported the working
-    /// tree's modules. That happens after `pip install -e`.
+    /// The folders from which Python imported the working tree's modules, as it does after `pip
+    /// install -e`. They are relative to the repository's root.
     pub fn python_roots(&self, side: &Side) -> BTreeSet<PathBuf> {
         let root = &self.repository.root;
         let in_tree = side.outside.iter().filter_map(|file| file.strip_prefix(root).ok());
@@ -127,8 +127,8 @@ impl Provenance<'_> {
         })
     }
 
-    /// Refuses a `new` engine that has come to rely on a file of the working tree, which its
-    /// commit lacks. Files that the user has `named` on the command line are allowed.
+    /// Rejects a `new` engine that now relies on an uncommitted file of the working tree. Files
+    /// that the user has `named` on the command line are allowed.
     pub fn verify_committed(
         &self,
         new: &Side,
@@ -154,7 +154,8 @@ impl Provenance<'_> {
         })
     }
 
-    /// Both builds write to one place, so that the later one replaces the earlier.
+    /// Detects two builds that write to the same path, so that the later one overwrites the
+    /// earlier.
     fn shared_output(&self, side: &Side, other: &Build) -> Option<String> {
         if other.slot.folder == side.build.slot.folder {
             return None;
@@ -203,8 +204,8 @@ impl Provenance<'_> {
         ))
     }
 
-    /// A file outside the copy that stands in for one of the `unread` files of the commit: the
-    /// working tree's own, an installed module of that name, or some commit's version of it.
+    /// Finds a file outside the copy that was read in place of one of the commit's `unread` files:
+    /// the working tree's version, an installed module of that name, or any commit's version.
     fn find_double<'a>(
         &self,
         outside: impl Iterator<Item = &'a PathBuf>,
@@ -224,7 +225,8 @@ impl Provenance<'_> {
         })
     }
 
-    /// The engine, or the engine and its build together, make no use of the commit's files.
+    /// Detects an engine, or an engine and its build together, that uses none of the commit's
+    /// files.
     fn ignores_the_copy(&self, side: &Side) -> Option<String> {
         if side.own.is_empty() && !side.uses_its_build() {
             return Some(
@@ -241,7 +243,8 @@ impl Provenance<'_> {
         })
     }
 
-    /// The build made a program or a library, and the engine uses an installed one of that name.
+    /// Detects an engine that uses an installed program or library in place of the one of that name
+    /// that the build made.
     fn ignores_the_build(&self, side: &Side) -> Option<String> {
         let top = &side.build.slot.folder;
         if side.own.iter().any(|path| side.is_built(path) && is_compiled(&top.join(path))) {
@@ -260,7 +263,8 @@ impl Provenance<'_> {
         })
     }
 
-    /// The commits differ in source code that needs compiling, and the engine runs an old binary.
+    /// Detects an engine that runs an old binary although the commits differ in source code that
+    /// needs compiling.
     fn leaves_source_uncompiled(&self, side: &Side) -> Option<String> {
         let source = self.changed.iter().find(|path| needs_compiling(path))?;
         if side.uses_its_build() {

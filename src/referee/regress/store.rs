@@ -1,4 +1,4 @@
-//! The cache of builds. Beside each build's folder lie its log, its lock and its record.
+//! The cache of builds. Each build's log, lock file and record are stored beside its folder.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -16,11 +16,11 @@ use crate::referee::process::stamp::Stamp;
 use crate::referee::results::tally::hash;
 use crate::rules::random::derive_seed;
 
-/// Builds beyond this many are removed, starting with those that were used longest ago.
+/// The most builds that are kept. The least recently used are removed first.
 const BUILDS_KEPT: usize = 20;
-/// The version of a record. A build whose record has another version is made again.
+/// The version of the record format. A build whose record has another version is rebuilt.
 const VERSION: u32 = 1;
-/// How often a wait for another run looks at the halt switch.
+/// How often the halt flag is checked while waiting for another run.
 const TICK: Duration = Duration::from_millis(20);
 /// Variables that differ from one shell or job to the next, and that compilers do not read.
 const INCIDENTAL_VARIABLES: [&str; 7] =
@@ -36,17 +36,17 @@ pub struct Record {
     environment: u64,
     pub started: SystemTime,
     pub finished: SystemTime,
-    /// `None` if the build could not be watched.
+    /// `None` if the build's file accesses could not be traced.
     pub reads: Option<Reads>,
 }
 
 /// The files that a build read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Reads {
-    /// The commit's own files, by their paths from the top of the copy.
+    /// The commit's own files, relative to the root of the copy.
     pub own: BTreeSet<PathBuf>,
-    /// Compilers, headers and all else outside the copy, but for what the build itself wrote.
-    /// A file that it looked for in vain has no stamp.
+    /// Compilers, headers and other files outside the copy, except those that the build wrote. A
+    /// file that it looked for but did not find has no stamp.
     pub outside: Vec<(PathBuf, Option<Stamp>)>,
 }
 
@@ -87,11 +87,11 @@ fn environment_of(command: Option<&str>) -> u64 {
     hash(std::env::vars_os().filter(matters).collect::<BTreeSet<_>>())
 }
 
-/// Where the builds of one set of files by one command are kept.
+/// The cache location for the builds of one source tree with one build command.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shelf(PathBuf);
 
-/// A folder for one build. No other run removes or rebuilds it while this lives.
+/// A folder for one build. No other run removes or rebuilds the folder until this is dropped.
 pub struct Slot {
     pub folder: PathBuf,
     lock: File,
@@ -103,10 +103,11 @@ impl Shelf {
         Ok(Self(cache::folder("builds")?.join(format!("{tree:.20}-{digest:016x}"))))
     }
 
-    /// Waits until no other run is building here. Others then wait until the file is dropped.
+    /// Waits until no other run is building here, and returns the lock file. Dropping it releases
+    /// the lock.
     pub fn take_turn(&self, halt: &Halt) -> Result<File, Error> {
         let turn = open_lock(&self.0.with_extension("turn"))?;
-        // Some file systems have no locks, and that is no reason to refuse them.
+        // Some file systems do not support locks, so carry on without one.
         while matches!(turn.try_lock(), Err(TryLockError::WouldBlock)) {
             if halt.is_interrupted() {
                 return Err(Error::public(
@@ -133,7 +134,7 @@ impl Shelf {
         })
     }
 
-    /// The first folder that no run is using, emptied.
+    /// Empties and returns the first folder that no run is using.
     pub fn clear_slot(&self) -> Result<Slot, Error> {
         for folder in self.folders() {
             let lock = open_lock(&folder.with_extension("lock"))?;
@@ -178,7 +179,7 @@ fn open_lock(path: &Path) -> Result<File, Error> {
         .map_err(Error::file("make", path))
 }
 
-/// Removes the record first, so that half a build is never taken for a whole one.
+/// Removes the record first, so that a partly removed build is never mistaken for a complete one.
 pub fn remove(folder: &Path) -> io::Result<()> {
     let unless_absent = |removed: io::Result<()>| match removed {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

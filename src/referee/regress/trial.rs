@@ -1,4 +1,4 @@
-//! The match of one game between the two builds.
+//! The match between the two builds in one of the games, such as Othello.
 
 use std::path::{Path, PathBuf};
 
@@ -17,15 +17,16 @@ use crate::referee::{audit, cache};
 const LEAST_OPENINGS_FOR_SPRT: usize = 1000;
 
 pub struct Trial {
-    /// Its engines are set once they are built.
+    /// The match's settings. The engines are filled in once they are built.
     pub settings: Settings,
     pub openings: Openings,
     pub is_audited: bool,
 }
 
 impl Trial {
-    /// Where there are too few openings for an SPRT of "no weaker", asks instead for `score` over
-    /// all of them. If the game has more and the user has chosen so few, the score must be sure.
+    /// If there are too few openings for a non-regression SPRT, replaces it with a minimum `score`
+    /// over all the openings. If the game has more openings and the user chose so few, the score's
+    /// whole 95% interval must reach that minimum.
     pub fn fit_to_openings(&mut self, score: f64) -> Result<(), Error> {
         let Self { settings, openings, .. } = self;
         settings.openings.clone_from(&openings.identity);
@@ -48,8 +49,9 @@ impl Trial {
         Ok(())
     }
 
-    /// The name of its files in `folder`, without an extension: the first whose journal is this
-    /// match's, or has not been begun. So the journals of other commits and builds are kept.
+    /// The path, without an extension, for this match's files in `folder`. It is the first name
+    /// whose journal belongs to this match or has not been started, so the journals of other
+    /// commits and builds are kept.
     pub(super) fn stem_in(&self, folder: &Path, same_builds: bool) -> Result<PathBuf, Error> {
         let shard =
             self.settings.shard.map(|shard| format!("-shard-{}", shard.index)).unwrap_or_default();
@@ -69,8 +71,8 @@ impl Trial {
         Ok(stem)
     }
 
-    /// Goes on from `journal`, if that holds this match. Tells whether its probe games stand too:
-    /// they are played again if they found anything wrong.
+    /// Resumes from `journal`, if that holds this match. Returns whether the recorded probe results
+    /// can be reused; the probe games are replayed if they found a problem.
     pub(super) fn adopt(&mut self, journal: &Path) -> Result<bool, Error> {
         let Some((recorded, _)) = read_header(journal)? else { return Ok(false) };
         self.settings = self.settings_beside(&recorded);
@@ -84,7 +86,7 @@ impl Trial {
         }
     }
 
-    /// Its settings, with the clock that the `recorded` match began with.
+    /// This trial's settings, with the clock that the `recorded` match began with.
     fn settings_beside(&self, recorded: &Settings) -> Settings {
         let mut settings = self.settings.clone();
         for (engine, recorded) in settings.engines.iter_mut().zip(&recorded.engines) {
@@ -93,7 +95,7 @@ impl Trial {
         settings
     }
 
-    /// Plays, audits and reports. The inner error is one that came after play had begun.
+    /// Plays, audits and reports. The inner error is one that occurred after play began.
     pub(super) fn play(
         self,
         run: &Run,
@@ -112,7 +114,7 @@ impl Trial {
     }
 }
 
-/// The settings of the journal at `path`, and the checksums of its builds, if it has been begun.
+/// The settings and build checksums of the journal at `path`; `None` if it has not been started.
 fn read_header(path: &Path) -> Result<Option<(Settings, Vec<String>)>, Error> {
     if !path.is_file() {
         return Ok(None);

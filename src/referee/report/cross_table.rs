@@ -1,4 +1,4 @@
-//! The points that each engine took from each other, in order of rank.
+//! The points that each engine scored against each other engine, in order of rank.
 
 use super::summary::{PairingSummary, Results, Summary};
 

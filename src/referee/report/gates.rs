@@ -7,7 +7,7 @@ use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
-/// A gate that was not asked for is `None`.
+/// The result of each gate; `None` for a gate that was not requested.
 #[derive(Debug, Default, Serialize)]
 pub struct GateResults {
     pub sprt: Option<SprtGate>,
@@ -21,7 +21,7 @@ pub struct SprtGate {
     #[serde(flatten)]
     pub sprt: Sprt,
     pub bounds: [f64; 2],
-    /// The pairs that the test took: the first ones that count.
+    /// The pairs that the SPRT used: the earliest of those that count towards the gates.
     pub pentanomial: Pentanomial,
     pub verdict: Verdict,
     pub forfeits: u64,
@@ -34,7 +34,7 @@ pub struct ScoreGate {
     pub forfeits: u64,
 }
 
-/// How much more CPU time a move the first engine takes than the second, in per cent.
+/// How much more CPU time per move the first engine takes than the second, in per cent.
 #[derive(Debug, Serialize)]
 pub struct SlowdownGate {
     pub allowed: f64,

@@ -14,7 +14,7 @@ type WriteRegression = fn(&mut dyn Write, &Regression) -> io::Result<()>;
 
 #[derive(Debug)]
 pub struct Kind {
-    /// The long flag that names its file, without the dashes.
+    /// The long flag, without the dashes, that gives the report's path.
     pub flag: &'static str,
     pub help: &'static str,
     /// What an existing file must hold for this report to replace it.

@@ -41,7 +41,7 @@ impl Outputs {
         Console::beside(self.0.iter().map(|(_, output)| output))
     }
 
-    /// Puts `error` in place of the verdicts, so that none is left from an earlier run.
+    /// Writes `error` to the reports, so that no verdict from an earlier run is left in them.
     pub fn write_failure(&self, error: &Error) {
         self.0.iter().for_each(|(kind, output)| write_failure(kind, output, error));
     }
@@ -55,14 +55,14 @@ impl Outputs {
     }
 }
 
-/// Whether the output is an existing file, and not a pipe or one that the shell has opened.
+/// Whether the output is an existing regular file, and not a pipe or a shell redirection.
 fn is_plain_file(output: &Output) -> bool {
     !output.is_dash() && output.path().is_file() && Claims::default().file(output.path()).is_ok()
 }
 
 fn write_failure(kind: &Kind, output: &Output, error: &Error) {
     if let Some(write) = kind.write_failure {
-        // The run's own error matters more than one in writing it down.
+        // Ignore a failure to write the report, since the run's own error matters more.
         let _ = output.write(|out| write(out, error));
     }
 }

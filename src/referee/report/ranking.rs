@@ -83,7 +83,7 @@ impl Ranking {
     }
 }
 
-/// Whether the pairing's distinct pairs are a fair sample, and not a few games over and over.
+/// Whether the pairing's distinct pairs are a fair sample, and not a few games repeated many times.
 pub fn is_rated(pairing: &PairingTally) -> bool {
     pairing.distinct_pairs() >= if pairing.is_repetitive() { LEAST_OPENINGS as u64 } else { 1 }
 }

@@ -20,11 +20,11 @@ pub struct Regression {
     pub commits: Option<Commits>,
     /// The worst verdict of any match. `None` after an error, and for a shard.
     pub verdict: Option<Verdict>,
-    /// Whether the builds played alike in every game.
+    /// Whether the builds played identically in every game.
     pub no_change: bool,
     pub too_many_faults: bool,
     pub error: Option<String>,
-    /// As much of the error as may be published.
+    /// The part of the error that is safe to publish.
     #[serde(skip)]
     pub error_headline: Option<String>,
     pub games: Vec<Summary>,

@@ -28,7 +28,7 @@ pub struct Summary {
     pub cut_short: bool,
     /// The error that gives exit code 2, if it happened before the reports were written.
     pub error: Option<String>,
-    /// As much of the error as may be published.
+    /// The part of the error that is safe to publish.
     #[serde(skip)]
     pub error_headline: Option<String>,
     pub faults: u64,
@@ -36,16 +36,16 @@ pub struct Summary {
     pub max_faults: u64,
     pub too_many_faults: bool,
     pub llr: Option<f64>,
-    /// The worst that any gate or any statement of the evidence says; `None` without gates.
+    /// The worst verdict among the gates and the evidence statements; `None` without gates.
     pub verdict: Option<Verdict>,
-    /// Whether the engines played alike. Under `--pass-identical` that takes the place of the
-    /// SPRT and the score.
+    /// Whether the engines played identically. Under `--pass-identical` that replaces the SPRT and
+    /// the minimum score.
     pub no_change: bool,
     #[serde(flatten)]
     pub gates: GateResults,
     pub evidence: Vec<Statement>,
     pub engines: Vec<EngineSummary>,
-    /// The entries that did not start.
+    /// The names of the engines that were left out because they did not start.
     pub skipped: Vec<String>,
     /// Warnings, and explanations of any figures that are missing.
     pub notes: Vec<String>,
@@ -110,7 +110,7 @@ pub struct EngineSummary {
     pub name: String,
     pub limits: String,
     pub faults: u64,
-    /// The faults without those of probe games.
+    /// The number of faults, not counting those in probe games.
     #[serde(skip)]
     pub forfeited_games: u64,
     pub max_faults: Option<u64>,
@@ -174,13 +174,13 @@ impl Summary {
         summary
     }
 
-    /// Whether the match is gated by an audit, and that could still change its verdict.
+    /// Whether the match has an audit gate that could still change its verdict.
     pub fn awaits_audit(&self) -> bool {
         let is_settled = self.no_change || self.too_many_faults || self.error.is_some();
         self.wants_audit && self.is_gated && !is_settled && self.games() > 0
     }
 
-    /// Takes in the blunders of the first and the second engine.
+    /// Records the blunder counts of the first and the second engine.
     pub fn add_audit(&mut self, blunders: [u64; 2]) {
         self.gates.audit = Some(AuditGate::new(blunders));
         self.judge();
@@ -191,18 +191,20 @@ impl Summary {
         self.verdict = self.strength().into_iter().chain(speed).min();
     }
 
-    /// The worst verdict of the evidence and of the gates on strength. It ignores `--max-slowdown`.
+    /// The worst verdict among the evidence statements and the strength gates. It ignores
+    /// `--max-slowdown`.
     pub fn strength(&self) -> Option<Verdict> {
         let evidence = self.evidence.iter().map(Statement::best_verdict).min();
         if !self.is_gated {
-            // A shard has a verdict of its own only if its probe games kept it from being played.
+            // A shard normally leaves the verdict to `report`. The exception is a shard whose match
+            // was not played because of its probe games: that is undecided.
             return self.is_unplayable.then_some(Verdict::Undecided);
         }
         let gates = if self.no_change { Some(Verdict::Pass) } else { self.gates.strength() };
         gates.into_iter().chain(evidence).min()
     }
 
-    /// Whether the gate asks for a gain, and the engines play alike.
+    /// Whether the gate requires a gain in strength but the engines play identically.
     pub fn is_short_of_gain(&self) -> bool {
         self.evidence.iter().any(|it| (it.topic, it.status) == (Topic::Gate, Status::Against))
     }
@@ -220,7 +222,7 @@ impl Summary {
         self.pairings().iter().map(|pairing| pairing.games).sum()
     }
 
-    /// The results of each two engines that met.
+    /// The results of each pairing that was played.
     pub fn pairings(&self) -> &[PairingSummary] {
         match &self.results {
             Results::Match(pairing) | Results::Tuning { pairing, .. } => {
@@ -235,7 +237,8 @@ impl Summary {
     }
 }
 
-/// Whether an engine has more forfeits than its own allowance, or the rest more than they share.
+/// Whether an engine has exceeded its own `max-faults`, or the other engines have exceeded their
+/// shared allowance.
 fn exceeds_allowance(settings: &Settings, engines: &[EngineSummary]) -> bool {
     let sharing = engines.iter().filter(|engine| engine.max_faults.is_none());
     sharing.map(|engine| engine.faults).sum::<u64>() > settings.gates.max_faults

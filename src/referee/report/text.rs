@@ -91,7 +91,7 @@ pub fn title(summary: &Summary) -> String {
     }
 }
 
-/// The outcome in a few words. Faults are not the headline of a tournament, which has no gate.
+/// The outcome in a few words. A tournament has no gate, so faults are not its headline.
 pub fn outcome(summary: &Summary) -> Option<&'static str> {
     Some(match summary.verdict {
         _ if summary.error.is_some() => "Error",

@@ -1,4 +1,4 @@
-//! How each engine has behaved: its time, what it has used of the machine, and its faults.
+//! Each engine's move times, CPU and memory use, and faults.
 
 use std::collections::BTreeSet;
 
@@ -77,7 +77,7 @@ impl EngineTotals {
         self.cpu_us.checked_div(self.metered_moves.into()).map(|micros| micros as f64 / 1000.0)
     }
 
-    /// How much more CPU time a move it takes than `other`, in per cent.
+    /// How much more CPU time per move this engine takes than `other`, in per cent.
     pub fn slowdown_against(&self, other: &Self) -> Option<f64> {
         let [own, other] = [self, other].map(|it| it.cpu_us as f64 / it.metered_moves as f64);
         Some(100.0 * (own / other - 1.0)).filter(|percent| percent.is_finite() && other.is_finite())
@@ -87,8 +87,8 @@ impl EngineTotals {
         (self.peak_kib > 0).then(|| (self.peak_kib as f64 / 102.4).round() / 10.0)
     }
 
-    /// The share of its opponents' thinking time in which it used the CPU. `None` if that is
-    /// negligible.
+    /// The share of its opponents' thinking time during which the engine used the CPU. `None` if
+    /// that is negligible.
     pub fn pondering(&self) -> Option<f64> {
         const LEAST_CPU_US: u128 = 30_000;
         const LEAST_SHARE: f64 = 0.15;

@@ -13,14 +13,16 @@ use crate::stats::{LEAST_PAIRS, Sprt};
 /// Under a limit in nodes or depth, `regress` does not pass a build that takes this many times as
 /// long as the base, unless the games show it to be stronger.
 const GROSS_SLOWDOWN: f64 = 3.0;
-/// The same for CPU time, if the build makes the very same moves and so gains nothing by the time.
+/// The corresponding limit on CPU time for a build that makes exactly the same moves, and so gains
+/// nothing from the extra time.
 const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
-/// A slowdown of less than this a move may come from printing more, or from a busy machine.
+/// A slowdown below this many milliseconds per move may come from printing more, or from machine
+/// load.
 const TRIVIAL_CPU_MS: f64 = 0.05;
 const TRIVIAL_WALL_MS: f64 = 3.0;
 
-/// What the gates of a match know, and what they lack. An event without gates has no statements,
-/// except for those that `regress` made before play.
+/// Lists the evidence that a match's gates have and the evidence that they lack. An event without
+/// gates has only the statements that `regress` made before play.
 pub fn gather(settings: &Settings, tally: &Tally, extent: Extent) -> Vec<Statement> {
     let mut statements = Vec::new();
     if let Some(preflight) = &settings.preflight {
@@ -61,7 +63,8 @@ impl Match<'_> {
             .then(|| Statement::missing(Topic::Builds, text))
     }
 
-    /// A limit in nodes or depth gives a slow build all the time that it wants.
+    /// Checks for a slowdown that the score cannot show, because a node or depth limit gives a slow
+    /// build unlimited time.
     fn hidden_slowdown(&self) -> Option<Statement> {
         let Self { settings, tally, first, second, .. } = *self;
         let limits = settings.engines[0].limits;
@@ -172,7 +175,8 @@ impl Match<'_> {
         likely_cause(reason.unwrap_or(Reason::Crash), &limits)
     }
 
-    /// Names the gates, and holds identical play against them.
+    /// Describes the gates. If the engines play identically and a gate requires a gain, the
+    /// statement counts against the first engine.
     fn gate(&self, extent: Extent) -> Statement {
         let gates = &self.settings.gates;
         let sprt = gates.sprt.map(|Sprt { elo0, elo1, model, .. }| {
@@ -214,7 +218,7 @@ impl Match<'_> {
     }
 }
 
-/// Advice for an engine that forfeits again and again for this `reason`, under these `limits`.
+/// Advice for an engine that repeatedly forfeits for this `reason`, under these `limits`.
 pub fn likely_cause(reason: Reason, limits: &str) -> String {
     match reason {
         Reason::Stall => format!(

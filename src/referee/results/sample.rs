@@ -8,9 +8,10 @@ use crate::formats::journal::settings::Settings;
 use crate::rules::Side;
 use crate::stats::Pentanomial;
 
-/// A match is given up if its first pairs, this many, are all void and had no finished game.
+/// A match is abandoned if this many pairs at its start are all void and contain no finished game.
 const PAIRS_OF_FORFEITS: u64 = 3;
-/// A match is also given up once it has this many void pairs, and three for each that counts.
+/// A match is also abandoned once it has this many void pairs, and three void pairs for each pair
+/// that counts.
 const MANY_VOID_PAIRS: u64 = 12;
 
 /// What the gates need to know of one game, from the first engine's side.
@@ -28,9 +29,9 @@ pub struct GameFacts {
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     pub pairs: Pentanomial,
-    /// The games of those pairs: losses, draws and wins.
+    /// The losses, draws and wins in the pairs that count.
     pub games: [u64; 3],
-    /// Those of the pairs that repeat no earlier one.
+    /// The pairs that count and do not repeat an earlier pair.
     pub distinct: Pentanomial,
     pub void_pairs: u64,
     /// The void pairs in which both games were forfeits.
@@ -96,7 +97,7 @@ impl Sample {
         10 * (self.pairs.pairs() - self.distinct.pairs()) > self.pairs.pairs()
     }
 
-    /// Whether the second engine forfeits in most pairs, so that the rest are no fair sample.
+    /// Whether the second engine forfeits in most pairs, so that the rest are not a fair sample.
     pub fn is_mostly_void(&self) -> bool {
         self.void_pairs > self.pairs.pairs()
     }

@@ -25,10 +25,11 @@ const PAIRS_FOR_NO_CHANGE: u64 = 200;
 pub struct Tally {
     names: Vec<String>,
     share: Shard,
-    /// How many openings the settings need. `openings` is how many exist, if that is fewer.
+    /// How many openings the settings need. The field `openings` has the number that exist, if that
+    /// is fewer.
     wanted_openings: u64,
     openings: Option<u64>,
-    /// A bit for each game counted, 64 to an entry.
+    /// A bit set of the games that have been counted, with 64 games per entry.
     counted: HashMap<u64, u64>,
     games: u64,
     last_index: Option<u64>,
@@ -52,7 +53,8 @@ pub struct Tally {
     pub test: Option<Test>,
     /// The SPRT that stopped the games when they were played, if `report` now applies other gates.
     original_test: Option<Test>,
-    /// Under `--pass-identical`, how many pairs were played alike; `None` once one was not.
+    /// Under `--pass-identical`, how many pairs had two identical games; `None` once a pair did
+    /// not.
     identical_run: Option<u64>,
     pub tuner: Option<Tuner>,
     /// Snapshots of a match's pentanomial counts, for the plots.
@@ -81,7 +83,7 @@ pub struct PairingTally {
     pub pairs: Pentanomial,
     /// The pairs that repeat no earlier one.
     pub encounter: Encounter,
-    /// Pairs whose two games went move for move alike.
+    /// Pairs whose two games had the same moves.
     pub identical_pairs: u64,
     fingerprints: HashSet<u64>,
 }
@@ -138,7 +140,8 @@ impl Tally {
         }
     }
 
-    /// Notes that `sprt` decided when play stopped, although other gates now judge the games.
+    /// Records that `sprt` was the stopping rule during play, although other gates now judge the
+    /// games.
     pub fn played_under(&mut self, sprt: Sprt) {
         self.original_test = Some(Test::new(sprt));
     }
@@ -280,7 +283,8 @@ impl Tally {
         }
     }
 
-    /// The first engine's losses, draws and wins that count, with those of unfinished pairs.
+    /// The first engine's losses, draws and wins that count towards the gates, including those in
+    /// unfinished pairs.
     pub fn games_that_count(&self) -> [u64; 3] {
         let mut games = self.sample.games;
         for (GameResult { facts, .. }, _) in self.halves.values() {
@@ -315,7 +319,7 @@ impl Tally {
         self.games
     }
 
-    /// Whether the engines have played alike for long enough, or in all the games that there are.
+    /// Whether the engines have played identically for enough pairs, or in every possible game.
     pub fn shows_no_change(&self) -> bool {
         let Some(run) = self.identical_run else { return false };
         let is_every_pair = run > 0 && 2 * (run + self.sample.void_pairs) == self.possible_games();

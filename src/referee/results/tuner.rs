@@ -1,8 +1,8 @@
 //! SPSA tuning with fishtest's gain schedule. Each pair of games is played between two opposite
 //! perturbations of all the parameters, and the values then move towards the winner's.
 //!
-//! Results are applied in pair order, and each pair starts from the values of a fixed number of
-//! pairs earlier. So neither concurrency nor a resume changes the outcome.
+//! Results are applied in pair order, and each pair uses the values from a fixed number of pairs
+//! earlier. So neither concurrency nor resuming changes the outcome.
 
 use std::collections::VecDeque;
 

@@ -1,8 +1,8 @@
-//! When each gate has enough games to decide.
+//! Decides when each gate has enough games for a verdict.
 //!
 //! An event that ran to its end is judged by its games. One that was cut short is decided only if
-//! the unplayed games could not change the verdict, or if enough whole pairs put the 95% interval
-//! on one side. Shards that are missing or unfinished decide nothing.
+//! the unplayed games could not change the verdict, or if there are enough complete pairs to put
+//! the 95% interval on one side of the threshold. Missing or unfinished shards leave it undecided.
 
 use super::sample::Sample;
 use super::tally::{Tally, Test};
@@ -28,7 +28,7 @@ impl Extent {
         }
     }
 
-    /// A test that has met a bound needs no later game.
+    /// The SPRT's verdict. Once the test has reached a bound, later games are not needed.
     pub fn judge_sprt(self, test: &Test, sample: &Sample) -> Verdict {
         if self == Self::Patchy || sample.is_repetitive() {
             Verdict::Undecided
@@ -65,7 +65,7 @@ impl Extent {
         let by_the_interval = interval.and_then(side);
         match side([score(0), score(unplayed)]).or(by_the_interval) {
             Some(Verdict::Pass) if by_interval => by_the_interval.unwrap_or(Verdict::Undecided),
-            // A pair that was won and then repeated must not make up for others that were lost.
+            // Repeats of a won pair must not make up for other pairs that were lost.
             Some(Verdict::Pass) if sample.is_repetitive() && is_short_without_repeats => {
                 Verdict::Undecided
             }
@@ -87,8 +87,8 @@ impl Extent {
         }
     }
 
-    /// Whether an engine with `judged` moves made no blunder. Any unplayed game could hold one, and
-    /// so could a loss that neither the opening nor a judged move explains.
+    /// Passes an engine that made no blunder in its `judged` moves. A blunder could still be hidden
+    /// in an unplayed game, or in a loss that neither the opening nor a judged move explains.
     pub fn judge_blunders(self, blunders: u64, judged: u64, unexplained_losses: u64) -> Verdict {
         match self {
             _ if blunders > 0 => Verdict::Fail,
@@ -98,7 +98,7 @@ impl Extent {
     }
 }
 
-/// The exit code for the worst that any gate says.
+/// The exit code for the worst verdict of any gate.
 pub fn exit_code(verdict: Option<Verdict>) -> u8 {
     match verdict {
         None | Some(Verdict::Pass) => 0,

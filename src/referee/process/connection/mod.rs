@@ -57,7 +57,7 @@ pub struct Connection<'a> {
     scratch: String,
     transcript: Transcript<'a>,
     answer_time: Duration,
-    /// Whether it has ever answered within a time limit.
+    /// Whether the engine has ever answered within a time limit.
     has_kept_a_limit: bool,
     /// When the engine will be killed. It is set once `quit` has been sent.
     quit_deadline: Option<Instant>,
@@ -154,7 +154,7 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// Reads lines of up to `bytes` whole from now on.
+    /// Raises the line length limit to `bytes`.
     pub fn allow_lines_of(&mut self, bytes: usize) {
         self.inbox.allow_lines_of(bytes);
     }

@@ -1,4 +1,4 @@
-//! Times an engine, leaving out the time in which the referee was suspended or kept waiting.
+//! Times an engine, excluding any time during which the referee was suspended or delayed.
 
 use std::time::{Duration, Instant};
 

@@ -45,7 +45,7 @@ impl Supervisor {
     }
 }
 
-/// Whether this process ignores `signal`, where `/proc` tells.
+/// Whether this process ignores `signal`; `None` if `/proc` does not say.
 fn is_ignored(signal: i32) -> Option<bool> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
@@ -145,7 +145,8 @@ pub fn input_is_closed(child: &Child) -> bool {
     })
 }
 
-/// How the child exited, if it has. It is not reaped, so its id is still valid for its group.
+/// How the child exited, if it has. The child is not reaped, so its pid still identifies its
+/// process group.
 pub fn exit_of(child: &Child) -> Option<Exit> {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let status = process::waitid(WaitId::Pid(Pid::from_child(child)), options).ok()??;

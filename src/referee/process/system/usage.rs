@@ -16,7 +16,7 @@ pub struct Memory {
 struct Stat {
     parent: u32,
     group: u32,
-    /// The CPU time of the children that it has waited for.
+    /// The CPU time of the children that the process has waited for.
     reaped: Duration,
 }
 

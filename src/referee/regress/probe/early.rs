@@ -9,9 +9,9 @@ use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
 use crate::stats::Pentanomial;
 
-/// The base is played no further after this many forfeits that took a long wait.
+/// Stop playing the base after this many forfeits that involved a long wait.
 const MAX_BASE_STALLS: usize = 2;
-/// A base that plays this many games alike from one opening is taken to be deterministic.
+/// A base that plays this many identical games from one opening is assumed to be deterministic.
 const REPEATS: usize = 8;
 
 pub struct EarlyPlay<'a> {
@@ -20,7 +20,7 @@ pub struct EarlyPlay<'a> {
 }
 
 impl EarlyPlay<'_> {
-    /// `from_start` are each build's whole game against itself from the start position.
+    /// `from_start` holds each build's full self-play game from the start position.
     pub fn examine(
         &self,
         from_start: [&GameRecord; 2],
@@ -60,12 +60,13 @@ impl EarlyPlay<'_> {
         Ok(())
     }
 
-    /// Games that stop soon after the plies that the match skips.
+    /// The settings for games that stop soon after the plies that the match skips.
     fn ladder_terms(&self, build: usize) -> Terms {
         Terms { max_plies: Some(self.openings.early_plies + 2), ..Terms::self_play(build) }
     }
 
-    /// Plays the builds against each other from the shortest openings, since they differ there.
+    /// Plays the builds against each other from the shortest openings, since their play differs in
+    /// the first plies.
     fn measure(
         &self,
         asked: &str,
@@ -118,7 +119,7 @@ impl EarlyPlay<'_> {
     }
 }
 
-/// Whether the new build played otherwise, as far as the base got before any forfeit.
+/// Whether the new build's moves differ from the base's, up to any forfeit by the base.
 fn differ(new: &GameRecord, base: &GameRecord) -> bool {
     match (base.offender(), new.reason) {
         (_, Reason::Timeout) => !base.moves.starts_with(&new.moves),
@@ -131,7 +132,7 @@ fn opening_of(record: &GameRecord) -> MoveList {
     MoveList { fen: record.fen.clone(), moves: record.moves[..record.opening_plies].into() }
 }
 
-/// A test that says when the games have stalled too often to go on.
+/// Returns a predicate that becomes true once too many games have stalled.
 fn count_stalls() -> impl FnMut(&GameRecord) -> bool + Send {
     let mut stalls = 0;
     move |record| {

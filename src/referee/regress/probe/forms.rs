@@ -1,8 +1,8 @@
-//! Asks for moves in the other ways that users do: from a fen, to a depth, with many more nodes,
-//! and with other options.
+//! Requests moves in ways that the match does not: from a fen, to a fixed depth, with many more
+//! nodes, and with other options.
 //!
-//! The new build must not forfeit where the base does not. And if it plays otherwise only when it
-//! is asked in one of these ways, then the match has not tested its change.
+//! The new build must not forfeit where the base does not. If its play differs only under one of
+//! these requests, the match has not tested the change.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -18,25 +18,25 @@ use crate::referee::event::roll_call::list_options;
 use crate::referee::game::MoveList;
 use crate::referee::process::connection::Context;
 
-/// Each way of asking is tried for this many plies, from this many openings.
+/// Each way of requesting moves is tried for this many plies, from this many openings.
 const PLIES: usize = 4;
 const OPENINGS: usize = 8;
 const DEPTH: u32 = 3;
 /// The search with many nodes is sized to take about this long.
 const LONG_SEARCH_MS: f64 = 80.0;
 const LONG_SEARCH_STALL: Duration = Duration::from_secs(8);
-/// Options that are left alone, since they are about the machine and not about the play.
+/// Options that are not varied, since they concern the machine and not the play.
 const RESOURCE_OPTIONS: [&str; 4] = ["hash", "threads", "seed", "multipv"];
 const MAX_OPTION_RANGE: i128 = 10_000;
 
 type Options = Vec<(String, String)>;
 
-/// One way of asking for moves.
+/// One way of requesting moves, such as from a fen or to a fixed depth.
 #[derive(Clone)]
 struct Form {
     /// Completes "new played", as in "from fens".
     phrase: String,
-    /// The flags with which a match would ask in this way.
+    /// The flags that would make a match request moves in this way.
     flags: String,
     limits: Limits,
     options: Options,
@@ -46,7 +46,7 @@ struct Form {
 pub struct OtherForms<'a> {
     pub prober: Prober<'a>,
     pub openings: &'a [MoveList],
-    /// The base's mean time a move under the match's limits.
+    /// The base's mean time per move under the match's limits.
     pub usual_ms: f64,
     /// Whether the builds report the same scores and depths under the match's limits.
     pub search_alike: bool,
@@ -69,7 +69,7 @@ impl OtherForms<'_> {
         Ok(())
     }
 
-    /// The way in which the match itself asks.
+    /// The way in which the match itself requests moves.
     fn usual(&self) -> Form {
         let engine = &self.prober.settings.engines[NEW];
         let (phrase, flags) = Default::default();
@@ -132,7 +132,7 @@ impl OtherForms<'_> {
         Ok(forms)
     }
 
-    /// The default, least and greatest value of each option of `build` that is a number.
+    /// The default, minimum and maximum of each numeric option of `build`.
     fn numeric_options(&self, build: usize) -> Result<BTreeMap<String, [i128; 3]>, Failure> {
         let mut options = BTreeMap::new();
         list_options(&self.prober.settings.engines[build], self.prober.context, |option| {
@@ -149,7 +149,7 @@ impl OtherForms<'_> {
         Ok(options)
     }
 
-    /// Compares the builds in one form. Returns false if the base cannot be asked in that way.
+    /// Compares the builds under `form`. Returns false if the base does not support it.
     fn compare(&self, form: &Form, findings: &mut Findings) -> Result<bool, Failure> {
         let new = self.play(NEW, form)?;
         let usual_of = |build| self.play(build, &self.usual()).map(|games| lines(&games));
@@ -157,7 +157,7 @@ impl OtherForms<'_> {
             return Ok(true);
         }
         let base = self.play(BASE, form)?;
-        // An engine that knows fens plays from one as it does from the moves that lead to it.
+        // An engine that supports fens plays the same from a fen as from the moves that lead to it.
         if forfeit(&base).is_some() || (form.is_fen && lines(&base) != usual_of(BASE)?) {
             return Ok(false);
         }
@@ -181,8 +181,8 @@ impl OtherForms<'_> {
         Ok(true)
     }
 
-    /// Whether the base's `games` in this form show that it takes notice of it. If it does not,
-    /// the new build is free to give the form a meaning.
+    /// Whether the base's `games` show that `form` affects it. If the base ignores `form`, the new
+    /// build may respond to it in any way.
     fn is_heeded_by_base(&self, form: &Form, games: &[GameRecord]) -> Result<bool, Failure> {
         let mut control = self.usual();
         if form.is_fen || form.options.len() < control.options.len() {
@@ -199,7 +199,8 @@ impl OtherForms<'_> {
         Ok(self.prober.is_clearly_weaker(&pairs))
     }
 
-    /// Compares the builds in one search of many more nodes. Describes it, if it could be made.
+    /// Compares the builds in one search with many more nodes. Returns a description of the search,
+    /// if it could be run.
     fn search_at_length(&self, findings: &mut Findings) -> Result<Option<String>, Failure> {
         let limits = self.usual().limits;
         let factor = LONG_SEARCH_MS / self.usual_ms.max(0.01);
@@ -264,7 +265,8 @@ impl OtherForms<'_> {
     }
 }
 
-/// A value near the default. Each `place` moves it by another amount, so that mixing options up shows.
+/// A value near the default. The offset depends on the option's index `place`, so that an engine
+/// which confuses two options is detected.
 fn moved([default, min, max]: [i128; 3], place: i128) -> String {
     let step = ((max - min) / 20).max(1) * (1 + place % 5);
     let value = if default + step <= max { default + step } else { (default - step).max(min) };

@@ -1,8 +1,8 @@
-//! Probe games: what users will ask of the new build, and its match will not.
+//! Probe games, which test uses of the new build that the match does not cover.
 //!
-//! A match begins from openings and is usually limited by nodes. Probe games begin at the start
-//! and at each early ply (`early`), ask for moves in other ways (`forms`), and are played on clocks
-//! and by `movetime` (`timed`). They are no part of the score.
+//! A match starts from openings and is usually limited by nodes. Probe games start from the start
+//! position and from each early ply (`early`), request moves in other ways (`forms`), and use
+//! clocks and `movetime` (`timed`). They do not count towards the score.
 
 mod early;
 mod forms;
@@ -30,10 +30,10 @@ use crate::rules::Side;
 /// Under a time limit a build's first games stop after this many plies, to save time.
 const TIMED_FIRST_GAME_PLIES: usize = 12;
 
-/// A build's first games against itself, during which its files are watched.
+/// A build's first self-play games, during which the files that it reads are traced.
 pub struct FirstGames {
     from_opening: GameRecord,
-    /// `None` if the first game stalled, since a second would take as long and say the same.
+    /// `None` if the first game stalled, since a second would take as long and show nothing new.
     from_start: Option<GameRecord>,
 }
 
@@ -61,7 +61,7 @@ impl FirstGames {
         std::iter::once(&self.from_opening).chain(&self.from_start)
     }
 
-    /// Whether it forfeited each game without making a move.
+    /// Whether the build forfeited every game without making a move.
     fn never_moves(&self) -> bool {
         self.games().all(|game| game.offender().is_some() && !has_moves(game))
     }
@@ -82,7 +82,7 @@ struct Findings<'a> {
     preflight: &'a mut Preflight,
     /// The forfeits that the user tolerates from the new build.
     allowance: u64,
-    /// Whether the user vouches for a change that the match does not test.
+    /// Whether the user accepts a change that the match does not test (`--accept-untested`).
     accepts_untested: bool,
     secrets: Secrets,
 }
@@ -96,8 +96,8 @@ impl Findings<'_> {
         self.add(Statement::holds(Topic::Coverage, text));
     }
 
-    /// Notes that the builds differ when they play `how`. If they then play the match alike, it has
-    /// not tested the change, and a match with these `flags` would.
+    /// Records that the builds' play differs under the conditions `how`. If they then play the
+    /// match identically, the match has not tested the change; one with these `flags` would.
     fn note_untested(&mut self, how: &str, flags: &str) {
         let found = format!("The builds play the match alike, but they differ {how}");
         self.preflight.if_identical.push(if self.accepts_untested {
@@ -119,8 +119,8 @@ impl Findings<'_> {
         self.preflight.is_faulty
     }
 
-    /// Counts a game if it was forfeited, which must then be the new build's doing. Tells whether
-    /// the new build is now past its allowance.
+    /// Counts the game if it was forfeited. Any forfeit in it must be the new build's. Returns
+    /// whether the new build has now exceeded its allowance of forfeits.
     fn note_forfeit(&mut self, game: &GameRecord) -> bool {
         if game.offender().is_some() && !self.is_faulty() {
             let probe = match (game.opening_plies, &game.fen) {
@@ -134,7 +134,7 @@ impl Findings<'_> {
         self.is_faulty()
     }
 
-    /// Counts a fault that has repeated. That is no accident, so no allowance covers it.
+    /// Records a fault that was reproduced. The allowance of forfeits does not cover such a fault.
     fn convict(&mut self, probe: String, reason: Reason, fault: Fault) {
         self.add_fault(probe, reason, fault);
         self.preflight.is_faulty = true;
@@ -146,8 +146,8 @@ impl Findings<'_> {
     }
 }
 
-/// Plays the probe games of one match, and adds what they show to `preflight`.
-/// `accepts_untested` is the user's word for a change that the match does not test.
+/// Plays the probe games of one match, and adds their findings to `preflight`. `accepts_untested`
+/// says whether the user accepts a change that the match does not test.
 pub fn examine(
     prober: Prober,
     openings: &ProbeOpenings,

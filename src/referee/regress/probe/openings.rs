@@ -9,11 +9,11 @@ use crate::referee::game::MoveList;
 use crate::referee::openings::{OpeningChoice, OpeningPlan, Openings};
 use crate::referee::process::connection::Context;
 
-/// The most short openings that there are, and the number of long ones that they are cut from.
+/// The maximum number of short openings, and the number of long openings that they are prefixes of.
 const MAX_SHORT: usize = 100;
-/// So many of the short openings are searched for faults and differences.
+/// How many of the short openings are checked for faults and differences.
 const SHORT_IN_LADDER: usize = 24;
-/// How many of the match's openings are cut after each of their plies.
+/// How many of the match's openings are truncated at every ply, to give openings of each length.
 const LADDERS: usize = 2;
 /// A book's openings may be very long, and only this many of their plies count as early.
 const MAX_EARLY_PLIES: usize = 40;
@@ -21,7 +21,7 @@ const MAX_EARLY_PLIES: usize = 40;
 pub struct ProbeOpenings {
     /// The match's own first opening.
     pub first: MoveList,
-    /// The plies that the match's openings skip.
+    /// The number of plies that the match's openings skip.
     pub early_plies: usize,
     /// The start position, and then at least one opening of each length below `early_plies`.
     pub ladder: Vec<MoveList>,
@@ -46,7 +46,8 @@ impl ProbeOpenings {
         let first = long.first().ok_or(Failure::Halted)?.clone();
 
         if game.board().is_some() {
-            // A book may hold few first moves, and its fens do not say how they arose.
+            // A book may have few distinct first moves, and its fens do not give the moves that led
+            // to them.
             let choice = OpeningChoice::Random(None);
             let plan = OpeningPlan { choice, plies: None, shuffle: false };
             let random = Openings::new(&plan, game, settings.seed)?;

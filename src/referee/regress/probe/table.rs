@@ -17,18 +17,18 @@ use crate::referee::process::connection::Context;
 use crate::rules::Side;
 use crate::stats::{Pentanomial, score_from_elo};
 
-/// The places of the two builds among a match's engines.
+/// The indices of the two builds among a match's engines.
 pub const NEW: usize = 0;
 pub const BASE: usize = 1;
 
 /// A generic game may never end, so its probe games stop after this many plies.
 const MAX_GENERIC_PROBE_PLIES: usize = 400;
 
-/// To be clearly weaker is to score this many standard errors below what the gate allows. The
+/// A build is clearly weaker if it scores this many standard errors below what the gate allows. The
 /// margin is wide because probe games resemble each other.
 const STANDARD_ERRORS: f64 = 4.0;
 
-/// What probe games share with their match.
+/// The settings that probe games share with their match.
 #[derive(Clone, Copy)]
 pub struct Prober<'a> {
     pub settings: &'a Settings,
@@ -37,14 +37,14 @@ pub struct Prober<'a> {
     pub concurrency: usize,
 }
 
-/// The terms of some probe games.
+/// The players and limits for a set of probe games.
 #[derive(Clone, Copy)]
 pub struct Terms {
-    /// The places of the two players, which may be the same build twice.
+    /// The indices of the two players, which may be the same build.
     pub players: [usize; 2],
-    /// In place of the match's limits.
+    /// Overrides the match's limits.
     pub limits: Option<Limits>,
-    /// In place of those limits for the first player alone.
+    /// Overrides the limits for the first player only.
     pub first_limits: Option<Limits>,
     /// The games stop when they have this many plies, opening included.
     pub max_plies: Option<usize>,
@@ -87,8 +87,8 @@ impl Prober<'_> {
         play_at(&mut Table::new(&settings, self.game, self.context), 0, opening)
     }
 
-    /// A game from each opening, with the colours swapped for each odd place. Play stops early once
-    /// `is_enough` says so of a game, and the games that were not played are `None`.
+    /// Plays one game from each opening, swapping colours at odd indices. Stops early once
+    /// `is_enough` returns true for a game; the unplayed games are `None`.
     pub fn play_all(
         &self,
         terms: Terms,
@@ -98,7 +98,7 @@ impl Prober<'_> {
         let settings = self.settings_for(terms);
         let (is_enough, stop) = (Mutex::new(is_enough), AtomicBool::new(false));
         let tables = self.concurrency.min(openings.len().div_ceil(2)).max(1);
-        // Each table has its own fixed games, so that an engine's memory of earlier games is the
+        // Each table gets a fixed set of games, so that any state kept from earlier games is the
         // same for both builds.
         let work = |number: usize| {
             let mut table = Table::new(&settings, self.game, self.context);
@@ -130,8 +130,9 @@ impl Prober<'_> {
         })
     }
 
-    /// Plays the builds against each other, with both colours from each opening. Gives the new
-    /// build's results in the pairs whose games differ, that repeat no other, and that are not void.
+    /// Plays the builds against each other, with both colours from each opening. Returns the new
+    /// build's results, leaving out pairs that are void, have two identical games, or repeat
+    /// another pair.
     pub fn play_pairs(
         &self,
         limits: Option<Limits>,
@@ -158,7 +159,7 @@ impl Prober<'_> {
         Ok(pairs)
     }
 
-    /// About the lowest score that the match's gates are meant to let through, and at most 50%.
+    /// Roughly the lowest score that the match's gates are meant to pass, capped at 50%.
     pub fn least_score(&self) -> f64 {
         let gates = &self.settings.gates;
         let by_sprt = gates.sprt.map(|sprt| score_from_elo(sprt.elo0));

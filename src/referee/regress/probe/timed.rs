@@ -1,7 +1,7 @@
-//! Asks the new build to play by `movetime` and on a clock.
+//! Tests the new build under `movetime` and on a clock.
 //!
-//! One quick game screens for trouble. A suspicion counts only if it repeats at a long limit,
-//! where a busy machine matters little, and if the base has no trouble there.
+//! One quick game screens for problems. A problem counts only if it repeats at a long time limit,
+//! where machine load matters little, and if the base does not have it there.
 
 use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
@@ -14,32 +14,35 @@ use crate::referee::game::MoveList;
 
 const SHORTEST_MOVE_MS: u64 = 10;
 const LONGEST_MOVE_MS: u64 = 1000;
-/// How often the new build must offend before the base is tried. It must offend once more after.
+/// How many offences (forfeits or run-down clocks) the new build must commit before the base is
+/// tested. It must then commit one more.
 const OFFENCES_BEFORE_BASE: usize = 2;
-/// A build is hasty if the base takes this many times as long, when both are given the time.
+/// The new build is hasty (leaves its time unused) if the base takes this many times as long under
+/// the same time limit.
 const HASTE: f64 = 2.0;
-/// A hasty build is excused if, in this many timed pairs, it loses none or is shown no weaker.
+/// A hasty build is excused if, in this many timed pairs, it loses no pair or is shown to be no
+/// weaker.
 const HASTE_PAIRS: usize = 30;
-/// A gate that lets so low a score through is not concerned with haste.
+/// Haste is not checked if the gate passes a score this low.
 const LENIENT_SCORE: f64 = 0.4;
 
 enum Outcome {
     Sound,
     /// The base has the same trouble, so the new build is not blamed for it.
     BaseIsNoBetter,
-    /// The findings now hold a fault or a statement against the new build.
+    /// A fault or a statement against the new build has been added to the findings.
     Reported,
 }
 
 pub struct TimedPlay<'a> {
     pub prober: Prober<'a>,
-    /// Where a build plays itself from.
+    /// The opening for self-play games.
     pub opening: &'a MoveList,
     /// An opening after which the second player is to move, if one is known.
     pub second_to_move: Option<&'a MoveList>,
-    /// Where the builds play each other from.
+    /// The openings for games between the two builds.
     pub openings: &'a [MoveList],
-    /// The base's mean time a move under the match's limits. A slow engine gets longer limits.
+    /// The base's mean time per move under the match's limits. A slow engine gets longer limits.
     pub usual_ms: f64,
 }
 
@@ -50,7 +53,7 @@ impl TimedPlay<'_> {
         for kind in [Kind::Movetime, Kind::Clock, Kind::Increment, Kind::Periods, Kind::Unequal] {
             let quick = Timing { kind, move_ms };
             let Some(opening) = self.opening_for(kind) else { continue };
-            // A base that cannot keep one clock is not made to wait out the others.
+            // If the base fails on one kind of clock, skip the other kinds to save time.
             let is_hopeless =
                 kind != Kind::Clock && excused.iter().any(|it: &String| it.starts_with("tc"));
             if findings.is_faulty() || is_hopeless || !self.prober.supports(quick.limits(), false) {
@@ -97,7 +100,7 @@ impl TimedPlay<'_> {
                 outcome => return Ok(outcome),
             }
         }
-        // A match that is itself played on time measures any haste.
+        // A match with a time limit already measures the cost of leaving time unused.
         let own = self.prober.settings.engines[NEW].limits;
         let is_measured = match quick.kind {
             Kind::Movetime => own.movetime_ms.is_some(),
@@ -127,7 +130,8 @@ impl TimedPlay<'_> {
         self.prober.play(terms, opening)
     }
 
-    /// Follows up the quick games `new` and `base`, of which the first was strained.
+    /// Follows up the quick games `new` and `base`, after `new` suggested a problem with the time
+    /// limit.
     fn confirm_offence(
         &self,
         quick: Timing,
@@ -144,7 +148,7 @@ impl TimedPlay<'_> {
         if new.offender().is_none() && quick.is_as_slow(base, new) {
             return Ok(Outcome::Sound);
         }
-        // A crash may need the short limit, and cannot be the fault of a busy machine.
+        // A crash may occur only at the short limit, and machine load cannot cause one.
         let (timing, opening, plies) = match quick.kind {
             _ if is_crash(new) => (quick, self.opening.clone(), quick.plies()),
             Kind::Movetime if median(new) > quick.move_ms as f64 => {
@@ -174,7 +178,7 @@ impl TimedPlay<'_> {
         Ok(Outcome::Reported)
     }
 
-    /// Finds out whether the new build leaves unused the time that the base puts to use.
+    /// Checks whether the new build leaves time unused that the base uses.
     fn confirm_haste(
         &self,
         quick: Timing,

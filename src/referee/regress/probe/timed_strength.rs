@@ -12,9 +12,10 @@ use crate::stats::Pentanomial;
 
 const PAIRS_IN_A_BATCH: usize = 4;
 const MAX_BATCHES: usize = 7;
-/// Play stops as soon as the new build's score so far reaches this.
+/// Play stops as soon as the new build's score reaches this fraction of the points.
 const REASSURING_SCORE: f64 = 0.35;
-/// A bad score in fewer fast pairs than this is too likely to be chance for slow ones to be played.
+/// A bad score in fewer fast pairs than this may be chance, so it leads to slow pairs only if the
+/// build is clearly weaker.
 const LEAST_SUSPICIOUS_PAIRS: u64 = 12;
 
 /// `move_ms` is the usual time for a move in probe games.
@@ -42,7 +43,8 @@ pub fn examine(
     }))
 }
 
-/// Plays batches of pairs until the new build is clearly weaker. `None` as soon as it does well.
+/// Plays batches of pairs until the new build is clearly weaker. Returns `None` as soon as its
+/// score is acceptable.
 fn play_while_losing(
     prober: Prober,
     openings: &[MoveList],

@@ -1,4 +1,4 @@
-//! The time limits of probe games, and what an engine's times say about how it keeps them.
+//! The time limits of probe games, and checks of how well an engine keeps to them.
 
 use std::time::Duration;
 
@@ -7,11 +7,11 @@ use crate::formats::journal::record::{Fault, GameRecord, Reason};
 use crate::referee::game::{Clock, MoveList};
 use crate::rules::Side;
 
-/// To spend this share of a whole game's clock on so few early moves is to run it down.
+/// A clock counts as run down if this share of the whole game's time goes on a few early moves.
 const RUN_DOWN_SHARE: f64 = 0.75;
 const RUN_DOWN_MOVES: usize = 4;
 const MOVES_IN_A_PERIOD: u32 = 4;
-/// A clock that lasts only a few moves shows what it can within this many plies.
+/// How many plies are enough to test a clock that lasts only a few moves.
 const SHORT_CLOCK_PLIES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub enum Kind {
     Unequal,
 }
 
-/// A way to limit an engine, and about how much time it gives for one move.
+/// A kind of time limit, and roughly how much time it allows per move.
 #[derive(Clone, Copy)]
 pub struct Timing {
     pub kind: Kind,
@@ -68,14 +68,15 @@ impl Timing {
         (self.kind == Kind::Unequal).then(|| Self { move_ms: 250 * self.move_ms, ..self }.limits())
     }
 
-    /// Whether a game's CPU time alone is past the limit, which no load on the machine can cause.
+    /// Whether a game's CPU time alone exceeds the time limit. Machine load cannot cause that.
     pub fn is_overspent(self, game: &GameRecord) -> bool {
         let moves = (game.moves.len() - game.opening_plies).max(1) as f64;
         self.kind == Kind::Movetime && cpu_ms(game) / moves > 1.1 * self.move_ms as f64
     }
 
-    /// The position before a game's first move that took a fair share of its time. Failing that,
-    /// or if the game is not slow throughout, the position before its slowest move.
+    /// A position in which the engine thinks for long. If the game's median move time is over a
+    /// fifth of the limit, this is the position before the first move that took at least the
+    /// median. Otherwise it is [`before_slowest_move`].
     pub fn telling_position(self, game: &GameRecord) -> MoveList {
         let typical = median(game);
         let is_long = |millis: &Option<f64>| millis.is_some_and(|millis| millis >= typical);
@@ -92,7 +93,7 @@ impl Timing {
         if self.kind == Kind::Unequal { setting + " against a longer clock" } else { setting }
     }
 
-    /// The same kind of limit, so long that a busy machine cannot make an engine overstep it.
+    /// The same kind of limit, made so long that machine load cannot make an engine exceed it.
     pub fn lengthened(self) -> Self {
         let least = match self.kind {
             Kind::Movetime => 1000,
@@ -102,8 +103,8 @@ impl Timing {
         Self { move_ms: least.max(4 * self.move_ms), ..self }
     }
 
-    /// Whether a game suggests that its engine would offend at a longer limit. The margin forgives
-    /// much at a short one, so the times themselves are looked at.
+    /// Whether a game suggests that its engine would forfeit or run its clock down at a longer
+    /// limit. At a short limit the margin hides most overruns, so this checks the move times too.
     pub fn is_strained(self, game: &GameRecord) -> bool {
         let limit = self.move_ms as f64;
         game.offender().is_some()
@@ -129,7 +130,8 @@ impl Timing {
         }
     }
 
-    /// Whether the base played a game with so much to spare that chance cannot explain an offence.
+    /// Whether the base finished `game` so far within the limit that chance cannot explain an
+    /// offence by the new build. If the offence was a crash, the base only has to avoid a forfeit.
     pub fn is_at_ease(self, game: &GameRecord, is_about_a_crash: bool) -> bool {
         game.offender().is_none()
             && match self.kind {
@@ -139,7 +141,7 @@ impl Timing {
             }
     }
 
-    /// A forfeit, or a clock that was run down.
+    /// The game's offence, if any: a forfeit, or a clock that was run down.
     pub fn offence(self, game: GameRecord) -> Option<(Reason, Fault)> {
         if game.offender().is_some() {
             return Some((game.reason, game.fault.unwrap_or_default()));
@@ -154,8 +156,9 @@ impl Timing {
         })
     }
 
-    /// The largest share of its starting clock that a side spent on a few moves in a row, in the
-    /// first third of a game that went on for some time after them.
+    /// The largest share of its starting clock that a side spent on a few consecutive moves. Only
+    /// moves in the first third of the game count, and only if the game continued for some time
+    /// after them.
     fn run_down_share(self, game: &GameRecord) -> f64 {
         if self.kind != Kind::Clock {
             return 0.0;
@@ -187,7 +190,7 @@ fn times_of(game: &GameRecord, side: Side) -> Vec<f64> {
     own.filter_map(|(_, millis)| *millis).collect()
 }
 
-/// The time of the move at this place among a game's moves, counting from the slowest.
+/// The move time at the rank that `place` chooses, counting from the slowest move.
 fn ranked_time(game: &GameRecord, place: impl FnOnce(usize) -> usize) -> f64 {
     let mut times: Vec<f64> = game.times_ms.iter().flatten().copied().collect();
     times.sort_by(|one, other| other.total_cmp(one));
@@ -207,7 +210,7 @@ pub fn median(game: &GameRecord) -> f64 {
     ranked_time(game, |count| count / 2)
 }
 
-/// The position in which a game was forfeited, or else that before its slowest move.
+/// The position in which a game was forfeited, or else the position before its slowest move.
 pub fn before_slowest_move(game: &GameRecord) -> MoveList {
     let timed = game.times_ms.iter().enumerate().filter_map(|(ply, it)| Some((ply, (*it)?)));
     let slowest = timed.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(ply, _)| ply);

@@ -118,7 +118,8 @@ fn table<const N: usize>(
     }
 }
 
-/// A page may be published, so it has no standard error. A tournament's has no protocol lines either.
+/// A page may be published, so it omits the engines' standard error. A tournament's page also omits
+/// the protocol lines.
 fn faults(summary: &Summary, games: &Selection) -> Markup {
     let shown = summary.fault_reports.len() as u64;
     html! {

@@ -9,7 +9,7 @@ const LEFT: f64 = 50.0;
 const TOP: f64 = 14.0;
 const INNER_WIDTH: f64 = WIDTH - LEFT - 24.0;
 const INNER_HEIGHT: f64 = HEIGHT - TOP - 40.0;
-/// Early estimates swing wildly, so this share of the games does not affect the axis range.
+/// Early estimates swing wildly, so this first share of the games does not affect the axis range.
 const WILD_SHARE: f64 = 0.1;
 
 pub struct Plot<'a> {

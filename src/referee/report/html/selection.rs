@@ -17,7 +17,8 @@ use crate::rules::spec::SpecError;
 
 const FIRST_GAMES: usize = 100;
 const FIRST_LOSSES: usize = 100;
-/// Size limits: one for a tournament's pair from each pairing, and one for each other group.
+/// Size limits: one for a tournament's sample games (one pair per pairing), and one for each other
+/// group of games.
 const PAIRINGS_BYTES: usize = 8 << 20;
 const SHELF_BYTES: usize = 2 << 20;
 
@@ -29,11 +30,13 @@ pub struct Selection {
     first: Shelf<u64>,
     losses: Shelf<u64>,
     forfeits: Shelf<u64>,
-    /// Keyed first by the gap between the engines' indices, so every engine appears even when full.
+    /// Keyed first by the difference between the engines' indices, so that every engine appears
+    /// even if the size limit is reached.
     pairings: Shelf<[usize; 3]>,
 }
 
-/// Keeps the games with the lowest keys that fit. For equal keys it keeps the earlier game.
+/// Keeps the games with the lowest keys, up to a size limit. For equal keys it keeps the earlier
+/// game.
 struct Shelf<Key> {
     /// Each game's index and its JSON.
     games: BTreeMap<Key, (u64, String)>,
