@@ -128,7 +128,7 @@ fn sgf_variations_do_not_count_towards_the_limit() {
 
 #[test]
 fn sgf_is_decoded_by_the_character_set_that_it_declares() {
-    // In Shift_JIS the second bytes of these two characters are those of `\` and `]`.
+    // In Shift_JIS, the second bytes of these two characters are the ASCII codes of `\` and `]`.
     let file = b"(;GM[4]CA[Shift_JIS]SZ[15]PB[\x95\x5c]PW[\x83\x5d(]C[\x95\x5c];B[hh];W[ig])";
     assert_eq!(outline("gomoku", file), ["1: h8 i9"]);
 }

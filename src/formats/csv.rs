@@ -9,11 +9,11 @@ use crate::rules::notation::quoted;
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// The most lines of a title that may come before the header.
 const MAX_TITLE_LINES: usize = 10;
-/// The most digits that a floating-point number is sure to keep.
+/// The most decimal digits that a floating-point number is sure to preserve.
 const EXACT_DIGITS: usize = 15;
 
-/// The names of a column of moves, in groups by priority, without spaces and underscores. The last
-/// group is vague: such a column may hold a name or a number instead.
+/// The accepted names for a column of moves, grouped by priority, without spaces or underscores.
+/// The last group is ambiguous: such a column may hold a name or a number instead.
 const MOVES: [&[&str]; 4] = [
     &["moves"],
     &[
@@ -29,7 +29,8 @@ const MOVES: [&[&str]; 4] = [
     &["transcript", "sequence", "movetext", "history"],
     &["opening", "game", "record", "line", "move"],
 ];
-/// The names of a column of positions. These take priority over the vague names of [`MOVES`].
+/// The accepted names for a column of positions. These take priority over the ambiguous names in
+/// [`MOVES`].
 const POSITIONS: [&[&str]; 2] = [&["fen", "startfen"], &["position", "board", "obf"]];
 const BEST_MOVES: [&str; 3] = ["bm", "bestmove", "bestmoves"];
 const SCORES: [&str; 1] = ["score"];
@@ -42,7 +43,7 @@ pub(super) struct Table {
     position: Option<usize>,
     best_moves: Option<usize>,
     score: Option<usize>,
-    /// The name of the column of moves, if the name is vague and no row has been checked yet.
+    /// The name of the column of moves, if the name is ambiguous and no row has been checked yet.
     doubtful: Option<String>,
     cells: Vec<String>,
 }
@@ -68,7 +69,7 @@ pub(super) fn preamble(board: &Board, text: &str) -> usize {
 
 /// The trimmed cells of the first row of `text`, and its length. `None` if the row is incomplete.
 fn first_row(text: &str, separator: char) -> Option<(Vec<String>, usize)> {
-    // Only an incomplete row consumes the extra byte.
+    // Append a sentinel byte, which only an incomplete row consumes.
     let input = text.as_bytes().chain(&b" "[..]);
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator as u8)
@@ -119,7 +120,8 @@ impl Table {
         if line.contains(|c: char| c.is_ascii_digit()) && line.split(SEPARATORS).any(is_move) {
             return None;
         }
-        // The separator is the one that gives the most cells, with a known name among them.
+        // Choose the separator that gives the most cells, provided that one of them is a known
+        // column name.
         let splits = SEPARATORS.into_iter().rev().filter_map(|separator| {
             let (cells, _) = first_row(&format!("{line}\n"), separator)?;
             cells.iter().any(|cell| is_known(cell)).then_some((separator, cells))
@@ -133,8 +135,8 @@ impl Table {
         let clear_moves = column(&cells, &MOVES[..3])?;
         let is_vague = clear_moves.is_none() && position.is_none();
         let moves = if is_vague { column(&cells, &MOVES[3..])? } else { clear_moves };
-        // Spreadsheets pad the header with empty cells. Do not count those after a last column of
-        // moves, so that moves which spill into them are refused.
+        // Spreadsheets pad the header with empty cells. If the last named column holds the moves,
+        // do not count the padding as columns, so that moves which spill into it are rejected.
         let named = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let columns = if moves.is_some_and(|at| at + 1 == named) { named } else { cells.len() };
         let doubtful =
@@ -190,7 +192,8 @@ impl Table {
         })
     }
 
-    /// Adds the row's best moves and score. An unreadable one is an error only if the caller uses it.
+    /// Adds the row's best moves and score. An unreadable value is an error only if the caller uses
+    /// it.
     fn with_answers(&self, mut record: Record, answers: Answers) -> Result<Record, Cause> {
         let cell = |column: Option<usize>| {
             column.and_then(|at| self.cells.get(at)).map_or("", String::as_str)
@@ -212,7 +215,7 @@ impl Table {
     }
 }
 
-/// A whole number, which a spreadsheet may have given a fraction of zeros.
+/// Parses a whole number, which a spreadsheet may have written as `4.0`.
 fn whole_number(cell: &str) -> Option<i32> {
     let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
     if fraction.bytes().all(|digit| digit == b'0') { whole.parse().ok() } else { None }
@@ -232,8 +235,8 @@ fn is_scientific(cell: &str) -> bool {
     cell.to_ascii_lowercase().contains("e+") && cell.replace(' ', ".").parse::<f64>().is_ok()
 }
 
-/// Reads a row's position and moves. If it has both, the position is the one after the moves if
-/// that fits, and otherwise the one before them.
+/// Reads a row's position and moves. If the row has both and the moves lead to that position, they
+/// are played from the start. Otherwise they are played from that position.
 fn read_cells(board: &Board, position: &str, moves: &str) -> Result<Record, Cause> {
     if position.is_empty() && moves.is_empty() {
         return Err(Cause::CsvEmpty);

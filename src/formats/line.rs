@@ -1,4 +1,4 @@
-//! A position on one line, and the answer that may follow it.
+//! Reads a position on one line, and the answer (expected score or best moves) that may follow it.
 
 use nom::Parser;
 
@@ -11,7 +11,7 @@ use crate::rules::notation::quoted;
 /// A score that a line states, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
-    /// The move that is said to achieve it; `None` if it is the value of the position.
+    /// The move that is said to achieve the score; `None` if the score is for the position.
     pub mv: Option<Move>,
     pub score: i32,
 }
@@ -30,7 +30,8 @@ enum Layout {
 pub enum Answers {
     /// The caller verifies scores and best moves, so it would notice a move misread as a score.
     Checked,
-    /// The caller does not verify them, so a last number that could be a move or a score is refused.
+    /// The caller does not verify the answers, so a final number that could be either a move or a
+    /// score is rejected.
     Trusted,
     /// Like [`Self::Trusted`], but an unreadable CSV column of answers is not an error.
     Ignored,
@@ -132,7 +133,7 @@ impl<'a> Reader<'a> {
         let (position, score) = (position.trim(), score(last)?);
         let max_score = board.diagram().grid.cells().count().div_ceil(2);
         let bare = keyword("fen").parse(line).map_or(line, |(rest, _)| rest);
-        // A fen of cutechess ends in move counters.
+        // A cutechess fen ends in move counters, which are not scores.
         let is_uci_fen = board.translate_uci_fen(bare.trim_end_matches([';', ' ', '\t'])).is_some();
         if is_uci_fen || (is_legal_as_moves && score.unsigned_abs() as usize > max_score) {
             return None;

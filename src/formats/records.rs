@@ -33,7 +33,7 @@ pub struct Records<'a> {
     table: Option<csv::Table>,
     is_wthor: bool,
     answers: Answers,
-    /// Whether the head of the file has been checked for holding something else.
+    /// Whether the start of the file has been checked to hold positions.
     is_start_checked: bool,
 }
 
@@ -74,8 +74,8 @@ impl<'a> Records<'a> {
         Self { stream: Some(stream), ..records }
     }
 
-    /// Marks the text as decoded from a WTHOR file. Its games are then refused in any game but
-    /// Othello, even if their moves are legal there.
+    /// Marks the text as decoded from a WTHOR file. Its records are then rejected unless the game
+    /// is Othello, even if their moves are legal in the other game.
     pub(super) fn of_wthor(self, is_wthor: bool) -> Self {
         Self { is_wthor, ..self }
     }

@@ -50,7 +50,7 @@ fn a_connect_line_with_two_readings_follows_the_lines_before_it() {
     assert_eq!(outline("connect:w=12", "11 2"), ["1: 11 2"]);
 }
 
-/// The moves of each record, or its error, for a caller that has no use for answers.
+/// The moves of each record, or its error, as read with answers ignored.
 fn openings(game: &str, text: &str) -> Vec<String> {
     let board = Board::new(game).unwrap();
     let spell = |it: Record| it.moves.iter().map(|&mv| board.format_move(mv)).collect();

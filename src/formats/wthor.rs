@@ -1,6 +1,7 @@
-//! WTHOR's `.wtb`, the binary archive of Othello's tournament games.
+//! WTHOR's `.wtb`, the binary archive of Othello tournament games.
 //!
-//! It is turned into move lists, so a game's line is its number in the file.
+//! It is decoded into one line of moves per game, so a game's line number is its number in the
+//! file.
 
 use super::Cause;
 use crate::rules::Square;
@@ -76,7 +77,7 @@ fn count_of_games(header: &[u8; HEADER_BYTES]) -> Result<usize, Cause> {
     Err(Cause::Unsupported(found, "only .wtb files of 8x8 games are"))
 }
 
-/// A move is ten times its row plus its column, from 1. Passes are left out.
+/// Each move is stored as `10 * row + column`, both counted from 1. Passes are omitted.
 fn move_list(game: &[u8; GAME_BYTES]) -> String {
     let moves = &game[MOVES_AT..];
     let last = moves.iter().rposition(|byte| !PADDING.contains(byte));

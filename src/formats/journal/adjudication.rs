@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adjudication {
-    /// Both engines find that the same side is at least this far ahead.
+    /// Adjudicates a win when both engines score the same side at least this far ahead.
     pub resign: Option<Agreement>,
-    /// Both engines find that neither side is further ahead than this.
+    /// Adjudicates a draw when both engines score neither side further ahead than this.
     pub draw: Option<Agreement>,
     pub max_plies: Option<usize>,
 }
 
-/// A score that each engine must give for its last `moves` moves, from ply `after` on.
+/// A score threshold that each engine must meet on its last `moves` moves, from ply `after` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agreement {
     pub score: u32,

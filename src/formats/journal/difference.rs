@@ -16,7 +16,7 @@ impl Settings {
         let value = values.find(|(own, other)| own != other);
         let value =
             value.map(|((subject, own), (_, other))| format!("{subject} {own}, not {other}"));
-        // When both sides name their commits, the cache folders of the builds do not matter.
+        // When both settings name their commits, ignore the builds' cache folders.
         let compares_dirs = self.preflight.is_none() || other.preflight.is_none();
         let of_engines = || {
             let mut programs = self.programs().zip(other.programs());
@@ -36,7 +36,7 @@ impl Settings {
             .then(|| format!("commits are {}, not {}", name(own), name(other)))
     }
 
-    /// Why a journal with these settings cannot go on under `wanted`.
+    /// Why a journal with these settings cannot be resumed with the settings `wanted`.
     pub fn refusal_to_resume(&self, wanted: &Self) -> Option<String> {
         // An event may be extended, except a tuning run: its step sizes depend on its length.
         let games =

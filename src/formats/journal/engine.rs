@@ -49,10 +49,11 @@ pub struct EngineConfig {
     /// Whether each game gets a fresh process.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub restart: bool,
-    /// The most resident memory that it may have, with its children.
+    /// The most resident memory that the engine and its child processes may use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory_mib: Option<u64>,
-    /// When an event is resumed from another folder, the folder that its relative paths refer to.
+    /// The base folder for the engine's relative paths, when an event is resumed from another
+    /// folder.
     #[serde(skip)]
     pub home: Option<PathBuf>,
     /// Whether the referee chose the name, because the user gave none.
@@ -103,7 +104,8 @@ impl Limits {
         self.movetime_ms.map(Duration::from_millis)
     }
 
-    /// Uses the journal's clock if it is written the same way, so a resumed match keeps its clock.
+    /// Takes the `recorded` clock if it has the same command-line form as this one, so that a
+    /// resumed match keeps its clock.
     pub fn adopt_clock(&mut self, recorded: Self) {
         if self.tc.zip(recorded.tc).is_some_and(|(own, recorded)| own.is_written_as(recorded)) {
             self.tc = recorded.tc;

@@ -1,4 +1,4 @@
-//! A journal's first line, and the number of its format.
+//! A journal's first line, and its format version.
 
 use serde::Serialize;
 
@@ -11,11 +11,11 @@ pub const HEADER_START: &[u8] = br#"{"format":"#;
 #[derive(Serialize)]
 pub struct Header<'a> {
     format: u64,
-    /// The release that wrote it.
+    /// The release that wrote the journal.
     referee: &'static str,
     #[serde(flatten)]
     settings: &'a Settings,
-    /// A checksum of the code of each engine and of any arbiter, as it was for the first games.
+    /// A checksum of the code of each engine and of any arbiter, at the time of the first games.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     builds: &'a [String],
 }

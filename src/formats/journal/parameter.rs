@@ -16,8 +16,8 @@ pub struct Parameter {
     pub start: f64,
     pub min: f64,
     pub max: f64,
-    /// SPSA's final perturbation: how far the last pair is from the current value. `None` by
-    /// default.
+    /// SPSA's final perturbation: how far the last pair's values are from the current value. `None`
+    /// selects the default.
     pub c_end: Option<f64>,
     /// SPSA's final learning rate: each net win of the last pair moves the value by this times
     /// `c_end`.
@@ -25,7 +25,8 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// Reads `NAME=START,MIN,MAX[,C_END[,R_END]]`. It is an integer if START, MIN and MAX all are.
+    /// Reads `NAME=START,MIN,MAX[,C_END[,R_END]]`. The parameter is an integer if START, MIN and
+    /// MAX all are.
     pub fn from_flag(text: &str) -> Result<Self, String> {
         let form = "expected NAME=START,MIN,MAX, such as Mobility=10,0,40";
         let (name, numbers) = setting(text).ok_or(form)?;
@@ -36,8 +37,8 @@ impl Parameter {
         Self::new(name, are_written_whole(&numbers[..3]), &numbers)
     }
 
-    /// Reads a line of OpenBench, `name, int|float, start, min, max, c_end, r_end`, or of fishtest,
-    /// which has no type. Returns `None` for a comment, a heading or an empty line.
+    /// Reads a line in OpenBench's format, `name, int|float, start, min, max, c_end, r_end`, or in
+    /// fishtest's, which omits the type. Returns `None` for a comment, a heading or an empty line.
     pub fn from_line(line: &str) -> Result<Option<Self>, String> {
         let line = line.split('#').next().unwrap_or_default();
         let cells = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());

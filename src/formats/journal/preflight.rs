@@ -13,13 +13,14 @@ pub struct Preflight {
     /// Whether the match is also gated by an audit of its moves.
     pub audit: bool,
     pub statements: Vec<Statement>,
-    /// Statements that apply only if the builds play the match alike.
+    /// Statements that apply only if the builds play identically in the match.
     pub if_identical: Vec<Statement>,
     /// The probe games that the new build forfeited.
     pub faults: Vec<ProbeFault>,
     /// Whether those forfeits fail the new build, whatever the match would show.
     pub is_faulty: bool,
-    /// Whether the match could show nothing: a build makes no move, or the probe games were cut short.
+    /// Whether the match would be useless, because a build makes no move or the probe games were
+    /// cut short.
     pub is_unplayable: bool,
 }
 
@@ -31,14 +32,14 @@ pub struct Commits {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commit {
-    /// The full id.
+    /// The full commit id.
     pub commit: String,
     /// The committer's date, in RFC 3339.
     pub date: String,
     pub subject: String,
 }
 
-/// One thing that a gate knows, or needs to know and does not.
+/// One piece of evidence for a gate, or a note that the evidence is missing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statement {
     pub topic: Topic,
@@ -69,7 +70,7 @@ pub enum Topic {
     Gate,
 }
 
-/// A forfeit in a probe game, which is played to find faults and is no part of the score.
+/// A forfeit in a probe game. Probe games look for faults, and do not count towards the score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProbeFault {
     /// Completes "a probe game", as in "with movetime=1000".
@@ -80,12 +81,12 @@ pub struct ProbeFault {
 }
 
 impl Preflight {
-    /// Whether no result of the match could make the gate pass or fail, so that it is not played.
+    /// Whether the match is skipped, because no result of it could change the verdict.
     pub fn stops_match(&self) -> bool {
         self.is_faulty || self.is_unplayable
     }
 
-    /// Whether nothing in it stands in the way of a pass.
+    /// Whether none of these findings prevents a pass.
     pub fn is_clean(&self) -> bool {
         let mut statements = self.statements.iter().chain(&self.if_identical);
         !self.stops_match() && statements.all(|it| it.status == Status::Holds)
@@ -111,7 +112,7 @@ impl Commit {
 }
 
 impl Statement {
-    /// The best verdict that a gate can give, in the light of this.
+    /// The best verdict that a gate can give with this statement.
     pub fn best_verdict(&self) -> Verdict {
         match self.status {
             Status::Holds => Verdict::Pass,
@@ -120,7 +121,7 @@ impl Statement {
         }
     }
 
-    /// Evidence that is there.
+    /// Evidence that is present.
     pub fn holds(topic: Topic, text: impl Into<String>) -> Self {
         Self { topic, status: Status::Holds, text: text.into() }
     }

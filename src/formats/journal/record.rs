@@ -49,7 +49,8 @@ pub struct GameRecord {
     pub usage: [Option<Usage>; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
-    /// A checksum of each engine of the event, on the first game after any of them has changed.
+    /// A checksum of each engine of the event. It is recorded on the first game after any of them
+    /// has changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub builds: Option<Vec<String>>,
 }
@@ -60,7 +61,8 @@ pub struct Usage {
     pub moves: u32,
     pub cpu_us: u64,
     pub peak_kib: u64,
-    /// The wall time measured while its opponent was thinking. The next field is its CPU time then.
+    /// The measured wall time during which the engine's opponent was thinking. The next field is
+    /// the engine's CPU time in that period.
     pub waiting_us: u64,
     pub waiting_cpu_us: u64,
 }
@@ -84,7 +86,7 @@ pub enum Reason {
     IllegalMove,
     /// No move within the time limit and the margin.
     Timeout,
-    /// No answer to something that has no time limit.
+    /// No answer to a command that has no time limit.
     Stall,
     Crash,
     /// More resident memory than the engine is allowed.

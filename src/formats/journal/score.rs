@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::protocol::native;
 
-/// The mover's own opinion. A mate is counted in plies in every dialect.
+/// The mover's score for the position. A mate is counted in plies, whatever the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Score {

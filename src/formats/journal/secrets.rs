@@ -1,15 +1,17 @@
-//! Keeps the values that users give by `option.` out of reports, since one may be a key.
+//! Keeps the values of `option.` settings out of reports, since one may be a secret such as an API
+//! key.
 
 use super::engine::EngineConfig;
 use super::record::Fault;
 
 const MASK: &str = "[hidden]";
-/// Any run of this many bytes of a value is hidden, so a value that was cut short is hidden too.
+/// Any substring of a value that has this many bytes is hidden, so a truncated value is hidden too.
 const FRAGMENT_BYTES: usize = 8;
-/// A number with fewer characters stays, because moves, depths and scores look just like it.
+/// A number with fewer characters is not hidden, because moves, depths and scores look just like
+/// it.
 const SHORTEST_SECRET_NUMBER: usize = 4;
 
-/// These name the game, which every report shows.
+/// Options that are not hidden: they name the game, which every report shows.
 const GAME_OPTIONS: [&str; 2] = ["Game", "UCI_Variant"];
 
 /// The option values of an event's engines.
@@ -58,7 +60,7 @@ impl Secrets {
     }
 }
 
-/// The value as an engine would echo it in JSON that is all ASCII.
+/// The value as an engine would echo it in ASCII-only JSON.
 fn as_json(value: &str) -> String {
     let escape = |unit: u16| match u8::try_from(unit) {
         Ok(byte @ (b'"' | b'\\')) => format!("\\{}", char::from(byte)),
@@ -73,7 +75,7 @@ fn may_be_secret(value: &str) -> bool {
     !is_short_number && !["", "true", "false"].contains(&value)
 }
 
-/// Marks the bytes of `text` that show `secret`. A short one counts only as a whole word.
+/// Marks the bytes of `text` that reveal `secret`. A short secret matches only as a whole word.
 fn mark(secret: &[u8], text: &[u8], is_hidden: &mut [bool]) {
     let length = secret.len().min(FRAGMENT_BYTES);
     let is_in_word = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);

@@ -42,10 +42,11 @@ pub struct Settings {
     /// The program that knows the rules of a generic game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arbiter: Option<EngineConfig>,
-    /// The names of entries that did not start, and were left out.
+    /// The names of the engines that were left out because they did not start.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<String>,
-    /// Whether a colour has one seed in both games of a pair, so that equal engines play alike.
+    /// Whether each colour gets the same seed in both games of a pair, so that identical engines
+    /// play identically.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paired_seeds: bool,
     /// What is being tuned.
@@ -57,10 +58,11 @@ pub struct Settings {
     /// The data files that the engines' commands and options name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub data_files: Vec<DataFile>,
-    /// Whether builds with different checksums have played, and `--same-builds` vouched for them.
+    /// Whether builds with different checksums have played, and `--same-builds` declared them the
+    /// same.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub same_builds: bool,
-    /// In a match of `regress`, what was established before it.
+    /// In a match of `regress`, the results of the checks made before the match.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preflight: Option<Preflight>,
 }
@@ -69,7 +71,7 @@ pub struct Settings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DataFile {
     pub engine: String,
-    /// As the command or the option gives it.
+    /// The path as written in the command or the option.
     pub path: String,
     pub checksum: String,
 }
@@ -89,7 +91,7 @@ pub enum Event {
     RoundRobin,
     /// The first engine against each of the others.
     Gauntlet,
-    /// One engine against itself, with its parameters nudged one way and the other.
+    /// One engine against itself, with its parameters perturbed in opposite directions.
     Tune,
     /// The games of other events, gathered to be rated. It has no journal of its own.
     #[serde(skip)]
@@ -106,10 +108,10 @@ pub struct Gates {
     pub min_score_by_interval: bool,
     /// Forfeits tolerated in total, among the engines that have no `max-faults` of their own.
     pub max_faults: u64,
-    /// Whether engines that play alike pass.
+    /// Whether the match passes if the engines play identically.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pass_identical: bool,
-    /// How much more CPU time a move the first engine may take, in per cent.
+    /// How much more CPU time per move the first engine may take, in per cent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_slowdown: Option<f64>,
 }

@@ -18,7 +18,7 @@ pub struct Writer {
     file: File,
     path: PathBuf,
     line: Vec<u8>,
-    /// The byte length of the first line. The next field has the checksums that it lists.
+    /// The byte length of the first line. The next field holds the checksums listed on that line.
     header_end: u64,
     first_builds: Vec<String>,
 }
@@ -31,7 +31,7 @@ pub struct Resumed {
 }
 
 impl Writer {
-    /// Begins a journal. Only with `resume` may the file exist, and then it must hold nothing.
+    /// Starts a journal. The file may already exist only if `resume` is set and the file is empty.
     pub fn create(
         path: &Path,
         settings: &Settings,
@@ -51,8 +51,8 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Hands a journal's games to `count`, and readies it for more games under `wanted`.
-    /// Gives `None` if the journal was never begun.
+    /// Passes a journal's games to `count`, and prepares it for more games with the settings
+    /// `wanted`. Returns `None` if the journal was never started.
     pub fn resume(
         path: &Path,
         wanted: &Settings,
@@ -73,7 +73,7 @@ impl Writer {
         Ok(Some(Resumed { writer, settings, builds: reader.builds.unwrap_or(reader.first_builds) }))
     }
 
-    /// Puts these builds on the first line the next time that it is replaced.
+    /// Sets the build checksums to write the next time that the first line is replaced.
     pub fn set_first_builds(&mut self, builds: &[String]) {
         self.first_builds = builds.to_vec();
     }
@@ -87,7 +87,7 @@ impl Writer {
         let mut options = File::options();
         let file = options.read(true).append(true).create(true).create_new(must_be_new).open(path);
         let file = file.map_err(JournalError::writing(path))?;
-        // Some network file systems have no locks, and that is no reason to refuse them.
+        // Some network file systems do not support locks, so carry on without one.
         if path.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(JournalError::InUse(path.to_owned()));
         }
@@ -112,8 +112,8 @@ impl Writer {
         mend().map_err(JournalError::writing(&self.path))
     }
 
-    /// Swaps in a copy of the journal that has `settings` on its first line. A journal that is
-    /// written to a pipe stays as it is.
+    /// Replaces the journal with a copy that has `settings` on its first line. Does nothing if the
+    /// journal is a pipe.
     pub fn replace_settings(&mut self, settings: &Settings) -> Result<(), JournalError> {
         if !self.path.is_file() {
             return Ok(());

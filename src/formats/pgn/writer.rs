@@ -107,7 +107,7 @@ fn write_movetext(
     writeln!(out, "\n")
 }
 
-/// A move with its number, and with `{score/depth time}` as far as those are known.
+/// Formats a move with its number, and with whichever parts of `{score/depth time}` are known.
 fn spell(record: &GameRecord, ply: usize, number: usize) -> String {
     let prefix = match record.mover(ply) {
         Side::First => format!("{number}. "),

@@ -24,8 +24,8 @@ use crate::rules::{Side, Square};
 /// The longest main line. The parser recurses once for each of its nodes.
 const MAX_NODES: usize = 5000;
 
-/// Standard properties whose values may look like cells. Any other property that lists cells causes
-/// the game to be refused.
+/// Standard properties whose values may look like cells. A game is rejected if any other property
+/// lists cells.
 const STANDARD_PROPERTIES: [&str; 39] = [
     "AB", "AE", "AW", "B", "W", "AR", "CR", "DD", "L", "LB", "LN", "M", "MA", "SL", "SQ", "TB",
     "TR", "TW", "VW", "AN", "AP", "BR", "BT", "C", "CP", "EV", "GC", "GN", "N", "ON", "PB", "PC",
@@ -60,7 +60,7 @@ pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let is_declaration = |four: &[u8]| !four[0].is_ascii_alphabetic() && four.ends_with(b"CA[");
     let value = &root[root.windows(4).position(is_declaration)? + 4..];
     let label = value.split(|&byte| byte == b']').next()?;
-    // If the name could be read as ASCII, the file cannot be UTF-16, even if it says so.
+    // If the encoding's name was readable as ASCII, the file cannot be UTF-16, even if it says so.
     // `output_encoding` maps UTF-16 to UTF-8.
     Encoding::for_label(label).map(Encoding::output_encoding)
 }
