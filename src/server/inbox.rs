@@ -45,7 +45,7 @@ impl QueuedLine {
 pub enum Extent {
     /// The search ends at its own limits.
     Bounded,
-    /// The search runs until no `stop` can arrive any more, as at the end of input.
+    /// The search runs until a `stop` can no longer arrive, for example at the end of input.
     Infinite,
     /// Like `Infinite`, but a `ponderhit` also ends the search.
     Pondering,
@@ -94,7 +94,7 @@ impl State {
         self.waiting_pings -= usize::from(queued.urgency == Urgency::Ping);
     }
 
-    /// Takes the pings out of the queue, and counts them.
+    /// Removes the pings from the queue, and returns how many there were.
     fn take_pings(&mut self) -> usize {
         let pings = std::mem::take(&mut self.waiting_pings);
         if pings > 0 {

@@ -55,8 +55,8 @@ pub struct Server<'a> {
     searches_since_seeding: u64,
     /// Whether the last search was ended by a command, and not by its own limits.
     was_stopped: bool,
-    /// When the current command's time began to count: at its arrival, or when the search or new
-    /// game ahead of it finished.
+    /// When the clock started for the current command: at its arrival, or when the preceding search
+    /// or new-game command finished.
     turn_began: Instant,
 }
 
@@ -115,8 +115,8 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    /// Checks `settings` by building their engine. Runners may set the agent before the game, so
-    /// until a game is chosen, an agent for any game is accepted.
+    /// Checks `settings` by building an engine from them. Runners may set the agent before the
+    /// game, so until a game is chosen, an agent for any game is accepted.
     fn try_engine(&self, settings: &Settings) -> Result<Option<Engine>, SpecError> {
         let built = self.board.engine(&settings.agent, settings.hash_mib);
         if built.is_ok() || self.game_is_chosen {
@@ -232,7 +232,8 @@ impl<'a> Server<'a> {
         Ok(pondered.into_iter().chain(timed).max_by_key(depth))
     }
 
-    /// The position after `choice` and the likeliest move there, unless that ends the game.
+    /// The position after `choice`, and the likeliest reply there. `None` if that reply ends the
+    /// game.
     pub fn expected_reply(&mut self, choice: &Choice) -> Option<(Board, Move)> {
         let mut board = self.board.clone();
         board.make(choice.mv);

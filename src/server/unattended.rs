@@ -81,7 +81,8 @@ mod tests {
             lines in script("START|RESTART|BEGIN|TURN [0-9],[0-9]|BOARD|[0-9],[0-9],[12]|DONE|TAKEBACK 1,1|INFO time_left"),
         ) {
             let printed = output(format!("START 9\n{}\nSTART 9", lines.join("\n")).as_bytes());
-            // The last line answers the empty one that stops every search.
+            // The last line is the reply to the empty line that `output` queues to stop every
+            // search.
             prop_assert_eq!(printed.lines().nth_back(1), Some("OK"));
         }
 

@@ -163,7 +163,7 @@ impl Session {
         Ok(())
     }
 
-    /// Brings the server's game and settings into line with what the manager has said.
+    /// Updates the server's game and settings to match what the manager has sent.
     fn set_up(
         &self,
         server: &mut Server,
@@ -262,7 +262,7 @@ fn place(stones: &mut Stones, frame: Frame, cell: Cell, owner: Owner) -> Result<
     Ok(())
 }
 
-/// The position with the engine to move. It plays `x` if the number of stones is even.
+/// The position with the engine to move. The engine plays `x` if the number of stones is even.
 fn fen(stones: &Stones, frame: Frame) -> String {
     let side = Side::after(stones.len() as u32);
     let grid = Grid::from_fn(frame, |square| match stones.get(&Cell::of(square, frame)) {

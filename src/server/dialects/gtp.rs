@@ -22,7 +22,7 @@ type Answer = Result<String, String>;
 pub struct Session {
     /// The board before each move that `undo` can take back.
     history: Vec<Board>,
-    /// Go ends with two passes, so some controllers go on passing when the game is over.
+    /// A game of Go ends with two passes, so some controllers keep passing after the game is over.
     passes_after_the_end: u64,
     clocks: Clocks,
 }
@@ -154,7 +154,7 @@ fn final_score(board: &Board) -> Answer {
     })
 }
 
-/// GoGui draws row 1 at the bottom, and looks for squares in upper case and `pass` in lower.
+/// GoGui draws row 1 at the bottom, and expects squares in upper case and `pass` in lower case.
 fn rules(board: &Board, query: RulesQuery) -> String {
     match query {
         RulesQuery::GameId => GAME.to_owned(),
@@ -187,8 +187,8 @@ struct Clocks {
 impl Clocks {
     fn new(main: Duration, overtime: Period) -> Self {
         let left = match (main.is_zero(), overtime.time.is_zero(), overtime.stones) {
-            // Both mean "no time limit": overtime with 0 stones is the standard form, and some
-            // controllers send zero times.
+            // Both patterns mean "no time limit": overtime with 0 stones is the standard form, and
+            // some controllers send zero times.
             (_, false, 0) | (true, true, _) => None,
             (true, false, _) => Some(overtime),
             (false, ..) => Some(Period { time: main, stones: 0 }),

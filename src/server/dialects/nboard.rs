@@ -151,7 +151,7 @@ impl Session {
         if let Some((choice, time)) = &found {
             match &choice.line {
                 Some(line) => show(&server.board, line),
-                // A hint must name a move, even from an agent that has no opinion of it.
+                // A hint must name a move, even if the agent gave no score for it.
                 None => link.say(Reply::Search {
                     pv: &move_name(&server.board, choice.mv),
                     eval: 0.0,
@@ -180,7 +180,7 @@ fn discs(score: Score) -> f64 {
 fn depth(line: &search::Line) -> Option<Depth> {
     let is_proven = line.certainty == search::Line::PROVEN;
     match (line.bound, line.score) {
-        // A forced end says who wins, and not by how many discs.
+        // A mate score says who wins, but not by how many discs.
         (_, Score::Mate(_)) if is_proven => Some(Depth::Result),
         (Bound::Exact, _) if is_proven => Some(Depth::Exact),
         (Bound::Exact, _) => {
