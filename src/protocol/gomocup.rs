@@ -100,11 +100,11 @@ pub enum Command<'a> {
     Restart,
     /// Asks for the first move of a game.
     Begin,
-    /// Tells the opponent's move, and asks for the next.
+    /// Gives the opponent's move, and asks for the engine's reply.
     Turn(Cell),
-    /// Opens a list of stones, which replaces the position.
+    /// Starts a list of stones, which replaces the position.
     Board,
-    /// Opens a list of stones, under the swap2 opening rule.
+    /// Starts a list of stones, under the swap2 opening rule.
     Swap2Board,
     /// `X,Y,WHO`: one stone in the list that follows `BOARD`.
     Stone(Cell, Owner),
@@ -241,9 +241,9 @@ impl<'a> Reply<'a> {
     }
 }
 
-/// Finds the depth and the score of the best line in a message. The protocol fixes no form, so
-/// this reads those in use: `depth 12-20 ev 35`, `Depth: 9 | Evaluation: +M7`, `depth=9 val=-3`,
-/// and Rapfi's `(1) 35 | 12-20 | H8 I9`.
+/// Finds the depth and the score of the best line in a message. The protocol specifies no format,
+/// so this reads the ones in use: `depth 12-20 ev 35`, `Depth: 9 | Evaluation: +M7`, `depth=9
+/// val=-3`, and Rapfi's `(1) 35 | 12-20 | H8 I9`.
 fn progress(message: &str) -> Option<Reply<'static>> {
     let message = message.to_ascii_lowercase();
     let is_gap = |character: char| character.is_whitespace() || ":=|,;".contains(character);
@@ -271,7 +271,7 @@ fn leading_depth(words: &[&str]) -> Option<u32> {
     words.first()?.split(['-', '/']).next()?.parse().ok()
 }
 
-/// Reads `35`, `cp 35`, or a forced end: `+m7`, `-v8` or `mate -8`.
+/// Reads `35`, `cp 35`, or a forced win or loss: `+m7`, `-v8` or `mate -8`.
 fn leading_score(words: &[&str]) -> Option<Score> {
     match words {
         ["cp", value, ..] => value.parse().ok().map(Score::Cp),

@@ -48,7 +48,7 @@ pub struct Request<'a> {
     pub command: Result<Command<'a>, Malformed>,
 }
 
-/// Why a request holds no command, in the protocol's own words.
+/// Why a request is not a valid command. The messages are those that GTP specifies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Malformed {
     /// The name is not in [`COMMANDS`].

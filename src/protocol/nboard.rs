@@ -66,9 +66,9 @@ pub enum Reply<'a> {
     MyName(&'a str),
     /// Text for the GUI's status line; may be empty.
     Status(&'a str),
-    /// A line of play, with its moves run together.
+    /// A principal variation, with no spaces between its moves.
     Search { pv: &'a str, eval: f64, depth: Depth },
-    /// The cost of a search.
+    /// The nodes and time that a search used.
     NodeStats { nodes: u64, time: Duration },
     /// The answer to `go`.
     Move { mv: &'a str, eval: Option<f64>, time: Duration },

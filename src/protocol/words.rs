@@ -53,7 +53,7 @@ pub fn split_at_word<'a>(input: &'a str, separator: &'static str) -> (&'a str, O
     }
 }
 
-/// Reads all of `text` as a whole number. One too long for the type saturates, so that the
+/// Parses all of `text` as an integer. A number too large for the type saturates, so that the
 /// caller's range check reports it.
 pub fn integer(text: &str) -> Option<i128> {
     let parsed: Parsed<_> = all_consuming((opt(one_of("+-")), digit1)).parse(text);
@@ -62,7 +62,7 @@ pub fn integer(text: &str) -> Option<i128> {
     Some(if sign == Some('-') { -magnitude } else { magnitude })
 }
 
-/// Reads all of `text` as seconds, perhaps with a fraction. A negative time counts as none.
+/// Parses all of `text` as seconds, with an optional fraction. A negative time counts as zero.
 pub fn seconds(text: &str) -> Option<Duration> {
     let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds <= f64::from(u32::MAX))?;
     Some(Duration::from_secs_f64(seconds.max(0.0)))

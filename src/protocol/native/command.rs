@@ -179,7 +179,7 @@ fn position(input: &str) -> Option<Position<'_>> {
         _ if start.eq_ignore_ascii_case("startpos") => start,
         _ => return None,
     };
-    // CuteGames writes `fen` before whatever its opening book holds, `startpos` included.
+    // CuteGames writes `fen` before every entry of its opening book, even `startpos`.
     let fen = Some(fen).filter(|fen| !fen.eq_ignore_ascii_case("startpos"));
     Some(Position { fen, moves: moves.unwrap_or_default() })
 }

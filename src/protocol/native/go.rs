@@ -82,7 +82,7 @@ const LIMITS: &[(&str, Limit)] = &[
 ];
 
 impl<'a> Go<'a> {
-    /// Reads the words after `go`. UCI skips those that it does not know.
+    /// Reads the words after `go`. Under UCI, unknown words are skipped.
     pub(super) fn parse(mut input: &'a str, flavor: Flavor) -> Result<Self, GoError> {
         let limit_named = |name: &str| one_of_words(LIMITS).parse(name).ok().map(|found| found.1);
         let is_lenient = flavor == Flavor::Uci;

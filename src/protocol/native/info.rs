@@ -37,7 +37,8 @@ pub struct Info<'a> {
 pub enum Score {
     /// An estimate, in hundredths of the game's unit.
     Cp(i64),
-    /// A forced end, negative if the mover loses: in plies under UGI, in moves under UCI.
+    /// The distance to a forced win, negative for a forced loss: in plies under UGI, in moves under
+    /// UCI.
     Mate(i32),
 }
 
@@ -86,7 +87,7 @@ const FIELDS: &[(&str, Field)] = &[
 ];
 
 impl<'a> Info<'a> {
-    /// Reads the words after `info`, skipping what it does not know, as engines add their own.
+    /// Reads the words after `info`. Unknown words are skipped, since engines add their own.
     pub(super) fn parse(mut input: &'a str) -> Self {
         let field_named = |name: &str| one_of_words(FIELDS).parse(name).ok().map(|found| found.1);
         let mut info = Self::default();
