@@ -21,8 +21,8 @@ const HELP: &str = "Type a move, or one of: moves, hint, values, line, undo, bac
 
 struct Dialogue {
     session: Session,
-    /// The pass that was last made automatically for each human player. It is not an error if the
-    /// player types it too.
+    /// The last pass made automatically for each human player. It is not an error if the player
+    /// types that pass too.
     passes_made: [Option<String>; 2],
     /// Whether to print an engine's expected continuation after its move.
     shows_lines: bool,

@@ -1,4 +1,4 @@
-//! Saves a session's game as PGN, and never over another file.
+//! Saves a session's game as PGN, without ever overwriting a file.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};

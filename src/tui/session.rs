@@ -68,7 +68,7 @@ pub struct Session {
     /// The game as it was loaded, kept for "new game".
     opening: Timeline<State>,
     turn_began: Instant,
-    /// Whether an earlier position is being looked at, so that no engine thinks and no clock runs.
+    /// Whether the user is viewing an earlier position. If so, no engine thinks and no clock runs.
     is_browsing: bool,
 }
 
@@ -147,7 +147,7 @@ impl Session {
         self.seat(board.side()).is_person() && board.forced_pass().is_none()
     }
 
-    /// How long `side` has been thinking about the present move, if it is.
+    /// How long `side` has been thinking about the current move; `None` if it is not thinking.
     pub fn thinking_time(&self, side: Side) -> Option<Duration> {
         match &self.seat(side).engine {
             Some(engine) => engine.thinking_time(),

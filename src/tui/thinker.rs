@@ -123,7 +123,7 @@ impl Thinker {
         Some(reply)
     }
 
-    /// Drops any search in progress. The next position will be given as a new game.
+    /// Abandons any search in progress. The next position will be sent to the engine as a new game.
     pub fn forget(&mut self) {
         if self.asked.take().is_some() {
             self.shared.halt.abort();

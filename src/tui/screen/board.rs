@@ -30,7 +30,8 @@ pub struct Marks {
     pub last: Option<Square>,
     pub hint: Option<Square>,
     pub cursor: Option<Square>,
-    /// In Quarto, where the player has placed the piece in hand while choosing the piece to give.
+    /// In Quarto, the cell chosen for the piece in hand, while the player is still choosing the
+    /// piece to give.
     pub placed: Option<Square>,
     pub hinted_piece: Option<char>,
     pub piece_cursor: Option<char>,

@@ -38,7 +38,7 @@ pub struct Button {
     pub area: Rect,
 }
 
-/// The actions that make sense for these players, each with its key and its name.
+/// The actions available with these players, each with its key and its name.
 fn offered(session: &Session) -> impl Iterator<Item = (Action, char, &'static str)> {
     let has_engine = [Side::First, Side::Second].iter().any(|&it| !session.seat(it).is_person());
     let applies = move |&(action, ..): &(Action, char, &str)| match action {

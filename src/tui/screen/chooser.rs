@@ -10,7 +10,7 @@ use crate::api::{Board, MoveError};
 use crate::rules::{Move, Square};
 
 pub struct Chooser {
-    /// Every piece that the reserve holds at the start.
+    /// All the pieces in Quarto's reserve at the start of a game.
     pub slots: Vec<char>,
     square: Square,
     slot: usize,
@@ -84,7 +84,7 @@ impl Chooser {
         self.placed.take().is_some()
     }
 
-    /// Marks `mv`, and puts the cursors on it.
+    /// Highlights `mv` as a hint, and moves the cell and piece cursors to it.
     pub fn suggest(&mut self, board: &Board, mv: Move) {
         (self.hint, self.placed) = (Some(mv), None);
         self.square = board.target(mv).unwrap_or(self.square);
@@ -129,7 +129,7 @@ impl Chooser {
         }
     }
 
-    /// Moves the cursor to what is drawn at `at`, and tells whether that is something to choose.
+    /// Moves the cursor to whatever is drawn at `at`. Returns whether that can be chosen.
     pub fn point_at(&mut self, board: &Board, layout: &Layout, at: Position) -> bool {
         if self.is_giving(board) {
             let slot = (0..self.slots.len()).find(|&slot| layout.slot(slot).contains(at));
@@ -163,7 +163,7 @@ impl Chooser {
             _ => typed,
         };
         board.parse_move(&word).map(Some).or_else(|error| {
-            // In Quarto, a cell without a piece is the first half of a move.
+            // In Quarto, typing a cell without naming a piece gives the first half of a move.
             self.placed = targets(board).into_iter().find(|square| square.to_string() == word);
             self.placed.ok_or_else(|| complaint(error))?;
             let unused = diagram.reserve.map(|reserve| reserve.unused).unwrap_or_default();
@@ -193,8 +193,8 @@ impl Chooser {
         }
     }
 
-    /// Attaches the values of `moves`, given best first, to the cells or pieces that the player
-    /// chooses among next.
+    /// Labels the cells or pieces that the player can choose next with the values of `moves`, which
+    /// are sorted best first.
     pub fn mark_values(&self, board: &Board, moves: &[(Move, Value)], marks: &mut Marks) {
         for &(mv, value) in moves {
             let target = board.target(mv);

@@ -1,4 +1,4 @@
-//! Where everything is on the screen, for drawing and for telling what was clicked.
+//! The screen layout, used for drawing and for hit-testing clicks.
 
 use ratatui::layout::{Position, Rect};
 
@@ -24,7 +24,7 @@ const RESERVE_HEIGHT: u16 = 12;
 pub struct Scale {
     pub width: u16,
     pub height: u16,
-    /// Whether each cell gives up one character column and one line to grid lines.
+    /// Whether one character column and one line of each cell are used for grid lines.
     pub has_lines: bool,
 }
 
@@ -95,7 +95,7 @@ impl Layout {
         })
     }
 
-    /// The place of piece number `slot` of the reserve.
+    /// The screen area of piece number `slot` in the reserve.
     pub fn slot(&self, slot: usize) -> Rect {
         let (column, line) = ((slot % SLOTS_IN_A_ROW) as u16, (slot / SLOTS_IN_A_ROW) as u16);
         let (x, y) = (self.reserve.x + column * SLOT.width, self.reserve.y + line * SLOT.height);

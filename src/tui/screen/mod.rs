@@ -30,7 +30,7 @@ use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
 
-/// How often the clocks and the engines are looked at.
+/// How often the clocks and the engines are polled.
 const TICK: Duration = Duration::from_millis(25);
 
 pub fn is_available() -> bool {
@@ -38,7 +38,7 @@ pub fn is_available() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
-/// Shows `session` until the person quits, and then leaves its moves in the terminal.
+/// Shows `session` until the user quits, and then prints its moves to the terminal.
 pub fn run(session: Session, delay: Duration, halt: &Halt) -> Result<(), Error> {
     let mut app = App::new(session, delay, PathBuf::new());
     let earlier_hook = std::panic::take_hook();

@@ -1,6 +1,7 @@
 //! Draws Quarto pieces so that all four attributes are visible without colour.
 //!
-//! A piece is a hex digit. From the lowest, its bits mean tall, square, dark and hollow.
+//! A piece is a hex digit. Its bits, from the least significant, mean tall, square, dark and
+//! hollow.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
