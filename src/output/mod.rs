@@ -17,7 +17,7 @@ use serde::Serialize;
 pub use self::kind::Kind;
 
 const MAX_LINKS: usize = 40;
-/// This much of a file is read to tell what it holds.
+/// How many bytes of a file are read to identify its kind.
 const HEAD_BYTES: u64 = 1 << 16;
 
 /// Why a file may not be written, or could not be.
@@ -168,7 +168,7 @@ impl Output {
             let mut out = BufWriter::new(out);
             fill(&mut out).and_then(|()| out.flush())
         };
-        // Another run may have written here since the claim.
+        // Another run may have written to this path since it was claimed.
         self.check_replaceable()?;
         let written = match &self.target {
             Target::File(file) if can_replace(file) => AtomicWriteFile::open(file)
@@ -251,7 +251,7 @@ impl Target {
         Self::follow_links(path.to_owned())
     }
 
-    /// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
+    /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
     fn follow_links(mut path: PathBuf) -> io::Result<Self> {
         for _ in 0..MAX_LINKS {
             let is_last = |name: &&std::ffi::OsStr| {
@@ -312,7 +312,7 @@ fn can_replace(file: &Path) -> bool {
     AtomicWriteFile::open(file).and_then(AtomicWriteFile::discard).is_ok()
 }
 
-/// The text at the start of a file, from its first character that is not blank.
+/// The text at the start of a file, without leading white space.
 fn head(file: &mut File) -> io::Result<String> {
     let mut bytes = Vec::new();
     let is_cut = file.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
