@@ -103,8 +103,8 @@ pub fn viewer<'a>(
         let frame = diagram.grid.frame;
         let columns: Vec<String> = (0..frame.width).map(|it| diagram.column_label(it)).collect();
         let rows: Vec<u32> = (0..frame.height).map(|line| frame.row_on(line) + 1).collect();
-        // `runs` tells the script whether digits in a fen count empty cells. In Quarto they are
-        // pieces.
+        // `runs` tells the script whether a digit in a fen is a run of empty cells. In Quarto,
+        // digits are pieces.
         json!({ "columns": columns, "rows": rows, "runs": !start.fen().contains(EMPTY) })
     });
     let [layout, engines] = [json!(layout), json!(engines)].map(|value| embeddable(&value));

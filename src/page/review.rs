@@ -14,7 +14,7 @@ pub struct Reviewed {
     pub record: Record,
     /// One remark for each move. Empty if only the final position was searched.
     pub remarks: Vec<Remark>,
-    /// The total that each side's moves lost, if every move was reviewed.
+    /// The total value that each side's moves lost, if every move was reviewed.
     pub totals: Option<[String; 2]>,
     /// The review as text, the same as on standard output.
     pub text: String,
