@@ -1,4 +1,4 @@
-//! Parses a program's arguments, and points to the other program if the subcommand is there.
+//! Parses a program's arguments. If the subcommand belongs to the other program, the error says so.
 
 use std::ffi::OsString;
 

@@ -1,4 +1,5 @@
-//! The `bench` command: fixed searches, whose node count is the build's signature.
+//! The `bench` command: fixed searches, whose total node count identifies the build (its
+//! signature).
 
 use std::io::{self, Write};
 use std::time::Duration;

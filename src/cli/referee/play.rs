@@ -122,7 +122,7 @@ impl PlayArgs {
         }
     }
 
-    /// Chooses the engines. For a finished game that was loaded (`is_past`), none plays by default.
+    /// Chooses the engines. If a finished game was loaded (`is_past`), there are none by default.
     fn engines(&mut self, is_past: bool) -> Result<Vec<EngineConfig>, Error> {
         let given = self.engines.count();
         let is_review = is_past && self.engines.is_empty() && self.level.is_none();

@@ -125,7 +125,7 @@ impl RegressArgs {
         Ok(named.collect::<Result<_, _>>()?)
     }
 
-    /// Refuses an audit that was asked for and would not be made.
+    /// Fails if an audit was requested that would not be run.
     fn check_audits(&self) -> Result<(), Error> {
         for game in self.audited_games()? {
             game.required_board("--audit").map_err(Error::Input)?;

@@ -31,10 +31,10 @@ impl ReportArgs {
     }
 
     fn report(mut self) -> Result<ExitCode, Error> {
-        // `--sprt` takes every word after it, journals included.
+        // `--sprt` consumes every word after it, including journal paths.
         let is_journal = |word: &mut String| Path::new(word).exists();
         self.journals.extend(self.gates.sprt.words.extract_if(.., is_journal).map(PathBuf::from));
-        // Only regular files are read here, since a pipe can be read once. Errors are reported
+        // Only regular files are read here, since a pipe can be read only once. Errors are reported
         // later.
         let settings = self
             .journals

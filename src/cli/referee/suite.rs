@@ -55,7 +55,7 @@ impl SuiteArgs {
     }
 
     fn judge(mut self) -> Result<ExitCode, Error> {
-        // `--engine` and `--each` take every word after them, the file included.
+        // `--engine` and `--each` consume every word after them, including the file's path.
         let is_file = |word: &str| setting(word).is_none() || Path::new(word).is_file();
         let file =
             self.file.take().or_else(|| self.engines.take_last_word(is_file).map(PathBuf::from));

@@ -20,7 +20,7 @@ pub struct Page {
     start: Board,
     shown: Vec<Reviewed>,
     records: u64,
-    /// The moves judged so far of a game whose review has not ended.
+    /// The moves judged so far in the game that is still being reviewed.
     unfinished: Option<Record>,
     /// This field and the next two describe the game being reviewed.
     review: Review,

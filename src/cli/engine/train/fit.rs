@@ -15,7 +15,8 @@ use crate::learn::network::{Network, Provenance};
 use crate::learn::training::{Dataset, Fitter, Selection, Stage, Trainer, held_out_error};
 use crate::rules::random::seeded;
 
-/// It gives a batch of one or two thousand positions, which is enough work to share among threads.
+/// This many games give a batch of one or two thousand positions, enough work to share among
+/// threads.
 const BATCH_GAMES: u64 = 256;
 
 /// The data may be larger than memory. The network is saved after each epoch and on Ctrl-C, and its
@@ -50,7 +51,8 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
     let (architecture, provenance) = (trainer.architecture(), Provenance { generations: 0, seed });
     let inputs = || data.iter().chain(from).map(PathBuf::as_path);
     let (file, earlier) = NetworkFile::claim(out, &architecture, inputs())?;
-    // An unfinished fit must not replace a network that may be better, so it is kept beside it.
+    // An unfinished fit must not replace an existing network that may be better, so save it to a
+    // separate file.
     let draft_path = earlier.map(|_| file.sibling("unfinished"));
     let draft = match &draft_path {
         Some(path) => Some(NetworkFile::claim(path, &architecture, inputs())?.0),
@@ -106,7 +108,7 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
     }
     bar.finish_and_clear();
     if let Some(path) = draft_path {
-        // A fit of one epoch writes no such file.
+        // Ignore a missing file: a one-epoch fit never writes an unfinished network.
         let _ = std::fs::remove_file(path);
     }
     print(format_args!("wrote {}", out.display()));

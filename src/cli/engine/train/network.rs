@@ -91,7 +91,8 @@ fn check_resumable(saved: Provenance, seed: u64) -> Result<(), String> {
     }
 }
 
-/// The folder for the run's games. If none may be made beside the network, it is a temporary one, which must be kept alive.
+/// The folder for the run's games. If it cannot be created beside the network, this uses a
+/// temporary folder, and the caller must keep the returned `TempDir` alive.
 fn games_folder(file: &NetworkFile) -> Result<(PathBuf, Option<tempfile::TempDir>), Failure> {
     let folder = file.sibling("generations");
     match fs::create_dir_all(&folder).map_err(|error| (error.kind(), error)) {

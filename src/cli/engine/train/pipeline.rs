@@ -67,7 +67,7 @@ impl From<TrainingError> for Abort {
 }
 
 impl PipelineArgs {
-    /// Runs `job` on a pool of threads. It is given the game's trainer, and a flag that Ctrl-C raises.
+    /// Runs `job` on a thread pool, passing it the game's trainer and a flag that Ctrl-C sets.
     pub fn run(
         &self,
         job: impl FnOnce(&dyn Trainer, &AtomicBool) -> Result<(), Abort> + Send,

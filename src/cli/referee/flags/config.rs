@@ -40,7 +40,7 @@ struct File<'a> {
 }
 
 impl<T: Args> Configured<T> {
-    /// Reads the file, and does the subcommand's `work`. Any error reaches the reports too.
+    /// Reads the file, and runs the subcommand's `work`. Any error is also written to the reports.
     pub fn run(self, work: impl FnOnce(T) -> Result<ExitCode, Error>) -> Result<ExitCode, Error> {
         let outputs = |matches| OutputArgs::from_arg_matches(matches).unwrap_or_default();
         let matches = outputs(&self.matches).guard(|| self.with_file())?;

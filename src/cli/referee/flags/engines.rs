@@ -22,7 +22,7 @@ impl EngineArgs {
         self.engines.is_empty() && self.each.is_empty()
     }
 
-    /// Gives every engine `setting`, unless the command line says otherwise.
+    /// Gives every engine `setting`, unless the command line overrides it.
     pub fn default_to(&mut self, setting: String) {
         self.each.insert(0, setting);
     }
@@ -52,7 +52,8 @@ impl EngineArgs {
         only.map_err(|_| Error::Input(format!("{subcommand} takes one engine at a time")))
     }
 
-    /// The engines given or, if there are none, `copies` of the `plyline` beside this program.
+    /// The engines given or, if there are none, `copies` instances of the `plyline` binary beside
+    /// this program.
     pub fn configs(&self, copies: usize) -> Result<Vec<EngineConfig>, Error> {
         if !self.engines.is_empty() {
             return EngineConfig::parse_all(&self.engines, &self.each);

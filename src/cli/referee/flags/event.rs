@@ -108,7 +108,8 @@ impl Lineup {
         }
     }
 
-    /// Sets the game and the engines. If no engine is named, uses `copies` of our own.
+    /// Sets the game and the engines. If no engine is named, uses `copies` instances of our own
+    /// engine.
     pub fn apply(&self, settings: &mut Settings, copies: usize) -> Result<(), Error> {
         self.set_game(settings);
         let mut engines = self.engines.over(&settings.engines, copies)?;

@@ -24,8 +24,8 @@ impl OutputArgs {
         Self(kind.zip(path.map(Path::to_owned)).into_iter().collect())
     }
 
-    /// Does `work`. If that fails before it has written these reports, they get its error, so that
-    /// no earlier run's verdict stays in them.
+    /// Runs `work`. If it fails before writing these reports, its error is written to them, so that
+    /// no verdict from an earlier run remains.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         work().inspect_err(|error| {
             if matches!(error, Error::Reported(_)) {

@@ -7,7 +7,8 @@ use crate::formats::journal::settings::Settings;
 use crate::referee::process::builds;
 
 /// The folder in which an event began, if its engines or its openings cannot be found from the
-/// current one. A journal of version 0.2 names no folder, so the journal's own is tried.
+/// current folder. Journals of version 0.2 do not record that folder, so the one that holds the
+/// journal is tried.
 pub fn find_home(recorded: &Settings, journal: &Path) -> Option<PathBuf> {
     let count_missing = |home: &Path| {
         let from_home = |it: &EngineConfig| EngineConfig { home: Some(home.into()), ..it.clone() };
