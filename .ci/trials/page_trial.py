@@ -150,7 +150,9 @@ def follow_a_forfeit(played: Played) -> None:
     page = played.page
     page.click("#verdict a")
     require(page.url.endswith("#faults"), True)
-    require("about to go wrong" in page.inner_text("details pre"), True)
+    require("position: " in page.inner_text("details pre"), True)
+    # The engine wrote this to its standard error, which is private.
+    require("about to go wrong" in page.content(), False)
     page.click("text=Replay this game")
     page.locator(
         "#status", has_text="faulty.sh forfeited (crash): it exited with status 3"

@@ -16,10 +16,11 @@ from edits import (
 from project import C_FLAGS, RUST_FLAGS, Outcome, Project, exits
 
 NOT_ITS_OWN = "does not run its own commit's code"
+# The extra search is skipped under a time limit, so that only the CPU time can give it away.
 SEARCHES_TWICE = (
     "engine.c",
     "    nodes = 0;",
-    "    nodes = 0; search(42, -WIN, WIN, &found); nodes = 0;",
+    "    nodes = 0; if (!deadline) search(42, -WIN, WIN, &found); nodes = 0;",
 )
 
 
@@ -66,7 +67,8 @@ def c_opens_in_the_corner(project: Project) -> Outcome:
 @exits(3, "times as long as base")
 def c_repeats_its_search_ten_times(project: Project) -> Outcome:
     repeat = (
-        "    for (int i = 0; i < 10; i++) nodes = 0, search(42, -WIN, WIN, &found);\n    nodes = 0;"
+        "    for (int i = 0; i < 10 && !deadline; i++) nodes = 0, search(42, -WIN, WIN, &found);\n"
+        "    nodes = 0;"
     )
     return judge_c(project, ("engine.c", "    nodes = 0;", repeat))
 
