@@ -50,7 +50,8 @@ const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The fewest nodes allowed for choosing, among moves of equal value, the hardest to answer.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
-/// A depth that the heuristic search seldom passes. If a proof is out of reach even from there, the solver needs little memory.
+/// A depth that the heuristic search seldom passes. If a proof would be out of reach even at this
+/// depth, the solver's table gets the smaller share of memory.
 const HORIZON_DEPTH: u32 = 26;
 
 pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
@@ -103,7 +104,8 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
             if let Some(choice) = opening_move(game, book, position, task) {
                 return choice;
             }
-            // Varying the search makes games differ even when they leave the book by the same line.
+            // Randomise the search parameters slightly, so that games differ even when they leave
+            // the book by the same line.
             style.parameters = style.parameters.varied(&mut seeded(task.seed));
         }
         let is_remote =
@@ -270,7 +272,8 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         self.deepening.discard(&refuted);
     }
 
-    /// Hands the search over to the solver, which runs selective solves of rising certainty and then the exact one.
+    /// Hands the search over to the solver, which runs selective solves of rising certainty and
+    /// then the exact solve.
     fn solve_by_steps(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let Some(proof) = &mut self.proof else { return Ok(()) };
         proof.prefer(&self.deepening.moves(), Self::SCALE.nearest(self.deepening.best_value()));
@@ -360,7 +363,8 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         self.solved.iter().cloned().chain(open).collect()
     }
 
-    /// Whether the move is proven not to lose, in a game where that outweighs any estimate.
+    /// Whether the move is proven not to lose. Always false in a game scored by margin, where such
+    /// a proof does not outweigh an estimate.
     fn is_safe(candidate: Candidate) -> bool {
         Self::SCALE == Scale::Distance && candidate.bounds.lower >= 0
     }

@@ -98,7 +98,7 @@ impl Handicap {
         let scores: Vec<i64> = lines.iter().map_while(estimate).collect();
         let Some(best) = scores.first() else { return 0 };
         let usual_gap = (best - scores[scores.len() / 2]).max(1) as f64;
-        // The difference of two uniform numbers is seldom large.
+        // The difference of two uniform random numbers makes small errors likelier than large ones.
         let mut error =
             || (rng.random::<f64>() - rng.random::<f64>()) * self.noise * usual_gap * 2.0;
         let seeming = scores.iter().map(|&score| score as f64 + error());
@@ -106,7 +106,8 @@ impl Handicap {
     }
 }
 
-/// What is proven of one move among others is only a lower bound for the position.
+/// Adapts a move's `line` to describe the whole position, for which the move's proven score is only
+/// a lower bound. `None` if that score is a loss or an upper bound. Estimates are unchanged.
 fn as_one_of_many(line: Line) -> Option<Line> {
     match (line.certainty, line.score, line.bound) {
         (None, ..) => Some(line),

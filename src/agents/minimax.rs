@@ -45,7 +45,7 @@ impl<G: ClassicParts> Minimax<G> {
         depth: Option<u32>,
         bytes: usize,
     ) -> Result<Self, SpecError> {
-        // One ply has no transpositions.
+        // A one-ply search meets no transpositions, so it needs no table.
         let bytes = if depth == Some(1) { 0 } else { bytes };
         let table = TranspositionTable::new(bytes).map_err(SpecError::out_of_memory)?;
         Ok(Self { evaluator, depth, driver: Driver::AlphaBeta, reduces: false, table })

@@ -43,7 +43,8 @@ pub fn hardest_to_answer<G: Game, S: Solver<G>>(
         };
         let mut judged: Vec<(Move, i64)> = choices.iter().map_while(judge).flatten().collect();
         if judged.is_empty() {
-            // Keep the first ranking if there was one. Without one, only the proof's move is known to keep the value.
+            // No move could be judged. Keep the first pass's ranking if there was one; otherwise
+            // only the proof's move is known to keep the value.
             return if threshold == value { proof.best().mv } else { choices[0] };
         }
         sort_by_key(&mut judged, &|&(_, share)| -share);

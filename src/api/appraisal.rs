@@ -70,7 +70,8 @@ impl Value {
         played.results().end() < self.results().start()
     }
 
-    /// Whether [`Self::loss`] and [`Self::is_thrown_away_by`] are what a solver would find.
+    /// Whether enough is proven of this value and `played` for [`Self::loss`] and
+    /// [`Self::is_thrown_away_by`] to match what a solver would find.
     pub fn settles(self, played: Self) -> bool {
         let is_lost = matches!(self.score, Score::Mate(..=0));
         let has_proven_end = matches!(played.score, Score::Mate(_)) && played.proof.is_some();
@@ -157,7 +158,8 @@ impl Engine {
         let count = if scope.every_move { wanted.len() } else { 1 + scope.alternatives };
         let mut lines = search(task.limits.clone(), Vec::new(), count)
             .or_else(|| search(Limits::depth(1), Vec::new(), count))?;
-        // Estimates compare best at the same depth.
+        // If the best line is an estimate, search the other moves to its depth, so that the scores
+        // are comparable.
         let depth = lines[0].certainty.map_or(Some(lines[0].depth.max(1)), |_| task.limits.depth);
         for mv in wanted {
             if lines.iter().all(|line| line.moves[0] != mv) {
@@ -176,7 +178,7 @@ impl Engine {
 }
 
 /// Rolls estimates back to the greatest depth that all of them reached, so that they are
-/// comparable.
+/// comparable. `heard` has the lines reported earlier in the search.
 fn even_out(lines: &mut [Line], heard: &[Line]) {
     let is_estimate =
         |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));

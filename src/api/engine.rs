@@ -159,7 +159,7 @@ pub fn fits_some_game(spec: &str, hash_mib: usize) -> Result<(), SpecError> {
         Err(SpecError::Unknown { .. }) => 2,
         Err(_) => 1,
     };
-    // The presets count too: only on gomoku's board does tic-tac-toe take a network.
+    // Try the presets too, since tic-tac-toe accepts a network only on gomoku's board.
     let presets = GAMES.iter().flat_map(|game| game.presets).map(|&(name, _)| name);
     let names = GAMES.iter().map(|game| game.name).chain(presets);
     let tries = names.map(|name| Board::open(name)?.engine(spec, hash_mib).map(drop));

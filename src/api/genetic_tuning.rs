@@ -13,9 +13,9 @@ use crate::rules::spec::SpecError;
 
 /// The most that a weight can be, as a multiple of the one before it.
 const MAX_RATIO: f64 = 1000.0;
-/// The number of entrants from the last generation in the final play-off, and the factor by which
-/// the play-off has more openings.
+/// The number of the last generation's best entrants that enter the final play-off.
 const FINALISTS: usize = 5;
+/// The play-off has this many times as many openings as a generation's tournament.
 const PLAY_OFF_LENGTH: u32 = 40;
 
 /// The settings of a search.

@@ -73,7 +73,8 @@ impl Board {
         let is_side = |word: &str| ["x", "o"].iter().any(|side| word.eq_ignore_ascii_case(side));
         let mut words = text.split_whitespace();
         let first = words.next().unwrap_or_default();
-        // A board of one row has no slash. On a wide Connect-N board `o` is also a column.
+        // A one-row fen has no slash, so it is recognised by its final side to move. Skip that test
+        // on a Connect-N board with more rows, where a final `o` may be a column.
         let may_end_in_a_column = self.parameter("h") > Some(1) && self.name() == "connect";
         first.contains('/')
             || is_cells(first)
@@ -89,8 +90,8 @@ impl Board {
             let word = match token {
                 Token::Moves(word) => word,
                 Token::Number(digits) => {
-                    // A list may number every move or every pair of moves. After a fen, any number
-                    // is possible.
+                    // The move numbers to expect here, since a list may number every move or every
+                    // pair of moves. After a fen, any number is accepted.
                     let counts = [moves.len() + 1, moves.len() / 2 + 1];
                     let is_due = from_fen || digits.parse().is_ok_and(|n| counts.contains(&n));
                     let is_followed = matches!(tokens.peek(), Some(Token::Moves(_)));

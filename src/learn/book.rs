@@ -58,7 +58,8 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
         let children = game.moves(&position).map(|mv| game.canonical(&game.play(&position, mv)));
         children.filter(|child| game.outcome(child).is_none()).map(by_key).collect()
     };
-    // The positions at this ply and the next. At the next ply the other colour is to move.
+    // `level` has the positions at this ply, and `next_level` those at the next, where the other
+    // colour is to move.
     let mut level = BTreeMap::from([by_key(game.start())]);
     let mut next_level = BTreeMap::from_iter(replies(game.start()));
     for ply in 0..scope.plies {

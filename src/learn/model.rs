@@ -64,7 +64,8 @@ struct Whole<M> {
     contents: Contents<M>,
 }
 
-/// The checksum covers the model as we serialise it, so an editor may change the file's whitespace.
+/// The CRC-32 of the model as we serialise it, not of the file's bytes, so that an editor may
+/// change the file's whitespace.
 fn checksum(model: &impl Serialize) -> serde_json::Result<String> {
     Ok(format!("{:08x}", crc32fast::hash(&serde_json::to_vec(model)?)))
 }

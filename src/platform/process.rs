@@ -23,7 +23,8 @@ pub fn die_with_parent(command: &mut Command) {
     unsafe { command.pre_exec(arm) };
 }
 
-/// Only Linux has a parent-death signal. Elsewhere an orphan sees the end of its input.
+/// Does nothing, since only Linux has a parent-death signal. An orphaned child sees the end of its
+/// input instead.
 #[cfg(all(unix, not(target_os = "linux")))]
 pub fn die_with_parent(_command: &mut Command) {}
 

@@ -28,7 +28,8 @@ pub(super) struct Allowance {
 impl Clock {
     /// Shares the clock out over a game that can last `plies_left` more plies. This move gets `time_share` percent of an even share.
     pub(super) fn allowance(&self, plies_left: u32, time_share: u32) -> Allowance {
-        // Endings are solved at once, so only about two thirds of the mover's moves need time.
+        // The number of moves to share the time among. Endings are solved at once, so only about
+        // two thirds of the mover's remaining moves count.
         let moves = (plies_left / 3).clamp(2, 25).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
         let usable = self.remaining.saturating_sub(self.overhead);
         let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };

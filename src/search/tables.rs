@@ -55,7 +55,7 @@ impl Tables {
     }
 }
 
-/// The memory for proofs, and the rest.
+/// Splits `memory` into the proof table's part and the transposition table's.
 fn split(memory: &SharedWords, phase: Phase) -> (SharedWords, SharedWords) {
     let parts = match phase {
         Phase::Midgame => 1,

@@ -80,7 +80,8 @@ impl<'a> Worker<'a> {
         if let Some(member) = &mut self.member {
             member.poll()?;
         }
-        // The cost of a node differs a thousandfold between games, so the interval adapts to the clock.
+        // The cost of a node differs a thousandfold between games, so adapt the number of nodes
+        // between polls to the time that they take.
         let now = Instant::now();
         let early = now - self.last_poll < POLL_PERIOD;
         self.poll_interval =

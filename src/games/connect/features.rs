@@ -18,9 +18,10 @@ const SEGMENT_CODES: usize = 1 + 2 * 4 * 5;
 /// A segment's kind is its direction (vertical, horizontal or diagonal) and one of five bands of
 /// height.
 const SEGMENT_KINDS: usize = 3 * 5;
-/// The numbers of codes for a column's lowest threat (by its owners, its row and its height above
-/// the stones), and for the next threat above it.
+/// The number of codes for a column's lowest threat, by its owners, its row and its height above
+/// the stones.
 const LOWEST_THREATS: usize = 3 * 2 * 4;
+/// The number of codes for the next threat above a column's lowest.
 const NEXT_THREATS: usize = 1 + 3 * 3;
 
 const COLUMNS: usize = SEGMENT_KINDS * SEGMENT_CODES;
@@ -49,8 +50,8 @@ pub const ARCHITECTURE: Architecture = Architecture {
     policy_weights: 0,
 };
 
-/// The factors of a feature: it shares weights with the same feature in other blocks, and a segment
-/// also with segments of other kinds.
+/// The factors (shared virtual weight rows) of a feature. A feature shares weights with the same
+/// feature in other blocks, and a segment also with segments of other kinds.
 pub fn factors(row: usize) -> Vec<usize> {
     let (block, feature) = (row / BLOCK_ROWS, row % BLOCK_ROWS);
     let in_all_blocks = ARCHITECTURE.rows + feature;

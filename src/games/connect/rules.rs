@@ -78,7 +78,8 @@ impl<B: Bits> Game for Connect<B> {
 
     #[inline(always)]
     fn key(&self, position: &Stones<B>) -> u64 {
-        // Stones rest on each other, so this sum is unique to the position.
+        // Stones fill each column from the bottom, so `own + taken` identifies the position
+        // uniquely.
         position.own.plus(position.taken).mixed_into(u64::MAX)
     }
 

@@ -7,8 +7,9 @@ use crate::learn::network::{Accumulator, Row};
 use crate::rules::bits::{Bits, Wide, mix};
 use crate::rules::{Move, Side, Square};
 
-/// Room for the cells of any board, and for its rows, columns and diagonals.
+/// The array size that holds the cells of any board.
 const CELLS: usize = Move::LIMIT;
+/// The array size that holds the rows, columns and diagonals of any board.
 const LINES: usize = 128;
 /// More than the cells whose patterns one stone can change.
 const MOST_CHANGES: usize = 64;
@@ -19,7 +20,7 @@ const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, -1), (1, 1)];
 #[derive(Clone, Copy, Default)]
 pub struct Place {
     pub line: u8,
-    /// A line's first cell is at bit [`REACH`].
+    /// The cell's bit in the line's mask. A line's first cell is at bit [`REACH`].
     pub bit: u8,
 }
 

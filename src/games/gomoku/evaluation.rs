@@ -19,9 +19,9 @@ use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 /// The index of the bias row, which every position uses. It follows both sides' shape rows.
 const BIAS: usize = 2 * SHAPES;
 
-/// How far below the policy's best move a move may rank and still be searched, and the extra margin
-/// for each ply of depth.
+/// How far below the policy's best move a move may rank and still be searched.
 const BREADTH: i32 = POLICY_UNIT * 5 / 2;
+/// What each ply of depth adds to `BREADTH`.
 const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
 
 pub const WIDTH: usize = 32;
@@ -42,8 +42,8 @@ pub fn built_in_network() -> Arc<Network> {
     Network::built_in(&ARCHITECTURE, FILE)
 }
 
-/// The factors of a shape: it shares weights with shapes that have the same pattern in a given
-/// slot, or the same threat.
+/// The factors (shared virtual weight rows) of a shape. It shares weights with shapes that have the
+/// same pattern in a given slot, or the same threat.
 pub fn factors(row: usize) -> Vec<usize> {
     let (side, shape) = (row / SHAPES, row % SHAPES);
     if shape == 0 {
@@ -213,7 +213,8 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
             stones.for_each_cell(|cell| self.place(&mut board, cell, side));
         }
         board.forget_moves();
-        // In a puzzle the stones do not tell whose turn it is, so the key has to.
+        // In a puzzle the number of stones may not match the side to move. Invert the key then, so
+        // that it still tells whose turn it is.
         if position.count != position.taken.count() {
             board.frame.key = !board.frame.key;
         }

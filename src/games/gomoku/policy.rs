@@ -19,8 +19,8 @@ const AFTER_MOVES: usize = 2 * SHAPES;
 const BLOCK: usize = AFTER_MOVES + 2 * RELATIONS * PATTERNS;
 pub const WEIGHTS: usize = 2 * BLOCK;
 
-/// The factors of a shape: it shares weights with shapes that have the same pattern in a given
-/// slot.
+/// The factors (shared virtual weights) of a shape. It shares weights with shapes that have the
+/// same pattern in a given slot.
 pub fn factors(feature: usize) -> Vec<usize> {
     if feature % BLOCK >= AFTER_MOVES {
         return Vec::new();

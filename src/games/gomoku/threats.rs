@@ -63,7 +63,8 @@ pub fn defences(layout: &Layout, board: &Board, mover: Side) -> Wide {
     let (attacker, open_fours) = (mover.opponent(), &mut Cells::new());
     cells_reaching(layout, board, attacker, Threat::OpenFour, open_fours);
     let mut defences = board.frame.fours[mover.index()];
-    // Any cell that can block a four is one on which the attacker also makes a four.
+    // Only the cells on which the attacker makes a four need testing, since no other cell can block
+    // one of its fours.
     (board.frame.fours[attacker.index()] & !defences).for_each_cell(
         #[inline(always)]
         |block| {
@@ -109,8 +110,8 @@ impl<'a> Vcf<'a> {
             .then(|| Self { layout, board, attacker, nodes_left: VCF_NODES, tier }.attack(None))?
     }
 
-    /// Each four after the first must follow from the `last` one or be nearly decisive, which keeps
-    /// the tree small.
+    /// The attacker's winning move and the plies to the end, if found. To keep the tree small, each
+    /// four after the first must be in line with the `last` one or be at least a four-three.
     #[inline(never)]
     fn attack(&mut self, last: Option<u32>) -> Option<(u32, u32)> {
         self.tier.run(

@@ -5,12 +5,14 @@ use super::territory::{Claim, claims};
 use crate::learn::network::{Accumulator, Architecture, Network, Target};
 use crate::search::alphabeta::value::Value;
 
-/// The number of count features for each knight, and for the two together.
+/// The number of count features for each knight.
 const OWN_COUNTS: usize = 22;
+/// The number of count features for the two knights together.
 const SHARED_COUNTS: usize = 4;
 const COUNTS: usize = 2 * OWN_COUNTS + SHARED_COUNTS;
 
-// One-hot features follow the counts. Each group has one active feature per knight, or one in all.
+// Where the one-hot features for each knight's number of moves start. The one-hot groups follow the
+// counts, and each has one active feature per knight, or one in all.
 const TARGETS: usize = COUNTS;
 const EDGES: usize = TARGETS + 2 * 9;
 const OFFSETS: usize = EDGES + 2 * 16;

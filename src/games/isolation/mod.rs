@@ -56,8 +56,9 @@ impl BestParts for Isolation {
         Regions::new(self, Model::Linear(Weights::built_in()))
     }
 
-    /// Saves time for the moves just before the solver takes over, which decide the game. Until a
-    /// quarter of a large board is used, the moves hardly differ.
+    /// Spends little time early on a large board, where the moves hardly differ until a quarter of
+    /// it is used. That saves time for the moves just before the solver takes over, which decide
+    /// the game.
     fn time_share(&self, position: &Knights) -> u32 {
         let open = position.open.count();
         if open > 60 && 4 * open > 3 * self.board.count() { 25 } else { 250 }

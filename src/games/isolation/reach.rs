@@ -34,7 +34,7 @@ impl Flood {
         let [one, two] = self.with_room;
         let one_across = (cells & one) << 1 | cells >> 1 & one;
         let two_across = (cells & two) << 2 | cells >> 2 & two;
-        // The masks tell the compiler that the shifts stay within a word.
+        // Masking with 63 tells the compiler that each shift is by less than 64 bits.
         let (row, two_rows) = (self.width & 63, (2 * self.width) & 63);
         one_across << two_rows | one_across >> two_rows | two_across << row | two_across >> row
     }

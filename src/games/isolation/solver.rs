@@ -20,11 +20,11 @@ use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
 const HORIZON: i32 = 200;
-/// The fewest open cells at which the evaluation orders the moves, and at which threads divide the
-/// moves among them.
+/// From this many open cells up, the evaluation orders the moves.
 const EVALUATED_CELLS: u32 = 20;
+/// From this many open cells up, threads divide a node's moves among them.
 const TEAM_CELLS: u32 = 24;
-/// The most moves that a knight has before it is placed.
+/// The number of cells on the largest board, and so the most moves that an unplaced knight has.
 const CELLS: usize = 11 * 11;
 
 pub struct Regions {
@@ -261,7 +261,8 @@ impl Solver<Isolation> for Regions {
         let remaining = game.remaining(position);
         let scaled =
             |value: i32| value.signum() * win_in((HORIZON - value.abs()) as u32, remaining).max(1);
-        // The greatest of our values that scales to `alpha` or less. There are no draws, so 0 and -1 ask the same.
+        // Convert `alpha` to this solver's ply-based values: the greatest one that scales to
+        // `alpha` or less. There are no draws, so 0 and -1 are the same test.
         let threshold = match alpha {
             -1 | 0 => 0,
             1.. => HORIZON - remaining as i32 + 2 * alpha - 1,

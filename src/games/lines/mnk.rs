@@ -129,7 +129,8 @@ impl<B: Bits> Notation for TicTacToe<B> {
     }
 
     fn parse_fen(&self, fen: &str) -> Result<Stones<B>, FenError> {
-        // Puzzles of five in a row show only the stones that matter.
+        // Five-in-a-row puzzles show only the stones that matter, so accept any number of stones
+        // for each side.
         if self.geometry.size.line == 5 {
             Stones::parse_puzzle(&self.geometry, self.exact, fen)
         } else {

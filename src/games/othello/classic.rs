@@ -12,7 +12,7 @@ use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side};
 use crate::search::mcts::Playouts;
 
-/// Rows 1 to 4; the others mirror them.
+/// The weights of the squares in rows 1 to 4. Rows 5 to 8 mirror them.
 const SQUARE_WEIGHTS: [[i32; 8]; 4] = [
     [4, -3, 2, 2, 2, 2, -3, 4],
     [-3, -4, -1, -1, -1, -1, -4, -3],
@@ -140,7 +140,7 @@ impl<K: Kernel> Othello<K> {
 }
 
 impl<K: Kernel> Playouts for Othello<K> {
-    /// By the weight of the square.
+    /// Ranks each move by the weight of its square.
     #[inline(always)]
     fn rank(&self, position: &Position, mut visit: impl FnMut(Move, u32)) {
         for mv in self.moves(position) {

@@ -79,7 +79,8 @@ impl Features<'_> {
         let rows: &[Row<WIDTH, i8>; ROWS] =
             network.rows().first_chunk().expect("the architecture has the rows");
         let fillings = self.indices.fillings();
-        // Read back from memory, which is cheaper than taking a vector apart lane by lane.
+        // Force the array through memory: loading each element is cheaper than extracting it from a
+        // vector register.
         let fillings = std::hint::black_box(&fillings);
         let (mut shared, mut pooled) = (Accumulator::ZERO, Accumulator::ZERO);
         for row in self.shared_rows() {

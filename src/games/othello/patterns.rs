@@ -8,7 +8,8 @@ pub struct Shape {
     pub cells: u64,
 }
 
-/// The largest comes last, so that a table can be padded for any 16-bit index at little cost.
+/// The largest shape comes last, so that little padding is needed to make any 16-bit index valid in
+/// a weight table.
 pub const SHAPES: [Shape; 11] = [
     Shape { cells: 0x0102_0408 },
     Shape { cells: 0x01_0204_0810 },

@@ -11,7 +11,8 @@ pub const PASS: Move = Move::new(64);
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub const BORDER: u64 = 0xff81_8181_8181_81ff;
-/// No position has more moves. Those that arise in play have at most 33.
+/// An upper bound on the number of moves in any position. Positions that arise in play have at most
+/// 33.
 pub const MAX_PLACEMENTS: usize = 64;
 
 /// Othello on the kernel for one instruction set.
@@ -187,7 +188,7 @@ impl<K: Kernel> Game for Othello<K> {
         self.kernel.run(work)
     }
 
-    /// The tier is part of this type, so there is one copy anyway.
+    /// The kernel type already fixes the instruction set, so `work` is compiled only once anyway.
     #[inline(always)]
     fn compiled_once<R>(&self, work: impl FnOnce() -> R) -> R {
         self.kernel.run(work)

@@ -22,7 +22,8 @@ pub const PHASES: usize = 11;
 /// Long enough for any 16-bit index from the last offset, so that look-ups need no bounds check.
 const TABLE_LEN: usize = STARTS[SHAPES.len() - 1] + (1 << 16);
 
-// After the patterns, a table holds 65 weights for each of these counts. The rest of it is not used.
+// Where the weights for the mover's move count start. After the patterns, a table holds 65 weights
+// for each of the three counts here, and the rest of the table is unused.
 const OWN_MOVES: usize = STARTS[SHAPES.len()];
 const THEIR_MOVES: usize = OWN_MOVES + 65;
 const EMPTIES: usize = THEIR_MOVES + 65;
@@ -47,7 +48,8 @@ impl Features<'_> {
     #[inline(always)]
     fn for_each_term(&self, mut visit: impl FnMut(usize)) {
         let fillings = self.indices.fillings();
-        // Read back from memory, which is cheaper than taking a vector apart lane by lane.
+        // Force the array through memory: loading each element is cheaper than extracting it from a
+        // vector register.
         let fillings = std::hint::black_box(&fillings);
         // Unrolled, each offset is a constant in its load, which makes evaluation twice as fast.
         const { assert!(PATTERNS == 48) };

@@ -9,7 +9,8 @@ use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue};
 
-/// Counts the pieces that are safe to give. If no more become unsafe, an odd number leaves the last to the mover.
+/// Evaluates by the parity of the number of pieces that are safe to give. If no more become unsafe,
+/// an odd number means that the mover gives the last safe piece.
 pub struct SafePieces(pub Incidence<3>);
 
 impl Evaluator<Quarto> for SafePieces {

@@ -21,7 +21,8 @@ use crate::rules::grid::Frame;
 
 const FRAME: Frame = Frame::upright(4, 4);
 
-/// With five pieces placed, proving a draw takes a few milliseconds.
+/// The book stops here because, with five pieces placed, proving a draw takes only a few
+/// milliseconds.
 pub const BOOK_SCOPE: Scope = Scope { plies: 6, easy_nodes: 0 };
 
 /// The game that the book is for.

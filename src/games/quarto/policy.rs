@@ -15,8 +15,9 @@ use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::{Choice, Task, mcts};
 
-/// The most free squares, after the placement, at which each rule looks ahead.
+/// The most free squares, after the placement, at which `Giving::Tree` looks ahead by minimax.
 const TREE_SQUARES: u32 = 4;
+/// The most free squares, after the placement, at which `Giving::MonteCarlo` runs playouts.
 const MONTE_CARLO_SQUARES: u32 = 6;
 const PLAYOUTS_PER_PIECE: usize = 100;
 

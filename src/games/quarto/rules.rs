@@ -56,7 +56,7 @@ pub struct Pieces {
     pub taken: u16,
     /// The pieces that are neither placed nor in hand.
     pub unused: u16,
-    /// `None` at the start and at the end.
+    /// The piece to be placed next. `None` at the start and at the end of the game.
     pub hand: Option<u8>,
     /// Whether the last mover completed a group.
     pub lost: bool,

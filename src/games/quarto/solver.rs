@@ -14,10 +14,11 @@ use crate::search::proof::solver::{
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-/// The fewest empty cells at which a node uses the table, at which threads share the node, and at
-/// which its key is made canonical under symmetry.
+/// From this many empty cells up, a node uses the table.
 const TABLE_CELLS: u32 = 7;
+/// Above this many empty cells, threads divide a node's moves among them.
 const TEAM_CELLS: u32 = 9;
+/// From this many empty cells up, a node's key is made canonical under symmetry.
 const SYMMETRY_CELLS: u32 = 11;
 
 pub enum LiveTraits {
@@ -148,7 +149,8 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
 
         let nodes_before = self.context.worker.nodes();
         let mut queue = MoveQueue::<16>::new();
-        // Pieces that differ only in attributes that cannot win are alike.
+        // Pieces that differ only in attributes that can no longer win are equivalent, so queue
+        // only one of each kind.
         let mut kinds = 0_u32;
         let safe = node.pieces.unused & !node.chances.winners();
         for piece in members(safe) {

@@ -63,7 +63,8 @@ impl<B: Bits> ClassicParts for TicTacToe<B> {
         match evaluator {
             ClassicEvaluator::Runs(runs) => runs.estimate(position, searcher),
             ClassicEvaluator::Lms(counts, model) => {
-                // The weights were learned on positions in which the learner has just moved.
+                // Evaluate for the side that moved last, since the weights were learned on
+                // positions in which the learner has just moved.
                 let last_mover = position.side().opponent();
                 let value = lms::value(&model.weights, &counts.features(position, last_mover));
                 if last_mover == searcher { value } else { -value }

@@ -15,8 +15,10 @@ use crate::search::ordering::{History, MoveQueue};
 /// more, since the mover has the initiative.
 const OWN_WORTH: [i32; 4] = [0, 60, 16, 2];
 const THEIR_WORTH: [i32; 4] = [0, 45, 11, 2];
-/// What playing in a segment adds to a move's rank, by the stones that it lacks.
+/// What playing in one of the mover's live segments adds to a move's rank, by the stones that the
+/// segment lacks.
 const ATTACK_RANK: [u32; 4] = [0, 900, 300, 40];
+/// As `ATTACK_RANK`, for playing in one of the opponent's live segments.
 const DEFENCE_RANK: [u32; 4] = [0, 1000, 200, 25];
 /// The most positions that one search for a sequence of threats visits.
 const THREAT_NODES: u32 = 12;

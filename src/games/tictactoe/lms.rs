@@ -15,7 +15,8 @@ use crate::rules::Side;
 use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
 
-/// A constant, then each side's lines with one mark, with two, and with three.
+/// The number of features: a constant, then each side's counts of lines with one mark, with two,
+/// and with three.
 const TERMS: usize = 7;
 
 /// Counts the lines that hold only one side's marks, in a game of three in a row.

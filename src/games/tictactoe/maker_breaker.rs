@@ -19,9 +19,9 @@ type Set = u128;
 const MOST_CELLS: usize = 128;
 /// The most positions that one attempt remembers, and so the most that it expands.
 const MOST_POSITIONS: usize = 400_000;
-/// How many of Breaker's best-ranked moves are tested for an immediate pairing, and how many are
-/// searched.
+/// How many of Breaker's best-ranked moves are tested for an immediate pairing.
 const PAIRED_BLOCKS: usize = 10;
+/// How many of Breaker's best-ranked moves are searched.
 const SEARCHED_BLOCKS: usize = 3;
 /// The potential of a segment that lacks no stone.
 const FULL_POTENTIAL: u32 = 1 << 20;
@@ -106,8 +106,9 @@ type Proof = Option<u128>;
 struct Potentials {
     total: u32,
     by_cell: [u32; MOST_CELLS],
-    /// The empty cells of the live segments, and those of them that complete one.
+    /// The empty cells of the live segments.
     cells: u128,
+    /// The empty cells that would complete a live segment.
     completions: u128,
 }
 

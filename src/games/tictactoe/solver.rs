@@ -72,7 +72,8 @@ impl<B: Bits> Potentials<B> {
             let mut potential = 0;
             for side in 0..2 {
                 let lacking = line - counts[side];
-                // A full segment is part of an overline, which wins nothing.
+                // Skip a segment that lacks no stone: it is part of an overline, which does not
+                // win.
                 if counts[1 - side] == 0 && (1..=moves_left[side]).contains(&lacking) {
                     let tally = &mut census.sides[side];
                     tally.potential += FULL_POTENTIAL >> lacking;

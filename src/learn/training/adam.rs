@@ -98,7 +98,8 @@ impl Shard {
             state.mean_square += (square - state.mean_square) / f32::from(state.steps);
             let step_size = rate * state.rate_scale / (state.mean_square.sqrt() + 1e-6);
             for ((weight, gradient), momentum) in weights.iter_mut().zip(gradient).zip(momentum) {
-                // The tiny term keeps a dead unit's momentum from fading into slow subnormal numbers.
+                // Adding 1e-20 keeps a dead unit's momentum from decaying into subnormal floats,
+                // which are slow.
                 *momentum = MOMENTUM * *momentum + (1.0 - MOMENTUM) * *gradient + 1e-20;
                 let moved = *weight * (1.0 - rate * WEIGHT_DECAY) - step_size * *momentum;
                 *weight = if moved > limit { limit } else { moved };
@@ -177,11 +178,13 @@ pub struct Table {
     rows: usize,
     own: Vec<Shard>,
     shared: Vec<Shard>,
-    /// The factors of each row, and the rows of each factor. Here the factors count from 0. Both are empty if there are none.
+    /// The factors of each row, numbered from 0. Empty if the table has no factors.
     factors: Vec<Vec<usize>>,
+    /// The rows of each factor. Empty if the table has no factors.
     members: Vec<Vec<usize>>,
-    /// The quantisation scale, and the largest weight that can be quantised.
+    /// The quantisation scale.
     unit: f32,
+    /// The largest weight that can be quantised.
     limit: f32,
 }
 

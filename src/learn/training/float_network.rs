@@ -11,10 +11,12 @@ use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Prove
 use crate::platform::cpu::Tier;
 use crate::rules::random::Rng;
 
-/// The learning rates of the output layer and the policy, relative to that of the rows.
+/// The learning rate of the output layers, relative to that of the features' weight rows.
 const HEAD_RATE: f32 = 0.5;
+/// The learning rate of the policy, relative to that of the features' weight rows.
 const POLICY_RATE: f32 = 8.0;
-/// A row starts with random weights if it occurs in at least this share of the positions. The rest start at zero.
+/// A feature's weight row starts with random weights if the feature occurs in at least this share
+/// of the positions. Other rows start at zero.
 const COMMON_SHARE: f32 = 0.02;
 
 pub struct FloatNetwork {
@@ -43,10 +45,12 @@ impl BatchPart {
     }
 }
 
-/// How much a sample of positions uses each row.
+/// How often each feature, and so its row of weights, occurs in a sample of positions.
 pub struct Usage {
     positions: f32,
-    /// For each row, the number of terms that use it and the sum of their squared counts.
+    /// For each weight row: how many of the sample's input terms use it, and the sum of the squares
+    /// of those terms' counts. A term is one feature with its number of occurrences in one view of
+    /// a position.
     rows: Vec<(f32, f32)>,
 }
 

@@ -18,9 +18,9 @@ const GAMES_AT_ONCE: usize = 256;
 struct Totals {
     positions: u64,
     squared_error: f64,
-    /// The number of positions in which the policy had a choice, and of those in which it preferred
-    /// the search's move.
+    /// The number of positions in which the policy had a choice of moves.
     choices: u64,
+    /// The number of those positions in which the policy preferred the search's move.
     hits: u64,
 }
 

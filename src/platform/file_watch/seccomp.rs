@@ -139,7 +139,7 @@ fn path_read_by(call: &seccomp_notif) -> Option<PathBuf> {
     } else {
         process.join(link).read_link().ok()?.join(path)
     };
-    // These paths resolve differently in each process.
+    // Ignore these paths, since they resolve differently in each process.
     let is_virtual = ["/proc", "/sys", "/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"]
         .iter()
         .any(|root| path.starts_with(root));

@@ -245,14 +245,16 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.least_remaining = least_remaining;
         let is_lost = value::is_loss(moves[0].value);
         if winner.is_err() {
-            // Discard an unfinished MultiPV iteration, and one whose best move so far loses: an untried move may not.
+            // Keep an unfinished iteration's order only for a single line, and only if its best
+            // move so far does not lose: a move not yet tried may avoid the loss.
             if self.lines == 1 && !is_lost {
                 self.moves = moves;
             }
             return Err(Stopped);
         }
         if let Some(refuted) = self.set_aside.take_if(|refuted| is_lost && !refuted.is_empty()) {
-            // Every searched move loses, and one that was set aside may lose more slowly.
+            // Every searched move loses, so restore the moves that were set aside: one of them may
+            // lose more slowly.
             self.moves.extend(refuted);
             return self.deepen(budget);
         }

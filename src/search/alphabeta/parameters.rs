@@ -40,17 +40,17 @@ parameters! {
     reduction_pv: 0..=300, 0;
     /// The greatest depth at which the static evaluation alone may cut a node off.
     futility_depth: 0..=16, 0;
-    /// Reverse futility pruning: the margin by which the evaluation must exceed beta. The slope is
-    /// added for each ply of depth.
+    /// Reverse futility pruning: the base of the margin by which the evaluation must exceed beta.
     futility_base: -500..=2000, 0;
+    /// What each ply of depth adds to the reverse futility margin.
     futility_slope: 0..=2000, 0;
-    /// Razoring: the margin by which the evaluation must fall short of alpha. The slope is added
-    /// for each ply of depth.
+    /// Razoring: the base of the margin by which the evaluation must fall short of alpha.
     razor_base: -500..=2000, 0;
+    /// What each ply of depth adds to the razoring margin.
     razor_slope: 0..=2000, 0;
-    /// Late move pruning: the number of moves that a node tries, in tenths. The slope is added for
-    /// each ply of depth.
+    /// Late move pruning: the base number of moves that a node tries, in tenths of a move.
     late_base: 0..=4000, 4000;
+    /// What each ply of depth adds to `late_base`.
     late_slope: 0..=400, 0;
     /// ProbCut: the standard deviations, in hundredths, by which a shallow search must miss the window.
     probcut_confidence: 0..=1000, 1000;

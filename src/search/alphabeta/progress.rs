@@ -29,8 +29,9 @@ pub struct Progress {
     /// The last depth that was searched completely.
     pub depth: u32,
     pub max_depth: u32,
-    /// [`Game::remaining`] at the root, and the least at any node that was reached.
+    /// [`Game::remaining`] at the root.
     pub remaining: u32,
+    /// The least `Game::remaining` at any node that was reached.
     pub least_remaining: u32,
     /// Whether the search reduces or skips unlikely moves.
     pub is_selective: bool,
@@ -72,7 +73,8 @@ impl Progress {
         let full_width =
             root.depth.min(self.depth).min(if self.is_selective { 2 } else { u32::MAX });
         let bound = match score {
-            // A forced end is certain, but a quicker one may lie beyond what was searched in full.
+            // A mate score is exact only within the plies searched at full width. A longer one is a
+            // bound, since a quicker end may have been missed.
             Score::Mate(plies) if plies.unsigned_abs() <= full_width + 1 => Bound::Exact,
             Score::Mate(1..) => Bound::Lower,
             Score::Mate(_) => Bound::Upper,

@@ -33,7 +33,7 @@ impl Entry {
 type Slot = [AtomicU64; 2];
 type Bucket = [Slot; 4];
 
-// The second word, from its low end: move, depth, bound, age, epoch, check.
+// The bit fields of a slot's second word, from its low end: move, depth, bound, age, epoch, check.
 const DEPTH_SHIFT: u32 = Move::BITS;
 const DEPTH_MASK: u64 = 0x1ff;
 const BOUND_SHIFT: u32 = 18;

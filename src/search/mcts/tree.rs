@@ -56,12 +56,14 @@ impl Node {
         self.mean = if self.proof < 0 { f32::NEG_INFINITY } else { mean };
     }
 
-    /// Greater for the move to prefer: the quickest proven win, the most visited, the slowest proven loss.
+    /// A sort key that is greater for a better move. Proven wins rank highest (quickest first),
+    /// then unproven moves by visits, then proven losses (slowest first).
     fn merit(&self) -> impl Ord + use<> {
         (self.proof.signum(), -self.proof, self.visits, self.half_points)
     }
 
-    /// A proof shows one way to win, and there may be a quicker one.
+    /// The move's score. A longer proven win or loss is only a bound, since the proof shows one way
+    /// to win and there may be a quicker one.
     fn score(&self) -> (Score, Bound) {
         let bound = match self.proof {
             ..=-3 => Bound::Upper,
@@ -139,8 +141,8 @@ impl Tree {
     pub(super) fn select(&self, node: Index, exploration: f32) -> Index {
         let parent = self.node(node);
         let weight = exploration * logarithm(parent.visits.max(1)).sqrt();
-        // The confidence bounds order like their bit patterns, so one integer holds the bound and
-        // the child's index, and the maximum needs no branch.
+        // The confidence bounds sort in the same order as their bit patterns. So pack each bound
+        // and its child's index into one integer, whose maximum needs no branch.
         let bid = |(place, child): (u32, &Node)| {
             i64::from((child.mean + weight * child.spread).to_bits() as i32) << 32
                 | i64::from(place)

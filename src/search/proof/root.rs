@@ -63,7 +63,7 @@ impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
         let value = budget.race(&|_, worker| {
             solver.prove(game, SolverContext { table, worker, selectivity }, position, alpha)
         })?;
-        // A selective answer may contradict an earlier one.
+        // Clamp to the known bounds, since a selective answer may contradict an earlier one.
         Ok(known.narrowed(Bounds::shown(value.clamp(known.lower, known.upper), alpha)))
     }
 
@@ -243,8 +243,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
             let bounds = self.open_question(goal);
             self.guess = self.guess.clamp(bounds.lower, bounds.upper);
             if bounds.lower == bounds.upper {
-                // The bounds answer this test at once. It is run to bring a move that achieves them
-                // to the front.
+                // The goal is reached. The bounds answer the test below at once; it is run only to
+                // bring a move that achieves them to the front.
                 return if goal == Goal::Result && bounds.lower < 0 {
                     Ok(())
                 } else {
@@ -333,7 +333,8 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
 
     /// A move that achieves `value`, which must be the position's value.
     fn move_worth(mut self, budget: &mut Budget, value: i32) -> Result<Move, Stopped> {
-        // Of equally quick losses, the first in the solver's order looks the most natural.
+        // Order the moves as the solver would: of equally quick losses, the first in that order
+        // looks the most natural.
         let is_surveyed = S::SCALE == Scale::Distance && self.survey(budget).is_ok();
         let is_known = self.bounds().lower >= value
             || (0..self.candidates.len()).any(|place| {

@@ -197,7 +197,7 @@ impl ProofTable {
                 (victim, old_header, least_worth) = (entry, header, worth);
             }
         }
-        // A store that loses the race for its entry is dropped.
+        // Lock the entry. If another thread is writing it or locks it first, drop this store.
         let held = old_header & !FOREIGN | BUSY;
         if old_header & (FOREIGN | BUSY) == BUSY
             || victim[0].compare_exchange(old_header, held, Acquire, Relaxed).is_err()

@@ -14,7 +14,7 @@ impl<B: Bits> Layout<B> {
     #[inline(always)]
     pub(super) fn rank(&self, node: &Node<B>, child: &Node<B>, cell: u32) -> u32 {
         let (size, landings) = (self.geometry.size, self.landings(child.taken));
-        // A threat right above one of the opponent's is never reached.
+        // Ignore a threat directly above one of the opponent's, since play never reaches it.
         let threats = child.their_threats & !child.own_threats.up(1) & !landings;
         let follows = child.empty_cells.is_multiple_of(2);
         let own_rows = if follows { self.followers_rows } else { !self.followers_rows };

@@ -33,8 +33,9 @@ pub fn prove<S: Shape>(
     alpha: i32,
 ) -> Result<i32, Stopped> {
     let layout = shape.layout();
-    // A line can transpose into a mirror image only if no stone here mirrors an opposing stone, and
-    // seldom does after the opening.
+    // Share table entries with mirror images only where that can pay. A line can transpose into a
+    // mirror image only if no stone here mirrors an opposing stone, and seldom does after the
+    // opening.
     let may_meet = !(layout.mirrored(position.own) & position.theirs()).any();
     let mirror_cells = if may_meet { layout.geometry.size.area() * 2 / 3 } else { u32::MAX };
     match layout.node(position) {
@@ -87,7 +88,8 @@ impl<B: Bits> Layout<B> {
 impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
     #[inline(always)]
     fn code(&self, node: &Node<B>) -> Code<B> {
-        // Stones rest on each other, so this sum is unique to the position.
+        // Stones fill each column from the bottom, so `own + taken` identifies the position
+        // uniquely.
         let mut bits = node.own.plus(node.taken);
         if node.empty_cells >= self.mirror_cells {
             bits = bits.min(self.shape.layout().mirrored(bits));

@@ -51,7 +51,8 @@ struct Glance {
     size: LogSize,
 }
 
-/// A float's leading bits are its logarithm, within 7%, and the same on every machine.
+/// Approximates the logarithm of `nodes` by the float's leading bits. That is within 7%, and the
+/// same on every machine.
 #[inline(always)]
 fn log_of(nodes: f32) -> LogSize {
     (nodes.to_bits() as i32 - 1_f32.to_bits() as i32) >> 16
@@ -118,7 +119,8 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
             let indices = indices.advanced(discs, child);
             let nodes = self.against_all(child, &indices, depth, HOPELESS * least);
             least = least.min(nodes);
-            // The static estimate still counts, with a weight of one sixth.
+            // Rank by the searched size, plus the static estimate's rank with a weight of one
+            // sixth.
             let rank = CANDIDATE_RANK + picked.rank() as i32 / 6 - log_of(nodes);
             queue.push(picked.mv(), rank as u32);
         }

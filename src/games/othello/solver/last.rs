@@ -12,7 +12,7 @@ use crate::games::othello::rules::{CORNERS, Discs, Othello};
 use crate::games::othello::stability::stable;
 use crate::rules::bits::Bits;
 
-/// Below any value.
+/// The value of having no legal move. It is below any real value.
 pub const NO_MOVE: i32 = -33;
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
@@ -46,7 +46,8 @@ pub struct LastCells<K> {
 }
 
 impl<K: Kernel> LastCells<K> {
-    /// The mover's best value by a move on one of two cells, or [`NO_MOVE`]. Trying both is quicker than a branch.
+    /// The mover's best value by playing `a` or `b`, or [`NO_MOVE`] if neither is legal. Both
+    /// values are computed even for an illegal move, which is quicker than branching.
     #[inline(always)]
     fn best_of_two(&self, discs: Discs, [a, b]: [u32; 2]) -> i32 {
         let [flips_a, flips_b] = [self.game.flips(discs, a), self.game.flips(discs, b)];

@@ -16,7 +16,8 @@ static TURNED: [[u8; 256]; 8] = {
     while entry < 8 * 256 {
         let (place, own) = (entry / 256, entry as u8);
         let (above, below) = (own.unbounded_shr(place + 1), own.unbounded_shl(8 - place));
-        // With no disc to end a run, the count is 8, which stands for none.
+        // If none of the mover's discs ends a run, the bit count is 8, and `% 8` turns that into 0
+        // flips.
         turned[place as usize][own as usize] =
             (above.trailing_zeros() % 8 + below.leading_zeros() % 8) as u8;
         entry += 1;

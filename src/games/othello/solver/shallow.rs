@@ -16,7 +16,7 @@ use crate::search::Stopped;
 
 /// From this many empty cells up, the moves are ranked and the node is cached.
 const RANKED_FROM: u32 = 6;
-/// No node here has more moves.
+/// An upper bound on the number of moves in any node that this module searches.
 const MOST_MOVES: usize = 16;
 
 pub struct Shallow<'a, K> {

@@ -109,7 +109,8 @@ impl<R: Read> Reader<R> {
         if !is_whole {
             return Ok(None);
         }
-        // The version comes before the checksum, since a later format may keep that elsewhere.
+        // Check the version before the checksum, since a later format may store its checksum
+        // elsewhere.
         let version = u16::from_le_bytes(self.field(MAGIC.len()));
         if version > VERSION {
             return Err(DataError::Newer(version));

@@ -3,8 +3,10 @@
 use crate::rules::Move;
 use crate::search::alphabeta::value::{self, Value};
 
-// The flags in a ply's first word, above its move.
+// A flag in a ply's first word, above its move: the search's move is stored too, in a word of its
+// own.
 const HAS_BEST_MOVE: u16 = 1 << 14;
+// A flag in a ply's first word: the score is proven.
 const IS_EXACT: u16 = 1 << 15;
 
 /// The board that a game was played on.
