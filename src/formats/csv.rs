@@ -48,7 +48,7 @@ pub(super) struct Table {
     cells: Vec<String>,
 }
 
-/// The length of the title before a header; 0 if `text` has none.
+/// The length in bytes of any title lines before the CSV header; 0 if `text` has none.
 pub(super) fn preamble(board: &Board, text: &str) -> usize {
     let mut length = 0;
     for line in text.split_inclusive('\n').take(MAX_TITLE_LINES) {
@@ -67,7 +67,8 @@ pub(super) fn preamble(board: &Board, text: &str) -> usize {
     0
 }
 
-/// The trimmed cells of the first row of `text`, and its length. `None` if the row is incomplete.
+/// The trimmed cells of the first row of `text`, and the row's length in bytes. `None` if the row
+/// is incomplete.
 fn first_row(text: &str, separator: char) -> Option<(Vec<String>, usize)> {
     // Append a sentinel byte, which only an incomplete row consumes.
     let input = text.as_bytes().chain(&b" "[..]);

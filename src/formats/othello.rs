@@ -10,8 +10,8 @@ use nom::sequence::{delimited, preceded};
 use crate::protocol::uci;
 use crate::protocol::words::{Parsed, keyword, split_at_word};
 
-/// A fen that the rules can read, and the moves after it, if `text` begins with OBF, with GGF's
-/// board, or with Edax's fen.
+/// If `text` begins with an Othello position as OBF, a GGF board or an Edax fen, returns it as a
+/// fen that our rules can read, with the moves that follow it.
 pub(super) fn fen_and_moves(text: &str) -> Option<(String, String)> {
     let text = keyword("fen").parse(text).map_or(text, |(rest, _)| rest).trim();
     if let Ok((moves, board)) = ggf_board(text).or_else(|_| cells_and_side(text)) {

@@ -11,7 +11,7 @@ use crate::search::{Limits, Task};
 const THINKING_TIME: Duration = Duration::from_millis(500);
 const HASH_MIB: usize = 16;
 
-/// The best move, and the next two.
+/// A hint covers the best move and the two next-best moves.
 pub const HINT: Scope = Scope { every_move: false, alternatives: 2, played: None };
 pub const VALUES: Scope = Scope { every_move: true, alternatives: 0, played: None };
 

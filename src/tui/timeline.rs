@@ -39,7 +39,7 @@ impl<State> Timeline<State> {
         self.states.push(state);
     }
 
-    /// Goes to the state after `steps` steps, or to the last.
+    /// Moves the cursor to the state at index `steps`, or to the last state if there are too few.
     pub fn go_to(&mut self, steps: usize) {
         self.at = steps.min(self.states.len() - 1);
     }

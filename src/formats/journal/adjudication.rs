@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct Adjudication {
     /// Adjudicates a win when both engines score the same side at least this far ahead.
     pub resign: Option<Agreement>,
-    /// Adjudicates a draw when both engines score neither side further ahead than this.
+    /// Adjudicates a draw when both engines' scores are within this threshold of zero.
     pub draw: Option<Agreement>,
     pub max_plies: Option<usize>,
 }

@@ -61,9 +61,9 @@ pub struct Usage {
     pub moves: u32,
     pub cpu_us: u64,
     pub peak_kib: u64,
-    /// The measured wall time during which the engine's opponent was thinking. The next field is
-    /// the engine's CPU time in that period.
+    /// The measured wall time during which the engine's opponent was thinking.
     pub waiting_us: u64,
+    /// The engine's CPU time during `waiting_us`.
     pub waiting_cpu_us: u64,
 }
 

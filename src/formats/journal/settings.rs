@@ -49,7 +49,7 @@ pub struct Settings {
     /// play identically.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paired_seeds: bool,
-    /// What is being tuned.
+    /// The engine options that a tuning run adjusts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<Parameter>,
     /// The folder in which the event began, to which its relative paths refer.

@@ -24,7 +24,7 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// Whether both are written the same way on a command line.
+    /// Whether `self` and `other` are written the same way on a command line.
     pub fn is_written_as(self, other: Self) -> bool {
         Self { increment_first: other.increment_first, ..self } == other
     }

@@ -18,8 +18,9 @@ pub struct Writer {
     file: File,
     path: PathBuf,
     line: Vec<u8>,
-    /// The byte length of the first line. The next field holds the checksums listed on that line.
+    /// The byte length of the first line.
     header_end: u64,
+    /// The build checksums listed on the first line.
     first_builds: Vec<String>,
 }
 

@@ -71,7 +71,7 @@ impl Identity<'_> {
         let is_five = board.name() == "tictactoe" && board.parameter("n") == Some(LINE_LENGTH);
         let rules = if is_five { self.rules.map(Rules::parse) } else { None };
         let rules = rules.unwrap_or(Rules::Unstated);
-        // Renju editors leave SGF's default type, which is Go, or write 5.
+        // Renju editors leave the game type (`GM`) at SGF's default, which is Go, or set it to 5.
         let may_be_go = match rules {
             Rules::Go => true,
             Rules::Unstated => size.as_deref().is_none_or(|size| GO_SIZES.contains(&size)),

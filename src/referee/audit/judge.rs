@@ -76,6 +76,7 @@ pub fn judge_giving_up(solver: &Solver, nodes: u64, board: &Board, side: Side) -
 
 impl Judge<'_> {
     /// Solves `board`, and judges the move played there, whose result for the mover was `after`.
+    /// Returns the mover's result on `board`, if known, and the judgement.
     fn step(&mut self, board: &Board, after: Option<Value>) -> (Option<Value>, Judgement) {
         if after == Some(Value::Win) || board.moves().len() == 1 {
             return (after, Judgement::Sound);

@@ -45,8 +45,8 @@ pub trait Dialect: Send {
     }
 }
 
-/// Whether the named engine accepts fractions of a second. GTP and GGF specify whole seconds, and
-/// other engines silently misread fractions, so only our own engine is sent them.
+/// Whether the named engine accepts times with fractions of a second, which only our own engine is
+/// known to do. GTP and GGF specify whole seconds, and other engines silently misread fractions.
 pub fn reads_fractions(name: &str) -> bool {
     name.trim() == env!("CARGO_PKG_NAME")
 }

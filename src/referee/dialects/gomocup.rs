@@ -110,7 +110,7 @@ fn stones(history: &History) -> Vec<(Square, Side)> {
     stones
 }
 
-/// Sends a command that is answered by `OK`, or by `UNKNOWN` if the engine lacks it.
+/// Sends `command`. Returns true if the engine answers `OK`, and false if it answers `UNKNOWN`.
 fn is_known(engine: &mut Connection, command: Command) -> Result<bool, Failure> {
     engine.send(command)?;
     engine.expect("OK", None, |line| match Reply::parse(line)? {

@@ -35,8 +35,9 @@ pub struct Ugi<'a> {
     pass: Option<String>,
     /// Whether we still have to ask the engine for its word for a pass.
     must_ask_for_pass: bool,
-    /// The arguments of `position` so far. `moves` holds the first `spelled` moves of the game.
+    /// The fen for the `position` command; `None` for the start position.
     fen: Option<String>,
+    /// The first `spelled` moves of the game, as text for the `position` command.
     moves: String,
     spelled: usize,
 }
@@ -107,7 +108,7 @@ impl<'a> Ugi<'a> {
         Self { must_ask_for_pass, ..Self::with(config, flavor, game_option) }
     }
 
-    /// Plain UGI, for the generic game of this name.
+    /// Creates a plain UGI dialect for the generic game `name`.
     pub fn generic(config: &'a EngineConfig, name: Option<&str>) -> Self {
         let game = config.option("Game").or(name).map(|name| ("Game", name.to_owned()));
         Self::with(config, Flavor::Ugi, game)

@@ -32,6 +32,7 @@ pub fn name_entrants(sources: &[Source], same_builds: bool) -> Entrants {
     let journals: Vec<Vec<Appearance>> = sources.iter().map(appearances).collect();
     let all = || journals.iter().flatten();
     // Keep names such as `new` and `base` only if each refers to the same commit in every journal.
+    // Otherwise name the engines by their commits.
     let mut commits = HashMap::new();
     let by_commit = all().any(|it| *commits.entry(it.name).or_insert(it.commit) != it.commit);
     let label = |it: &Appearance| match it.commit {

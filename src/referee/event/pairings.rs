@@ -20,7 +20,7 @@ impl Settings {
         matches!(self.event, Event::RoundRobin | Event::RatingList)
     }
 
-    /// The pairs of the whole event, in all shards.
+    /// The number of game pairs in the whole event, across all shards.
     pub fn total_pairs(&self) -> u64 {
         self.games / 2 * self.pairing_count()
     }

@@ -16,7 +16,8 @@ use crate::referee::results::verdict::Extent;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
-/// The bar is shorter than the line. Otherwise an echoed `^C` would wrap and leave a stale bar.
+/// The bar is narrower than the terminal. Otherwise an echoed `^C` would wrap and leave a stale
+/// bar.
 const BAR_TEMPLATE: &str = "{msg}\n{bar:25} {pos}/{len} games, {elapsed} (at most {eta} more)";
 /// Fitting a large tournament's ratings is slow, so it is limited to `1 / REFIT_TIME_DIVISOR` of
 /// the elapsed time.

@@ -94,7 +94,8 @@ pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) ->
     Ok(())
 }
 
-/// Keeps the `broken` engines in a resumed event, where they forfeit. Fails if half are broken.
+/// Keeps the `broken` engines in a resumed event, where they forfeit. Fails if at least half of the
+/// event's engines are broken.
 pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<(), Error> {
     broken.iter().for_each(|(_, error)| warn(error.with_causes()));
     let (count, field) = (broken.len(), settings.engines.len());

@@ -1,4 +1,5 @@
-//! Which game comes next. A game depends on its index alone, never on who plays it or when.
+//! Decides which game comes next. A game's players and opening depend only on its index, never on
+//! which thread plays it or when.
 
 use std::sync::{Arc, OnceLock};
 
@@ -35,8 +36,9 @@ pub struct Schedule<'a> {
     drafts: Drafts<'a>,
     /// In a tuning run, the openings generated so far. They are reused when new ones run out.
     reusable: Option<Vec<MoveList>>,
-    /// How many openings have been generated. The next field holds the last one.
+    /// How many openings have been generated.
     drawn: u64,
+    /// The opening that was generated last.
     opening: Option<Arc<SharedOpening>>,
     ran_out: bool,
 }

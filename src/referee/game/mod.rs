@@ -103,8 +103,9 @@ struct Game<'a> {
     adjudication: Adjudication,
     /// How long each side took over its last move.
     last_times: [Duration; 2],
-    /// `answers` and `opinions` each have an entry for every move after the opening.
+    /// The answer for each move after the opening.
     answers: Vec<Answer>,
+    /// The mover and its score for each move after the opening.
     opinions: Vec<(Side, Option<Score>)>,
 }
 

@@ -1,4 +1,4 @@
-//! Where each pair of games begins.
+//! Provides the openings from which the pairs of games begin.
 
 mod arbitrated;
 mod balanced;

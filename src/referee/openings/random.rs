@@ -13,11 +13,12 @@ use crate::rules::random::{Rng, seeded};
 
 /// The default length of an opening is the shortest that allows this many move sequences.
 pub const WANTED_LINES: f64 = 100_000.0;
-/// An opening length counts as used up after this many failed tries in a row. The last length gets
-/// more tries.
+/// Replaces `MAX_TRIES` for the last opening length, which has no other length to fall back on.
 const MAX_TRIES_AT_LAST_LENGTH: u32 = 20_000;
+/// An opening length counts as used up after this many failed tries in a row.
 const MAX_TRIES: u32 = 256;
-/// A length also counts as used up after searching this many positions without a new opening.
+/// An opening length also counts as used up after searching this many positions without finding a
+/// new opening.
 const MAX_FRUITLESS_NODES: u64 = 20_000_000;
 
 pub struct RandomOpenings<'a> {

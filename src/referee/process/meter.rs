@@ -22,7 +22,7 @@ pub struct Meter {
     pending: Usage,
 }
 
-/// While this guard lives, the engine's CPU time is counted as used on its opponent's time.
+/// While this guard lives, the engine's CPU time is counted as used during its opponent's turn.
 pub struct Watch<'a> {
     meter: &'a mut Meter,
     began: (Instant, Duration),

@@ -68,7 +68,8 @@ impl Builder<'_> {
             Some(Build { slot, record })
         };
         let make = |side: usize| self.make(&sources[side], &shelves[side], changed);
-        // A fresh build shows which tools are currently in use, so check the cached build after it.
+        // A fresh build shows which tools are currently in use, so make the missing build first,
+        // and then check the other side's cached build against it.
         let fresh_side = match find(0, None) {
             None => 0,
             Some(first) => match find(1, Some(&first)) {

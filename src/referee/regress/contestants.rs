@@ -103,7 +103,7 @@ impl Contestants {
         Ok(engine)
     }
 
-    /// What is known before any engine has run.
+    /// Starts a `Preflight` with the facts that are known before any engine has run.
     pub fn preflight(&self, audit: bool) -> Preflight {
         let [new, base] = self.sources.each_ref().map(|source| source.revision.commit.clone());
         Preflight {

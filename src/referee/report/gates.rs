@@ -50,7 +50,8 @@ pub struct AuditGate {
 }
 
 impl GateResults {
-    /// No gate passes unless `has_evidence`. An audit is added later, since it takes time.
+    /// Judges each requested gate. None can pass unless `has_evidence` is set. The audit's result
+    /// is added later, since an audit takes time.
     pub fn new(settings: &Settings, tally: &Tally, extent: Extent, has_evidence: bool) -> Self {
         if !settings.is_gated() {
             return Self::default();

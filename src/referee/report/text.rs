@@ -91,7 +91,8 @@ pub fn title(summary: &Summary) -> String {
     }
 }
 
-/// The outcome in a few words. A tournament has no gate, so faults are not its headline.
+/// The outcome in a few words. A tournament has no gate, so too many faults is not reported as its
+/// outcome.
 pub fn outcome(summary: &Summary) -> Option<&'static str> {
     Some(match summary.verdict {
         _ if summary.error.is_some() => "Error",

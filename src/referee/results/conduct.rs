@@ -19,8 +19,9 @@ pub struct EngineTotals {
     pub unsettled_times: MoveTimes,
     /// The checksums of the builds that played.
     pub builds: BTreeSet<String>,
-    /// How many moves the usage readings cover. The following fields are those readings' totals.
+    /// How many moves the CPU and memory readings cover.
     metered_moves: u64,
+    /// The total CPU time of those moves.
     cpu_us: u128,
     peak_kib: u64,
     waiting_us: u128,

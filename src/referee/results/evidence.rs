@@ -13,8 +13,8 @@ use crate::stats::{LEAST_PAIRS, Sprt};
 /// Under a limit in nodes or depth, `regress` does not pass a build that takes this many times as
 /// long as the base, unless the games show it to be stronger.
 const GROSS_SLOWDOWN: f64 = 3.0;
-/// The corresponding limit on CPU time for a build that makes exactly the same moves, and so gains
-/// nothing from the extra time.
+/// Like `GROSS_SLOWDOWN`, but in CPU time and for a build that makes exactly the same moves as the
+/// base, and so gains nothing from the extra time.
 const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
 /// A slowdown below this many milliseconds per move may come from printing more, or from machine
 /// load.

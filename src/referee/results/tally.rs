@@ -25,9 +25,9 @@ const PAIRS_FOR_NO_CHANGE: u64 = 200;
 pub struct Tally {
     names: Vec<String>,
     share: Shard,
-    /// How many openings the settings need. The field `openings` has the number that exist, if that
-    /// is fewer.
+    /// How many openings the settings need.
     wanted_openings: u64,
+    /// How many openings exist, if that is fewer than `wanted_openings`.
     openings: Option<u64>,
     /// A bit set of the games that have been counted, with 64 games per entry.
     counted: HashMap<u64, u64>,
@@ -81,7 +81,7 @@ pub struct PairingTally {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,
-    /// The pairs that repeat no earlier one.
+    /// The results of the pairs that do not repeat an earlier pair.
     pub encounter: Encounter,
     /// Pairs whose two games had the same moves.
     pub identical_pairs: u64,
@@ -246,7 +246,7 @@ impl Tally {
             let run = if result.is_identical() { self.identical_run } else { None };
             self.identical_run = run.map(|run| run + 1);
         }
-        // While the engines play alike, "no change" may still decide the match.
+        // While the engines play identically, the match may still end with the result "no change".
         let may_end = self.identical_run.is_none();
         if self.needs_sample && !self.test_has_ended() {
             self.is_given_up = self.sample.is_hopeless()
@@ -330,7 +330,8 @@ impl Tally {
         self.is_given_up
     }
 
-    /// Whether a gate has ended the event, so that it needs no more games.
+    /// Whether the event needs no more games: an SPRT has ended, the engines have played
+    /// identically for enough pairs, or the match was abandoned.
     pub fn test_has_ended(&self) -> bool {
         self.is_given_up
             || self.identical_run == Some(PAIRS_FOR_NO_CHANGE)

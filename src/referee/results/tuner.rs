@@ -10,8 +10,9 @@ use super::timeline::Timeline;
 use crate::formats::journal::parameter::Parameter;
 use crate::rules::random::derive_seed;
 
-/// SPSA's exponents: `ALPHA` shrinks the step size, and `GAMMA` the perturbation.
+/// The SPSA exponent that shrinks the step size as the run goes on.
 const ALPHA: f64 = 0.602;
+/// The SPSA exponent that shrinks the perturbation as the run goes on.
 const GAMMA: f64 = 0.101;
 /// SPSA's stability constant A, as a share of all the pairs. It damps the first steps.
 const STABILITY: f64 = 0.1;

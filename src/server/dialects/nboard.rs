@@ -132,7 +132,7 @@ impl Session {
         Ok(())
     }
 
-    /// Searches, and shows the GUI the lines found and what they cost.
+    /// Searches, and sends the GUI the lines found and the nodes and time used.
     fn search(
         &self,
         server: &mut Server,

@@ -40,9 +40,9 @@ pub struct App {
     notice: Option<String>,
     /// The details of the last forfeit, which are printed on exit.
     evidence: Evidence,
-    /// The pause between moves when two engines play. The next field is when the current pause
-    /// began.
+    /// The pause between moves when two engines play.
     delay: Duration,
+    /// When the current pause between moves began.
     last_moved: Instant,
     is_paused: bool,
     /// The background searches of the displayed position, for a hint and for move values.

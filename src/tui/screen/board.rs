@@ -35,9 +35,9 @@ pub struct Marks {
     pub placed: Option<Square>,
     pub hinted_piece: Option<char>,
     pub piece_cursor: Option<char>,
-    /// The value of moving to each cell, best first. The next field has the value of giving each
-    /// piece.
+    /// The value of moving to each cell, best first.
     pub values: Vec<(Square, Value)>,
+    /// The value of giving each piece to the opponent.
     pub piece_values: Vec<(char, Value)>,
 }
 

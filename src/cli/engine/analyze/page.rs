@@ -22,9 +22,11 @@ pub struct Page {
     records: u64,
     /// The moves judged so far in the game that is still being reviewed.
     unfinished: Option<Record>,
-    /// This field and the next two describe the game being reviewed.
+    /// The running totals of the game being reviewed.
     review: Review,
+    /// The remarks so far on the game being reviewed.
     remarks: Vec<Remark>,
+    /// The text so far of that game's review.
     lines: Vec<String>,
 }
 

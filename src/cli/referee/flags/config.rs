@@ -26,7 +26,7 @@ pub struct Configured<T> {
 /// A line number, and what is wrong on that line.
 type Problem = (usize, String);
 
-/// Which settings the file's `each` gives to every engine.
+/// Whether the file's `each` entry gives every engine a folder and a command.
 #[derive(Clone, Copy)]
 struct Shared {
     dir: bool,

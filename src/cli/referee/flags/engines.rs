@@ -27,7 +27,8 @@ impl EngineArgs {
         self.each.insert(0, setting);
     }
 
-    /// The engines of the command line, or else the journal's, or else those of [`Self::configs`].
+    /// Returns the engines named on the command line. If there are none, returns the journal's
+    /// `recorded` engines or, failing that, the defaults from [`Self::configs`].
     pub fn over(
         &self,
         recorded: &[EngineConfig],

@@ -18,8 +18,9 @@ use crate::referee::event::roll_call::list_options;
 use crate::referee::game::MoveList;
 use crate::referee::process::connection::Context;
 
-/// Each way of requesting moves is tried for this many plies, from this many openings.
+/// How many plies are played to try each way of requesting moves.
 const PLIES: usize = 4;
+/// How many openings each way of requesting moves is tried from.
 const OPENINGS: usize = 8;
 const DEPTH: u32 = 3;
 /// The search with many nodes is sized to take about this long.

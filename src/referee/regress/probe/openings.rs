@@ -9,7 +9,8 @@ use crate::referee::game::MoveList;
 use crate::referee::openings::{OpeningChoice, OpeningPlan, Openings};
 use crate::referee::process::connection::Context;
 
-/// The maximum number of short openings, and the number of long openings that they are prefixes of.
+/// The maximum number of short openings. They are prefixes of longer openings, of which at most
+/// this many are drawn.
 const MAX_SHORT: usize = 100;
 /// How many of the short openings are checked for faults and differences.
 const SHORT_IN_LADDER: usize = 24;

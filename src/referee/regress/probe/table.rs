@@ -1,4 +1,4 @@
-//! Plays probe games, which are recorded nowhere.
+//! Plays probe games, which are not written to the journal.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -17,8 +17,9 @@ use crate::referee::process::connection::Context;
 use crate::rules::Side;
 use crate::stats::{Pentanomial, score_from_elo};
 
-/// The indices of the two builds among a match's engines.
+/// The index of the new build among a match's engines.
 pub const NEW: usize = 0;
+/// The index of the base build among a match's engines.
 pub const BASE: usize = 1;
 
 /// A generic game may never end, so its probe games stop after this many plies.

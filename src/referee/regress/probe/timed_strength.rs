@@ -18,7 +18,8 @@ const REASSURING_SCORE: f64 = 0.35;
 /// build is clearly weaker.
 const LEAST_SUSPICIOUS_PAIRS: u64 = 12;
 
-/// `move_ms` is the usual time for a move in probe games.
+/// Returns a statement if the new build plays much worse under a time limit. `move_ms` is the usual
+/// time for a move in probe games.
 pub fn examine(
     prober: Prober,
     openings: &[MoveList],

@@ -54,7 +54,7 @@ impl Timing {
         }
     }
 
-    /// How many plies of a game are needed; `None` for all of them.
+    /// How many plies must be played to test this time limit; `None` for a whole game.
     pub fn plies(self) -> Option<usize> {
         match self.kind {
             Kind::Movetime | Kind::Clock => None,
@@ -190,7 +190,8 @@ fn times_of(game: &GameRecord, side: Side) -> Vec<f64> {
     own.filter_map(|(_, millis)| *millis).collect()
 }
 
-/// The move time at the rank that `place` chooses, counting from the slowest move.
+/// Sorts the game's move times, slowest first, and returns the one at index `place(count)`, in
+/// milliseconds.
 fn ranked_time(game: &GameRecord, place: impl FnOnce(usize) -> usize) -> f64 {
     let mut times: Vec<f64> = game.times_ms.iter().flatten().copied().collect();
     times.sort_by(|one, other| other.total_cmp(one));

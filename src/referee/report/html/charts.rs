@@ -8,7 +8,7 @@ use crate::referee::report::summary::{PairingSummary, Results, Summary};
 use crate::referee::report::tuning::Tuning;
 use crate::stats::Pentanomial;
 
-/// A tuning run's page plots only the first this many parameters.
+/// The maximum number of parameters that a tuning run's page plots. Later ones are left out.
 const MAX_PARAMETER_PLOTS: usize = 256;
 
 pub fn all(summary: &Summary) -> Markup {

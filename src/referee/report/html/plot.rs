@@ -4,12 +4,13 @@ use maud::{Markup, html};
 
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 270.0;
-/// The edges of the plot area, inside the axes.
+/// The left edge of the plot area, which is the part inside the axes.
 const LEFT: f64 = 50.0;
 const TOP: f64 = 14.0;
 const INNER_WIDTH: f64 = WIDTH - LEFT - 24.0;
 const INNER_HEIGHT: f64 = HEIGHT - TOP - 40.0;
-/// Early estimates swing wildly, so this first share of the games does not affect the axis range.
+/// Early estimates swing wildly, so this fraction of the games, at the start, does not affect the
+/// axis range.
 const WILD_SHARE: f64 = 0.1;
 
 pub struct Plot<'a> {

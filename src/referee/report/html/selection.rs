@@ -17,9 +17,9 @@ use crate::rules::spec::SpecError;
 
 const FIRST_GAMES: usize = 100;
 const FIRST_LOSSES: usize = 100;
-/// Size limits: one for a tournament's sample games (one pair per pairing), and one for each other
-/// group of games.
+/// The size limit for a tournament's sample games (one pair per pairing).
 const PAIRINGS_BYTES: usize = 8 << 20;
+/// The size limit for each other group: the first games, the first losses, and the forfeits.
 const SHELF_BYTES: usize = 2 << 20;
 
 pub struct Selection {
