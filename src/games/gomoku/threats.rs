@@ -15,7 +15,7 @@ const VCF_NODES: u32 = 40;
 
 pub type Cells = ArrayVec<u16, MAX_MOVES>;
 
-/// The cells on which `side` makes a four or a five, and a threat at least as strong as `least`.
+/// Of the cells where `side` would make a four or a five, those whose threat is at least `least`.
 #[inline(always)]
 pub fn cells_reaching(
     layout: &Layout,

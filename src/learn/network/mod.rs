@@ -72,7 +72,7 @@ pub struct Architecture {
     pub width: usize,
     /// The number of features.
     pub rows: usize,
-    /// The size of a weight in a row: 1 or 2. Single bytes suit a game with very many features, each of which counts once.
+    /// Bytes per input weight: 1 or 2. One byte keeps a network with very many features small.
     pub weight_bytes: usize,
     pub heads: usize,
     /// The number of variants of each head, for different stages of the game (output buckets).

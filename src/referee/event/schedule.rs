@@ -118,7 +118,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
-        /// The most openings kept for reuse. A larger set is seldom used up.
+        /// At most this many openings are kept for reuse. A source that has more seldom runs out.
         const MOST_REUSED: usize = 100_000;
         let fresh = self.drafts.next().transpose()?;
         let Some(earlier) = &mut self.reusable else { return Ok(fresh) };

@@ -74,9 +74,8 @@ impl<G: Game, H: Heuristics<G>> Search<'_, G, H> {
                 (0..lines).try_for_each(|line| negamax.find_best(root, &mut ranked[line..], depth))
             });
             if result.is_err() {
-                // Keep the unfinished iteration's order, since it may have found a better move.
-                // Discard it for several lines, or if its best move so far loses, since a move not
-                // yet tried may avoid the loss.
+                // The unfinished iteration may have found a better move, so keep its move order.
+                // The exceptions are multi-PV, and a best move that loses: an untried one may not.
                 if lines == 1 && !value::is_loss(ranked[0].value) {
                     moves = ranked;
                 }

@@ -44,7 +44,8 @@ pub(crate) use with_kernel;
 /// The step to the next cell along a row, down a column, and on each diagonal.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
 
-/// For each step, the cells that can lie strictly inside a line without its wrapping round the board.
+/// For each step, the cells that can lie between the two ends of a line. Rows and diagonals leave
+/// out columns a and h, so that a shift cannot wrap round the board's edge.
 const INNER: [u64; 4] =
     [0x7e7e_7e7e_7e7e_7e7e, u64::MAX, 0x7e7e_7e7e_7e7e_7e7e, 0x7e7e_7e7e_7e7e_7e7e];
 
