@@ -103,10 +103,12 @@ fn milliseconds(value: Option<f64>) -> String {
 fn result(summary: &Summary) -> &'static str {
     let is_slower =
         summary.gates.slowdown.as_ref().is_some_and(|gate| gate.verdict == Verdict::Fail);
+    // A slower build also loses probe games on a clock. Its row names the cause.
+    let is_only_slower = is_slower && summary.gates.strength() != Some(Verdict::Fail);
     match summary.verdict {
         _ if summary.error.is_some() => "ERROR",
         _ if summary.too_many_faults => "FAULTS",
-        Some(Verdict::Fail) if is_slower && summary.strength() != Some(Verdict::Fail) => "SLOWER",
+        Some(Verdict::Fail) if is_only_slower => "SLOWER",
         Some(Verdict::Fail) if summary.is_short_of_gain() => "NO GAIN",
         Some(Verdict::Fail) => "WEAKER",
         Some(Verdict::Undecided) => "UNDECIDED",
