@@ -26,6 +26,9 @@ mod search;
 mod server;
 #[cfg(feature = "cli")]
 mod stats;
+#[cfg(feature = "cli")]
+#[allow(dead_code, unused_imports)]
+mod tasks;
 mod text;
 #[cfg(feature = "cli")]
 mod tui;
