@@ -1,17 +1,21 @@
-from collections.abc import Callable, Sequence
-from typing import ClassVar, Literal, final
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from typing import ClassVar, Literal, SupportsIndex, final
 
 __all__ = [
     "Analysis",
+    "Batch",
     "Board",
     "Engine",
     "Limits",
     "Solution",
     "__version__",
+    "read_games",
     "run_engine",
     "run_referee",
     "serve",
     "solve",
+    "solve_many",
 ]
 __version__: str
 
@@ -35,7 +39,7 @@ class Board:
 @final
 class Solution:
     @property
-    def result(self) -> Literal["win", "draw", "loss"]: ...
+    def result(self) -> Literal["win", "draw", "loss", "unknown"]: ...
     @property
     def best(self) -> str | None: ...
     @property
@@ -44,6 +48,8 @@ class Solution:
     def plies(self) -> int | None: ...
     @property
     def nodes(self) -> int: ...
+    @property
+    def moves(self) -> dict[str, Solution] | None: ...
 
 @final
 class Analysis:
@@ -59,6 +65,8 @@ class Analysis:
     def depth(self) -> int: ...
     @property
     def nodes(self) -> int: ...
+    @property
+    def lines(self) -> list[Analysis]: ...
 
 @final
 class Engine:
@@ -78,7 +86,30 @@ class Engine:
         nodes: int | None = None,
         depth: int | None = None,
         movetime: float | None = None,
+        multipv: int = 1,
     ) -> Analysis: ...
+    def new_game(self, seed: int | None = None) -> None: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[str, int, int], dict[str, int]]: ...
+
+@final
+class Batch:
+    def __new__(cls, game: str, size: int) -> Batch: ...
+    @staticmethod
+    def from_boards(boards: Iterable[Board]) -> Batch: ...
+    @property
+    def shape(self) -> tuple[int, int, int]: ...
+    @property
+    def actions(self) -> int: ...
+    def __len__(self) -> int: ...
+    def board(self, index: SupportsIndex) -> Board: ...
+    def set_board(self, index: SupportsIndex, board: Board) -> None: ...
+    def reset(self) -> None: ...
+    def observations(self) -> bytearray: ...
+    def legal_mask(self) -> bytearray: ...
+    def step(self, actions: bytes) -> tuple[bytearray, bytearray]: ...
+    def move_name(self, action: SupportsIndex) -> str: ...
+    def action(self, name: str) -> int: ...
+    def symmetries(self) -> list[tuple[list[int], list[int]]]: ...
 
 @final
 class Limits:
@@ -97,8 +128,26 @@ class Limits:
     def time_left(self) -> float: ...
 
 def solve(
-    board: Board, weak: bool = False, *, threads: int = 1, hash_mib: int = 64
+    board: Board,
+    weak: bool = False,
+    *,
+    all: bool = False,
+    nodes: int | None = None,
+    movetime: float | None = None,
+    threads: int = 1,
+    hash_mib: int = 64,
 ) -> Solution: ...
+def solve_many(
+    boards: Iterable[Board],
+    all: bool = False,
+    weak: bool = False,
+    nodes: int | None = None,
+    threads: int = 1,
+    *,
+    movetime: float | None = None,
+    hash_mib: int = 64,
+) -> list[Solution]: ...
+def read_games(path: str | PathLike[str]) -> tuple[list[tuple[str, list[bytearray]]], bool]: ...
 def serve(
     choose: Callable[[Board, Limits], str],
     name: str,

@@ -64,6 +64,9 @@ def test_bad_input_raises_the_programs_message_and_changes_nothing():
         (lambda: plyline.Engine().search(board, nodes=-1), "nodes"),
         (lambda: plyline.Engine().search(board, movetime=float("nan")), "movetime"),
         (lambda: plyline.Engine().search(plyline.Board("connect", "4455667")), "over"),
+        (lambda: plyline.Engine().search(board, multipv=0), "multipv"),
+        (lambda: plyline.Engine().new_game(seed=-1), "seed"),
+        (lambda: plyline.solve_many([board], nodes=-1), "nodes"),
         (lambda: plyline.solve(board, threads=0), "threads"),
     ]:
         with pytest.raises(ValueError, match=message):
@@ -105,16 +108,37 @@ def test_one_engine_searches_any_game():
     assert engine.search(plyline.Board("quarto")).best.startswith(":")
 
 
-def test_the_seed_fixes_a_levels_moves():
-    def openings(seed):
-        engine = plyline.Engine(level=1, seed=seed)
-        return [engine.search(plyline.Board("isolation")).best for _ in range(9)]
+def openings(engine):
+    return [engine.search(plyline.Board("isolation")).best for _ in range(9)]
 
-    assert openings(1) == openings(1) != openings(2)
+
+def test_the_seed_fixes_a_levels_moves():
+    first, same, other = (openings(plyline.Engine(level=1, seed=seed)) for seed in (1, 1, 2))
+    assert first == same != other
+
+
+def test_a_pickled_or_reseeded_engine_plays_as_a_new_one():
+    engine = plyline.Engine(level=1, seed=1, hash_mib=2)
+    expected = openings(engine)
+    assert openings(pickle.loads(pickle.dumps(engine))) == expected != openings(engine)
+    engine.new_game(seed=1)
+    assert openings(engine) == expected
+
+
+def test_results_that_version_0_2_pickled_still_load():
+    call = b"cbuiltins\ngetattr\n(cplyline\n%s\nV_unpickle\ntR(%stR."
+    solved = pickle.loads(call % (b"Solution", b"Vwin\nVc1\nNI1\nI5\n"))
+    found = pickle.loads(call % (b"Analysis", b"Vc1\nN(Vc1\nlI00\nI1\nI5\n"))
+    assert (solved.best, solved.moves, found.pv, found.lines) == ("c1", None, ["c1"], [])
 
 
 @pytest.mark.parametrize(
-    "work", [plyline.solve, lambda board: plyline.Engine().search(board, movetime=1e9)]
+    "work",
+    [
+        plyline.solve,
+        lambda board: plyline.solve_many([board] * 9, threads=2),
+        lambda board: plyline.Engine().search(board, movetime=1e9),
+    ],
 )
 def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c(work):
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,12 +1,13 @@
 //! The table of agents: from a spec to an agent for a game.
 
 use crate::agents::{Agent, BestParts, ClassicParts, Listing, Mcts, Minimax, Random};
+use crate::rules::encoding::Encoding;
 use crate::rules::spec::{Spec, SpecError};
 
 /// The traits that a game must implement to be listed in the registry.
-pub trait Playable: ClassicParts + BestParts {}
+pub trait Playable: ClassicParts + BestParts + Encoding {}
 
-impl<G: ClassicParts + BestParts> Playable for G {}
+impl<G: ClassicParts + BestParts + Encoding> Playable for G {}
 
 /// The agents that every game has.
 pub const AGENTS: [Listing; 5] = [

@@ -230,6 +230,25 @@ impl Board {
     }
 }
 
+#[cfg(feature = "python")]
+impl Board {
+    /// Like [`Self::make`], and returns the outcome if the move ends the game.
+    pub(super) fn make_and_judge(&mut self, mv: Move) -> Option<Outcome> {
+        self.previous = None;
+        self.position.play_and_judge(mv)
+    }
+
+    /// Keeps the position, and discards the undo history.
+    pub(super) fn forget_moves(&mut self) {
+        self.previous = None;
+    }
+
+    /// The most moves that the game can still last, not counting passes.
+    pub(crate) fn remaining(&self) -> u32 {
+        self.position.remaining()
+    }
+}
+
 impl Clone for Board {
     fn clone(&self) -> Self {
         Self {

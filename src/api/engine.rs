@@ -112,14 +112,18 @@ impl Engine {
                 board, choice, *elapsed,
             ));
         };
-        let seed = derive_seed(self.options.seed, self.searches);
-        self.searches += 1;
+        let seed = self.next_seed();
         let search = || {
             let task = Task { seed, on_report, ..self.options.task(limits, stop) };
             let choice = self.choose(board, &task).ok_or(Error::GameOver)?;
             Ok(Analysis::of(board, choice, task.started.elapsed()))
         };
         on_search_stack(search).map_err(|error| Error::System(error.to_string()))?
+    }
+
+    fn next_seed(&mut self) -> u64 {
+        self.searches += 1;
+        derive_seed(self.options.seed, self.searches - 1)
     }
 
     /// Whether the agent's spec limits every search, as a limit given to `go` would.
@@ -147,6 +151,40 @@ impl Engine {
             Some(handicap) => handicap.choose(board.moves(), task, &mut search),
             None => search(task),
         }
+    }
+}
+
+#[cfg(feature = "python")]
+impl Engine {
+    /// Starts the engine's random choices again, from `seed`.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        (self.options.seed, self.searches) = (seed, 0);
+    }
+
+    /// Searches for the `count` best moves (MultiPV) on this thread, which needs a search stack.
+    /// The move to play comes first. The others follow, as far as the agent has ranked them.
+    pub(crate) fn search_lines(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        count: usize,
+        stop: &Stop,
+    ) -> Result<Vec<Analysis>, Error> {
+        let ranking = std::cell::RefCell::new(Vec::<Line>::new());
+        let on_report = &|Report { rank, line, .. }: &Report| {
+            let mut ranking = ranking.borrow_mut();
+            ranking.retain(|earlier| earlier.moves[0] != line.moves[0]);
+            let place = ranking.len().min(rank - 1);
+            ranking.insert(place, line.clone());
+        };
+        let seed = self.next_seed();
+        let task = Task { seed, multi_pv: count, on_report, ..self.options.task(limits, stop) };
+        let choice = self.choose(board, &task).ok_or(Error::GameOver)?;
+        let (chosen, nodes, elapsed) = (choice.mv, choice.nodes, task.started.elapsed());
+        let others = ranking.take().into_iter().filter(|line| line.moves[0] != chosen);
+        let others = others.map(|line| Choice { mv: line.moves[0], line: Some(line), nodes });
+        let choices = std::iter::once(choice).chain(others).take(count);
+        Ok(choices.map(|choice| Analysis::of(board, choice, elapsed)).collect())
     }
 }
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::agents::{self, Playable};
-use super::proving::{Answer, Question, Tables, prove};
+use super::proving::{Attempt, Question, prove};
 use crate::agents::{Agent, Catalogue};
 use crate::rules::diagram::Diagram;
+use crate::rules::encoding::{Layout, Planes};
 use crate::rules::perft::perft;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{FenError, Illegal, Move, Outcome, Side, Square};
+use crate::search::proof::table::ProofTable;
 use crate::search::{Choice, Task};
 
 pub(super) type ErasedPosition = Box<dyn AnyGame>;
@@ -21,7 +23,7 @@ pub(super) fn erase<G: Playable>(game: G) -> ErasedPosition {
 }
 
 /// The object-safe form of a game at a position. [`super::Board`] documents each method.
-pub(super) trait AnyGame: Any + Send + Sync {
+pub(super) trait AnyGame: AnyEncoding + Any + Send + Sync {
     fn boxed_clone(&self) -> ErasedPosition;
     fn reset(&mut self);
     fn set_fen(&mut self, fen: &str) -> Result<(), FenError>;
@@ -109,6 +111,58 @@ impl<G: Playable> AnyGame for InPlay<G> {
     }
 }
 
+/// What a batch of boards needs of each. None of it allocates, except `layout`.
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub(super) trait AnyEncoding {
+    fn layout(&self) -> Layout;
+    fn observe(&self, planes: &mut Planes);
+    /// Sets `mask[actions[index]]` to 1 for the index of each legal move.
+    fn mark_legal(&self, actions: &[usize], mask: &mut [u8]);
+    fn is_legal(&self, mv: Move) -> bool;
+    /// Plays a legal move, and returns the outcome if it ends the game.
+    fn play_and_judge(&mut self, mv: Move) -> Option<Outcome>;
+    /// The most moves that the game can still last, not counting passes.
+    fn remaining(&self) -> u32;
+}
+
+impl<G: Playable> AnyEncoding for InPlay<G> {
+    fn layout(&self) -> Layout {
+        self.game.layout()
+    }
+    fn observe(&self, planes: &mut Planes) {
+        self.game.observe(&self.position, planes);
+    }
+    fn mark_legal(&self, actions: &[usize], mask: &mut [u8]) {
+        self.game.compiled_once(
+            #[inline(always)]
+            || {
+                for mv in self.game.moves(&self.position) {
+                    mask[actions[mv.index() as usize]] = 1;
+                }
+            },
+        );
+    }
+    fn is_legal(&self, mv: Move) -> bool {
+        self.game.compiled_once(
+            #[inline(always)]
+            || self.game.is_legal(&self.position, mv),
+        )
+    }
+    fn play_and_judge(&mut self, mv: Move) -> Option<Outcome> {
+        let Self { game, position } = self;
+        game.compiled_once(
+            #[inline(always)]
+            || {
+                *position = game.play(position, mv);
+                game.outcome(position)
+            },
+        )
+    }
+    fn remaining(&self) -> u32 {
+        self.game.remaining(&self.position)
+    }
+}
+
 impl dyn AnyGame {
     /// The game and the position with their types, if the game is a `G`.
     fn typed<G: Playable>(&self) -> Option<(&G, &G::Position)> {
@@ -138,10 +192,10 @@ pub(super) trait AnySolver: Send + Sync {
     fn prove(
         &self,
         position: &dyn AnyGame,
-        tables: &Tables,
+        table: &ProofTable,
         question: Question,
         task: &Task,
-    ) -> Option<Answer>;
+    ) -> Attempt;
 }
 
 struct SolverOf<G: Playable>(G::Solver);
@@ -150,11 +204,11 @@ impl<G: Playable> AnySolver for SolverOf<G> {
     fn prove(
         &self,
         position: &dyn AnyGame,
-        tables: &Tables,
+        table: &ProofTable,
         question: Question,
         task: &Task,
-    ) -> Option<Answer> {
-        let (game, position) = position.typed::<G>()?;
-        prove(game, &self.0, position, tables, question, task)
+    ) -> Attempt {
+        let Some((game, position)) = position.typed::<G>() else { return Attempt::default() };
+        prove(game, &self.0, position, table, question, task)
     }
 }

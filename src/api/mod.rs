@@ -2,12 +2,18 @@
 
 mod agents;
 pub mod appraisal;
+#[cfg(feature = "python")]
+pub mod batch;
 mod board;
 pub mod duel;
+#[cfg(feature = "python")]
+mod encoder;
 mod engine;
 mod erased;
 mod error;
 pub mod genetic_tuning;
+#[cfg(feature = "python")]
+pub mod labelled_games;
 mod opening_facts;
 pub mod options;
 mod proving;
@@ -24,6 +30,8 @@ pub use board::{Board, MoveError};
 pub use engine::{Analysis, Engine, fits_some_game};
 pub use error::Error;
 pub use options::{Options, Stop};
+#[cfg(feature = "python")]
+pub use proving::Attempt;
 pub use proving::{Answer, Question, Verdict};
 pub use registry::GAMES;
 pub use setup::{Setup, SetupError};

@@ -68,7 +68,7 @@ impl Options {
     }
 
     /// A silent task that starts now.
-    pub(super) fn task<'a>(&self, limits: &Limits, stop: &'a Stop) -> Task<'a> {
+    pub(crate) fn task<'a>(&self, limits: &Limits, stop: &'a Stop) -> Task<'a> {
         let Self { threads, seed, proof_book, .. } = *self;
         Task { stop: &stop.0, threads, seed, proof_book, ..Task::new(limits.clone()) }
     }
@@ -76,7 +76,7 @@ impl Options {
 
 /// Ends a search from another thread. Clones share one flag, which stays set once stopped.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop(pub(crate) Arc<AtomicBool>);
 
 impl Stop {
     /// Ends every search that has this handle, within about a millisecond.

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::io;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::agents::Playable;
 use crate::rules::Move;
@@ -15,7 +14,7 @@ use crate::search::{Budget, Stopped, Task};
 
 /// A proof is first tried for this many nodes in a small separate table. In the large table, each
 /// new entry would touch a fresh page of memory.
-const SMALL_PROOF_NODES: u64 = 2000;
+pub(super) const SMALL_PROOF_NODES: u64 = 2000;
 const SMALL_TABLE_BYTES: usize = 256 << 10;
 
 /// What to prove.
@@ -48,9 +47,17 @@ pub struct Answer {
     pub nodes: u64,
 }
 
+/// The work on a question so far.
+#[derive(Default)]
+pub struct Attempt {
+    /// `None` if the task's limits or its stop flag ended the proof first.
+    pub answer: Option<Answer>,
+    pub nodes: u64,
+}
+
 pub(super) struct Tables {
-    small: ProofTable,
-    large: ProofTable,
+    pub small: ProofTable,
+    pub large: ProofTable,
     /// Whether the large table has entries. If so, every proof uses it, since they may help.
     pub large_is_used: AtomicBool,
 }
@@ -69,32 +76,25 @@ impl Tables {
     }
 }
 
-/// `None` if the task's limits or its stop flag ended the proof first.
 pub(super) fn prove<G: Playable>(
     game: &G,
     solver: &G::Solver,
     position: &G::Position,
-    tables: &Tables,
+    table: &ProofTable,
     question: Question,
     task: &Task,
-) -> Option<Answer> {
-    let handle = SolverHandle { game, solver, table: &tables.large };
+) -> Attempt {
+    let handle = SolverHandle { game, solver, table };
     let remaining = game.remaining(position);
     let mut budget = Budget::new(task, remaining);
     let goal = if question.weak { Goal::Result } else { Goal::Value };
 
     let all: Vec<Move> = game.moves(position).collect();
-    let solve_in = |table, budget: &mut Budget| -> Result<Vec<_>, Stopped> {
-        let handle = SolverHandle { table, ..handle };
-        let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
-        groups.map(|moves| best_of(handle, position, moves, goal, task, budget)).collect()
-    };
-    let small_proof = (!tables.large_is_used.load(Relaxed))
-        .then(|| budget.slice(SMALL_PROOF_NODES, |budget| solve_in(&tables.small, budget)));
-    let mut solved = small_proof.and_then(Result::ok).or_else(|| {
-        tables.large_is_used.store(true, Relaxed);
-        solve_in(&tables.large, &mut budget).ok()
-    })?;
+    let groups = all.chunks(if question.every_move { 1 } else { all.len().max(1) });
+    let solved: Result<Vec<_>, Stopped> =
+        groups.map(|moves| best_of(handle, position, moves, goal, task, &mut budget)).collect();
+    let nodes = budget.nodes();
+    let Ok(mut solved) = solved else { return Attempt { answer: None, nodes } };
     sort_by_key(&mut solved, &|&(_, value)| (-value).into());
 
     let verdict = |value: i32| Verdict {
@@ -103,7 +103,7 @@ pub(super) fn prove<G: Playable>(
         plies: (!question.weak && value != 0 && <G::Solver>::SCALE == Scale::Distance)
             .then(|| plies_to_end(value, remaining)),
     };
-    Some(Answer {
+    let answer = Answer {
         verdict: verdict(
             solved
                 .first()
@@ -115,8 +115,9 @@ pub(super) fn prove<G: Playable>(
         } else {
             Vec::new()
         },
-        nodes: budget.nodes(),
-    })
+        nodes,
+    };
+    Attempt { answer: Some(answer), nodes }
 }
 
 /// The best of `moves` and its value. With [`Goal::Result`], only the value's sign is meaningful.

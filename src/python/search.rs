@@ -1,136 +1,28 @@
-//! The Python class `Engine` and the function `solve`.
+//! The Python class `Engine`, and the `Analysis` that it returns.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{panic, thread};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::PyType;
 
+use super::arguments::{limits, options, ranged};
 use super::board::PyBoard;
-use super::{exception, ranged, value_error};
+use super::interrupt::interruptible;
+use super::objects::{Pickle, describe, pickle};
+use super::value_error;
 use crate::api::fits_some_game;
-use crate::api::options::{HASH_MIB, LEVELS, THREADS};
-use crate::text::MAX_MILLIS;
-use crate::{Engine, Error, Goal, Limits, Options, Outcome, Score, Solver, Stop};
+use crate::api::options::LEVELS;
+use crate::rules::MAX_MOVES;
+use crate::{Analysis, Engine, Limits, Options, Score};
 
 /// The time for a search that has no limit, as in the referee.
 pub const DEFAULT_MOVETIME: Duration = Duration::from_millis(100);
-/// How often a search looks for Ctrl-C.
-const SIGNAL_PERIOD: Duration = Duration::from_millis(20);
-
-/// Runs `work` on another thread with the GIL released. Stops it if a Python signal handler raises
-/// an exception, as Ctrl-C does.
-fn interruptible<T: Send>(
-    py: Python,
-    work: impl FnOnce(&Stop) -> Result<T, Error> + Send,
-) -> PyResult<T> {
-    let stop = &Stop::default();
-    py.detach(|| {
-        thread::scope(|scope| {
-            let (is_working, has_ended) = mpsc::channel::<()>();
-            let worker = thread::Builder::new().spawn_scoped(scope, move || {
-                let _is_working = is_working;
-                work(stop)
-            })?;
-            while has_ended.recv_timeout(SIGNAL_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| stop.stop())?;
-            }
-            worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).map_err(exception)
-        })
-    })
-}
-
-fn options(threads: i128, hash_mib: i128) -> PyResult<Options> {
-    Ok(Options {
-        threads: ranged("threads", threads, THREADS)?,
-        hash_mib: ranged("hash_mib", hash_mib, HASH_MIB)?,
-        ..Options::default()
-    })
-}
-
-/// How a game ends under perfect play, for the side to move.
-#[pyclass(name = "Solution", module = "plyline", frozen, get_all)]
-pub struct PySolution {
-    /// "win", "draw" or "loss".
-    result: String,
-    /// A move that achieves the result; None if the game is over.
-    best: Option<String>,
-    /// Othello's disc difference, or Connect-N's score. None in other games, or with `weak=True`.
-    score: Option<i32>,
-    /// The number of plies to the end of the game. None for a draw, in Othello, or with
-    /// `weak=True`.
-    plies: Option<u32>,
-    /// The positions that the proof visited.
-    nodes: u64,
-}
-
-#[pymethods]
-impl PySolution {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["result", "best", "score", "plies"])
-    }
-
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickle<'py>> {
-        pickle(this, &["result", "best", "score", "plies", "nodes"])
-    }
-
-    #[classmethod]
-    fn _unpickle(
-        _class: &Bound<PyType>,
-        result: String,
-        best: Option<String>,
-        score: Option<i32>,
-        plies: Option<u32>,
-        nodes: u64,
-    ) -> Self {
-        Self { result, best, score, plies, nodes }
-    }
-}
-
-/// The result of `__reduce__`: a constructor and its arguments.
-type Pickle<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
-
-fn pickle<'py>(object: &Bound<'py, PyAny>, fields: &[&str]) -> PyResult<Pickle<'py>> {
-    let values = fields.iter().map(|name| object.getattr(*name)).collect::<PyResult<Vec<_>>>()?;
-    Ok((object.get_type().getattr("_unpickle")?, PyTuple::new(object.py(), values)?))
-}
-
-/// Builds a `repr` such as `Solution(result='win', best='4')`.
-pub fn describe(object: &Bound<PyAny>, fields: &[&str]) -> PyResult<String> {
-    let field = |name: &&str| Ok(format!("{name}={}", object.getattr(*name)?.repr()?));
-    let fields = fields.iter().map(field).collect::<PyResult<Vec<_>>>()?;
-    Ok(format!("{}({})", object.get_type().name()?, fields.join(", ")))
-}
-
-/// Solves a position exactly, however long that takes. With `weak` it proves only the result.
-#[pyfunction]
-#[pyo3(signature = (board, weak = false, *, threads = 1, hash_mib = 64))]
-pub fn solve(
-    board: &Bound<PyBoard>,
-    weak: bool,
-    threads: i128,
-    hash_mib: i128,
-) -> PyResult<PySolution> {
-    let (py, board, options) =
-        (board.py(), board.try_borrow()?.0.clone(), options(threads, hash_mib)?);
-    let goal = if weak { Goal::Result } else { Goal::Value };
-    let solution = interruptible(py, |stop| {
-        Solver::new(&board, &options)?.solve_with(&board, goal, &Limits::default(), stop)
-    })?;
-    let result = match solution.outcome {
-        Outcome::Win(winner) if winner == board.side() => "win",
-        Outcome::Win(_) => "loss",
-        Outcome::Draw => "draw",
-    };
-    let crate::Solution { best, score, plies, nodes, .. } = solution;
-    Ok(PySolution { result: result.into(), best, score, plies, nodes })
-}
 
 /// What a search has found, for the side to move.
-#[pyclass(name = "Analysis", module = "plyline", frozen, get_all)]
+#[pyclass(name = "Analysis", module = "plyline", frozen, get_all, from_py_object)]
+#[derive(Clone)]
 pub struct PyAnalysis {
     /// The move to play.
     best: String,
@@ -144,6 +36,18 @@ pub struct PyAnalysis {
     depth: u32,
     /// The positions visited.
     nodes: u64,
+    /// An analysis of each of the `multipv` best moves, best first. Those have no lines of their own.
+    lines: Vec<PyAnalysis>,
+}
+
+impl From<Analysis> for PyAnalysis {
+    fn from(Analysis { best, pv, score, proven, depth, nodes, .. }: Analysis) -> Self {
+        let score = score.map(|score| match score {
+            Score::Centi(value) => HashMap::from([("cp".into(), value)]),
+            Score::Mate(plies) => HashMap::from([("mate".into(), plies.into())]),
+        });
+        Self { best, score, pv, proven, depth, nodes, lines: Vec::new() }
+    }
 }
 
 #[pymethods]
@@ -153,10 +57,13 @@ impl PyAnalysis {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickle<'py>> {
-        pickle(this, &["best", "score", "pv", "proven", "depth", "nodes"])
+        pickle(this, &["best", "score", "pv", "proven", "depth", "nodes", "lines"])
     }
 
+    /// A pickle of version 0.2 has no `lines`.
     #[classmethod]
+    #[pyo3(signature = (best, score, pv, proven, depth, nodes, lines = Vec::new()))]
+    #[expect(clippy::too_many_arguments, reason = "there is one for each field")]
     fn _unpickle(
         _class: &Bound<PyType>,
         best: String,
@@ -165,19 +72,26 @@ impl PyAnalysis {
         proven: bool,
         depth: u32,
         nodes: u64,
+        lines: Vec<Self>,
     ) -> Self {
-        Self { best, score, pv, proven, depth, nodes }
+        Self { best, score, pv, proven, depth, nodes, lines }
     }
 }
 
 /// Chooses moves in any game. It keeps its tables from one search to the next.
 ///
 /// `agent` is one of those that `plyline list` shows, and `level` the strength of "best", from 1 to 10.
+/// A pickle or a copy is a new engine with the same settings.
 #[pyclass(name = "Engine", module = "plyline", frozen)]
 pub struct PyEngine {
-    options: Options,
+    /// Locked only briefly, so that pickling never waits for a search.
+    options: Mutex<Options>,
     /// The last game that was searched, and the engine for it.
     built: Mutex<Option<(String, Engine)>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[pymethods]
@@ -193,50 +107,59 @@ impl PyEngine {
         };
         // The game is not known yet, so accept an agent that can play at least one game.
         fits_some_game(agent, 1).map_err(value_error)?;
-        Ok(Self { options, built: Mutex::default() })
+        Ok(Self { options: Mutex::new(options), built: Mutex::default() })
     }
 
     /// Searches until the first limit is reached. `movetime` is in milliseconds. With no limit, the
-    /// search takes 100 ms.
-    #[pyo3(signature = (board, *, nodes = None, depth = None, movetime = None))]
+    /// search takes 100 ms. `multipv` is the number of best moves to put in the result's `lines`.
+    #[pyo3(signature = (board, *, nodes = None, depth = None, movetime = None, multipv = 1))]
     fn search(
         &self,
         board: &Bound<PyBoard>,
         nodes: Option<i128>,
         depth: Option<i128>,
         movetime: Option<f64>,
+        multipv: i128,
     ) -> PyResult<PyAnalysis> {
-        let limits = Limits {
-            nodes: nodes.map(|nodes| ranged("nodes", nodes, 0..=u64::MAX)).transpose()?,
-            depth: depth.map(|depth| ranged("depth", depth, 0..=10_000)).transpose()?,
-            movetime: movetime.map(duration).transpose()?,
-            clock: None,
-        };
+        let limits = limits(nodes, depth, movetime)?;
+        let count = ranged("multipv", multipv, 1..=MAX_MOVES)?;
         let (py, board) = (board.py(), board.try_borrow()?.0.clone());
         let found = interruptible(py, |stop| {
-            let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut built = lock(&self.built);
             let (_, engine) = match built.take().filter(|(game, _)| game == board.spec()) {
                 Some(same) => built.insert(same),
                 None => {
-                    built.insert((board.spec().to_owned(), Engine::new(&board, &self.options)?))
+                    let options = lock(&self.options).clone();
+                    built.insert((board.spec().to_owned(), Engine::new(&board, &options)?))
                 }
             };
             let is_unlimited = limits == Limits::default() && !engine.has_own_limit();
             let limits = if is_unlimited { Limits::movetime(DEFAULT_MOVETIME) } else { limits };
-            engine.search_with(&board, &limits, stop, |_| ())
+            engine.search_lines(&board, &limits, count, stop)
         })?;
-        let crate::Analysis { best, pv, score, proven, depth, nodes, .. } = found;
-        let score = score.map(|score| match score {
-            Score::Centi(value) => HashMap::from([("cp".into(), value)]),
-            Score::Mate(plies) => HashMap::from([("mate".into(), plies.into())]),
-        });
-        Ok(PyAnalysis { best, score, pv, proven, depth, nodes })
+        let lines: Vec<PyAnalysis> = found.into_iter().map(Into::into).collect();
+        Ok(PyAnalysis { lines: lines.clone(), ..lines[0].clone() })
     }
-}
 
-fn duration(millis: f64) -> PyResult<Duration> {
-    let refusal =
-        || value_error(format_args!("movetime must be from 0 to {MAX_MILLIS}, not {millis}"));
-    let is_in_range = (0.0..=MAX_MILLIS as f64).contains(&millis);
-    is_in_range.then(|| Duration::from_secs_f64(millis.abs() / 1000.0)).ok_or_else(refusal)
+    /// Forgets every earlier search. Given a `seed`, it then plays as a new engine with that seed would.
+    #[pyo3(signature = (seed = None))]
+    fn new_game(&self, py: Python, seed: Option<i128>) -> PyResult<()> {
+        let seed = seed.map(|seed| ranged("seed", seed, 0..=u64::MAX)).transpose()?;
+        py.detach(|| {
+            let mut built = lock(&self.built);
+            if let Some(seed) = seed {
+                lock(&self.options).seed = seed;
+            }
+            if let Some((_, engine)) = &mut *built {
+                engine.new_game();
+                seed.into_iter().for_each(|seed| engine.reseed(seed));
+            }
+        });
+        Ok(())
+    }
+
+    fn __getnewargs_ex__(&self) -> ((String, usize, u64), HashMap<&'static str, usize>) {
+        let Options { agent, level, seed, threads, hash_mib, .. } = lock(&self.options).clone();
+        ((agent, level, seed), HashMap::from([("threads", threads), ("hash_mib", hash_mib)]))
+    }
 }

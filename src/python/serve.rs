@@ -12,7 +12,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use super::board::PyBoard;
-use super::search::{DEFAULT_MOVETIME, describe};
+use super::objects::describe;
+use super::search::DEFAULT_MOVETIME;
 use super::value_error;
 use crate::rules::Move;
 use crate::search::Task;

@@ -60,6 +60,18 @@ pub enum Outcome {
     Draw,
 }
 
+#[cfg(feature = "python")]
+impl Outcome {
+    /// 1 if `side` won, -1 if it lost, and 0 for a draw.
+    pub(crate) fn reward(self, side: Side) -> i8 {
+        match self {
+            Self::Win(winner) if winner == side => 1,
+            Self::Win(_) => -1,
+            Self::Draw => 0,
+        }
+    }
+}
+
 /// A move, as a small number whose meaning belongs to its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move(u16);

@@ -2,6 +2,8 @@
 
 pub mod bits;
 pub mod diagram;
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub mod encoding;
 mod game;
 pub mod grid;
 pub mod notation;

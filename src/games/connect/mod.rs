@@ -2,6 +2,7 @@
 
 mod classic;
 mod curriculum;
+mod encoding;
 mod evaluation;
 mod features;
 mod notation;

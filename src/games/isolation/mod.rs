@@ -3,6 +3,7 @@
 mod classic;
 mod colours;
 mod curriculum;
+mod encoding;
 mod evaluation;
 mod features;
 mod notation;

@@ -1,5 +1,6 @@
 //! What Connect-N, tic-tac-toe and gomoku share: stones on a rectangle, where a line of them wins.
 
+mod encoding;
 mod geometry;
 mod mnk;
 pub mod runs;

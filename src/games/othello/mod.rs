@@ -2,6 +2,7 @@
 
 mod classic;
 mod curriculum;
+mod encoding;
 mod evaluation;
 pub mod kernel;
 mod lookahead;

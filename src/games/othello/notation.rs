@@ -15,9 +15,9 @@ use crate::rules::grid::{EMPTY, FirstRow, Frame, Grid};
 use crate::rules::notation::{ROWS_AND_SIDE, fen_fields, split_with, square_word, whole};
 use crate::rules::{FenError, Illegal, Move, Notation, Side, Square};
 
-const FRAME: Frame = Frame { width: 8, height: 8, first_row: FirstRow::Top };
+pub(super) const FRAME: Frame = Frame { width: 8, height: 8, first_row: FirstRow::Top };
 
-fn index(square: Square) -> u32 {
+pub(super) fn index(square: Square) -> u32 {
     8 * square.row + square.column
 }
 

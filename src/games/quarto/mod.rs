@@ -2,6 +2,7 @@
 
 mod chances;
 mod classic;
+mod encoding;
 mod evaluation;
 mod notation;
 mod ordering;

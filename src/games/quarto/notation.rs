@@ -21,7 +21,7 @@ fn symbol(piece: u32) -> char {
     char::from(PIECES.as_bytes()[piece as usize])
 }
 
-fn index(square: Square) -> u32 {
+pub(super) fn index(square: Square) -> u32 {
     4 * square.row + square.column
 }
 

@@ -23,6 +23,8 @@ use std::path::{Path, PathBuf};
 pub use curriculum::random_opening;
 pub use curriculum::{Curriculum, Method, Plan, random_moves};
 pub use data::{Appender, BoardSize, DataError, Dataset, Run, Selection};
+#[cfg(feature = "python")]
+pub use data::{GameRecord, Item, Reader, size_of_file};
 pub use fit::{Fitter, Stage};
 pub use generations::{Generation, Generations};
 pub use held_out::{HeldOutError, held_out_error};

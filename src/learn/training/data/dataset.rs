@@ -151,7 +151,8 @@ impl<'a> Dataset<'a> {
     }
 }
 
-fn size_of_file(path: &Path) -> Result<u64, DataError> {
+/// The length of a data file, which must be a regular file that is not empty.
+pub fn size_of_file(path: &Path) -> Result<u64, DataError> {
     match path.metadata()? {
         // A pipe cannot be read twice, and opening one could wait for ever.
         found if !found.is_file() => Err(DataError::NotAFile),

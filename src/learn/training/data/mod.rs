@@ -15,6 +15,8 @@ pub use appender::Appender;
 pub use dataset::{Dataset, Selection};
 pub use format::Run;
 pub use record::{BoardSize, GameRecord, Ply};
+#[cfg(feature = "python")]
+pub use {dataset::size_of_file, format::Item, format::Reader};
 
 use crate::rules::notation::quoted;
 
