@@ -4,7 +4,7 @@ set -euo pipefail
 
 wheels=$(mktemp -d)
 trap 'rm -rf "$wheels"' EXIT
-pip install --quiet maturin pytest open-spiel
+pip install --quiet maturin pytest open-spiel numpy gymnasium pettingzoo
 # In the profile of the tests, whose dependencies are built already, but quicker to compile.
 CARGO_PROFILE_DEV_OPT_LEVEL=0 maturin build --profile dev --out "$wheels"
 pip install --quiet --force-reinstall "$wheels"/*.whl
