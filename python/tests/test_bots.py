@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pyspiel
 import pytest
 
@@ -100,3 +101,24 @@ def test_random_games_agree_with_open_spiel_and_our_bot_plays_there(name):
         assert board.result() == {1: "p1win", 0: "draw", -1: "p2win"}[state.returns()[0]]
     bots = [OPEN_SPIEL["PlylineBot"](game), pyspiel.make_uniform_random_bot(1, 1)]
     assert pyspiel.evaluate_bots(game.new_initial_state(), bots, 1)[0] >= 0
+
+
+def test_the_training_example_learns_to_beat_random_play():
+    example = runpy.run_path(str(EXAMPLES / "train_connect4.py"))
+    network, batch = example["train"](1000), plyline.Batch("connect", 100)
+    rng, results = np.random.default_rng(1), []
+    for _ in range(100):
+        # The network plays o, which loses more often than not if both sides play at random.
+        is_o = batch.observations()[:, -1, 0, 0] == 1
+        noise = rng.random((100, 7)) + batch.legal_mask()
+        values = np.where(is_o[:, None], example["legal_values"](network, batch), noise)
+        rewards, done = batch.step(values.argmax(axis=1))
+        results.extend(np.where(is_o, rewards, -rewards)[done])
+    assert np.mean(results) > 0.6
+
+
+def test_the_training_example_is_rated_and_audited_and_keeps_an_earlier_run(tmp_path):
+    example = [sys.executable, EXAMPLES / "train_connect4.py", tmp_path, "--steps", "9"]
+    output = subprocess.check_output([*example, "--games", "2"], text=True)
+    assert "student vs level-2" in output and "student: blunders:" in output
+    assert subprocess.run(example, capture_output=True, check=False).returncode == 2
