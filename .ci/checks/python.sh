@@ -9,5 +9,6 @@ pip install --quiet maturin pytest open-spiel numpy gymnasium pettingzoo
 CARGO_PROFILE_DEV_OPT_LEVEL=0 maturin build --profile dev --out "$wheels"
 pip install --quiet --force-reinstall "$wheels"/*.whl
 python -m mypy.stubtest plyline
-pytest --quiet python/tests
+# NumPy's threads would only slow the tests' small matrices down.
+OMP_NUM_THREADS=1 pytest --quiet python/tests
 python python/examples/open_spiel_bot.py

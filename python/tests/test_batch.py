@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 import subprocess
 import sys
 
@@ -10,22 +11,19 @@ import pytest
 
 import plyline
 
-# Every game, on each width of bitboard.
+LISTING = subprocess.check_output(["plyline", "list"], text=True)
+# Every game and preset that the program lists, and then each width of bitboard.
 GAMES = [
-    "tictactoe",
+    *re.findall(r"^Game (\w+)", LISTING, re.MULTILINE),
+    *re.findall(r"^  (\w+) is \w+:", LISTING, re.MULTILINE),
     "tictactoe:w=1,h=1,n=1",
     "tictactoe:w=9,h=8,n=4,exact=true",
-    "gomoku",
     "tictactoe:w=20,h=20,n=3",
-    "connect",
     "connect:w=4,h=4",
     "connect:w=12,h=8",
     "connect:w=19,h=19",
     "connect:w=5,h=1,n=2",
-    "othello",
-    "quarto",
     "quarto:squares=true",
-    "isolation",
     "isolation:w=11,h=11",
     "isolation:w=3,h=4",
 ]

@@ -6,9 +6,9 @@ of `plyline.Batch`.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from plyline.envs._opponent import DEFAULT_NODES, Agent, Opponent, Side
+from plyline.envs._opponent import DEFAULT_NODES, Agent, Opponent
 
 if TYPE_CHECKING:
     from plyline.envs._gymnasium import GymnasiumEnv
@@ -23,7 +23,7 @@ def gymnasium_env(
     *,
     opponent_agent: Agent | None = None,
     opponent_nodes: int = DEFAULT_NODES,
-    side: Side = "x",
+    side: Literal["x", "o", "random"] = "x",
     render_mode: str | None = None,
 ) -> GymnasiumEnv:
     """A Gymnasium environment in which you play `side` against an opponent.
@@ -42,7 +42,7 @@ def pettingzoo_env(
     *,
     opponent_agent: Agent | None = None,
     opponent_nodes: int = DEFAULT_NODES,
-    side: Side = "x",
+    side: Literal["x", "o", "random"] = "x",
     render_mode: str | None = None,
 ) -> PettingZooEnv:
     """A PettingZoo AEC environment for "player_0", who moves first, and "player_1".

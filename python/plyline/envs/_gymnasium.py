@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plyline._native import Board
 from plyline.envs._episode import METADATA, Episode
-from plyline.envs._opponent import Agent, Opponent, Side
+from plyline.envs._opponent import Agent, Opponent
 
 Planes: TypeAlias = NDArray[np.int8]
 
@@ -25,7 +25,7 @@ class GymnasiumEnv(gymnasium.Env[Planes, SupportsIndex]):
         opponent_level: int | None,
         opponent_agent: Agent | None,
         opponent_nodes: int,
-        side: Side,
+        side: str,
         render_mode: str | None,
     ) -> None:
         opponent = Opponent(game, opponent_level, opponent_agent, opponent_nodes, side)

@@ -2,12 +2,10 @@
 
 import random
 from collections.abc import Callable
-from typing import Literal, get_args
 
 from plyline._native import Board, Engine
 
 Agent = str | Callable[[Board], str]
-Side = Literal["x", "o", "random"]
 
 # A limit of nodes, unlike one of time, gives the same games on every machine. No level below 10
 # reaches it.
@@ -20,9 +18,9 @@ class Opponent:
     """Plays the side that the learner does not."""
 
     def __init__(
-        self, game: str, level: int | None, agent: Agent | None, nodes: int, learner: Side
+        self, game: str, level: int | None, agent: Agent | None, nodes: int, learner: str
     ) -> None:
-        if learner not in get_args(Side):
+        if learner not in ("x", "o", "random"):
             raise ValueError(f'side must be "x", "o" or "random", not {learner!r}')
         if level is not None and agent not in (None, "best"):
             raise ValueError('only the agent "best" has levels: leave out opponent_level')
