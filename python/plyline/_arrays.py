@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import operator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -15,11 +17,21 @@ def view(buffer: bytearray, dtype: str, *row: int) -> NDArray[Any]:
     return np.frombuffer(buffer, dtype).reshape(-1, *row)
 
 
+def as_integer(value: SupportsIndex, name: str) -> int:
+    """The value as an int. A bool is refused, as it is in an array of actions."""
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return operator.index(value)
+    raise TypeError(f"{name} must be one integer, not {value!r}")
+
+
 def as_actions(values: ArrayLike) -> NDArray[Any]:
     """The values as an array of int64. Floats and bools are refused, not rounded."""
     import numpy as np
 
     array = np.asarray(values)
+    if array.dtype.kind == "U":
+        raise TypeError("actions must be integers, not strings; Batch.action gives that of a move")
     if array.dtype.kind not in "iu" and array.size > 0:
         raise TypeError(f"actions must be integers, not {array.dtype}")
     return array.astype(np.int64, copy=False)

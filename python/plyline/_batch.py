@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, SupportsIndex
 
 from plyline import _native
-from plyline._arrays import as_actions, view
+from plyline._arrays import as_actions, as_integer, view
 from plyline._native import Board
 from plyline._symmetry import Symmetry
 
@@ -73,7 +73,7 @@ class Batch:
 
     def move_name(self, action: SupportsIndex) -> str:
         """The move that an action stands for, as `Board.play` takes it."""
-        return self._boards.move_name(action)
+        return self._boards.move_name(as_integer(action, "an action"))
 
     def action(self, move: str) -> int:
         """The action of a move, which is written as in `Board.legal_moves`."""
@@ -93,11 +93,11 @@ class Batch:
 
     def __getitem__(self, index: SupportsIndex) -> Board:
         """A copy of one board, with no moves to undo."""
-        return self._boards.board(index)
+        return self._boards.board(as_integer(index, "a board's index"))
 
     def __setitem__(self, index: SupportsIndex, board: Board) -> None:
         """Takes one board to the position of `board`."""
-        self._boards.set_board(index, board)
+        self._boards.set_board(as_integer(index, "a board's index"), board)
 
     def __reduce__(self) -> tuple[Callable[[list[Board]], Batch], tuple[list[Board]]]:
         return self.from_boards, (self.boards(),)

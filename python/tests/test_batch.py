@@ -5,6 +5,7 @@ import pickle
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -159,7 +160,14 @@ def test_a_bad_call_says_what_is_wrong_and_changes_no_board():
         (lambda: batch.step(1), ValueError, "shape"),
         (lambda: batch.step([1.0, 1.0, 1.0]), TypeError, "integers, not float64"),
         (lambda: batch.step([True] * 3), TypeError, "integers"),
-        (lambda: batch.step(["4"] * 3), TypeError, "integers"),
+        (lambda: batch.step(["4"] * 3), TypeError, "not strings; Batch.action"),
+        (lambda: batch.move_name(True), TypeError, "an action must be one integer, not True"),
+        (lambda: batch.action(4), TypeError, "a move must be a string.* not int"),
+        (lambda: boards[0].play(np.int64(3)), TypeError, "not int64; Batch.move_name"),
+        (lambda: batch[True], TypeError, "index must be one integer"),
+        (lambda: batch[:2], TypeError, "index must be one integer"),
+        (lambda: batch.__setitem__(np.ones(3, bool), over), TypeError, "index must be one"),
+        (lambda: batch[2**70], IndexError, f"no board {2**70}"),
         (lambda: batch.move_name(7), ValueError, "from 0 to 6"),
         (lambda: batch.action("8"), ValueError, "not a move of connect"),
         (lambda: batch[3], IndexError, "no board 3"),
@@ -196,6 +204,20 @@ def test_copies_and_arrays_are_independent_of_the_batch():
     batch.reset()
     assert batch.legal_mask().all() and not batch.observations().any() and kept.any()
     assert all(np.array_equal(twin.observations(), kept) for twin in copies)
+
+
+def test_threads_that_share_a_batch_take_turns():
+    batch = plyline.Batch("connect:w=19,h=19", 2000)
+
+    def fill(column):
+        for _ in range(3):
+            batch.step(np.full(len(batch), column))
+            stones = batch.observations()[:, :2].sum(axis=(1, 2, 3))
+            assert (stones == stones[0]).all()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(fill, [0, 5, 10, 15]))
+    assert (batch.observations()[:, :2].sum(axis=(1, 2, 3)) == 12).all()
 
 
 def test_the_package_imports_no_optional_library():

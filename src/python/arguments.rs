@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use super::board::PyBoard;
 use super::value_error;
@@ -46,6 +47,18 @@ fn duration(millis: f64) -> PyResult<Duration> {
         || value_error(format_args!("movetime must be from 0 to {MAX_MILLIS}, not {millis}"));
     let is_in_range = (0.0..=MAX_MILLIS as f64).contains(&millis);
     is_in_range.then(|| Duration::from_secs_f64(millis.abs() / 1000.0)).ok_or_else(refusal)
+}
+
+/// The text of a move. A number is refused, since the move "3" and the action 3 are not the same.
+pub fn move_text<'a>(value: &'a Bound<PyAny>) -> PyResult<&'a str> {
+    let Ok(text) = value.cast::<PyString>() else {
+        return Err(PyTypeError::new_err(format!(
+            "a move must be a string, as in legal_moves(), not {}; \
+             Batch.move_name gives the move of an action",
+            value.get_type().name()?
+        )));
+    };
+    text.to_str()
 }
 
 /// Copies the boards of any iterable.

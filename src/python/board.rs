@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
+use super::arguments::move_text;
 use super::{exception, value_error};
 use crate::{Board, Outcome, Side, formats};
 
@@ -45,8 +46,8 @@ impl PyBoard {
 
     /// Plays a move. One that is not legal raises ValueError, and changes nothing.
     #[pyo3(signature = (r#move))]
-    fn play(&mut self, r#move: &str) -> PyResult<()> {
-        self.0.play(r#move).map_err(exception)
+    fn play(&mut self, r#move: &Bound<PyAny>) -> PyResult<()> {
+        self.0.play(move_text(r#move)?).map_err(exception)
     }
 
     /// Takes the last move back, and returns it. With no move to take back it raises ValueError.
