@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import sys
 
 import gymnasium
 import numpy as np
@@ -156,3 +157,62 @@ def test_the_board_is_rendered_as_text():
 def test_bad_settings_are_refused_at_once(make, settings, message):
     with pytest.raises(ValueError, match=message):
         make("connect", **settings)
+
+
+@pytest.mark.parametrize("make", [gymnasium_env, pettingzoo_env])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("opponent_level", True),
+        ("opponent_level", "3"),
+        ("opponent_agent", 3),
+        ("opponent_agent", plyline.Engine()),
+        ("opponent_nodes", None),
+        ("opponent_nodes", 1e4),
+    ],
+)
+def test_a_setting_of_the_wrong_type_is_named(make, name, value):
+    with pytest.raises(TypeError, match=f"{name} must be"):
+        make("connect", **{"opponent_agent": "best", name: value})
+
+
+@pytest.mark.parametrize("make", [gymnasium_env, pettingzoo_env])
+@pytest.mark.parametrize("action", [True, 3.0, "4", np.array([3, 4])])
+def test_an_action_that_is_not_one_integer_changes_nothing(make, action):
+    env = make("connect")
+    env.reset()
+    with pytest.raises(TypeError, match="an action must be one integer"):
+        env.step(action)
+    assert env.board == plyline.Board("connect")
+
+
+@pytest.mark.parametrize(("move", "error"), [(3, TypeError), (None, TypeError), ("9", ValueError)])
+def test_an_opponent_is_blamed_for_its_own_bad_move(move, error):
+    env = gymnasium_env("connect", opponent_agent=lambda board: move)
+    env.reset()
+    with pytest.raises(error, match=f"opponent_agent returned {move!r}"):
+        env.step(3)
+    assert env.board == plyline.Board("connect")
+
+
+def test_pettingzoo_asks_for_a_reset_before_each_game():
+    fresh, finished = pettingzoo_env("ttt"), pettingzoo_env("ttt")
+    final_rewards(finished, [9])
+    for env in [fresh, finished]:
+        for call in [env.last, env.agent_iter, lambda env=env: env.step(0)]:
+            with pytest.raises(RuntimeError, match="reset"):
+                call()
+
+
+def test_pettingzoo_names_its_agents_when_asked_for_another():
+    env = pettingzoo_env("ttt", 1)
+    env.reset()
+    with pytest.raises(ValueError, match="player_0.*not 'player_1'"):
+        env.observe("player_1")
+
+
+@pytest.mark.parametrize("library", ["gymnasium", "pettingzoo"])
+def test_a_missing_library_is_named(library, monkeypatch):
+    monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(ModuleNotFoundError, match=f"pip install {library}"):
+        getattr(plyline.envs, f"{library}_env")("ttt")

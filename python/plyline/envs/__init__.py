@@ -6,6 +6,7 @@ of `plyline.Batch`.
 
 from __future__ import annotations
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
 from plyline.envs._opponent import DEFAULT_NODES, Agent, Opponent
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
     from plyline.envs._pettingzoo import PettingZooEnv
 
 __all__ = ["gymnasium_env", "pettingzoo_env"]
+
+
+def _require(library: str) -> None:
+    """Names the one package to install. The imports would name those that it needs, one by one."""
+    if find_spec(library) is None:
+        message = f"this environment needs {library}: pip install {library}"
+        raise ModuleNotFoundError(message, name=library)
 
 
 def gymnasium_env(
@@ -31,6 +39,7 @@ def gymnasium_env(
     The opponent is a level from 1 to 10, or else an agent: a spec such as "mcts:iterations=100",
     or a function from a board to a move. With neither it plays at random.
     """
+    _require("gymnasium")
     from plyline.envs._gymnasium import GymnasiumEnv
 
     return GymnasiumEnv(game, opponent_level, opponent_agent, opponent_nodes, side, render_mode)
@@ -49,6 +58,7 @@ def pettingzoo_env(
 
     Given an opponent, as for `gymnasium_env`, it has "player_0" alone, who plays `side`.
     """
+    _require("pettingzoo")
     from plyline.envs._pettingzoo import PettingZooEnv
 
     if opponent_level is None and opponent_agent is None:

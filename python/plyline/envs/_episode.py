@@ -1,12 +1,12 @@
 """One game after another, as both kinds of environment play them."""
 
-import operator
 from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from plyline._arrays import as_integer
 from plyline._batch import Batch
 from plyline._native import Board
 from plyline.envs._opponent import Opponent
@@ -36,7 +36,7 @@ class Episode:
         self.board = Board(self.board.game)
         self.is_over, self.is_forfeited = True, False
         if self._opponent and self._opponent.new_game(int(rng.integers(2**63))):
-            self.board.play(self._opponent.choose(self.board))
+            self._opponent.play(self.board)
             if self.board.result():
                 raise ValueError(f"{self.board.game} ended before o could move: play x")
         self._update()
@@ -45,7 +45,7 @@ class Episode:
         """Returns the reward of the side that acted. An illegal action loses the game."""
         if self.is_over:
             raise RuntimeError("no game is in play: call reset()")
-        number = operator.index(action)
+        number = as_integer(action, "an action")
         if not (0 <= number < self.encoder.actions and self.encoder.legal_mask()[0, number]):
             self.is_forfeited = True
             self._update()
@@ -54,7 +54,7 @@ class Episode:
         board = self.board.copy()
         board.play(self.encoder.move_name(number))
         if self._opponent and not board.result():
-            board.play(self._opponent.choose(board))
+            self._opponent.play(board)
         mover, self.board = self.board.turn, board
         self._update()
         reward = REWARDS_OF_X[board.result()]

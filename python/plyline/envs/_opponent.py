@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 
+from plyline._arrays import as_integer
 from plyline._native import Board, Engine
 
 Agent = str | Callable[[Board], str]
@@ -26,14 +27,20 @@ class Opponent:
             raise ValueError('only the agent "best" has levels: leave out opponent_level')
         if agent is None:
             agent = "random" if level is None else "best"
-        self._learner, self._nodes = learner, nodes
+        self._learner, self._nodes = learner, as_integer(nodes, "opponent_nodes")
         self._player: Engine | Callable[[Board], str]
         if callable(agent):
             self._player = agent
-        else:
-            self._player = Engine(agent, 10 if level is None else level, hash_mib=HASH_MIB)
+        elif isinstance(agent, str):
+            level = 10 if level is None else as_integer(level, "opponent_level")
+            self._player = Engine(agent, level, hash_mib=HASH_MIB)
             # This refuses a bad limit, or an agent of another game, now and not in mid-game.
-            self.choose(Board(game))
+            self.play(Board(game))
+        else:
+            raise TypeError(
+                'opponent_agent must be a spec such as "mcts", or a function from a Board to a '
+                f"move, not {type(agent).__name__}"
+            )
 
     def new_game(self, seed: int) -> bool:
         """Prepares a game whose random choices follow from `seed`. Returns whether it moves first."""
@@ -43,7 +50,13 @@ class Opponent:
             return random.Random(seed).random() < 0.5
         return self._learner == "o"
 
-    def choose(self, board: Board) -> str:
+    def play(self, board: Board) -> None:
+        """Chooses a move, and plays it on `board`."""
         if isinstance(self._player, Engine):
-            return self._player.search(board, nodes=self._nodes).best
-        return self._player(board.copy())
+            move = self._player.search(board, nodes=self._nodes).best
+        else:
+            move = self._player(board.copy())
+        try:
+            board.play(move)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"opponent_agent returned {move!r}: {error}") from None

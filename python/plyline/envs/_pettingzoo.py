@@ -22,8 +22,10 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         super().__init__()
         self._episode = Episode(game, opponent, render_mode)
         self._rng = np.random.default_rng()
+        self._side_of_player_0 = self._episode.board.turn
         self.render_mode = render_mode
         self.possible_agents = ["player_0"] if opponent else ["player_0", "player_1"]
+        self.agents: list[str] = []
         actions = self._episode.encoder.actions
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -51,7 +53,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self._episode.restart(self._rng)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
-        self._sides = {"player_0": self._episode.board.turn, "player_1": "o"}
+        self._side_of_player_0 = self._episode.board.turn
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -59,12 +61,21 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self.infos = {agent: {"illegal_action": False} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        episode, side = self._episode, self._sides[agent]
+        if agent not in self.possible_agents:
+            raise ValueError(f"the agent must be one of {self.possible_agents}, not {agent!r}")
+        episode, side = self._episode, self._side_of_player_0 if agent == "player_0" else "o"
         return {"observation": episode.observation(side), "action_mask": episode.mask(side)}
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._require_game()
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        self._require_game()
+        return super().last(observe)
+
     def step(self, action: SupportsIndex | None) -> None:
-        if not getattr(self, "agents", None):
-            raise RuntimeError("no game is in play: call reset()")
+        self._require_game()
         mover = self.agent_selection
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
@@ -83,3 +94,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
 
     def close(self) -> None:
         """Does nothing, since the environment holds only memory."""
+
+    def _require_game(self) -> None:
+        if not self.agents:
+            raise RuntimeError("no game is in play: call reset()")
