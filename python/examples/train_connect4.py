@@ -2,6 +2,7 @@
 """Learns Connect 4 from nothing by self-play, then has the referee rate the result.
 
 python train_connect4.py FOLDER            trains, rates and audits; writes its files in FOLDER
+python train_connect4.py FOLDER --rate     goes on with a run that was stopped after its training
 python train_connect4.py FOLDER --serve    plays as an engine, with the network in FOLDER
 """
 
@@ -10,6 +11,7 @@ import os
 import shlex
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -92,13 +94,16 @@ def serve(network: Network) -> None:
 
 def rate(folder: Path, games: int) -> None:
     """Plays levels 1 to 5, and has the solver count each player's blunders."""
+    # The programs were installed with the module, in a folder that may not be on the PATH.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     journal = folder / "games.jsonl"
     bot = shlex.join([sys.executable, __file__, str(folder), "--serve"])
     match = ["tournament", "--gauntlet", "--game", GAME, "--games", str(games), "--seed", "1"]
     match += ["--each", "nodes=20000", "--engine", bot, "name=student"]
     for level in range(1, 6):
         match += ["--engine", f"plyline --level {level}", f"name=level-{level}"]
-    subprocess.run(["plyline-referee", *match, "--journal", journal], check=True)
+    if status := subprocess.call(["plyline-referee", *match, "--journal", journal, "--resume"]):
+        sys.exit(status)
     audit = ["plyline-referee", "audit", str(journal), "--nodes", "20000"]
     findings = subprocess.check_output(audit, text=True).splitlines()
     # The audit also lists every blunder, on a line that begins with its game.
@@ -108,19 +113,25 @@ def rate(folder: Path, games: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("folder", type=Path, help="a new folder, for the network and its games")
+    parser.add_argument("--rate", action="store_true", help="rate without training")
     parser.add_argument("--serve", action="store_true", help="play as an engine")
     parser.add_argument("--steps", type=int, default=20_000, help="the moves on each board")
     parser.add_argument("--games", type=int, default=100, help="the games against each level")
     options = parser.parse_args()
-    file = options.folder / "network.npz"
+    folder, file = options.folder, options.folder / "network.npz"
+    if options.steps < 1 or options.games < 2:
+        parser.error("--steps must be at least 1, and --games at least 2")
+    if not (options.serve or options.rate):
+        if folder.is_file() or any(folder.glob("*")):
+            parser.error(f"{folder} is in use: name a new folder, or add --rate")
+        folder.mkdir(parents=True, exist_ok=True)
+        np.savez(file, *train(options.steps))
+    elif not file.exists():
+        parser.error(f"{file} does not exist: train first")
     if options.serve:
         serve(list(np.load(file).values()))
-    elif options.folder.exists() and any(options.folder.iterdir()):
-        parser.error(f"{options.folder} is not empty: name a new folder")
     else:
-        options.folder.mkdir(parents=True, exist_ok=True)
-        np.savez(file, *train(options.steps))
-        rate(options.folder, options.games)
+        rate(folder, options.games)
 
 
 if __name__ == "__main__":

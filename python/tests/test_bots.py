@@ -1,6 +1,7 @@
 """The installed programs, `serve` and the examples."""
 
 import json
+import os
 import random
 import runpy
 import shlex
@@ -119,6 +120,34 @@ def test_the_training_example_learns_to_beat_random_play():
 
 def test_the_training_example_is_rated_and_audited_and_keeps_an_earlier_run(tmp_path):
     example = [sys.executable, EXAMPLES / "train_connect4.py", tmp_path, "--steps", "9"]
-    output = subprocess.check_output([*example, "--games", "2"], text=True)
+    # The example must find the programs even if the virtual environment is not activated.
+    bare = os.environ | {"PATH": os.defpath}
+    output = subprocess.check_output([*example, "--games", "2"], text=True, env=bare)
     assert "student vs level-2" in output and "student: blunders:" in output
     assert subprocess.run(example, capture_output=True, check=False).returncode == 2
+
+    journal = tmp_path / "games.jsonl"
+    lines = journal.read_text().splitlines(keepends=True)
+    kept = "".join(lines[: len(lines) // 2])
+    journal.write_text(kept)
+    output = subprocess.check_output([*example, "--games", "2", "--rate"], text=True)
+    assert "student vs level-5" in output
+    assert journal.read_text().startswith(kept) and journal.read_text() != kept
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["new", "--games", "1"], "--games at least 2"),
+        (["new", "--steps", "0"], "--steps must be at least 1"),
+        (["new", "--serve"], "train first"),
+        (["new", "--rate"], "train first"),
+        (["notes"], "name a new folder"),
+    ],
+)
+def test_the_training_example_refuses_bad_arguments_before_it_trains(arguments, message, tmp_path):
+    (tmp_path / "notes").touch()
+    command = [sys.executable, EXAMPLES / "train_connect4.py", *arguments]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert run.returncode == 2 and message in run.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["notes"]
