@@ -158,6 +158,11 @@ impl Output {
         is_dash(&self.path)
     }
 
+    /// Whether this is a regular file, which need not exist yet, and not a stream.
+    pub fn is_file(&self) -> bool {
+        matches!(self.target, Target::File(_))
+    }
+
     /// Writes the whole output. A file is replaced atomically, so a failure leaves the old
     /// contents.
     pub fn write(

@@ -1,13 +1,13 @@
 //! An engine as a player: started when it is needed, and started afresh after a fault.
 
-use super::process::connection::{Connection, Context};
+use super::process::connection::{Connection, Context, Script};
 use super::process::meter::Meter;
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::{Evidence, Reason};
 use crate::protocol::native::{Command, Query};
-use crate::referee::dialects::{self, Dialect, queries};
+use crate::referee::dialects::{self, Dialect, greeting, queries};
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::{Answer, MoveList, Player, Position, Status, Turn};
 use crate::rules::random::derive_seed;
@@ -37,6 +37,10 @@ pub struct EnginePlayer<'a> {
     lists_moves: Option<bool>,
     /// The extra settings for the next game.
     pub briefing: Briefing,
+    /// The engine's answers in its latest handshake that decide what it is sent afterwards.
+    pub greeting: Vec<String>,
+    /// The index of the current game, for the log.
+    game_index: u64,
 }
 
 impl<'a> EnginePlayer<'a> {
@@ -54,6 +58,8 @@ impl<'a> EnginePlayer<'a> {
             connection: None,
             lists_moves: None,
             briefing: Briefing::default(),
+            greeting: Vec::new(),
+            game_index: 0,
         }
     }
 
@@ -139,7 +145,14 @@ impl<'a> EnginePlayer<'a> {
 
     fn start(&mut self) -> Result<Vec<String>, Failure> {
         let connection = self.connection.insert(Connection::open(self.config, self.context)?);
-        self.dialect.greet(connection)
+        let warnings = self.dialect.greet(connection);
+        self.greeting = greeting::essentials(connection.take_greeting(), self.config);
+        warnings
+    }
+
+    /// Does the handshake with `script`, which then takes the place of the engine's process.
+    pub fn start_stand_in(&mut self, script: Script<'a>) -> Result<(), Failure> {
+        self.dialect.greet(self.connection.insert(Connection::StandIn(script))).map(drop)
     }
 
     fn running(&mut self) -> Result<(&mut (dyn Dialect + 'a), &mut Connection<'a>), Failure> {
@@ -161,7 +174,9 @@ impl Player for EnginePlayer<'_> {
         }
         let Briefing { seed, options, .. } = std::mem::take(&mut self.briefing);
         let seed = seed.unwrap_or_else(|| derive_seed(self.seed, index));
+        self.game_index = index;
         let (dialect, connection) = self.running()?;
+        connection.mark(format_args!("game {index} begins"));
         for (name, value) in &options {
             connection.send(Command::SetOption { name, value: Some(value) })?;
         }
@@ -172,7 +187,9 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure> {
+        let (index, ply) = (self.game_index, turn.history.plies() + 1);
         let (dialect, connection) = self.running()?;
+        connection.mark(format_args!("game {index}, move {ply}, as {}", turn.side.symbol()));
         match turn.history {
             Position::Known(history) => dialect.choose(connection, &turn.about(history)),
             Position::Opaque(moves) => dialect.choose_generic(connection, &turn.about(moves)),
@@ -193,7 +210,11 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn meter(&mut self) -> Option<&mut Meter> {
-        self.connection.as_mut().map(|connection| &mut connection.meter)
+        self.connection.as_mut()?.meter()
+    }
+
+    fn pass_word(&self) -> Option<String> {
+        self.dialect.pass_word().map(str::to_owned)
     }
 
     /// Ends the process, so that its late output cannot affect another game.

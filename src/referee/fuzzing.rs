@@ -22,7 +22,7 @@ pub fn report_on(bytes: &[u8]) -> Result<(), Error> {
     }
     tally.close();
     let summary = Summary::new(&settings, &tally, Extent::of(&tally));
-    let written = reports.into_iter().try_for_each(|it| it.write(&mut io::sink(), &summary));
+    let written = reports.into_iter().try_for_each(|mut it| it.write(&mut io::sink(), &summary));
     written.map_err(Error::input)
 }
 

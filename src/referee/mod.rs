@@ -20,6 +20,7 @@ pub mod halt;
 pub mod openings;
 pub mod process;
 pub mod regress;
+pub mod replay;
 pub mod report;
 pub mod results;
 pub mod suite;

@@ -8,6 +8,7 @@ mod play;
 mod play_match;
 mod ratings;
 mod regress;
+mod replay;
 mod report;
 mod stats;
 mod suite;
@@ -26,6 +27,7 @@ use play::PlayArgs;
 use play_match::MatchArgs;
 use ratings::RatingsArgs;
 use regress::RegressArgs;
+use replay::ReplayArgs;
 use report::ReportArgs;
 use stats::StatsArgs;
 use suite::SuiteArgs;
@@ -97,6 +99,11 @@ Example:
 Example:
   plyline-referee report shard-*.jsonl --min-score 0.5 --junit match.xml")]
     Report(ReportArgs),
+    /// Print the lines that an engine was sent in one game, as input for it under a debugger
+    #[command(after_help = "\
+Example:
+  plyline-referee replay games.jsonl --index 17 --name new > input.txt")]
+    Replay(ReplayArgs),
     /// Compute Elo and the SPRT from counts of pairs
     #[command(after_help = "\
 Example:
@@ -151,6 +158,7 @@ impl Cli {
             Command::Suite(args) => args.run(),
             Command::Ratings(args) => args.run(),
             Command::Report(args) => args.run(),
+            Command::Replay(args) => args.run(),
             Command::Stats(args) => args.run(),
             Command::Openings(args) => args.run(),
             Command::Check(args) => args.run(),

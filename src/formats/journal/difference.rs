@@ -41,7 +41,8 @@ impl Settings {
         // An event may be extended, except a tuning run: its step sizes depend on its length.
         let games =
             if self.event == Event::Tune { self.games } else { self.games.max(wanted.games) };
-        let difference = Self { games, ..self.clone() }.difference(wanted)?;
+        let repeat_openings = self.repeat_openings || wanted.repeat_openings;
+        let difference = Self { games, repeat_openings, ..self.clone() }.difference(wanted)?;
         Some(format!("cannot resume with different settings: its {difference}"))
     }
 
@@ -62,9 +63,11 @@ impl Settings {
             ("number of games is", self.games.to_string()),
             ("seed is", self.seed.to_string()),
             ("openings are", self.openings_in_words()),
+            ("--repeat-openings is", given(self.repeat_openings.then_some("set"))),
             ("margin is", format!("{} ms", self.margin_ms)),
             ("stall is", format!("{} s", self.stall_ms as f64 / 1000.0)),
             ("shard is", given(self.shard)),
+            ("task has", given(self.block)),
             ("--sprt is", given(sprt)),
             ("--min-score is", given(min_score)),
             ("--max-faults is", max_faults.to_string()),

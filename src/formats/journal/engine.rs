@@ -104,6 +104,11 @@ impl Limits {
         self.movetime_ms.map(Duration::from_millis)
     }
 
+    /// Whether the games depend on the speed of the machine.
+    pub fn is_timed(&self) -> bool {
+        self.movetime_ms.is_some() || self.tc.is_some()
+    }
+
     /// Takes the `recorded` clock if it has the same command-line form as this one, so that a
     /// resumed match keeps its clock.
     pub fn adopt_clock(&mut self, recorded: Self) {

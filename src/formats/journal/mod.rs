@@ -14,6 +14,7 @@ pub mod record;
 mod score;
 mod secrets;
 pub mod settings;
+mod share;
 mod time_control;
 mod writer;
 

@@ -105,6 +105,13 @@ impl Preflight {
     }
 }
 
+impl Commits {
+    /// Each commit with its engine's name.
+    pub fn named(&self) -> [(&'static str, &Commit); 2] {
+        [("new", &self.new), ("base", &self.base)]
+    }
+}
+
 impl Commit {
     pub fn short_id(&self) -> &str {
         &self.commit[..self.commit.floor_char_boundary(10)]

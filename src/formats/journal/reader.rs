@@ -140,7 +140,8 @@ impl<R: BufRead> Reader<R> {
         let (settings, game) = self.event.as_ref().ok_or("no settings come before it")?;
         let index = record.index;
         if !settings.share().holds(index / 2) {
-            return Err(format!("game {index} belongs to another shard"));
+            let part = if settings.block.is_some() { "task" } else { "shard" };
+            return Err(format!("game {index} belongs to another {part}"));
         }
         record.verify(game).map_err(|cause| format!("game {index}: {cause}"))
     }

@@ -37,6 +37,12 @@ pub struct GameRecord {
     pub depths: Vec<Option<u32>>,
     #[serde(default)]
     pub nodes: Vec<Option<u64>>,
+    /// Under `--record-pv`, the moves that the mover expected, its own first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pvs: Vec<Option<Vec<String>>>,
+    /// The first and the second player's word for a pass, if it has another than `pass`.
+    #[serde(default, skip_serializing_if = "are_absent")]
+    pub pass_words: [Option<String>; 2],
     /// In a generic game, `x` or `o` for each move after the opening.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub movers: Option<String>,
@@ -45,7 +51,7 @@ pub struct GameRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checked: Option<[bool; 2]>,
     /// The CPU time and memory of the first and the second player. Not every game has a reading.
-    #[serde(default, skip_serializing_if = "is_unread")]
+    #[serde(default, skip_serializing_if = "are_absent")]
     pub usage: [Option<Usage>; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
@@ -53,6 +59,16 @@ pub struct GameRecord {
     /// has changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub builds: Option<Vec<String>>,
+    /// Where the game was played. Only shards and tasks record it, and only under a time limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub name: String,
+    /// The millions of Othello positions that it counted in a second, when the run began.
+    pub speed: f64,
 }
 
 /// The CPU time and memory that an engine and its children have used since the last reading.
@@ -67,8 +83,8 @@ pub struct Usage {
     pub waiting_cpu_us: u64,
 }
 
-fn is_unread(usage: &[Option<Usage>; 2]) -> bool {
-    *usage == [None; 2]
+fn are_absent<T>(of_players: &[Option<T>; 2]) -> bool {
+    of_players.iter().all(Option::is_none)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +95,7 @@ pub enum GameResult {
     Draw,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     Rules,
@@ -160,8 +176,8 @@ impl GameRecord {
             return Err("its opening is longer than it".to_owned());
         }
         let lengths = [self.times_ms.len(), self.scores.len(), self.depths.len(), self.nodes.len()];
-        if lengths.iter().any(|&length| length != 0 && length != plies) {
-            return Err("its times, scores, depths or nodes do not match its moves".to_owned());
+        if lengths.into_iter().chain([self.pvs.len()]).any(|it| it != 0 && it != plies) {
+            return Err("its times, scores, depths, nodes or pvs do not match its moves".to_owned());
         }
         if self.times_ms.iter().flatten().any(|millis| !(0.0..1e12).contains(millis)) {
             return Err("a time is out of range".to_owned());
@@ -177,7 +193,8 @@ impl GameRecord {
         if !is_borne_out {
             return Err(format!("its moves do not end in its result, {result} by {reason}"));
         }
-        for text in self.fault.iter_mut().flat_map(Fault::texts) {
+        let machine = self.machine.iter_mut().map(|machine| &mut machine.name);
+        for text in self.fault.iter_mut().flat_map(Fault::texts).chain(machine) {
             *text = printable(text);
         }
         Ok(())

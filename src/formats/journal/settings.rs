@@ -1,7 +1,6 @@
 //! Everything that decides which games are played and how they are judged: a journal's first line.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +10,14 @@ use super::game::GameSpec;
 use super::parameter::{MAX_PARAMETERS, Parameter};
 use super::preflight::Preflight;
 use super::secrets::Secrets;
+pub use super::share::{Block, Shard, Share};
 use crate::rules::spec::SpecError;
 use crate::stats::Sprt;
-use crate::text::{MAX_MILLIS, number, printable};
+use crate::text::{MAX_MILLIS, printable};
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
 pub const MAX_ENGINES: usize = 256;
-const MAX_SHARDS: u64 = 100_000;
+const MAX_PAIRS: u64 = MAX_GAMES * (MAX_ENGINES * MAX_ENGINES) as u64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -65,6 +65,21 @@ pub struct Settings {
     /// In a match of `regress`, the results of the checks made before the match.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preflight: Option<Preflight>,
+    /// In the journal of a planned task, the pairs that it plays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block: Option<Block>,
+    /// When the event began, in RFC 3339. Journals of version 0.3 and earlier do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
+    /// Whether the openings start again when they run out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repeat_openings: bool,
+    /// Whether each move's expected line is kept.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub record_pv: bool,
+    /// For each engine, its answers in the handshake that decide what it is sent afterwards.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub greetings: Vec<Vec<String>>,
 }
 
 /// A file of an engine's build other than its program and its script: a network, a book or a module.
@@ -116,14 +131,6 @@ pub struct Gates {
     pub max_slowdown: Option<f64>,
 }
 
-/// Shard `index` of `count`. It plays the pairs numbered `index - 1`, `index - 1 + count`, and so
-/// on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
 impl Settings {
     /// An event with the default settings and no engines yet.
     pub fn new(event: Event, seed: u64) -> Self {
@@ -148,6 +155,11 @@ impl Settings {
             data_files: Vec::new(),
             same_builds: false,
             preflight: None,
+            block: None,
+            started: None,
+            repeat_openings: false,
+            record_pv: false,
+            greetings: Vec::new(),
         }
     }
 
@@ -160,11 +172,10 @@ impl Settings {
         Secrets::of(self.programs())
     }
 
-    /// Whether this run ends in a verdict. A shard leaves that to `report`.
+    /// Whether this run ends in a verdict. A shard or a task leaves that to `report`.
     pub fn is_gated(&self) -> bool {
         let Gates { pass_identical, max_slowdown, .. } = self.gates;
-        self.shard.is_none()
-            && (self.gates.judge_strength() || pass_identical || max_slowdown.is_some())
+        self.is_whole() && (self.gates.judge_strength() || pass_identical || max_slowdown.is_some())
     }
 
     /// Rejects settings that contradict each other, and values that only an edited journal can
@@ -190,9 +201,12 @@ impl Settings {
         require((2..=MAX_GAMES).contains(&self.games), "the number of games is out of range")?;
         require(self.games.is_multiple_of(2), "the number of games is odd")?;
         require(self.margin_ms.max(self.stall_ms) <= MAX_MILLIS, "a time is out of range")?;
-        let mut texts = self.skipped.iter().chain([&self.game, &self.openings]);
+        let mut texts =
+            self.skipped.iter().chain([&self.game, &self.openings]).chain(&self.started);
         require(texts.all(|text| *text == printable(text)), "it holds control characters")?;
-        require(self.share().is_sound(), "the shard is out of range")?;
+        require(self.shard.is_none_or(Shard::is_sound), "the shard is out of range")?;
+        let is_sound = |block: Block| block.first < block.end && block.end <= MAX_PAIRS;
+        require(self.block.is_none_or(is_sound), "the task's pairs are out of range")?;
         require(!is_tuning || self.shard.is_none(), "tuning cannot be shared out by --shard")?;
         require(is_tuning != self.parameters.is_empty(), "tune needs a --param, or --params")?;
         let rule = format!("at most {MAX_PARAMETERS} parameters can be tuned");
@@ -221,15 +235,24 @@ impl Settings {
         self.game.parse()
     }
 
-    pub fn share(&self) -> Shard {
-        self.shard.unwrap_or(Shard { index: 1, count: 1 })
+    /// The pairs that this run plays.
+    pub fn share(&self) -> Share {
+        self.shard.map(Share::from).or(self.block.map(Share::from)).unwrap_or(Share::WHOLE)
     }
 
-    /// How many openings the opening file has. `None` without a file, and in tuning, which reuses
-    /// them.
+    /// Whether this run plays the whole event, and not a shard or a task of it.
+    pub fn is_whole(&self) -> bool {
+        self.shard.is_none() && self.block.is_none()
+    }
+
+    pub fn reuses_openings(&self) -> bool {
+        self.repeat_openings || self.event == Event::Tune
+    }
+
+    /// How many openings the opening file has. `None` without a file, and if they are reused.
     pub fn openings_in_file(&self) -> Option<u64> {
         let count = self.openings.strip_prefix("file:")?.split(':').next()?.parse().ok();
-        if self.event == Event::Tune { None } else { count }
+        if self.reuses_openings() { None } else { count }
     }
 }
 
@@ -271,40 +294,5 @@ impl Gates {
             return Err("max_slowdown is below 0".to_owned());
         }
         self.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(|it| it.to_string())
-    }
-}
-
-impl Shard {
-    pub fn holds(self, pair: u64) -> bool {
-        pair % self.count == self.index - 1
-    }
-
-    /// How many games this shard plays among the event's first `pairs` pairs.
-    pub fn games_among(self, pairs: u64) -> u64 {
-        2 * pairs.saturating_sub(self.index - 1).div_ceil(self.count)
-    }
-
-    fn is_sound(self) -> bool {
-        (1..=self.count).contains(&self.index) && self.count <= MAX_SHARDS
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let part = |text| number(text, 1..=MAX_SHARDS).ok();
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: part(index)?, count: part(count)? }));
-        shard.filter(|shard| shard.is_sound()).ok_or_else(|| {
-            format!("expected I/N such as 2/8, with I from 1 to N and N at most {MAX_SHARDS}")
-        })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }

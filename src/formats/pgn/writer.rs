@@ -3,21 +3,28 @@
 use std::io::{self, Write};
 
 use crate::api::Board;
+use crate::formats::journal::preflight::Commits;
 use crate::formats::journal::record::{GameRecord, GameResult, Reason};
 use crate::rules::{Outcome, Side};
 use crate::text::printable;
 
 const MAX_COLUMNS: usize = 79;
 
-/// Writes one refereed game. `game` is the game's spec, such as `othello`.
-pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::Result<()> {
+/// Writes one refereed game. `game` is the game's spec, such as `othello`. `commits` are those
+/// that the engines were built from, in a match of `regress`.
+pub fn write_game(
+    out: &mut impl Write,
+    game: &str,
+    record: &GameRecord,
+    commits: Option<&Commits>,
+) -> io::Result<()> {
     let result = match record.result {
         GameResult::P1Win => "1-0",
         GameResult::P2Win => "0-1",
         GameResult::Draw => "1/2-1/2",
     };
     let round = record.index.saturating_add(1).to_string();
-    let tags = [
+    let mut tags = vec![
         ("Event", "plyline-referee"),
         ("Site", "?"),
         ("Date", "????.??.??"),
@@ -28,6 +35,13 @@ pub fn write_game(out: &mut impl Write, game: &str, record: &GameRecord) -> io::
         ("Game", game),
         ("Termination", termination(record.reason)),
     ];
+    for (name, commit) in commits.into_iter().flat_map(Commits::named) {
+        let [id, date] = match name == record.first {
+            true => ["WhiteCommit", "WhiteCommitDate"],
+            false => ["BlackCommit", "BlackCommitDate"],
+        };
+        tags.extend([(id, commit.commit.as_str()), (date, commit.date.as_str())]);
+    }
     write_tags(out, &tags, record.fen.as_deref())?;
 
     let mut number = record.mover(0).index();
@@ -161,7 +175,8 @@ mod tests {
                 "result": "p1win", "reason": reason,
             });
             let mut text = Vec::new();
-            write_game(&mut text, "othello", &serde_json::from_value(record).unwrap()).unwrap();
+            write_game(&mut text, "othello", &serde_json::from_value(record).unwrap(), None)
+                .unwrap();
             let text = String::from_utf8(text).unwrap();
             assert!(text.contains(&format!("[Termination \"{expected}\"]")), "{text}");
         }

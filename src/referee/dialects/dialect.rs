@@ -40,6 +40,11 @@ pub trait Dialect: Send {
         Err(Error::input(NEEDS_UGI).into())
     }
 
+    /// The word for a pass that the engine has taught us, if it is not `pass`.
+    fn pass_word(&self) -> Option<&str> {
+        None
+    }
+
     fn farewell(&self) -> String {
         "quit".to_owned()
     }

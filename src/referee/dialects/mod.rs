@@ -2,6 +2,7 @@
 
 mod dialect;
 mod gomocup;
+pub mod greeting;
 mod gtp;
 mod nboard;
 mod options;

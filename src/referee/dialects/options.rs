@@ -27,12 +27,17 @@ impl Setting {
         self.name.eq_ignore_ascii_case(name)
     }
 
+    /// Whether the user may have meant the engine's option `name`.
+    pub fn may_mean(&self, name: &str) -> bool {
+        [name, &as_one_word(name)].iter().any(|name| self.given.eq_ignore_ascii_case(name))
+    }
+
     /// Compares this setting with one `option` line of the engine, which may be for another option.
     /// `Move_Overhead` also matches `Move Overhead`, so that a shell needs no quotes for it.
     pub fn compare(&mut self, OptionLine { name, kind }: &OptionLine) {
         if self.given.eq_ignore_ascii_case(name) {
             self.is_listed_as_given = true;
-        } else if self.is_listed_as_given || !self.given.eq_ignore_ascii_case(&as_one_word(name)) {
+        } else if self.is_listed_as_given || !self.may_mean(name) {
             return;
         }
         (*name).clone_into(&mut self.name);

@@ -359,6 +359,10 @@ impl Dialect for Ugi<'_> {
         Ok(answer)
     }
 
+    fn pass_word(&self) -> Option<&str> {
+        self.pass.as_deref().filter(|&word| word != "pass")
+    }
+
     fn start_generic_game(&mut self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {
         self.send_seed(engine, seed)?;
         engine.send(Command::Restart(self.flavor))?;

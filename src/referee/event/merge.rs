@@ -81,19 +81,27 @@ impl Part {
     fn open(path: &Path) -> Result<Self, Error> {
         let mut reader = Reader::open(path, warn)?;
         let settings = reader.required_settings()?;
+        if settings.block.is_some() {
+            return Err(reader.error("this is one task of a plan; name the plan's folder").into());
+        }
         Ok(Self { reader, settings, next: None })
+    }
+
+    fn shard(&self) -> Shard {
+        self.settings.shard.unwrap_or(Shard::ONLY)
     }
 }
 
 /// The settings of the whole event. Fails unless the parts are different shards of one event.
 fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error> {
-    let first = &parts.first().ok_or_else(|| Error::input("name at least one journal"))?.settings;
+    let first = parts.first().ok_or_else(|| Error::input("name at least one journal"))?;
     // Each shard of `regress` plays its own probe games. Keep the worst findings.
     let preflights = parts.iter().filter_map(|part| part.settings.preflight.as_ref());
     let preflight = preflights
         .min_by_key(|it| (!it.stops_match(), it.is_clean(), it.faults.is_empty()))
         .cloned();
-    let whole = Settings { shard: None, preflight, ..first.clone() };
+    let started = parts.iter().filter_map(|part| part.settings.started.clone()).min();
+    let whole = Settings { shard: None, preflight, started, ..first.settings.clone() };
     for (at, part) in parts.iter().enumerate() {
         let refuse = |earlier: usize, why: String| {
             let (path, earlier) = (paths[at].display(), paths[earlier].display());
@@ -104,11 +112,11 @@ fn common_settings(paths: &[PathBuf], parts: &[Part]) -> Result<Settings, Error>
         {
             return refuse(0, format!("the settings are different: its {difference}"));
         }
-        let share = part.settings.share();
-        if share.count != first.share().count {
-            return refuse(0, format!("shards {share} and {} may overlap", first.share()));
+        let share = part.shard();
+        if share.count != first.shard().count {
+            return refuse(0, format!("shards {share} and {} may overlap", first.shard()));
         }
-        if let Some(earlier) = parts[..at].iter().position(|it| it.settings.share() == share) {
+        if let Some(earlier) = parts[..at].iter().position(|it| it.shard() == share) {
             return refuse(earlier, format!("they overlap, both being shard {share}"));
         }
     }
@@ -140,7 +148,7 @@ fn describe_other_builds(paths: &[PathBuf], parts: &[Part], whole: &Settings) ->
 /// Names the shards that are absent, or that lack a game which the verdict needs.
 fn describe_gap(parts: &[Part], tally: &Tally) -> Option<String> {
     let count = parts.first()?.settings.shard?.count;
-    let present: Vec<Shard> = parts.iter().map(|part| part.settings.share()).collect();
+    let present: Vec<Shard> = parts.iter().map(Part::shard).collect();
     let all = (1..=count).map(|index| Shard { index, count });
     let missing: Vec<Shard> = all.filter(|shard| !present.contains(shard)).collect();
     if !missing.is_empty() {

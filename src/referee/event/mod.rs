@@ -3,6 +3,7 @@
 mod entrants;
 pub mod identity;
 mod ledger;
+mod machine;
 pub mod merge;
 mod pairings;
 mod progress;
@@ -12,3 +13,4 @@ pub mod roll_call;
 pub mod runner;
 mod schedule;
 pub mod table;
+mod tables;

@@ -1,6 +1,8 @@
 //! Who plays whom in an event, and how many games that makes.
 
-use crate::formats::journal::settings::{Event, Settings};
+use std::collections::BTreeSet;
+
+use crate::formats::journal::settings::{Block, Event, Settings};
 
 impl Settings {
     /// The pairs of engines that meet, as indices into `engines`. Game pair `p` is played by entry
@@ -9,6 +11,17 @@ impl Settings {
         let count = self.engines.len();
         let hosts = if self.is_all_against_all() { count } else { 1 };
         (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest])).collect()
+    }
+
+    /// The indices of the engines that this run needs: those of a task's pairs, or else all.
+    pub fn players(&self) -> Vec<usize> {
+        let Some(Block { first, end }) = self.block else {
+            return (0..self.engines.len()).collect();
+        };
+        let pairings = self.pairings();
+        let pairs = (first..end).take(pairings.len());
+        let places = pairs.flat_map(|pair| pairings[(pair % pairings.len() as u64) as usize]);
+        places.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn pairing_count(&self) -> u64 {

@@ -105,6 +105,7 @@ fn gather_engines(
             )));
         }
         list.game = game;
+        list.started = list.started.into_iter().chain(settings.started).min();
         list.same_builds |= settings.same_builds;
         for (mut engine, name) in settings.engines.into_iter().zip(&names[at]) {
             engine.name.clone_from(name);

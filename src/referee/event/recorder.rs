@@ -66,9 +66,10 @@ impl Recorder {
         path: &Path,
         settings: &Settings,
         Builds { identity, outputs }: Builds,
+        greetings: Vec<Vec<String>>,
         resume: bool,
     ) -> Result<Self, Error> {
-        let header = Settings { data_files: identity.data, ..settings.clone() };
+        let header = Settings { data_files: identity.data, greetings, ..settings.clone() };
         let writer = Writer::create(path, &header, &identity.code, resume)?;
         Ok(Self { writer, header, new_builds: None, outputs, has_recorded: false })
     }
@@ -84,6 +85,8 @@ impl Recorder {
         let known = recorded.data_files.iter().filter_map(|file| identity.counterpart(file));
         let header = Settings {
             games: settings.games,
+            repeat_openings: settings.repeat_openings,
+            record_pv: settings.record_pv,
             data_files: if has_games { known.cloned().collect() } else { identity.data.clone() },
             same_builds: settings.same_builds,
             preflight: settings.preflight.clone().or_else(|| recorded.preflight.clone()),

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::formats::journal::engine::{EngineConfig, Proto};
-use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::parameter::Parameter;
 use crate::formats::journal::settings::{Event, Settings};
 use crate::protocol::native::{Command, Flavor, OptionKind, OptionLine, Reply};
@@ -46,41 +45,70 @@ pub(super) fn refuse(mut errors: Vec<Error>, settings: &Settings) -> Result<(), 
     Err(Error::Input(lines.join("\n")))
 }
 
-/// Starts each engine, `at_once` at a time. Returns the errors, each with its engine's index.
-pub(super) fn call(
-    settings: &Settings,
-    game: &GameSpec,
+/// What to do about the engines that do not start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfBroken {
+    Refuse,
+    LeaveOut,
+    /// They stay and forfeit, because the event has begun with them.
+    KeepIn,
+}
+
+/// Starts each engine that has a game in this run, `at_once` at a time, and records in `settings`
+/// what they said.
+pub fn take(
+    settings: &mut Settings,
+    if_broken: IfBroken,
     at_once: usize,
     context: Context,
-) -> Result<Vec<(usize, Error)>, Error> {
-    let next = AtomicUsize::new(0);
+) -> Result<(), Error> {
+    let answers = call(settings, at_once, context)?;
+    let mut broken = Vec::new();
+    settings.greetings = vec![Vec::new(); settings.engines.len()];
+    for (place, answer) in answers {
+        match answer {
+            Ok(greeting) => settings.greetings[place] = greeting,
+            Err(error) => broken.push((place, error)),
+        }
+    }
+    match if_broken {
+        IfBroken::Refuse => refuse(broken.into_iter().map(|it| it.1).collect(), settings),
+        IfBroken::LeaveOut => leave_out(broken, settings),
+        IfBroken::KeepIn => keep_in(&broken, settings),
+    }
+}
+
+/// An engine's index, with its greeting or the reason that it did not start.
+type Answer = (usize, Result<Vec<String>, Error>);
+
+fn call(settings: &Settings, at_once: usize, context: Context) -> Result<Vec<Answer>, Error> {
+    let (game, players, next) = (settings.game_spec()?, settings.players(), AtomicUsize::new(0));
     let work = || {
-        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let engines = places.map_while(|place| Some((place, settings.engines.get(place)?)));
-        let broken =
-            engines.take_while(|_| !context.halt.is_set()).filter_map(|(place, config)| {
-                let mut engine = EnginePlayer::of(config, game, 0, context);
-                let error = check_engine(&mut engine, settings).err();
-                engine.dismiss();
-                Some((place, error?))
-            });
-        broken.collect::<Vec<_>>()
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let places = turns.map_while(|turn| players.get(turn));
+        let answers = places.take_while(|_| !context.halt.is_set()).map(|&place| {
+            let mut engine = EnginePlayer::of(&settings.engines[place], &game, 0, context);
+            let checked = check_engine(&mut engine, settings);
+            engine.dismiss();
+            (place, checked.map(|()| engine.greeting))
+        });
+        answers.collect::<Vec<_>>()
     };
     thread::scope(|scope| {
-        let threads = (0..at_once.min(settings.engines.len()))
+        let threads = (0..at_once.min(players.len()))
             .map(|_| thread::Builder::new().spawn_scoped(scope, work));
         let threads: Vec<_> = threads.collect::<Result<_, _>>().map_err(Error::System)?;
         let joined = threads
             .into_iter()
             .map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
-        let mut broken: Vec<_> = joined.flatten().collect();
-        broken.sort_by_key(|&(place, _)| place);
-        Ok(broken)
+        let mut answers: Vec<_> = joined.flatten().collect();
+        answers.sort_by_key(|&(place, _)| place);
+        Ok(answers)
     })
 }
 
 /// Takes the `broken` engines out of the event.
-pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) -> Result<(), Error> {
+fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) -> Result<(), Error> {
     broken.iter().for_each(|(_, error)| warn(error.with_causes()));
     if settings.event == Event::Gauntlet && broken.first().is_some_and(|&(place, _)| place == 0) {
         return Err(Error::input("a gauntlet cannot be played without its first engine"));
@@ -89,6 +117,7 @@ pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) ->
         return Err(Error::input("fewer than two engines start"));
     }
     for &(place, _) in broken.iter().rev() {
+        settings.greetings.remove(place);
         settings.skipped.insert(0, settings.engines.remove(place).name);
     }
     Ok(())
@@ -96,7 +125,7 @@ pub(super) fn leave_out(broken: Vec<(usize, Error)>, settings: &mut Settings) ->
 
 /// Keeps the `broken` engines in a resumed event, where they forfeit. Fails if at least half of the
 /// event's engines are broken.
-pub(super) fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<(), Error> {
+fn keep_in(broken: &[(usize, Error)], settings: &Settings) -> Result<(), Error> {
     broken.iter().for_each(|(_, error)| warn(error.with_causes()));
     let (count, field) = (broken.len(), settings.engines.len());
     if 2 * count >= field {

@@ -1,16 +1,19 @@
 //! Plays an event. Each concurrent game has its own thread and engines, together called a table.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use super::identity::RebuildWatch;
 use super::ledger::Ledger;
+use super::machine;
 use super::progress::Progress;
 use super::recorder::{Builds, Recorder};
-use super::roll_call;
+use super::roll_call::{self, IfBroken};
 use super::schedule::Schedule;
-use super::table::{Fixture, Table};
+use super::table::Table;
+pub use super::tables::Assignment;
+use super::tables::{SharedState, lock};
 use crate::formats::journal;
 use crate::formats::journal::preflight::Preflight;
 use crate::formats::journal::settings::Settings;
@@ -23,13 +26,9 @@ use crate::referee::openings::Openings;
 use crate::referee::process::connection::{Context, Log};
 use crate::referee::process::system::affinity::{self, Pinned};
 use crate::referee::process::system::usage;
-use crate::referee::report::{Ending, Outputs, Reports, Summary};
+use crate::referee::report::{Ending, Outputs, Overall, PreviewTimer, Reports, Summary};
 use crate::referee::results::tally::Tally;
-use crate::referee::results::tuner::Options;
 use crate::referee::results::verdict::Extent;
-
-/// How often a table checks the halt flag while it waits for other tables' results.
-const TICK: Duration = Duration::from_millis(50);
 
 /// How an event is run and where its output goes. None of this affects the games themselves.
 pub struct Run {
@@ -44,6 +43,8 @@ pub struct Run {
     pub same_builds: bool,
     pub log: Option<Output>,
     pub outputs: Outputs,
+    /// The reports on all the matches of `regress`, if this run plays one of them.
+    pub overall: Option<Overall>,
     pub console: Console,
 }
 
@@ -52,16 +53,6 @@ struct Past {
     resumed: journal::Resumed,
     tally: Tally,
     reports: Reports,
-}
-
-/// The state that all the tables of an event share.
-struct SharedState<'a> {
-    openings: &'a Openings,
-    halt: &'a Halt,
-    schedule: Mutex<Schedule<'a>>,
-    ledger: Mutex<Ledger<'a>>,
-    /// Signalled after each game of a tuning run, in which later pairs wait for earlier results.
-    recorded: Condvar,
 }
 
 impl Run {
@@ -73,23 +64,30 @@ impl Run {
         openings: &Openings,
         halt: &Halt,
     ) -> Result<Ending, Error> {
+        self.play_assigned(settings, openings, None, halt)
+    }
+
+    /// Like [`Self::play`], for a run that may be a task of a plan.
+    pub fn play_assigned(
+        &self,
+        settings: Settings,
+        openings: &Openings,
+        assignment: Option<Assignment>,
+        halt: &Halt,
+    ) -> Result<Ending, Error> {
         let secrets = settings.secrets();
-        self.play_event(settings, openings, halt).map_err(|error| error.hiding(&secrets))
+        self.play_event(settings, openings, assignment, halt).map_err(|it| it.hiding(&secrets))
     }
 
     fn play_event(
         &self,
         mut settings: Settings,
         openings: &Openings,
+        assignment: Option<Assignment>,
         halt: &Halt,
     ) -> Result<Ending, Error> {
         let game = settings.game_spec()?;
-        for engine in settings.programs() {
-            dialects::check_support(engine, &game, openings.have_fens)?;
-            if engine.memory_mib.is_some() && !usage::is_available() {
-                return Err(Error::input("memory= needs Linux's /proc"));
-            }
-        }
+        check_support(&settings, openings)?;
         let shares =
             self.pin.then(|| affinity::shares(self.concurrency)).transpose().map_err(pin_error)?;
         let pin = |table: usize| -> Result<Option<Pinned>, Error> {
@@ -104,22 +102,19 @@ impl Run {
         let past = self.read_journal(&mut settings, builds.as_ref())?;
         let has_roll_call = settings.engines.len() > 2 || self.skip_broken;
         if has_roll_call {
-            match roll_call::call(&settings, &game, self.concurrency, context)? {
-                broken if self.skip_broken && past.is_some() => {
-                    roll_call::keep_in(&broken, &settings)?;
-                }
-                broken if self.skip_broken => {
-                    roll_call::leave_out(broken, &mut settings)?;
-                    builds = builds.map(|builds| builds.of_remaining(&settings));
-                }
-                broken => {
-                    roll_call::refuse(broken.into_iter().map(|it| it.1).collect(), &settings)?
-                }
+            let if_broken = match (self.skip_broken, &past) {
+                (false, _) => IfBroken::Refuse,
+                (true, None) => IfBroken::LeaveOut,
+                (true, Some(_)) => IfBroken::KeepIn,
+            };
+            roll_call::take(&mut settings, if_broken, self.concurrency, context)?;
+            if if_broken == IfBroken::LeaveOut {
+                builds = builds.map(|builds| builds.of_remaining(&settings));
             }
         }
 
         let settings = &settings;
-        let drafts = openings.drafts(settings.arbiter.as_ref(), context)?;
+        let drafts = openings.drafts_for(settings, context)?;
         let _pinned = pin(0)?;
         let rebuilds = RebuildWatch::new(&settings.engines);
         let new_table = || Table::new(settings, &game, context).watching(&rebuilds);
@@ -128,11 +123,14 @@ impl Run {
             roll_call::refuse(table.try_out_both(), settings)?;
         }
         table.open_rules().err().and_then(Failure::into_error).map_or(Ok(()), Err)?;
-        let ledger = self.open_ledger(settings, builds, past, halt)?;
+        let greetings = if has_roll_call { settings.greetings.clone() } else { table.greetings() };
+        let mut ledger = self.open_ledger(settings, builds, greetings, past, halt)?;
+        ledger.machine = machine::describe(settings, assignment.and_then(|it| it.machine));
         let state = SharedState {
             openings,
             halt,
-            schedule: Mutex::new(Schedule::new(settings, drafts)),
+            assignment,
+            schedule: Mutex::new(Schedule::new(settings, drafts, openings.first_draft())),
             ledger: Mutex::new(ledger),
             recorded: Condvar::new(),
         };
@@ -182,6 +180,8 @@ impl Run {
             && builds
                 .admit(&resumed, settings, self.same_builds)
                 .map_err(|why| Error::Input(format!("cannot resume {}: {why}", path.display())))?;
+        settings.started.clone_from(&resumed.settings.started);
+        settings.record_pv |= resumed.settings.record_pv;
         settings.same_builds = resumed.settings.same_builds
             || is_vouched_for
             || (self.same_builds && tally.mixes_builds());
@@ -190,9 +190,10 @@ impl Run {
 
     /// Continues from the `past` games if there are any, or else starts a journal and reports.
     fn open_ledger<'a>(
-        &self,
+        &'a self,
         settings: &'a Settings,
         builds: Option<Builds>,
+        greetings: Vec<Vec<String>>,
         past: Option<Past>,
         halt: &Halt,
     ) -> Result<Ledger<'a>, Error> {
@@ -210,13 +211,24 @@ impl Run {
             // The start-up check was interrupted, so the list of skipped engines may be incomplete.
             (Some(_), None) if self.skip_broken && halt.is_set() => None,
             (Some((journal, builds)), None) => {
-                Some(Recorder::begin(journal.path(), settings, builds, self.resume)?)
+                Some(Recorder::begin(journal.path(), settings, builds, greetings, self.resume)?)
             }
         };
         self.outputs.mark_unfinished();
         announce(self.console, settings, tally.games());
         let progress = Progress::new(settings, self.console, tally.games());
-        Ok(Ledger { journal, secrets: settings.secrets(), tally, reports, progress, error: None })
+        Ok(Ledger {
+            settings,
+            journal,
+            secrets: settings.secrets(),
+            machine: None,
+            tally,
+            reports,
+            overall: self.overall.as_ref(),
+            preview_timer: PreviewTimer::start(),
+            progress,
+            error: None,
+        })
     }
 
     fn conclude(&self, settings: &Settings, ledger: Ledger, halt: &Halt) -> Ending {
@@ -227,7 +239,11 @@ impl Run {
         tally.close();
         let extent = Extent::of(&tally);
         if halt.is_interrupted() {
-            let advice = if self.journal.is_some() { " Add --resume to go on." } else { "" };
+            let advice = match (&self.journal, settings.block) {
+                (_, Some(_)) => " Run the task again to go on.",
+                (Some(_), None) => " Add --resume to go on.",
+                (None, None) => "",
+            };
             self.console.say(format_args!("Interrupted.{advice}"));
         } else if extent != Extent::Whole && halt.is_out_of_time() {
             self.console.say("The time limit was reached; games in play were dropped.");
@@ -236,54 +252,16 @@ impl Run {
     }
 }
 
-impl SharedState<'_> {
-    /// Plays games at `table` until there are no more.
-    fn work(&self, mut table: Table) {
-        let failure = std::iter::repeat_with(|| self.play_next(&mut table)).find_map(Result::err);
-        if let Some(error) = failure.and_then(Failure::into_error) {
-            lock(&self.ledger).fail(error, self.halt);
+/// Fails if a protocol or this system cannot carry the settings of one of the programs.
+pub fn check_support(settings: &Settings, openings: &Openings) -> Result<(), Error> {
+    let game = settings.game_spec()?;
+    for engine in settings.programs() {
+        dialects::check_support(engine, &game, openings.have_fens)?;
+        if engine.memory_mib.is_some() && !usage::is_available() {
+            return Err(Error::input("memory= needs Linux's /proc"));
         }
     }
-
-    /// Plays the next game or pair. Returns `Halted` if there are no more games.
-    fn play_next(&self, table: &mut Table) -> Result<(), Failure> {
-        let mut schedule = lock(&self.schedule);
-        let games = schedule.next_games(&lock(&self.ledger).tally).ok_or(Failure::Halted)?;
-        let (pair, [first, second]) = (games[0] / 2, schedule.players(games[0]));
-        let shared = schedule.opening(games[0], self.halt)?.ok_or(Failure::Halted)?;
-        drop(schedule);
-        // Finish a half-played pair from its recorded opening, which another release may have
-        // generated.
-        let begun = lock(&self.ledger).tally.opening_of(pair).cloned();
-        let opening = begun.as_ref().or_else(|| shared.moves(self.openings, self.halt));
-        let opening = opening.ok_or(Failure::Halted)?;
-        for (index, places) in games.into_iter().zip([[first, second], [second, first]]) {
-            let options = self.tuned_options(pair)?;
-            let is_tuning = options.is_some();
-            let options =
-                options.map_or_else(Default::default, |it| places.map(|at| it[at].clone()));
-            let record = table.play(Fixture { index, places, opening, options })?;
-            lock(&self.ledger).record(record)?;
-            if is_tuning {
-                self.recorded.notify_all();
-            }
-        }
-        Ok(())
-    }
-
-    /// In a tuning run, waits for the results that `pair` depends on, and returns its options.
-    fn tuned_options(&self, pair: u64) -> Result<Option<[Options; 2]>, Failure> {
-        let mut ledger = lock(&self.ledger);
-        while !self.halt.is_set() {
-            match ledger.tally.tuner.as_ref().map(|tuner| tuner.options(pair)) {
-                Some(None) => {}
-                options => return Ok(options.flatten()),
-            }
-            ledger =
-                self.recorded.wait_timeout(ledger, TICK).unwrap_or_else(PoisonError::into_inner).0;
-        }
-        Err(Failure::Halted)
-    }
+    Ok(())
 }
 
 fn pin_error(cause: std::io::Error) -> Error {
@@ -292,20 +270,17 @@ fn pin_error(cause: std::io::Error) -> Error {
 
 fn announce(console: Console, settings: &Settings, games_so_far: u64) {
     let Settings { game, openings, seed, .. } = settings;
-    let shard = settings.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let shard = settings.shard.map(|shard| format!(" in shard {shard}"));
+    let part = shard.or(settings.block.map(|block| format!(" in {block}"))).unwrap_or_default();
     let games = settings.planned_games();
     let openings = if openings == "default" { "random" } else { openings };
     if settings.preflight.as_ref().is_some_and(Preflight::stops_match) {
         return;
     }
     console.say(format_args!(
-        "Playing {game}: up to {games} games{shard}, openings {openings}, seed {seed}"
+        "Playing {game}: up to {games} games{part}, openings {openings}, seed {seed}"
     ));
     if games_so_far > 0 {
         console.say(format_args!("Resuming after {games_so_far} games"));
     }
-}
-
-fn lock<'a, T>(mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

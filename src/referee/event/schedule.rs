@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::formats::journal::settings::{Event, Settings, Shard};
+use crate::formats::journal::settings::{Event, Settings, Share};
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
 use crate::referee::halt::Halt;
@@ -24,18 +24,17 @@ impl SharedOpening {
     }
 }
 
-/// Hands out a shard's games in playing order: by opening, and within an opening by round.
+/// Hands out a run's games in playing order: by opening, and within an opening by round.
 pub struct Schedule<'a> {
     pairings: Vec<[usize; 2]>,
     /// The pairings' numbers, in the order of play.
     order: Vec<u64>,
-    share: Shard,
+    share: Share,
+    /// Where the playing order ends, in pairs.
     total_pairs: u64,
     /// The position in the playing order, counting the games of all shards.
     turn: u64,
     drafts: Drafts<'a>,
-    /// In a tuning run, the openings generated so far. They are reused when new ones run out.
-    reusable: Option<Vec<MoveList>>,
     /// How many openings have been generated.
     drawn: u64,
     /// The opening that was generated last.
@@ -44,21 +43,23 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(settings: &Settings, drafts: Drafts<'a>) -> Self {
+    /// `drafts` begin with opening number `first_draft`.
+    pub fn new(settings: &Settings, drafts: Drafts<'a>, first_draft: u64) -> Self {
         let pairings = settings.pairings();
         let mut order: Vec<u64> = (0..pairings.len() as u64).collect();
         if settings.event == Event::RoundRobin {
             order.sort_by_key(|&at| round(pairings[at as usize], settings.engines.len()));
         }
+        // Pairs are not played in the order of their numbers, so go through whole openings.
+        let (share, per_opening) = (settings.share(), pairings.len() as u64);
         Self {
             pairings,
             order,
-            share: settings.share(),
-            total_pairs: settings.total_pairs(),
-            turn: 0,
+            share,
+            total_pairs: settings.total_pairs().min(share.end).next_multiple_of(per_opening),
+            turn: 2 * (share.first - share.first % per_opening),
             drafts: Box::new(drafts.fuse()),
-            reusable: (settings.event == Event::Tune).then(Vec::new),
-            drawn: 0,
+            drawn: first_draft,
             opening: None,
             ran_out: false,
         }
@@ -106,7 +107,7 @@ impl<'a> Schedule<'a> {
         halt: &Halt,
     ) -> Result<Option<Arc<SharedOpening>>, Failure> {
         while self.drawn <= index / 2 / self.pairings.len() as u64 && !halt.is_set() {
-            let Some(draft) = self.next_draft()? else {
+            let Some(draft) = self.drafts.next().transpose()? else {
                 self.ran_out = !halt.is_set();
                 return Ok(None);
             };
@@ -115,18 +116,6 @@ impl<'a> Schedule<'a> {
             self.drawn += 1;
         }
         Ok(if halt.is_set() { None } else { self.opening.clone() })
-    }
-
-    fn next_draft(&mut self) -> Result<Option<MoveList>, Failure> {
-        /// At most this many openings are kept for reuse. A source that has more seldom runs out.
-        const MOST_REUSED: usize = 100_000;
-        let fresh = self.drafts.next().transpose()?;
-        let Some(earlier) = &mut self.reusable else { return Ok(fresh) };
-        if earlier.len() < MOST_REUSED {
-            earlier.extend(fresh.clone());
-        }
-        Ok(fresh
-            .or_else(|| Some(earlier[(self.drawn as usize).checked_rem(earlier.len())?].clone())))
     }
 
     /// How many openings there were, if they ran out before the games did.

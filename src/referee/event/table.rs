@@ -11,6 +11,7 @@ use crate::referee::game::{self, MoveList, Player, Rules};
 use crate::referee::generic::rules_of;
 use crate::referee::process::connection::Context;
 use crate::referee::results::tuner::Options;
+use crate::rules::Side;
 use crate::rules::random::derive_seed;
 
 pub struct Fixture<'a> {
@@ -61,6 +62,11 @@ impl<'a> Table<'a> {
             .collect()
     }
 
+    /// What the seated engines said in their handshakes.
+    pub fn greetings(&self) -> Vec<Vec<String>> {
+        self.seated.iter().map(|(_, engine)| engine.greeting.clone()).collect()
+    }
+
     pub fn open_rules(&mut self) -> Result<(), Failure> {
         if self.rules.is_none() {
             self.rules = Some(rules_of(self.game, self.settings.arbiter.as_ref(), self.context)?);
@@ -79,10 +85,11 @@ impl<'a> Table<'a> {
         }
         let settings = self.settings;
         let checks_opponent = self.rules.as_ref().is_some_and(|rules| rules.needs_players_lists());
-        for ((side, (_, engine)), options) in (0..).zip(&mut self.seated).zip(options) {
-            let seed = derive_seed(derive_seed(settings.seed, side), index / 2);
-            let seed = settings.paired_seeds.then_some(seed);
-            engine.briefing = Briefing { seed, options, checks_opponent };
+        for ((side, (_, engine)), options) in
+            [Side::First, Side::Second].into_iter().zip(&mut self.seated).zip(options)
+        {
+            engine.briefing =
+                Briefing { seed: paired_seed(settings, side, index), options, checks_opponent };
         }
         let (Some(rules), [(_, first), (_, second)]) = (&mut self.rules, &mut self.seated[..])
         else {
@@ -98,9 +105,7 @@ impl<'a> Table<'a> {
         self.dismiss(|place, _| !places.contains(&place));
         for place in places {
             if self.seated.iter().all(|(seated, _)| *seated != place) {
-                let config = &self.settings.engines[place];
-                let seed = derive_seed(self.settings.seed, place as u64);
-                self.seated.push((place, EnginePlayer::of(config, self.game, seed, self.context)));
+                self.seated.push((place, player(self.settings, place, self.game, self.context)));
             }
         }
         self.seated.sort_by_key(|(place, _)| *place != places[0]);
@@ -111,6 +116,23 @@ impl<'a> Table<'a> {
         let leaving = self.seated.extract_if(.., |(place, engine)| leaves(*place, engine));
         leaving.collect::<Vec<_>>().iter_mut().for_each(|(_, engine)| engine.dismiss());
     }
+}
+
+/// The engine with index `place`, not yet started.
+pub fn player<'a>(
+    settings: &'a Settings,
+    place: usize,
+    game: &GameSpec,
+    context: Context<'a>,
+) -> EnginePlayer<'a> {
+    let seed = derive_seed(settings.seed, place as u64);
+    EnginePlayer::of(&settings.engines[place], game, seed, context)
+}
+
+/// The seed of `side` in game `index`, if both games of a pair have the same seeds.
+pub fn paired_seed(settings: &Settings, side: Side, index: u64) -> Option<u64> {
+    let of_side = derive_seed(settings.seed, side.index() as u64);
+    settings.paired_seeds.then(|| derive_seed(of_side, index / 2))
 }
 
 impl Drop for Table<'_> {

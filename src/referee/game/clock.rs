@@ -1,6 +1,18 @@
 use std::time::Duration;
 
-use crate::formats::journal::engine::TimeControl;
+use crate::formats::journal::engine::{EngineConfig, TimeControl};
+use crate::formats::journal::settings::Settings;
+
+impl Settings {
+    pub fn margin_of(&self, engine: &EngineConfig) -> Duration {
+        Duration::from_millis(engine.margin_ms.unwrap_or(self.margin_ms))
+    }
+
+    /// The clock with which `engine` begins a game.
+    pub fn clock_of(&self, engine: &EngineConfig) -> Option<Clock> {
+        engine.limits.tc.map(|tc| Clock::new(tc, self.margin_of(engine)))
+    }
+}
 
 impl TimeControl {
     /// The time on the clock before the first move.

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod clock;
+mod expected_lines;
 pub mod history;
 mod player;
 mod position;
@@ -12,6 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub use clock::Clock;
+use expected_lines::ExpectedLines;
 pub use player::{Answer, Player, Thought, Turn, illegal};
 pub use position::{MoveList, Position, Status};
 pub use rules::{BuiltIn, Players, Rules, SideFailure};
@@ -40,19 +42,17 @@ pub fn play(
     players: Players,
     settings: &Settings,
 ) -> Result<Option<GameRecord>, Error> {
-    let margins = players
-        .each_ref()
-        .map(|it| Duration::from_millis(it.config().margin_ms.unwrap_or(settings.margin_ms)));
-    let clock =
-        |side: usize| players[side].config().limits.tc.map(|tc| Clock::new(tc, margins[side]));
+    let configs = players.each_ref().map(|player| player.config());
+    let margins = configs.map(|engine| settings.margin_of(engine));
     let mut game = Game {
-        clocks: [0, 1].map(clock),
+        clocks: configs.map(|engine| settings.clock_of(engine)),
         players,
         margins,
         adjudication: settings.adjudication,
         last_times: [Duration::ZERO; 2],
         answers: Vec::new(),
         opinions: Vec::new(),
+        expected: settings.record_pv.then(ExpectedLines::default),
     };
     let (outcome, reason, offence) = match game.play_out(index, opening, rules) {
         Ok((outcome, reason)) => (outcome, reason, None),
@@ -86,6 +86,10 @@ pub fn play(
         scores: answers().map(|answer| answer?.score).collect(),
         depths: answers().map(|answer| answer?.depth).collect(),
         nodes: answers().map(|answer| answer?.nodes).collect(),
+        pvs: game.expected.map_or_else(Vec::new, |expected| {
+            std::iter::repeat_n(None, opening_plies).chain(expected.lines).collect()
+        }),
+        pass_words: game.players.each_ref().map(|player| player.pass_word()),
         movers: matches!(rules.position(), Position::Opaque(_))
             .then(|| game.opinions.iter().map(|(side, _)| side.symbol()).collect()),
         checked: rules.checked(),
@@ -93,6 +97,7 @@ pub fn play(
         moves: rules.take_moves(),
         fault,
         builds: None,
+        machine: None,
     }))
 }
 
@@ -107,6 +112,7 @@ struct Game<'a> {
     answers: Vec<Answer>,
     /// The mover and its score for each move after the opening.
     opinions: Vec<(Side, Option<Score>)>,
+    expected: Option<ExpectedLines>,
 }
 
 impl Game<'_> {
@@ -149,8 +155,12 @@ impl Game<'_> {
                 return Ok((Outcome::Win(side.opponent()), Reason::Resign));
             }
             rules.play(&answer.word).map_err(|it| (side, it))?;
+            if let Some(expected) = &mut self.expected {
+                expected.end_move(self.players[side.index()].config().proto);
+            }
             if let Some(clock) = &mut self.clocks[side.index()] {
-                clock.charge(answer.elapsed);
+                // Charge exactly what the journal records, so that `replay` finds the same clocks.
+                clock.charge(Duration::from_micros(answer.elapsed.as_micros() as u64));
             }
             self.last_times[side.index()] = answer.elapsed;
             self.opinions.push((side, answer.score));
@@ -194,7 +204,9 @@ impl Game<'_> {
         let is_watched = self.last_times[side.index()] >= WORTH_WATCHING;
         let watch = if is_watched { opponent.meter().map(Meter::watch) } else { None };
         let (limits, margin) = (mover.config().limits, self.margins[side.index()]);
-        let answer = mover.choose(&Turn::of(position, side, limits, self.clocks, margin))?;
+        let on_thought = &|thought: Thought| self.expected.iter().for_each(|it| it.hear(thought));
+        let turn = Turn { on_thought, ..Turn::of(position, side, limits, self.clocks, margin) };
+        let answer = mover.choose(&turn)?;
         drop(watch);
         mover.meter().into_iter().for_each(Meter::count_move);
         Ok(answer)

@@ -34,6 +34,11 @@ pub trait Player {
     /// The meter for the player's CPU time and memory, if its process is running.
     fn meter(&mut self) -> Option<&mut Meter>;
 
+    /// The player's word for a pass, if it is not `pass`.
+    fn pass_word(&self) -> Option<String> {
+        None
+    }
+
     /// Called when the player has forfeited. Returns its last protocol lines and standard error.
     fn forfeit(&mut self) -> Evidence;
 }

@@ -49,6 +49,14 @@ impl From<&History> for MoveList {
 }
 
 impl Position<'_> {
+    /// How many moves have been made, those of the opening included.
+    pub fn plies(self) -> usize {
+        match self {
+            Self::Known(history) => history.plies().len(),
+            Self::Opaque(game) => game.moves.len(),
+        }
+    }
+
     /// The position's fen, or the list of moves in a generic game.
     pub fn describe(self) -> String {
         match self {

@@ -5,6 +5,7 @@ mod balanced;
 mod file;
 mod plan;
 mod random;
+mod repeating;
 mod solved;
 mod tactics;
 
@@ -23,7 +24,7 @@ use super::results::verdict::Extent;
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
-use crate::formats::journal::settings::{Event, Settings, Shard};
+use crate::formats::journal::settings::{Settings, Share};
 
 /// A run's openings. The same plan and seed always give the same ones.
 ///
@@ -36,6 +37,8 @@ pub struct Openings {
     pub have_fens: bool,
     seed: u64,
     source: Source,
+    /// In a task of a plan, the number of its first opening, and the drafts that the plan gives it.
+    planned: Option<(u64, Vec<MoveList>)>,
 }
 
 enum Source {
@@ -76,7 +79,37 @@ impl Openings {
             }
         };
         let have_fens = matches!(&source, Source::File(book) if book.has_fens());
-        Ok(Self { identity, have_fens, seed, source })
+        Ok(Self { identity, have_fens, seed, source, planned: None })
+    }
+
+    /// The openings of a task, whose `drafts` begin with opening number `first`.
+    pub fn planned(settings: &Settings, first: u64, drafts: Vec<MoveList>) -> Result<Self, Error> {
+        // Only balanced openings need more than their drafts.
+        let choice = match settings.openings.parse() {
+            Ok(balanced @ OpeningChoice::Balanced(_)) => balanced,
+            _ => OpeningChoice::None,
+        };
+        let plan = OpeningPlan { choice, plies: None, shuffle: false };
+        let openings = Self::new(&plan, &settings.game_spec()?, settings.seed)?;
+        Ok(Self { planned: Some((first, drafts)), ..openings })
+    }
+
+    /// The number of the opening with which [`Self::drafts_for`] begins.
+    pub fn first_draft(&self) -> u64 {
+        self.planned.as_ref().map_or(0, |(first, _)| *first)
+    }
+
+    /// The drafts that the event of `settings` plays, in order.
+    pub fn drafts_for<'a>(
+        &'a self,
+        settings: &'a Settings,
+        context: Context<'a>,
+    ) -> Result<Drafts<'a>, Error> {
+        if let Some((_, drafts)) = &self.planned {
+            return Ok(Box::new(drafts.iter().cloned().map(Ok)));
+        }
+        let all = move || self.drafts(settings.arbiter.as_ref(), context);
+        if settings.reuses_openings() { Ok(repeating::repeating(all()?, all)) } else { all() }
     }
 
     /// All the drafts, in order. Fails if there are none, unless the run was halted.
@@ -145,18 +178,22 @@ impl Openings {
 
 /// Tells `tally` if a journal ends because its random openings ran out. The journal does not record
 /// that, so the openings are regenerated to find out.
-pub fn find_end(settings: &Settings, share: Shard, tally: &mut Tally) -> Result<(), Error> {
+pub fn find_end(settings: &Settings, share: Share, tally: &mut Tally) -> Result<(), Error> {
     let choice = settings.openings.parse().map_err(Error::Input)?;
     let is_drawn = matches!(choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));
-    if !is_drawn || settings.event == Event::Tune || Extent::of(tally) == Extent::Whole {
+    if !is_drawn
+        || settings.reuses_openings()
+        || settings.block.is_some()
+        || Extent::of(tally) == Extent::Whole
+    {
         return Ok(());
     }
     let pairs = tally.last_index().map_or(0, |index| index / 2 + 1);
     let per_opening = tally.pairings.len() as u64;
-    let wanted = (pairs + share.count).div_ceil(per_opening);
+    let wanted = (pairs + share.step).div_ceil(per_opening);
     // A real journal is never this sparse, and generating openings up to its last index could take
     // hours.
-    if wanted / share.count > tally.games() + 1000 {
+    if wanted / share.step > tally.games() + 1000 {
         return Ok(());
     }
     let plan = OpeningPlan { choice, plies: None, shuffle: false };

@@ -20,7 +20,7 @@ use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
 use crate::referee::process::connection::{Context, Log};
 use crate::referee::process::system::Supervisor;
-use crate::referee::report::{self, KINDS, Outputs, Regression, Summary};
+use crate::referee::report::{self, KINDS, Outputs, Overall};
 use crate::referee::results::conduct::FaultReport;
 use crate::text::printable;
 
@@ -51,52 +51,37 @@ impl Comparison<'_> {
         mut claims: Claims,
         start_clock: impl FnOnce() -> Halt,
     ) -> Result<ExitCode, Error> {
-        let overall = run.outputs.0.extract_if(.., |(kind, _)| kind.write_regression.is_some());
-        let overall = Outputs(overall.collect());
-        let for_one = run.outputs.0.first().map(|(kind, _)| kind.flag);
-        if let (Some(flag), 2..) =
-            (for_one.or(run.journal.as_ref().map(|_| "journal")), trials.len())
-        {
-            return Err(Error::Input(format!(
-                "--{flag} holds one game's match; for several, use --out DIR"
-            )));
+        let names = [self.base, self.new.unwrap_or("HEAD")].map(printable);
+        let mut overall = Overall::take_from(&mut run.outputs, names, trials.len())?;
+        if run.journal.is_some() && trials.len() > 1 {
+            return Err(Overall::needs_one_match("journal"));
         }
         self.choose_limit();
         let errors = self.clear_error_reports(&mut claims)?;
-        overall.mark_unfinished();
+        overall.outputs.mark_unfinished();
         run.outputs.mark_unfinished();
-        let (planned, console, per_match) =
-            (trials.len(), run.console, Outputs(run.outputs.0.clone()));
-        let (mut commits, mut summaries, mut halt) = (None, Vec::new(), Halt::default());
+        let (per_match, mut halt) = (run.outputs.clone(), Halt::default());
         let played = self.find_revisions(&trials).and_then(|(repository, [new, base])| {
-            commits = Some(Commits { new: new.commit.clone(), base: base.commit.clone() });
-            let builder = Builder { command: self.build, console, halt: &halt };
+            overall.commits = Some(Commits { new: new.commit.clone(), base: base.commit.clone() });
+            let builder = Builder { command: self.build, console: run.console, halt: &halt };
             let contestants =
                 Contestants::build(repository, [new, base], self.engine.clone(), &builder)?;
             halt = start_clock();
-            self.play(trials, contestants, (run, claims), &halt, &mut summaries)
+            self.play(trials, contestants, (&mut run, &mut claims), &halt, &mut overall)
         });
         let secrets = Secrets::of([&self.engine]);
         let error = played.err().map(|error| error.hiding(&secrets));
-        if let (Some(error), true) = (&error, summaries.is_empty()) {
+        if let (Some(error), true) = (&error, overall.summaries.is_empty()) {
             per_match.write_failure(error);
         }
         error.iter().for_each(|error| errors.write_failure(error));
-        let names = [self.base, self.new.unwrap_or("HEAD")].map(printable);
-        let regression = Regression::new(names, commits, summaries, planned, error.as_ref());
-        if !regression.games.is_empty() {
-            console.say(&regression);
-        }
-        let failures = overall.0.iter().filter_map(|(kind, output)| {
-            let write = kind.write_regression?;
-            output.write(|out| write(out, &regression)).err()
-        });
-        match report::first_of(error.into_iter().chain(failures.map(Error::from))) {
+        let (code, published) = overall.publish(run.console, error);
+        match published {
             Err(error) if halt.is_interrupted() => warn(error.with_causes()),
             Err(error) => return Err(Error::Reported(Box::new(error))),
             Ok(()) => {}
         }
-        Ok(halt.exit_code(regression.exit_code()))
+        Ok(halt.exit_code(code))
     }
 
     /// Removes the last run's error reports from `--out`, and returns their outputs. Errors get
@@ -168,16 +153,16 @@ impl Comparison<'_> {
         &self,
         trials: Vec<Trial>,
         mut contestants: Contestants,
-        (mut run, mut claims): (Run, Claims),
+        (run, claims): (&mut Run, &mut Claims),
         halt: &Halt,
-        summaries: &mut Vec<Summary>,
+        overall: &mut Overall,
     ) -> Result<(), Error> {
         let scratch = tempfile::tempdir().map_err(Error::System)?;
         let (own_journal, own_reports) = (run.journal.take(), run.outputs.0.clone());
         run.resume = true;
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
         for mut trial in trials.into_iter().take_while(|_| !halt.is_interrupted()) {
-            self.probe(&mut trial, &mut contestants, (&mut run, halt), |trial, run| {
+            self.probe(&mut trial, &mut contestants, (run, halt), |trial, run| {
                 let stem = trial.stem_in(self.out.unwrap_or(scratch.path()), run.same_builds)?;
                 let is_journalled = self.out.is_some() || trial.is_audited;
                 run.journal = match &own_journal {
@@ -186,12 +171,13 @@ impl Comparison<'_> {
                 };
                 run.outputs.0.clone_from(&own_reports);
                 if self.out.is_some() {
-                    run.outputs.0.extend(kept_reports(stem, &mut claims)?);
+                    run.outputs.0.extend(kept_reports(stem, claims)?);
                 }
                 run.journal.as_ref().map_or(Ok(false), |journal| trial.adopt(journal.path()))
             })?;
-            let (summary, published) = trial.play(&run, halt)?;
-            summaries.push(summary);
+            run.overall = Some(overall.clone());
+            let (summary, published) = trial.play(run, halt)?;
+            overall.summaries.push(summary);
             published?;
         }
         Ok(())

@@ -31,7 +31,7 @@ impl Trial {
         let Self { settings, openings, .. } = self;
         settings.openings.clone_from(&openings.identity);
         let asks_no_gain = settings.gates.sprt.is_some_and(|sprt| sprt.accepts_equal_strength());
-        if !asks_no_gain || settings.openings_in_file().is_some() {
+        if !asks_no_gain || settings.repeat_openings || settings.openings_in_file().is_some() {
             return Ok(());
         }
         let count_if_few =

@@ -11,6 +11,7 @@ pub const KIND: Kind = Kind {
     flag: "csv",
     help: "Write the cross table as CSV",
     contents: crate::output::Kind::Csv,
+    has_previews: false,
     begin: |_| Ok(Box::new(Csv)),
     write_regression: None,
     write_failure: None,
@@ -19,7 +20,7 @@ pub const KIND: Kind = Kind {
 struct Csv;
 
 impl Report for Csv {
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         let table = CrossTable::of(summary);
         let name = |place: &usize| as_text(&summary.engines[*place].name);
         let totals = ["points", "games", "faults", "rank", "elo"].map(str::to_owned);

@@ -8,7 +8,7 @@ use crate::referee::results::verdict::Extent;
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
 /// The result of each gate; `None` for a gate that was not requested.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct GateResults {
     pub sprt: Option<SprtGate>,
     pub min_score: Option<ScoreGate>,
@@ -16,7 +16,7 @@ pub struct GateResults {
     pub audit: Option<AuditGate>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct SprtGate {
     #[serde(flatten)]
     pub sprt: Sprt,
@@ -27,7 +27,7 @@ pub struct SprtGate {
     pub forfeits: u64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct ScoreGate {
     pub required: f64,
     pub verdict: Verdict,
@@ -35,7 +35,7 @@ pub struct ScoreGate {
 }
 
 /// How much more CPU time per move the first engine takes than the second, in per cent.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct SlowdownGate {
     pub allowed: f64,
     pub found: Option<f64>,
@@ -43,7 +43,7 @@ pub struct SlowdownGate {
 }
 
 /// The moves by which each engine threw away a win or a draw of a solved game.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct AuditGate {
     pub blunders: [u64; 2],
     pub verdict: Verdict,

@@ -9,6 +9,7 @@ pub const KIND: Kind = Kind {
     flag: "json",
     help: "Write the summary as JSON; with -, standard output holds it alone",
     contents: crate::output::Kind::Json,
+    has_previews: true,
     begin: |_| Ok(Box::new(Json)),
     write_regression: Some(|out, regression| write(out, regression)),
     write_failure: Some(|out, error| {
@@ -19,7 +20,7 @@ pub const KIND: Kind = Kind {
 struct Json;
 
 impl Report for Json {
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         write(out, summary)
     }
 }

@@ -8,12 +8,14 @@ use super::kind::{Kind, Report};
 use super::regression::Regression;
 use super::summary::Summary;
 use super::text::{conclusion, evidence_line, fault_line, gate_lines, standings};
+use crate::formats::journal::preflight::Commits;
 use crate::stats::Verdict;
 
 pub const KIND: Kind = Kind {
     flag: "junit",
     help: "Write the gates and faults as JUnit XML",
     contents: crate::output::Kind::Junit,
+    has_previews: false,
     begin: |_| Ok(Box::new(Junit)),
     write_regression: Some(write_regression),
     write_failure: Some(|out, error| write_suites(out, [failed_run("run", &error.with_causes())])),
@@ -22,7 +24,7 @@ pub const KIND: Kind = Kind {
 struct Junit;
 
 impl Report for Junit {
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         write_suites(out, [suite(summary)])
     }
 }
@@ -76,12 +78,20 @@ fn suite(summary: &Summary) -> TestSuite {
     if let Some(error) = &summary.error {
         suite.add_test_case(case("run", Some(("error", error.clone())), standings(summary)));
     }
+    if !summary.is_final {
+        let failure = ("undecided", "the run has not finished".to_owned());
+        suite.add_test_case(case("finished", Some(failure), standings(summary)));
+    }
     let faults: Vec<String> = summary.fault_reports.iter().map(ToString::to_string).collect();
     let failure = summary.too_many_faults.then(|| ("faults", fault_line(summary)));
     suite.add_test_case(case("faults", failure, faults.join("\n")));
     for engine in &summary.engines {
         let property = |millis: f64| (format!("ms_per_move.{}", engine.name), millis.to_string());
         suite.add_properties(engine.ms_per_move.map(property));
+    }
+    for (name, commit) in summary.commits.iter().flat_map(Commits::named) {
+        suite.add_property((format!("commit.{name}"), commit.commit.clone()));
+        suite.add_property((format!("commit_date.{name}"), commit.date.clone()));
     }
     suite.set_system_out(conclusion(summary));
     suite

@@ -19,6 +19,8 @@ pub struct Kind {
     pub help: &'static str,
     /// What an existing file must hold for this report to replace it.
     pub contents: output::Kind,
+    /// Whether the report is also written now and then while the event is running.
+    pub has_previews: bool,
     /// Creates the report. It is called before play, so that any failure comes early.
     pub begin: fn(&Settings) -> io::Result<Box<dyn Report>>,
     /// Writes one file for all the matches of `regress`, if this kind can hold several.
@@ -27,10 +29,17 @@ pub struct Kind {
     pub write_failure: Option<WriteFailure>,
 }
 
+impl Kind {
+    /// Previews go only to regular files, since a stream cannot be rewritten.
+    pub fn is_previewed_in(&self, output: &output::Output) -> bool {
+        self.has_previews && output.is_file()
+    }
+}
+
 /// A report that is being gathered while an event is played.
 pub trait Report: Send {
     /// Called for each game, in any order. Any error is kept for `write`, so that play goes on.
     fn add(&mut self, _record: &GameRecord) {}
 
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;
 }

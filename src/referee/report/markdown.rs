@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::breakdown::MachineRow;
 use super::cross_table::{CrossTable, MAX_PRINTED};
 use super::kind::{Kind, Report};
 use super::ranking::Ranking;
@@ -14,6 +15,7 @@ pub const KIND: Kind = Kind {
     flag: "markdown",
     help: "Write the summary as Markdown, for a pull request",
     contents: crate::output::Kind::Markdown,
+    has_previews: false,
     begin: |_| Ok(Box::new(Markdown)),
     write_regression: Some(write_regression),
     write_failure: Some(|out, error| {
@@ -25,7 +27,7 @@ pub const KIND: Kind = Kind {
 struct Markdown;
 
 impl Report for Markdown {
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         writeln!(out, "## {}", escape(&headline(summary)))?;
         write_body(out, summary)
     }
@@ -72,9 +74,8 @@ fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let played = format!("{} games{seed}", summary.games());
     writeln!(out)?;
     let evidence = summary.evidence.iter().map(text::evidence_line);
-    for line in
-        gates.chain(faults).chain(evidence).chain(summary.notes.iter().cloned()).chain([played])
-    {
+    let notes = summary.notes.iter().cloned().chain(text::particulars(summary));
+    for line in gates.chain(faults).chain(evidence).chain(notes).chain([played]) {
         writeln!(out, "- {}", escape(&line))?;
     }
     write_table(
@@ -82,6 +83,11 @@ fn write_body(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         ENGINE_COLUMNS.map(str::to_owned),
         summary.engines.iter().map(text::engine_row),
     )?;
+    let machines = &summary.breakdowns.by_machine;
+    if !machines.is_empty() {
+        let heading = MachineRow::COLUMNS.map(str::to_owned);
+        write_table(out, heading, machines.iter().map(MachineRow::cells))?;
+    }
     let faults = summary.fault_reports.iter().map(|report| {
         [
             report.engine.clone(),

@@ -1,5 +1,6 @@
 //! The reports on an event: console text, JSON, JUnit, HTML, Markdown, CSV and PGN.
 
+mod breakdown;
 mod cross_table;
 mod csv;
 mod gates;
@@ -9,7 +10,9 @@ mod junit;
 mod kind;
 mod markdown;
 mod notes;
+mod overall;
 mod pgn;
+mod preview;
 mod ranking;
 mod regression;
 mod summary;
@@ -18,8 +21,9 @@ mod tuning;
 
 pub use kind::Kind;
 use kind::Report;
+pub use overall::Overall;
+pub use preview::PreviewTimer;
 pub use ranking::Anchor;
-pub use regression::Regression;
 pub use summary::Summary;
 pub use text::{estimate_lines, llr_line, standings_so_far};
 
@@ -34,6 +38,7 @@ pub static KINDS: &[Kind] =
     &[json::KIND, junit::KIND, html::KIND, markdown::KIND, csv::KIND, pgn::KIND];
 
 /// The reports that the user asked for, each with its output file.
+#[derive(Clone)]
 pub struct Outputs(pub Vec<(&'static Kind, Output)>);
 
 impl Outputs {
@@ -70,7 +75,7 @@ fn write_failure(kind: &Kind, output: &Output, error: &Error) {
 /// The reports of one event, while its games are still being added.
 pub struct Reports {
     console: Console,
-    drafts: Vec<(Box<dyn Report>, Output)>,
+    drafts: Vec<(Box<dyn Report>, &'static Kind, Output)>,
 }
 
 /// An event that is over, and has yet to be reported.
@@ -86,13 +91,23 @@ impl Reports {
         for (kind, output) in &outputs.0 {
             let report =
                 (kind.begin)(settings).map_err(Error::file("make a draft of", output.path()))?;
-            drafts.push((report, output.clone()));
+            drafts.push((report, *kind, output.clone()));
         }
         Ok(Self { console, drafts })
     }
 
     pub fn add(&mut self, record: &GameRecord) {
-        self.drafts.iter_mut().for_each(|(report, _)| report.add(record));
+        self.drafts.iter_mut().for_each(|(report, ..)| report.add(record));
+    }
+
+    /// Rewrites the reports that are watched during a run, with a `summary` that is not final.
+    pub fn preview(&mut self, summary: &Summary) {
+        for (report, kind, output) in &mut self.drafts {
+            if kind.is_previewed_in(output) {
+                // An error that lasts is reported when the final report is written.
+                let _ = output.write(|out| report.write(out, summary));
+            }
+        }
     }
 }
 
@@ -112,10 +127,9 @@ impl Ending {
     pub fn publish(self) -> (Summary, Result<(), Error>) {
         let Self { summary, reports, error } = self;
         reports.console.say(text::conclusion(&summary));
-        let failures = reports
-            .drafts
-            .into_iter()
-            .filter_map(|(report, output)| output.write(|out| report.write(out, &summary)).err());
+        let failures = reports.drafts.into_iter().filter_map(|(mut report, _, output)| {
+            output.write(|out| report.write(out, &summary)).err()
+        });
         let published = first_of(error.into_iter().chain(failures.map(Error::from)));
         (summary, published.map_err(|error| Error::Reported(Box::new(error))))
     }

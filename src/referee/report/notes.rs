@@ -64,6 +64,9 @@ pub fn notes(
     if let Some(shard) = settings.shard {
         notes.push(format!("This is shard {shard}; gates are left to `report`."));
     }
+    if let Some(block) = settings.block {
+        notes.push(format!("This task has {block}; gates are left to `report`."));
+    }
     notes
 }
 
@@ -106,6 +109,11 @@ fn shortfall(settings: &Settings, tally: &Tally, extent: Extent) -> Option<Strin
         Event::Tune => "tuning run",
         Event::RatingList => return None,
     };
+    if extent == Extent::Running {
+        return Some(format!(
+            "These results are not final: the {event} has played {games} of at most {planned} games."
+        ));
+    }
     let cause = match (extent, tally.openings()) {
         _ if games >= planned || tally.test_has_ended() => return None,
         (Extent::Whole, Some(count)) => {

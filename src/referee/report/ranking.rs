@@ -18,7 +18,7 @@ pub struct Anchor {
     pub elo: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Ranking {
     pub ratings: Vec<RatingRow>,
     pub anchor: Option<Anchor>,
@@ -26,7 +26,7 @@ pub struct Ranking {
     pub unconnected: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RatingRow {
     pub rank: usize,
     pub name: String,

@@ -18,6 +18,9 @@ pub struct Regression {
     pub new: String,
     /// `None` if a revision was not found.
     pub commits: Option<Commits>,
+    /// False while a match is still being played.
+    #[serde(rename = "final")]
+    pub is_final: bool,
     /// The worst verdict of any match. `None` after an error, and for a shard.
     pub verdict: Option<Verdict>,
     /// Whether the builds played identically in every game.
@@ -45,7 +48,10 @@ impl Regression {
         let too_many_faults = games.iter().any(|game| game.too_many_faults);
         let verdicts = games.iter().filter_map(|game| game.verdict).chain(missing);
         let verdict = verdicts.chain(too_many_faults.then_some(Verdict::Fail)).min();
+        let is_final = games.iter().all(|game| game.is_final);
+        let verdict = if is_final { verdict } else { Some(Verdict::Undecided) };
         Self {
+            is_final,
             base,
             new,
             commits,
@@ -59,13 +65,14 @@ impl Regression {
     }
 
     pub fn exit_code(&self) -> u8 {
-        if self.too_many_faults { 4 } else { verdict::exit_code(self.verdict) }
+        verdict::event_exit_code(self.is_final, self.too_many_faults, self.verdict)
     }
 
     /// Such as `HEAD against main: pass`.
     pub fn headline(&self) -> String {
         let outcome = match self.verdict {
             _ if self.error.is_some() => "error".to_owned(),
+            _ if !self.is_final => "not final".to_owned(),
             _ if self.too_many_faults => "too many faults".to_owned(),
             Some(Verdict::Pass) if self.no_change => "pass, no change".to_owned(),
             Some(verdict) => verdict.to_string(),
@@ -107,6 +114,7 @@ fn result(summary: &Summary) -> &'static str {
     let is_only_slower = is_slower && summary.gates.strength() != Some(Verdict::Fail);
     match summary.verdict {
         _ if summary.error.is_some() => "ERROR",
+        _ if !summary.is_final => "not final",
         _ if summary.too_many_faults => "FAULTS",
         Some(Verdict::Fail) if is_only_slower => "SLOWER",
         Some(Verdict::Fail) if summary.is_short_of_gain() => "NO GAIN",

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::breakdown::Breakdowns;
 use super::gates::{AuditGate, GateResults};
 use super::notes::notes;
 use super::ranking::{Anchor, Ranking};
 use super::tuning::Tuning;
 use crate::formats::journal::engine::EngineConfig;
-use crate::formats::journal::preflight::{Statement, Status, Topic};
+use crate::formats::journal::preflight::{Commits, Statement, Status, Topic};
 use crate::formats::journal::settings::{Event, Settings, Shard};
 use crate::referee::results::conduct::{EngineTotals, FaultReport};
 use crate::referee::results::tally::{MAX_FAULTS_SHOWN, PairingTally, Tally};
@@ -17,13 +18,21 @@ use crate::referee::results::verdict::Extent;
 use crate::referee::results::{evidence, verdict};
 use crate::stats::{Estimate, Pentanomial, Verdict, score};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     pub game: String,
     pub seed: u64,
     pub shard: Option<Shard>,
+    pub started: Option<String>,
+    /// False while the event is still being played.
+    #[serde(rename = "final")]
+    pub is_final: bool,
+    /// The commits that the engines were built from, in a match of `regress`.
+    pub commits: Option<Commits>,
     #[serde(flatten)]
     pub results: Results,
+    #[serde(flatten)]
+    pub breakdowns: Breakdowns,
     /// Whether games that were to be played are missing.
     pub cut_short: bool,
     /// The error that gives exit code 2, if it happened before the reports were written.
@@ -63,7 +72,7 @@ pub struct Summary {
     is_unplayable: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Results {
     Match(PairingSummary),
@@ -82,7 +91,7 @@ pub enum Results {
 }
 
 /// The games between two engines, from the side of `engine`.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct PairingSummary {
     pub engine: String,
     pub opponent: String,
@@ -105,7 +114,7 @@ pub struct PairingSummary {
     pub estimate: Estimate,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct EngineSummary {
     pub name: String,
     pub limits: String,
@@ -119,6 +128,8 @@ pub struct EngineSummary {
     pub longest_move_ms: Option<f64>,
     pub cpu_ms_per_move: Option<f64>,
     pub peak_mib: Option<f64>,
+    pub nps: Option<u64>,
+    pub depth: Option<f64>,
 }
 
 impl Summary {
@@ -141,13 +152,19 @@ impl Summary {
         let timeline = &tally.pairings[0].pairs;
         let timeline = tally.timeline.until(timeline.pairs(), timeline);
         let results = Results::new(settings, tally, anchor);
+        let breakdowns = Breakdowns::of(&tally.breakdown);
         let preflight = settings.preflight.as_ref();
         engines[0].faults += preflight.map_or(0, |it| it.faults.len() as u64);
         let mut summary = Self {
             game: settings.game.clone(),
             seed: settings.seed,
             shard: settings.shard,
-            notes: notes(settings, tally, extent, results.ranking()),
+            started: settings.started.clone(),
+            is_final: extent != Extent::Running,
+            commits: preflight.map(|it| it.commits.clone()),
+            notes: [notes(settings, tally, extent, results.ranking()), breakdowns.warnings()]
+                .concat(),
+            breakdowns,
             cut_short: extent != Extent::Whole,
             error: None,
             error_headline: None,
@@ -158,7 +175,7 @@ impl Summary {
                 || exceeds_allowance(settings, &engines),
             llr: tally.test.as_ref().and_then(|test| test.llr),
             verdict: None,
-            no_change: extent != Extent::Patchy && is_unopposed && tally.shows_no_change(),
+            no_change: !extent.is_open() && is_unopposed && tally.shows_no_change(),
             gates: GateResults::new(settings, tally, extent, has_evidence),
             evidence,
             engines,
@@ -168,7 +185,7 @@ impl Summary {
             event: settings.event,
             is_gated: settings.is_gated(),
             is_unplayable: preflight.is_some_and(|it| it.is_unplayable),
-            wants_audit: preflight.is_some_and(|it| it.audit) && extent != Extent::Patchy,
+            wants_audit: preflight.is_some_and(|it| it.audit) && !extent.is_open(),
         };
         summary.judge();
         summary
@@ -189,6 +206,9 @@ impl Summary {
     fn judge(&mut self) {
         let speed = self.gates.slowdown.as_ref().map(|gate| gate.verdict);
         self.verdict = self.strength().into_iter().chain(speed).min();
+        if !self.is_final {
+            self.verdict = self.verdict.and(Some(Verdict::Undecided));
+        }
     }
 
     /// The worst verdict among the evidence statements and the strength gates. It ignores
@@ -233,7 +253,7 @@ impl Summary {
     }
 
     pub fn exit_code(&self) -> u8 {
-        if self.too_many_faults { 4 } else { verdict::exit_code(self.verdict) }
+        verdict::event_exit_code(self.is_final, self.too_many_faults, self.verdict)
     }
 }
 
@@ -328,6 +348,8 @@ impl EngineSummary {
             longest_move_ms: tally.times.longest_ms(),
             cpu_ms_per_move: tally.cpu_ms_per_move(),
             peak_mib: tally.peak_mib(),
+            nps: tally.searches.nps(),
+            depth: tally.searches.mean_depth(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Results as text, laid out as fastchess users know them.
 
+use super::breakdown::MachineRow;
 use super::cross_table::{CrossTable, MAX_PRINTED};
 use super::gates::AuditGate;
 use super::ranking::RatingRow;
 use super::summary::{EngineSummary, PairingSummary, Results, Summary};
 use super::tuning::Tuning;
-use crate::formats::journal::preflight::{Statement, Status};
+use crate::formats::journal::preflight::{Commit, Commits, Statement, Status};
 use crate::formats::journal::settings::Event;
 use crate::stats::{Estimate, Sprt, Verdict};
 
@@ -19,7 +20,7 @@ const MAX_NAME_WIDTH: usize = 60;
 pub const NO_CROSS_TABLE: &str = "The cross table is too wide to print; --csv and --html have it.";
 pub const RATING_COLUMNS: [&str; 10] =
     ["Rank", "Name", "Elo", "+/-", "Games", "Score", "Wins", "Draws", "Losses", "Faults"];
-pub const ENGINE_COLUMNS: [&str; 8] = [
+pub const ENGINE_COLUMNS: [&str; 10] = [
     "Engine",
     "Limits",
     "Moves",
@@ -28,6 +29,8 @@ pub const ENGINE_COLUMNS: [&str; 8] = [
     "CPU ms a move",
     "Peak MiB",
     "Faults",
+    "Nodes a second",
+    "Depth",
 ];
 
 pub fn standings(summary: &Summary) -> String {
@@ -68,6 +71,12 @@ pub fn conclusion(summary: &Summary) -> String {
         }));
     }
     lines.extend(summary.engines.iter().map(engine_line));
+    lines.extend(particulars(summary));
+    let machines = &summary.breakdowns.by_machine;
+    if !machines.is_empty() {
+        let heading = MachineRow::COLUMNS.map(str::to_owned);
+        lines.extend(columns(heading, machines.iter().map(MachineRow::cells), 0));
+    }
     lines.extend(summary.notes.iter().cloned());
     lines.extend(summary.evidence.iter().map(evidence_line));
     lines.extend(gate_lines(summary).into_iter().map(|(_, _, line)| line));
@@ -76,6 +85,16 @@ pub fn conclusion(summary: &Summary) -> String {
         lines.push(format!("Tuned in {games} games: {}", params.as_settings()));
     }
     lines.join("\n")
+}
+
+/// Which commits played and when, and the results by colour and by reason.
+pub fn particulars(summary: &Summary) -> Vec<String> {
+    let commits = summary.commits.iter().flat_map(Commits::named);
+    let commits = commits.map(|(name, Commit { commit, date, .. })| {
+        format!("Commit of {name}: {commit}, dated {date}")
+    });
+    let started = summary.started.iter().map(|time| format!("Started: {time}"));
+    commits.chain(started).chain(summary.breakdowns.lines()).collect()
 }
 
 /// A title for the event, such as `new vs base`.
@@ -96,6 +115,7 @@ pub fn title(summary: &Summary) -> String {
 pub fn outcome(summary: &Summary) -> Option<&'static str> {
     Some(match summary.verdict {
         _ if summary.error.is_some() => "Error",
+        _ if !summary.is_final => "Not final",
         _ if summary.too_many_faults && !summary.event.is_tournament() => "Too many faults",
         Some(Verdict::Pass) if summary.no_change => "Pass, no change",
         Some(Verdict::Pass) => "Pass",
@@ -214,7 +234,7 @@ pub fn llr_line(sprt: &Sprt, llr: Option<f64>) -> String {
 }
 
 /// Aligns a table. The column `names` is aligned left, and all others right.
-fn columns<Row: IntoIterator<Item = String>>(
+pub fn columns<Row: IntoIterator<Item = String>>(
     heading: Row,
     rows: impl Iterator<Item = Row>,
     names: usize,
@@ -239,12 +259,14 @@ pub fn rating_row(row: &RatingRow) -> [String; 10] {
     [row.rank.to_string(), row.name.clone(), elo, margin, games, score, wins, draws, losses, faults]
 }
 
-pub fn engine_row(engine: &EngineSummary) -> [String; 8] {
+pub fn engine_row(engine: &EngineSummary) -> [String; 10] {
     let [mean, longest, cpu, peak] =
         [engine.ms_per_move, engine.longest_move_ms, engine.cpu_ms_per_move, engine.peak_mib]
             .map(figure);
     let [moves, faults] = [engine.moves, engine.faults].map(|count| count.to_string());
-    [engine.name.clone(), engine.limits.clone(), moves, mean, longest, cpu, peak, faults]
+    let nps = engine.nps.map_or_else(|| figure(None), |nps| nps.to_string());
+    let (name, limits, depth) = (engine.name.clone(), engine.limits.clone(), figure(engine.depth));
+    [name, limits, moves, mean, longest, cpu, peak, faults, nps, depth]
 }
 
 fn cross_table(summary: &Summary) -> Vec<String> {
@@ -267,12 +289,15 @@ fn cross_table(summary: &Summary) -> Vec<String> {
 }
 
 fn engine_line(engine: &EngineSummary) -> String {
-    let [name, _, moves, mean, longest, cpu, peak, faults] = engine_row(engine);
+    let [name, _, moves, mean, longest, cpu, peak, faults, nps, depth] = engine_row(engine);
     let usage = engine
         .peak_mib
         .map(|_| format!(", CPU: {cpu} ms a move, peak: {peak} MiB"))
         .unwrap_or_default();
-    format!("{name}: {mean} ms a move (longest {longest}), moves: {moves}, faults: {faults}{usage}")
+    let nps = engine.nps.map(|_| format!(", nodes a second: {nps}")).unwrap_or_default();
+    let depth = engine.depth.map(|_| format!(", depth: {depth}")).unwrap_or_default();
+    let times = format!("{mean} ms a move (longest {longest})");
+    format!("{name}: {times}, moves: {moves}, faults: {faults}{usage}{nps}{depth}")
 }
 
 pub fn figure(value: Option<f64>) -> String {

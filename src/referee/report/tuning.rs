@@ -8,7 +8,7 @@ use crate::referee::results::tuner::Tuner;
 use crate::text::as_one_word;
 
 /// The tuned values. In JSON this is an object that maps each name to its value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tuning {
     pub parameters: Vec<Parameter>,
     values: Vec<f64>,

@@ -17,6 +17,7 @@ pub struct EngineTotals {
     pub times: MoveTimes,
     /// The same times, without moves scored as a mate or exactly 0, which may rightly be instant.
     pub unsettled_times: MoveTimes,
+    pub searches: Searches,
     /// The checksums of the builds that played.
     pub builds: BTreeSet<String>,
     /// How many moves the CPU and memory readings cover.
@@ -33,6 +34,16 @@ pub struct MoveTimes {
     pub moves: u64,
     total_micros: u128,
     longest_micros: u64,
+}
+
+/// The nodes and depths of the moves for which an engine reported them.
+#[derive(Clone, Copy, Default)]
+pub struct Searches {
+    nodes: u128,
+    /// The time of the moves that `nodes` covers.
+    micros: u128,
+    depths: u128,
+    moves_with_depth: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,6 +70,7 @@ impl EngineTotals {
         for (ply, millis) in record.times_ms.iter().enumerate() {
             let (&Some(millis), true) = (millis, record.mover(ply) == side) else { continue };
             self.times.add(millis);
+            self.searches.add(record, ply);
             if !matches!(record.scores.get(ply), Some(Some(Score::Mate(_) | Score::Cp(0)))) {
                 self.unsettled_times.add(millis);
             }
@@ -98,9 +110,38 @@ impl EngineTotals {
     }
 }
 
+impl Searches {
+    pub fn add(&mut self, record: &GameRecord, ply: usize) {
+        if let (Some(&Some(nodes)), Some(&Some(millis))) =
+            (record.nodes.get(ply), record.times_ms.get(ply))
+        {
+            self.nodes += u128::from(nodes);
+            self.micros += u128::from(as_micros(millis));
+        }
+        if let Some(&Some(depth)) = record.depths.get(ply) {
+            self.depths += u128::from(depth);
+            self.moves_with_depth += 1;
+        }
+    }
+
+    /// Nodes a second, by the referee's clock.
+    pub fn nps(&self) -> Option<u64> {
+        self.nodes.saturating_mul(1_000_000).checked_div(self.micros)?.try_into().ok()
+    }
+
+    pub fn mean_depth(&self) -> Option<f64> {
+        (self.moves_with_depth > 0).then(|| self.depths as f64 / self.moves_with_depth as f64)
+    }
+}
+
+/// Rounds to the nearest microsecond. `millis` is never negative.
+pub fn as_micros(millis: f64) -> u64 {
+    (millis * 1000.0 + 0.5) as u64
+}
+
 impl MoveTimes {
     fn add(&mut self, millis: f64) {
-        let micros = (millis * 1000.0).round() as u64;
+        let micros = as_micros(millis);
         self.moves += 1;
         self.total_micros += u128::from(micros);
         self.longest_micros = self.longest_micros.max(micros);

@@ -67,9 +67,7 @@ impl Match<'_> {
     /// build unlimited time.
     fn hidden_slowdown(&self) -> Option<Statement> {
         let Self { settings, tally, first, second, .. } = *self;
-        let limits = settings.engines[0].limits;
-        let is_timed = limits.movetime_ms.is_some() || limits.tc.is_some();
-        if settings.preflight.is_none() || is_timed {
+        if settings.preflight.is_none() || settings.engines[0].limits.is_timed() {
             return None;
         }
         let (own, other) = (&tally.engines[0], &tally.engines[1]);

@@ -1,5 +1,6 @@
 //! Adds up finished games, and decides whether they are enough for a verdict.
 
+pub mod breakdown;
 pub mod conduct;
 pub mod evidence;
 pub mod sample;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::breakdown::Breakdown;
 use super::conduct::{EngineTotals, FaultReport};
 use super::sample::{GameFacts, Sample, Terms, is_void};
 use super::timeline::Timeline;
@@ -10,7 +11,7 @@ use super::tuner::Tuner;
 use crate::formats::journal::adjudication::Adjudication;
 use crate::formats::journal::preflight::{Preflight, Status};
 use crate::formats::journal::record::{GameRecord, Reason};
-use crate::formats::journal::settings::{Event, Settings, Shard};
+use crate::formats::journal::settings::{Event, Settings, Share};
 use crate::referee::game::MoveList;
 use crate::rules::Side;
 use crate::stats::{Encounter, Pentanomial, Sprt, Verdict};
@@ -24,7 +25,8 @@ const PAIRS_FOR_NO_CHANGE: u64 = 200;
 
 pub struct Tally {
     names: Vec<String>,
-    share: Shard,
+    share: Share,
+    is_tournament: bool,
     /// How many openings the settings need.
     wanted_openings: u64,
     /// How many openings exist, if that is fewer than `wanted_openings`.
@@ -40,6 +42,7 @@ pub struct Tally {
     next_pair: u64,
     pub pairings: Vec<PairingTally>,
     pub engines: Vec<EngineTotals>,
+    pub breakdown: Breakdown,
     /// The pairs of a match that count towards its gates.
     pub sample: Sample,
     terms: Terms,
@@ -109,6 +112,7 @@ impl Tally {
         Self {
             names: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
             share: settings.share(),
+            is_tournament: settings.event.is_tournament(),
             wanted_openings,
             openings: settings.openings_in_file().filter(|&count| count < wanted_openings),
             counted: HashMap::new(),
@@ -116,9 +120,10 @@ impl Tally {
             last_index: None,
             halves: HashMap::new(),
             waiting: BTreeMap::new(),
-            next_pair: settings.share().index - 1,
+            next_pair: settings.share().first,
             pairings: settings.pairings().into_iter().map(pairing).collect(),
             engines: vec![EngineTotals::default(); settings.engines.len()],
+            breakdown: Breakdown::default(),
             sample: Sample::default(),
             terms: Terms::of(settings),
             adjudication: settings.adjudication,
@@ -133,7 +138,7 @@ impl Tally {
             test: if settings.is_gated() { settings.gates.sprt.map(Test::new) } else { None },
             original_test: None,
             identical_run: (settings.gates.pass_identical && settings.is_gated()).then_some(0),
-            tuner: (settings.event == Event::Tune)
+            tuner: (settings.event == Event::Tune && settings.is_whole())
                 .then(|| Tuner::new(&settings.parameters, wanted_openings, settings.seed)),
             timeline: Timeline::new(),
             faults: BTreeMap::new(),
@@ -201,6 +206,7 @@ impl Tally {
         let facts = self.terms.facts(record, host_side);
         self.pairings[pairing].games[usize::from(facts.half_points)] += 1;
         self.add_conduct(record, [first, second]);
+        self.breakdown.add(record, (!self.is_tournament).then_some(host_side));
         let fingerprint = hash((&record.fen, &record.moves));
         self.add_half(index, GameResult { facts, fingerprint }, opening);
         Ok(())
@@ -231,7 +237,7 @@ impl Tally {
         self.waiting.insert(pair, PairResult(games));
         while let Some(result) = self.waiting.remove(&self.next_pair) {
             self.count_pair(self.next_pair, result);
-            self.next_pair += self.share.count;
+            self.next_pair += self.share.step;
             self.take_in_order(result);
         }
     }
@@ -309,6 +315,11 @@ impl Tally {
 
     pub fn has(&self, index: u64) -> bool {
         self.counted.get(&(index / 64)).is_some_and(|bits| bits >> (index % 64) & 1 == 1)
+    }
+
+    /// The first pair of this run that is not finished.
+    pub fn next_pair(&self) -> u64 {
+        self.next_pair
     }
 
     pub fn last_index(&self) -> Option<u64> {

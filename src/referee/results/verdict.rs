@@ -18,9 +18,16 @@ pub enum Extent {
     },
     /// Some shards are missing or unfinished.
     Patchy,
+    /// The event is still being played.
+    Running,
 }
 
 impl Extent {
+    /// Whether no gate may be judged by these games.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Patchy | Self::Running)
+    }
+
     pub fn of(tally: &Tally) -> Self {
         match tally.possible_games().saturating_sub(tally.games()) {
             unplayed if unplayed > 0 && !tally.test_has_ended() => Self::CutShort { unplayed },
@@ -30,11 +37,7 @@ impl Extent {
 
     /// The SPRT's verdict. Once the test has reached a bound, later games are not needed.
     pub fn judge_sprt(self, test: &Test, sample: &Sample) -> Verdict {
-        if self == Self::Patchy || sample.is_repetitive() {
-            Verdict::Undecided
-        } else {
-            test.verdict
-        }
+        if self.is_open() || sample.is_repetitive() { Verdict::Undecided } else { test.verdict }
     }
 
     /// Whether the first engine scores at least `required`. With `by_interval`, a score that
@@ -43,7 +46,7 @@ impl Extent {
         let unplayed = match self {
             Self::Whole => 0,
             Self::CutShort { unplayed } => unplayed,
-            Self::Patchy => return Verdict::Undecided,
+            Self::Patchy | Self::Running => return Verdict::Undecided,
         };
         let [losses, draws, wins] = tally.games_that_count();
         if losses + draws + wins == 0 || tally.is_given_up() {
@@ -78,7 +81,7 @@ impl Extent {
         let is_enough = match self {
             Self::Whole => true,
             Self::CutShort { .. } => sample.pairs.pairs() >= LEAST_PAIRS,
-            Self::Patchy => false,
+            Self::Patchy | Self::Running => false,
         };
         match found {
             Some(found) if is_enough && found <= allowed => Verdict::Pass,
@@ -95,6 +98,15 @@ impl Extent {
             Self::Whole if judged > 0 && unexplained_losses == 0 => Verdict::Pass,
             _ => Verdict::Undecided,
         }
+    }
+}
+
+/// The exit code of an event. One that is still being played is undecided, even if it has no gate.
+pub fn event_exit_code(is_final: bool, too_many_faults: bool, verdict: Option<Verdict>) -> u8 {
+    match (is_final, too_many_faults) {
+        (false, _) => exit_code(Some(Verdict::Undecided)),
+        (true, true) => 4,
+        (true, false) => exit_code(verdict),
     }
 }
 

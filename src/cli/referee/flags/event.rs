@@ -60,6 +60,9 @@ pub struct EventArgs {
     pin: bool,
     #[command(flatten)]
     openings: OpeningArgs,
+    /// Start again from the first opening when they run out
+    #[arg(long)]
+    repeat_openings: bool,
     /// Fixes the openings and the engines' seeds [default: random, and printed; 1 for regress and tune]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -89,6 +92,9 @@ pub struct EventArgs {
     /// Play only shard I of N; `report` then merges the shards and applies the gates
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Keep the line that the engine expects after each move in the journal, as pvs
+    #[arg(long)]
+    record_pv: bool,
     /// Keep every line to and from the engines
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -170,6 +176,8 @@ impl EventArgs {
         settings.margin_ms = self.margin.unwrap_or(settings.margin_ms);
         settings.stall_ms = self.stall.map_or(settings.stall_ms, |stall| stall.as_millis() as u64);
         settings.shard = self.shard.or(settings.shard);
+        settings.repeat_openings |= self.repeat_openings;
+        settings.record_pv |= self.record_pv;
         settings.adjudication = self.adjudication.over(settings.adjudication)?;
         if !self.arbiter.is_empty() {
             let mut arbiter = EngineConfig::arbiter(&self.arbiter)?;
@@ -180,6 +188,7 @@ impl EventArgs {
         }
         if is_new {
             settings.folder = std::env::current_dir().ok().map(|it| it.display().to_string());
+            settings.started = Some(format!("{:.0}", jiff::Timestamp::now()));
         }
         let plan = self.openings.over(settings)?;
         settings.opening_file = plan.opening_file();
@@ -203,6 +212,7 @@ impl EventArgs {
             same_builds,
             log,
             outputs,
+            overall: None,
             console,
         };
         Ok((run, claims))

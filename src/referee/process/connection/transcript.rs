@@ -13,6 +13,9 @@ const KEPT_LINES: usize = 16;
 /// At most this many consecutive engine lines are kept, so a flood cannot push out our command.
 const KEPT_IN_A_ROW: usize = 6;
 const KEPT_LINE_BYTES: usize = 400;
+/// An engine's list of options could be endless, so only this many lines of a greeting are kept.
+const MAX_GREETING_LINES: usize = 5000;
+const MAX_GREETING_LINE_BYTES: usize = 4096;
 const KEPT_STDERR_BYTES: usize = 2048;
 
 /// The file that `--log` names, shared by all engines. A failed write ends the log, not the match.
@@ -52,7 +55,8 @@ impl std::fmt::Debug for Log {
     }
 }
 
-/// The exchange with one process. `<` marks a line to it, `>` one from it, `!` its standard error.
+/// The exchange with one process. `<` marks a line to it, `>` one from it, `!` its standard error,
+/// and `#` a remark of the referee.
 #[derive(Debug)]
 pub struct Transcript<'a> {
     label: String,
@@ -60,11 +64,14 @@ pub struct Transcript<'a> {
     lines: VecDeque<String>,
     received_in_a_row: usize,
     stderr: Vec<u8>,
+    /// What the engine has said in its handshake. `None` once that has been taken.
+    greeting: Option<Vec<String>>,
 }
 
 impl<'a> Transcript<'a> {
     pub fn new(label: String, log: Option<&'a Log>) -> Self {
-        Self { label, log, lines: VecDeque::new(), received_in_a_row: 0, stderr: Vec::new() }
+        let (lines, stderr) = Default::default();
+        Self { label, log, lines, received_in_a_row: 0, stderr, greeting: Some(Vec::new()) }
     }
 
     pub fn sent(&mut self, line: &str) {
@@ -75,6 +82,29 @@ impl<'a> Transcript<'a> {
     pub fn received(&mut self, line: &str) {
         self.received_in_a_row += 1;
         self.keep('>', line);
+        if self.greeting.is_some() && (line.starts_with("option") || line.starts_with("set myname"))
+        {
+            self.answered(line);
+        }
+    }
+
+    /// Notes that a line which was received is one that the referee waited for.
+    pub fn answered(&mut self, line: &str) {
+        if let Some(greeting) = &mut self.greeting
+            && greeting.len() < MAX_GREETING_LINES
+        {
+            greeting.push(line[..line.floor_char_boundary(MAX_GREETING_LINE_BYTES)].to_owned());
+        }
+    }
+
+    pub fn take_greeting(&mut self) -> Vec<String> {
+        self.greeting.take().unwrap_or_default()
+    }
+
+    pub fn mark(&self, remark: std::fmt::Arguments) {
+        if let Some(log) = self.log {
+            log.write(&self.label, '#', &remark.to_string());
+        }
     }
 
     pub fn stderr(&mut self, chunk: &[u8]) {

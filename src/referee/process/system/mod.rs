@@ -10,6 +10,7 @@ pub mod usage;
 mod watchdog;
 
 pub use backend::{
-    Supervisor, allow_many_files, exit_of, input_is_closed, kill_group, mark, spawn, wait,
+    Supervisor, allow_many_files, exit_of, host_name, input_is_closed, kill_group, mark, spawn,
+    wait,
 };
 pub use status::Exit;

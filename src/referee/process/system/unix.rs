@@ -81,6 +81,10 @@ pub fn allow_many_files() {
     }
 }
 
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
 fn children() -> Vec<Pid> {
     usage::own_children().filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
 }

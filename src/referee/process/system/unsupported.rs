@@ -42,4 +42,8 @@ pub fn exit_of(_child: &Child) -> Option<Exit> {
 
 pub fn kill_group(_child: &mut Child) {}
 
+pub fn host_name() -> String {
+    String::new()
+}
+
 pub fn allow_many_files() {}

@@ -40,8 +40,7 @@ pub struct FirstGames {
 impl FirstGames {
     pub fn play(prober: Prober, build: usize, openings: &ProbeOpenings) -> Result<Self, Failure> {
         prober.start(build)?;
-        let limits = prober.settings.engines[build].limits;
-        let is_timed = limits.movetime_ms.is_some() || limits.tc.is_some();
+        let is_timed = prober.settings.engines[build].limits.is_timed();
         let play = |opening: &MoveList| {
             let max_plies = is_timed.then_some(opening.moves.len() + TIMED_FIRST_GAME_PLIES);
             let terms = Terms { max_plies, ..Terms::self_play(build) };

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use maud::{Markup, html};
 use selection::Selection;
 
+use super::breakdown::MachineRow;
 use super::kind::{Kind, Report};
 use super::summary::{Results, Summary};
 use super::text::{self, ENGINE_COLUMNS};
@@ -23,6 +24,7 @@ pub const KIND: Kind = Kind {
     flag: "html",
     help: "Write one self-contained page with the verdict, plots, faults and replays",
     contents: crate::output::Kind::Html,
+    has_previews: true,
     begin: |settings| Ok(Box::new(Html(Selection::new(settings).map_err(io::Error::other)?))),
     write_regression: None,
     write_failure: Some(|out, error| {
@@ -38,7 +40,7 @@ impl Report for Html {
         self.0.offer(record);
     }
 
-    fn write(self: Box<Self>, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         out.write_all(page(summary, &self.0).as_bytes())
     }
 }
@@ -73,6 +75,11 @@ fn page(summary: &Summary, games: &Selection) -> String {
         div.charts { (charts::all(summary)) }
         (games.section(summary))
         (table("Engines", ENGINE_COLUMNS, summary.engines.iter().map(text::engine_row)))
+        @for line in text::particulars(summary) { p.quiet { (line) } }
+        @let machines = &summary.breakdowns.by_machine;
+        @if !machines.is_empty() {
+            (table("Machines", MachineRow::COLUMNS, machines.iter().map(MachineRow::cells)))
+        }
         (faults(summary, games))
     };
     document(&format!("{title} at {}", summary.game), body)
@@ -82,6 +89,7 @@ fn page(summary: &Summary, games: &Selection) -> String {
 fn verdict(summary: &Summary, headline: Option<&str>) -> Markup {
     let class = match summary.verdict {
         _ if headline.is_none() => "ungated",
+        _ if !summary.is_final => "undecided",
         _ if summary.error.is_some() || summary.too_many_faults => "fail",
         Some(Verdict::Pass) => "pass",
         Some(Verdict::Fail) => "fail",

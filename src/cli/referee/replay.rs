@@ -1,0 +1,31 @@
+//! The `replay` subcommand.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use crate::output::Output;
+use crate::referee::error::Error;
+use crate::referee::replay::RecordedGame;
+
+#[derive(Args, Debug)]
+pub struct ReplayArgs {
+    /// The journal that holds the game
+    journal: PathBuf,
+    /// The game's index, as the journal and the reports of faults give it
+    #[arg(long, value_name = "N")]
+    index: u64,
+    /// The engine whose input is printed
+    #[arg(long, value_name = "ENGINE")]
+    name: String,
+}
+
+impl ReplayArgs {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let game = RecordedGame::find(&self.journal, self.index, None)?;
+        let lines = game.lines_sent_to(&self.name)?;
+        Output::stdout().write(|out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
