@@ -27,7 +27,6 @@ mod server;
 #[cfg(feature = "cli")]
 mod stats;
 #[cfg(feature = "cli")]
-#[allow(dead_code, unused_imports)]
 mod tasks;
 mod text;
 #[cfg(feature = "cli")]

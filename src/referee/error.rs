@@ -7,6 +7,7 @@ use crate::formats::journal::record::Reason;
 use crate::formats::journal::{JournalError, Secrets};
 use crate::output::OutputError;
 use crate::rules::spec::SpecError;
+use crate::tasks::PlanError;
 
 /// Why a run cannot start or go on. The exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,8 @@ pub enum Error {
     Output(#[from] OutputError),
     #[error(transparent)]
     Journal(#[from] JournalError),
+    #[error(transparent)]
+    Plan(#[from] PlanError),
     #[error(transparent)]
     Game(#[from] SpecError),
     #[error("engine {name} cannot be started: {cause}")]
@@ -53,6 +56,7 @@ impl Error {
             Self::Start { name, .. } => format!("engine {name} cannot be started"),
             Self::File { .. } | Self::Output(_) => "a file cannot be read or written".to_owned(),
             Self::Journal(_) => "the journal cannot be read or written".to_owned(),
+            Self::Plan(_) => "the plan cannot be used".to_owned(),
             Self::Game(_) | Self::Input(_) | Self::System(_) => "the run cannot go on".to_owned(),
         };
         format!("{what}. {SEE_CONSOLE}")

@@ -18,6 +18,7 @@ pub mod game;
 pub mod generic;
 pub mod halt;
 pub mod openings;
+pub mod plan;
 pub mod process;
 pub mod regress;
 pub mod replay;

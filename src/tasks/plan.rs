@@ -87,15 +87,17 @@ impl Plan {
         wanted: &Job,
         difference: impl FnOnce(&Job, &Job) -> Option<String>,
     ) -> Result<Job, PlanError> {
-        files::write_once(&self.folder.join(JOB_FILE), wanted)?;
+        let path = self.folder.join(JOB_FILE);
+        if !path.exists() {
+            files::write_once(&path, wanted)?;
+        }
         let stored = self.required_job()?;
-        let refusal = difference(&stored, wanted).map(|it| self.other_settings(it));
-        refusal.map_or(Ok(stored), Err)
-    }
-
-    /// The error for a command that differs from the stored job, in words such as `seed is 1, not 2`.
-    pub fn other_settings(&self, difference: String) -> PlanError {
-        PlanError::OtherSettings { path: self.folder.clone(), difference }
+        match difference(&stored, wanted) {
+            Some(difference) => {
+                Err(PlanError::OtherSettings { path: self.folder.clone(), difference })
+            }
+            None => Ok(stored),
+        }
     }
 
     /// All the rounds so far, the current one last.

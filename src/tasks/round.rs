@@ -68,7 +68,7 @@ impl Round {
     }
 
     pub(super) fn task(&self, number: usize) -> Task {
-        Task::new(self.folder.clone(), self.number, number, self.offsets[number - 1])
+        Task::new(self.folder.clone(), number, self.offsets[number - 1])
     }
 }
 

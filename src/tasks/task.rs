@@ -13,7 +13,6 @@ use super::round::INPUTS_FILE;
 
 #[derive(Clone, Debug)]
 pub struct Task {
-    pub round: usize,
     /// Counted from 1 in each round.
     pub number: usize,
     round_folder: PathBuf,
@@ -21,8 +20,8 @@ pub struct Task {
 }
 
 impl Task {
-    pub(super) fn new(round_folder: PathBuf, round: usize, number: usize, offset: u64) -> Self {
-        Self { round, number, round_folder, input_offset: offset }
+    pub(super) fn new(round_folder: PathBuf, number: usize, offset: u64) -> Self {
+        Self { number, round_folder, input_offset: offset }
     }
 
     pub fn input<Input: DeserializeOwned>(&self) -> Result<Input, PlanError> {

@@ -14,6 +14,7 @@ mod stats;
 mod suite;
 mod tournament;
 mod tune;
+mod work;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,7 @@ use stats::StatsArgs;
 use suite::SuiteArgs;
 use tournament::TournamentArgs;
 use tune::TuneArgs;
+use work::WorkArgs;
 
 use crate::output::Output;
 use crate::referee::error::Error;
@@ -84,6 +86,14 @@ Example:
   plyline-referee tune --game connect --engine ./engine nodes=2000 --param Centre=10,0,100 \\
       --games 20000 --journal tune.jsonl --resume --html tune.html")]
     Tune(Configured<TuneArgs>),
+    /// Play one task of a command that was divided by --plan
+    #[command(after_help = "\
+It may be killed, repeated or run twice at once. It exits 0 at once if the task is done or the job
+is decided.
+
+Example:
+  plyline-referee work my-plan 17 --concurrency 4")]
+    Work(WorkArgs),
     /// Count how often an engine finds the right move in a file of positions
     #[command(after_help = "\
 Example:
@@ -94,10 +104,11 @@ Example:
 Example:
   plyline-referee ratings class.jsonl late.jsonl --anchor random=1000 --html ratings.html")]
     Ratings(RatingsArgs),
-    /// Rebuild the reports from a journal, or merge the journals of all shards
+    /// Rebuild the reports from a journal, merge the journals of all shards, or report on a plan
     #[command(after_help = "\
-Example:
-  plyline-referee report shard-*.jsonl --min-score 0.5 --junit match.xml")]
+Examples:
+  plyline-referee report shard-*.jsonl --min-score 0.5 --junit match.xml
+  plyline-referee report my-plan --follow --html match.html")]
     Report(ReportArgs),
     /// Print the lines that an engine was sent in one game, as input for it under a debugger
     #[command(after_help = "\
@@ -155,6 +166,7 @@ impl Cli {
             Command::Tournament(args) => args.run(TournamentArgs::run),
             Command::Regress(args) => args.run(RegressArgs::run),
             Command::Tune(args) => args.run(TuneArgs::run),
+            Command::Work(args) => args.run(),
             Command::Suite(args) => args.run(),
             Command::Ratings(args) => args.run(),
             Command::Report(args) => args.run(),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::settings::Settings;
 
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 
 pub const HEADER_START: &[u8] = br#"{"format":"#;
 

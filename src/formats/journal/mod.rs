@@ -19,6 +19,7 @@ mod time_control;
 mod writer;
 
 pub use error::JournalError;
+pub use header::FORMAT;
 pub(super) use positions::read;
 pub use reader::{Reader, read_settings};
 pub use secrets::Secrets;

@@ -93,7 +93,7 @@ impl Preflight {
     }
 
     /// Escapes the control characters that an edited journal might hold.
-    pub(super) fn make_printable(&mut self) {
+    pub fn make_printable(&mut self) {
         let Self { commits: Commits { new, base }, statements, if_identical, faults, .. } = self;
         let of_commits =
             [new, base].into_iter().flat_map(|it| [&mut it.commit, &mut it.date, &mut it.subject]);

@@ -37,6 +37,9 @@ pub struct Findings {
     cut_short: bool,
     /// Which shard the journal holds, if it is not the whole event.
     shard: Option<Shard>,
+    /// Whether the journal is one of the many tasks of a plan.
+    #[serde(skip)]
+    is_task: bool,
     /// The moves played after the openings. A resignation or a forfeit counts as a move.
     moves: u64,
     unjudged: u64,
@@ -89,7 +92,9 @@ pub fn count_blunders(journals: &[PathBuf], console: Console) -> Result<[u64; 2]
     let mut blunders = [0; 2];
     for journal in journals {
         let findings = examine(journal, DEFAULT_NODES, None)?;
-        console.say(&findings);
+        if !findings.is_task || !findings.blunders.is_empty() {
+            console.say(&findings);
+        }
         blunders = [0, 1].map(|place| blunders[place] + findings.engines[place].blunders);
     }
     Ok(blunders)
@@ -117,7 +122,7 @@ fn examine_here(journal: &Path, nodes: u64, gate: Option<String>) -> Result<Find
     }
     spinner.finish_and_clear();
     openings::find_end(&settings, settings.share(), &mut tally)?;
-    findings.shard = settings.shard;
+    (findings.shard, findings.is_task) = (settings.shard, settings.block.is_some());
     findings.conclude(Extent::of(&tally));
     Ok(findings)
 }
@@ -131,6 +136,7 @@ impl Findings {
             nodes,
             cut_short: false,
             shard: None,
+            is_task: false,
             moves: 0,
             unjudged: 0,
             gate,
@@ -237,6 +243,9 @@ impl fmt::Display for Findings {
         }
         if let Some(shard) = self.shard {
             write!(f, "\nThis is only shard {shard}: audit each of the others too.")?;
+        }
+        if self.is_task {
+            write!(f, "\nThis is only one task of a plan.")?;
         }
         let Some((engine, verdict)) = self.gated().zip(self.verdict) else { return Ok(()) };
         let EngineFindings { name, moves, unjudged, unexplained_losses, .. } = engine;

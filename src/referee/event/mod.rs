@@ -8,7 +8,7 @@ pub mod merge;
 mod pairings;
 mod progress;
 pub mod rating_list;
-mod recorder;
+pub mod recorder;
 pub mod roll_call;
 pub mod runner;
 mod schedule;

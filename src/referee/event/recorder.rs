@@ -38,6 +38,13 @@ impl Builds {
         self
     }
 
+    /// The checksums, without those of the files that the engines have written to since.
+    pub fn into_identity(mut self) -> Identity {
+        let outputs = self.outputs.take_outputs();
+        self.identity.data.retain(|file| !outputs.contains(file));
+        self.identity
+    }
+
     /// Fails if these builds differ from those that played the journal's games, unless
     /// `same_builds` is set. Returns whether they differ.
     pub fn admit(

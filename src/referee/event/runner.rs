@@ -31,6 +31,7 @@ use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
 
 /// How an event is run and where its output goes. None of this affects the games themselves.
+#[derive(Clone)]
 pub struct Run {
     pub concurrency: usize,
     /// Whether each table gets CPUs of its own.

@@ -40,6 +40,8 @@ pub struct Build {
 pub struct Builder<'a> {
     /// `None` if there is nothing to build.
     pub command: Option<&'a str>,
+    /// The folder that keeps the builds.
+    pub shelves: &'a Path,
     pub console: Console,
     pub halt: &'a Halt,
 }
@@ -52,8 +54,9 @@ impl Builder<'_> {
         sources: &[Source; 2],
         changed: &BTreeSet<PathBuf>,
     ) -> Result<[Build; 2], Error> {
-        let shelf = |side: usize| Shelf::new(&sources[side].revision.tree, self.command);
-        let shelves = [shelf(0)?, shelf(1)?];
+        let shelf =
+            |side: usize| Shelf::new(self.shelves, &sources[side].revision.tree, self.command);
+        let shelves = [shelf(0), shelf(1)];
         // Every run takes the locks in the same order, to avoid deadlock.
         let in_order = shelves.iter().collect::<BTreeSet<_>>().into_iter();
         let _turns = in_order.map(|it| it.take_turn(self.halt)).collect::<Result<Vec<_>, _>>()?;

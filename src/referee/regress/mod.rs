@@ -12,10 +12,14 @@ mod code;
 mod comparison;
 mod contestants;
 mod git;
+mod matches;
 mod probe;
 mod provenance;
+mod recipe;
 mod store;
 mod trial;
 
 pub use comparison::Comparison;
+pub use matches::Matches;
+pub use recipe::Recipe;
 pub use trial::Trial;

@@ -9,7 +9,6 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::referee::cache;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
 use crate::referee::process::stamp::Stamp;
@@ -98,9 +97,9 @@ pub struct Slot {
 }
 
 impl Shelf {
-    pub fn new(tree: &str, command: Option<&str>) -> Result<Self, Error> {
+    pub fn new(shelves: &Path, tree: &str, command: Option<&str>) -> Self {
         let digest = command.unwrap_or_default().bytes().map(u64::from).fold(0, derive_seed);
-        Ok(Self(cache::folder("builds")?.join(format!("{tree:.20}-{digest:016x}"))))
+        Self(shelves.join(format!("{tree:.20}-{digest:016x}")))
     }
 
     /// Waits until no other run is building here, and returns the lock file. Dropping it releases

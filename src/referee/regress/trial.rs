@@ -20,6 +20,7 @@ pub struct Trial {
     /// The match's settings. The engines are filled in once they are built.
     pub settings: Settings,
     pub openings: Openings,
+    pub opening_file: Option<PathBuf>,
     pub is_audited: bool,
 }
 
@@ -29,7 +30,6 @@ impl Trial {
     /// whole 95% interval must reach that minimum.
     pub fn fit_to_openings(&mut self, score: f64) -> Result<(), Error> {
         let Self { settings, openings, .. } = self;
-        settings.openings.clone_from(&openings.identity);
         let asks_no_gain = settings.gates.sprt.is_some_and(|sprt| sprt.accepts_equal_strength());
         if !asks_no_gain || settings.repeat_openings || settings.openings_in_file().is_some() {
             return Ok(());

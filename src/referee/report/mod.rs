@@ -19,6 +19,8 @@ mod summary;
 mod text;
 mod tuning;
 
+use std::path::Path;
+
 pub use kind::Kind;
 use kind::Report;
 pub use overall::Overall;
@@ -42,6 +44,18 @@ pub static KINDS: &[Kind] =
 pub struct Outputs(pub Vec<(&'static Kind, Output)>);
 
 impl Outputs {
+    /// The reports that `--out` gets for one match. Their paths are `stem` with an extension.
+    pub fn kept(stem: &Path, claims: &mut Claims) -> Result<Self, Error> {
+        const EXTENSIONS: [(&str, &str); 3] =
+            [("json", "json"), ("junit", "xml"), ("html", "html")];
+        let extension = |kind: &Kind| Some(EXTENSIONS.iter().find(|it| it.0 == kind.flag)?.1);
+        let kept = KINDS.iter().filter_map(|kind| Some((kind, extension(kind)?)));
+        let claimed = kept.map(|(kind, extension)| {
+            Ok((kind, claims.output(&stem.with_extension(extension), kind.contents)?))
+        });
+        claimed.collect::<Result<_, _>>().map(Self)
+    }
+
     pub fn console(&self) -> Console {
         Console::beside(self.0.iter().map(|(_, output)| output))
     }

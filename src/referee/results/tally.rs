@@ -337,6 +337,11 @@ impl Tally {
         (run == PAIRS_FOR_NO_CHANGE || is_every_pair) && !self.sample.is_mostly_void()
     }
 
+    /// Whether a gate may end the event before all its games are played.
+    pub fn may_end_early(&self) -> bool {
+        self.needs_sample
+    }
+
     pub fn is_given_up(&self) -> bool {
         self.is_given_up
     }

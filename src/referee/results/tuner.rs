@@ -25,7 +25,7 @@ pub struct Tuner {
     pairs: u64,
     seed: u64,
     /// How many pairs may be in play at once.
-    lag: u64,
+    pub lag: u64,
     learned: u64,
     /// The values after each of the last pairs, the newest first.
     recent: VecDeque<Vec<f64>>,

@@ -11,38 +11,28 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::adjudication::AdjudicationArgs;
-use super::engines::EngineArgs;
 use super::openings::OpeningArgs;
+use super::plan::PlanArgs;
 use super::reports::OutputArgs;
 use super::resume::{adopt_recorded_form, find_home};
 use crate::formats::journal;
 use crate::formats::journal::engine::EngineConfig;
-use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::settings::{Event, MAX_GAMES, Settings, Shard};
 use crate::output::{Claims, Kind};
-use crate::referee::console::warn;
+use crate::referee::console::{Console, warn};
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
 use crate::referee::openings::{OpeningPlan, Openings};
 use crate::referee::process::builds;
 use crate::referee::process::system::Supervisor;
+use crate::referee::report::KINDS;
 use crate::text::{MAX_MILLIS, duration, number};
 
-const MAX_CONCURRENCY: usize = 256;
+pub const MAX_CONCURRENCY: usize = 256;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
 /// The default seed of `regress` and `tune`. It is fixed so that cached openings are reused.
 pub const STABLE_SEED: u64 = 1;
-
-/// The flags that choose the game and the engines.
-#[derive(Args, Debug)]
-pub struct Lineup {
-    /// The game, such as connect:w=8,h=7, quarto, isolation, tictactoe or generic[:NAME] [default: othello]
-    #[arg(long, value_name = "GAME")]
-    game: Option<GameSpec>,
-    #[command(flatten)]
-    pub engines: EngineArgs,
-}
 
 #[derive(Args, Debug)]
 pub struct EventArgs {
@@ -92,6 +82,8 @@ pub struct EventArgs {
     /// Play only shard I of N; `report` then merges the shards and applies the gates
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    pub plan: PlanArgs,
     /// Keep the line that the engine expects after each move in the journal, as pvs
     #[arg(long)]
     record_pv: bool,
@@ -100,32 +92,6 @@ pub struct EventArgs {
     log: Option<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,
-}
-
-impl Lineup {
-    /// Whether neither a game nor an engine is named.
-    pub fn is_empty(&self) -> bool {
-        self.game.is_none() && self.engines.is_empty()
-    }
-
-    pub fn set_game(&self, settings: &mut Settings) {
-        if let Some(game) = &self.game {
-            settings.game = game.to_string();
-        }
-    }
-
-    /// Sets the game and the engines. If no engine is named, uses `copies` instances of our own
-    /// engine.
-    pub fn apply(&self, settings: &mut Settings, copies: usize) -> Result<(), Error> {
-        self.set_game(settings);
-        let mut engines = self.engines.over(&settings.engines, copies)?;
-        engines.retain(|engine| !settings.skipped.contains(&engine.name));
-        for (engine, recorded) in engines.iter_mut().zip(&settings.engines) {
-            adopt_recorded_form(engine, recorded);
-        }
-        settings.engines = engines;
-        Ok(())
-    }
 }
 
 impl EventArgs {
@@ -160,7 +126,8 @@ impl EventArgs {
     /// The defaults of a new event.
     pub fn fresh(&self, event: Event) -> Result<Settings, Error> {
         // Shards default to seed 0, so that they all draw the same openings.
-        Ok(Settings::new(event, self.seed.or(self.shard.map(|_| 0)).map_or_else(fresh_seed, Ok)?))
+        let seed = self.seed.or(self.shard.map(|_| 0)).or_else(|| self.plan.seed());
+        Ok(Settings::new(event, seed.map_or_else(fresh_seed, Ok)?))
     }
 
     /// Applies these flags to `settings`, whose game and gates must be set. Returns the opening
@@ -202,11 +169,12 @@ impl EventArgs {
         let log = claims.optional(self.log.as_deref(), Kind::Log)?;
         let outputs = self.outputs.claim(&mut claims)?;
         let Self { concurrency, pin, resume, same_builds, .. } = *self;
-        let (console, skip_broken) = (outputs.console(), false);
+        // `--plan` prints its number of tasks alone on standard output.
+        let console = if self.plan.is_given() { Console::Stderr } else { outputs.console() };
         let run = Run {
             concurrency,
             pin,
-            skip_broken,
+            skip_broken: false,
             journal,
             resume,
             same_builds,
@@ -241,18 +209,57 @@ impl EventArgs {
         let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
         let secrets = settings.secrets();
         prepare(&mut run, &mut settings, &halt).map_err(|error| error.hiding(&secrets))?;
+        if let Some(planner) = self.plan.planner()? {
+            return planner.plan_event(settings, &openings, &run, &halt);
+        }
         let (summary, published) = run.play(settings, &openings, &halt)?.publish();
         published.map(|()| halt.exit_code(summary.exit_code()))
     }
 
     fn check_files(&self) -> Result<(), Error> {
+        self.check_journal()?;
         if self.resume && self.journal.is_none() {
             return Err(Error::input("--resume needs --journal FILE"));
         }
-        self.check_journal()
+        Ok(())
+    }
+
+    /// The first of these `flags` that was given, without its dashes.
+    pub fn first_given<'a>(&self, flags: &[&'a str]) -> Option<&'a str> {
+        flags.iter().copied().find(|&flag| match flag {
+            "journal" => self.journal.is_some(),
+            "log" => self.log.is_some(),
+            "plan" => self.plan.is_given(),
+            "resume" => self.resume,
+            "shard" => self.shard.is_some(),
+            "time-limit" => self.time_limit.is_some(),
+            report => self.outputs.has(report),
+        })
+    }
+
+    /// Refuses the flags that are about playing, if the games are only to be planned.
+    fn check_plan(&self) -> Result<(), Error> {
+        let reports: Vec<&str> = KINDS.iter().map(|kind| kind.flag).collect();
+        let misplaced: [(&[&str], &str); 4] = [
+            (
+                &["journal", "resume", "shard"],
+                "a plan keeps its own journals, and resumes by itself",
+            ),
+            (&["time-limit"], "let the scheduler limit the tasks"),
+            (&["log"], "give it to `work`"),
+            (&reports, "give it to `report`"),
+        ];
+        let found = misplaced.iter().find_map(|(flags, why)| Some((self.first_given(flags)?, why)));
+        match found {
+            Some((flag, why)) if self.plan.is_given() => {
+                Err(Error::Input(format!("--{flag} does not go with --plan; {why}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn check_journal(&self) -> Result<(), Error> {
+        self.check_plan()?;
         if !self.resume
             && let Some(path) = self.begun_journal()
         {

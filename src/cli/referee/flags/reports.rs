@@ -18,6 +18,10 @@ impl OutputArgs {
         claimed.collect::<Result<_, _>>().map(Outputs)
     }
 
+    pub fn has(&self, flag: &str) -> bool {
+        self.0.iter().any(|(kind, _)| kind.flag == flag)
+    }
+
     /// The reports of a subcommand that writes only JSON.
     pub fn json(path: Option<&Path>) -> Self {
         let kind = KINDS.iter().find(|kind| kind.flag == "json");
