@@ -11,7 +11,7 @@ const SUBCOMMANDS: [(&str, &str); 2] = [
     (
         "plyline-referee",
         "match tournament regress tune suite ratings report stats openings check audit play \
-         replay work",
+         replay work history bisect",
     ),
 ];
 

@@ -1,8 +1,10 @@
 //! The command line of `plyline-referee`.
 
 mod audit;
+mod bisect;
 mod check;
 mod flags;
+mod history;
 mod openings;
 mod play;
 mod play_match;
@@ -19,10 +21,12 @@ mod work;
 use std::process::ExitCode;
 
 use audit::AuditArgs;
+use bisect::BisectArgs;
 use check::CheckArgs;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
 use flags::Configured;
+use history::HistoryArgs;
 use openings::OpeningsArgs;
 use play::PlayArgs;
 use play_match::MatchArgs;
@@ -80,6 +84,21 @@ gate asks for a gain. Alpha and beta are divided by the number of --game flags.
 Example:
   plyline-referee regress main --build make --run ./engine --game connect --markdown summary.md")]
     Regress(Configured<RegressArgs>),
+    /// Rate each commit of a git repository, and plot the ratings
+    #[command(after_help = "\
+Each commit plays the first one. Games are kept, so running it again plays only the new commits.
+
+Example:
+  plyline-referee history v1.0..HEAD --build make --run ./engine --game connect --html history.html")]
+    History(Configured<HistoryArgs>),
+    /// Find the first commit that is weaker than a good one
+    #[command(after_help = "\
+Each test is a `regress` against GOOD, and alpha and beta are divided among the tests. Commits that
+do not build are skipped. It exits 0 if it names one commit, and 3 if not.
+
+Example:
+  plyline-referee bisect v1.0 HEAD --build make --run ./engine --game connect --sprt elo0=-30 elo1=0")]
+    Bisect(Configured<BisectArgs>),
     /// Tune an engine's options by SPSA
     #[command(after_help = "\
 Example:
@@ -165,6 +184,8 @@ impl Cli {
             Command::Match(args) => args.run(MatchArgs::run),
             Command::Tournament(args) => args.run(TournamentArgs::run),
             Command::Regress(args) => args.run(RegressArgs::run),
+            Command::History(args) => args.run(HistoryArgs::run),
+            Command::Bisect(args) => args.run(BisectArgs::run),
             Command::Tune(args) => args.run(TuneArgs::run),
             Command::Work(args) => args.run(),
             Command::Suite(args) => args.run(),

@@ -24,6 +24,7 @@ pub struct Repository {
     pub root: PathBuf,
 }
 
+#[derive(Clone)]
 pub struct Revision {
     /// The revision's name, as the user wrote it.
     pub name: String,

@@ -13,6 +13,7 @@ use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
 use crate::referee::{cache, dialects};
+use crate::rules::random::derive_seed;
 
 /// A node limit makes the result the same on any machine.
 const DEFAULT_NODES: u64 = 5000;
@@ -48,6 +49,13 @@ impl Recipe {
             ("--accept-untested", self.accepts_untested != other.accepts_untested),
         ];
         flags.iter().find(|it| it.1).map(|(flag, _)| format!("{flag} is different"))
+    }
+
+    /// A name for this recipe that is the same in every run.
+    pub(super) fn digest(&self) -> String {
+        let words = self.build.iter().cloned().chain(self.engine.as_settings());
+        let bytes = words.flat_map(|word| word.into_bytes().into_iter().chain([0]));
+        format!("{:016x}", bytes.map(u64::from).fold(0, derive_seed))
     }
 
     /// Makes the checks of `trials` that need neither a repository nor a build.

@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::formats::journal::Reader;
-use crate::formats::journal::preflight::Preflight;
-use crate::formats::journal::settings::{MAX_GAMES, Settings};
+use crate::formats::journal::preflight::{Commits, Preflight};
+use crate::formats::journal::settings::{DataFile, MAX_GAMES, Settings};
 use crate::referee::error::Error;
 use crate::referee::event::identity::Identity;
 use crate::referee::event::runner::Run;
 use crate::referee::halt::Halt;
-use crate::referee::openings::{OpeningChoice, OpeningPlan, Openings};
+use crate::referee::openings::{self, OpeningChoice, OpeningPlan, Openings};
+use crate::referee::process::builds;
 use crate::referee::report::Summary;
+use crate::referee::results::tally::Tally;
+use crate::referee::results::verdict::Extent;
 use crate::referee::{audit, cache};
 
 /// With fewer openings than this an SPRT would run out of them.
@@ -53,22 +56,64 @@ impl Trial {
     /// whose journal belongs to this match or has not been started, so the journals of other
     /// commits and builds are kept.
     pub(super) fn stem_in(&self, folder: &Path, same_builds: bool) -> Result<PathBuf, Error> {
-        let shard =
-            self.settings.shard.map(|shard| format!("-shard-{}", shard.index)).unwrap_or_default();
-        let name = cache::stem(&self.settings.game) + &shard;
         let identity = Identity::of(&self.settings);
-        let mut stem = folder.join(&name);
-        for number in 2.. {
-            let Some((recorded, code)) = read_header(&stem.with_extension("jsonl"))? else { break };
+        for stem in self.stems_in(folder) {
+            let Some((recorded, code)) = read_header(&stem.with_extension("jsonl"))? else {
+                return Ok(stem);
+            };
             let builds = Identity { code, data: recorded.data_files.clone() };
             if recorded.refusal_to_resume(&self.settings_beside(&recorded)).is_none()
                 && (same_builds || builds.difference(&identity, &self.settings).is_none())
             {
-                break;
+                return Ok(stem);
             }
-            stem = folder.join(format!("{name}-{number}"));
         }
-        Ok(stem)
+        Err(Error::Input(format!("{} holds too many matches of this game", folder.display())))
+    }
+
+    /// The paths, without an extension, that matches of this game get in `folder`, in order.
+    fn stems_in(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let shard = self.settings.shard.map(|shard| format!("-shard-{}", shard.index));
+        let name = cache::stem(&self.settings.game) + &shard.unwrap_or_default();
+        let first = folder.join(&name);
+        std::iter::once(first)
+            .chain((2..u32::MAX).map(move |it| folder.join(format!("{name}-{it}"))))
+    }
+
+    /// The games of this match between `commits`, if `folder` holds them all. The builds need not
+    /// exist, so `folder` must hold only matches of one recipe.
+    pub(super) fn finished_in(
+        &self,
+        folder: &Path,
+        commits: &Commits,
+    ) -> Result<Option<Tally>, Error> {
+        let journals = self.stems_in(folder).map(|stem| stem.with_extension("jsonl"));
+        for journal in journals.take_while(|journal| journal.is_file()) {
+            let mut reader = Reader::open(&journal, drop)?;
+            let Some(recorded) = reader.settings()? else { break };
+            let (engines, preflight) = (recorded.engines.clone(), recorded.preflight.clone());
+            let wanted = Settings { engines, preflight, ..self.settings.clone() };
+            // A file outside the repository, such as a network, is no part of either commit.
+            let is_replaced = |DataFile { path, checksum, .. }: &DataFile| {
+                Path::new(path).has_root() && builds::checksum_of([path.into()]) != *checksum
+            };
+            let is_of_commits = |it: &Preflight| it.commits == *commits && !it.stops_match();
+            if recorded.difference(&wanted).is_some()
+                || !recorded.preflight.as_ref().is_some_and(is_of_commits)
+                || recorded.data_files.iter().any(is_replaced)
+            {
+                continue;
+            }
+            let mut tally = Tally::new(&recorded);
+            while let Some(record) = reader.next_game()? {
+                tally.add(&record).map_err(|cause| reader.error(cause))?;
+            }
+            openings::find_end(&recorded, recorded.share(), &mut tally)?;
+            if Extent::of(&tally) == Extent::Whole {
+                return Ok(Some(tally));
+            }
+        }
+        Ok(None)
     }
 
     /// Resumes from `journal`, if that holds this match. Returns whether the recorded probe results

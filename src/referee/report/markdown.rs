@@ -119,7 +119,7 @@ fn write_ranking(out: &mut dyn Write, summary: &Summary, ranking: &Ranking) -> i
     write_table(out, ["Points against".to_owned()].into_iter().chain(numbers), rows)
 }
 
-fn write_table<Row: IntoIterator<Item = String>>(
+pub(super) fn write_table<Row: IntoIterator<Item = String>>(
     out: &mut dyn Write,
     columns: impl IntoIterator<Item = String>,
     mut rows: impl Iterator<Item = Row>,
@@ -143,7 +143,7 @@ fn longest_run_of_backticks(text: &str) -> usize {
 }
 
 /// Escapes text so that it shows literally within a line or a table cell.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let words = text.split([' ', '\t', '\n', '\r']);
     let escaped = words.map(|word| if may_link(word) { as_code(word) } else { escape_word(word) });
     escaped.collect::<Vec<_>>().join(" ")

@@ -1,9 +1,11 @@
 //! The reports on an event: console text, JSON, JUnit, HTML, Markdown, CSV and PGN.
 
+mod bisection;
 mod breakdown;
 mod cross_table;
 mod csv;
 mod gates;
+mod history;
 mod html;
 mod json;
 mod junit;
@@ -15,17 +17,21 @@ mod pgn;
 mod preview;
 mod ranking;
 mod regression;
+mod series;
 mod summary;
 mod text;
 mod tuning;
 
 use std::path::Path;
 
+pub use bisection::{Bisection, CommitTest};
+pub use history::{CommitRating, History};
 pub use kind::Kind;
 use kind::Report;
 pub use overall::Overall;
 pub use preview::PreviewTimer;
 pub use ranking::Anchor;
+pub use series::{SERIES_REPORTS, SeriesReport};
 pub use summary::Summary;
 pub use text::{estimate_lines, llr_line, standings_so_far};
 

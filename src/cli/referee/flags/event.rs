@@ -39,7 +39,7 @@ pub struct EventArgs {
     /// Read flags and engines from a TOML file; those on the command line win
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Most games between two engines, in pairs [default: 100, or 100000 with an SPRT]
+    /// Most games between two engines, in pairs [default: 100; 100000 with an SPRT; 1000 for history]
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 2..=MAX_GAMES))]
     pub games: Option<u64>,
     /// Games at once, up to 256

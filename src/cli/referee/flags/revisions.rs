@@ -12,10 +12,12 @@ use crate::output::Claims;
 use crate::referee::error::Error;
 use crate::referee::event::runner::Run;
 use crate::referee::openings::{Openings, is_small_and_drawn};
-use crate::referee::regress::{Recipe, Trial};
+use crate::referee::regress::{Recipe, Series, Trial};
+use crate::referee::report::{KINDS, SERIES_REPORTS};
 use crate::stats::{Model, Sprt};
 use crate::text::number;
 
+const DEFAULT_RATING_GAMES: u64 = 1000;
 const NO_WEAKER: Sprt =
     Sprt { elo0: -10.0, elo1: 0.0, alpha: 0.05, beta: 0.05, model: Model::Normalized };
 
@@ -86,6 +88,39 @@ impl RevisionArgs {
             Ok(trial)
         };
         self.game.iter().map(trial).collect()
+    }
+
+    /// The match without gates by which `history` rates a commit.
+    pub fn rating_trial(&self) -> Result<Trial, Error> {
+        let [game] = &self.game[..] else {
+            return Err(Error::input("history rates one --game at a time"));
+        };
+        let gates = self.gates.over(Gates::default())?;
+        if gates != (Gates { max_faults: gates.max_faults, ..Gates::default() })
+            || !self.audit.is_empty()
+        {
+            return Err(Error::input(
+                "history only measures, and has no gate; --games sets its precision",
+            ));
+        }
+        self.trial(game, Settings { gates, games: DEFAULT_RATING_GAMES, ..new_match() })
+    }
+
+    /// Starts a series of comparisons like these `trials`, for the named `subcommand`.
+    pub fn series(
+        &self,
+        subcommand: &str,
+        recipe: Recipe,
+        trials: &[Trial],
+    ) -> Result<Series, Error> {
+        let reports = KINDS.iter().map(|kind| kind.flag).filter(|it| !SERIES_REPORTS.contains(it));
+        let refused: Vec<_> = reports.chain(["journal", "shard", "plan"]).collect();
+        if let Some(flag) = self.event.first_given(&refused) {
+            return Err(Error::Input(format!(
+                "--{flag} is for a single match, and {subcommand} plays many; --out DIR keeps their journals"
+            )));
+        }
+        Series::new(recipe, trials, self.claim(trials)?, self.event.halt())
     }
 
     /// Sets up the match for one game, from these default `settings`.

@@ -8,6 +8,7 @@ mod tournament;
 use std::io::{self, Write};
 
 use maud::{Markup, html};
+pub use plot::{Estimate, estimates};
 use selection::Selection;
 
 use super::breakdown::MachineRow;
@@ -83,6 +84,21 @@ fn page(summary: &Summary, games: &Selection) -> String {
         (faults(summary, games))
     };
     document(&format!("{title} at {}", summary.game), body)
+}
+
+/// The page of `history` or `bisect`.
+pub fn series<const N: usize>(
+    title: &str,
+    chart: Option<Markup>,
+    columns: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let body = html! {
+        h1 { (title) }
+        @if let Some(chart) = chart { div.charts { (chart) } }
+        (table("Commits", columns, rows))
+    };
+    document(title, body)
 }
 
 /// The gates and the notes under `headline`; nothing if there is nothing to say.

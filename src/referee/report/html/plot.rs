@@ -55,6 +55,21 @@ impl Axis {
         format!("{:.*}", (-self.step.log10().floor()).max(0.0) as usize, tick + 0.0)
     }
 
+    /// The height at which `value` is drawn, if this is the vertical axis.
+    fn y(&self, value: f64) -> f64 {
+        INNER_HEIGHT - self.place(value, INNER_HEIGHT)
+    }
+
+    /// A labelled horizontal line for each tick.
+    fn grid(&self) -> Markup {
+        html! {
+            @for tick in self.ticks() {
+                line.grid.zero[tick == 0.0] x2=(INNER_WIDTH) y1=(self.y(tick)) y2=(self.y(tick)) {}
+                text.end x="-6" y=(self.y(tick) + 4.0) { (self.label(tick)) }
+            }
+        }
+    }
+
     /// The value's position along an axis that is `length` long, rounded to one decimal.
     fn place(&self, value: f64, length: f64) -> f64 {
         ((value - self.low) / (self.step * f64::from(self.steps)) * length * 10.0).round() / 10.0
@@ -89,15 +104,12 @@ impl Plot<'_> {
             None => Axis::holding(settled.map(|(_, y)| y).chain(self.marks.iter().map(|it| it.1))),
         };
         let x = |value| across.place(value, INNER_WIDTH);
-        let y = |value| INNER_HEIGHT - up.place(value, INNER_HEIGHT);
+        let y = |value| up.y(value);
         let path = |points: &mut dyn Iterator<Item = (f64, f64)>| -> String {
             points.map(|(games, value)| format!("{},{:.1} ", x(games), y(value))).collect()
         };
         let drawing = html! {
-            @for tick in up.ticks() {
-                line.grid.zero[tick == 0.0] x2=(INNER_WIDTH) y1=(y(tick)) y2=(y(tick)) {}
-                text.end x="-6" y=(y(tick) + 4.0) { (up.label(tick)) }
-            }
+            (up.grid())
             @for tick in across.ticks() { text x=(x(tick)) y=(INNER_HEIGHT + 16.0) { (tick) } }
             text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT + 34.0) { "games" }
             @for &(label, level) in &self.marks {
@@ -115,6 +127,41 @@ impl Plot<'_> {
         };
         figure(self.title, drawing)
     }
+}
+
+/// One of a row of measurements.
+pub struct Estimate {
+    /// A few characters for the horizontal axis.
+    pub label: String,
+    /// Shown when the pointer rests on the measurement.
+    pub description: String,
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// Plots each estimate as a dot with an error bar. One that has no value leaves a gap.
+pub fn estimates(title: &str, estimates: &[Estimate]) -> Markup {
+    const MAX_LABELS: usize = 6;
+    let ends = estimates.iter().flat_map(|it| it.interval.into_iter().flatten().chain(it.value));
+    let (up, pitch) = (Axis::holding(ends), INNER_WIDTH / estimates.len() as f64);
+    let drawing = html! {
+        (up.grid())
+        @for (place, Estimate { label, description, value, interval }) in estimates.iter().enumerate() {
+            @let x = format!("{:.1}", (place as f64 + 0.5) * pitch);
+            @if place.is_multiple_of(estimates.len().div_ceil(MAX_LABELS)) {
+                text x=(x) y=(INNER_HEIGHT + 16.0) { (label) }
+            }
+            g {
+                title { (description) }
+                @if let Some([low, high]) = *interval {
+                    line.series.colour0 x1=(x) x2=(x) y1=(up.y(low)) y2=(up.y(high)) {}
+                }
+                @if let Some(value) = *value { circle.dot.colour0 cx=(x) cy=(up.y(value)) r="3" {} }
+            }
+        }
+        text x=(INNER_WIDTH / 2.0) y=(INNER_HEIGHT + 34.0) { "commits, the oldest first" }
+    };
+    figure(title, drawing)
 }
 
 pub fn bars<const N: usize>(title: &str, labels: [&str; N], counts: [u64; N]) -> Markup {

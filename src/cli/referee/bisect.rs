@@ -1,0 +1,27 @@
+//! The `bisect` subcommand.
+
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::flags::RevisionArgs;
+use crate::referee::error::Error;
+use crate::referee::regress::bisect;
+
+#[derive(Args, Debug)]
+pub struct BisectArgs {
+    /// A revision that is as strong as it should be
+    good: String,
+    /// A later revision that is weaker
+    bad: String,
+    #[command(flatten)]
+    flags: RevisionArgs,
+}
+
+impl BisectArgs {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let Self { good, bad, flags } = &self;
+        let series = flags.series("bisect", flags.recipe()?, &flags.gated_trials(1.0)?)?;
+        bisect(series, [good, bad], flags.out.as_deref(), |share| flags.gated_trials(share))
+    }
+}
