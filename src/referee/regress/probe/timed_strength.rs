@@ -6,8 +6,10 @@
 use super::table::Prober;
 use crate::formats::journal::engine::Limits;
 use crate::formats::journal::preflight::{Statement, Topic};
+use crate::formats::journal::settings::Settings;
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
+use crate::rules::random::derive_seed;
 use crate::stats::Pentanomial;
 
 const PAIRS_IN_A_BATCH: usize = 4;
@@ -54,8 +56,12 @@ fn play_while_losing(
     let limits = Limits { movetime_ms: Some(movetime_ms), ..Limits::default() };
     let reassuring = REASSURING_SCORE.min(prober.least_score());
     let mut total = Pentanomial::default();
-    for batch in openings.chunks(PAIRS_IN_A_BATCH).take(MAX_BATCHES) {
-        let pairs = prober.play_pairs(Some(limits), batch, |_| false)?;
+    for (number, batch) in (0..).zip(openings.chunks(PAIRS_IN_A_BATCH).take(MAX_BATCHES)) {
+        // With one seed for all batches, an engine that plays at random would have the same luck in
+        // each, and one unlucky batch would count several times.
+        let seed = derive_seed(prober.settings.seed, number);
+        let settings = &Settings { seed, ..prober.settings.clone() };
+        let pairs = Prober { settings, ..prober }.play_pairs(Some(limits), batch, |_| false)?;
         total = Pentanomial(std::array::from_fn(|cell| total.0[cell] + pairs.0[cell]));
         if total.mean_and_error().is_none_or(|(score, _)| score >= reassuring) {
             return Ok(None);
