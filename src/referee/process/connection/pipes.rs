@@ -260,7 +260,7 @@ impl<'a> Pipes<'a> {
     fn crash(&mut self, symptom: &str) -> Failure {
         let exit = self.await_exit(Instant::now() + DYING_TIME);
         if exit.is_some_and(Exit::is_termination) {
-            // A scheduler may be ending the whole job, so wait for our own SIGTERM before blaming
+            // A scheduler may be ending the whole job, so wait for our own signal before blaming
             // the engine.
             std::thread::sleep(DYING_TIME);
         }

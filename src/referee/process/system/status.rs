@@ -14,9 +14,9 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// Whether it was SIGTERM, which schedulers send to every process of a job.
+    /// Whether it was SIGKILL or SIGTERM, which schedulers send to every process of a job.
     pub fn is_termination(self) -> bool {
-        self == Self::Signal(15)
+        matches!(self, Self::Signal(9 | 15))
     }
 }
 
