@@ -155,18 +155,21 @@ impl GameRecord {
 
     /// Replays the game by the rules. Gives the moves, and the position before and after each.
     pub fn replay(&self, start: &Board) -> Result<(Vec<Move>, Vec<Board>), String> {
+        let mut board = self.first_position(start)?;
+        let (mut moves, mut positions) = (Vec::new(), vec![board.clone()]);
+        for (ply, word) in self.moves.iter().enumerate() {
+            moves.push(play(&mut board, ply, word)?);
+            positions.push(board.clone());
+        }
+        Ok((moves, positions))
+    }
+
+    fn first_position(&self, start: &Board) -> Result<Board, String> {
         let mut board = start.clone();
         if let Some(fen) = &self.fen {
             board.set_fen(fen).map_err(|cause| format!("its fen is bad: {cause}"))?;
         }
-        let (mut moves, mut positions) = (Vec::new(), vec![board.clone()]);
-        for (ply, word) in (1..).zip(&self.moves) {
-            let mv = board.parse_move(word).map_err(|error| format!("move {ply} {error}"))?;
-            board.make(mv);
-            moves.push(mv);
-            positions.push(board.clone());
-        }
-        Ok((moves, positions))
+        Ok(board)
     }
 
     /// Checks a record from a file against the rules, and escapes any control characters in it.
@@ -202,13 +205,14 @@ impl GameRecord {
 
     /// Replays the game, and returns whether its last position agrees with its result.
     fn verify_by_rules(&mut self, start: &Board) -> Result<bool, String> {
-        let (moves, positions) = self.replay(start)?;
-        let last = &positions[moves.len()];
-        self.fen = self.fen.as_ref().map(|_| positions[0].fen());
-        self.moves = moves.into_iter().map(|mv| start.format_move(mv)).collect();
+        let mut board = self.first_position(start)?;
+        self.fen = self.fen.as_ref().map(|_| board.fen());
+        for (ply, word) in self.moves.iter_mut().enumerate() {
+            *word = start.format_move(play(&mut board, ply, word)?);
+        }
         self.movers = None;
         let is_unplayed = self.moves.len() == self.opening_plies;
-        Ok(match (self.reason, last.outcome()) {
+        Ok(match (self.reason, board.outcome()) {
             (Reason::Rules, outcome) => outcome.map(GameResult::from) == Some(self.result),
             (_, Some(_)) => false,
             (Reason::Adjudication, _) => true,
@@ -216,7 +220,7 @@ impl GameRecord {
             (Reason::Crash | Reason::Stall | Reason::Memory, _) if is_unplayed => {
                 self.loser().is_some()
             }
-            _ => self.loser() == Some(last.side()),
+            _ => self.loser() == Some(board.side()),
         })
     }
 
@@ -253,6 +257,13 @@ impl GameRecord {
     pub fn name(&self, side: Side) -> &str {
         [&self.first, &self.second][side.index()]
     }
+}
+
+/// Plays `word`, which is move number `ply` of a record, counting from 0.
+fn play(board: &mut Board, ply: usize, word: &str) -> Result<Move, String> {
+    let mv = board.parse_move(word).map_err(|error| format!("move {} {error}", ply + 1))?;
+    board.make(mv);
+    Ok(mv)
 }
 
 /// Whether `word` has the form of a generic game's move.

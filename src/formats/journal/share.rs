@@ -59,7 +59,10 @@ impl From<Block> for Share {
 
 impl fmt::Display for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "pairs {} to {}", self.first, self.end - 1)
+        match (self.first, self.end - 1) {
+            (first, last) if first == last => write!(f, "pair {first}"),
+            (first, last) => write!(f, "pairs {first} to {last}"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Opens a task's journals, and recovers the games of runs that did not finish it.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 use super::job::Part;
@@ -13,7 +13,9 @@ use crate::tasks::Task;
 
 /// A task's result, or an attempt at it, whose settings and builds have been checked.
 pub struct TaskJournal {
-    pub reader: Reader,
+    reader: Reader,
+    /// Games that have been read and checked, but not yet taken.
+    ahead: VecDeque<GameRecord>,
     pub builds: Identity,
     /// Whether builds other than the planned ones played in it.
     pub has_other_builds: bool,
@@ -30,7 +32,21 @@ impl TaskJournal {
         let builds = Identity { code: reader.first_builds.clone(), data: recorded.data_files };
         let differ = part.admit(&builds, same_builds || recorded.same_builds);
         let has_other_builds = differ.map_err(|cause| reader.error(cause))? || recorded.same_builds;
-        Ok(Self { reader, builds, has_other_builds })
+        Ok(Self { reader, ahead: VecDeque::new(), builds, has_other_builds })
+    }
+
+    /// Reads up to `count` games now, so that another thread can take them without the delay.
+    pub fn read_ahead(mut self, count: usize) -> Result<Self, Error> {
+        while self.ahead.len() < count
+            && let Some(game) = self.reader.next_game()?
+        {
+            self.ahead.push_back(game);
+        }
+        Ok(self)
+    }
+
+    pub fn next_game(&mut self) -> Result<Option<GameRecord>, Error> {
+        self.ahead.pop_front().map_or_else(|| Ok(self.reader.next_game()?), |game| Ok(Some(game)))
     }
 }
 
@@ -52,9 +68,8 @@ impl Attempts {
 
     /// Each game once, as the oldest attempt played it. An attempt is read up to any damage.
     pub fn into_games(self) -> impl Iterator<Item = GameRecord> {
-        let games_of = |TaskJournal { mut reader, .. }| {
-            std::iter::from_fn(move || reader.next_game().ok().flatten())
-        };
+        let games_of =
+            |mut journal: TaskJournal| std::iter::from_fn(move || journal.next_game().ok()?);
         let mut seen = HashSet::new();
         self.0.into_iter().flat_map(games_of).filter(move |game| seen.insert(game.index))
     }

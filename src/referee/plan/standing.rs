@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::attempts::{Attempts, TaskJournal};
 use super::job::Part;
 use super::outline::PlannedTask;
@@ -14,6 +16,10 @@ use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
 use crate::tasks::PlanError;
 
+/// Together these two limit the memory that reading takes to about 50 MiB.
+const MAX_THREADS: usize = 4;
+const GAMES_READ_AHEAD: usize = 1000;
+
 pub struct Standing<'a> {
     part: &'a Part,
     /// The event's settings, with the gates that are applied.
@@ -23,6 +29,8 @@ pub struct Standing<'a> {
     pub journals: Vec<PathBuf>,
     /// Whether `--same-builds` was given.
     accepts_other_builds: bool,
+    /// How many results are read at once.
+    threads: usize,
     /// Is told of each game that is counted.
     reports: Option<&'a mut Reports>,
 }
@@ -35,8 +43,20 @@ impl<'a> Standing<'a> {
         if let Some(sprt) = part.settings.gates.sprt.filter(|&sprt| Some(sprt) != gates.sprt) {
             tally.played_under(sprt);
         }
-        let (journals, reports) = (Vec::new(), None);
-        Self { part, settings, tally, journals, accepts_other_builds: same_builds, reports }
+        Self {
+            part,
+            settings,
+            tally,
+            journals: Vec::new(),
+            accepts_other_builds: same_builds,
+            threads: std::thread::available_parallelism().map_or(1, |it| it.get().min(MAX_THREADS)),
+            reports: None,
+        }
+    }
+
+    /// Keeps the reading from taking processors away from engines that are playing.
+    pub fn on_one_thread(self) -> Self {
+        Self { threads: 1, ..self }
     }
 
     pub fn reporting_to(self, reports: &'a mut Reports) -> Self {
@@ -57,11 +77,15 @@ impl<'a> Standing<'a> {
         if let Some(PlannedTask { span, .. }) = tasks.last().filter(|it| it.span.ends_openings) {
             self.tally.end_openings_at(span.block.end / self.settings.pairing_count());
         }
+        let mut journals = Vec::new().into_iter();
         for (at, PlannedTask { span, task }) in tasks.iter().enumerate() {
-            if self.is_over() || !task.is_done() {
-                return Ok(&tasks[at..]);
+            if journals.len() == 0 && !self.is_over() {
+                journals = self.open_next(&tasks[at..]).into_iter();
             }
-            self.add_journal(&task.result(), span.block)?;
+            let (Some(journal), false) = (journals.next(), self.is_over()) else {
+                return Ok(&tasks[at..]);
+            };
+            self.count(journal?, &task.result(), span.block)?;
             // A task stops short only if the planned gates have ended the event.
             let is_short = !self.is_over() && self.tally.next_pair() < span.block.end;
             if is_short && self.settings.gates == self.part.settings.gates {
@@ -72,24 +96,47 @@ impl<'a> Standing<'a> {
         Ok(&[])
     }
 
+    /// Opens the results of the first few `tasks`, as far as they are done. Checking the games takes
+    /// most of the time, so each of several threads begins on one result.
+    fn open_next(&self, tasks: &[PlannedTask]) -> Vec<Result<TaskJournal, Error>> {
+        let (part, same_builds) = (self.part, self.accepts_other_builds);
+        let open = |it: &PlannedTask| {
+            TaskJournal::open(&it.task.result(), part, it.span.block, same_builds)
+        };
+        let done = tasks.iter().take(self.threads).take_while(|it| it.task.is_done()).count();
+        match &tasks[..done] {
+            [] => Vec::new(),
+            [only] => vec![open(only)],
+            several => {
+                several.par_iter().map(|it| open(it)?.read_ahead(GAMES_READ_AHEAD)).collect()
+            }
+        }
+    }
+
     /// Counts the games of a journal of `block` in order, until the event is over.
     pub fn add_journal(&mut self, path: &Path, block: Block) -> Result<(), Error> {
-        let TaskJournal { mut reader, has_other_builds, .. } =
-            TaskJournal::open(path, self.part, block, self.accepts_other_builds)?;
-        self.settings.same_builds |= has_other_builds;
+        self.count(
+            TaskJournal::open(path, self.part, block, self.accepts_other_builds)?,
+            path,
+            block,
+        )
+    }
+
+    fn count(&mut self, mut journal: TaskJournal, path: &Path, block: Block) -> Result<(), Error> {
+        self.settings.same_builds |= journal.has_other_builds;
         self.journals.push(path.to_owned());
         // Games that ran at the same time may have ended out of order.
         let (mut waiting, mut next_index) = (BTreeMap::new(), 2 * block.first);
         while !self.tally.test_has_ended() {
             if let Some(game) = waiting.remove(&next_index) {
-                self.add_game(&game).map_err(|cause| reader.error(cause))?;
+                self.add_game(&game).map_err(|cause| PlanError::damaged(path, cause))?;
                 next_index += 1;
                 continue;
             }
-            let Some(game) = reader.next_game()? else { break };
+            let Some(game) = journal.next_game()? else { break };
             let index = game.index;
             if index < next_index || waiting.insert(index, game).is_some() {
-                return Err(reader.error(format!("game {index} is there twice")).into());
+                return Err(PlanError::damaged(path, format!("game {index} is there twice")).into());
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 //! Each run writes a journal of its own, which begins with the games of earlier runs. The first run
 //! to finish makes its journal the task's result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -15,7 +15,7 @@ use super::standing::Standing;
 use crate::formats::journal::Writer;
 use crate::formats::journal::record::GameRecord;
 use crate::formats::journal::settings::Settings;
-use crate::output::Claims;
+use crate::output::{Claims, Kind};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::event::identity::Identity;
@@ -86,7 +86,7 @@ impl Worker<'_> {
         let drafts = input.drafts.iter().map(Into::into).collect();
         let openings = Openings::planned(&settings, first_opening, drafts)?;
         let mut claims = Claims::default();
-        let log = claims.optional(self.log, crate::output::Kind::Log)?;
+        let log = claims.optional(self.log, Kind::Log)?;
         let journal = attempt.begin_journal(&settings)?;
         let run = Run {
             concurrency: self.concurrency.unwrap_or(job.concurrency),
@@ -141,7 +141,7 @@ impl Attempt<'_> {
     }
 
     /// Starts this run's journal, with the games that earlier runs of the task have played.
-    fn begin_journal(&self, settings: &Settings) -> Result<std::path::PathBuf, Error> {
+    fn begin_journal(&self, settings: &Settings) -> Result<PathBuf, Error> {
         let Self { part, task, span, same_builds, .. } = *self;
         part.identity().missing(settings).map_or(Ok(()), Err).map_err(Error::Input)?;
         let builds = Identity::of(settings);
@@ -164,7 +164,7 @@ impl Attempt<'_> {
     }
 
     fn new_standing(&self) -> Standing<'_> {
-        Standing::new(self.part, self.part.settings.gates, self.same_builds)
+        Standing::new(self.part, self.part.settings.gates, self.same_builds).on_one_thread()
     }
 
     /// Whether the earlier tasks are done, and they and this run's `journal` end the event.
