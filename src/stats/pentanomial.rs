@@ -91,6 +91,14 @@ impl Pentanomial {
         (self.pairs() > 0).then(|| (points / self.pairs() as f64, error))
     }
 
+    /// Half the width of a 95% interval for the Elo, from the slope of the Elo curve at the score.
+    /// It stays finite near a clean sweep, where the interval of `estimate` does not.
+    pub fn elo_margin(&self) -> Option<f64> {
+        let (score, error) = self.mean_and_error()?;
+        let margin = Z95 * error * 400.0 / (std::f64::consts::LN_10 * score * (1.0 - score));
+        (self.pairs() >= LEAST_PAIRS && margin.is_finite()).then_some(margin)
+    }
+
     /// A 95% interval for the score, or `None` if there are too few pairs.
     ///
     /// A small sample can understate its spread, so this also covers the interval with one extra

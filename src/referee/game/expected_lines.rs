@@ -27,12 +27,16 @@ impl ExpectedLines {
         }
     }
 
-    /// Keeps the line that was heard last as that of the move which has just been made.
-    pub fn end_move(&mut self, proto: Proto) {
+    /// Keeps the line that was heard last as that of the move `played`. If the engine changed its
+    /// mind after that line, only the move is kept.
+    pub fn end_move(&mut self, played: &str, proto: Proto) {
         let text = self.latest.take();
         let words = text.split_whitespace().take_while(|word| is_opaque_move(word));
         let moves = words.map(|word| if proto == Proto::Uci { landing_square(word) } else { word });
-        let line: Vec<String> = moves.take(MAX_MOVES_IN_A_LINE).map(str::to_owned).collect();
+        let mut line: Vec<String> = moves.take(MAX_MOVES_IN_A_LINE).map(str::to_owned).collect();
+        if line.first().is_some_and(|first| !first.eq_ignore_ascii_case(played)) {
+            line = vec![played.to_owned()];
+        }
         self.bytes += line.iter().map(|word| word.len() + r#""","#.len()).sum::<usize>();
         self.lines.push((!line.is_empty() && self.bytes <= MAX_BYTES_IN_A_GAME).then_some(line));
     }

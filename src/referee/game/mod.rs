@@ -156,7 +156,7 @@ impl Game<'_> {
             }
             rules.play(&answer.word).map_err(|it| (side, it))?;
             if let Some(expected) = &mut self.expected {
-                expected.end_move(self.players[side.index()].config().proto);
+                expected.end_move(&answer.word, self.players[side.index()].config().proto);
             }
             if let Some(clock) = &mut self.clocks[side.index()] {
                 // Charge exactly what the journal records, so that `replay` finds the same clocks.

@@ -112,7 +112,9 @@ fn lead(tally: &Tally) -> (Option<f64>, Option<[f64; 2]>) {
     let estimate = pairs.supported_estimate();
     // A clean sweep has no finite Elo, so it is given one drawn pair, as in a tournament.
     pairs.add(2);
-    (estimate.elo.or(pairs.estimate().elo), estimate.elo95)
+    let elo = estimate.elo.or(pairs.estimate().elo);
+    let around = || elo.zip(pairs.elo_margin()).map(|(elo, margin)| [elo - margin, elo + margin]);
+    (elo, estimate.elo95.or_else(around))
 }
 
 impl History {
