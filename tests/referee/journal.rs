@@ -88,7 +88,14 @@ fn a_match_can_be_made_longer() {
     scratch.run(0, &format!("match --games 8 --journal grown --resume {RANDOM}"));
     scratch.run(0, &format!("match --games 8 --seed 1 --journal whole {RANDOM}"));
     assert_eq!(scratch.games(&["grown"]), scratch.games(&["whole"]));
-    assert_eq!(scratch.read("grown").lines().next(), scratch.read("whole").lines().next());
+    let [grown, whole] = ["grown", "whole"].map(|name| {
+        let text = scratch.read(name);
+        let mut header: serde_json::Value =
+            serde_json::from_str(text.lines().next().unwrap()).unwrap();
+        header["started"].take();
+        header
+    });
+    assert_eq!(grown, whole);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod audit;
+mod breakdowns;
 mod builds;
 mod check;
 mod clocks;
@@ -11,6 +12,7 @@ mod evidence;
 mod faults;
 mod gates;
 mod generic;
+mod history;
 mod journal;
 mod leaks;
 mod made_up;
@@ -18,11 +20,15 @@ mod matches;
 mod openings;
 mod outputs;
 mod own_book;
+mod plan;
+mod planned_regress;
 mod play;
 mod processes;
 mod ratings;
 mod regress;
+mod replay;
 mod reports;
+mod repository;
 mod resources;
 mod suite;
 mod support;

@@ -4,36 +4,8 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Scratch, fields, finish, wait_until};
-
-const FLAGS: &str = "--build 'echo $$ >> ../../../../builds && cp source engine' --run 'sh ./engine' --each nodes=300";
-
-fn git(scratch: &Scratch, arguments: &[&str]) {
-    let mut git = Command::new("git");
-    git.current_dir(scratch.path(""))
-        .env_clear()
-        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-    let done =
-        finish(git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]).args(arguments));
-    assert_eq!(done.code, 0, "{}", done.stderr);
-}
-
-/// Gives the scratch folder a commit tagged with each name, whose engine takes these arguments.
-fn repository(revisions: &[(&str, &str)]) -> Scratch {
-    let scratch = Scratch::new();
-    let git = |arguments: &[&str]| git(&scratch, arguments);
-    git(&["init"]);
-    for (tag, arguments) in revisions {
-        scratch.write(
-            "source",
-            format!("exec '{}' --hash 1 {arguments} # {tag}\n", env!("CARGO_BIN_EXE_plyline")),
-        );
-        git(&["add", "source"]);
-        git(&["commit", "-m", tag]);
-        git(&["tag", tag]);
-    }
-    scratch
-}
+use crate::repository::{FLAGS, git, repository};
+use crate::support::{fields, finish, wait_until};
 
 #[test]
 fn a_refactoring_passes_as_no_change_and_each_revision_is_built_once() {

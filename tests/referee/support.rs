@@ -97,6 +97,29 @@ impl Scratch {
         games
     }
 
+    /// Plans the next round of `command` in the folder `plan`, and gives its number of tasks.
+    #[track_caller]
+    pub fn plan(&self, command: &str) -> usize {
+        self.run(0, &format!("{command} --plan plan")).stdout.trim_end().parse().unwrap()
+    }
+
+    /// Plans and does all the rounds of `command`, the last task first. Gives the number of rounds.
+    #[track_caller]
+    pub fn finish_plan(&self, command: &str) -> usize {
+        let counts = std::iter::repeat_with(|| self.plan(command)).take_while(|&count| count > 0);
+        let work = |task| drop(self.run(0, &format!("work plan {task}")));
+        counts.take(100).map(|count| (1..=count).rev().for_each(work)).count()
+    }
+
+    /// The games in the results of the plan, like [`Self::games`].
+    pub fn planned_games(&self) -> Vec<Value> {
+        let results = (1..100).flat_map(|round| {
+            (1..100).map(move |task| format!("plan/round-{round}/task-{task}.jsonl"))
+        });
+        let results: Vec<String> = results.filter(|name| self.path(name).exists()).collect();
+        self.games(&results.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
     /// The mocks and their children that still run.
     pub fn survivors(&self) -> Vec<String> {
         let pids = self.read("pids");
@@ -142,6 +165,14 @@ pub fn in_parallel<T: Send>(cases: impl IntoIterator<Item = T>, test: impl Fn(T)
             scope.spawn(|| test(case));
         }
     });
+}
+
+/// A summary without the figures that depend on when and how fast its games were played.
+pub fn untimed(mut summary: Value) -> Value {
+    for name in ["started", "engines"] {
+        summary[name].take();
+    }
+    summary
 }
 
 /// The values of `names` in a JSON object, as an array.
