@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs slurm-match.sh on a real one-node Slurm, and checks that it plays the games of a plain run.
+# Runs slurm-match.sh and slurm-plan.sh on a real one-node Slurm, and checks that they give the
+# results of a plain run.
 #
 # usage: .ci/trials/slurm-trial.sh [FOLDER_OF_BINARIES]    (target/release)
 # Needs root and Debian's slurm-wlm, munge, iproute2 and jq. The cluster lives in namespaces of its
@@ -11,9 +12,10 @@ if [[ ${1-} != --inside ]]; then
         "$0" --inside "$(realpath "${1:-target/release}")"
 fi
 binaries=$2
-scripts=$(dirname "$(realpath "$0")")/../../scripts
+trials=$(dirname "$(realpath "$0")")
+scripts=$trials/../../scripts
 work=$(mktemp -d)
-trap 'status=$?; ((status == 0)) || tail -n 20 "$work"/*.log "$work"/shards/*.log; rm -rf "$work"' EXIT
+trap 'status=$?; ((status == 0)) || tail -n 20 "$work"/*.log "$work"/*shards/*.log; rm -rf "$work"' EXIT
 cd "$work"
 
 hostname localhost
@@ -39,7 +41,7 @@ MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
 PartitionName=trial Nodes=localhost Default=YES State=UP
 CONF
 
@@ -69,8 +71,43 @@ REFEREE=$binaries/plyline-referee WAIT=1 timeout 300 "$scripts/slurm-match.sh" 3
 cat shards/merge.log
 
 games() { jq --slurp --compact-output 'map(select(.moves) | del(.times_ms, .usage)) | sort_by(.index)[]' "$@"; }
-totals() { jq 'del(.engines)' "$1"; }
+totals() { jq 'del(.engines, .started)' "$1"; }
 diff <(games plain.jsonl) <(games shards/shard-*.jsonl)
 diff <(totals plain.json) <(totals shards/summary.json)
 [[ $(games shards/shard-*.jsonl | wc -l) == 60 ]]
 echo "Three shards under $(sinfo --version) played the 60 games of the plain run."
+
+# An SPRT in which task 2 is 20 times as slow as the others, and tasks 3 and 5 are killed once.
+export REFEREE=$binaries/plyline-referee
+engine="bash $trials/slurm-engine.sh $binaries/plyline --hash 1"
+flags=(--game 'isolation:w=7,h=7' --games 4000 --seed 11 --sprt elo0=0 elo1=30
+    --engine "$engine" name=deep nodes=200 --engine "$engine" name=shallow nodes=50)
+"$REFEREE" match "${flags[@]}" --json sprt-plain.json >sprt-plain.log
+SECONDS=0
+KILLED_TASKS="3 5" TASKS=400 POLL=2 timeout 600 "$scripts/slurm-plan.sh" tasks \
+    "$REFEREE" match "${flags[@]}" -- --json sprt-tasks.json | tee sprt-tasks.log
+task_seconds=$SECONDS
+diff <(totals sprt-plain.json) <(totals sprt-tasks.json)
+[[ -e killed-3 && -e killed-5 ]]
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+await queue_is_empty
+started=$(find tasks/slurm -name '*.log' | wc -l)
+((started < 200))
+task_games=$(find tasks/round-* -type f \( -name 'task-*' -o -path '*/attempts-*' \) -exec cat {} + |
+    grep -c opening_plies)
+
+SECONDS=0
+WAIT=1 timeout 900 "$scripts/slurm-match.sh" 40 slow-shards "${flags[@]}"
+shard_games=$(jq .games slow-shards/summary.json)
+((2 * task_games < shard_games))
+jq --raw-output '"The plain run: \(.verdict), with an LLR of \(.llr) after \(.games) games."' sprt-plain.json
+echo "Tasks gave the same in $task_seconds s. $started of 400 were started, and played $task_games games."
+echo "40 shards, of which one was as slow, took $SECONDS s and played $shard_games games."
+
+# A tuning run, which takes a round for every four pairs.
+flags=(--game 'isolation:w=7,h=7' --games 24 --openings random --param 'Seed=50,0,100'
+    --engine "$binaries/plyline --hash 1 --agent random" depth=1)
+"$REFEREE" tune "${flags[@]}" --journal tune.jsonl >tune.log
+POLL=1 timeout 300 "$scripts/slurm-plan.sh" tuning "$REFEREE" tune "${flags[@]}" >tuning.log
+diff <(games tune.jsonl) <(games tuning/round-*/task-*.jsonl)
+echo "Three rounds of tasks played the games of the plain tuning run."
