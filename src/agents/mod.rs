@@ -1,13 +1,11 @@
 //! Agents: ways of choosing a move, each written once for all games.
 
 mod best;
-mod certainty;
 mod classic;
 pub mod level;
 mod mcts;
 mod minimax;
 mod random;
-mod swindle;
 
 pub use best::{Best, BestParts};
 pub use classic::{Built, Catalogue, ClassicParts, Listing};

@@ -1,47 +1,18 @@
-//! The strongest agent: a heuristic search and an exact solver, taking turns.
+//! The work on one move: how the heuristic search and the solver take turns, and what they report.
 
-use super::Agent;
+use super::BestParts;
 use super::certainty::Certifier;
 use super::swindle::hardest_to_answer;
-use crate::rules::random::seeded;
-use crate::rules::spec::{Spec, SpecError};
-use crate::rules::{Game, Move};
+use crate::rules::Move;
 use crate::search::alphabeta::deepening::Deepening;
 use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::alphabeta::style::Style;
 use crate::search::alphabeta::transposition::TranspositionTable;
 use crate::search::alphabeta::value;
-use crate::search::opening_book::OpeningBook;
-use crate::search::ordering::{History, sort_by_key};
+use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::{Candidate, Goal, Proof, SolverHandle, TABLE_HIT_NODES};
 use crate::search::proof::solver::{Scale, Solvability, Solver};
-use crate::search::tables::{Phase, Tables};
-use crate::search::{Bound, Budget, Choice, Limits, Line, Score, Stopped, Task};
-
-/// What a game offers to [`Best`].
-pub trait BestParts: Game + Sized {
-    type Evaluator: Evaluator<Self> + Send + 'static;
-    type Solver: Solver<Self>;
-
-    const STYLE: Style = Style::FULL_WIDTH;
-
-    fn evaluator(&self) -> Self::Evaluator;
-    fn solver(&self) -> Self::Solver;
-
-    fn opening_book(&self) -> OpeningBook<'static> {
-        OpeningBook::default()
-    }
-
-    /// The time to spend on a move in `position`, as a percentage of an even share of the clock.
-    fn time_share(&self, _position: &Self::Position) -> u32 {
-        100
-    }
-
-    /// The agent `best` with at most `bytes` of tables. A game may take parameters from `spec`.
-    fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
-        Best::<Self>::boxed(self.evaluator(), self.solver(), Self::STYLE, spec, bytes)
-    }
-}
+use crate::search::{Bound, Budget, Limits, Line, Score, Stopped, Task};
 
 /// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
@@ -50,149 +21,27 @@ const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The fewest nodes allowed for choosing, among moves of equal value, the hardest to answer.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
-/// A depth that the heuristic search seldom passes. If a proof would be out of reach even at this
-/// depth, the solver's table gets the smaller share of memory.
-const HORIZON_DEPTH: u32 = 26;
-
-pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
-    evaluator: E,
-    solver: G::Solver,
-    style: Style,
-    tables: Tables,
-    /// The move history, carried over from the game's last search.
-    history: History,
-}
-
-impl<G: BestParts, E: Evaluator<G> + Send + 'static> Best<G, E> {
-    /// An agent whose tables take `bytes` in all.
-    pub fn boxed(
-        evaluator: E,
-        solver: G::Solver,
-        style: Style,
-        spec: &mut Spec,
-        bytes: usize,
-    ) -> Result<Box<dyn Agent<G>>, SpecError> {
-        let tables = Tables::new(bytes).map_err(SpecError::out_of_memory)?;
-        let style = tuned(style, spec)?;
-        Ok(Box::new(Self { evaluator, solver, style, tables, history: History::new() }))
-    }
-}
-
-/// `style` with the search parameters that `spec` sets.
-#[cfg(feature = "tuning")]
-fn tuned(mut style: Style, spec: &mut Spec) -> Result<Style, SpecError> {
-    for (name, range, value) in style.parameters.fields() {
-        *value = spec.number(name, range)?.unwrap_or(*value);
-    }
-    Ok(style)
-}
-
-#[cfg(not(feature = "tuning"))]
-fn tuned(style: Style, _: &mut Spec) -> Result<Style, SpecError> {
-    Ok(style)
-}
-
-impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
-    fn new_game(&mut self, threads: usize) {
-        self.tables.forget(threads);
-        self.history = History::new();
-    }
-
-    fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
-        let mut style = self.style;
-        if let Some(book) = book_in_use(game, task) {
-            if let Some(choice) = opening_move(game, book, position, task) {
-                return choice;
-            }
-            // Randomise the search parameters slightly, so that games differ even when they leave
-            // the book by the same line.
-            style.parameters = style.parameters.varied(&mut seeded(task.seed));
-        }
-        let is_remote =
-            self.solver.solvability(game, position, HORIZON_DEPTH) == Solvability::Remote;
-        self.tables.begin_search(if is_remote { Phase::Midgame } else { Phase::Ending });
-        let Tables { transpositions, proofs, .. } = &self.tables;
-        let handle = SolverHandle { game, solver: &self.solver, table: proofs };
-        let mut deepening =
-            Deepening::new(game, &self.evaluator, transpositions, style, position, task);
-        deepening.set_history(&self.history);
-        let remaining = game.remaining(position);
-        let mut budget = Budget::with_time_share(task, remaining, game.time_share(position));
-        let mut search = MoveSearch {
-            task,
-            handle,
-            evaluator: &self.evaluator,
-            transpositions,
-            style,
-            position,
-            certifier: Certifier {
-                scale: MoveSearch::<G, E>::SCALE,
-                remaining,
-                max_depth: task.limits.depth.unwrap_or(u32::MAX),
-            },
-            proof: Some(Proof::new(handle, position, &deepening.moves())),
-            deepening,
-            solved: Vec::new(),
-        };
-        if let Some(line) = search.book_line() {
-            return Choice { mv: line.moves[0], line: Some(line), nodes: 1 };
-        }
-        let _: Result<(), Stopped> = search.run(&mut budget);
-        let line = search.conclusion(&mut budget);
-        let mv = line.as_ref().map_or(search.deepening.best_move(), |line| line.moves[0]);
-        self.history = search.deepening.history();
-        Choice { mv, line, nodes: budget.nodes() }
-    }
-}
-
-/// The game's opening book, if the task allows it and is to play rather than analyse.
-fn book_in_use<G: BestParts>(game: &G, task: &Task) -> Option<OpeningBook<'static>> {
-    (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
-        .then(|| game.opening_book())
-        .filter(|book| !book.is_empty())
-}
-
-fn opening_move<G: Game>(
-    game: &G,
-    book: OpeningBook,
-    position: &G::Position,
-    task: &Task,
-) -> Option<Choice> {
-    let (mv, value) =
-        book.choose(game, position, &task.root_moves(game, position), &mut seeded(task.seed))?;
-    let line = Line {
-        depth: 1,
-        seldepth: 1,
-        score: Score::Centi(value),
-        bound: Bound::Exact,
-        certainty: None,
-        moves: vec![mv],
-    };
-    Some(Choice { mv, line: Some(line), nodes: 1 })
-}
-
-/// The work on one move.
-struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
-    task: &'a Task<'a>,
-    handle: SolverHandle<'a, G, G::Solver>,
-    evaluator: &'a E,
-    style: Style,
-    transpositions: &'a TranspositionTable,
-    position: &'a G::Position,
-    certifier: Certifier,
-    deepening: Deepening<'a, G, E>,
+pub struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
+    pub task: &'a Task<'a>,
+    pub handle: SolverHandle<'a, G, G::Solver>,
+    pub evaluator: &'a E,
+    pub style: Style,
+    pub transpositions: &'a TranspositionTable,
+    pub position: &'a G::Position,
+    pub certifier: Certifier,
+    pub deepening: Deepening<'a, G, E>,
     /// The proof for the moves that have no line in `solved` yet; `None` once enough moves are
     /// solved.
-    proof: Option<Proof<'a, G, G::Solver>>,
+    pub proof: Option<Proof<'a, G, G::Solver>>,
     /// The solver's lines, best first.
-    solved: Vec<Line>,
+    pub solved: Vec<Line>,
 }
 
 impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
-    const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
+    pub const SCALE: Scale = <G::Solver as Solver<G>>::SCALE;
 
     /// Narrows the proof's bounds by the book. Returns the book's line if that answers the task.
-    fn book_line(&mut self) -> Option<Line> {
+    pub fn book_line(&mut self) -> Option<Line> {
         if !self.task.proof_book {
             return None;
         }
@@ -210,7 +59,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         self.certifier.max_depth >= self.certifier.remaining
     }
 
-    fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
+    pub fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let has_no_choice = self.task.has_no_choice(self.handle.game, self.position);
         let mut owed_to_solver = LEAST_TURN_NODES;
         loop {
@@ -380,7 +229,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     }
 
     /// The line to play, unless the search was stopped before it had one.
-    fn conclusion(&self, budget: &mut Budget) -> Option<Line> {
+    pub fn conclusion(&self, budget: &mut Budget) -> Option<Line> {
         let mut lines = self.lines();
         for line in lines.iter_mut().skip(self.solved.len()) {
             if let Some(moves) = with_line_budget(budget, |budget| self.forced_line(line, budget)) {
