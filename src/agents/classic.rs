@@ -41,6 +41,11 @@ pub trait ClassicParts: Notation + Playouts {
 
     const CATALOGUE: Catalogue;
 
+    /// The part of [`Self::CATALOGUE`] that `plyline list` shows for this game.
+    fn catalogue(&self) -> Catalogue {
+        Self::CATALOGUE
+    }
+
     /// The evaluator called `name`, if there is one. It takes its parameters from `spec`.
     fn evaluator(
         &self,

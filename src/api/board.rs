@@ -204,6 +204,13 @@ impl Board {
         self.position.play(mv);
     }
 
+    /// The position after `mv`, which must be legal.
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let mut board = self.clone();
+        board.make(mv);
+        board
+    }
+
     /// Like [`Self::make`], but it can be undone.
     pub(crate) fn make_undoable(&mut self, mv: Move) {
         self.previous = Some(Arc::new((self.clone(), mv)));
@@ -213,6 +220,11 @@ impl Board {
     /// A hash that is the same for positions that differ only by symmetry.
     pub(crate) fn canonical_key(&self) -> u64 {
         self.position.canonical_key()
+    }
+
+    /// One fen for all the positions that differ only by symmetry.
+    pub(crate) fn canonical_fen(&self) -> String {
+        self.position.canonical_fen()
     }
 
     /// The number of move sequences of exactly `depth` moves, or `None` if `stop` was raised.

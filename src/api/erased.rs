@@ -5,14 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::agents::{self, Playable};
-use super::proving::{Attempt, Question, prove};
+use super::erased_solver::{AnySolver, SolverOf};
 use crate::agents::{Agent, Catalogue};
 use crate::rules::diagram::Diagram;
 use crate::rules::encoding::{Layout, Planes};
 use crate::rules::perft::perft;
 use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{FenError, Illegal, Move, Outcome, Side, Square};
-use crate::search::proof::table::ProofTable;
 use crate::search::{Choice, Task};
 
 pub(super) type ErasedPosition = Box<dyn AnyGame>;
@@ -39,6 +38,7 @@ pub(super) trait AnyGame: AnyEncoding + Any + Send + Sync {
     fn target(&self, mv: Move) -> Option<Square>;
     fn play(&mut self, mv: Move);
     fn canonical_key(&self) -> u64;
+    fn canonical_fen(&self) -> String;
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64>;
     fn agent(&self, spec: Spec, bytes: usize) -> Result<Box<dyn AnyAgent>, SpecError>;
     fn catalogue(&self) -> Catalogue;
@@ -97,6 +97,9 @@ impl<G: Playable> AnyGame for InPlay<G> {
     fn canonical_key(&self) -> u64 {
         self.game.key(&self.game.canonical(&self.position))
     }
+    fn canonical_fen(&self) -> String {
+        self.game.fen(&self.game.canonical(&self.position))
+    }
     fn perft(&self, depth: u32, stop: &AtomicBool) -> Option<u64> {
         perft(&*self.game, &self.position, depth, stop)
     }
@@ -104,7 +107,7 @@ impl<G: Playable> AnyGame for InPlay<G> {
         Ok(Box::new(agents::build(&*self.game, spec, bytes)?))
     }
     fn catalogue(&self) -> Catalogue {
-        G::CATALOGUE
+        self.game.catalogue()
     }
     fn solver(&self) -> Box<dyn AnySolver> {
         Box::new(SolverOf::<G>(self.game.solver()))
@@ -165,7 +168,7 @@ impl<G: Playable> AnyEncoding for InPlay<G> {
 
 impl dyn AnyGame {
     /// The game and the position with their types, if the game is a `G`.
-    fn typed<G: Playable>(&self) -> Option<(&G, &G::Position)> {
+    pub fn typed<G: Playable>(&self) -> Option<(&G, &G::Position)> {
         let in_play: &InPlay<G> = (self as &dyn Any).downcast_ref()?;
         Some((&in_play.game, &in_play.position))
     }
@@ -185,30 +188,5 @@ impl<G: Playable> AnyAgent for Box<dyn Agent<G>> {
     fn choose(&mut self, position: &dyn AnyGame, task: &Task) -> Option<Choice> {
         let (game, position) = position.typed::<G>()?;
         Some((**self).choose(game, position, task))
-    }
-}
-
-pub(super) trait AnySolver: Send + Sync {
-    fn prove(
-        &self,
-        position: &dyn AnyGame,
-        table: &ProofTable,
-        question: Question,
-        task: &Task,
-    ) -> Attempt;
-}
-
-struct SolverOf<G: Playable>(G::Solver);
-
-impl<G: Playable> AnySolver for SolverOf<G> {
-    fn prove(
-        &self,
-        position: &dyn AnyGame,
-        table: &ProofTable,
-        question: Question,
-        task: &Task,
-    ) -> Attempt {
-        let Some((game, position)) = position.typed::<G>() else { return Attempt::default() };
-        prove(game, &self.0, position, table, question, task)
     }
 }

@@ -10,6 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::encoder::Encoder;
 use super::{Board, GAMES};
+use crate::games::gomoku::RenjuCurriculum;
+use crate::learn::training::Curriculum;
 use crate::learn::training::{BoardSize, DataError, GameRecord, Item, Reader, size_of_file};
 use crate::rules::Move;
 
@@ -80,6 +82,9 @@ fn game_of(path: &Path) -> Result<&'static str, DataError> {
 /// The start position of `game` on a board of this size, if the game has one.
 fn open(game: &str, size: BoardSize) -> Option<Board> {
     let usual = Board::open(game).ok()?;
+    if game == "renju" {
+        return RenjuCurriculum::BOARDS.contains(&size).then_some(usual);
+    }
     let BoardSize { width, height, line, rule } = size;
     let mut parameters = Vec::new();
     for (key, value) in [("w", width), ("h", height), ("n", line)] {

@@ -10,7 +10,9 @@ pub mod duel;
 mod encoder;
 mod engine;
 mod erased;
+mod erased_solver;
 mod error;
+mod five_in_a_row;
 pub mod genetic_tuning;
 #[cfg(feature = "python")]
 pub mod labelled_games;
@@ -21,6 +23,7 @@ mod registry;
 mod setup;
 mod solver;
 mod uci;
+mod valuation;
 
 #[cfg(test)]
 mod conformance;
@@ -28,11 +31,12 @@ mod conformance;
 pub use agents::AGENTS;
 pub use board::{Board, MoveError};
 pub use engine::{Analysis, Engine, fits_some_game};
+pub use erased_solver::Narrowed;
 pub use error::Error;
+pub use five_in_a_row::five_in_a_row_spec;
 pub use options::{Options, Stop};
-#[cfg(feature = "python")]
-pub use proving::Attempt;
-pub use proving::{Answer, Question, Verdict};
+pub use proving::{Answer, Attempt, Question};
 pub use registry::GAMES;
 pub use setup::{Setup, SetupError};
 pub use solver::{Solution, Solver};
+pub use valuation::{Valuation, Verdict};

@@ -11,6 +11,10 @@ impl Board {
 
     /// The length of a winning line, in a game whose stones may be placed on any empty cell.
     pub(crate) fn free_line_length(&self) -> Option<u32> {
-        if self.name() == "tictactoe" { self.parameter("n") } else { None }
+        match self.name() {
+            "tictactoe" => self.parameter("n"),
+            "renju" => Some(5),
+            _ => None,
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::erased::{ErasedPosition, erase};
 use crate::games::connect::Connect;
 use crate::games::gomoku;
 use crate::games::isolation::Isolation;
-use crate::games::lines::{Size, TicTacToe};
+use crate::games::lines::{Rule, Size, TicTacToe};
 use crate::games::othello::Othello;
 use crate::games::othello::kernel::with_kernel;
 use crate::games::quarto::Quarto;
@@ -52,7 +52,7 @@ macro_rules! open_lines {
     }};
 }
 
-pub static GAMES: [Entry; 5] = [
+pub static GAMES: [Entry; 6] = [
     Entry {
         name: "tictactoe",
         aliases: &["ttt", "tic-tac-toe"],
@@ -63,7 +63,16 @@ pub static GAMES: [Entry; 5] = [
             number("n", 3, 1..=20),
             flag("exact"),
         ],
-        open: |values, tier| open_lines!(TicTacToe, values, gomoku::suits, values[3] != 0, tier),
+        open: |values, tier| {
+            open_lines!(TicTacToe, values, gomoku::suits, Rule::exact_if(values[3] != 0), tier)
+        },
+    },
+    Entry {
+        name: "renju",
+        aliases: &[],
+        presets: &[],
+        parameters: &[],
+        open: |_, tier| erase(TicTacToe::<Wide>::new(gomoku::STANDARD_SIZE, Rule::Renju, tier)),
     },
     Entry {
         name: "connect",

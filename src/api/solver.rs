@@ -1,18 +1,17 @@
 //! The exact solver of the game on a [`Board`].
 
 use std::cmp::Ordering;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::erased::AnySolver;
-use super::proving::{Answer, Attempt, Question, SMALL_PROOF_NODES, Tables, Verdict};
+use super::erased_solver::AnySolver;
+use super::proving::{Answer, Question, Tables};
+use super::valuation::Verdict;
 use super::{Board, Error, Options, Stop};
 use crate::platform::memory::MIB;
 use crate::rules::Outcome;
 use crate::rules::spec::SpecError;
+use crate::search::Limits;
 use crate::search::parallel::stack::on_search_stack;
 use crate::search::proof::root::Goal;
-use crate::search::proof::table::ProofTable;
-use crate::search::{Limits, Task};
 
 /// Proves the values of one game's positions. What it has proven speeds up later proofs.
 ///
@@ -26,8 +25,8 @@ use crate::search::{Limits, Task};
 /// ```
 pub struct Solver {
     game: String,
-    solver: Box<dyn AnySolver>,
-    tables: Tables,
+    pub(super) solver: Box<dyn AnySolver>,
+    pub(super) tables: Tables,
     options: Options,
 }
 
@@ -87,58 +86,6 @@ impl Solver {
     pub(crate) fn forget(&mut self) {
         self.tables.forget();
     }
-
-    /// Solves with the task's threads and `proof_book`, on this thread, which needs a search stack.
-    ///
-    /// `None` if the task's time, nodes or stop flag ended it first, or the board is of a different
-    /// game.
-    pub(crate) fn prove(&self, board: &Board, question: Question, task: &Task) -> Option<Answer> {
-        let begun = self.begin_proof(board, question, task);
-        self.finish_proof(board, question, task, begun).answer
-    }
-
-    /// The first step of [`Self::prove`]: a short try in the small table, unless the large one has
-    /// entries that may help.
-    pub(crate) fn begin_proof(&self, board: &Board, question: Question, task: &Task) -> Attempt {
-        if self.tables.large_is_used.load(Relaxed) {
-            return Attempt::default();
-        }
-        let nodes = task.limits.nodes.unwrap_or(u64::MAX).min(SMALL_PROOF_NODES);
-        self.prove_in(&self.tables.small, Some(nodes), board, question, task)
-    }
-
-    /// The second step of [`Self::prove`]. The nodes of `begun` count towards the task's limit.
-    pub(crate) fn finish_proof(
-        &self,
-        board: &Board,
-        question: Question,
-        task: &Task,
-        begun: Attempt,
-    ) -> Attempt {
-        if begun.answer.is_some() {
-            return begun;
-        }
-        self.tables.large_is_used.store(true, Relaxed);
-        let left = task.limits.nodes.map(|nodes| nodes.saturating_sub(begun.nodes));
-        let rest = self.prove_in(&self.tables.large, left, board, question, task);
-        let nodes = begun.nodes + rest.nodes;
-        Attempt { answer: rest.answer.map(|answer| Answer { nodes, ..answer }), nodes }
-    }
-
-    fn prove_in(
-        &self,
-        table: &ProofTable,
-        nodes: Option<u64>,
-        board: &Board,
-        question: Question,
-        task: &Task,
-    ) -> Attempt {
-        if board.spec() != self.game {
-            return Attempt::default();
-        }
-        let task = task.narrowed(Limits { nodes, ..task.limits }, Vec::new());
-        self.solver.prove(board.position(), table, question, &task)
-    }
 }
 
 impl Board {
@@ -155,6 +102,7 @@ impl Board {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::Task;
 
     #[test]
     fn a_small_proof_leaves_the_large_table_untouched() {

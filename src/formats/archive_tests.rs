@@ -92,11 +92,19 @@ fn sgf_under_other_rules_is_refused_and_names_its_game() {
         ("gomoku", "Renju", "a game of renju"),
         ("gomoku:exact=true", "4", "a game of renju"),
         ("gomoku", "9", "a game of caro"),
-        ("gomoku", "Soosyrv-8", "the rules \"Soosyrv-8\""),
+        ("gomoku", "Soosyrv-8", "a game of renju"),
+        ("renju", "0", "a game of gomoku, not of renju"),
+        ("gomoku", "Pente", "the rules \"Pente\""),
     ] {
         assert_refused(spec, &game(rules), found);
     }
-    for (spec, rules) in [("gomoku", "0"), ("gomoku", "Japanese"), ("gomoku:exact=true", "1")] {
+    for (spec, rules) in [
+        ("gomoku", "0"),
+        ("gomoku", "Japanese"),
+        ("gomoku:exact=true", "1"),
+        ("renju", "4"),
+        ("renju", "Renju"),
+    ] {
         assert_eq!(outline(spec, game(rules)), ["1: h8"], "{rules}");
     }
 }

@@ -2,15 +2,13 @@
 
 use super::{Cause, Record};
 use crate::api::Board;
-use crate::protocol::gomocup::{Cell, LINE_LENGTH};
+use crate::protocol::gomocup::Cell;
 use crate::protocol::words::integer;
 
 /// Reads a line in which the commas have already been replaced by spaces. Returns `None` if it is
 /// not a Gomocup opening.
 pub(super) fn read(board: &Board, line: &str) -> Option<Result<Record, Cause>> {
-    if board.name() != "tictactoe" || board.parameter("n") != Some(LINE_LENGTH) {
-        return None;
-    }
+    board.gomocup_rule()?;
     let words = line.split([' ', '\t', ';']).filter(|word| !word.is_empty());
     let offsets: Vec<i128> = words.map(integer).collect::<Option<_>>()?;
     Some(moves(board, &offsets).and_then(|moves| Record::new(board, &moves.join(" "))))

@@ -32,7 +32,9 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let size = preceded((title, space0), separated_pair(whole, one_of("xX"), whole)).parse(first);
     let (_, (width, height)) = size.map_err(|_| Cause::Psq(quoted(first)))?;
     let frame = board.diagram().grid.frame;
-    if board.name() != "tictactoe" || (width, height) != (frame.width, frame.height) {
+    if !matches!(board.name(), "tictactoe" | "renju")
+        || (width, height) != (frame.width, frame.height)
+    {
         return Err(Cause::other_game(format!("gomoku:w={width},h={height}"), board));
     }
     let (mut moves, mut has_ended) = (Vec::new(), false);

@@ -130,7 +130,10 @@ impl<G: BestParts> Author<'_, G> {
         let fresh = SolverHandle { table: &scratch.proofs, ..self.handle };
         let mut proof = Proof::new(fresh, position, &game.moves(position).collect::<Vec<_>>());
         proof.survey(budget)?;
-        if budget.slice(self.scope.easy_nodes, |budget| proof.solve(budget, Goal::Result)).is_ok() {
+        if budget
+            .slice(self.scope.easy_nodes, |budget| proof.solve(budget, Goal::Result.into()))
+            .is_ok()
+        {
             return Ok(None);
         }
 
@@ -145,7 +148,7 @@ impl<G: BestParts> Author<'_, G> {
             },
         );
         let mut proof = Proof::new(self.handle, position, &search.moves());
-        proof.solve(budget, Goal::Result)?;
+        proof.solve(budget, Goal::Result.into())?;
         Ok(Some(Entry { result: proof.bounds().lower.signum(), mv: proof.best().mv }))
     }
 }

@@ -19,11 +19,13 @@ pub const LINE_LENGTH: u32 = 5;
 /// The time in milliseconds that the protocol uses to mean "no limit".
 pub const UNLIMITED: u64 = i32::MAX as u64;
 
-/// The bit of [`Key::Rule`] which means that only a line of exactly five wins.
+/// The values of [`Key::Rule`]: five or more in a row win, exactly five win, and renju.
+pub const FREESTYLE: u64 = 0;
 pub const EXACTLY_FIVE: u64 = 1;
+pub const RENJU: u64 = 4;
 
-/// The other bits of [`Key::Rule`].
-pub const OTHER_RULES: [(u64, &str); 3] = [(2, "the continuous game"), (4, "renju"), (8, "caro")];
+/// The bits of [`Key::Rule`] that stand for games which we do not play.
+pub const OTHER_RULES: [(u64, &str); 2] = [(2, "the continuous game"), (8, "caro")];
 
 /// A cell, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +63,7 @@ pub enum Key {
     TimeLeft,
     /// The memory limit in bytes; 0 means no limit.
     MaxMemory,
-    /// A bit set of [`EXACTLY_FIVE`] and [`OTHER_RULES`].
+    /// A bit set of [`EXACTLY_FIVE`], [`RENJU`] and [`OTHER_RULES`].
     Rule,
     /// This key and those below are protocol extensions from the Yixin engine.
     TimeIncrement,

@@ -35,7 +35,7 @@ pub struct PySolution {
 }
 
 impl PySolution {
-    pub fn of(board: &Board, question: Question, Attempt { answer, nodes }: Attempt) -> Self {
+    pub fn of(board: &Board, question: Question, Attempt { answer, nodes, .. }: Attempt) -> Self {
         let Some(answer) = answer else {
             return Self { result: "unknown".to_owned(), nodes, ..Self::default() };
         };

@@ -109,8 +109,7 @@ pub fn solve_many(
             let Some(board) = boards.get(index) else { break };
             let solver = reused.emptied_for(board, &options)?;
             let task = &Task { threads: 1, ..options.task(&limits, stop) };
-            let begun = solver.begin_proof(board, question, task);
-            let attempt = solver.finish_proof(board, question, task, begun);
+            let attempt = solver.attempt(board, question, task);
             solutions[index].get_or_init(|| PySolution::of(board, question, attempt));
         }
         Ok(())

@@ -183,12 +183,6 @@ bits_for_integer!(u128);
 pub struct Wide([u64; 7]);
 
 impl Wide {
-    /// Converts a set of any width to a `Wide` with the same cells.
-    #[inline(always)]
-    pub fn of_set<B: Bits>(set: B) -> Self {
-        Self::from_fn(|at| if at < B::WORDS { set.word(at) } else { 0 })
-    }
-
     #[inline(always)]
     fn from_fn(mut word: impl FnMut(usize) -> u64) -> Self {
         Self([word(0), word(1), word(2), word(3), word(4), word(5), word(6)])

@@ -6,6 +6,9 @@ use super::Square;
 use super::grid::Grid;
 use super::notation::column_letter;
 
+/// Marks a forbidden cell in a board of text.
+pub const FORBIDDEN: char = '#';
+
 /// A board with its labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
@@ -16,6 +19,8 @@ pub struct Diagram {
     pub reserve: Option<Reserve>,
     /// The cells of the lines that won the game, in reading order.
     pub winning: Vec<Square>,
+    /// The empty cells that renju forbids to the side to move, in reading order.
+    pub forbidden: Vec<Square>,
     /// The scores of `x` and `o` in a game that is won on points, such as Othello's disc counts.
     pub points: Option<[u32; 2]>,
 }
@@ -29,7 +34,14 @@ pub struct Reserve {
 
 impl Diagram {
     pub fn plain(grid: Grid) -> Self {
-        Self { grid, numbered_columns: false, reserve: None, winning: Vec::new(), points: None }
+        Self {
+            grid,
+            numbered_columns: false,
+            reserve: None,
+            winning: Vec::new(),
+            forbidden: Vec::new(),
+            points: None,
+        }
     }
 
     pub fn column_label(&self, column: u32) -> String {
@@ -48,7 +60,11 @@ impl fmt::Display for Diagram {
         let pitch = 1 + self.column_label(frame.width - 1).len();
         for (line, cells) in (0..).zip(self.grid.rows()) {
             write!(out, "{:>2}", frame.row_on(line) + 1)?;
-            cells.iter().try_for_each(|cell| write!(out, "{cell:>pitch$}"))?;
+            for (column, &cell) in (0..).zip(cells) {
+                let is_forbidden =
+                    self.forbidden.contains(&Square { column, row: frame.row_on(line) });
+                write!(out, "{:>pitch$}", if is_forbidden { FORBIDDEN } else { cell })?;
+            }
             writeln!(out)?;
         }
         write!(out, "  ")?;

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::parallel::team::{self, Job};
+use super::watch::RootState;
 use super::worker::{Quota, Stopped, Worker};
 use super::{Line, Report, Task};
 
@@ -92,6 +93,11 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// Tells whoever watches the task where a proof stands.
+    pub fn show(&self, state: impl FnOnce() -> RootState) {
+        self.task.watch.inspect(|watch| watch.show(state()));
+    }
+
     /// Runs `job` on this thread alone.
     pub fn solo<R>(&mut self, job: impl FnOnce(&mut Worker) -> R) -> R {
         let mut worker = Worker::new(self.quota(1), None);
@@ -118,6 +124,6 @@ impl<'a> Budget<'a> {
     /// What each of `threads` threads may spend in the current slice.
     fn quota(&self, threads: usize) -> Quota<'a> {
         let nodes = self.slice_end.saturating_sub(self.nodes).div_ceil(threads as u64);
-        Quota { nodes, deadline: self.deadline, stop: self.task.stop }
+        Quota { nodes, deadline: self.deadline, stop: self.task.stop, watch: self.task.watch }
     }
 }

@@ -12,6 +12,7 @@ pub mod proof;
 pub mod ranking;
 pub mod tables;
 mod task;
+pub mod watch;
 mod worker;
 
 pub use budget::Budget;

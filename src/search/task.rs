@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::Clock;
+use super::watch::Watch;
 use crate::rules::{Game, Move};
 
 /// When to stop. The first limit reached ends the search; with none it goes on until it has nothing left to find.
@@ -57,6 +58,7 @@ pub struct Task<'a> {
     pub seed: u64,
     /// Is called with each line as the search deepens, on the thread that asked for the move.
     pub on_report: &'a dyn Fn(&Report),
+    pub watch: Option<&'a Watch>,
 }
 
 impl<'a> Task<'a> {
@@ -74,6 +76,7 @@ impl<'a> Task<'a> {
             own_book: false,
             seed: 0,
             on_report: &|_| (),
+            watch: None,
         }
     }
 

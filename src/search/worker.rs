@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::parallel::team::Member;
+use super::watch::Watch;
 
 /// How often a worker aims to check the clock and the stop flag.
 const POLL_PERIOD: Duration = Duration::from_micros(50);
@@ -19,6 +20,7 @@ pub(super) struct Quota<'a> {
     pub nodes: u64,
     pub deadline: Option<Instant>,
     pub stop: &'a AtomicBool,
+    pub watch: Option<&'a Watch>,
 }
 
 impl Quota<'_> {
@@ -35,6 +37,8 @@ pub struct Worker<'a> {
     /// The node count at which the limits are next checked.
     next_poll: u64,
     poll_interval: u64,
+    /// The nodes that the watch has been told of.
+    shown: u64,
     last_poll: Instant,
     /// Set if other threads search the same position.
     pub(super) member: Option<Member<'a>>,
@@ -42,7 +46,15 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(quota: Quota<'a>, member: Option<Member<'a>>) -> Self {
-        Self { quota, nodes: 0, next_poll: 0, poll_interval: 16, last_poll: Instant::now(), member }
+        Self {
+            quota,
+            nodes: 0,
+            next_poll: 0,
+            poll_interval: 16,
+            shown: 0,
+            last_poll: Instant::now(),
+            member,
+        }
     }
 
     /// Counts a node, unless the search has to stop.
@@ -76,6 +88,11 @@ impl<'a> Worker<'a> {
     fn poll(&mut self) -> Result<(), Stopped> {
         if self.quota.is_spent_after(self.nodes) {
             return Err(Stopped);
+        }
+        if let Some(watch) = self.quota.watch {
+            watch
+                .nodes
+                .fetch_add(self.nodes - std::mem::replace(&mut self.shown, self.nodes), Relaxed);
         }
         if let Some(member) = &mut self.member {
             member.poll()?;

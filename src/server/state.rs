@@ -276,6 +276,7 @@ impl<'a> Server<'a> {
                 own_book: self.settings.own_book,
                 seed: derive_seed(self.settings.seed, self.searches_since_seeding),
                 on_report: &|report| on_report(board, report),
+                watch: None,
             };
             let choice = match self.bot.as_mut() {
                 Some(bot) if board.outcome().is_none() => {

@@ -38,7 +38,7 @@ fn everything_that_list_shows_can_be_chosen() {
         }
     }
     let lines = answers(commands);
-    assert_eq!(lines.len(), 5 + 14 + 2);
+    assert_eq!(lines.len(), 5 + 15 + 2);
     assert!(
         lines.iter().all(|line| line.starts_with("bestmove") && !line.ends_with("none")),
         "{lines:?}"

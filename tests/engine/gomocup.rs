@@ -41,7 +41,7 @@ fn each_bad_request_gets_one_refusal_and_the_session_goes_on() {
         ("TURN 15,0", "ERROR 15,0 is off the board..."),
         ("TURN 7", "ERROR expected: TURN X,Y"),
         ("BOARD;1,1,1;1,1,2;2,2,9;DONE", "ERROR 1,1 is occupied"),
-        ("INFO rule 4;BEGIN;INFO rule 0", "ERROR ...renju..."),
+        ("INFO rule 5;BEGIN;INFO rule 0", "ERROR rule 5 ..."),
         ("INFO rule 9;BEGIN;INFO rule 0", "ERROR ...caro..."),
         ("INFO max_memory 1000;BEGIN;INFO max_memory 0", "ERROR max_memory..."),
         ("SWAP2BOARD;DONE", "UNKNOWN ...swap2..."),

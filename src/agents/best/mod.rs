@@ -129,6 +129,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
             proof: Some(Proof::new(handle, position, &deepening.moves())),
             deepening,
             solved: Vec::new(),
+            followed: Vec::new(),
         };
         if let Some(line) = search.book_line() {
             return Choice { mv: line.moves[0], line: Some(line), nodes: 1 };

@@ -12,10 +12,15 @@ use crate::search::alphabeta::value;
 use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::{Candidate, Goal, Proof, SolverHandle, TABLE_HIT_NODES};
 use crate::search::proof::solver::{Scale, Solvability, Solver};
+use crate::search::proof::threats::{ThreatQueries, Threats};
 use crate::search::{Bound, Budget, Limits, Line, Score, Stopped, Task};
 
 /// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
+/// The nodes of the threat searches, in percent of the heuristic search's. A search for a win by
+/// fours alone mostly ends at once.
+const VCF_SHARE: u64 = 100;
+const VCT_SHARE: u64 = 6;
 /// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The fewest nodes allowed for choosing, among moves of equal value, the hardest to answer.
@@ -35,6 +40,8 @@ pub struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
     pub proof: Option<Proof<'a, G, G::Solver>>,
     /// The solver's lines, best first.
     pub solved: Vec<Line>,
+    /// Forced wins and losses that have been followed to the end of the game.
+    pub followed: Vec<(Score, Vec<Move>)>,
 }
 
 impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
@@ -62,16 +69,23 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     pub fn run(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let has_no_choice = self.task.has_no_choice(self.handle.game, self.position);
         let mut owed_to_solver = LEAST_TURN_NODES;
+        let mover = self.handle.game.side(self.position);
+        let mut queries =
+            ThreatQueries(vec![(mover, Threats::Vcf, VCF_SHARE), (mover, Threats::Vct, VCT_SHARE)]);
         loop {
             let before = budget.nodes();
             self.deepening.deepen(budget)?;
+            let spent = budget.nodes() - before;
+            let SolverHandle { game, solver, .. } = self.handle;
+            let solvability = solver.solvability(game, self.position, self.deepening.depth());
+            if solvability == Solvability::Remote {
+                self.look_for_forced_end(budget, &mut queries, spent.max(LEAST_TURN_NODES));
+            }
             budget.set_time_scale(self.deepening.time_scale());
             budget.report(self.lines());
             let is_solved = self.task.multi_pv == 1
-                && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value));
-            let spent = budget.nodes() - before;
-            let SolverHandle { game, solver, .. } = self.handle;
-            match solver.solvability(game, self.position, self.deepening.depth()) {
+                && self.proof.as_ref().is_some_and(|proof| proof.has_reached(Goal::Value.into()));
+            match solvability {
                 _ if has_no_choice => return Ok(()),
                 // The result is known, and the solver only checks whether the end can come sooner.
                 _ if self.deepening.is_decided() => {
@@ -96,12 +110,46 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         }
     }
 
+    /// Gives the threat search a turn, unless the heuristic search has found the game's end. That
+    /// end is followed at once, since no time may be left for it later.
+    fn look_for_forced_end(
+        &mut self,
+        budget: &mut Budget,
+        queries: &mut ThreatQueries,
+        nodes: u64,
+    ) {
+        if !value::is_estimate(self.deepening.best_value()) {
+            let line = self.deepening.lines().next();
+            if let Some(line) = line
+                && self.followed_line(&line).is_none()
+                && let Some(moves) =
+                    with_line_budget(budget, |budget| self.forced_line(&line, budget))
+            {
+                self.followed.push((line.score, moves));
+            }
+        } else if self.may_solve()
+            && let Some(proof) = &mut self.proof
+            && let Some(end) = queries.take_turn(self.handle, self.position, budget, nodes)
+        {
+            proof.accept_forced_end(&end);
+            self.followed.push((Score::Mate(end.plies as i32), end.line));
+        }
+    }
+
+    /// The moves of `line` to the end of the game, if they are known already.
+    fn followed_line(&self, line: &Line) -> Option<Vec<Move>> {
+        let is_same = |(score, moves): &&(Score, Vec<Move>)| {
+            (*score, moves[0]) == (line.score, line.moves[0])
+        };
+        self.followed.iter().find(is_same).map(|(_, moves)| moves.clone())
+    }
+
     /// Runs the solver for `nodes` nodes, then removes the moves it refuted from the heuristic
     /// search.
     fn give_solver_a_turn(&mut self, budget: &mut Budget, nodes: u64) {
         let _: Result<(), Stopped> = budget.slice(nodes, |budget| {
             if let Some(proof) = &mut self.proof {
-                if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result) {
+                if self.deepening.depth() == 1 && !proof.has_reached(Goal::Result.into()) {
                     proof.survey(budget)?;
                     // A win proven while searching an earlier move is still in the table.
                     proof.probe_for_win(budget, &self.deepening.moves(), TABLE_HIT_NODES);
@@ -129,7 +177,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         if self.task.multi_pv > 1 {
             return self.prove_in_order(budget);
         }
-        proof.solve_selectively(budget, Goal::Value, &mut |budget, mv, verdict| {
+        proof.solve_selectively(budget, Goal::Value.into(), &mut |budget, mv, verdict| {
             let estimated = |(value, certainty)| (Self::SCALE.estimate(value), certainty);
             self.deepening.accept_solved_move(mv, verdict.map(estimated));
             verdict.ok_or(Stopped)?;
@@ -150,7 +198,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
             if !value::is_estimate(value) {
                 proof.prefer(&self.deepening.moves(), Self::SCALE.nearest(value));
             } else {
-                proof.solve(budget, Goal::Result)?;
+                proof.solve(budget, Goal::Result.into())?;
             }
         }
         self.prove_in_order(budget)
@@ -161,7 +209,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         let may_swindle =
             Self::SCALE == Scale::Distance && self.task.multi_pv == 1 && self.may_solve();
         while let Some(proof) = &mut self.proof {
-            proof.solve(budget, Goal::Value)?;
+            proof.solve(budget, Goal::Value.into())?;
             let value = proof.bounds().lower;
             let swindle_nodes = budget.nodes().max(LEAST_SWINDLE_NODES);
             let mut moves = with_line_budget(budget, |budget| proof.principal_line(budget));
@@ -209,6 +257,10 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
             (self.solved.len()..self.task.multi_pv.max(1)).zip(open).map_while(|(rank, it)| {
                 line_of(it, if rank == 0 { proof.bounds().upper } else { it.bounds.upper })
             });
+        let open = open.map(|line| match self.followed_line(&line) {
+            Some(moves) => Line { moves, ..line },
+            None => line,
+        });
         self.solved.iter().cloned().chain(open).collect()
     }
 
@@ -232,7 +284,10 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
     pub fn conclusion(&self, budget: &mut Budget) -> Option<Line> {
         let mut lines = self.lines();
         for line in lines.iter_mut().skip(self.solved.len()) {
-            if let Some(moves) = with_line_budget(budget, |budget| self.forced_line(line, budget)) {
+            if self.followed_line(line).is_none()
+                && let Some(moves) =
+                    with_line_budget(budget, |budget| self.forced_line(line, budget))
+            {
                 line.moves = moves;
             }
         }

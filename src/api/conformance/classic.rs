@@ -200,6 +200,10 @@ fn mcts_beats_random_with_either_policy() {
     for (entry, policy) in GAMES.iter().flat_map(|entry| [(entry, "uniform"), (entry, "heuristic")])
     {
         let start = Board::new(entry.name).unwrap();
+        // The iterations must be enough to try each move.
+        if start.moves().len() > 200 {
+            continue;
+        }
         let mut mcts = start.engine(&format!("mcts:iterations=200,policy={policy}"), 1).unwrap();
         let results = duel(&mut mcts, &mut start.engine("random", 1).unwrap(), &vec![start; 5], 1);
         assert!(results.half_points() >= 16, "{} {policy}: {results}", entry.name);

@@ -15,7 +15,8 @@ use super::Board;
 use crate::rules::Move;
 use crate::rules::random::Rng;
 
-const SPECS: [&str; 21] = [
+const SPECS: [&str; 22] = [
+    "renju",
     "tictactoe",
     "tictactoe:w=1,h=1,n=1",
     "tictactoe:w=5,h=1,n=2",

@@ -1,8 +1,8 @@
 //! Checks that an SGF record is of the game that is being read: its type, size and rules.
 
-use crate::api::Board;
+use crate::api::{Board, five_in_a_row_spec};
 use crate::formats::Cause;
-use crate::protocol::gomocup::{EXACTLY_FIVE, LINE_LENGTH, OTHER_RULES};
+use crate::protocol::gomocup::{EXACTLY_FIVE, FREESTYLE, OTHER_RULES, RENJU};
 use crate::rules::grid::Frame;
 use crate::rules::notation::quoted;
 
@@ -25,8 +25,8 @@ enum Rules {
     Unstated,
     /// Rules of Go. General-purpose SGF editors write these even for gomoku.
     Go,
-    FiveOrMore,
-    ExactlyFive,
+    /// Gomocup's number for a rule that we play.
+    Played(u64),
     /// The name of a rule set that we do not support.
     Other(String),
 }
@@ -36,8 +36,7 @@ impl Rules {
     fn parse(text: &str) -> Self {
         let unknown = || Self::Other(format!("gomoku under the rules {}", quoted(text)));
         match text.parse::<u64>() {
-            Ok(0) => return Self::FiveOrMore,
-            Ok(EXACTLY_FIVE) => return Self::ExactlyFive,
+            Ok(rule @ (FREESTYLE | EXACTLY_FIVE | RENJU)) => return Self::Played(rule),
             Ok(number) => {
                 let named = OTHER_RULES.iter().rfind(|(bit, _)| number & bit != 0);
                 return named.map_or_else(unknown, |(_, name)| Self::Other((*name).to_owned()));
@@ -47,10 +46,12 @@ impl Rules {
         let name = text.to_lowercase().replace([' ', '-', '_'], "").replace("gomoku", "");
         match name.as_str() {
             "" | "swap2" => Self::Unstated,
-            "free" | "freestyle" => Self::FiveOrMore,
-            "standard" | "exact" => Self::ExactlyFive,
+            "free" | "freestyle" => Self::Played(FREESTYLE),
+            "standard" | "exact" => Self::Played(EXACTLY_FIVE),
+            "renju" | "rif" | "soosyrv" | "soosyrv8" | "taraguchi" | "taraguchi10"
+            | "yamaguchi" => Self::Played(RENJU),
             "aga" | "chinese" | "goe" | "japanese" | "korean" | "nz" | "tromptaylor" => Self::Go,
-            "renju" | "caro" => Self::Other(name),
+            "caro" => Self::Other(name),
             _ => unknown(),
         }
     }
@@ -68,7 +69,7 @@ impl Identity<'_> {
             let (columns, rows) = size.split_once(':').unwrap_or((size, size));
             format!("{}x{}", columns.trim(), rows.trim())
         });
-        let is_five = board.name() == "tictactoe" && board.parameter("n") == Some(LINE_LENGTH);
+        let is_five = board.gomocup_rule().is_some();
         let rules = if is_five { self.rules.map(Rules::parse) } else { None };
         let rules = rules.unwrap_or(Rules::Unstated);
         // Renju editors leave the game type (`GM`) at SGF's default, which is Go, or set it to 5.
@@ -78,7 +79,7 @@ impl Identity<'_> {
             _ => false,
         };
         match (self.game, board.name()) {
-            (None | Some("2"), "othello") | (None | Some("4"), "tictactoe") => {}
+            (None | Some("2"), "othello") | (None | Some("4"), "tictactoe" | "renju") => {}
             (Some("1"), _) if is_five && !may_be_go => {}
             (Some("5"), _) if is_five && size.is_some() => {}
             (Some("1"), _) => return Some("Go".to_owned()),
@@ -87,21 +88,19 @@ impl Identity<'_> {
             (Some(number), _) => return Some(format!("SGF's type {}", quoted(number))),
             (None, _) => return Some("othello or gomoku".to_owned()),
         }
-        let Frame { width, height, .. } = board.diagram().grid.frame;
+        let frame @ Frame { width, height, .. } = board.diagram().grid.frame;
         if let Some(size) = size
             && size != format!("{width}x{height}")
         {
             return Some(format!("size {}", quoted(&size)));
         }
-        let is_exact = board.parameter("exact") == Some(1);
-        let with_exact = |exact: bool| {
-            let spec = format!("gomoku:w={width},h={height},exact={exact}");
-            Board::new(&spec).map_or(spec, |game| game.title())
-        };
         match rules {
             Rules::Other(name) => Some(name),
-            Rules::FiveOrMore if is_exact => Some(with_exact(false)),
-            Rules::ExactlyFive if !is_exact => Some(with_exact(true)),
+            Rules::Played(rule) if Some(rule) != board.gomocup_rule() => {
+                let game =
+                    five_in_a_row_spec(rule, frame).ok().and_then(|spec| Board::new(&spec).ok());
+                Some(game.map_or_else(|| format!("renju on {width}x{height}"), |game| game.title()))
+            }
             _ => None,
         }
     }

@@ -7,7 +7,7 @@ use nom::combinator::{opt, recognize};
 use nom::{IResult, Parser};
 
 use super::Connect;
-use crate::games::lines::Stones;
+use crate::games::lines::{Rule, Stones};
 use crate::rules::bits::Bits;
 use crate::rules::diagram::Diagram;
 use crate::rules::notation::{split_with, square_word, whole};
@@ -77,7 +77,7 @@ impl<B: Bits> Notation for Connect<B> {
     }
 
     fn parse_fen(&self, fen: &str) -> Result<Stones<B>, FenError> {
-        let position = Stones::parse(&self.geometry, false, fen)?;
+        let position = Stones::parse(&self.geometry, Rule::Freestyle, fen)?;
         let supported = position.taken.up(1) | self.geometry.bottom_row;
         if (position.taken & !supported).any() {
             return Err(FenError::Impossible("a stone floats above an empty cell"));
@@ -86,6 +86,6 @@ impl<B: Bits> Notation for Connect<B> {
     }
 
     fn diagram(&self, position: &Stones<B>) -> Diagram {
-        Diagram { numbered_columns: true, ..position.diagram(&self.geometry, false) }
+        Diagram { numbered_columns: true, ..position.diagram(&self.geometry, Rule::Freestyle) }
     }
 }

@@ -2,8 +2,10 @@
 
 use super::evaluation::WIDTH;
 use super::patterns::{Lines, PatternTables, REACH, SHAPES, Shape, Threat};
-use crate::games::lines::Size;
+use crate::games::lines::renju::Fouls;
+use crate::games::lines::{Geometry, Rule, Stones, TicTacToe};
 use crate::learn::network::{Accumulator, Row};
+use crate::platform::cpu::Tier;
 use crate::rules::bits::{Bits, Wide, mix};
 use crate::rules::{Move, Side, Square};
 
@@ -13,7 +15,10 @@ const CELLS: usize = Move::LIMIT;
 const LINES: usize = 128;
 /// More than the cells whose patterns one stone can change.
 const MOST_CHANGES: usize = 64;
-/// Columns and rows from one cell of a line to the next, in the order of [`Size::steps`].
+/// A renju board with fewer surely legal cells than this is [crowded](Board::is_crowded). One stone
+/// of each side can take at most 42 of them away.
+const LEAST_ROOM: i16 = 44;
+/// Columns and rows from one cell of a line to the next, in the order of `Size::steps`.
 const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, -1), (1, 1)];
 
 /// A cell's place on one of its lines.
@@ -26,7 +31,10 @@ pub struct Place {
 
 /// The lines of one board.
 pub struct Layout {
-    pub tables: &'static PatternTables,
+    pub geometry: Geometry<Wide>,
+    pub rule: Rule,
+    pub tier: Tier,
+    tables: [&'static PatternTables; 2],
     steps: [u32; 4],
     places: [[Place; 4]; CELLS],
     /// The bits of each line that are off the board.
@@ -36,7 +44,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(size: Size, exact: bool) -> Self {
+    pub fn new<B: Bits>(game: &TicTacToe<B>) -> Self {
+        Self::of(Geometry::new(game.geometry.size), game.rule, game.tier)
+    }
+
+    fn of(geometry: Geometry<Wide>, rule: Rule, tier: Tier) -> Self {
+        let size = geometry.size;
         let (mut places, mut walls) = ([[Place::default(); 4]; CELLS], [u32::MAX; LINES]);
         let beside = |Square { column, row }, (right, up)| {
             let column = column.checked_add_signed(right).filter(|&it| it < size.width)?;
@@ -70,7 +83,10 @@ impl Layout {
         };
         let surroundings = (0..size.bits()).map(surrounding).collect();
         Self {
-            tables: PatternTables::of_rule(exact),
+            geometry,
+            rule,
+            tier,
+            tables: [Side::First, Side::Second].map(|side| PatternTables::of(rule, side)),
             steps: size.steps(),
             places,
             walls,
@@ -81,6 +97,13 @@ impl Layout {
     #[inline(always)]
     pub fn places(&self, cell: u32) -> &[Place; 4] {
         &self.places[cell as usize % CELLS]
+    }
+
+    /// Both sides' patterns in one window, with the first player's in the low half.
+    #[inline(always)]
+    fn patterns(&self, first: u32, second: u32, walls: u32) -> u32 {
+        self.tables[0].pattern(first, second | walls) as u32
+            | (self.tables[1].pattern(second, first | walls) as u32) << 16
     }
 
     /// The direction in which two cells can belong to the same five in a row, if there is one.
@@ -102,6 +125,10 @@ pub struct Frame {
     pub near: Wide,
     /// For each side, the number of cells with each [`Threat`] except [`Threat::Slight`].
     threats: [[u16; 8]; 2],
+    /// The number of cells whose shape for Black [may be a foul](Shape::may_be_foul).
+    pub possible_fouls: i16,
+    /// The board is crowded once there are more possible fouls than this.
+    room: i16,
     /// Zobrist's hash of the stones.
     pub key: u64,
     /// The last move and the one before, if they are known.
@@ -118,7 +145,14 @@ impl Frame {
         if old.reaches(Threat::Four) != new.reaches(Threat::Four) {
             self.fours[side].toggle(cell);
         }
+        self.possible_fouls += i16::from(new.may_be_foul()) - i16::from(old.may_be_foul());
     }
+}
+
+/// What a stone changes in [`Frame::key`].
+#[inline(always)]
+pub fn stone_key(cell: u32, side: Side) -> u64 {
+    mix(u64::from(2 * cell + 2) + side.index() as u64)
 }
 
 /// The network's weight row for each side and shape.
@@ -126,6 +160,8 @@ pub type ShapeRows = [[Row<WIDTH>; SHAPES]; 2];
 
 #[derive(Clone)]
 pub struct Board {
+    /// Each side's stones.
+    cells: [Wide; 2],
     /// Each side's stones on each line.
     stones: [[u32; 2]; LINES],
     /// Each cell's patterns: the first player's in the low half. A taken cell has none.
@@ -138,10 +174,35 @@ pub struct Board {
 }
 
 impl Board {
-    /// An empty board of these `cells`, with `accumulator` as the network's initial sum.
-    pub fn new(layout: &Layout, cells: Wide, accumulator: Accumulator<WIDTH>) -> Self {
+    /// The board of `position`. With a network's `rows` and `bias`, it keeps their sum as well.
+    pub fn of<B: Bits>(
+        layout: &Layout,
+        position: &Stones<B>,
+        network: Option<(&ShapeRows, &Row<WIDTH>)>,
+    ) -> Self {
+        let mut board = Self::empty(layout);
+        if let Some((_, bias)) = network {
+            board.frame.accumulator.add(bias);
+        }
+        for side in [Side::First, Side::Second] {
+            let rows = network.map(|(rows, _)| rows);
+            position.of(side).for_each_cell(|cell| board.place(layout, rows, cell, side));
+        }
+        // These stones are the starting position, and no moves.
+        board.changes.clear();
+        board.change_count = 0;
+        board.earlier.clear();
+        board.frame.recent = [None; 2];
+        board
+    }
+
+    fn empty(layout: &Layout) -> Self {
+        let cells = layout.geometry.board;
+        let is_renju = layout.rule == Rule::Renju;
         let frame = Frame {
-            accumulator,
+            accumulator: Accumulator::ZERO,
+            possible_fouls: 0,
+            room: if is_renju { cells.count() as i16 - LEAST_ROOM } else { i16::MAX },
             fours: [Wide::EMPTY; 2],
             near: Wide::EMPTY,
             threats: [[0; 8]; 2],
@@ -150,6 +211,7 @@ impl Board {
             changes_before: 0,
         };
         let mut board = Self {
+            cells: [Wide::EMPTY; 2],
             stones: [[0; 2]; LINES],
             patterns: [0; CELLS],
             changes: Vec::new(),
@@ -160,19 +222,46 @@ impl Board {
         cells.for_each_cell(|cell| {
             for (direction, place) in layout.places(cell).iter().enumerate() {
                 let walls = layout.walls[usize::from(place.line)] >> (u32::from(place.bit) - REACH);
-                board.patterns[cell as usize] |=
-                    (0x1_0001 * layout.tables.pattern(0, walls) as u32) << (4 * direction);
+                board.patterns[cell as usize] |= layout.patterns(0, 0, walls) << (4 * direction);
             }
         });
         board
     }
 
-    /// Drops the move history, so that the stones so far count as the starting position.
-    pub fn forget_moves(&mut self) {
-        self.changes.clear();
-        self.change_count = 0;
-        self.earlier.clear();
-        self.frame.recent = [None; 2];
+    #[inline(always)]
+    pub fn empty_cells(&self, layout: &Layout) -> Wide {
+        layout.geometry.board & !(self.cells[0] | self.cells[1])
+    }
+
+    #[inline(always)]
+    pub fn fouls<'a>(&self, layout: &'a Layout) -> Fouls<'a, Wide> {
+        Fouls { geometry: &layout.geometry, black: self.cells[0], white: self.cells[1] }
+    }
+
+    /// Whether renju forbids `side` to play on the empty `cell`.
+    #[inline(always)]
+    pub fn is_forbidden(&self, layout: &Layout, cell: u32, side: Side) -> bool {
+        self.shape(layout, cell, side).may_be_foul() && self.fouls(layout).foul(cell).is_some()
+    }
+
+    /// Those of the empty `cells` on which `side` may play.
+    #[inline(always)]
+    pub fn legal(&self, layout: &Layout, mut cells: Wide, side: Side) -> Wide {
+        if side == Side::First && self.frame.possible_fouls > 0 {
+            cells.for_each_cell(|cell| {
+                if self.is_forbidden(layout, cell, side) {
+                    cells.toggle(cell);
+                }
+            });
+        }
+        cells
+    }
+
+    /// Whether, in renju, Black might be left with no legal move within two turns. That draws the
+    /// game, so the patterns alone no longer prove a win.
+    #[inline(always)]
+    pub fn is_crowded(&self) -> bool {
+        self.frame.possible_fouls > self.frame.room
     }
 
     #[inline(always)]
@@ -182,7 +271,7 @@ impl Board {
 
     #[inline(always)]
     pub fn shape(&self, layout: &Layout, cell: u32, side: Side) -> Shape {
-        layout.tables.shape(self.lines(cell, side))
+        layout.tables[side.index()].shape(self.lines(cell, side))
     }
 
     /// The number of cells on which `side` makes exactly this `threat`.
@@ -206,11 +295,21 @@ impl Board {
         let blocked = stones[side.opponent().index()]
             | layout.walls[usize::from(line) % LINES]
             | 1 << layout.places(block)[direction].bit;
-        let pattern = layout.tables.pattern(stones[side.index()] >> shift, blocked >> shift);
-        layout.tables.shape(
+        let tables = layout.tables[side.index()];
+        let pattern = tables.pattern(stones[side.index()] >> shift, blocked >> shift);
+        tables.shape(
             self.lines(cell, side) & !(15 << (4 * direction))
                 | (pattern as Lines) << (4 * direction),
         )
+    }
+
+    /// [`Board::make`], not inlined, since it is large.
+    #[inline(never)]
+    pub fn place(&mut self, layout: &Layout, rows: Option<&ShapeRows>, cell: u32, side: Side) {
+        layout.tier.run(
+            #[inline(always)]
+            || self.make(layout, rows, cell, side),
+        );
     }
 
     /// Puts a stone on the empty `cell`. Without `rows` the accumulator is out of date until [`Board::unmake`].
@@ -219,7 +318,9 @@ impl Board {
         self.earlier.push(self.frame);
         let frame = &mut self.frame;
         frame.changes_before = self.change_count as u32;
-        frame.key ^= mix(u64::from(2 * cell + 2) + side.index() as u64);
+        frame.key ^= stone_key(cell, side);
+        frame.room -= 1;
+        self.cells[side.index()].toggle(cell);
         frame.recent = [Some(cell as u16), frame.recent[0]];
         frame.near = frame.near | layout.surroundings[cell as usize];
 
@@ -244,10 +345,10 @@ impl Board {
                     .map(|cells| (u64::from(cells) << (2 * REACH) >> bit) as u32);
             let (origin, mask) = (cell.wrapping_sub(REACH * step), 0xf_000f << (4 * direction));
             for along in
-                u64::from(!(first | second | walls) >> REACH & layout.tables.window).cells()
+                u64::from(!(first | second | walls) >> REACH & layout.tables[0].window).cells()
             {
                 let other = origin.wrapping_add(along * step);
-                let both = layout.tables.patterns(first >> along, second >> along, walls >> along);
+                let both = layout.patterns(first >> along, second >> along, walls >> along);
                 let patterns = &mut self.patterns[other as usize % CELLS];
                 let before =
                     std::mem::replace(patterns, *patterns & !mask | both << (4 * direction));
@@ -261,12 +362,12 @@ impl Board {
         for &(other, before) in &changes[..count] {
             let patterns = self.patterns[other as usize % CELLS];
             for side in 0..2 {
-                let old = layout.tables.shape((before >> (16 * side)) as Lines);
-                let new = layout.tables.shape((patterns >> (16 * side)) as Lines);
+                let old = layout.tables[side].shape((before >> (16 * side)) as Lines);
+                let new = layout.tables[side].shape((patterns >> (16 * side)) as Lines);
                 if let Some(rows) = rows {
                     accumulator.replace(&rows[side][old.number()], &rows[side][new.number()]);
                 }
-                if old.threat() != new.threat() {
+                if old.differs_in_threat(new) {
                     frame.change_threat(other, side, old, new);
                 }
             }
@@ -277,6 +378,7 @@ impl Board {
     /// Takes back the last stone, which was `side`'s on `cell`.
     #[inline(always)]
     pub fn unmake(&mut self, layout: &Layout, cell: u32, side: Side) {
+        self.cells[side.index()].toggle(cell);
         for &Place { line, bit } in layout.places(cell) {
             self.stones[usize::from(line) % LINES][side.index()] ^= 1 << bit;
         }

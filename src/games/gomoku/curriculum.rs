@@ -1,13 +1,14 @@
-//! How gomoku's network is trained: on both of Gomocup's boards, and under both rules.
+//! How the networks of gomoku and renju are trained. Gomoku's plays on both of Gomocup's boards,
+//! with and without the exact rule.
 
 use std::sync::Arc;
 
 use rand::RngExt;
 
 use super::board::Board;
-use super::evaluation::{self, ARCHITECTURE, Evaluation};
+use super::evaluation::{self, Evaluation};
 use super::policy;
-use crate::games::lines::{Size, Stones, TicTacToe};
+use crate::games::lines::{Rule, Size, Stones, TicTacToe};
 use crate::learn::network::{Architecture, Network};
 use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan};
 use crate::platform::cpu::Tier;
@@ -20,13 +21,22 @@ const STANDARD: BoardSize = BoardSize::new(15, 15, 5);
 const EXACT_FIVE: BoardSize = BoardSize { rule: 1, ..STANDARD };
 const LARGE: BoardSize = BoardSize::new(20, 20, 5);
 
-pub struct GomokuCurriculum;
+const RENJU: BoardSize = BoardSize { rule: 2, ..STANDARD };
 
-impl Curriculum for GomokuCurriculum {
+#[derive(Default)]
+pub struct FiveInARow<const IS_RENJU: bool>;
+pub type GomokuCurriculum = FiveInARow<false>;
+pub type RenjuCurriculum = FiveInARow<true>;
+
+impl<const IS_RENJU: bool> FiveInARow<IS_RENJU> {
+    const RULE: Rule = if IS_RENJU { Rule::Renju } else { Rule::Freestyle };
+}
+
+impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
     type Game = TicTacToe<Wide>;
     type Evaluator = Evaluation;
 
-    const ARCHITECTURE: Architecture = ARCHITECTURE;
+    const ARCHITECTURE: Architecture = evaluation::architecture(Self::RULE);
     const STYLE: Style = super::STYLE;
     const METHOD: Method = Method {
         plan: Plan { generations: 36, games: 900, nodes: 200 },
@@ -39,16 +49,30 @@ impl Curriculum for GomokuCurriculum {
         passes: 6,
         window: 1_500_000,
     };
-    const BOARDS: &[BoardSize] = &[STANDARD, STANDARD, STANDARD, STANDARD, EXACT_FIVE, LARGE];
+    const BOARDS: &[BoardSize] = if IS_RENJU {
+        &[RENJU]
+    } else {
+        &[STANDARD, STANDARD, STANDARD, STANDARD, EXACT_FIVE, LARGE]
+    };
 
     fn built_in_network() -> Arc<Network> {
-        evaluation::built_in_network()
+        evaluation::built_in_network(Self::RULE)
     }
 
-    fn open(&self, BoardSize { width, height, line, rule }: BoardSize) -> Option<Self::Game> {
+    fn open(
+        &self,
+        board @ BoardSize { width, height, line, rule }: BoardSize,
+    ) -> Option<Self::Game> {
         let size = Size { width: width.into(), height: height.into(), line: line.into() };
-        let is_valid = super::suits(size) && width <= 20 && height <= 20 && rule <= 1;
-        is_valid.then(|| TicTacToe::new(size, rule == 1, Tier::chosen()))
+        let (is_valid, rule) = if IS_RENJU {
+            (board == RENJU, Rule::Renju)
+        } else {
+            (
+                super::suits(size) && width <= 20 && height <= 20 && rule <= 1,
+                Rule::exact_if(rule == 1),
+            )
+        };
+        is_valid.then(|| TicTacToe::new(size, rule, Tier::chosen()))
     }
 
     fn evaluator(game: &Self::Game, network: Arc<Network>) -> Evaluation {
@@ -75,14 +99,14 @@ impl Curriculum for GomokuCurriculum {
     #[inline(always)]
     fn describe(
         evaluation: &Evaluation,
-        game: &Self::Game,
+        _: &Self::Game,
         position: &Stones<Wide>,
         board: &Board,
         best: Move,
         _: &mut Rng,
         input: &mut Input,
     ) -> bool {
-        evaluation.describe(game, position, board, best, input)
+        evaluation.describe(board, position.side(), best, input)
     }
 
     fn factors(row: usize) -> Vec<usize> {

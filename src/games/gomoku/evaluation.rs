@@ -5,11 +5,10 @@ use std::sync::Arc;
 use super::board::{Board, Layout, ShapeRows};
 use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES, Threat, threat_of};
 use super::policy::{self, PolicyFeatures};
-use super::threats::{self, Cells, Vcf};
-use crate::games::lines::{Stones, TicTacToe};
-use crate::learn::network::{Accumulator, Aligned, Architecture, Network, POLICY_UNIT, Target};
+use super::threats::{self, Cells, QuickVcf};
+use crate::games::lines::{Rule, Stones, TicTacToe};
+use crate::learn::network::{Aligned, Architecture, Network, POLICY_UNIT, Target};
 use crate::learn::training::Input;
-use crate::platform::cpu::Tier;
 use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, MAX_MOVES, Move, Side};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
@@ -26,7 +25,7 @@ const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
 
 pub const WIDTH: usize = 32;
 
-pub const ARCHITECTURE: Architecture = Architecture {
+const ARCHITECTURE: Architecture = Architecture {
     game: "gomoku",
     target: Target::Odds,
     width: WIDTH,
@@ -37,9 +36,18 @@ pub const ARCHITECTURE: Architecture = Architecture {
     policy_weights: policy::WEIGHTS,
 };
 
-pub fn built_in_network() -> Arc<Network> {
-    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
-    Network::built_in(&ARCHITECTURE, FILE)
+/// Renju has a network of its own, of the same shape. The other two rules share one.
+pub const fn architecture(rule: Rule) -> Architecture {
+    match rule {
+        Rule::Renju => Architecture { game: "renju", ..ARCHITECTURE },
+        Rule::Freestyle | Rule::Exact => ARCHITECTURE,
+    }
+}
+
+pub fn built_in_network(rule: Rule) -> Arc<Network> {
+    static GOMOKU: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
+    static RENJU: &Aligned<[u8]> = &Aligned(*include_bytes!("data/renju.bin"));
+    Network::built_in(&architecture(rule), if rule == Rule::Renju { RENJU } else { GOMOKU })
 }
 
 /// The factors (shared virtual weight rows) of a shape. It shares weights with shapes that have the
@@ -74,7 +82,7 @@ fn pressure(board: &Board, mover: Side) -> Pressure {
     let faces = |threat| board.count(mover.opponent(), threat) > 0;
     if faces(Threat::Five) {
         Pressure::Four
-    } else if faces(Threat::OpenFour) {
+    } else if faces(Threat::OpenFour) && !board.is_crowded() {
         Pressure::OpenThree
     } else {
         Pressure::Nothing
@@ -94,21 +102,15 @@ fn end_in(plies: u32, remaining: u32) -> Value {
 }
 
 pub struct Evaluation {
-    layout: Layout,
+    pub(super) layout: Layout,
     policy_features: PolicyFeatures,
     network: Arc<Network>,
-    tier: Tier,
 }
 
 impl Evaluation {
     pub fn new<B: Bits>(game: &TicTacToe<B>, network: Arc<Network>) -> Self {
-        let size = game.geometry.size;
-        Self {
-            layout: Layout::new(size, game.exact),
-            policy_features: PolicyFeatures::new(size),
-            network,
-            tier: game.tier,
-        }
+        let policy_features = PolicyFeatures::new(game.geometry.size);
+        Self { layout: Layout::new(game), policy_features, network }
     }
 
     #[inline(always)]
@@ -116,53 +118,62 @@ impl Evaluation {
         self.network.rows().as_chunks().0.first_chunk().expect("the architecture has the rows")
     }
 
-    /// Not inlined, since it is large and has several callers.
-    #[inline(never)]
-    fn place(&self, board: &mut Board, cell: u32, side: Side) {
-        self.tier.run(
-            #[inline(always)]
-            || board.make(&self.layout, Some(self.shape_rows()), cell, side),
-        );
+    pub(super) fn board<B: Bits>(&self, position: &Stones<B>) -> Board {
+        let bias = &self.network.rows::<WIDTH, i16>()[BIAS];
+        Board::of(&self.layout, position, Some((self.shape_rows(), bias)))
     }
 
-    /// The moves that the policy chooses among. The mover does not face a four.
+    /// Puts a stone on the empty `cell`, and keeps the network's sum up to date.
     #[inline(always)]
-    fn candidates<B: Bits>(
-        &self,
-        game: &TicTacToe<B>,
-        position: &Stones<B>,
-        board: &Board,
-    ) -> Wide {
-        if pressure(board, position.side()) == Pressure::OpenThree {
-            return threats::defences(&self.layout, board, position.side());
+    pub(super) fn place(&self, board: &mut Board, cell: u32, side: Side) {
+        board.place(&self.layout, Some(self.shape_rows()), cell, side);
+    }
+
+    /// The network's value for `mover`.
+    #[inline(always)]
+    pub(super) fn estimate(&self, board: &Board, mover: Side) -> Value {
+        self.network.value(head(board, mover), &board.frame.accumulator.rectified())
+    }
+
+    /// A function that gives the policy's score for each of the `mover`'s moves.
+    #[inline(always)]
+    pub(super) fn logits<'a>(&'a self, board: &'a Board, mover: Side) -> impl Fn(u32) -> i32 + 'a {
+        let is_defending = pressure(board, mover) == Pressure::OpenThree;
+        let features = self.policy_features.features(&self.layout, board, mover, is_defending);
+        let policy = self.network.policy();
+        #[inline(always)]
+        move |cell| {
+            let [a, b, c, d] = features(cell);
+            policy.weight(a) + policy.weight(b) + policy.weight(c) + policy.weight(d)
         }
-        let (size, empty) =
-            (game.geometry.size, Wide::of_set(game.geometry.board & !position.taken));
-        match board.frame.near & empty {
+    }
+
+    /// The legal moves that the policy chooses among. The mover does not face a four.
+    #[inline(always)]
+    fn candidates(&self, board: &Board, mover: Side) -> Wide {
+        let layout = &self.layout;
+        if pressure(board, mover) == Pressure::OpenThree {
+            return board.legal(layout, threats::defences(layout, board, mover), mover);
+        }
+        let (size, empty) = (layout.geometry.size, board.empty_cells(layout));
+        match board.legal(layout, board.frame.near & empty, mover) {
             near if near.any() => near,
-            _ if position.count == 0 => {
+            _ if empty == layout.geometry.board => {
                 Wide::cell(size.width / 2 * size.stride() + size.height / 2)
             }
-            _ => empty,
+            _ => board.legal(layout, empty, mover),
         }
     }
 
     /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
-    pub fn describe(
-        &self,
-        game: &TicTacToe<Wide>,
-        position: &Stones<Wide>,
-        board: &Board,
-        best: Move,
-        input: &mut Input,
-    ) -> bool {
-        let (layout, mover) = (&self.layout, position.side());
-        if threats::plies_to_end(board, mover).is_some() {
+    pub fn describe(&self, board: &Board, mover: Side, best: Move, input: &mut Input) -> bool {
+        let layout = &self.layout;
+        if threats::plies_to_end(layout, board, mover).is_some() {
             return false;
         }
         input.output = head(board, mover);
         input.count(BIAS);
-        game.playable(position).for_each_cell(|cell| {
+        board.empty_cells(layout).for_each_cell(|cell| {
             for side in [Side::First, Side::Second] {
                 let shape = board.shape(layout, cell, side).number();
                 if shape > 0 {
@@ -170,8 +181,7 @@ impl Evaluation {
                 }
             }
         });
-        let (mut others, pressure) =
-            (self.candidates(game, position, board), pressure(board, mover));
+        let (mut others, pressure) = (self.candidates(board, mover), pressure(board, mover));
         if pressure != Pressure::Four && others.has(best.index()) && others.several() {
             let features = self.policy_features.features(
                 layout,
@@ -203,16 +213,8 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
     type State = Board;
     type Undo = (u32, Side);
 
-    fn state(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Board {
-        let mut bias = Accumulator::ZERO;
-        bias.add(&self.network.rows::<WIDTH, i16>()[BIAS]);
-        let mut board = Board::new(&self.layout, Wide::of_set(game.geometry.board), bias);
-        for (stones, side) in
-            [(position.own, position.side()), (position.theirs(), position.side().opponent())]
-        {
-            stones.for_each_cell(|cell| self.place(&mut board, cell, side));
-        }
-        board.forget_moves();
+    fn state(&self, _: &TicTacToe<B>, position: &Stones<B>) -> Board {
+        let mut board = self.board(position);
         // In a puzzle the number of stones may not match the side to move. Invert the key then, so
         // that it still tells whose turn it is.
         if position.count != position.taken.count() {
@@ -248,11 +250,9 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
 
     #[inline(always)]
     fn evaluate(&self, game: &TicTacToe<B>, position: &Stones<B>, board: &Board) -> Value {
-        match threats::plies_to_end(board, position.side()) {
+        match threats::plies_to_end(&self.layout, board, position.side()) {
             Some(plies) => end_in(plies, game.remaining(position)),
-            None => self
-                .network
-                .value(head(board, position.side()), &board.frame.accumulator.rectified()),
+            None => self.estimate(board, position.side()),
         }
     }
 
@@ -267,7 +267,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         let value = self.evaluate(game, position, board);
         if value < beta
             && value::is_estimate(value)
-            && let Some((_, plies)) = Vcf::find(&self.layout, board, position.side(), self.tier)
+            && let Some((_, plies)) = QuickVcf::find(&self.layout, board, position.side())
         {
             return end_in(plies, game.remaining(position));
         }
@@ -285,7 +285,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         queue: &mut MoveQueue,
     ) -> Candidates {
         let (layout, mover, remaining) = (&self.layout, position.side(), game.remaining(position));
-        if let Some(plies) = threats::plies_to_end(board, mover) {
+        if let Some(plies) = threats::plies_to_end(layout, board, mover) {
             if plies % 2 == 1 {
                 self.queue_winning_moves(board, mover, plies, queue);
             }
@@ -296,24 +296,18 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
             queue.push(Move::new(threats::five_of(layout, board, mover.opponent())), 0);
             return Candidates::Complete;
         }
-        if let Some((cell, plies)) = Vcf::find(layout, board, mover, self.tier) {
+        if let Some((cell, plies)) = QuickVcf::find(layout, board, mover) {
             queue.push(Move::new(cell), 0);
             return Candidates::Settled(end_in(plies, remaining));
         }
 
         let is_defending = pressure == Pressure::OpenThree;
-        let (features, policy) = (
-            self.policy_features.features(layout, board, mover, is_defending),
-            self.network.policy(),
-        );
+        let logit = self.logits(board, mover);
         let (mut ranked, mut top) = (arrayvec::ArrayVec::<(u32, u32), MAX_MOVES>::new(), 0);
-        self.candidates(game, position, board).for_each_cell(
+        self.candidates(board, mover).for_each_cell(
             #[inline(always)]
             |cell| {
-                let [a, b, c, d] = features(cell);
-                let logit =
-                    policy.weight(a) + policy.weight(b) + policy.weight(c) + policy.weight(d);
-                let rank = (TOP_RANK / 2).wrapping_add_signed(logit)
+                let rank = (TOP_RANK / 2).wrapping_add_signed(logit(cell))
                     + history.rank(mover, Move::new(cell)) / 8;
                 top = top.max(rank);
                 ranked.push((cell, rank));

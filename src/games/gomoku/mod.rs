@@ -7,14 +7,18 @@ mod patterns;
 mod policy;
 #[cfg(test)]
 mod tests;
+mod threat_search;
 mod threats;
 
-pub use curriculum::GomokuCurriculum;
-pub use evaluation::{ARCHITECTURE, Evaluation, built_in_network};
+pub use curriculum::{GomokuCurriculum, RenjuCurriculum};
+pub use evaluation::{Evaluation, architecture, built_in_network};
+pub use threat_search::ThreatSolver;
 
 use crate::games::lines::Size;
 use crate::search::alphabeta::parameters::Parameters;
 use crate::search::alphabeta::style::Style;
+
+pub const STANDARD_SIZE: Size = Size { width: 15, height: 15, line: 5 };
 
 pub const STYLE: Style = Style::selective(Parameters {
     aspiration: 40,

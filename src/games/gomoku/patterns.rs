@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use crate::games::lines::Rule;
+use crate::rules::Side;
+
 /// The number of cells on either side of a stone that affect its pattern. The farthest only
 /// distinguishes an overline from a five.
 pub const REACH: u32 = 5;
@@ -31,8 +34,13 @@ pub enum Pattern {
     /// Two cells make five, so it cannot be stopped.
     OpenFour,
     Five,
+    /// Only for Black in renju: two cells make five, but the stones are not a straight four.
+    DoubleFour,
+    /// Only for Black in renju.
+    Overline,
 }
 
+/// The number of patterns that shapes are made of. Renju's fouls count as pairs of fours there.
 pub const PATTERNS: usize = Pattern::Five as usize + 1;
 
 /// How forcing a stone is, taking its four lines together.
@@ -55,17 +63,37 @@ pub type Lines = u16;
 
 /// The unordered patterns of a cell's four lines. Its number is 0 if none is stronger than
 /// [`Pattern::OpenOne`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape(u16);
 
 /// The number of multisets of four patterns.
 pub const SHAPES: usize = PATTERNS * (PATTERNS + 1) * (PATTERNS + 2) * (PATTERNS + 3) / 24;
-const THREAT_SHIFT: u32 = 11;
+/// The bits of a shape, from the low end: its number, this flag, and its threat.
+const MAY_BE_FOUL: u16 = 1 << 11;
+const THREAT_SHIFT: u32 = 12;
 
 impl Shape {
     #[inline(always)]
     pub fn number(self) -> usize {
-        usize::from(self.0) % (1 << THREAT_SHIFT)
+        usize::from(self.0 % MAY_BE_FOUL)
+    }
+
+    /// The strongest of its patterns, as a number.
+    pub fn strongest(self) -> u8 {
+        SHAPE_PATTERNS[self.number()][0]
+    }
+
+    /// Whether renju may forbid the move. Only the rules can tell, since a three may be false. The
+    /// threat of such a shape is [`Threat::Four`] at most.
+    #[inline(always)]
+    pub fn may_be_foul(self) -> bool {
+        self.0 & MAY_BE_FOUL != 0
+    }
+
+    /// Whether the two shapes differ in more than their numbers.
+    #[inline(always)]
+    pub fn differs_in_threat(self, other: Self) -> bool {
+        self.0 ^ other.0 >= MAY_BE_FOUL
     }
 
     /// The [`Threat`], as a number.
@@ -81,9 +109,12 @@ impl Shape {
 }
 
 /// Each shape's patterns, strongest first, in the order of their numbers.
-pub static SHAPE_PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
+pub static SHAPE_PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| multisets(Pattern::Five));
+
+/// Every choice of four patterns up to `strongest`, in ascending order.
+fn multisets(strongest: Pattern) -> Vec<[u8; 4]> {
     let mut shapes = Vec::new();
-    for first in 0..PATTERNS as u8 {
+    for first in 0..=strongest as u8 {
         for second in 0..=first {
             shapes.extend(
                 (0..=second)
@@ -92,7 +123,7 @@ pub static SHAPE_PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
         }
     }
     shapes
-});
+}
 
 pub fn threat_of([first, second, ..]: [u8; 4]) -> Threat {
     let is = |pattern: u8, least: Pattern| pattern >= least as u8;
@@ -109,7 +140,39 @@ pub fn threat_of([first, second, ..]: [u8; 4]) -> Threat {
     }
 }
 
-/// The look-up tables of one rule.
+/// The shape of these patterns, which are sorted with the strongest first.
+fn shape_of(patterns: [u8; 4], is_restricted: bool) -> Shape {
+    use Pattern::*;
+    let count = |kinds: &[Pattern]| {
+        patterns.iter().filter(|&&it| kinds.iter().any(|&kind| kind as u8 == it)).count()
+    };
+    let numbered = |patterns: [u8; 4], threat: Threat| {
+        let number = SHAPE_PATTERNS.binary_search(&patterns).expect("every shape is listed");
+        number as u16 | (threat as u16) << THREAT_SHIFT
+    };
+    let pair_of = |pattern: Pattern| [pattern as u8, pattern as u8, 0, 0];
+    let fours = count(&[ClosedFour, OpenFour]) + 2 * count(&[DoubleFour]);
+    let foul = |patterns| {
+        numbered(patterns, if fours > 0 { Threat::Four } else { Threat::Slight }) | MAY_BE_FOUL
+    };
+    Shape(if patterns[0] <= OpenOne as u8 {
+        0
+    } else if !is_restricted {
+        numbered(patterns, threat_of(patterns))
+    } else if count(&[Five]) > 0 {
+        numbered([Five as u8, 0, 0, 0], Threat::Five)
+    } else if count(&[Overline]) > 0 {
+        foul(pair_of(OpenFour))
+    } else if fours > 1 {
+        foul(pair_of(ClosedFour))
+    } else if count(&[OpenThree, WideThree]) > 1 {
+        foul(patterns)
+    } else {
+        numbered(patterns, threat_of(patterns))
+    })
+}
+
+/// The look-up tables of one side under one rule.
 pub struct PatternTables {
     /// Converts a window's bit mask to the ternary number with the same digits.
     ternary: [u16; 1 << WINDOW],
@@ -121,14 +184,20 @@ pub struct PatternTables {
 }
 
 impl PatternTables {
-    /// The tables for the rule in which exactly five win (`exact`), or five or more.
-    pub fn of_rule(exact: bool) -> &'static Self {
-        static FREESTYLE: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(false));
-        static EXACT: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(true));
-        if exact { &EXACT } else { &FREESTYLE }
+    pub fn of(rule: Rule, side: Side) -> &'static Self {
+        static FREESTYLE: LazyLock<PatternTables> =
+            LazyLock::new(|| PatternTables::new(false, false));
+        static EXACT: LazyLock<PatternTables> = LazyLock::new(|| PatternTables::new(true, false));
+        static RESTRICTED: LazyLock<PatternTables> =
+            LazyLock::new(|| PatternTables::new(true, true));
+        match (rule.is_exact_for(side), rule.restricts(side)) {
+            (_, true) => &RESTRICTED,
+            (true, _) => &EXACT,
+            _ => &FREESTYLE,
+        }
     }
 
-    fn new(exact: bool) -> Self {
+    fn new(exact: bool, is_restricted: bool) -> Self {
         let window: u32 = if exact { 0b111_1101_1111 } else { 0b011_1101_1110 };
         let ternary = std::array::from_fn(|cells| {
             let bits = (0..WINDOW).filter(|bit| window >> bit & 1 != 0);
@@ -145,13 +214,11 @@ impl PatternTables {
         for own in subsets(window) {
             for blocked in subsets(window & !own) {
                 let key = tables.key(own, blocked);
-                tables.patterns[key] = tables.classify(own | CENTRE, blocked, exact);
+                tables.patterns[key] = tables.classify(own | CENTRE, blocked, exact, is_restricted);
             }
         }
-        let lively =
-            (0..).zip(SHAPE_PATTERNS.iter()).filter(|(_, it)| it[0] > Pattern::OpenOne as u8);
-        for (number, &patterns) in lively {
-            let shape = Shape(number | (threat_of(patterns) as u16) << THREAT_SHIFT);
+        for patterns in multisets(if is_restricted { Pattern::Overline } else { Pattern::Five }) {
+            let shape = shape_of(patterns, is_restricted);
             // Each of the 24 orders.
             let mut order = patterns.map(usize::from);
             for turn in 1..=24 {
@@ -168,7 +235,11 @@ impl PatternTables {
         tables
     }
 
-    fn classify(&self, own: u32, blocked: u32, exact: bool) -> Pattern {
+    fn classify(&self, own: u32, blocked: u32, exact: bool, is_restricted: bool) -> Pattern {
+        let run = (own >> REACH).trailing_ones() + (own << (32 - REACH)).leading_ones();
+        if is_restricted && run > 5 {
+            return Pattern::Overline;
+        }
         // The empty cells of the fives that can still be made through the centre.
         let mut useful = 0;
         for five in (1..=REACH).map(|first| 0b11111 << first) {
@@ -180,12 +251,13 @@ impl PatternTables {
                 useful |= five & !own;
             }
         }
-        let mut ways = [0; PATTERNS];
+        let mut ways = [0; Pattern::Overline as usize + 1];
         for cell in (0..WINDOW).map(|bit| 1 << bit).filter(|cell| useful & cell != 0) {
             ways[self.pattern(own | cell, blocked) as usize] += 1;
         }
-        let to = |least: Pattern| ways[least as usize..].iter().sum::<u32>();
+        let to = |least: Pattern| ways[least as usize..PATTERNS].iter().sum::<u32>();
         [
+            (to(Pattern::Five) > 1 && is_restricted && run < 4, Pattern::DoubleFour),
             (to(Pattern::Five) > 1, Pattern::OpenFour),
             (to(Pattern::Five) > 0, Pattern::ClosedFour),
             (to(Pattern::OpenFour) > 1, Pattern::WideThree),
@@ -213,14 +285,6 @@ impl PatternTables {
     #[inline(always)]
     pub fn pattern(&self, own: u32, blocked: u32) -> Pattern {
         self.patterns[self.key(own, blocked)]
-    }
-
-    /// As [`PatternTables::pattern`], for both sides, with the first player's pattern in the low
-    /// half.
-    #[inline(always)]
-    pub fn patterns(&self, first: u32, second: u32, walls: u32) -> u32 {
-        self.pattern(first, second | walls) as u32
-            | (self.pattern(second, first | walls) as u32) << 16
     }
 
     #[inline(always)]
@@ -265,15 +329,15 @@ mod tests {
         for (line, freestyle, exact) in lines {
             let cells =
                 |symbol| line.chars().fold(0, |bits, it| bits << 1 | u32::from(it == symbol));
-            let found = [false, true]
-                .map(|rule| PatternTables::of_rule(rule).pattern(cells('x'), cells('o')));
+            let found = [Rule::Freestyle, Rule::Exact]
+                .map(|rule| PatternTables::of(rule, Side::First).pattern(cells('x'), cells('o')));
             assert_eq!(found, [freestyle, exact], "{line}");
         }
     }
 
     #[test]
     fn a_shape_is_its_patterns_in_any_order() {
-        let tables = PatternTables::of_rule(false);
+        let tables = PatternTables::of(Rule::Freestyle, Side::First);
         for lines in 0..=Lines::MAX {
             let mut patterns = [0, 4, 8, 12].map(|shift| (lines >> shift & 15) as u8);
             patterns.sort_by(|a, b| b.cmp(a));

@@ -3,29 +3,33 @@
 use rand::seq::IndexedRandom;
 
 use super::board::Board;
-use super::{ARCHITECTURE, Evaluation, built_in_network};
-use crate::games::lines::{Size, Stones, TicTacToe};
+use super::{Evaluation, architecture, built_in_network};
+use crate::games::lines::{Rule, Size, Stones, TicTacToe};
 use crate::learn::network::Network;
 use crate::platform::cpu::Tier;
-use crate::rules::bits::Wide;
+use crate::rules::bits::{Bits, Wide};
 use crate::rules::random::seeded;
-use crate::rules::{Game, Move, Outcome};
+use crate::rules::{Game, Move, Side};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value::{self, Value};
 use crate::search::ordering::{History, MoveQueue};
 
-type Gomoku = TicTacToe<Wide>;
-type Position = Stones<Wide>;
+pub type Gomoku = TicTacToe<Wide>;
+pub type Position = Stones<Wide>;
 
-/// Calls `check` on each position of random games under both rules, with the incrementally updated
+pub const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Exact, Rule::Renju];
+
+/// Calls `check` on each position of random games under each rule, with the incrementally updated
 /// board.
 fn for_positions(
     sizes: &[(u32, u32)],
     mut check: impl FnMut(&Gomoku, &Evaluation, &Position, &mut Board),
 ) {
     for (seed, &(width, height)) in (0..).zip(sizes) {
-        let game = Gomoku::new(Size { width, height, line: 5 }, seed % 2 == 1, Tier::chosen());
-        let (evaluation, rng) = (Evaluation::new(&game, built_in_network()), &mut seeded(seed));
+        let game =
+            Gomoku::new(Size { width, height, line: 5 }, RULES[seed as usize % 3], Tier::chosen());
+        let (evaluation, rng) =
+            (Evaluation::new(&game, built_in_network(game.rule)), &mut seeded(seed));
         let mut position = game.start();
         let mut board = evaluation.state(&game, &position);
         while let Some(&mv) = game.moves(&position).collect::<Vec<_>>().choose(rng) {
@@ -37,22 +41,19 @@ fn for_positions(
     }
 }
 
-fn fives(game: &Gomoku, position: &Position) -> Vec<Move> {
-    let wins = |&mv: &Move| matches!(game.outcome(&game.play(position, mv)), Some(Outcome::Win(_)));
-    game.moves(position).filter(wins).collect()
-}
-
 /// Whether the mover wins within `plies` by moves that each threaten five.
-fn wins_by_fours(game: &Gomoku, position: &Position, plies: u32) -> bool {
+pub fn wins_by_fours(game: &Gomoku, position: &Position, plies: u32) -> bool {
+    let mover = position.side();
     let succeeds = |mv| {
         let next = game.play(position, mv);
-        let passed = Stones { own: next.theirs(), count: next.count + 1, ..next };
-        let blocks = fives(game, &passed);
-        !blocks.is_empty()
-            && fives(game, &next).is_empty()
-            && blocks.iter().all(|&block| wins_by_fours(game, &game.play(&next, block), plies - 2))
+        let fives = game.threats(&next, mover);
+        let mut blocks = fives.cells().map(Move::new).filter(|&block| game.is_legal(&next, block));
+        fives.any()
+            && game.outcome(&next).is_none()
+            && !game.threats(&next, mover.opponent()).any()
+            && blocks.all(|block| wins_by_fours(game, &game.play(&next, block), plies - 2))
     };
-    !fives(game, position).is_empty() || (plies >= 3 && game.moves(position).any(succeeds))
+    game.threats(position, mover).any() || (plies >= 3 && game.moves(position).any(succeeds))
 }
 
 /// Whether every move loses by fours within `plies`.
@@ -66,14 +67,15 @@ fn plies_of(value: Value, remaining: u32) -> u32 {
 }
 
 #[test]
-fn the_built_in_network_is_whole() {
-    Network::read(&ARCHITECTURE, include_bytes!("data/network.bin")).unwrap();
+fn the_built_in_networks_are_whole() {
+    Network::read(&architecture(Rule::Freestyle), include_bytes!("data/network.bin")).unwrap();
+    Network::read(&architecture(Rule::Renju), include_bytes!("data/renju.bin")).unwrap();
 }
 
 #[test]
 fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
     for_positions(
-        &[(15, 15), (15, 15), (20, 20), (20, 20), (9, 20), (13, 9)],
+        &[(15, 15), (15, 15), (15, 15), (20, 20), (20, 20), (9, 20), (13, 9)],
         |game, evaluation, position, board| {
             let mv = game.moves(position).next().unwrap();
             let undo = evaluation.make(game, position, board, mv).1;
@@ -83,9 +85,15 @@ fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
             assert_eq!(value, evaluation.evaluate(game, position, &fresh));
             assert_eq!((board.frame.key, board.frame.fours), (fresh.frame.key, fresh.frame.fours));
             let input = &mut crate::learn::training::Input::default();
-            if evaluation.describe(game, position, board, mv, input) {
-                assert_eq!(value, input.value(&ARCHITECTURE, &built_in_network()));
+            if evaluation.describe(board, position.side(), mv, input) {
+                assert_eq!(
+                    value,
+                    input.value(&architecture(game.rule), &built_in_network(game.rule))
+                );
             }
+            let (layout, empty) = (&evaluation.layout, board.empty_cells(&evaluation.layout));
+            assert_eq!(board.legal(layout, empty, position.side()), game.playable(position));
+            assert_eq!(board.legal(layout, empty, Side::Second), empty);
         },
     );
 }
@@ -93,7 +101,7 @@ fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
 #[test]
 fn every_win_that_is_claimed_holds_and_every_move_that_is_left_out_loses() {
     let (mut long_wins, mut defences) = (0, 0);
-    for_positions(&[(9, 9); 16], |game, evaluation, position, board| {
+    for_positions(&[(9, 9), (9, 9), (10, 10)].repeat(10), |game, evaluation, position, board| {
         let (mut queue, remaining) = (MoveQueue::new(), game.remaining(position));
         let candidates =
             evaluation.rank_moves(game, position, board, 4, &History::new(), &mut queue);
@@ -117,14 +125,15 @@ fn every_win_that_is_claimed_holds_and_every_move_that_is_left_out_loses() {
             }
             Candidates::Likely | Candidates::Selected => assert!(!queued.is_empty()),
         }
+        assert!(queued.iter().all(|&mv| game.is_legal(position, mv)), "{position:?}");
     });
     assert!(long_wins > 10 && defences > 10, "{long_wins} {defences}");
 }
 
 #[test]
 fn the_same_stones_have_another_key_with_the_other_side_to_move() {
-    let game = Gomoku::new(Size { width: 9, height: 9, line: 5 }, false, Tier::chosen());
-    let evaluation = Evaluation::new(&game, built_in_network());
+    let game = Gomoku::new(Size { width: 9, height: 9, line: 5 }, Rule::Freestyle, Tier::chosen());
+    let evaluation = Evaluation::new(&game, built_in_network(game.rule));
     let [first, second] = ["x", "o"].map(|side| {
         let fen = format!("9/9/9/3xx4/3o5/9/9/9/9 {side}");
         let position = crate::rules::Notation::parse_fen(&game, &fen).unwrap();

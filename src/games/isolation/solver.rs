@@ -15,7 +15,7 @@ use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
     MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
-use crate::search::proof::table::{Bounds, Fact, Key};
+use crate::search::proof::table::{Bounds, Fact, Key, KeyForm};
 use crate::search::{Stopped, Worker};
 
 /// A win in `p` plies is worth `HORIZON - p` and a loss the negative of that. No game lasts this long.
@@ -104,11 +104,17 @@ fn key_words(open: u128, own: u8, theirs: u8) -> [u64; 3] {
     [open as u64, (open >> 64) as u64 ^ knights << 50, knights]
 }
 
+#[inline(always)]
+fn key_form(game: &Isolation) -> KeyForm {
+    let words = if game.board >> 114 == 0 { 2 } else { 3 };
+    KeyForm { words, hash: |words| words[0].mixed_into(words[1].mixed_into(1)) }
+}
+
 impl Search<'_, '_> {
     #[inline(always)]
     fn key<'k>(&self, words: &'k [u64; 3]) -> Key<'k> {
-        let hash = words[0].mixed_into(words[1].mixed_into(1));
-        Key { words: &words[..if self.game.board >> 114 == 0 { 2 } else { 3 }], hash }
+        let form = key_form(self.game);
+        Key { words: &words[..form.words], hash: (form.hash)(words) }
     }
 
     /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
@@ -285,6 +291,10 @@ impl Solver<Isolation> for Regions {
             upper: if self.is_mirrored(game, position) { -1 } else { Bounds::UNKNOWN.upper },
             ..Bounds::UNKNOWN
         }
+    }
+
+    fn key_form(&self, game: &Isolation) -> KeyForm {
+        key_form(game)
     }
 
     fn solvability(&self, game: &Isolation, position: &Knights, depth: u32) -> Solvability {

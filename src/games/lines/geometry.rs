@@ -75,6 +75,11 @@ impl<B: Bits> Geometry<B> {
         self.first_column.up(column * self.size.stride())
     }
 
+    /// The squares of `cells`, in reading order.
+    pub fn squares(&self, cells: B) -> Vec<Square> {
+        self.size.frame().squares().filter(|&square| cells.has(self.size.index(square))).collect()
+    }
+
     /// Calls `work` with the line length, as a constant for the usual ones so that its loops unroll.
     #[inline(always)]
     fn unrolled<R>(&self, work: impl FnOnce(u32) -> R) -> R {

@@ -3,10 +3,11 @@
 mod encoding;
 mod geometry;
 mod mnk;
+pub mod renju;
 pub mod runs;
 pub mod segments;
 mod stones;
 
 pub use geometry::{Geometry, Size};
-pub use mnk::TicTacToe;
+pub use mnk::{Rule, TicTacToe};
 pub use stones::Stones;

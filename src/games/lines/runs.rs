@@ -122,7 +122,7 @@ pub fn unopposed<B: Bits>(
     position: &Stones<B>,
     side: Side,
 ) -> impl Iterator<Item = [usize; 2]> {
-    let own = if position.side() == side { position.own } else { position.theirs() };
+    let own = position.of(side);
     let theirs = own ^ position.taken;
     segments.all.iter().map(
         #[inline(always)]

@@ -1,6 +1,6 @@
 //! A position in a game of lines.
 
-use super::Geometry;
+use super::{Geometry, Rule};
 use crate::rules::bits::Bits;
 use crate::rules::diagram::Diagram;
 use crate::rules::grid::{EMPTY, Grid};
@@ -25,6 +25,11 @@ impl<B: Bits> Stones<B> {
     #[inline(always)]
     pub fn theirs(&self) -> B {
         self.own ^ self.taken
+    }
+
+    #[inline(always)]
+    pub fn of(&self, side: Side) -> B {
+        if side == self.side() { self.own } else { self.theirs() }
     }
 
     #[inline(always)]
@@ -65,16 +70,19 @@ impl<B: Bits> Stones<B> {
         })
     }
 
-    /// `exact` is as in [`Geometry::in_lines`].
-    pub fn diagram(&self, geometry: &Geometry<B>, exact: bool) -> Diagram {
-        let (size, lines) = (geometry.size, geometry.in_lines(self.theirs(), exact));
-        let winning = size.frame().squares().filter(|&square| lines.has(size.index(square)));
-        Diagram { winning: winning.collect(), ..Diagram::plain(self.grid(geometry)) }
+    /// The stones with which `side` has won.
+    fn winning(&self, geometry: &Geometry<B>, rule: Rule, side: Side) -> B {
+        geometry.in_lines(self.of(side), rule.is_exact_for(side))
     }
 
-    /// Reads a position in which the sides have taken turns. `exact` is as in [`Geometry::in_lines`].
-    pub fn parse(geometry: &Geometry<B>, exact: bool, fen: &str) -> Result<Self, FenError> {
-        let position = Self::parse_puzzle(geometry, exact, fen)?;
+    pub fn diagram(&self, geometry: &Geometry<B>, rule: Rule) -> Diagram {
+        let winning = geometry.squares(self.winning(geometry, rule, self.side().opponent()));
+        Diagram { winning, ..Diagram::plain(self.grid(geometry)) }
+    }
+
+    /// Reads a position in which the sides have taken turns.
+    pub fn parse(geometry: &Geometry<B>, rule: Rule, fen: &str) -> Result<Self, FenError> {
+        let position = Self::parse_puzzle(geometry, rule, fen)?;
         if position.theirs().count() != position.own.count() + position.side().index() as u32 {
             return Err(FenError::Impossible("the numbers of stones do not fit the side to move"));
         }
@@ -82,18 +90,19 @@ impl<B: Bits> Stones<B> {
     }
 
     /// As [`Self::parse`], but either side may have any number of stones.
-    pub fn parse_puzzle(geometry: &Geometry<B>, exact: bool, fen: &str) -> Result<Self, FenError> {
+    pub fn parse_puzzle(geometry: &Geometry<B>, rule: Rule, fen: &str) -> Result<Self, FenError> {
         let ([rows], side) = fen_fields(fen, ROWS_AND_SIDE)?;
         let grid = Grid::parse(rows, geometry.size.frame(), "xo")?;
         let stones_of = |side: Side| {
             B::of(grid.holding(side.symbol()).map(|square| geometry.size.index(square)))
         };
-        let (own, theirs) = (stones_of(side), stones_of(side.opponent()));
-        if geometry.in_lines(own, exact).any() {
+        let own = stones_of(side);
+        let taken = own | stones_of(side.opponent());
+        let count = taken.count() + u32::from(Side::after(taken.count()) != side);
+        let position = Self { own, taken, count, lost: false };
+        if position.winning(geometry, rule, side).any() {
             return Err(FenError::Impossible("the side to move already has a line"));
         }
-        let taken = own | theirs;
-        let count = taken.count() + u32::from(Side::after(taken.count()) != side);
-        Ok(Self { own, taken, count, lost: geometry.in_lines(theirs, exact).any() })
+        Ok(Self { lost: position.winning(geometry, rule, side.opponent()).any(), ..position })
     }
 }

@@ -3,7 +3,6 @@
 use super::chances::{Chances, Incidence};
 use super::ordering::{gift_rank, placement_rank, rank_safe_moves};
 use super::rules::{Pieces, Quarto, members};
-use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::ordering::MoveQueue;
 use crate::search::parallel::abdada::Abdada;
@@ -11,7 +10,7 @@ use crate::search::proof::book::Book;
 use crate::search::proof::solver::{
     MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
-use crate::search::proof::table::{Bounds, Fact, Key};
+use crate::search::proof::table::{Bounds, Fact, Key, KeyForm, hash_of};
 use crate::search::{Stopped, Worker};
 
 /// From this many empty cells up, a node uses the table.
@@ -138,10 +137,7 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             return Ok(0);
         }
         let words = (empty_cells >= TABLE_CELLS).then(|| self.key_words(node));
-        let key = words.as_ref().map(|words| Key {
-            words,
-            hash: words.iter().fold(1, |hash, word| word.mixed_into(hash)),
-        });
+        let key = words.as_ref().map(|words| Key { words, hash: hash_of(words) });
         if let Some(value) = key.and_then(|key| self.context.table.probe(key)?.bounds.answer(alpha))
         {
             return Ok(value);
@@ -234,6 +230,14 @@ impl Solver<Quarto> for LiveTraits {
         } else {
             Book::default()
         }
+    }
+
+    fn key_form(&self, _: &Quarto) -> KeyForm {
+        let words = match self {
+            Self::Lines(_) => 2,
+            Self::LinesAndBlocks(_) => 3,
+        };
+        KeyForm { words, hash: hash_of }
     }
 
     fn solvability(&self, _: &Quarto, _: &Pieces, _depth: u32) -> Solvability {

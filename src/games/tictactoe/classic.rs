@@ -3,8 +3,8 @@
 use super::TicTacToe;
 use super::lms::{LineCounts, LineWeights};
 use crate::agents::{Built, Catalogue, ClassicParts, Listing, Minimax};
-use crate::games::lines::Stones;
 use crate::games::lines::runs::{self, Runs};
+use crate::games::lines::{Rule, Stones};
 use crate::learn::lms::{self, Features};
 use crate::rules::bits::Bits;
 use crate::rules::spec::{Spec, SpecError};
@@ -40,6 +40,15 @@ impl<B: Bits> ClassicParts for TicTacToe<B> {
         for_minimax: "runs",
         agents: &[Listing::new("lms", "model=FILE,weights=W0/.../W6,depth=1", LMS_SUMMARY)],
     };
+
+    fn catalogue(&self) -> Catalogue {
+        match self.rule {
+            Rule::Renju => {
+                Catalogue { evaluators: &[runs::LISTING], agents: &[], ..Self::CATALOGUE }
+            }
+            Rule::Freestyle | Rule::Exact => Self::CATALOGUE,
+        }
+    }
 
     fn evaluator(
         &self,

@@ -5,7 +5,7 @@ use super::prospects::{Outlook, Prospects, weighted};
 use crate::games::lines::Stones;
 use crate::games::lines::segments::Segments;
 use crate::rules::bits::Bits;
-use crate::rules::{Game, MAX_MOVES, Move};
+use crate::rules::{Game, MAX_MOVES, Move, Side};
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
@@ -42,9 +42,8 @@ impl<B: Bits> Threats<B> {
     /// Drops the threats that would make too long a line.
     #[inline(always)]
     fn sift(game: &TicTacToe<B>, position: &Stones<B>, outlook: &mut Outlook<B>) {
-        let (first, second) = position.side().arrange(position.own, position.theirs());
-        for (prospects, stones) in outlook.iter_mut().zip([first, second]) {
-            prospects.threats = game.sifted(stones, prospects.threats);
+        for (prospects, side) in outlook.iter_mut().zip([Side::First, Side::Second]) {
+            prospects.threats = game.sifted(side, position.of(side), prospects.threats);
         }
     }
 
@@ -94,11 +93,12 @@ impl<B: Bits> Threats<B> {
         cells: B,
         nodes: &mut u32,
     ) -> Option<Value> {
-        let own = position.own;
+        let (own, mover) = (position.own, position.side());
         for cell in cells.cells() {
             *nodes = nodes.checked_sub(1)?;
             let taken = position.taken | B::cell(cell);
-            let threats = game.threats(own | B::cell(cell), taken);
+            let threats =
+                game.threats(&Stones { own: own | B::cell(cell), taken, ..*position }, mover);
             if threats.several() {
                 return Some(value::win(game.remaining(position) - 3));
             }
@@ -111,7 +111,7 @@ impl<B: Bits> Threats<B> {
             let follow_ups = self.follow_ups(game, &next, cell);
             if threats.any()
                 && follow_ups.any()
-                && !game.threats(next.theirs(), next.taken).any()
+                && !game.threats(&next, mover.opponent()).any()
                 && let Some(win) = self.vcf(game, &next, follow_ups, nodes)
             {
                 return Some(win);
@@ -207,7 +207,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Threats<B> {
     }
 
     fn blocking_moves(&self, game: &TicTacToe<B>, position: &Stones<B>) -> Vec<Move> {
-        game.threats(position.theirs(), position.taken).cells().map(Move::new).collect()
+        game.threats(position, position.side().opponent()).cells().map(Move::new).collect()
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::TicTacToe;
 use crate::games::lines::runs::unopposed;
 use crate::games::lines::segments::Segments;
-use crate::games::lines::{Size, Stones};
+use crate::games::lines::{Rule, Size, Stones};
 use crate::learn::lms::{Course, Features, Learner};
 use crate::learn::model::{self, Model};
 use crate::platform::cpu::Tier;
@@ -69,8 +69,11 @@ impl LineWeights {
 
     /// Learns on the 3x3 board, and calls `on_game` after each game. `None` if the weights diverge.
     pub fn learn(course: &Course, mut on_game: impl FnMut(Option<Self>)) -> Option<Self> {
-        let game =
-            TicTacToe::<u64>::new(Size { width: 3, height: 3, line: 3 }, false, Tier::chosen());
+        let game = TicTacToe::<u64>::new(
+            Size { width: 3, height: 3, line: 3 },
+            Rule::Freestyle,
+            Tier::chosen(),
+        );
         let to_model = |weights: [f64; _]| {
             Some(Self { weights: weights.map(model::rounded) }).filter(Self::is_sound)
         };

@@ -40,8 +40,8 @@ impl<B: Bits> BestParts for TicTacToe<B> {
     fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {
         // Gomoku is always opened on the widest bitboard, so its search is compiled once.
         if const { B::WORDS == Wide::WORDS } && gomoku::suits(self.geometry.size) {
-            let network = Network::named_in(&gomoku::ARCHITECTURE, spec)?
-                .unwrap_or_else(gomoku::built_in_network);
+            let network = Network::named_in(&gomoku::architecture(self.rule), spec)?
+                .unwrap_or_else(|| gomoku::built_in_network(self.rule));
             return Best::boxed(
                 gomoku::Evaluation::new(self, network),
                 self.solver(),

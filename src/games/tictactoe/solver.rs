@@ -1,21 +1,23 @@
 //! The exact solver for tic-tac-toe on any rectangle.
 //!
 //! An extra stone never hurts its owner. So a cell in no live segment need not be tried, nor one
-//! whose live segments all pass through some other empty cell. Under the exact rule an extra stone
-//! can hurt, so every cell is tried.
+//! whose live segments all pass through some other empty cell. Under the exact rule and in renju
+//! an extra stone can hurt, so every cell is tried.
 
 use super::TicTacToe;
 use super::maker_breaker::Hypergraph;
-use crate::games::lines::Stones;
+use crate::games::gomoku::ThreatSolver;
 use crate::games::lines::segments::Segments;
+use crate::games::lines::{Rule, Stones};
 use crate::rules::bits::{Bits, Wide};
-use crate::rules::{Game, Move};
+use crate::rules::{Game, Move, Side};
 use crate::search::ordering::MoveQueue;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::proof::solver::{
     MoveLoop, Sharing, Solvability, Solver, SolverContext, Survey, win_in,
 };
-use crate::search::proof::table::{Bounds, Fact, Key};
+use crate::search::proof::table::{Bounds, Fact, Key, KeyForm, hash_of};
+use crate::search::proof::threats::{ForcedEnd, Threats};
 use crate::search::{Stopped, Worker};
 
 /// Up to this many stones, positions are searched in one orientation only.
@@ -30,6 +32,8 @@ const FULL_POTENTIAL: u32 = 1 << 20;
 pub struct Potentials<B> {
     segments: Segments<B>,
     hypergraph: Option<Hypergraph>,
+    /// Only five in a row has a threat search.
+    threats: Option<ThreatSolver>,
 }
 
 /// One side's live segments, summed up.
@@ -53,7 +57,10 @@ struct Census<B: Bits> {
 impl<B: Bits> Potentials<B> {
     pub fn new(game: &TicTacToe<B>) -> Self {
         let segments = Segments::new(&game.geometry);
-        Self { hypergraph: Hypergraph::new(&segments), segments }
+        // Blocking strategies assume that the blocker may play on any empty cell.
+        let hypergraph = if game.rule == Rule::Renju { None } else { Hypergraph::new(&segments) };
+        let threats = (game.geometry.size.line == 5).then(ThreatSolver::default);
+        Self { segments, hypergraph, threats }
     }
 
     #[inline(always)]
@@ -62,7 +69,7 @@ impl<B: Bits> Potentials<B> {
         let no_segment = Tally { potential: 0, lacking: u32::from(u16::MAX) };
         let mut census = Census {
             sides: [no_segment; 2],
-            live: if game.exact { game.geometry.board } else { B::EMPTY },
+            live: if game.rule == Rule::Freestyle { B::EMPTY } else { game.geometry.board },
             urgency: B::ZERO_PER_CELL,
         };
         let stones = [position.own, position.theirs()];
@@ -87,6 +94,11 @@ impl<B: Bits> Potentials<B> {
                     .cells()
                     .for_each(|cell| census.urgency.as_mut()[cell as usize] += potential);
             }
+        }
+        if game.rule == Rule::Renju {
+            // A block may be forbidden, so a low potential proves nothing.
+            census.sides.iter_mut().for_each(|tally| tally.potential = FULL_POTENTIAL);
+            census.live = position.taken | game.playable(position);
         }
         census
     }
@@ -178,12 +190,18 @@ impl<B: Bits> Search<'_, '_, B> {
     fn expand(&mut self, position: &Stones<B>, alpha: i32) -> Result<i32, Stopped> {
         self.context.worker.tick()?;
         let (game, remaining) = (self.game, self.game.remaining(position));
-        let threats = |stones| game.threats(stones, position.taken);
-        if threats(position.own).any() {
+        if game.is_stalemate(position) {
+            return Ok(0);
+        }
+        if game.threats(position, position.side()).any() {
             return Ok(win_in(1, remaining));
         }
-        match threats(position.theirs()) {
-            cells if cells.several() => return Ok(-win_in(2, remaining)),
+        match game.threats(position, position.side().opponent()) {
+            cells
+                if cells.several() || cells.any() && game.is_forbidden(position, cells.first()) =>
+            {
+                return Ok(-win_in(2, remaining));
+            }
             cell if cell.any() => return Ok(-self.prove(&after(position, cell), -alpha - 1)?),
             _ => {}
         }
@@ -196,16 +214,20 @@ impl<B: Bits> Search<'_, '_, B> {
         }
 
         // Cells outside the live segments are marked alike, so positions that differ only there share an entry.
-        let dead = game.geometry.board & !census.live;
+        let dead = if game.rule == Rule::Freestyle {
+            game.geometry.board & !census.live
+        } else {
+            B::EMPTY
+        };
         let (own, theirs) = (position.own | dead, position.theirs() | dead);
-        let mut words = [u64::from(remaining); 2 * Wide::WORDS + 1];
+        let is_restricted = game.rule.restricts(position.side());
+        let mut words =
+            [u64::from(remaining) | u64::from(is_restricted) << 32; 2 * Wide::WORDS + 1];
         for at in 0..B::WORDS {
             (words[2 * at], words[2 * at + 1]) = (own.word(at), theirs.word(at));
         }
-        let key = Key {
-            words: &words[..=2 * B::WORDS],
-            hash: own.mixed_into(theirs.mixed_into(remaining.into())),
-        };
+        let words = &words[..=2 * B::WORDS];
+        let key = Key { words, hash: hash_of(words) };
         let known = self.context.table.probe(key);
         if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
             return Ok(value);
@@ -232,7 +254,9 @@ impl<B: Bits> Search<'_, '_, B> {
             |mv| game.key(&child(mv)),
             #[inline(always)]
             |search, mv| {
-                if !game.exact && search.solver.is_dominated(position, &census, mv.index()) {
+                if game.rule == Rule::Freestyle
+                    && search.solver.is_dominated(position, &census, mv.index())
+                {
                     return Ok(bounds.lower);
                 }
                 Ok(-search.prove(&child(mv), -alpha - 1)?)
@@ -278,8 +302,24 @@ impl<B: Bits> Solver<TicTacToe<B>> for Potentials<B> {
         })
     }
 
+    fn forced_win(
+        &self,
+        game: &TicTacToe<B>,
+        context: SolverContext,
+        position: &Stones<B>,
+        attacker: Side,
+        threats: Threats,
+    ) -> Result<Option<ForcedEnd>, Stopped> {
+        let Some(solver) = &self.threats else { return Ok(None) };
+        solver.search(game, context, position, attacker, threats)
+    }
+
     fn static_bounds(&self, _: &TicTacToe<B>, _: &Stones<B>) -> Bounds {
         if self.segments.all.is_empty() { Bounds::exactly(0) } else { Bounds::UNKNOWN }
+    }
+
+    fn key_form(&self, _: &TicTacToe<B>) -> KeyForm {
+        KeyForm { words: 2 * B::WORDS + 1, hash: hash_of }
     }
 
     fn solvability(&self, game: &TicTacToe<B>, position: &Stones<B>, _depth: u32) -> Solvability {

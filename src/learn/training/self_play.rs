@@ -100,7 +100,7 @@ fn search<C: Curriculum>(
         let handle = SolverHandle { game, solver, table: &tables.proofs };
         let mut proof = Proof::new(handle, position, &search.moves());
         proof.prefer(&search.moves(), scale.nearest(search.best_value()));
-        proof.solve(budget, Goal::Value)?;
+        proof.solve(budget, Goal::Value.into())?;
         let value = scale.estimate(proof.bounds().lower);
         return Ok(SearchResult { moves: vec![proof.best().mv], value, is_exact: true });
     }

@@ -61,6 +61,8 @@ pub enum Query {
     Fen,
     /// The game's spec.
     Game,
+    /// The cells that renju forbids to the side to move.
+    Forbidden,
 }
 
 const QUERIES: &[(&str, Query)] = &[
@@ -70,6 +72,7 @@ const QUERIES: &[(&str, Query)] = &[
     ("moves", Query::Moves),
     ("fen", Query::Fen),
     ("game", Query::Game),
+    ("forbidden", Query::Forbidden),
 ];
 
 const SWITCH: &[(&str, bool)] = &[("on", true), ("off", false)];
@@ -124,7 +127,7 @@ impl<'a> Command<'a> {
                 Err(_) => Self::Go(Go::parse(rest, flavor)?),
             }
         } else if is("query") {
-            let usage = "query p1turn|gameover|result|moves|fen|game";
+            let usage = "query p1turn|gameover|result|moves|fen|game|forbidden";
             Self::Query(sole_argument(rest, QUERIES, usage)?)
         } else if is("newgame") {
             Self::NewGame(Some(rest).filter(|game| !game.is_empty()))

@@ -6,9 +6,7 @@ use super::dialect::Dialect;
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Reason, Score};
-use crate::protocol::gomocup::{
-    Cell, Command, EXACTLY_FIVE, Key, LINE_LENGTH, Owner, Reply, UNLIMITED,
-};
+use crate::protocol::gomocup::{Cell, Command, Key, Owner, Reply, UNLIMITED};
 use crate::protocol::native::Flavor;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
@@ -24,7 +22,7 @@ const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
 pub struct Gomocup<'a> {
     config: &'a EngineConfig,
     frame: Frame,
-    is_exact: bool,
+    rule: Option<u64>,
     /// When the engine last moved. `None` until its first move of the game.
     moved_at: Option<Instant>,
     /// How many of the game's moves the engine already knows.
@@ -33,8 +31,8 @@ pub struct Gomocup<'a> {
 
 impl<'a> Gomocup<'a> {
     pub fn new(config: &'a EngineConfig, game: &Board) -> Self {
-        let (frame, is_exact) = (game.diagram().grid.frame, game.parameter("exact") == Some(1));
-        Self { config, frame, is_exact, moved_at: None, told: 0 }
+        let (frame, rule) = (game.diagram().grid.frame, game.gomocup_rule());
+        Self { config, frame, rule, moved_at: None, told: 0 }
     }
 
     fn pause(&self) {
@@ -54,7 +52,7 @@ impl<'a> Gomocup<'a> {
         let EngineConfig { limits, options, .. } = self.config;
         let base_ms = limits.tc.map(|tc| tc.start_ms());
         let settings = [
-            (Key::Rule, Some(if self.is_exact { EXACTLY_FIVE } else { 0 })),
+            (Key::Rule, self.rule),
             (Key::TimeoutTurn, Some(limits.movetime_ms.or(base_ms).unwrap_or(UNLIMITED))),
             (Key::TimeoutMatch, Some(base_ms.unwrap_or(0))),
             (Key::TimeIncrement, limits.tc.map(|tc| tc.increment_ms).filter(|&ms| ms > 0)),
@@ -126,12 +124,14 @@ fn is_known(engine: &mut Connection, command: Command) -> Result<bool, Failure> 
 
 impl Dialect for Gomocup<'_> {
     fn objection(&self, game: &Board, _openings_have_fens: bool) -> Option<String> {
-        if game.name() != "tictactoe" || game.parameter("n") != Some(LINE_LENGTH) {
+        if self.rule.is_none() {
             return Some(format!("Gomocup carries only five in a row, not {}", game.spec()));
         }
         self.config.options.iter().find_map(|(name, _)| match Key::named(name) {
             _ if name.contains(' ') => Some(format!("Gomocup's keys are one word, unlike {name}")),
-            Some(Key::Rule) => Some("the rule is the game's: gomoku or gomoku:exact=true".into()),
+            Some(Key::Rule) => {
+                Some("the rule is the game's: gomoku, gomoku:exact=true or renju".into())
+            }
             None | Some(Key::MaxMemory | Key::ThreadNum) => None,
             Some(_) => Some(format!("{name} is set by movetime, tc, depth and nodes")),
         })

@@ -284,6 +284,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             self.table.probe(key)?.best.filter(|&next| self.game.is_legal(&position, next))
         });
         let certainty = self.progress.certainty(root_move, self.solved_certainty);
-        self.progress.line(self.game, root_move, certainty, moves)
+        let shown = RootMove { value: value::shown(root_move.value), ..*root_move };
+        self.progress.line(self.game, &shown, certainty, moves)
     }
 }

@@ -52,6 +52,14 @@ pub const fn unproven(value: Value) -> Value {
     if is_loss(value) { value + WIN - LIKELY_WIN } else { value }
 }
 
+/// The estimate that is reported for a likely win. On a network's scale, it is odds of 1,000 to 1.
+const SHOWN_LIKELY_WIN: Value = 1381;
+
+/// The value to report for one that a selective search has found.
+pub const fn shown(value: Value) -> Value {
+    if is_decisive(value) && is_estimate(value) { value.signum() * SHOWN_LIKELY_WIN } else { value }
+}
+
 /// The value of a finished game.
 #[inline(always)]
 pub fn of_outcome<G: Game>(game: &G, position: &G::Position, outcome: Outcome) -> Value {

@@ -4,3 +4,4 @@ pub mod book;
 pub mod root;
 pub mod solver;
 pub mod table;
+pub mod threats;

@@ -1,9 +1,11 @@
 //! The root of an exact search: it asks a solver null-window questions, and combines the answers into bounds.
 
 use super::book::Entry;
-use super::solver::{Scale, Solver, SolverContext};
+use super::solver::{Scale, Solver, SolverContext, win_in};
 use super::table::{Bounds, ProofTable};
+use super::threats::ForcedEnd;
 use crate::rules::{Game, Move};
+use crate::search::watch::RootState;
 use crate::search::{Budget, Stopped, ordering};
 
 /// Enough nodes to find an earlier proof in the table.
@@ -16,6 +18,16 @@ pub enum Goal {
     Result,
     /// Also the score, or the number of moves to the end.
     Value,
+}
+
+/// A goal as the range of values that matter: values at or beyond either end need not be told apart.
+impl From<Goal> for Bounds {
+    fn from(goal: Goal) -> Self {
+        match goal {
+            Goal::Result => Self { lower: -1, upper: 1 },
+            Goal::Value => Self::UNKNOWN,
+        }
+    }
 }
 
 /// A game's solver with its table.
@@ -34,18 +46,6 @@ impl<G, S> Clone for SolverHandle<'_, G, S> {
 impl<G, S> Copy for SolverHandle<'_, G, S> {}
 
 impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
-    /// The bounds that are known without searching. The position's game may be over.
-    #[inline(never)]
-    pub fn static_bounds(&self, position: &G::Position) -> Bounds {
-        let Self { game, solver, .. } = *self;
-        match game.outcome(position) {
-            Some(outcome) => Bounds::exactly(solver.final_value(game, position, outcome)),
-            None => S::SCALE
-                .range(game.remaining(position))
-                .narrowed(solver.static_bounds(game, position)),
-        }
-    }
-
     /// Narrows the `known` bounds of `position` until they tell whether its value exceeds `alpha`.
     #[inline(never)]
     fn narrow(
@@ -74,7 +74,10 @@ impl<G: Game, S: Solver<G>> SolverHandle<'_, G, S> {
         position: &G::Position,
         alpha: i32,
     ) -> Result<bool, Stopped> {
-        Ok(self.narrow(budget, position, self.static_bounds(position), alpha, 0)?.lower > alpha)
+        Ok(self
+            .narrow(budget, position, self.solver.evident_bounds(self.game, position), alpha, 0)?
+            .lower
+            > alpha)
     }
 }
 
@@ -104,7 +107,10 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     pub fn new(handle: SolverHandle<'a, G, S>, position: &G::Position, moves: &[Move]) -> Self {
         let candidate = |&mv| Candidate {
             mv,
-            bounds: handle.static_bounds(&handle.game.play(position, mv)).negated(),
+            bounds: handle
+                .solver
+                .evident_bounds(handle.game, &handle.game.play(position, mv))
+                .negated(),
         };
         Self {
             handle,
@@ -148,6 +154,20 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Some(self.best()).filter(|best| best.mv == mv)
     }
 
+    /// Narrows the bounds by what a threat search has proven of the position.
+    pub fn accept_forced_end(&mut self, end: &ForcedEnd) {
+        let value = win_in(end.plies, self.handle.game.remaining(&self.position));
+        let is_won = end.plies % 2 == 1;
+        for Candidate { mv, bounds } in &mut self.candidates {
+            if !is_won {
+                bounds.upper = bounds.upper.min(-value);
+            } else if *mv == end.line[0] {
+                bounds.lower = bounds.lower.max(value);
+            }
+        }
+        self.prefer(&end.line[..1], if is_won { value } else { -value });
+    }
+
     /// Spends up to `nodes` on each of `moves`, to see whether it wins.
     pub fn probe_for_win(&mut self, budget: &mut Budget, moves: &[Move], nodes: u64) {
         for &mv in moves {
@@ -172,14 +192,10 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     /// The bounds on the value of the best move.
     #[inline(never)]
     pub fn bounds(&self) -> Bounds {
-        let greater = |a: Bounds, b: Bounds| Bounds {
-            lower: a.lower.max(b.lower),
-            upper: a.upper.max(b.upper),
-        };
         self.candidates
             .iter()
             .map(|candidate| candidate.bounds)
-            .reduce(greater)
+            .reduce(Bounds::greater)
             .unwrap_or(Bounds::UNKNOWN)
     }
 
@@ -207,7 +223,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     pub fn solve_selectively(
         &mut self,
         budget: &mut Budget,
-        goal: Goal,
+        goal: Bounds,
         after_step: &mut OnSelectiveStep,
     ) -> Result<(), Stopped> {
         let SolverHandle { game, solver, .. } = self.handle;
@@ -222,30 +238,20 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         Ok(())
     }
 
-    /// The bounds on the value, reduced to win, draw or loss if that is the `goal`.
-    fn open_question(&self, goal: Goal) -> Bounds {
-        let Bounds { lower, upper } = self.bounds();
-        match goal {
-            Goal::Result => Bounds { lower: lower.clamp(-1, 1), upper: upper.clamp(-1, 1) },
-            Goal::Value => Bounds { lower, upper },
-        }
+    pub fn has_reached(&self, goal: Bounds) -> bool {
+        self.bounds().settle(goal)
     }
 
-    pub fn has_reached(&self, goal: Goal) -> bool {
-        let Bounds { lower, upper } = self.open_question(goal);
-        lower == upper
-    }
-
-    /// Goes on until `goal` is reached.
+    /// Goes on until the value is known as far as it lies within `goal`.
     #[inline(never)]
-    pub fn solve(&mut self, budget: &mut Budget, goal: Goal) -> Result<(), Stopped> {
+    pub fn solve(&mut self, budget: &mut Budget, goal: Bounds) -> Result<(), Stopped> {
         loop {
-            let bounds = self.open_question(goal);
+            let bounds = self.bounds().clamped(goal);
             self.guess = self.guess.clamp(bounds.lower, bounds.upper);
             if bounds.lower == bounds.upper {
                 // The goal is reached. The bounds answer the test below at once; it is run only to
                 // bring a move that achieves them to the front.
-                return if goal == Goal::Result && bounds.lower < 0 {
+                return if bounds.lower == goal.lower {
                     Ok(())
                 } else {
                     self.test(budget, bounds.lower - 1)
@@ -289,6 +295,11 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     fn test(&mut self, budget: &mut Budget, alpha: i32) -> Result<(), Stopped> {
         let known = self.candidates.iter().position(|candidate| candidate.bounds.lower > alpha);
         for place in known.unwrap_or(0)..self.candidates.len() {
+            let moves = self.candidates.len();
+            budget.show(|| {
+                let bounds = if self.selectivity == 0 { self.bounds() } else { Bounds::UNKNOWN };
+                RootState { bounds, tested: place, moves }
+            });
             if self.test_move(budget, place, alpha)? {
                 break;
             }

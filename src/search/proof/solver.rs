@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::book::Book;
-use super::table::{Bounds, ProofTable};
-use crate::rules::{Game, Move, Outcome};
+use super::table::{Bounds, KeyForm, ProofTable};
+use super::threats::{ForcedEnd, Threats};
+use crate::rules::{Game, Move, Outcome, Side};
 use crate::search::alphabeta::value;
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::MoveQueue;
@@ -190,9 +191,35 @@ pub trait Solver<G: Game>: Send + Sync {
         position: &G::Position,
     ) -> Result<Survey, Stopped>;
 
+    fn key_form(&self, game: &G) -> KeyForm;
+
+    /// A win for `attacker`, who need not be the mover, by forcing moves alone. `None` if there is
+    /// none, or if the game has no threat search.
+    fn forced_win(
+        &self,
+        _game: &G,
+        _context: SolverContext,
+        _position: &G::Position,
+        _attacker: Side,
+        _threats: Threats,
+    ) -> Result<Option<ForcedEnd>, Stopped> {
+        Ok(None)
+    }
+
     /// Bounds on the value that need no search.
     fn static_bounds(&self, _game: &G, _position: &G::Position) -> Bounds {
         Bounds::UNKNOWN
+    }
+
+    /// All that is known of a value without searching. This alone may be given a finished game.
+    #[inline(never)]
+    fn evident_bounds(&self, game: &G, position: &G::Position) -> Bounds {
+        match game.outcome(position) {
+            Some(outcome) => Bounds::exactly(self.final_value(game, position, outcome)),
+            None => Self::SCALE
+                .range(game.remaining(position))
+                .narrowed(self.static_bounds(game, position)),
+        }
     }
 
     /// The selective solves to run before the exact one, to speed it up. The most selective comes first.

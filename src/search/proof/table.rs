@@ -4,11 +4,14 @@ use std::io;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
+use serde::{Deserialize, Serialize};
+
 use crate::platform::memory::{SharedWords, prefetch};
 use crate::rules::Move;
+use crate::rules::bits::mix;
 
 /// What is known of a value. Both ends are included, and lie within ±511.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Bounds {
     pub lower: i32,
     pub upper: i32,
@@ -57,6 +60,23 @@ impl Bounds {
         Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
+    /// The bounds on the greater of two values.
+    pub fn greater(self, other: Self) -> Self {
+        Self { lower: self.lower.max(other.lower), upper: self.upper.max(other.upper) }
+    }
+
+    /// These bounds with both ends brought within `goal`.
+    pub fn clamped(self, goal: Self) -> Self {
+        let within = |value: i32| value.clamp(goal.lower, goal.upper);
+        Self { lower: within(self.lower), upper: within(self.upper) }
+    }
+
+    /// Whether they give the value, or show that it lies at or beyond one end of `goal`.
+    pub fn settle(self, goal: Self) -> bool {
+        let Self { lower, upper } = self.clamped(goal);
+        lower == upper
+    }
+
     pub const fn negated(self) -> Self {
         Self { lower: -self.upper, upper: -self.lower }
     }
@@ -76,6 +96,22 @@ pub struct Fact {
 pub struct Key<'a> {
     pub words: &'a [u64],
     pub hash: u64,
+}
+
+/// The keys that one solver stores. Checkpoints hold them, so a change needs a migration there.
+#[derive(Clone, Copy)]
+pub struct KeyForm {
+    pub words: usize,
+    pub hash: fn(&[u64]) -> u64,
+}
+
+/// An entry outside the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exported<'a> {
+    pub key: &'a [u64],
+    pub fact: Fact,
+    /// The binary logarithm of the nodes that the fact took to find.
+    pub log_nodes: u8,
 }
 
 // An entry is a header, then the key. The header from its low end: move, lower, upper, selectivity, cost, epoch, version.
@@ -139,6 +175,10 @@ impl ProofTable {
         self.lifetime
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.words)
+    }
+
     pub fn forget(&mut self) {
         self.lifetime = new_lifetime();
         self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
@@ -147,10 +187,33 @@ impl ProofTable {
         });
     }
 
-    /// The bucket of `key`: the fewest whole cache lines that hold two entries.
+    /// Calls `visit` with each entry that took at least 2 to the `least_log_nodes` nodes. Other
+    /// threads may go on searching meanwhile.
+    pub fn export(&self, form: KeyForm, least_log_nodes: u8, visit: &mut dyn FnMut(Exported)) {
+        let mut key = vec![0; form.words];
+        for bucket in self.words.chunks_exact(bucket_words(form.words)) {
+            for entry in bucket.chunks_exact(1 + form.words) {
+                let header = entry[0].load(Acquire);
+                let log_nodes = (header >> COST_SHIFT & MAX_COST) as u8 / 2;
+                if log_nodes >= least_log_nodes && self.is_live(header) {
+                    key.iter_mut().zip(&entry[1..]).for_each(|(it, word)| *it = word.load(Relaxed));
+                    fence(Acquire);
+                    if entry[0].load(Relaxed) == header {
+                        visit(Exported { key: &key, fact: unpack(header), log_nodes });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Stores an entry that a table of any size has exported.
+    pub fn import(&self, form: KeyForm, Exported { key, fact, log_nodes }: Exported) {
+        self.store(Key { words: key, hash: (form.hash)(key) }, fact, 1 << log_nodes);
+    }
+
     #[inline(always)]
     fn bucket(&self, key: Key) -> &[AtomicU64] {
-        let size = (2 * (1 + key.words.len())).next_multiple_of(LINE_WORDS);
+        let size = bucket_words(key.words.len());
         let index = (u128::from(key.hash) * (self.words.len() / size) as u128) >> 64;
         &self.words[index as usize * size..][..size]
     }
@@ -214,6 +277,18 @@ impl ProofTable {
             Release,
         );
     }
+}
+
+/// A bucket is the fewest whole cache lines that hold two entries.
+#[inline(always)]
+fn bucket_words(key_words: usize) -> usize {
+    (2 * (1 + key_words)).next_multiple_of(LINE_WORDS)
+}
+
+/// The usual hash of a key.
+#[inline(always)]
+pub fn hash_of(words: &[u64]) -> u64 {
+    words.iter().fold(1, |hash, word| mix(hash ^ word))
 }
 
 #[inline(always)]

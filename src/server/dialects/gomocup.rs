@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{Interpreter, TOO_LONG, UNTIMED_MOVE};
+use crate::api::five_in_a_row_spec;
 use crate::protocol::gomocup::{
-    Cell, Command, EXACTLY_FIVE, Key, LINE_LENGTH, Malformed, OTHER_RULES, Owner, Reply, UNLIMITED,
+    Cell, Command, EXACTLY_FIVE, FREESTYLE, Key, LINE_LENGTH, Malformed, OTHER_RULES, Owner, RENJU,
+    Reply, UNLIMITED,
 };
 use crate::protocol::native::Score;
 use crate::rules::Side;
@@ -74,12 +76,14 @@ impl Interpreter for Session {
 
 impl Session {
     pub fn new(server: &Server) -> Self {
-        let is_exact = server.board.parameter("exact") == Some(1);
         Self {
             frame: None,
             stones: Stones::new(),
             list: None,
-            info: BTreeMap::from([(Key::Rule, Ok(if is_exact { EXACTLY_FIVE } else { 0 }))]),
+            info: BTreeMap::from([(
+                Key::Rule,
+                Ok(server.board.gomocup_rule().unwrap_or(FREESTYLE)),
+            )]),
             most_hash_mib: server.settings().hash_mib,
             has_searched: false,
         }
@@ -143,9 +147,8 @@ impl Session {
 
     fn start(&mut self, server: &mut Server, frame: Frame) -> Result<(), Refusal> {
         let board = &server.board;
-        let is_gomoku = board.name() == "tictactoe" && board.parameter("n") == Some(LINE_LENGTH);
         (self.frame, self.list) = (None, None);
-        if server.game_is_chosen() && !is_gomoku {
+        if server.game_is_chosen() && board.gomocup_rule().is_none() {
             return Err(format!("Gomocup carries only five in a row, not {}", board.spec()).into());
         }
         if frame.width.min(frame.height) < LINE_LENGTH {
@@ -164,13 +167,9 @@ impl Session {
     }
 
     /// Updates the server's game and settings to match what the manager has sent.
-    fn set_up(
-        &self,
-        server: &mut Server,
-        Frame { width, height, .. }: Frame,
-    ) -> Result<(), Refusal> {
-        let rule = if self.value(Key::Rule) == Some(EXACTLY_FIVE) { ",exact=true" } else { "" };
-        server.choose_game(&format!("gomoku:w={width},h={height}{rule}"))?;
+    fn set_up(&self, server: &mut Server, frame: Frame) -> Result<(), Refusal> {
+        let rule = self.value(Key::Rule).unwrap_or(FREESTYLE);
+        server.choose_game(&five_in_a_row_spec(rule, frame)?)?;
         let mut settings = Settings { hash_mib: self.most_hash_mib, ..server.settings().clone() };
         if let Some(bytes @ 1..) = self.value(Key::MaxMemory) {
             let free_mib = ((bytes >> 20) - RESERVED_MIB) / 4 * 3;
@@ -237,11 +236,11 @@ impl Session {
 /// Returns the value of an `INFO` key, or an error if the engine cannot obey it.
 fn checked(key: Key, value: u64) -> Result<u64, String> {
     match key {
-        Key::Rule if value > EXACTLY_FIVE => {
+        Key::Rule if ![FREESTYLE, EXACTLY_FIVE, RENJU].contains(&value) => {
             let named = OTHER_RULES.iter().rfind(|(bit, _)| value & bit != 0);
             let name = named.map_or("unknown", |(_, name)| name);
             Err(format!(
-                "rule {value} ({name}) is not played; only 0 (five or more) and 1 (exactly five) are"
+                "rule {value} ({name}) is not played; only 0 (five or more), 1 (exactly five) and 4 (renju) are"
             ))
         }
         Key::MaxMemory if value > 0 && value >> 20 < RESERVED_MIB => {

@@ -28,7 +28,7 @@ go [movetime MS] [depth N] [nodes N] [p1time MS p2time MS p1inc MS p2inc MS]
 go perft DEPTH                 count move sequences
 stop                           end the search
 ponderhit                      the move pondered on was played
-query p1turn|gameover|result|moves|fen|game
+query p1turn|gameover|result|moves|fen|game|forbidden
 board                          draw the position
 ugi                            list the options
 setoption name NAME value VALUE
@@ -282,6 +282,10 @@ impl Session {
             Query::Moves => {
                 let names = board.moves().into_iter().map(|mv| self.move_name(board, mv));
                 names.collect::<Vec<_>>().join(" ")
+            }
+            Query::Forbidden => {
+                let cells = board.diagram().forbidden;
+                cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
             }
             Query::Fen => board.fen(),
             Query::Game => board.spec().to_owned(),

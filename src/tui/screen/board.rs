@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::pieces;
 use super::values::{brief, value_of};
 use crate::api::appraisal::Value;
-use crate::rules::diagram::{Diagram, Reserve};
+use crate::rules::diagram::{Diagram, FORBIDDEN, Reserve};
 use crate::rules::grid::EMPTY;
 use crate::rules::{Side, Square};
 
@@ -104,6 +104,7 @@ pub fn draw(layout: &Layout, diagram: &Diagram, marks: &Marks, screen: &mut Buff
                 screen.set_style(area, style.bold());
                 brief(value, area.width.into())
             }
+            EMPTY if diagram.forbidden.contains(&square) => mark.around(FORBIDDEN),
             EMPTY if marks.legal.contains(&square) => mark.around('•'),
             EMPTY => mark.around(if layout.scale.has_lines { ' ' } else { '.' }),
             _ if side.is_some() => mark.around(symbol.to_ascii_uppercase()),

@@ -14,7 +14,7 @@ use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
 use crate::cli::engine::interrupt;
 use crate::games::connect::ConnectCurriculum;
-use crate::games::gomoku::GomokuCurriculum;
+use crate::games::gomoku::{GomokuCurriculum, RenjuCurriculum};
 use crate::games::isolation::IsolationCurriculum;
 use crate::games::othello;
 use crate::learn::model;
@@ -42,6 +42,7 @@ enum NetworkGame {
     Isolation,
     #[value(alias = "reversi")]
     Othello,
+    Renju,
 }
 
 /// Why a job ended early.
@@ -74,7 +75,8 @@ impl PipelineArgs {
     ) -> Result<ExitCode, Failure> {
         let trainer: Box<dyn Trainer> = match self.game {
             NetworkGame::Connect => Box::new(ConnectCurriculum),
-            NetworkGame::Gomoku => Box::new(GomokuCurriculum),
+            NetworkGame::Gomoku => Box::new(GomokuCurriculum::default()),
+            NetworkGame::Renju => Box::new(RenjuCurriculum::default()),
             NetworkGame::Isolation => Box::new(IsolationCurriculum),
             NetworkGame::Othello => othello::trainer(),
         };

@@ -15,7 +15,7 @@ use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
 use crate::search::proof::solver::{Solvability, Solver, SolverContext, Survey};
-use crate::search::proof::table::Bounds;
+use crate::search::proof::table::{Bounds, KeyForm, hash_of};
 
 pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
 const MAX_COLUMNS: usize = 19;
@@ -112,6 +112,10 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
         } else {
             Book::default()
         }
+    }
+
+    fn key_form(&self, _: &Connect<B>) -> KeyForm {
+        KeyForm { words: B::WORDS, hash: hash_of }
     }
 
     fn solvability(&self, game: &Connect<B>, position: &Stones<B>, _depth: u32) -> Solvability {

@@ -14,12 +14,13 @@ use super::kernel::Kernel;
 use super::lookahead::{BEYOND, Lookahead};
 use super::model::Model;
 use super::patterns::Indices;
-use super::rules::{Othello, Position};
+use super::rules::{Discs, Othello, Position};
 use super::weights::UNIT;
 use crate::rules::{Game, Outcome};
 use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::solver::{Scale, Solvability, Solver, SolverContext, Survey};
+use crate::search::proof::table::KeyForm;
 
 /// The solver takes over once the heuristic search sees to within this many cells of the end.
 const HANDOVER_EMPTIES: u32 = 1;
@@ -76,6 +77,10 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
 
     fn certainty(&self, selectivity: u8) -> u8 {
         search::CERTAINTY[usize::from(selectivity)]
+    }
+
+    fn key_form(&self, _: &Othello<K>) -> KeyForm {
+        KeyForm { words: 2, hash: |words| Discs { own: words[0], theirs: words[1] }.hash() }
     }
 
     fn solvability(&self, game: &Othello<K>, position: &Position, depth: u32) -> Solvability {

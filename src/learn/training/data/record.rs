@@ -16,7 +16,7 @@ pub struct BoardSize {
     pub height: u8,
     /// The length of a winning line, or 0 in a game that has no lines.
     pub line: u8,
-    /// The variant of the rules: 1 for gomoku's exact five, and otherwise 0.
+    /// The variant of the rules: 1 for gomoku's exact five, 2 for renju, and otherwise 0.
     pub rule: u8,
 }
 
