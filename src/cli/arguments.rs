@@ -10,8 +10,8 @@ const SUBCOMMANDS: [(&str, &str); 2] = [
     ("plyline", "perft solve analyze bench train book list"),
     (
         "plyline-referee",
-        "match tournament regress tune suite ratings report stats openings check audit play \
-         replay work history bisect",
+        "match tournament regress tune suite ratings stats openings check audit play \
+         replay history bisect",
     ),
 ];
 

@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 mod archive_tests;
+pub mod checkpoint;
 pub mod config;
 mod csv;
 pub mod ggf;

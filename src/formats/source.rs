@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::stream::MAX_BYTES;
 use super::{Answers, Records, SourceError, Stream, ggf, is_blank, pgn, psq, sgf};
 use crate::api::Board;
 
 /// The text of a file of positions or games.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
     name: String,
     text: String,

@@ -20,7 +20,8 @@ fn every_subcommand_of_one_program_is_pointed_to_by_the_other() {
         let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
         let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
         assert!(names.len() > 5, "{help}");
-        for name in names.into_iter().filter(|name| !["help", "completions"].contains(name)) {
+        let in_both = ["help", "completions", "work", "report"];
+        for name in names.into_iter().filter(|name| !in_both.contains(name)) {
             let refusal = run(other, &[name, "--game", "othello"]);
             let advice = format!("run `{owner} {name}`");
             assert!(refusal.code == Some(2) && refusal.stderr.contains(&advice), "{refusal:?}");

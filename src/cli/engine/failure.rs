@@ -7,6 +7,7 @@ use crate::formats::{Cause, LineError, SourceError};
 use crate::output::OutputError;
 use crate::rules::spec::SpecError;
 use crate::server::ServeError;
+use crate::tasks::PlanError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -30,10 +31,16 @@ pub enum Failure {
     Output(#[from] OutputError),
     #[error(transparent)]
     Line(#[from] LineError),
+    #[error("{}", with_cause(.0))]
+    Plan(#[from] PlanError),
     #[error("the weights grew without bound; try a lower --rate")]
     Diverged,
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+fn with_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"))
 }
 
 impl From<ServeError> for Failure {

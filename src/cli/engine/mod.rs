@@ -67,6 +67,12 @@ enum Command {
     /// Solve a file of positions exactly, and check any answers in it
     #[command(after_help = "Example:\n  echo 4453 | plyline solve --game connect --weak --json -")]
     Solve(solve::Options),
+    /// Do one task of a solve that `solve --plan` has divided
+    #[command(after_help = "Example:\n  plyline work proof 1 --threads 8 --hash 4096")]
+    Work(solve::cluster::Work),
+    /// Show what the tasks of `solve --plan` have proven
+    #[command(after_help = "Example:\n  plyline report proof --follow")]
+    Report(solve::cluster::Report),
     /// Review games, or score positions, with a limited search
     #[command(
         after_help = "Example:\n  echo f5d6c3d3c4 | plyline analyze --game othello --every-move -"
@@ -119,6 +125,8 @@ impl Cli {
             None => self.play.run()?,
             Some(Command::Perft(perft)) => perft.run()?,
             Some(Command::Solve(options)) => return solve::run(&options),
+            Some(Command::Work(work)) => return work.run(),
+            Some(Command::Report(report)) => return report.run(),
             Some(Command::Analyze(options)) => return analyze::run(&options),
             Some(Command::Completions { shell }) => {
                 let mut command = Self::command().bin_name("plyline");

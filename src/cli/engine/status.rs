@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::failure::Failure;
-use crate::formats::{LineError, MAX_ERRORS_SHOWN};
+use crate::formats::{LineError, MAX_ERRORS_SHOWN, Record};
 
 /// Counts a file's good, bad and mismatched records, and prints each problem to standard error.
 #[derive(Default)]
@@ -13,9 +13,39 @@ pub struct Status {
     answered: usize,
     mismatches: usize,
     bad_records: usize,
+    unfinished: usize,
+    is_silent: bool,
 }
 
 impl Status {
+    /// A status that does not print mismatches.
+    pub fn silent() -> Self {
+        Self { is_silent: true, ..Self::default() }
+    }
+
+    /// Reports each bad record, and passes each good one to `answer`.
+    pub fn take_records(
+        &mut self,
+        records: impl Iterator<Item = Result<Record, LineError>>,
+        mut answer: impl FnMut(&Record, &mut Self) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        for record in records {
+            match record {
+                Ok(record) => {
+                    self.answered();
+                    answer(&record, self)?;
+                }
+                Err(error) => self.bad_record(&error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that a record's proof was not finished.
+    pub fn unfinished(&mut self) {
+        self.unfinished += 1;
+    }
+
     pub fn answered(&mut self) {
         self.answered += 1;
     }
@@ -23,7 +53,9 @@ impl Status {
     /// Reports a record whose expected answer is wrong.
     pub fn mismatch(&mut self, file: &str, line: usize, cause: impl Display) {
         self.mismatches += 1;
-        complain(format_args!("{file}:{line}: mismatch: {cause}"));
+        if !self.is_silent {
+            complain(format_args!("{file}:{line}: mismatch: {cause}"));
+        }
     }
 
     pub fn bad_record(&mut self, error: &LineError) {
@@ -34,14 +66,16 @@ impl Status {
     }
 
     pub fn exit_code(self, file: &str) -> Result<ExitCode, Failure> {
-        let Self { answered, mismatches, bad_records } = self;
+        let Self { answered, mismatches, bad_records, unfinished, .. } = self;
         if bad_records > MAX_ERRORS_SHOWN {
             let more = bad_records - MAX_ERRORS_SHOWN;
             complain(format_args!("{file}: {more} more bad lines, {bad_records} in all"));
         }
         match (bad_records, answered) {
             (0, 0) => Err(Failure::NoPositions(file.to_owned())),
-            (0, _) => Ok(ExitCode::from(u8::from(mismatches > 0))),
+            (0, _) if mismatches > 0 => Ok(ExitCode::from(1)),
+            (0, _) if unfinished > 0 => Ok(ExitCode::from(3)),
+            (0, _) => Ok(ExitCode::SUCCESS),
             _ => Ok(ExitCode::from(2)),
         }
     }

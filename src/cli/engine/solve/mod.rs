@@ -1,175 +1,189 @@
-//! The `solve` command.
+//! The `solve` command, and `work` and `report` for a solve that is spread over many machines.
 
+mod check;
+pub mod cluster;
+mod local;
+mod progress;
 mod row;
+mod saved;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use self::row::{Row, Value};
+use self::local::Local;
+use self::row::Row;
+use self::saved::Saved;
 use super::failure::Failure;
+use super::interrupt;
 use super::resources::Resources;
 use super::status::Status;
-use crate::api::{Answer, Board, Question, Solver, Verdict};
+use crate::api::{Attempt, Board, Question, Valuation};
 use crate::formats::{Record, Source};
-use crate::rules::Move;
-use crate::search::{Limits, Task};
+use crate::search::Limits;
+use crate::search::proof::threats::Threats;
+use crate::tasks::{DEFAULT_TASKS, MAX_TASKS};
+use crate::text::number;
 
 #[derive(Debug, Args)]
 pub struct Options {
     /// The game, such as othello or connect:w=8,h=7
     #[arg(long, value_parser = Board::new)]
     game: Board,
+
     /// Prove only win, draw or loss
     #[arg(long)]
     weak: bool,
+
     /// Also solve every legal move
     #[arg(long)]
     all: bool,
+
+    /// In five in a row, look only for a win by forcing moves, and print it
+    #[arg(long, value_name = "KIND", ignore_case = true, conflicts_with_all = ["all", "checkpoint"])]
+    threats: Option<ThreatKind>,
+
+    /// Give up on a position after this many nodes
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1..=u64::MAX))]
+    nodes: Option<u64>,
+
+    /// Give up on a position after this many milliseconds
+    #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 1..=u64::MAX))]
+    movetime: Option<u64>,
+
+    /// Keep what has been proven in this file, and go on from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
     /// Do not use the built-in books of solved positions
     #[arg(long)]
     no_book: bool,
+
     #[command(flatten)]
     resources: Resources,
+
+    /// Solve nothing now. Divide the work into tasks for `plyline work` in this folder, and print their number
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["threats", "nodes", "movetime", "checkpoint"])]
+    plan: Option<PathBuf>,
+
+    /// With --plan, the most tasks in a round [default: 1000]
+    #[arg(long, value_name = "N", requires = "plan", value_parser = |text: &str| number(text, 1..=MAX_TASKS))]
+    tasks: Option<usize>,
+
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
+
     /// A file of positions or games; - is standard input
     file: PathBuf,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ThreatKind {
+    /// By continuous fours
+    Vcf,
+    /// By fours and threes
+    Vct,
+}
+
+/// What answers the questions: the solver on this machine, or the results of a plan's tasks.
+trait Prover {
+    fn valuation(&self, board: &Board) -> Valuation;
+
+    /// The work on a position that is, or follows, that of `line`, and the time that it took.
+    fn attempt(
+        &mut self,
+        line: usize,
+        board: &Board,
+        question: Question,
+    ) -> Result<(Attempt, Duration), Failure>;
+}
+
 pub fn run(options: &Options) -> Result<ExitCode, Failure> {
-    let source = Source::open(&options.file)?;
-    let mut checker = Checker { options, solver: options.game.solver(options.resources.hash)? };
+    let Options { ref game, weak, all, json, .. } = *options;
+    if options.threats.is_some() && game.gomocup_rule().is_none() {
+        return Err(Failure::Usage(
+            "--threats needs five in a row, such as --game gomoku or --game renju",
+        ));
+    }
+    let (source, question) = (Source::open(&options.file)?, Question { weak, every_move: all });
+    if let Some(folder) = &options.plan {
+        let job =
+            cluster::Job { game: game.spec().to_owned(), question, book: !options.no_book, source };
+        return cluster::plan(folder, job, options.tasks.unwrap_or(DEFAULT_TASKS));
+    }
+    let solver = game.solver(options.resources.hash)?;
+    let saved =
+        options.checkpoint.as_ref().map(|path| Saved::open(path, &options.file, game, &solver));
+    let limits = Limits {
+        nodes: options.nodes,
+        movetime: options.movetime.map(Duration::from_millis),
+        ..Limits::default()
+    };
+    let local =
+        Local::new(solver, saved.transpose()?, limits, options.resources.threads, !options.no_book);
     let mut status = Status::default();
-    for record in source.records_to_check(&options.game) {
-        match record {
-            Ok(record) => {
-                status.answered();
-                if let Some(mismatch) = checker.answer(&record)? {
-                    status.mismatch(source.name(), record.line, mismatch);
-                }
-            }
-            Err(error) => status.bad_record(&error),
-        }
-    }
-    status.exit_code(source.name())
-}
-
-struct Checker<'a> {
-    options: &'a Options,
-    solver: Solver,
-}
-
-impl Checker<'_> {
-    /// Solves and prints one position. Returns a message if the record's expected answer is wrong.
-    fn answer(&mut self, record: &Record) -> Result<Option<String>, Failure> {
-        let started = Instant::now();
-        self.solver.forget();
-        let solution = self.solve(&record.board, self.options.all)?;
-        let row = Row::new(record, &solution, self.options.all, started.elapsed());
-        let text = if self.options.json {
-            serde_json::to_string(&row).map_err(io::Error::from)?
-        } else {
-            row.to_string()
-        };
-        writeln!(io::stdout(), "{text}")?;
-        let hint = if record.answer_may_be_moves {
-            " (if its last number is not a score but moves, write all the moves in one word)"
-        } else {
-            ""
-        };
-        match self.wrong_score(record, &solution)? {
-            Some(mismatch) => Ok(Some(mismatch + hint)),
-            None => self.wrong_best_move(record, &solution),
-        }
-    }
-
-    fn solve(&self, board: &Board, every_move: bool) -> Result<Answer, Failure> {
-        let Options { weak, no_book, ref resources, .. } = *self.options;
-        let task = Task {
-            threads: resources.threads,
-            proof_book: !no_book,
-            ..Task::new(Limits::default())
-        };
-        self.solver.prove(board, Question { weak, every_move }, &task).ok_or(Failure::Unfinished)
-    }
-
-    /// The value of playing `mv`. It is taken from `solution` if present there, and otherwise
-    /// solved now.
-    fn verdict_of(&self, board: &Board, mv: Move, solution: &Answer) -> Result<Verdict, Failure> {
-        if solution.best == Some(mv) {
-            return Ok(solution.verdict);
-        }
-        if let Some(&(_, verdict)) = solution.moves.iter().find(|&&(solved, _)| solved == mv) {
-            return Ok(verdict);
-        }
-        let mut after = board.clone();
-        after.make(mv);
-        let Verdict { result, score, .. } = self.solve(&after, false)?.verdict;
-        Ok(Verdict { result: result.reverse(), score: score.map(|score| -score), plies: None })
-    }
-
-    /// Describes the first move listed after `bm` that has a worse result or score than the best
-    /// move.
-    fn wrong_best_move(
-        &self,
-        record: &Record,
-        solution: &Answer,
-    ) -> Result<Option<String>, Failure> {
-        let best = solution.verdict;
-        for &mv in &record.best_moves {
-            let found = self.verdict_of(&record.board, mv, solution)?;
-            let loses_score =
-                found.score.zip(best.score).is_some_and(|(found, best)| found != best);
-            if found.result != best.result || loses_score {
-                return Ok(Some(format!(
-                    "the line says that {} is best, but it is a {} and the position is a {}",
-                    record.board.format_move(mv),
-                    Value::from(found),
-                    Value::from(best)
-                )));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Describes the first of the record's scores that the solution contradicts.
-    fn wrong_score(&self, record: &Record, solution: &Answer) -> Result<Option<String>, Failure> {
-        let Record { board, claims, .. } = record;
-        let Some(top) = claims.iter().min_by_key(|claim| std::cmp::Reverse(claim.score)) else {
-            return Ok(None);
-        };
-        if !agrees(solution.verdict, top.score) {
-            return Ok(Some(format!(
-                "the line says {:+}, but it is a {}",
-                top.score,
-                Value::from(solution.verdict)
-            )));
-        }
-        let mut proven = solution.moves.clone();
-        proven.extend(solution.best.map(|best| (best, solution.verdict)));
-        // The expected answer may name a different move from ours that is equally good.
-        let names_a_proven_move =
-            claims.iter().any(|claim| proven.iter().any(|&(mv, _)| claim.mv == Some(mv)));
-        if let (Some(mv), false) = (top.mv, names_a_proven_move) {
-            proven.push((mv, self.verdict_of(board, mv, solution)?));
-        }
-        Ok(claims.iter().find_map(|claim| {
-            let &(mv, verdict) = proven.iter().find(|&&(mv, _)| claim.mv == Some(mv))?;
-            let (name, score) = (board.format_move(mv), claim.score);
-            (!agrees(verdict, score)).then(|| {
-                format!("the line says {name} is {score:+}, but it is a {}", Value::from(verdict))
-            })
-        }))
+    local.run(|mut local| {
+        let records = source.records_to_check(game).take_while(move |_| !local.is_interrupted());
+        status.take_records(records, |record, status| match options.threats {
+            Some(kind) => answer_by_threats(local, record, kind, json, status),
+            None => answer(&mut local, &source, record, question, status, &|row| print(row, json)),
+        })
+    })?;
+    if local.is_interrupted() {
+        Ok(interrupt::EXIT_CODE.into())
+    } else {
+        status.exit_code(source.name())
     }
 }
 
-/// Whether the claimed score matches the verdict. If only win, draw or loss was proven, compares
-/// signs.
-fn agrees(verdict: Verdict, claimed: i32) -> bool {
-    verdict.score.map_or(verdict.result == claimed.cmp(&0), |score| score == claimed)
+/// Solves one record, shows its row, and checks any answer that the record expects.
+fn answer(
+    prover: &mut dyn Prover,
+    source: &Source,
+    record: &Record,
+    question: Question,
+    status: &mut Status,
+    show: &dyn Fn(&Row) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let (attempt, elapsed) = prover.attempt(record.line, &record.board, question)?;
+    show(&Row::new(record, &prover.valuation(&record.board), question, &attempt, elapsed))?;
+    let checked = match &attempt.answer {
+        Some(answer) => check::mismatch(prover, record, question.weak, answer),
+        None => Err(Failure::Unfinished),
+    };
+    match checked {
+        Ok(Some(mismatch)) => status.mismatch(source.name(), record.line, mismatch),
+        Ok(None) => {}
+        Err(Failure::Unfinished) => status.unfinished(),
+        Err(error) => return Err(error),
+    }
+    Ok(())
+}
+
+fn answer_by_threats(
+    local: &Local,
+    record: &Record,
+    kind: ThreatKind,
+    json: bool,
+    status: &mut Status,
+) -> Result<(), Failure> {
+    let threats = match kind {
+        ThreatKind::Vcf => Threats::Vcf,
+        ThreatKind::Vct => Threats::Vct,
+    };
+    let started = Instant::now();
+    let (line, nodes) = local.forced_win(record.line, &record.board, threats);
+    if line.is_none() {
+        status.unfinished();
+    }
+    Ok(print(&Row::of_forced_win(record, line, nodes, started.elapsed()), json)?)
+}
+
+fn print(row: &Row, json: bool) -> io::Result<()> {
+    let text = if json { serde_json::to_string(row)? } else { row.to_string() };
+    writeln!(io::stdout(), "{text}")
 }

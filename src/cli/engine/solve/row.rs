@@ -6,15 +6,23 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::api::{Answer, Verdict};
+use crate::api::{Attempt, Question, Valuation, Verdict};
 use crate::formats::Record;
+use crate::rules::Move;
+use crate::search::proof::table::Bounds;
+
+const UNKNOWN: &str = "unknown";
 
 #[derive(Serialize)]
 pub struct Row {
     line: usize,
     #[serde(flatten)]
     value: Value,
+    #[serde(flatten)]
+    limits: Limits,
     best: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pv: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_map")]
     moves: Option<Moves>,
     nodes: u64,
@@ -33,18 +41,71 @@ pub struct Value {
     plies: Option<u32>,
 }
 
+/// What is proven of a position that is not solved.
+#[derive(Default, Serialize)]
+pub struct Limits {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_most: Option<Value>,
+}
+
+impl Limits {
+    pub fn new(valuation: &Valuation, bounds: Bounds, weak: bool) -> Self {
+        let [at_least, at_most] = valuation.limits(bounds, weak).map(|it| it.map(Value::from));
+        Self { at_least, at_most }
+    }
+}
+
 impl Row {
-    pub fn new(record: &Record, solution: &Answer, every_move: bool, elapsed: Duration) -> Self {
-        let name = |mv| record.board.format_move(mv);
-        let moves = solution.moves.iter().map(|&(mv, verdict)| (name(mv), verdict.into()));
+    fn unknown(record: &Record, nodes: u64, elapsed: Duration) -> Self {
         Self {
             line: record.line,
-            value: solution.verdict.into(),
-            best: solution.best.map(name),
-            moves: every_move.then(|| moves.collect()),
-            nodes: solution.nodes,
+            value: Value { result: UNKNOWN, score: None, plies: None },
+            limits: Limits::default(),
+            best: None,
+            pv: Vec::new(),
+            moves: None,
+            nodes,
             ms: elapsed.as_millis() as u64,
         }
+    }
+
+    pub fn new(
+        record: &Record,
+        valuation: &Valuation,
+        question: Question,
+        attempt: &Attempt,
+        elapsed: Duration,
+    ) -> Self {
+        let unknown = Self::unknown(record, attempt.nodes, elapsed);
+        let Some(answer) = &attempt.answer else {
+            return Self {
+                limits: Limits::new(valuation, attempt.bounds, question.weak),
+                ..unknown
+            };
+        };
+        let name = |mv| record.board.format_move(mv);
+        let moves = answer.moves.iter().map(|&(mv, verdict)| (name(mv), verdict.into()));
+        Self {
+            value: answer.verdict.into(),
+            best: answer.best.map(name),
+            moves: question.every_move.then(|| moves.collect()),
+            ..unknown
+        }
+    }
+
+    /// The row of a threat search, which has found this winning `line` or none.
+    pub fn of_forced_win(
+        record: &Record,
+        line: Option<Vec<Move>>,
+        nodes: u64,
+        elapsed: Duration,
+    ) -> Self {
+        let unknown = Self::unknown(record, nodes, elapsed);
+        let Some(pv) = line.map(|line| record.board.format_moves(&line)) else { return unknown };
+        let value = Value { result: "win", score: None, plies: Some(pv.len() as u32) };
+        Self { value, best: pv.first().cloned(), pv, ..unknown }
     }
 }
 
@@ -65,10 +126,23 @@ fn as_map<S: Serializer>(moves: &Option<Moves>, serializer: S) -> Result<S::Ok, 
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { line, value, best, moves, nodes, ms } = self;
-        let best = best.as_deref().unwrap_or("none");
-        write!(f, "line {line}: {value}, best {best} ({nodes} nodes, {ms} ms)")?;
+        let Self { line, value, limits, best, pv, moves, nodes, ms } = self;
+        write!(f, "line {line}: {value}{limits}")?;
+        if value.result != UNKNOWN {
+            write!(f, ", best {}", best.as_deref().unwrap_or("none"))?;
+        }
+        write!(f, " ({nodes} nodes, {ms} ms)")?;
+        if !pv.is_empty() {
+            write!(f, ": {}", pv.join(" "))?;
+        }
         moves.iter().flatten().try_for_each(|(name, value)| write!(f, "\n  {name}: {value}"))
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.at_least.map_or(Ok(()), |value| write!(f, "; at least a {value}"))?;
+        self.at_most.map_or(Ok(()), |value| write!(f, "; at most a {value}"))
     }
 }
 

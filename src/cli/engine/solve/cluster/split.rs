@@ -1,0 +1,120 @@
+//! Splits open questions into the positions that their proofs are expected to need.
+//!
+//! To show that a value exceeds a bound takes one good move, which a search picks. To show that it
+//! does not takes every move. Positions are split in turn, those nearest the root first.
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+
+use super::tree::Tree;
+use super::work::Goal;
+use crate::api::{Board, Engine};
+use crate::cli::engine::failure::Failure;
+use crate::cli::engine::solve::Prover;
+use crate::rules::Move;
+use crate::search::proof::table::Bounds;
+use crate::search::{Limits, Line, Task};
+
+/// The nodes of each search that guides the split. A position that it solves is too small to split.
+const GUIDE_NODES: u64 = 100_000;
+const GUIDE_HASH_MIB: usize = 64;
+
+struct Leaf {
+    board: Board,
+    window: Bounds,
+    /// Whether the value is expected to reach the top of a null window.
+    expects_more: bool,
+}
+
+struct Splitter<'a> {
+    tree: &'a mut Tree,
+    guide: Engine,
+    expanded: BTreeSet<String>,
+}
+
+/// Returns the positions that were split, and the goals for tasks. There are about `wanted` goals,
+/// or fewer if the work does not divide so finely.
+pub fn split(tree: &mut Tree, wanted: usize) -> Result<(BTreeSet<String>, Vec<Goal>), Failure> {
+    let open = std::mem::take(&mut tree.open);
+    let guide = tree.game.engine("best", GUIDE_HASH_MIB)?;
+    let mut splitter = Splitter { tree, guide, expanded: BTreeSet::new() };
+    let (mut waiting, mut seen, mut goals) = (VecDeque::new(), HashSet::new(), Vec::new());
+    let goal_of = |leaf: &Leaf| Goal { fen: leaf.board.canonical_fen(), window: leaf.window };
+    let roots = open.into_iter().map(|(board, window)| Leaf { board, window, expects_more: false });
+    waiting.extend(roots.filter(|leaf| seen.insert(goal_of(leaf))));
+    while let Some(leaf) = waiting.pop_front() {
+        // A position that was split before is split again, since its children's results are known.
+        let has_room = goals.len() + waiting.len() + 1 < wanted;
+        let parts = if has_room || splitter.tree.is_expanded(&leaf.board) {
+            splitter.parts(&leaf)
+        } else {
+            Vec::new()
+        };
+        if parts.is_empty() {
+            goals.push(goal_of(&leaf));
+        }
+        waiting.extend(parts.into_iter().filter(|part| seen.insert(goal_of(part))));
+    }
+    Ok((splitter.expanded, goals))
+}
+
+impl Splitter<'_> {
+    /// The leaves that are to take the place of `leaf`. There are none if it should stay whole.
+    fn parts(&mut self, &Leaf { ref board, window, expects_more }: &Leaf) -> Vec<Leaf> {
+        let (valuation, was_expanded) = (self.tree.valuation(board), self.tree.is_expanded(board));
+        let open = self.tree.bounds(board).clamped(window);
+        // Later rounds split no deeper than the first, so that wrong guesses cannot go on for ever.
+        let is_deep = self.tree.least_split.is_some_and(|least| valuation.remaining < least);
+        let mut moves = board.moves();
+        moves.retain(|&mv| self.tree.move_bounds(board, mv).upper > open.lower);
+        if is_deep && !was_expanded || open.lower == open.upper || moves.is_empty() {
+            return Vec::new();
+        }
+        let task = Task {
+            search_moves: moves.clone(),
+            proof_book: false,
+            ..Task::new(Limits::nodes(GUIDE_NODES))
+        };
+        let Some(line) = self.guide.choose(board, &task).and_then(|choice| choice.line) else {
+            return Vec::new();
+        };
+        if line.certainty == Line::PROVEN && !was_expanded {
+            return Vec::new();
+        }
+        let guess = valuation.guess(line.score).clamp(open.lower, open.upper);
+
+        if window.upper - window.lower > 1 {
+            // Two null windows together prove the guess: the value reaches it, and does not exceed it.
+            let tests = [(guess - 1, true), (guess, false)].into_iter();
+            let needed = tests.filter(|(alpha, _)| (open.lower..open.upper).contains(alpha));
+            let leaf = |(alpha, more)| Leaf {
+                board: board.clone(),
+                window: Bounds { lower: alpha, upper: alpha + 1 },
+                expects_more: more,
+            };
+            return needed.map(leaf).collect();
+        }
+        // Stay with a move whose proof has begun. Once that is refuted, believe the search of the others.
+        let begun: Vec<Move> =
+            moves.iter().copied().filter(|&mv| self.tree.is_expanded(&board.after(mv))).collect();
+        let favourite = match begun[..] {
+            _ if !expects_more => None,
+            [mv] => Some(mv),
+            _ => (!was_expanded || guess > window.lower).then_some(line.moves[0]),
+        };
+        let moves = favourite.map_or(moves, |mv| vec![mv]);
+        let child = |mv: Move| Leaf {
+            board: board.after(mv),
+            window: window.negated(),
+            expects_more: favourite.is_none(),
+        };
+        let mut children: Vec<Leaf> = moves.into_iter().map(child).collect();
+        // A child that needs no search may settle the position as soon as it counts as split.
+        let is_open = |leaf: &Leaf| !self.tree.bounds(&leaf.board).settle(leaf.window);
+        if !children.iter().all(is_open) {
+            children.clear();
+        } else {
+            self.expanded.insert(board.canonical_fen());
+        }
+        children
+    }
+}
