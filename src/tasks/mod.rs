@@ -27,6 +27,7 @@ mod tests;
 
 pub use error::PlanError;
 pub use plan::Plan;
+pub use round::Round;
 pub use task::Task;
 
 /// How many tasks a round has, unless `--tasks` says otherwise. Slurm's default limit on the size of
