@@ -131,12 +131,16 @@ fn table<const N: usize>(
     columns: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> Markup {
+    // Prose is aligned left and may wrap, unlike figures.
+    let is_prose = |place: usize| columns[place] == "Subject";
     html! {
         h2 { (heading) }
         div.wide {
             table {
-                tr { @for column in columns { th { (column) } } }
-                @for row in rows { tr { @for cell in row { td { (cell) } } } }
+                tr { @for place in 0..N { th.name[is_prose(place)] { (columns[place]) } } }
+                @for row in rows {
+                    tr { @for place in 0..N { td.name[is_prose(place)] { (row[place]) } } }
+                }
             }
         }
     }
