@@ -36,7 +36,7 @@ pub use error::Error;
 pub use five_in_a_row::five_in_a_row_spec;
 pub use options::{Options, Stop};
 pub use proving::{Answer, Attempt, Question};
-pub use registry::GAMES;
+pub use registry::{DEFAULT_GAME, GAMES};
 pub use setup::{Setup, SetupError};
 pub use solver::{Solution, Solver};
 pub use valuation::{Valuation, Verdict};

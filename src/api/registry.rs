@@ -52,57 +52,69 @@ macro_rules! open_lines {
     }};
 }
 
-pub static GAMES: [Entry; 6] = [
-    Entry {
-        name: "tictactoe",
-        aliases: &["ttt", "tic-tac-toe"],
-        presets: &[("gomoku", &[15, 15, 5, 0])],
-        parameters: &[
-            number("w", 3, 1..=20),
-            number("h", 3, 1..=20),
-            number("n", 3, 1..=20),
-            flag("exact"),
-        ],
-        open: |values, tier| {
-            open_lines!(TicTacToe, values, gomoku::suits, Rule::exact_if(values[3] != 0), tier)
-        },
+/// An entry for Gomocup is built with five in a row alone, to keep it small.
+pub static GAMES: &[Entry] = if cfg!(five_in_a_row_only) {
+    &[TICTACTOE, RENJU]
+} else {
+    &[TICTACTOE, RENJU, CONNECT, OTHELLO, QUARTO, ISOLATION]
+};
+/// The engine's game until it is told another.
+pub const DEFAULT_GAME: &str = if cfg!(five_in_a_row_only) { "gomoku" } else { "othello" };
+
+const TICTACTOE: Entry = Entry {
+    name: "tictactoe",
+    aliases: &["ttt", "tic-tac-toe"],
+    presets: &[("gomoku", &[15, 15, 5, 0])],
+    parameters: &[
+        number("w", 3, 1..=20),
+        number("h", 3, 1..=20),
+        number("n", 3, 1..=20),
+        flag("exact"),
+    ],
+    open: |values, tier| {
+        open_lines!(TicTacToe, values, gomoku::suits, Rule::exact_if(values[3] != 0), tier)
     },
-    Entry {
-        name: "renju",
-        aliases: &[],
-        presets: &[],
-        parameters: &[],
-        open: |_, tier| erase(TicTacToe::<Wide>::new(gomoku::STANDARD_SIZE, Rule::Renju, tier)),
-    },
-    Entry {
-        name: "connect",
-        aliases: &["connect4", "cfour", "connect-n"],
-        presets: &[],
-        parameters: &[number("w", 7, 1..=19), number("h", 6, 1..=19), number("n", 4, 1..=19)],
-        open: |values, tier| open_lines!(Connect, values, |_| false, tier),
-    },
-    Entry {
-        name: "othello",
-        aliases: &["reversi"],
-        presets: &[],
-        parameters: &[],
-        open: |_, tier| with_kernel!(tier, |kernel| erase(Othello { kernel })),
-    },
-    Entry {
-        name: "quarto",
-        aliases: &[],
-        presets: &[],
-        parameters: &[flag("squares")],
-        open: |values, tier| erase(Quarto::new(values[0] != 0, tier)),
-    },
-    Entry {
-        name: "isolation",
-        aliases: &[],
-        presets: &[],
-        parameters: &[number("w", 11, 3..=11), number("h", 9, 3..=11)],
-        open: |values, tier| erase(Isolation::new(values[0], values[1], tier)),
-    },
-];
+};
+
+const RENJU: Entry = Entry {
+    name: "renju",
+    aliases: &[],
+    presets: &[],
+    parameters: &[],
+    open: |_, tier| erase(TicTacToe::<Wide>::new(gomoku::STANDARD_SIZE, Rule::Renju, tier)),
+};
+
+const CONNECT: Entry = Entry {
+    name: "connect",
+    aliases: &["connect4", "cfour", "connect-n"],
+    presets: &[],
+    parameters: &[number("w", 7, 1..=19), number("h", 6, 1..=19), number("n", 4, 1..=19)],
+    open: |values, tier| open_lines!(Connect, values, |_| false, tier),
+};
+
+const OTHELLO: Entry = Entry {
+    name: "othello",
+    aliases: &["reversi"],
+    presets: &[],
+    parameters: &[],
+    open: |_, tier| with_kernel!(tier, |kernel| erase(Othello { kernel })),
+};
+
+const QUARTO: Entry = Entry {
+    name: "quarto",
+    aliases: &[],
+    presets: &[],
+    parameters: &[flag("squares")],
+    open: |values, tier| erase(Quarto::new(values[0] != 0, tier)),
+};
+
+const ISOLATION: Entry = Entry {
+    name: "isolation",
+    aliases: &[],
+    presets: &[],
+    parameters: &[number("w", 11, 3..=11), number("h", 9, 3..=11)],
+    open: |values, tier| erase(Isolation::new(values[0], values[1], tier)),
+};
 
 impl Parameter {
     fn read(&self, spec: &mut Spec) -> Result<Option<u32>, SpecError> {

@@ -9,7 +9,7 @@ use crate::formats::journal::record::{Evidence, Reason};
 use crate::protocol::native::{Command, Query};
 use crate::referee::dialects::{self, Dialect, greeting, queries};
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::{Answer, MoveList, Player, Position, Status, Turn};
+use crate::referee::game::{Answer, MoveList, Player, Position, Status, Swap2Answer, Turn};
 use crate::rules::random::derive_seed;
 
 /// What engines answer to a query that they do not know.
@@ -175,6 +175,10 @@ impl Player for EnginePlayer<'_> {
         let Briefing { seed, options, .. } = std::mem::take(&mut self.briefing);
         let seed = seed.unwrap_or_else(|| derive_seed(self.seed, index));
         self.game_index = index;
+        if self.dialect.needs_new_process() {
+            self.dismiss();
+            self.connection = None;
+        }
         let (dialect, connection) = self.running()?;
         connection.mark(format_args!("game {index} begins"));
         for (name, value) in &options {
@@ -194,6 +198,11 @@ impl Player for EnginePlayer<'_> {
             Position::Known(history) => dialect.choose(connection, &turn.about(history)),
             Position::Opaque(moves) => dialect.choose_generic(connection, &turn.about(moves)),
         }
+    }
+
+    fn choose_swap2(&mut self, turn: &Turn) -> Result<Swap2Answer, Failure> {
+        let (dialect, connection) = self.running()?;
+        dialect.choose_swap2(connection, turn)
     }
 
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure> {

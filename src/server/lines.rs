@@ -14,24 +14,28 @@ pub struct Line {
     pub too_long: bool,
 }
 
-/// Reads the next line, or `None` at the end of input. The last line needs no line end.
+/// Reads the next line, or `None` at the end of input. A line ends with a line feed or a carriage
+/// return, so the two together also give an empty line. The last line needs no line end.
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
-    const KEPT_OF_A_LONG_LINE: usize = 64;
     let mut bytes = Vec::new();
-    let limit = MAX_LINE_BYTES + "\r\n".len();
-    if input.take(limit as u64).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(None);
+    for byte in input.bytes() {
+        match byte? {
+            b'\n' | b'\r' => return Ok(Some(line_of(bytes))),
+            byte if bytes.len() <= MAX_LINE_BYTES => bytes.push(byte),
+            _ => {}
+        }
     }
-    if bytes.pop_if(|&mut last| last == b'\n').is_none() && bytes.len() == limit {
-        input.skip_until(b'\n')?;
-    }
-    bytes.pop_if(|&mut last| last == b'\r');
+    Ok((!bytes.is_empty()).then(|| line_of(bytes)))
+}
+
+fn line_of(mut bytes: Vec<u8>) -> Line {
+    const KEPT_OF_A_LONG_LINE: usize = 64;
     let too_long = bytes.len() > MAX_LINE_BYTES;
     if too_long {
         bytes.truncate(KEPT_OF_A_LONG_LINE);
     }
     let text = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.trim().to_owned();
-    Ok(Some(Line { text, too_long }))
+    Line { text, too_long }
 }
 
 #[cfg(test)]
@@ -40,7 +44,7 @@ mod tests {
 
     #[test]
     fn the_limit_is_exact_and_the_next_line_survives() {
-        for (excess, ending) in [(0, "\n"), (0, "\r\n"), (1, "\n"), (1, "\r\n"), (5000, "\n")] {
+        for (excess, ending) in [(0, "\n"), (0, "\r"), (1, "\n"), (1, "\r"), (5000, "\n")] {
             let input = format!("{}{ending}next", "a".repeat(MAX_LINE_BYTES + excess));
             let mut input = input.as_bytes();
             assert_eq!(read_line(&mut input).unwrap().unwrap().too_long, excess > 0);

@@ -9,7 +9,7 @@ use super::inbox::Extent;
 use super::lines::Line;
 use super::link::Link;
 use super::settings::Settings;
-use crate::api::{Board, Engine, fits_some_game};
+use crate::api::{Board, DEFAULT_GAME, Engine, fits_some_game};
 use crate::protocol::native::Reply;
 use crate::rules::Move;
 use crate::rules::random::derive_seed;
@@ -64,7 +64,7 @@ impl<'a> Server<'a> {
     pub fn new(link: &'a Link, game: Option<Board>, settings: Settings) -> Result<Self, SpecError> {
         let mut server = Self {
             game_is_chosen: game.is_some(),
-            board: game.map_or_else(|| Board::open("othello"), Ok)?,
+            board: game.map_or_else(|| Board::open(DEFAULT_GAME), Ok)?,
             bot: None,
             link,
             settings,

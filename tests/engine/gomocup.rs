@@ -44,7 +44,9 @@ fn each_bad_request_gets_one_refusal_and_the_session_goes_on() {
         ("INFO rule 5;BEGIN;INFO rule 0", "ERROR rule 5 ..."),
         ("INFO rule 9;BEGIN;INFO rule 0", "ERROR ...caro..."),
         ("INFO max_memory 1000;BEGIN;INFO max_memory 0", "ERROR max_memory..."),
-        ("SWAP2BOARD;DONE", "UNKNOWN ...swap2..."),
+        ("SWAP2BOARD;1,1;DONE", "ERROR ...0, 3 or 5 stones..."),
+        ("BOARD;1,1;DONE", "ERROR expected: X,Y,1..."),
+        ("INFO rule 2;BEGIN;INFO rule 0", "ERROR ...continuous..."),
         ("DANCE", "UNKNOWN ..."),
     ] {
         let lines = answers(&format!("START 15;INFO max_depth 1;INFO folder x;{request};TURN 7,7"));
@@ -70,4 +72,34 @@ fn the_clock_bounds_a_move_whose_own_limit_is_an_hour() {
     let commands =
         "START 15;INFO timeout_turn 3600000;INFO timeout_match 3600000;INFO time_left 50";
     assert_lines(&answers(&format!("{commands};TURN 7,7")), &["OK", "...,..."]);
+}
+
+#[test]
+fn yixin_board_is_obeyed_as_it_sends_its_commands() {
+    let stones = "5,7,1;0,0,2;6,7,1;0,2,2;7,5,1;0,4,2;7,6,1;0,6,2";
+    let setup =
+        "yxshowinfo;START 15 15;INFO max_node -1;INFO max_depth 2;INFO hash_size 1024;INFO rule 2";
+    let script =
+        format!("{setup};yxboard;{stones};done;yxshowforbid;yxhashclear;yxnbest 2;yxshowforbid");
+    let run = Run::of(plyline(&[]), script.replace(';', "\r"));
+    let (messages, others): (Vec<String>, Vec<String>) =
+        run.stdout.lines().map(str::to_owned).partition(|line| line.starts_with("MESSAGE"));
+    assert_lines(&others, &["OK", "FORBID 0707.", "...,...", "FORBID ."]);
+    assert_ne!(others[2], "7,7");
+    assert_lines(
+        &messages[..2],
+        &["MESSAGE INFO MAX_THREAD_NUM 256", "MESSAGE INFO MAX_HASH_SIZE 26"],
+    );
+    assert!(messages.iter().any(|line| line.contains("multipv 2 pv ")), "{messages:?}");
+}
+
+#[test]
+fn in_swap2_the_engine_opens_with_three_stones_and_takes_the_better_colour() {
+    let ask = |stones: &str| {
+        answers(&format!("START 15;INFO max_node 4000;SWAP2BOARD;{stones}DONE")).pop().unwrap()
+    };
+    assert_lines(&[ask("")], &["...,... ...,... ...,..."]);
+    assert_eq!(ask("7,7;0,0;8,7;"), "SWAP");
+    assert_eq!(ask("7,7;0,0;8,7;0,14;8,8;"), "SWAP");
+    assert_lines(&[ask("0,0;7,7;14,14;8,7;0,14;")], &["...,..."]);
 }

@@ -252,3 +252,85 @@ fn options_are_held_against_the_engines_list_and_sent_as_it_spells_them() {
         assert!(scratch.read("log").contains(sent), "{sent}");
     }
 }
+
+/// A Gomocup engine that knows no RESTART, and answers swap2's three questions as its arguments say.
+/// It plays the first free cell, writes a word after it, and ends its lines with a carriage return.
+const SCRIPTED_BRAIN: &str = r#"
+say() { printf '%s\r' "$1"; }
+move() {
+    n=0
+    while case " $taken " in *" $((n % 9)),$((n / 9)) "*) true ;; *) false ;; esac do n=$((n + 1)); done
+    taken="$taken $((n % 9)),$((n / 9))"
+    say "$((n % 9)),$((n / 9)) (first free)"
+}
+while read -r word rest; do
+    case $word in
+    START) [ -z "$started" ] || exit 1; started=1; say OK ;;
+    BOARD | SWAP2BOARD) list=$word taken= stones=0 ;;
+    [0-9]*) taken="$taken $(echo "$word" | cut -d, -f1,2)" stones=$((stones + 1)) ;;
+    DONE) case $list$stones in SWAP2BOARD0) say "$1" ;; SWAP2BOARD3) say "$2" ;; SWAP2BOARD5) say "$3" ;; *) move ;; esac ;;
+    TURN) taken="$taken $rest"; move ;;
+    BEGIN) move ;;
+    INFO) ;;
+    END) exit ;;
+    *) say UNKNOWN ;;
+    esac
+done
+"#;
+
+#[test]
+fn a_gomocup_engine_without_restart_gets_a_new_process_and_is_told_its_memory() {
+    let scratch = Scratch::new();
+    scratch.write("brain", SCRIPTED_BRAIN);
+    let engines =
+        "--engine 'sh brain' name=a --engine 'sh brain' name=b --each proto=gomocup memory=64";
+    scratch.run(0, &format!("match --game gomoku:w=9,h=9 --games 4 --concurrency 1 --margin 60000 {engines} --journal j --log log"));
+    assert!(scratch.games(&["j"]).iter().all(|game| game["reason"] == "rules"));
+    assert!(scratch.read("log").contains("INFO max_memory 67108864"));
+}
+
+#[test]
+fn swap2_gives_each_engine_the_colour_that_the_answers_choose() {
+    // Engine a opens game 0. Each case has b's answer to three stones, and a's to five.
+    for (to_three, to_five, black, plies, reason) in [
+        ("SWAP", "SWAP", "b", 3, "rules"),
+        ("1,8", "SWAP", "a", 4, "rules"),
+        ("1,8 2,8", "SWAP", "a", 5, "rules"),
+        ("1,8 2,8", "3,8", "b", 6, "rules"),
+        ("1,8 2,8 3,8", "SWAP", "a", 3, "illegal-move"),
+        ("8,8", "SWAP", "a", 3, "illegal-move"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("brain", SCRIPTED_BRAIN);
+        scratch.write("player", format!("exec sh brain '8,8 7,8 6,8' '{to_three}' '{to_five}'"));
+        let engines =
+            "--engine 'sh player' name=a --engine 'sh player' name=b --each proto=gomocup";
+        let flags =
+            "--game gomoku:w=9,h=9 --games 2 --openings swap2 --margin 60000 --max-faults 9";
+        scratch.run(0, &format!("match {flags} {engines} --journal j"));
+        let games = scratch.games(&["j"]);
+        let found = [&games[0]["first"], &games[0]["opening_plies"], &games[0]["reason"]];
+        assert_eq!(found, [&json!(black), &json!(plies), &json!(reason)], "{to_three}, {to_five}");
+        assert_eq!(
+            (&games[0]["swapped"], &games[1]["second"]),
+            (&json!(black == "b"), &json!(black))
+        );
+        scratch.run(0, "report j");
+    }
+}
+
+#[test]
+fn our_engine_plays_swap2_and_renju_over_gomocup_and_other_protocols_are_refused() {
+    let scratch = Scratch::new();
+    let command = format!(
+        "match --game renju --games 2 --openings swap2 --margin 60000 --engine '{ENGINE}' name=a --engine '{ENGINE}' name=b --each nodes=300"
+    );
+    scratch.run(0, &format!("{command} proto=gomocup --journal j"));
+    assert!(
+        scratch
+            .games(&["j"])
+            .iter()
+            .all(|game| game["reason"] == "rules" && game["swapped"].is_boolean())
+    );
+    assert!(scratch.run(2, &command).stderr.contains("proto=gomocup"));
+}

@@ -96,7 +96,7 @@ fn the_lower_of_two_limits_holds() {
 
 #[test]
 fn a_seed_gives_the_same_choice_on_every_tier_and_after_a_new_game() {
-    for entry in &GAMES {
+    for entry in GAMES {
         let sample = Board::new(entry.name).unwrap().after_random_moves(4, &mut seeded(2));
         for agent in agents_of(&sample) {
             let task = Task { seed: 9, ..nodes(if agent == "mcts" { 10_500 } else { 1000 }) };

@@ -22,7 +22,7 @@ fn for_random_positions(games: u64, mut check: impl FnMut(&Board)) {
 
 #[test]
 fn the_suite_covers_every_game() {
-    for entry in &GAMES {
+    for entry in GAMES {
         assert!(SPECS.contains(&entry.name), "{}", entry.name);
     }
 }

@@ -17,7 +17,7 @@ pub fn run() -> Result<(), Failure> {
         "An evaluator's parameters go in the agent's spec: greedy:eval=shared,mirror=true"
     )?;
     section(&mut out, "\nAgents for every game", &AGENTS)?;
-    for entry in &GAMES {
+    for entry in GAMES {
         let spec = |values: &mut dyn Iterator<Item = u32>| {
             let written = entry.parameters.iter().zip(values).map(|(it, value)| it.written(value));
             with_parameters(entry.name, &written.collect::<Vec<_>>().join(","))

@@ -121,6 +121,12 @@ impl Cli {
     }
 
     fn dispatch(self) -> Result<ExitCode, Failure> {
+        if cfg!(five_in_a_row_only) {
+            return match self.command {
+                None => self.play.run().map(|()| ExitCode::SUCCESS),
+                Some(_) => Err(Failure::Usage("this build only plays five in a row")),
+            };
+        }
         match self.command {
             None => self.play.run()?,
             Some(Command::Perft(perft)) => perft.run()?,

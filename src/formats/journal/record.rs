@@ -26,6 +26,9 @@ pub struct GameRecord {
     pub fen: Option<String>,
     pub moves: Vec<String>,
     pub opening_plies: usize,
+    /// Only under swap2: whether the engine that placed the first three stones went on to play `o`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub swapped: Option<bool>,
     pub result: GameResult,
     pub reason: Reason,
     /// `times_ms`, `scores`, `depths` and `nodes` have an entry for each move, `None` if unknown.
@@ -137,6 +140,16 @@ impl Fault {
 }
 
 impl GameRecord {
+    /// The moves that both games of the pair begin with. Under swap2 there are none.
+    pub fn shared_opening(&self) -> &[String] {
+        let plies = if self.swapped.is_some() { 0 } else { self.opening_plies };
+        &self.moves[..plies.min(self.moves.len())]
+    }
+
+    pub fn has_swapped(&self) -> bool {
+        self.swapped == Some(true)
+    }
+
     /// The side that made move number `ply`, counting from 0.
     pub fn mover(&self, ply: usize) -> Side {
         let named =

@@ -3,10 +3,12 @@
 use crate::api::Board;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, MoveList, Turn};
+use crate::referee::game::{Answer, MoveList, Swap2Answer, Turn};
 use crate::referee::process::connection::Connection;
 
 pub const NEEDS_UGI: &str = "a generic game needs proto=ugi";
+pub const NEEDS_GOMOCUP: &str =
+    "--openings swap2 needs five in a row, and proto=gomocup for every engine";
 
 /// Speaks one protocol to an engine: starts it, starts a game, and asks for moves.
 pub trait Dialect: Send {
@@ -25,6 +27,16 @@ pub trait Dialect: Send {
     ) -> Result<(), Failure>;
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure>;
+
+    /// Asks for a decision in the swap2 opening. Only Gomocup supports that.
+    fn choose_swap2(&mut self, _: &mut Connection, _: &Turn) -> Result<Swap2Answer, Failure> {
+        Err(Error::input(NEEDS_GOMOCUP).into())
+    }
+
+    /// Whether the engine cannot clear its board, so that its next game needs a new process.
+    fn needs_new_process(&self) -> bool {
+        false
+    }
 
     /// Like `start_game`, for a generic game. Only UGI supports those.
     fn start_generic_game(&mut self, _: &mut Connection, _seed: u64) -> Result<(), Failure> {

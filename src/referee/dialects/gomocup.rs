@@ -6,11 +6,11 @@ use super::dialect::Dialect;
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::{Reason, Score};
-use crate::protocol::gomocup::{Cell, Command, Key, Owner, Reply, UNLIMITED};
+use crate::protocol::gomocup::{Cell, Command, Key, List, Owner, Reply, UNLIMITED, cells_of};
 use crate::protocol::native::Flavor;
 use crate::referee::error::Failure;
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, Thought, Turn};
+use crate::referee::game::{Answer, Swap2Answer, Thought, Turn};
 use crate::referee::process::connection::Connection;
 use crate::rules::grid::Frame;
 use crate::rules::notation::quoted;
@@ -23,6 +23,7 @@ pub struct Gomocup<'a> {
     config: &'a EngineConfig,
     frame: Frame,
     rule: Option<u64>,
+    knows_restart: bool,
     /// When the engine last moved. `None` until its first move of the game.
     moved_at: Option<Instant>,
     /// How many of the game's moves the engine already knows.
@@ -32,7 +33,12 @@ pub struct Gomocup<'a> {
 impl<'a> Gomocup<'a> {
     pub fn new(config: &'a EngineConfig, game: &Board) -> Self {
         let (frame, rule) = (game.diagram().grid.frame, game.gomocup_rule());
-        Self { config, frame, rule, moved_at: None, told: 0 }
+        Self { config, frame, rule, knows_restart: true, moved_at: None, told: 0 }
+    }
+
+    /// The cell in our notation. One that is off the board keeps its form, and so is an illegal move.
+    fn name_of(&self, cell: Cell) -> String {
+        cell.square(self.frame).map_or_else(|| cell.to_string(), |square| square.to_string())
     }
 
     fn pause(&self) {
@@ -41,33 +47,33 @@ impl<'a> Gomocup<'a> {
         }
     }
 
-    /// Sets up an empty board, then resends the rule and the limits, which some engines reset at
-    /// this point.
-    fn start(&mut self, engine: &mut Connection, is_restart: bool) -> Result<(), Failure> {
+    /// Sends `command`, which sets up an empty board, and returns whether the engine knows it. Then
+    /// sends the rule and the limits, which some engines reset at this point.
+    fn start(&mut self, engine: &mut Connection, command: Command) -> Result<bool, Failure> {
         (self.moved_at, self.told) = (None, 0);
-        let start = Command::Start { width: self.frame.width, height: self.frame.height };
-        if !(is_restart && is_known(engine, Command::Restart)? || is_known(engine, start)?) {
-            return Err(Failure::Fault(Reason::Crash, format!("does not know \"{start}\"")));
-        }
-        let EngineConfig { limits, options, .. } = self.config;
+        let is_known = is_known(engine, command)?;
+        let EngineConfig { limits, options, memory_mib, .. } = self.config;
         let base_ms = limits.tc.map(|tc| tc.start_ms());
         let settings = [
             (Key::Rule, self.rule),
             (Key::TimeoutTurn, Some(limits.movetime_ms.or(base_ms).unwrap_or(UNLIMITED))),
             (Key::TimeoutMatch, Some(base_ms.unwrap_or(0))),
             (Key::TimeIncrement, limits.tc.map(|tc| tc.increment_ms).filter(|&ms| ms > 0)),
+            (Key::MaxMemory, memory_mib.map(|mib| mib.saturating_mul(1 << 20))),
             (Key::MaxDepth, limits.depth.map(u64::from)),
             (Key::MaxNode, limits.nodes),
         ];
         for (key, value) in settings {
             value.map_or(Ok(()), |value| engine.send(Command::Info(key, value)))?;
         }
-        options.iter().try_for_each(|(key, value)| engine.send(Command::OtherInfo { key, value }))
+        options
+            .iter()
+            .try_for_each(|(key, value)| engine.send(Command::OtherInfo { key, value }))?;
+        Ok(is_known)
     }
 
     fn tell_time(&self, engine: &mut Connection, turn: &Turn) -> Result<(), Failure> {
-        let side = turn.history.board().side();
-        let left = turn.clocks.map(|clocks| clocks[side.index()].left().as_millis() as u64);
+        let left = turn.clocks.map(|clocks| clocks[turn.side.index()].left().as_millis() as u64);
         if let (Some(left), None) = (left, self.config.limits.movetime_ms) {
             engine.send(Command::Info(Key::TimeoutTurn, left))?;
         }
@@ -83,11 +89,11 @@ impl<'a> Gomocup<'a> {
             (&[.., (last, _)], [_]) if self.told > 0 || stones.len() == 1 => {
                 return engine.send(Command::Turn(cell(last)));
             }
-            _ => engine.send(Command::Board)?,
+            _ => engine.send(Command::List(List::Board))?,
         }
         for (square, side) in stones {
             let owner = if side == mover { Owner::Own } else { Owner::Opponent };
-            engine.send(Command::Stone(cell(square), owner))?;
+            engine.send(Command::Stone(cell(square), Some(owner)))?;
         }
         engine.send(Command::Done)
     }
@@ -132,16 +138,20 @@ impl Dialect for Gomocup<'_> {
             Some(Key::Rule) => {
                 Some("the rule is the game's: gomoku, gomoku:exact=true or renju".into())
             }
-            None | Some(Key::MaxMemory | Key::ThreadNum) => None,
+            None | Some(Key::MaxMemory | Key::ThreadNum | Key::HashSize) => None,
             Some(_) => Some(format!("{name} is set by movetime, tc, depth and nodes")),
         })
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
-        self.start(engine, false)?;
+        engine.end_lines_at_return();
+        let start = Command::Start { width: self.frame.width, height: self.frame.height };
+        if !self.start(engine, start)? {
+            return Err(Failure::Fault(Reason::Crash, format!("does not know \"{start}\"")));
+        }
         // `INFO` gets no answer. Restarting lets us see any error from it, and waits for the engine
         // to allocate its tables.
-        self.start(engine, true)?;
+        self.knows_restart = self.start(engine, Command::Restart)?;
         let limits = &self.config.limits;
         let warning = "is told depth and nodes as max_depth and max_node, which few engines read";
         let needs_extensions = limits.depth.is_some() || limits.nodes.is_some();
@@ -150,7 +160,46 @@ impl Dialect for Gomocup<'_> {
 
     fn start_game(&mut self, engine: &mut Connection, _: &History, _: u64) -> Result<(), Failure> {
         self.pause();
-        if self.moved_at.is_some() { self.start(engine, true) } else { Ok(()) }
+        if self.moved_at.is_some() && !self.start(engine, Command::Restart)? {
+            return Err(Failure::Fault(Reason::Crash, "no longer knows \"RESTART\"".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn needs_new_process(&self) -> bool {
+        self.moved_at.is_some() && !self.knows_restart
+    }
+
+    fn choose_swap2(
+        &mut self,
+        engine: &mut Connection,
+        turn: &Turn,
+    ) -> Result<Swap2Answer, Failure> {
+        self.pause();
+        engine.skip_unasked()?;
+        self.tell_time(engine, turn)?;
+        engine.send(Command::List(List::Swap2))?;
+        for (square, _) in stones(turn.history) {
+            engine.send(Command::Stone(Cell::of(square, self.frame), None))?;
+        }
+        engine.send(Command::Done)?;
+        let answer = engine.expect("answer to SWAP2BOARD", turn.allowance, |line| {
+            match Reply::parse(line)? {
+                Reply::Swap => Some(Ok(Vec::new())),
+                Reply::Move(_) => Some(Ok(cells_of(line))),
+                Reply::Error(cause) | Reply::Unknown(cause) => Some(Err(quoted(cause))),
+                _ => None,
+            }
+        })?;
+        // `told` stays 0, so the engine's first move is asked for with the whole board.
+        self.moved_at = Some(Instant::now());
+        let cells = answer.map_err(|cause| {
+            Failure::Fault(Reason::IllegalMove, format!("refused to play swap2: {cause}"))
+        })?;
+        Ok(Swap2Answer {
+            stones: cells.into_iter().map(|cell| self.name_of(cell)).collect(),
+            elapsed: engine.answer_time(),
+        })
     }
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure> {
@@ -173,7 +222,7 @@ impl Dialect for Gomocup<'_> {
                 (turn.on_thought)(Thought { score, bound: None, depth, line: "" });
                 None
             }
-            Reply::Ok | Reply::About { .. } => None,
+            _ => None,
         })?;
         let elapsed = engine.answer_time();
         let (cell, is_suggestion) = answer.map_err(|cause| {
@@ -185,8 +234,7 @@ impl Dialect for Gomocup<'_> {
             engine.expect("answer to PLAY", None, is_echo)?;
         }
         (self.moved_at, self.told) = (Some(Instant::now()), turn.history.plies().len() + 1);
-        let word = cell.square(self.frame).map_or_else(|| cell.to_string(), |it| it.to_string());
-        Ok(Answer { word, elapsed, score, depth, nodes: None })
+        Ok(Answer { word: self.name_of(cell), elapsed, score, depth, nodes: None })
     }
 
     fn farewell(&self) -> String {

@@ -10,6 +10,7 @@ pub mod queries;
 mod ugi;
 
 pub use dialect::Dialect;
+pub use dialect::NEEDS_GOMOCUP;
 use dialect::NEEDS_UGI;
 pub use options::Setting;
 

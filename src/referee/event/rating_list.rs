@@ -187,8 +187,8 @@ impl List {
         let (&first, &second) =
             self.places.get(&record.first).zip(self.places.get(&record.second))?;
         let pairing = *self.pairings.get(&[first.min(second), first.max(second)])?;
-        let colour = usize::from(first > second);
-        let opening = hash((&record.fen, &record.moves[..record.opening_plies]));
+        let colour = usize::from((first > second) != record.has_swapped());
+        let opening = hash((&record.fen, record.shared_opening()));
         let seed = settings.openings_in_file().map_or(settings.seed, |_| 0);
         let place = record.index / 2 / settings.pairing_count();
         let known = self.pairs.entry(hash((pairing, opening, seed, place))).or_default();

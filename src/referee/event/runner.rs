@@ -15,6 +15,7 @@ use super::table::Table;
 pub use super::tables::Assignment;
 use super::tables::{SharedState, lock};
 use crate::formats::journal;
+use crate::formats::journal::engine::Proto;
 use crate::formats::journal::preflight::Preflight;
 use crate::formats::journal::settings::Settings;
 use crate::output::Output;
@@ -258,6 +259,9 @@ pub fn check_support(settings: &Settings, openings: &Openings) -> Result<(), Err
     let game = settings.game_spec()?;
     for engine in settings.programs() {
         dialects::check_support(engine, &game, openings.have_fens)?;
+        if settings.is_swap2() && engine.proto != Proto::Gomocup {
+            return Err(Error::input(dialects::NEEDS_GOMOCUP));
+        }
         if engine.memory_mib.is_some() && !usage::is_available() {
             return Err(Error::input("memory= needs Linux's /proc"));
         }

@@ -7,6 +7,7 @@ pub mod history;
 mod player;
 mod position;
 mod rules;
+mod swap2;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -17,6 +18,7 @@ use expected_lines::ExpectedLines;
 pub use player::{Answer, Player, Thought, Turn, illegal};
 pub use position::{MoveList, Position, Status};
 pub use rules::{BuiltIn, Players, Rules, SideFailure};
+pub use swap2::Swap2Answer;
 
 use super::console::warn;
 use super::error::{Error, Failure};
@@ -49,6 +51,9 @@ pub fn play(
         players,
         margins,
         adjudication: settings.adjudication,
+        is_swap2: settings.is_swap2(),
+        has_swapped: false,
+        opening_plies: opening.moves.len(),
         last_times: [Duration::ZERO; 2],
         answers: Vec::new(),
         opinions: Vec::new(),
@@ -69,7 +74,7 @@ pub fn play(
         position: rules.position().describe(),
         evidence: game.players[side.index()].forfeit(),
     });
-    let opening_plies = opening.moves.len();
+    let opening_plies = game.opening_plies;
     let answers = || std::iter::repeat_n(None, opening_plies).chain(game.answers.iter().map(Some));
     let [first, second] = game.players.each_ref().map(|it| it.config().name.clone());
     Ok(Some(GameRecord {
@@ -78,6 +83,7 @@ pub fn play(
         second,
         fen: opening.fen.clone(),
         opening_plies,
+        swapped: game.is_swap2.then_some(game.has_swapped),
         result: outcome.into(),
         reason,
         times_ms: answers()
@@ -106,6 +112,10 @@ struct Game<'a> {
     clocks: [Option<Clock>; 2],
     margins: [Duration; 2],
     adjudication: Adjudication,
+    is_swap2: bool,
+    /// Whether the players have changed places in the swap2 opening.
+    has_swapped: bool,
+    opening_plies: usize,
     /// How long each side took over its last move.
     last_times: [Duration; 2],
     /// The answer for each move after the opening.
@@ -128,6 +138,9 @@ impl Game<'_> {
             player.start_game(index, rules.position()).map_err(|it| (side, it))?;
             player.meter().into_iter().for_each(Meter::start);
         }
+        if self.is_swap2 {
+            self.play_swap2(rules)?;
+        }
         let mut claims_the_end = false;
         loop {
             let side = match rules.status(&mut self.players)? {
@@ -143,7 +156,7 @@ impl Game<'_> {
                 }
                 Status::ToMove(side) => side,
             };
-            let plies = opening.moves.len() + self.answers.len();
+            let plies = self.opening_plies + self.answers.len();
             if let Some(outcome) = self.adjudication.judge(plies, &self.opinions) {
                 return Ok((outcome, Reason::Adjudication));
             }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::history::History;
 use super::position::{MoveList, Position, Status};
+use super::swap2::Swap2Answer;
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Limits};
 use crate::formats::journal::record::{Evidence, Reason, Score};
 use crate::protocol::native::Bound;
-use crate::referee::error::Failure;
+use crate::referee::error::{Error, Failure};
 use crate::referee::process::meter::Meter;
 use crate::rules::{Move, Side};
 
@@ -21,6 +22,11 @@ pub trait Player {
 
     /// Chooses a move, or fails with a timeout once `turn.allowance` has passed.
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure>;
+
+    /// Makes a decision in the swap2 opening, under the same limits as a move.
+    fn choose_swap2(&mut self, _turn: &Turn) -> Result<Swap2Answer, Failure> {
+        Err(Error::input("this player cannot play swap2").into())
+    }
 
     /// Asks the player whose turn it is in a generic game, or who has won.
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;

@@ -60,6 +60,7 @@ impl Openings {
         let random = || named("random").unwrap_or_else(|| "default".to_owned());
         let (identity, source) = match (&plan.choice, game) {
             (OpeningChoice::None, _) => ("none".to_owned(), Source::Start),
+            (OpeningChoice::Swap2, _) => (plan::SWAP2.to_owned(), Source::Start),
             (OpeningChoice::File(path), GameSpec::Known(start)) => {
                 let book = file::Book::read(path, start, plan, seed)?;
                 (file::identity(book.openings()), Source::File(book))

@@ -10,6 +10,14 @@ use crate::rules::MAX_MOVES;
 use crate::rules::random::derive_seed;
 use crate::text::number;
 
+pub const SWAP2: &str = "swap2";
+
+impl Settings {
+    pub fn is_swap2(&self) -> bool {
+        self.openings == SWAP2
+    }
+}
+
 /// A sequence of draft openings. It ends early if the run is halted.
 pub type Drafts<'a> = Box<dyn Iterator<Item = Result<MoveList, Failure>> + Send + 'a>;
 
@@ -20,6 +28,8 @@ pub enum OpeningChoice {
     Balanced(Option<usize>),
     /// Every pair plays from the start position.
     None,
+    /// The engines make each opening themselves, by the swap2 rule.
+    Swap2,
     File(PathBuf),
 }
 
@@ -102,6 +112,7 @@ impl FromStr for OpeningChoice {
         let length = || plies.map(|plies| number(plies, 0..=MAX_MOVES)).transpose();
         Ok(match (kind, plies) {
             ("none", None) => Self::None,
+            (SWAP2, None) => Self::Swap2,
             ("default", None) | ("random", _) => Self::Random(length()?),
             ("balanced", _) => Self::Balanced(length()?),
             _ => Self::File(text.into()),

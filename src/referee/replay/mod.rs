@@ -65,6 +65,9 @@ impl RecordedGame {
             let GameRecord { index, first, second, .. } = record;
             Error::Input(format!("game {index} is {first:?} against {second:?}, not {name:?}"))
         })?;
+        if record.swapped.is_some() {
+            return Err(Error::input("a game that began with swap2 cannot be replayed; use --log"));
+        }
         if settings.greetings.is_empty() {
             warn(
                 "this journal does not hold the handshake, so a line that sets Seed or Game may be missing",

@@ -176,7 +176,7 @@ impl Tally {
     pub fn add(&mut self, record: &GameRecord) -> Result<(), String> {
         let (index, pair) = (record.index, record.index / 2);
         let pairing = self.pairing_of(pair);
-        let host_side = Side::after((index % 2) as u32);
+        let host_side = Side::after((index % 2) as u32 + u32::from(record.has_swapped()));
         let [host, guest] = self.pairings[pairing].engines;
         let (first, second) = host_side.arrange(host, guest);
         if record.reason == Reason::Adjudication && !self.adjudication.bears_out(record) {
@@ -195,8 +195,7 @@ impl Tally {
         if pair >= self.possible_pairs() {
             return Err(format!("game {index} is past the last of {}", 2 * self.possible_pairs()));
         }
-        let moves = record.moves.iter().take(record.opening_plies).cloned().collect();
-        let opening = MoveList { fen: record.fen.clone(), moves };
+        let opening = MoveList { fen: record.fen.clone(), moves: record.shared_opening().to_vec() };
         if self.opening_of(pair).is_some_and(|other| *other != opening) {
             return Err(format!("game {index} has another opening than game {}", index ^ 1));
         }

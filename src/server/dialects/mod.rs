@@ -56,6 +56,7 @@ impl Dialect {
         match first.as_str() {
             "nboard" => Self::NBoard,
             "start" | "rectstart" | "about" | "info" => Self::Gomocup,
+            name if name.starts_with("yx") => Self::Gomocup,
             "quit" => Self::Native(None),
             name if is_id || protocol::gtp::COMMANDS.contains(&name) => Self::Gtp,
             _ => Self::Native(None),

@@ -15,6 +15,8 @@ pub struct LineBuffer {
     open_length: usize,
     /// How many bytes past `MAX_LINE_BYTES` a line may have.
     allowance: usize,
+    /// Whether a carriage return ends a line by itself.
+    pub ends_at_return: bool,
 }
 
 impl LineBuffer {
@@ -25,12 +27,14 @@ impl LineBuffer {
     /// Appends output. To keep the buffer small, take all complete lines before calling it again.
     pub fn push(&mut self, chunk: &[u8]) {
         self.bytes.drain(..std::mem::take(&mut self.taken));
-        for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
-            let text = piece.strip_suffix(b"\n").unwrap_or(piece);
+        let is_end = |&byte: &u8| byte == b'\n' || self.ends_at_return && byte == b'\r';
+        for piece in chunk.split_inclusive(is_end) {
+            let text = &piece[..piece.len() - usize::from(piece.last().is_some_and(is_end))];
             let kept = text.len().min(MAX_LINE_BYTES + self.allowance - self.open_length);
             self.bytes.extend_from_slice(&text[..kept]);
             self.open_length += kept;
-            if text.len() < piece.len() {
+            // Of a carriage return and a line feed, only the first ends a line.
+            if text.len() < piece.len() && (self.open_length > 0 || !self.ends_at_return) {
                 self.bytes.push(b'\n');
                 self.open_length = 0;
             }

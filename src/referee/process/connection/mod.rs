@@ -72,6 +72,10 @@ impl<'a> Connection<'a> {
         if let Self::Process(pipes) = self { pipes.answer_time() } else { Duration::ZERO }
     }
 
+    pub fn end_lines_at_return(&mut self) {
+        self.pipes().into_iter().for_each(|pipes| pipes.end_lines_at_return());
+    }
+
     pub fn allow_lines_of(&mut self, bytes: usize) {
         self.pipes().into_iter().for_each(|pipes| pipes.allow_lines_of(bytes));
     }

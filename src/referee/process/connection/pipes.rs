@@ -140,6 +140,11 @@ impl<'a> Pipes<'a> {
         }
     }
 
+    /// Lets a carriage return alone end a line. Empty lines are then dropped.
+    pub fn end_lines_at_return(&mut self) {
+        self.inbox.ends_at_return = true;
+    }
+
     /// Raises the line length limit to `bytes`.
     pub fn allow_lines_of(&mut self, bytes: usize) {
         self.inbox.allow_lines_of(bytes);

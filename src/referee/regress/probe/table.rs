@@ -188,7 +188,7 @@ impl Prober<'_> {
 
 /// The side that the new build had in a game of [`Prober::play_pairs`].
 pub fn side_of_new(record: &GameRecord) -> Side {
-    Side::after((record.index % 2) as u32)
+    Side::after((record.index % 2) as u32 + u32::from(record.has_swapped()))
 }
 
 fn play_at(table: &mut Table, index: u64, opening: &MoveList) -> Result<GameRecord, Failure> {
