@@ -15,6 +15,8 @@ mod output;
 #[cfg(feature = "cli")]
 mod page;
 mod platform;
+#[cfg(feature = "cli")]
+mod play;
 mod protocol;
 #[cfg(feature = "python")]
 mod python;

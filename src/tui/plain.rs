@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::advice::{self, HINT, VALUES};
-use super::save::save;
-use super::session::{News, Session};
+use crate::play::advice::{self, HINT, VALUES};
+use crate::play::save::save;
+use crate::play::session::{News, Session};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;

@@ -11,6 +11,8 @@ use crate::api::options::{FULL_LEVEL, LEVELS};
 use crate::formats::journal::engine::{EngineConfig, TimeControl};
 use crate::formats::journal::game::GameSpec;
 use crate::formats::{self, Record, Records, Stream};
+use crate::play::session::{Seat, Session};
+use crate::play::thinker::{Conditions, Thinker};
 use crate::referee::dialects;
 use crate::referee::error::Error;
 use crate::referee::halt::{Halt, INTERRUPTED};
@@ -18,8 +20,6 @@ use crate::referee::process::system::Supervisor;
 use crate::rules::random::derive_seed;
 use crate::text::{MAX_MILLIS, duration, number};
 use crate::tui::plain;
-use crate::tui::session::{Seat, Session};
-use crate::tui::thinker::{Conditions, Thinker};
 
 /// The default level of the bundled engine when it plays a person.
 const MODERATE_LEVEL: usize = 4;

@@ -14,14 +14,14 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::buttons::{self, Action, Button};
 use super::chooser::Chooser;
-use super::inquiry::Inquiry;
 use super::layout::Layout;
 use super::{board, panel};
 use crate::api::appraisal::Appraisal;
 use crate::formats::journal::record::Evidence;
-use crate::tui::advice::{self, HINT, VALUES};
-use crate::tui::save::save;
-use crate::tui::session::{News, Session};
+use crate::play::advice::{self, HINT, VALUES};
+use crate::play::inquiry::Inquiry;
+use crate::play::save::save;
+use crate::play::session::{News, Session};
 
 const MAX_TYPED: usize = 8;
 

@@ -2,8 +2,8 @@
 
 use ratatui::layout::Rect;
 
+use crate::play::session::Session;
 use crate::rules::Side;
-use crate::tui::session::Session;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

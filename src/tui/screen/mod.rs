@@ -5,7 +5,6 @@ mod app;
 mod board;
 mod buttons;
 mod chooser;
-mod inquiry;
 mod layout;
 mod panel;
 mod pieces;
@@ -25,7 +24,7 @@ use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 
-use super::session::Session;
+use crate::play::session::Session;
 use crate::referee::console::Console;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;

@@ -9,8 +9,8 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use super::board::side_style;
+use crate::play::session::Session;
 use crate::rules::Side;
-use crate::tui::session::Session;
 
 pub fn draw(session: &Session, shows_lines: bool, area: Rect, screen: &mut Buffer) {
     let width = usize::from(area.width);

@@ -13,10 +13,10 @@ use tempfile::TempDir;
 use super::app::{App, Exit};
 use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
+use crate::play::session::{Seat, Session};
+use crate::play::thinker::{Conditions, Thinker};
 use crate::referee::halt::Halt;
 use crate::rules::random::seeded;
-use crate::tui::session::{Seat, Session};
-use crate::tui::thinker::{Conditions, Thinker};
 
 /// A tic-tac-toe engine that takes the first empty cell: a1, b1, c1, a2 and so on.
 const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/referee/mocks/faulty.sh");

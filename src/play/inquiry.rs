@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
+use super::advice;
 use crate::api::Board;
 use crate::api::appraisal::{Appraisal, Scope};
-use crate::tui::advice;
 
 /// A background search. Dropping this handle stops it.
 pub struct Inquiry(Arc<Shared>);
