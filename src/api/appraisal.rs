@@ -1,12 +1,10 @@
 //! What a position and its moves are worth, as far as a limited search can tell.
 
-use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::{Board, Engine};
+use super::Board;
 use crate::rules::{Move, Outcome};
-use crate::search::ranking::ranked_lines;
-use crate::search::{Bound, Limits, Line, Report, Score, Task};
+use crate::search::{Bound, Line, Score};
 
 /// A score, and what is proven of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +15,7 @@ pub struct Value {
 }
 
 impl Value {
-    fn of(line: &Line) -> Self {
+    pub(super) fn of(line: &Line) -> Self {
         Self { score: line.score, proof: (line.certainty == Line::PROVEN).then_some(line.bound) }
     }
 
@@ -36,7 +34,7 @@ impl Value {
     }
 
     /// Caps a move's value at that of the `best` move, if the latter is proven exact.
-    fn within(self, best: Self) -> Self {
+    pub(super) fn within(self, best: Self) -> Self {
         let is_refuted = best.is_exact() && self.score.merit() > best.score.merit();
         if is_refuted { Self { proof: Some(Bound::Upper), ..best } } else { self }
     }
@@ -97,6 +95,8 @@ pub struct Appraisal {
     pub nodes: u64,
     /// The best move, then the other moves in the [`Scope`], best first.
     pub moves: Vec<(Move, Value)>,
+    /// The expected moves from each of those on, but from only one of any that are symmetric.
+    pub lines: Vec<Vec<Move>>,
 }
 
 impl Appraisal {
@@ -108,91 +108,6 @@ impl Appraisal {
     pub fn listed(&self, board: &Board) -> String {
         let named = |&(mv, value)| format!("{} {value}", board.format_move(mv));
         self.moves.iter().map(named).collect::<Vec<_>>().join(", ")
-    }
-}
-
-impl Engine {
-    /// Appraises a position on its own, on this thread, which needs a search stack. The agent must
-    /// be `best`.
-    ///
-    /// A played move that is not the best is searched with a fresh copy of the task's limits. A
-    /// move that the limits leave no time for is searched one ply deep. `None` if the task was
-    /// stopped.
-    pub(crate) fn appraise(
-        &mut self,
-        board: &Board,
-        scope: Scope,
-        task: &Task,
-    ) -> Option<Appraisal> {
-        if let Some(outcome) = board.outcome() {
-            let value = Value::of_finished(board, outcome);
-            return Some(Appraisal {
-                value,
-                pv: Vec::new(),
-                depth: 0,
-                nodes: 0,
-                moves: Vec::new(),
-            });
-        }
-        self.new_game();
-        let wanted = if scope.every_move { board.moves() } else { Vec::from_iter(scope.played) };
-        let mut nodes = 0;
-        let mut search = |limits: Limits, moves: Vec<Move>, count: usize| {
-            let task = Task { started: std::time::Instant::now(), ..task.narrowed(limits, moves) };
-            let heard = RefCell::new(Vec::new());
-            let (choice, mut lines) = ranked_lines(&task, count, &mut |task| {
-                let on_report = &|report: &Report| {
-                    heard.borrow_mut().extend((count > 1).then(|| report.line.clone()));
-                    (task.on_report)(report);
-                };
-                let moves = task.search_moves.clone();
-                self.choose(board, &Task { on_report, ..task.narrowed(task.limits.clone(), moves) })
-            })?;
-            nodes += choice.nodes;
-            // If only one line was requested, any others are just the best moves of earlier
-            // iterations.
-            lines.truncate(count);
-            even_out(&mut lines, &heard.into_inner());
-            Some(lines).filter(|lines| !lines.is_empty())
-        };
-        let count = if scope.every_move { wanted.len() } else { 1 + scope.alternatives };
-        let mut lines = search(task.limits.clone(), Vec::new(), count)
-            .or_else(|| search(Limits::depth(1), Vec::new(), count))?;
-        // If the best line is an estimate, search the other moves to its depth, so that the scores
-        // are comparable.
-        let depth = lines[0].certainty.map_or(Some(lines[0].depth.max(1)), |_| task.limits.depth);
-        for mv in wanted {
-            if lines.iter().all(|line| line.moves[0] != mv) {
-                let in_full = (!scope.every_move)
-                    .then(|| search(Limits { depth, ..task.limits }, vec![mv], 1));
-                lines.extend(in_full.flatten().or_else(|| search(Limits::depth(1), vec![mv], 1))?);
-            }
-        }
-        lines[1..].sort_by_key(|line| -line.score.merit());
-        let best = Value::of(&lines[0]);
-        let moves =
-            lines.iter().map(|line| (line.moves[0], Value::of(line).within(best))).collect();
-        let Line { moves: pv, depth, .. } = lines.swap_remove(0);
-        Some(Appraisal { value: best, pv, depth, nodes, moves })
-    }
-}
-
-/// Rolls estimates back to the greatest depth that all of them reached, so that they are
-/// comparable. `heard` has the lines reported earlier in the search.
-fn even_out(lines: &mut [Line], heard: &[Line]) {
-    let is_estimate =
-        |line: &Line| line.certainty.is_none() && matches!(line.score, Score::Centi(_));
-    let Some(depth) = lines.iter().filter(|it| is_estimate(it)).map(|it| it.depth).min() else {
-        return;
-    };
-    for line in lines.iter_mut().filter(|it| is_estimate(it) && it.depth > depth) {
-        let is_same = |it: &&Line| (it.moves[0], it.depth) == (line.moves[0], depth);
-        if let Some(earlier) = heard.iter().rfind(is_same) {
-            line.clone_from(earlier);
-        }
-    }
-    if is_estimate(&lines[0]) {
-        lines.sort_by_key(|line| -line.score.merit());
     }
 }
 

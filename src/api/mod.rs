@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod appraisal;
+mod appraiser;
 #[cfg(feature = "python")]
 pub mod batch;
 mod board;
