@@ -22,6 +22,8 @@ mod protocol;
 mod python;
 #[cfg(feature = "cli")]
 mod referee;
+#[cfg(feature = "cli")]
+mod review;
 mod rules;
 mod search;
 #[cfg(feature = "cli")]
@@ -33,6 +35,8 @@ mod tasks;
 mod text;
 #[cfg(feature = "cli")]
 mod tui;
+#[cfg(feature = "cli")]
+mod web;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Lints and type-checks the script of the HTML pages, which is two files joined into one module.
+# Lints and type-checks the scripts of the reports and of the live board. Each is several files joined into one module.
 set -euo pipefail
 
 command -v npm >/dev/null || .ci/apt-install nodejs npm
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cat src/page/drawing.js src/page/replay.js >"$work/page.mjs"
+shared=(src/page/{elements,pieces,surfaces,board,review}.js)
+cat "${shared[@]}" src/page/{scores,replay}.js >"$work/report.mjs"
+cat "${shared[@]}" src/web/assets/{server,values,moving,setup,panels,dialogs,main}.js >"$work/live.mjs"
 cd "$work"
 npm install --silent --prefix . eslint@9 @eslint/js@9 globals@15 typescript@5
 cat >eslint.config.mjs <<'END'
@@ -13,5 +15,5 @@ import js from "@eslint/js";
 import globals from "globals";
 export default [js.configs.recommended, { languageOptions: { globals: globals.browser } }];
 END
-npx eslint --max-warnings 0 page.mjs
-npx tsc --noEmit --allowJs --checkJs --target es2022 --moduleDetection force --typeRoots none page.mjs
+npx eslint --max-warnings 0 report.mjs live.mjs
+npx tsc --noEmit --allowJs --checkJs --target es2022 --moduleDetection force --typeRoots none report.mjs live.mjs

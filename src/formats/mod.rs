@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 mod archive_tests;
+mod casual;
 pub mod checkpoint;
 pub mod config;
 mod csv;
@@ -12,6 +13,7 @@ pub mod ggf;
 mod gomocup;
 pub mod journal;
 mod line;
+mod named_game;
 mod othello;
 pub mod pgn;
 mod problems;
@@ -20,10 +22,12 @@ mod records;
 mod sgf;
 mod source;
 mod stream;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod wthor;
 
+pub use casual::Casual;
 use line::Answers;
 pub use line::Claim;
 use nom::Parser;
@@ -59,6 +63,8 @@ pub struct Record {
     pub best_moves: Vec<Move>,
     /// Whether the number that was read as a score could also have been a move.
     pub answer_may_be_moves: bool,
+    /// What else the record says, such as who played, by the keys of its own format.
+    pub tags: Vec<(String, String)>,
 }
 
 impl Record {
@@ -82,6 +88,7 @@ impl Record {
             claims: Vec::new(),
             best_moves: Vec::new(),
             answer_may_be_moves: false,
+            tags: Vec::new(),
         }
     }
 

@@ -25,12 +25,17 @@ pub(super) fn length(text: &str) -> Option<usize> {
     Some(starts.find(is_title).unwrap_or(text.len()))
 }
 
+/// The width and the height that the title at the head of `text` gives.
+pub(super) fn size(text: &str) -> Option<(u32, u32)> {
+    let size = preceded((title, space0), separated_pair(whole, one_of("xX"), whole)).parse(text);
+    size.ok().map(|(_, size)| size)
+}
+
 /// Reads one game. The caller uses [`length`] to find where it ends.
 pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let mut lines = text.lines().filter(|line| !line.chars().all(is_gap));
     let first = lines.next().unwrap_or_default();
-    let size = preceded((title, space0), separated_pair(whole, one_of("xX"), whole)).parse(first);
-    let (_, (width, height)) = size.map_err(|_| Cause::Psq(quoted(first)))?;
+    let (width, height) = size(first).ok_or_else(|| Cause::Psq(quoted(first)))?;
     let frame = board.diagram().grid.frame;
     if !matches!(board.name(), "tictactoe" | "renju")
         || (width, height) != (frame.width, frame.height)

@@ -55,6 +55,8 @@ pub struct Stream {
     /// Whether the last character was `\r`, so that a following `\n` is part of the same line end.
     is_after_return: bool,
     lines_given: usize,
+    /// Lines that have been looked at but not yet given out, and whether more may follow them.
+    ahead: Option<(String, bool)>,
 }
 
 enum Decoder {
@@ -84,6 +86,7 @@ impl Stream {
             pending: String::new(),
             is_after_return: false,
             lines_given: 0,
+            ahead: None,
         }
     }
 
@@ -97,9 +100,26 @@ impl Stream {
         matches!(self.decoder, Some(Decoder::Wthor(_)))
     }
 
+    /// Reads more lines into [`Self::ahead`]. Returns false at the end of the file.
+    pub(super) fn read_ahead(&mut self) -> Result<bool, SourceError> {
+        let (mut lines, goes_on) = self.ahead.take().unwrap_or((String::new(), true));
+        let goes_on = goes_on && self.read_lines(&mut lines)?;
+        self.ahead = Some((lines, goes_on));
+        Ok(goes_on)
+    }
+
+    /// The lines that [`Self::read_lines`] will give first.
+    pub(super) fn ahead(&self) -> &str {
+        self.ahead.as_ref().map_or("", |(lines, _)| lines)
+    }
+
     /// Waits for complete lines and appends them to `lines`, each ending in `\n`. Returns false at
     /// the end of the file.
     pub(super) fn read_lines(&mut self, lines: &mut String) -> Result<bool, SourceError> {
+        if let Some((ahead, goes_on)) = self.ahead.take() {
+            lines.push_str(&ahead);
+            return Ok(goes_on);
+        }
         loop {
             let (text, goes_on) = self.read_text()?;
             if let Some((before, _)) = text.split_once('\0') {

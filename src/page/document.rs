@@ -15,7 +15,7 @@ pub fn document(title: &str, body: Markup) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(super::STYLE)) }
             }
             body { (body) }
         }

@@ -1,14 +1,14 @@
 // Selects one of the embedded games and steps through it. The URL records the whole selection:
-// #engine=PLACE&opponent=PLACE&show=KIND&game=INDEX&ply=PLY.
-const byId = (id) => document.getElementById(id);
+// #engine=PLACE&opponent=PLACE&show=KIND&game=INDEX&ply=PLY. A link to a pairing adds of=COUNT, the games that it has in all.
 const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 const selectById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
 const { layout, engines, games } = JSON.parse(byId("games").textContent);
 const [viewer, picker, slider] = [byId("viewer"), selectById("game"), inputById("ply")];
-const FIELDS = ["fen", "move", "side", "cell", "score", "depth", "ms", "points", "reserve", "winning", "comment", "mark"];
 const COLOURS = 8;
 const filters = { engine: selectById("engine"), opponent: selectById("opponent"), show: selectById("show") };
 let game, frames, ply;
+// How many moves into the better line of move `ply` the board is, in a review.
+let depthInLine = 0;
 
 // The side of the engine that the page is about: the one filtered for, or else the first listed.
 const ownSide = (it) => it.engines.indexOf(filters.engine.value ? Number(filters.engine.value) : Math.min(...it.engines));
@@ -38,54 +38,73 @@ function scoreText({ cp, mate }) {
 }
 
 function describe() {
-  const { move, side, score, depth, ms, points, comment } = frames[ply];
+  const { move, side, score, depth, ms, points } = frames[ply];
   const who = ply <= game.opening ? "the opening" : engines[game.engines[side]];
   const facts = [
     ply ? `Ply ${ply} of ${frames.length - 1}: ${move} by ${who}` : "The start",
-    comment ?? (score && scoreText(score)),
+    score && scoreText(score),
     depth != null && `depth ${depth}`,
     ms != null && `${ms} ms`,
-    points && `x ${points[0]}, o ${points[1]}`,
+    points && `${layout.sides[0]} ${points[0]}, ${layout.sides[1]} ${points[1]}`,
     ply === frames.length - 1 && game.forfeit && game.ending,
   ];
   return facts.filter(Boolean).join(" · ");
 }
 
-function showPly(wanted) {
+function showPly(wanted, depth = 0) {
+  depthInLine = depth;
   ply = Math.max(0, Math.min(wanted, frames.length - 1));
   slider.value = `${ply}`;
-  byId("status").textContent = describe();
+  byId("status").textContent = depth ? `The better line for move ${ply}` : describe();
   [...byId("moves").children].forEach((it, at) => it.classList.toggle("current", at + 1 === ply));
   const moves = frames.slice(1, ply + 1).map(({ move }) => move);
+  if (depth) moves.splice(-1, 1, ...game.review.moves[ply - 1].better.slice(0, depth));
   const words = ["position", game.fen ? `fen ${game.fen}` : "startpos", ...(ply ? ["moves"] : []), ...moves];
   inputById("position").value = words.join(" ");
   if (layout) {
-    inputById("fen").value = frames[ply].fen;
-    drawBoard(byId("board"), layout, frames[ply]);
+    const frame = depth ? readFrame(game.betterFrames[ply - 1][depth - 1]) : frames[ply];
+    inputById("fen").value = frame.fen;
+    drawBoard(byId("board"), layout, frame, depth ? {} : reviewMarks(game.review?.moves[ply - 1]));
   }
+  if (game.review) showReview(byId("review"), layout, game.review, ply, depth, reviewActions);
   drawScores(byId("scores"), frames, ply, ownSide(game), colours());
+}
+
+/** @type {ReviewActions} */
+const reviewActions = {
+  goTo: (wanted) => chosen(() => showPly(wanted))(),
+  showLine: showPly,
+};
+
+// Steps along the better line while one is shown, and otherwise along the game.
+function step(plies) {
+  if (depthInLine) showPly(ply, Math.min(depthInLine + plies, game.betterFrames[ply - 1].length));
+  else showPly(ply + plies);
 }
 
 function showGame(wanted) {
   game = wanted;
   byId("shown").hidden = !game;
   if (!game) return;
-  frames = game.frames.map((values) => Object.fromEntries(values.map((value, at) => [FIELDS[at], value])));
+  frames = game.frames.map(readFrame);
   picker.value = game.index;
   slider.max = `${frames.length - 1}`;
   const [players, moves] = ["players", "moves"].map(byId);
   players.replaceChildren();
   game.engines.forEach((place, side) =>
-    draw(players, "span", { class: colours()[side] }, game.totals?.[side] ?? `${SIDES[side]}: ${engines[place]}`));
+    draw(players, "span", { class: colours()[side] }, `${SIDES[side]}: ${engines[place]}`));
+  players.hidden = Boolean(game.title);
+  byId("review").hidden = !game.review;
   byId("ending").textContent = game.title ? game.ending : `Result: ${game.ending}`;
   byId("graph").hidden = !frames.some(({ score }) => score);
   byId("caption").textContent = `Each side's score, move by move. Up is good for ${engines[game.engines[ownSide(game)]]}.`;
   moves.replaceChildren();
-  frames.slice(1).forEach(({ move, mark }, at) => {
-    draw(moves, "span", { class: at < game.opening ? "quiet" : "" }, move + (mark ?? "")).onclick = chosen(() => showPly(at + 1));
+  frames.slice(1).forEach(({ move }, at) => {
+    const grade = game.review?.moves[at].grade;
+    draw(moves, "span", { class: grade ?? (at < game.opening ? "quiet" : "") }, move + (GRADE_MARKS[grade] ?? "")).onclick = chosen(() => showPly(at + 1));
     moves.append(" ");
   });
-  showPly(game.opening);
+  showPly(game.review?.turning ?? game.opening);
 }
 
 // Lists the games that pass the filters, and shows `preferred` if it is among them.
@@ -105,6 +124,7 @@ function listGames(preferred) {
 function chosen(act) {
   return (event) => {
     act(event);
+    byId("absent").hidden = true;
     const set = Object.entries(filters).filter(([, select]) => select.selectedIndex > 0);
     const address = set.map(([name, { value }]) => [name, value]).concat(game ? [["game", game.index], ["ply", ply]] : []);
     history.replaceState(null, "", `#${new URLSearchParams(address)}`);
@@ -120,7 +140,18 @@ function followAddress() {
     select.value = address.get(name);
     if (select.selectedIndex < 0) select.selectedIndex = 0;
   }
-  listGames(games.find(({ index }) => `${index}` === address.get("game")));
+  const named = games.find(({ index }) => `${index}` === address.get("game"));
+  listGames(named);
+  const isMissing = address.has("game") && !named;
+  if (isMissing) {
+    showGame(undefined);
+    picker.selectedIndex = -1;
+  }
+  const absent = byId("absent");
+  absent.hidden = !isMissing && !(Number(address.get("of")) > picker.length);
+  absent.textContent = isMissing
+    ? `Game ${address.get("game")} is not on this page. Choose another from the list.`
+    : `This page has ${picker.length} of this pairing's ${address.get("of")} games. A journal or a PGN file has them all.`;
   const wanted = address.get("ply") === "end" ? Infinity : parseInt(address.get("ply"));
   if (game && !Number.isNaN(wanted)) showPly(wanted);
   return isOurs;
@@ -153,27 +184,26 @@ for (const select of Object.values(filters)) select.onchange = chosen(() => list
 /** @type {Record<string, [key: string, step: (event?: Event) => void]>} */
 const steps = {
   first: ["Home", chosen(() => showPly(0))],
-  previous: ["ArrowLeft", chosen(() => showPly(ply - 1))],
-  next: ["ArrowRight", chosen(() => showPly(ply + 1))],
+  previous: ["ArrowLeft", chosen(() => step(-1))],
+  next: ["ArrowRight", chosen(() => step(1))],
   last: ["End", chosen(() => showPly(Infinity))],
 };
-for (const [id, [, step]] of Object.entries(steps)) byId(id).onclick = step;
+for (const [id, [, act]] of Object.entries(steps)) byId(id).onclick = act;
 viewer.onkeydown = (event) => {
   const found = Object.values(steps).find(([key]) => key === event.key);
   const isPlain = !event.altKey && !event.ctrlKey && !event.metaKey && !event.shiftKey;
-  if (found && game && isPlain && !(/** @type {Element} */ (event.target)).matches("input, select")) {
+  if (found && game && isPlain && !(/** @type {Element} */ (event.target)).matches("input")) {
     event.preventDefault();
     found[1]();
   }
 };
 picker.onchange = chosen(() => showGame(games.find(({ index }) => `${index}` === picker.value)));
 slider.oninput = chosen(() => showPly(slider.valueAsNumber));
-byId("scores").onclick = chosen(({ clientX, clientY, currentTarget }) => {
-  const { x } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM().inverse());
-  showPly(Math.round(((x - GRAPH.left) / GRAPH.width) * (frames.length - 1)));
-});
+byId("scores").onclick = chosen((event) => showPly(Math.round(((clickedX(event) - GRAPH.left) / GRAPH.width) * (frames.length - 1))));
 for (const button of viewer.querySelectorAll("[data-copy]")) button.addEventListener("click", () => copy(button));
 addEventListener("hashchange", goToAddress);
 // A link to the current URL fires no hashchange event, but must still scroll to the replay.
 addEventListener("click", ({ target }) => /** @type {Element} */ (target).closest("a")?.hash === location.hash && goToAddress());
 goToAddress();
+// A review's page holds little else, so its keys work at once.
+if (games[0].title) viewer.focus({ preventScroll: true });

@@ -2,12 +2,13 @@
 //! responsive.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::advice;
+use super::advice::{self, HINT};
 use crate::api::Board;
-use crate::api::appraisal::{Appraisal, Scope};
+use crate::api::appraisal::Appraisal;
+use crate::search::parallel::stack::STACK_BYTES;
 
 /// A background search. Dropping this handle stops it.
 pub struct Inquiry(Arc<Shared>);
@@ -15,23 +16,60 @@ pub struct Inquiry(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     stop: AtomicBool,
-    answer: OnceLock<Result<Appraisal, String>>,
+    progress: Mutex<Progress>,
+}
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    /// The latest result, or a message for the user. `None` until there is one.
+    pub answer: Option<Arc<Result<Appraisal, String>>>,
+    /// How often this has changed.
+    pub updates: usize,
+    pub is_finished: bool,
 }
 
 impl Inquiry {
-    pub fn begin(board: &Board, scope: Scope) -> Self {
+    /// Looks for a hint, and answers once.
+    pub fn hint(board: &Board) -> Self {
+        Self::begin(board, |board, shared| shared.tell(advice::seek(board, HINT, &shared.stop)))
+    }
+
+    /// Values the moves ever more deeply, until they are proven.
+    pub fn values(board: &Board) -> Self {
+        Self::begin(board, |board, shared| {
+            if let Err(cause) = advice::deepen(board, &shared.stop, &|it| shared.tell(Ok(it))) {
+                shared.tell(Err(cause));
+            }
+        })
+    }
+
+    fn begin(board: &Board, search: fn(&Board, &Shared)) -> Self {
         let inquiry = Self(Arc::default());
         let (shared, board) = (Arc::clone(&inquiry.0), board.clone());
-        let work = move || drop(shared.answer.set(advice::seek(&board, scope, &shared.stop)));
-        if let Err(error) = thread::Builder::new().spawn(work) {
-            inquiry.0.answer.get_or_init(|| Err(format!("No advice: {error}")));
+        let work = move || {
+            search(&board, &shared);
+            let mut progress = shared.progress();
+            (progress.is_finished, progress.updates) = (true, progress.updates + 1);
+        };
+        if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+            inquiry.0.tell(Err(advice::refusal(error)));
         }
         inquiry
     }
 
-    /// The search's result, or `None` if it is still running.
-    pub fn answer(&self) -> Option<&Result<Appraisal, String>> {
-        self.0.answer.get()
+    pub fn progress(&self) -> Progress {
+        self.0.progress().clone()
+    }
+}
+
+impl Shared {
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tell(&self, answer: Result<Appraisal, String>) {
+        let mut progress = self.progress();
+        (progress.answer, progress.updates) = (Some(Arc::new(answer)), progress.updates + 1);
     }
 }
 

@@ -6,5 +6,6 @@ pub mod advice;
 pub mod inquiry;
 pub mod save;
 pub mod session;
+pub mod terms;
 pub mod thinker;
 mod timeline;

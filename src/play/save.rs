@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::session::Session;
-use crate::formats::pgn::{self, Casual};
+use crate::formats::{Casual, pgn};
 use crate::rules::Side;
 use crate::text::printable;
 
@@ -26,15 +26,20 @@ pub fn save(session: &Session, folder: &Path, path: Option<&str>) -> Result<Stri
 }
 
 fn write(session: &Session, path: &Path) -> io::Result<()> {
-    let history = session.whole_game();
-    let game = Casual {
-        names: [Side::First, Side::Second].map(|side| session.seat(side).name.as_str()),
+    let mut text = Vec::new();
+    pgn::write_casual(&mut text, &to_save(session))?;
+    File::create_new(path)?.write_all(&text)
+}
+
+/// The whole game, with the terms on which it can go on.
+pub fn to_save(session: &Session) -> Casual<'_> {
+    let (history, sides) = (session.whole_game(), [Side::First, Side::Second]);
+    Casual {
+        names: sides.map(|side| session.seat(side).name.as_str()),
         start: history.start(),
         fen: history.fen(),
         moves: history.plies().iter().map(|ply| ply.text.as_str()).collect(),
         outcome: session.outcome(),
-    };
-    let mut text = Vec::new();
-    pgn::write_casual(&mut text, &game)?;
-    File::create_new(path)?.write_all(&text)
+        tags: session.terms().tags(sides.map(|side| session.latest_clock(side))),
+    }
 }

@@ -1,46 +1,89 @@
-//! A game's history of states, with a cursor for undo and redo.
+//! A game's states as a tree of variations, with a cursor on one line of it.
 
-/// A list of states with a current one. Adding a state discards all those after the current one.
+/// Identifies a state. The first state is 0, and no state is ever removed.
+pub type NodeId = usize;
+
 #[derive(Clone)]
 pub struct Timeline<State> {
-    states: Vec<State>,
+    /// Each state, and the one that it follows.
+    nodes: Vec<(State, Option<NodeId>)>,
+    /// The line that the cursor steps along, from the first state on.
+    line: Vec<NodeId>,
     at: usize,
 }
 
 impl<State> Timeline<State> {
     pub fn new(first: State) -> Self {
-        Self { states: vec![first], at: 0 }
+        Self { nodes: vec![(first, None)], line: vec![0], at: 0 }
+    }
+
+    pub fn cursor(&self) -> NodeId {
+        self.line[self.at]
+    }
+
+    pub fn get(&self, node: NodeId) -> &State {
+        &self.nodes[node].0
     }
 
     pub fn now(&self) -> &State {
-        &self.states[self.at]
+        self.get(self.cursor())
     }
 
     pub fn now_mut(&mut self) -> &mut State {
-        &mut self.states[self.at]
+        &mut self.nodes[self.line[self.at]].0
     }
 
-    pub fn past(&self) -> &[State] {
-        &self.states[..self.at]
+    pub fn past(&self) -> &[NodeId] {
+        &self.line[..self.at]
     }
 
-    pub fn future(&self) -> &[State] {
-        &self.states[self.at + 1..]
+    pub fn future(&self) -> &[NodeId] {
+        &self.line[self.at + 1..]
     }
 
-    pub fn push(&mut self, state: State) {
+    /// Every state with its parent, in the order of their ids.
+    pub fn nodes(&self) -> &[(State, Option<NodeId>)] {
+        &self.nodes
+    }
+
+    /// The ids from the first state to `node`.
+    pub fn path_to(&self, node: NodeId) -> Vec<NodeId> {
+        let mut path: Vec<_> = std::iter::successors(Some(node), |&it| self.nodes[it].1).collect();
+        path.reverse();
+        path
+    }
+
+    /// The state that follows the current one and is wanted, if there is one.
+    pub fn child(&self, is_wanted: impl Fn(&State) -> bool) -> Option<NodeId> {
+        let here = Some(self.cursor());
+        self.nodes.iter().position(|(state, parent)| *parent == here && is_wanted(state))
+    }
+
+    /// Goes on to `state`, which ends the line. It takes the place of the child `same`, if given.
+    pub fn push(&mut self, state: State, same: Option<NodeId>) {
+        let node = (state, Some(self.cursor()));
+        match same {
+            Some(same) => self.nodes[same] = node,
+            None => self.nodes.push(node),
+        }
+        self.end_line();
+        self.line.push(same.unwrap_or(self.nodes.len() - 1));
         self.at += 1;
-        self.replace(state);
     }
 
-    /// Replaces the current state with `state`, and discards all later states.
-    pub fn replace(&mut self, state: State) {
-        self.states.truncate(self.at);
-        self.states.push(state);
+    /// Ends the line at the cursor. What came after stays in the tree.
+    pub fn end_line(&mut self) {
+        self.line.truncate(self.at + 1);
     }
 
-    /// Moves the cursor to the state at index `steps`, or to the last state if there are too few.
+    /// Moves the cursor to the line's state at index `steps`, or to its last if there are too few.
     pub fn go_to(&mut self, steps: usize) {
-        self.at = steps.min(self.states.len() - 1);
+        self.at = steps.min(self.line.len() - 1);
+    }
+
+    /// Moves the cursor to `node`, on a line that ends there.
+    pub fn visit(&mut self, node: NodeId) {
+        self.line = self.path_to(node);
+        self.go_to(usize::MAX);
     }
 }

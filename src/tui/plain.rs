@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::play::advice::{self, HINT, VALUES};
+use crate::play::advice::{self, HINT};
 use crate::play::save::save;
 use crate::play::session::{News, Session};
 use crate::referee::console::Console;
@@ -137,7 +137,7 @@ impl Dialogue {
                 let (board, is_hint) = (session.board(), command == "hint");
                 match advice::seek(
                     board,
-                    if is_hint { HINT } else { VALUES },
+                    if is_hint { HINT } else { advice::values_scope(board) },
                     &AtomicBool::new(false),
                 ) {
                     Ok(found) if is_hint => say(advice::hint(board, &found)),

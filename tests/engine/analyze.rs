@@ -124,7 +124,9 @@ fn a_review_names_the_better_move_and_totals_each_side() {
     let blunder = printed.lines().find(|line| line.ends_with("blunder") && line.contains("o c3"));
     assert!(blunder.unwrap().contains("c1 =+0.00"), "{printed}");
     assert!(
-        printed.ends_with("with 0 blunders\no lost 0.00 in all, with 1 blunder\n"),
+        printed.ends_with(
+            "o lost 0.50 points in all, with 1 blunder, 0 mistakes and 0 inaccuracies\n"
+        ),
         "{printed}"
     );
 }
@@ -144,8 +146,8 @@ fn the_page_has_the_review_of_the_first_records_and_replaces_no_input() {
     let games = "a1 b2 b1 c3 c1\n".repeat(201);
     let page = analyze("--game ttt --every-move --nodes 99999 --html -", games).stdout;
     assert!(page.starts_with("<!DOCTYPE html>") && page.contains("first 200 of 201 records"));
-    assert_eq!(page.matches(r#"blunder","??"]"#).count(), 200);
-    assert_eq!(page.matches("better: c1 =+0.00").count(), 200);
+    assert_eq!(page.matches(r#""grade":"blunder""#).count(), 200);
+    assert_eq!(page.matches("where c1 gives a draw").count(), 200);
     assert_eq!(analyze("--game ttt --json --html -", "a1").code, Some(2));
 
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -169,5 +171,36 @@ fn wherever_the_limit_falls_the_values_of_all_moves_are_those_of_one_depth() {
 fn a_reviews_total_counts_a_forced_win_that_was_missed() {
     // 3 or 6 makes an open three.
     let printed = analyze("--game connect:w=9,h=7 --depth 4 --every-move", "4 4 5 5 9").stdout;
-    assert!(printed.contains("0 blunders; forced wins missed or allowed: 1\no lost"), "{printed}");
+    assert!(
+        printed.contains("+M3  blunder")
+            && printed.contains("1 blunder, 0 mistakes and 0 inaccuracies\no lost"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn moves_that_are_the_same_up_to_symmetry_have_one_value() {
+    let start = &rows("--game othello --all --nodes 20000", "startpos")[0];
+    let values: Vec<_> = start["moves"].as_object().unwrap().values().collect();
+    assert_eq!(values, [values[0]; 4]);
+    for row in rows("--game othello --every-move --nodes 20000", "f5\ne6\nc4\nd3") {
+        assert_eq!(json!([row["loss"], row["grade"]]), json!([0, null]));
+    }
+}
+
+#[test]
+fn an_early_x_square_is_a_blunder_although_nothing_is_proven() {
+    let found = rows("--game othello --every-move --nodes 20000", "f5 f6 e6 f4 g7");
+    let grades: Vec<_> = found.iter().map(|row| row["grade"].as_str()).collect();
+    assert_eq!(grades, [vec![None; 4], vec![Some("blunder")]].concat());
+}
+
+#[test]
+fn without_a_game_the_file_must_name_one() {
+    let named = "[Game \"ttt\"]\n[White \"Ann\"]\n[Black \"<b>\"]\n\n1. a1 a2 2. b1 b2 *\n";
+    assert_eq!(rows("--nodes 999", named)[0]["best"], "c1");
+    let page = analyze("--every-move --nodes 999 --html -", named).stdout;
+    assert!(page.contains("Ann vs &lt;b&gt;") && !page.contains("<b>"));
+    let run = analyze("--nodes 9", "f5d6");
+    assert!(run.code == Some(2) && run.stderr.contains("--game"), "{run:?}");
 }

@@ -34,3 +34,4 @@ mod suite;
 mod support;
 mod tournaments;
 mod tune;
+mod web;

@@ -72,7 +72,25 @@ fn a_saved_game_loads_again_and_replaces_no_file() {
         ["Ply 1 of 2: o went on with a1", "Ply 2 of 2", "Values: ", "3/1x1/3 o moves a1 b1 c1 b3"];
     assert_in_order(&printed, &parts);
     scratch.refuse("play --game ttt --load both.pgn --record 3", "ends with game 2");
-    scratch.refuse("play --load both.pgn", "not of othello");
+    scratch.refuse("play --game othello --load both.pgn", "not of othello");
+}
+
+#[test]
+fn a_saved_game_goes_on_with_its_game_sides_level_and_clocks() {
+    let scratch = Scratch::new();
+    let play = |arguments: &str, input: &str| {
+        scratch.write("input", input);
+        let mut command = scratch.command(&format!("play {arguments}"));
+        finish(command.stdin(File::open(scratch.path("input")).unwrap())).stdout
+    };
+    play("--game connect --side o --level 3 --clock 3000+2", "save game.pgn\n");
+    let saved = scratch.read("game.pgn");
+    let clock = saved.lines().find(|line| line.starts_with("[WhiteClock \"0:")).unwrap();
+    scratch.write("game.pgn", saved.replace(clock, "[WhiteClock \"0:20:34.500\"]"));
+    let printed = play("--load game.pgn", "4\n");
+    assert_in_order(&printed, &["o (You) to move (clocks: x 1234.5 s", "o plays 4", "x plays"]);
+    play("--load game.pgn", "save again.pgn\n");
+    assert!(scratch.read("again.pgn").contains("[White \"plyline level 3\"]"));
 }
 
 #[test]

@@ -93,6 +93,8 @@ fn the_page_has_the_verdict_the_plots_and_the_faults_and_loads_nothing() {
         assert!(page.contains(part), "no {part:?} in {page}");
     }
     assert_eq!(page.matches("<polyline").count(), 2);
+    // `url(#` refers to a gradient in the page itself.
+    let page = page.replace("url(#", "");
     assert!(!["http:", "https:", "src=", "url(", "@import"].iter().any(|it| page.contains(it)));
 }
 

@@ -154,9 +154,10 @@ Example:
 Example:
   plyline-referee audit games.jsonl --gate new --json blunders.json")]
     Audit(AuditArgs),
-    /// Play on a board in the terminal, by mouse or keyboard, or watch two engines
+    /// Play on a board in a browser or the terminal, by mouse or keyboard, or watch two engines
     #[command(after_help = "\
 Examples:
+  plyline-referee play --web
   plyline-referee play --game connect
   plyline-referee play --game othello --side o --engine ./my-engine movetime=1000
   plyline-referee play --game quarto --people 2 --clock 300+2

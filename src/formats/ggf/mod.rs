@@ -6,3 +6,4 @@ mod writer;
 pub(super) use reader::length;
 pub use reader::{Clock, read, timed_move};
 pub use writer::write;
+pub(super) use writer::write_casual;

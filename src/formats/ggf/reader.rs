@@ -92,6 +92,8 @@ pub fn read(board: &Board, text: &str) -> Result<Game, Cause> {
     let clock = |name| property(name).or(property("TI")).and_then(Clock::parse);
     let mut game =
         Game { record: start(board, property("BO"))?, clocks: [clock("TB"), clock("TW")] };
+    let tag = |name: &str| Some((name.to_owned(), property(name)?.to_owned()));
+    game.record.tags = ["PB", "PW", "RE"].into_iter().filter_map(tag).collect();
     let moves = properties.iter().filter_map(|&(key, value)| match key {
         "B" | "b" => Some((Side::First, value)),
         "W" | "w" => Some((Side::Second, value)),

@@ -1,13 +1,17 @@
-//! Writes a game in progress and its clocks as GGF, to send to NBoard engines.
+//! Writes GGF: a game in progress with its clocks, to send to NBoard engines, or a game to save.
 
 use std::fmt::Write;
 use std::time::Duration;
 
 use super::Clock;
 use crate::api::Board;
+use crate::api::appraisal::Value;
+use crate::formats::Casual;
 use crate::protocol::nboard::move_name;
 use crate::protocol::words::in_seconds;
 use crate::rules::Side;
+use crate::search::Score;
+use crate::text::printable;
 
 /// One side's clock as written in the record. Subtracting the recorded move times from it gives the
 /// true time left.
@@ -67,6 +71,32 @@ pub fn write(
     clocks: Option<[Clock; 2]>,
     in_fractions: bool,
 ) -> String {
+    write_with("PB[x]PW[o]RE[?]", start, moves, clocks, in_fractions)
+}
+
+pub fn write_casual(game: &Casual) -> String {
+    // GGF has no way to escape the characters that end a value or begin a game.
+    let [black, white] = game.names.map(|name| printable(name).replace([']', ';'], "_"));
+    let mut end = game.start.clone();
+    let outcome = game.moves.iter().try_for_each(|mv| end.play(mv)).ok().and(end.outcome());
+    let result = match outcome.map(|outcome| Value::of_finished(&end, outcome).score) {
+        Some(Score::Centi(centi)) => {
+            format!("{:+}.000", if end.side() == Side::First { centi } else { -centi } / 100)
+        }
+        _ => "?".to_owned(),
+    };
+    let facts = format!("PB[{black}]PW[{white}]RE[{result}]");
+    write_with(&facts, game.start, &game.moves, None, false) + "\n"
+}
+
+/// `facts` are the properties that name the players and the result.
+fn write_with(
+    facts: &str,
+    start: &Board,
+    moves: &[&str],
+    clocks: Option<[Clock; 2]>,
+    in_fractions: bool,
+) -> String {
     let mover = |ply: usize| (start.side().index() + ply) % 2;
     let clocks = clocks.map(|clocks| {
         [Side::First, Side::Second].map(|side| {
@@ -74,7 +104,7 @@ pub fn write(
             StatedClock::new(clocks[side.index()], has_moved, in_fractions)
         })
     });
-    let mut record = "(;GM[Othello]PC[plyline]PB[x]PW[o]RE[?]".to_owned();
+    let mut record = format!("(;GM[Othello]PC[plyline]{facts}");
     let _ = match clocks {
         None => write!(record, "TI[15:00]"),
         Some(both @ [black, white]) => {

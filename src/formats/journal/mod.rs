@@ -20,7 +20,7 @@ mod writer;
 
 pub use error::JournalError;
 pub use header::FORMAT;
-pub(super) use positions::read;
+pub(super) use positions::{named_game, read};
 pub use reader::{Reader, read_settings};
 pub use secrets::Secrets;
 pub use writer::{Resumed, Writer};

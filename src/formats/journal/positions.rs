@@ -15,6 +15,13 @@ struct Fields {
     game: Option<String>,
     fen: Option<String>,
     moves: Option<Vec<String>>,
+    first: Option<String>,
+    second: Option<String>,
+}
+
+/// The spec of the game, if `line` is a journal's header.
+pub fn named_game(line: &str) -> Option<String> {
+    serde_json::from_str::<Fields>(line).ok()?.game
 }
 
 /// Reads one line. Returns `None` for the header, after checking that it names this game.
@@ -30,10 +37,12 @@ pub fn read(board: &Board, line: &str) -> Result<Option<Record>, Cause> {
             is_ours.then_some(None).ok_or_else(other)
         }
         Fields { format: Some(_), moves: None, .. } => Ok(None),
-        Fields { fen, moves: Some(moves), .. } => {
+        Fields { fen, moves: Some(moves), first, second, .. } => {
             let mut board = board.clone();
             let setup = board.set_up_from(fen.as_deref(), &moves.join(" "))?;
-            Ok(Some(Record::of(board, setup)))
+            let names = [("first", first), ("second", second)].into_iter();
+            let tags = names.filter_map(|(key, name)| Some((key.to_owned(), name?))).collect();
+            Ok(Some(Record { tags, ..Record::of(board, setup) }))
         }
         _ => Err(Cause::Journal("it holds neither settings nor moves".to_owned())),
     }

@@ -3,5 +3,5 @@
 mod reader;
 mod writer;
 
-pub use reader::{has_ended, has_tags, length, preamble, read, starts};
-pub use writer::{Casual, write_casual, write_game};
+pub use reader::{has_ended, has_tags, length, named_game, preamble, read, starts};
+pub use writer::{write_casual, write_game};

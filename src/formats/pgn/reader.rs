@@ -5,11 +5,13 @@ use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_till1, take_while1};
 use nom::character::complete::{char, digit1, none_of, satisfy, space0};
 use nom::combinator::{all_consuming, peek, recognize, value};
-use nom::multi::many0_count;
+use nom::multi::{many0, many0_count};
 use nom::sequence::{delimited, preceded};
 
 use crate::api::Board;
+use crate::formats::tags::unescaped;
 use crate::formats::{Cause, Record, othello};
+use crate::protocol::uci::VARIANTS;
 use crate::protocol::words::Parsed;
 use crate::rules::notation::quoted;
 
@@ -74,12 +76,26 @@ fn ends_in_result(text: &str) -> bool {
     text.split_whitespace().next_back().is_some_and(is_result)
 }
 
+/// The game that the tag `Game` or `Variant` names.
+pub fn named_game(text: &str) -> Option<Board> {
+    let (_, tags) = many0(preceded(many0_count(ignored), tag_pair)).parse(text).ok()?;
+    let value = |wanted| tags.iter().find(|it| it.0.eq_ignore_ascii_case(wanted)).map(|it| it.1);
+    let variant = value("variant").map(|name| {
+        VARIANTS.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map_or(name, |it| it.1)
+    });
+    Board::new(value("game").or(variant)?).ok()
+}
+
 /// Reads one game. The caller uses [`length`] to find where it ends.
 pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
     let (mut fen, mut moves, mut ended) = (None, Vec::new(), false);
+    let mut tags = Vec::new();
     while !text.is_empty() {
         let unreadable = || Cause::Pgn(quoted(text.lines().next().unwrap_or_default()));
         let (rest, token) = token(text).map_err(|_| unreadable())?;
+        if let Token::Tag(name, value) = token {
+            tags.push((name.to_owned(), unescaped(value)));
+        }
         match token {
             Token::Tag(..) | Token::Word(_) if ended => return Err(unreadable()),
             Token::Tag(name, spec) if name.eq_ignore_ascii_case("game") => same_game(board, spec)?,
@@ -103,7 +119,8 @@ pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
     if !ended && moves.is_empty() && fen.is_none() {
         return Err(Cause::PgnWithoutMoves);
     }
-    Record::new(board, &format!("{} moves {}", fen.unwrap_or("startpos"), moves.join(" ")))
+    let position = format!("{} moves {}", fen.unwrap_or("startpos"), moves.join(" "));
+    Ok(Record { tags, ..Record::new(board, &position)? })
 }
 
 fn same_game(board: &Board, spec: &str) -> Result<(), Cause> {

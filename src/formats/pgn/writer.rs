@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::api::Board;
+use crate::formats::Casual;
 use crate::formats::journal::preflight::Commits;
 use crate::formats::journal::record::{GameRecord, GameResult, Reason};
 use crate::rules::{Outcome, Side};
@@ -63,16 +63,6 @@ fn termination(reason: Reason) -> &'static str {
     }
 }
 
-/// A game from the terminal board, which has no referee's record and may be unfinished.
-pub struct Casual<'a> {
-    pub names: [&'a str; 2],
-    /// The position that the moves start from.
-    pub start: &'a Board,
-    pub fen: Option<&'a str>,
-    pub moves: Vec<&'a str>,
-    pub outcome: Option<Outcome>,
-}
-
 pub fn write_casual(out: &mut impl Write, game: &Casual) -> io::Result<()> {
     let result = match game.outcome {
         Some(Outcome::Win(Side::First)) => "1-0",
@@ -80,7 +70,7 @@ pub fn write_casual(out: &mut impl Write, game: &Casual) -> io::Result<()> {
         Some(Outcome::Draw) => "1/2-1/2",
         None => "*",
     };
-    let tags = [
+    let mut tags = vec![
         ("Event", "plyline-referee play"),
         ("Site", "?"),
         ("Date", "????.??.??"),
@@ -90,6 +80,7 @@ pub fn write_casual(out: &mut impl Write, game: &Casual) -> io::Result<()> {
         ("Result", result),
         ("Game", game.start.spec()),
     ];
+    tags.extend(game.tags.iter().map(|(name, value)| (*name, value.as_str())));
     write_tags(out, &tags, game.fen)?;
     let numbered = |(ply, mv): (usize, &&str)| match ply % 2 {
         0 => format!("{}. {mv}", ply / 2 + 1),

@@ -1,6 +1,7 @@
 //! SGF, for Othello and gomoku: `(;FF[4]GM[2]SZ[8];B[fe];W[df])`. The main line is read.
 
 mod identity;
+mod writer;
 
 use encoding_rs::Encoding;
 use nom::Parser;
@@ -13,6 +14,8 @@ use nom::sequence::{delimited, preceded};
 use sgf_parse::{GameTree, SgfNode, SgfProp};
 
 use self::identity::Identity;
+pub(super) use self::writer::{game_properties, write};
+use super::tags::unescaped;
 use super::{Cause, Record};
 use crate::api::Board;
 use crate::protocol::gomocup::Cell;
@@ -41,11 +44,27 @@ fn value(input: &str) -> Parsed<'_, &str> {
         .parse(input)
 }
 
+/// The properties of the root node, each with its values.
+fn root(input: &str) -> Parsed<'_, Vec<(&str, Vec<&str>)>> {
+    let property = preceded(multispace0, (alpha1, many1(preceded(multispace0, value))));
+    preceded((char('('), multispace0, char(';')), many0(property)).parse(input)
+}
+
+/// The specs of the games that the record may be of, by its size. There are none if it gives
+/// neither a size nor a game type.
+pub(super) fn possible_games(text: &str) -> Vec<String> {
+    let root = root(text).map(|(_, root)| root).unwrap_or_default();
+    let find = |wanted| root.iter().find(|it| it.0 == wanted).map(|it| it.1[0].trim());
+    let Some(size) = find("SZ").or(find("GM").and(Some("15"))) else { return Vec::new() };
+    let (width, height) = size.split_once(':').unwrap_or((size, size));
+    let gomoku = format!("gomoku:w={width},h={height}");
+    let exact = format!("{gomoku},exact=true");
+    vec!["othello".to_owned(), gomoku, exact, "renju".to_owned()]
+}
+
 /// Whether a game in SGF starts here, and not one in GGF, which looks much the same.
 fn starts(text: &str) -> bool {
-    let property = preceded(multispace0, (alpha1, many1(preceded(multispace0, value))));
-    let root = preceded((char('('), multispace0, char(';')), many0(property)).parse(text);
-    let Ok((rest, root)) = root else { return text.trim_end() == "(" };
+    let Ok((rest, root)) = root(text) else { return text.trim_end() == "(" };
     let has = |names: &[&str]| root.iter().any(|(name, _)| names.contains(name));
     match root.iter().find(|(name, _)| *name == "GM") {
         Some((_, game)) => game[0].trim().parse::<u32>().is_ok(),
@@ -138,8 +157,10 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
     let [likely, other] = if is_gogui { [upright, frame] } else { [frame, upright] };
     // Try both orientations. This is unambiguous, because no first move of Othello is legal in
     // both.
-    replay(board, likely, &properties)
-        .or_else(|cause| replay(board, other, &properties).map_err(|_| cause))
+    let record = replay(board, likely, &properties)
+        .or_else(|cause| replay(board, other, &properties).map_err(|_| cause))?;
+    let tag = |name: &'static str| Some((name.to_owned(), unescaped(find(name)?)));
+    Ok(Record { tags: ["PB", "PW", "RE"].into_iter().filter_map(tag).collect(), ..record })
 }
 
 fn main_line<Prop: SgfProp>(root: &SgfNode<Prop>) -> Vec<Property> {

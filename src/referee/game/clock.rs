@@ -39,6 +39,11 @@ impl Clock {
         Self { until_forfeit: start + margin, margin, increment, moves_to_go: terms.moves, terms }
     }
 
+    /// Sets the time that is left, for a game that goes on from a file.
+    pub fn set_left(&mut self, left: Duration) {
+        self.until_forfeit = left + self.margin;
+    }
+
     /// The time left, to send to the engine. It is at least 1 ms, since UGI needs a positive time.
     pub fn left(&self) -> Duration {
         self.until_forfeit.saturating_sub(self.margin).max(Duration::from_millis(1))

@@ -1,6 +1,7 @@
 //! Handles keys and mouse clicks, and draws the whole screen.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
@@ -18,7 +19,7 @@ use super::layout::Layout;
 use super::{board, panel};
 use crate::api::appraisal::Appraisal;
 use crate::formats::journal::record::Evidence;
-use crate::play::advice::{self, HINT, VALUES};
+use crate::play::advice;
 use crate::play::inquiry::Inquiry;
 use crate::play::save::save;
 use crate::play::session::{News, Session};
@@ -95,7 +96,8 @@ impl App {
 
     fn attend_to_advice(&mut self) {
         let board = self.session.board();
-        match self.hint.take_if(|hint| hint.answer().is_some()).as_ref().and_then(Inquiry::answer) {
+        let hint = self.hint.take_if(|hint| hint.progress().answer.is_some());
+        match hint.and_then(|hint| hint.progress().answer).as_deref() {
             Some(Ok(found)) => {
                 self.chooser.suggest(board, found.moves[0].0);
                 self.notice = Some(advice::hint(board, found));
@@ -106,12 +108,12 @@ impl App {
         // Search for move values only while no engine is thinking, so as not to take its CPU time.
         let is_waiting = self.session.awaits_person() || self.is_held();
         if self.shows_values && is_waiting && board.outcome().is_none() {
-            self.values.get_or_insert_with(|| Inquiry::begin(board, VALUES));
+            self.values.get_or_insert_with(|| Inquiry::values(board));
         }
     }
 
-    fn values(&self) -> Option<&Appraisal> {
-        self.values.as_ref()?.answer()?.as_ref().ok()
+    fn values(&self) -> Option<Arc<Result<Appraisal, String>>> {
+        self.values.as_ref()?.progress().answer
     }
 
     fn is_held(&self) -> bool {
@@ -192,7 +194,7 @@ impl App {
             Action::Step(plies) if self.session.step(plies) => self.position_changed(),
             Action::Step(_) => self.notice = Some("The game goes no further that way".to_owned()),
             Action::Hint if self.session.awaits_person() => {
-                self.hint.get_or_insert_with(|| Inquiry::begin(self.session.board(), HINT));
+                self.hint.get_or_insert_with(|| Inquiry::hint(self.session.board()));
             }
             Action::Hint => {}
             Action::Pause if self.is_held() => {
@@ -270,7 +272,7 @@ impl App {
         let remark = match () {
             () if session.is_over() => String::new(),
             () if self.hint.is_some() => ": looking for a hint".to_owned(),
-            () if let Some(inquiry) = &self.values => match inquiry.answer() {
+            () if self.values.is_some() => match self.values().as_deref() {
                 Some(Ok(found)) => format!(". Best: {}", found.listed(session.board())),
                 Some(Err(cause)) => format!(". {cause}"),
                 None => ". Valuing the moves".to_owned(),
@@ -288,7 +290,11 @@ impl App {
         // If a list of values is too long, cut it between entries.
         let ends = text.match_indices(", ").map(|(at, _)| at).chain([text.len()]);
         let end = ends.take_while(|&end| end <= self.area.width.into()).last();
-        text[..if self.values().is_some() { end.unwrap_or(text.len()) } else { text.len() }]
+        text[..if matches!(self.values().as_deref(), Some(Ok(_))) {
+            end.unwrap_or(text.len())
+        } else {
+            text.len()
+        }]
             .to_owned()
     }
 
@@ -310,7 +316,7 @@ impl App {
             false => board::Marks::default(),
         };
         marks.last = session.history().plies().iter().rev().find_map(|ply| ply.target);
-        if let Some(found) = self.values() {
+        if let Some(Ok(found)) = self.values().as_deref() {
             self.chooser.mark_values(session.board(), &found.moves, &mut marks);
         }
         Line::from(format!("   {}", session.board().title())).bold().render(line(0), screen);

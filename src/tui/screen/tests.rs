@@ -48,7 +48,8 @@ impl Desk {
             habit => Seat::engine(thinker(habit)).unwrap(),
         });
         let record = crate::formats::position(&start, position).unwrap();
-        let app = App::new(Session::new(&record, seats), Duration::ZERO, folder.path().into());
+        let session = Session::new(&record, seats, Default::default());
+        let app = App::new(session, Duration::ZERO, folder.path().into());
         Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(), folder }
     }
 
@@ -318,6 +319,14 @@ fn values_are_drawn_on_their_cells_and_follow_the_position() {
     let mut desk = Desk::for_two("quarto", ":0 a1:1 b1:2 c1:f");
     desk.write("va4\n");
     desk.see("4 -M2 5 -M2");
+}
+
+#[test]
+fn in_five_in_a_row_only_the_few_playable_moves_have_values() {
+    let mut desk = Desk::for_two("gomoku", "h8 j10 i9 j12 g9 j9");
+    desk.write("v");
+    desk.see("Best: ");
+    assert!(desk.count("-M") <= 2, "{}", desk.lines().join("\n"));
 }
 
 #[test]

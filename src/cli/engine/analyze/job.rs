@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::api::appraisal::{Appraisal, Scope, Value};
 use crate::api::{Board, Engine};
 use crate::formats::Record;
+use crate::review::Judgement;
 use crate::rules::Move;
 use crate::search::{Limits, Score, Task};
 
@@ -65,6 +66,11 @@ impl Finding {
 
     pub fn every_value(&self) -> String {
         self.appraisal.listed(&self.job.board)
+    }
+
+    /// `None` if no game is being reviewed.
+    pub fn judgement(&self) -> Option<Judgement> {
+        Some(Judgement::new(self.job.board.clone(), self.job.played?.mv, self.appraisal.clone()))
     }
 
     /// The value of the move that was played, or of the best move if no game is being reviewed.

@@ -3,7 +3,6 @@
 mod in_order;
 mod job;
 mod page;
-mod review;
 mod row;
 
 use std::io::{self, IsTerminal, Write};
@@ -15,9 +14,8 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::job::{Finding, Job};
+use self::job::{Finding, Job, Played};
 use self::page::Page;
-use self::review::Review;
 use super::failure::Failure;
 use super::interrupt;
 use super::resources::Resources;
@@ -25,6 +23,7 @@ use super::status::Status;
 use crate::api::{self, Board, Engine};
 use crate::formats::{Records, Stream};
 use crate::output::{Claims, Kind};
+use crate::review::{Judgement, table};
 use crate::search::Limits;
 use crate::text::{MAX_MILLIS, number};
 
@@ -37,9 +36,9 @@ const NODES_PER_MIB: u64 = 10_000;
 
 #[derive(Debug, Args)]
 pub struct Options {
-    /// The game, such as othello or connect:w=8,h=7
+    /// The game, such as othello or connect:w=8,h=7 [default: the one that the file names]
     #[arg(long, value_parser = Board::new)]
-    game: Board,
+    game: Option<Board>,
     /// Positions to visit in each search
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1..=u64::MAX))]
     nodes: Option<u64>,
@@ -77,11 +76,11 @@ impl Options {
 
     /// One single-threaded engine per thread, so that the answers do not depend on the thread
     /// count.
-    fn engines(&self) -> Result<Vec<Engine>, api::Error> {
+    fn engines(&self, game: &Board) -> Result<Vec<Engine>, api::Error> {
         let needed_mib = self.nodes.unwrap_or(u64::MAX).div_ceil(NODES_PER_MIB);
         let hash_mib = needed_mib.min(self.resources.hash as u64) as usize;
         let options = api::Options { hash_mib, ..api::Options::default() };
-        (0..self.resources.threads).map(|_| Engine::new(&self.game, &options)).collect()
+        (0..self.resources.threads).map(|_| Engine::new(game, &options)).collect()
     }
 }
 
@@ -89,14 +88,20 @@ pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let mut claims = Claims::reading([&options.file]);
     options.json.then(|| claims.output(Path::new("-"), crate::output::Kind::Json)).transpose()?;
     let html = options.html.as_deref().map(|path| claims.output(path, Kind::Html)).transpose()?;
-    let stream = Stream::open(&options.file)?;
-    let Some(html) = html else { return analyze(options, stream, None) };
-    let page = Mutex::new(Page::new(html, stream.name(), &options.game));
+    let mut stream = Stream::open(&options.file)?;
+    let game = &match &options.game {
+        Some(game) => game.clone(),
+        None => stream.named_game()?.ok_or(Failure::Usage(
+            "the file does not name its game; say which it is, as in --game othello",
+        ))?,
+    };
+    let Some(html) = html else { return analyze(options, game, stream, None) };
+    let page = Mutex::new(Page::new(html, stream.name(), game, options.all));
     interrupt::saving(
         &page,
         |page| if page.is_empty() { Ok(()) } else { Ok(page.write()?) },
         || {
-            let code = analyze(options, stream, Some(&page))?;
+            let code = analyze(options, game, stream, Some(&page))?;
             interrupt::lock(&page).write()?;
             Ok(code)
         },
@@ -105,11 +110,12 @@ pub fn run(options: &Options) -> Result<ExitCode, Failure> {
 
 fn analyze(
     options: &Options,
+    game: &Board,
     stream: Stream,
     page: Option<&Mutex<Page>>,
 ) -> Result<ExitCode, Failure> {
     let mut printer = Printer::new(options, stream.name(), page);
-    let records = Records::of_stream(stream, &options.game);
+    let records = Records::of_stream(stream, game);
     let mut jobs = records.flat_map(|record| match record {
         Ok(record) => Job::all_of(record, options.every_move).into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
@@ -117,7 +123,7 @@ fn analyze(
     let limits = options.limits();
     in_order::map(
         &mut jobs,
-        options.engines()?,
+        options.engines(game)?,
         &|engine, job| job.map(|job| job.run(engine, &limits, options.all)),
         &mut |done| match done {
             Ok(finding) => printer.print(finding.ok_or(Failure::Unfinished)?),
@@ -137,8 +143,8 @@ struct Printer<'a> {
     file: String,
     status: Status,
     progress: ProgressBar,
-    /// The running totals of the game being reviewed.
-    review: Review,
+    /// The moves so far of the game being reviewed.
+    judgements: Vec<Judgement>,
     page: Option<&'a Mutex<Page>>,
 }
 
@@ -157,9 +163,19 @@ impl<'a> Printer<'a> {
             file: file.to_owned(),
             status: Status::default(),
             progress,
-            review: Review::default(),
+            judgements: Vec::new(),
             page,
         }
+    }
+
+    /// The table row of a move. The heading comes before a game's first move, and the totals after
+    /// its last.
+    fn review(&mut self, finding: &Finding, played: Played) -> String {
+        self.judgements.extend(finding.judgement());
+        let heading = (played.ply == 1).then(|| table::heading(finding.job.line));
+        let row = self.judgements.last().map(|it| table::row(played.ply, it, self.options.all));
+        let totals = played.is_last.then(|| table::totals(&std::mem::take(&mut self.judgements)));
+        [heading, row, totals].into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 
     fn print(&mut self, finding: Finding) -> Result<(), Failure> {
@@ -171,7 +187,7 @@ impl<'a> Printer<'a> {
             _ if json => {
                 serde_json::to_string(&row::Row::new(&finding, all)).map_err(io::Error::from)?
             }
-            Some(played) => self.review.add(&finding, played, all),
+            Some(played) => self.review(&finding, played),
             None => row::for_people(&finding, all),
         };
         text.push('\n');
@@ -179,7 +195,7 @@ impl<'a> Printer<'a> {
         // Add to the page before printing, so that after Ctrl-C the page has everything that was
         // printed.
         if let Some(page) = self.page {
-            interrupt::lock(page).add(finding, all);
+            interrupt::lock(page).add(finding);
         }
         if self.options.html.as_deref() != Some(Path::new("-")) {
             io::stdout().write_all(text.as_bytes())?;

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use super::job::Finding;
 use crate::api::appraisal::Value;
 use crate::formats::journal::record::Score;
+use crate::review::Grade;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -38,6 +39,7 @@ struct Judgement {
     played: String,
     loss: Option<i64>,
     blunder: bool,
+    grade: Option<Grade>,
 }
 
 impl Row {
@@ -64,6 +66,7 @@ impl Row {
                 played: job.board.format_move(played.mv),
                 loss: finding.loss(),
                 blunder: finding.is_blunder(),
+                grade: finding.judgement().and_then(|it| it.grade()),
             }),
         }
     }

@@ -7,7 +7,7 @@ use crate::formats::journal::engine::EngineConfig;
 use crate::platform::program;
 use crate::referee::error::Error;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct EngineArgs {
     engines: Vec<Vec<String>>,
     each: Vec<String>,

@@ -169,6 +169,8 @@ fn faults(summary: &Summary, games: &Selection) -> Markup {
                 }
                 @if let Some(index) = index.filter(|&index| games.has(index)) {
                     a href={ "#game=" (index) "&ply=end" } { "Replay this game" }
+                } @else if index.is_some() {
+                    p.quiet { "This game is not on this page. A journal or a PGN file has every game." }
                 }
             }
         }

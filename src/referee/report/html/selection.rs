@@ -9,7 +9,8 @@ use serde_json::json;
 use crate::api::Board;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Settings;
-use crate::page::replay::{self, Remark};
+use crate::page::frames::{Remark, frames, frames_without_board};
+use crate::page::replay;
 use crate::referee::report::summary::Summary;
 use crate::referee::results::tally::MAX_FAULTS_SHOWN;
 use crate::rules::Side;
@@ -99,9 +100,10 @@ impl Selection {
         }
     }
 
-    /// Whether the forfeited game with this index is embedded.
+    /// Whether the game with this index is embedded.
     pub fn has(&self, index: u64) -> bool {
-        self.forfeits.games.contains_key(&index)
+        [&self.first, &self.losses, &self.forfeits].iter().any(|it| it.games.contains_key(&index))
+            || self.pairings.games.values().any(|&(kept, _)| kept == index)
     }
 
     pub fn has_pairing(&self, [one, other]: [usize; 2]) -> bool {
@@ -154,11 +156,10 @@ fn as_json(record: &GameRecord, places: [usize; 2], start: Option<&Board>) -> St
         score: record.scores.get(ply).copied().flatten(),
         depth: record.depths.get(ply).copied().flatten(),
         ms: record.times_ms.get(ply).copied().flatten(),
-        ..Remark::default()
     };
     let frames = match start.and_then(|start| record.replay(start).ok()) {
-        Some((moves, positions)) => replay::frames(&moves, &positions, &remark),
-        None => replay::frames_without_board(record, &remark),
+        Some((moves, positions)) => frames(&positions[0], &moves, &remark),
+        None => frames_without_board(record, &remark),
     };
     let game = json!({
         "index": record.index,

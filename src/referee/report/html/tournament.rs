@@ -67,8 +67,11 @@ fn link(address: Option<String>, text: impl maud::Render) -> Markup {
     html! { @if let Some(address) = address { a href={ "#" (address) } { (text) } } @else { (text) } }
 }
 
-fn games_of(games: &Selection, [engine, opponent]: [usize; 2]) -> Option<String> {
-    games.has_pairing([engine, opponent]).then(|| format!("engine={engine}&opponent={opponent}"))
+/// The address of a pairing's games. It holds how many were `played`, so that the page can say how
+/// many of them it lacks.
+fn games_of(games: &Selection, [engine, opponent]: [usize; 2], played: u64) -> Option<String> {
+    let address = || format!("engine={engine}&opponent={opponent}&of={played}");
+    games.has_pairing([engine, opponent]).then(address)
 }
 
 pub fn cross_table(summary: &Summary, games: &Selection) -> Markup {
@@ -90,7 +93,7 @@ pub fn cross_table(summary: &Summary, games: &Selection) -> Markup {
                         @for (cell, &opponent) in table.row(place).zip(&table.places) {
                             @if let Some(cell) = cell {
                                 @let class = if cell.wins > cell.losses { "up" } else if cell.wins < cell.losses { "down" } else { "level" };
-                                td.(class) title=[results(cell)] { (link(games_of(games, [place, opponent]), cell.points())) }
+                                td.(class) title=[results(cell)] { (link(games_of(games, [place, opponent], cell.wins + cell.draws + cell.losses), cell.points())) }
                             } @else {
                                 td {}
                             }
@@ -116,7 +119,7 @@ pub fn pairings(pairings: &[PairingSummary], games: &Selection) -> Markup {
                         tr { @for column in ["Engines", "Won", "Drawn", "Lost", "0", "½", "1", "1½", "2"] { th { (column) } } }
                         @for it in pairings {
                             tr {
-                                td { (link(games_of(games, it.places), format!("{} vs {}", it.engine, it.opponent))) }
+                                td { (link(games_of(games, it.places, it.wins + it.draws + it.losses), format!("{} vs {}", it.engine, it.opponent))) }
                                 @for count in [it.wins, it.draws, it.losses].iter().chain(&it.pentanomial.0) { td { (count) } }
                             }
                         }

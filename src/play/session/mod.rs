@@ -1,48 +1,23 @@
 //! A game between people and engines that can be stepped through, taken back and begun again.
 
+mod seat;
+mod variations;
+
 use std::time::{Duration, Instant};
 
+pub use self::seat::Seat;
+use super::terms::Terms;
 use super::thinker::{Opinion, Reply, Thinker};
+pub use super::timeline::NodeId;
 use super::timeline::Timeline;
 use crate::api::Board;
 use crate::formats::Record;
-use crate::formats::journal::engine::TimeControl;
 use crate::formats::journal::record::Evidence;
-use crate::referee::error::Error;
 use crate::referee::game::Clock;
 use crate::referee::game::history::History;
 use crate::rules::{Move, Outcome, Side};
 
 const OUT_OF_TIME: &str = "ran out of time";
-
-/// The player of one side: a human or an engine.
-pub struct Seat {
-    pub name: String,
-    /// The clock at the start of a game.
-    clock: Option<Clock>,
-    /// The engine, or `None` for a human player.
-    engine: Option<Thinker>,
-}
-
-impl Seat {
-    pub fn person(name: &str, tc: Option<TimeControl>) -> Self {
-        let clock = tc.map(|tc| Clock::new(tc, Duration::ZERO));
-        Self { name: name.to_owned(), clock, engine: None }
-    }
-
-    pub fn engine(thinker: Thinker) -> Result<Self, Error> {
-        thinker.try_out()?;
-        let clock = thinker.config.limits.tc.map(|tc| Clock::new(tc, thinker.margin));
-        let name = &thinker.config.name;
-        let level = if name.contains("Level") { None } else { thinker.config.option("Level") };
-        let name = level.map_or_else(|| name.clone(), |level| format!("{name} level {level}"));
-        Ok(Self { name, clock, engine: Some(thinker) })
-    }
-
-    pub fn is_person(&self) -> bool {
-        self.engine.is_none()
-    }
-}
 
 /// The state of the game after some number of moves, which an undo restores.
 #[derive(Clone)]
@@ -64,7 +39,10 @@ pub enum News {
 
 pub struct Session {
     seats: [Seat; 2],
+    terms: Terms,
     timeline: Timeline<State>,
+    /// The state that the game itself has reached. The others are its past, or variations.
+    tip: NodeId,
     /// The game as it was loaded, kept for "new game".
     opening: Timeline<State>,
     turn_began: Instant,
@@ -74,7 +52,7 @@ pub struct Session {
 
 impl Session {
     /// Begins at the end of `record`, whose moves can be stepped through and taken back.
-    pub fn new(record: &Record, seats: [Seat; 2]) -> Self {
+    pub fn new(record: &Record, seats: [Seat; 2], terms: Terms) -> Self {
         let mut opening = Timeline::new(State {
             history: History::new(record.start(), record.fen.clone()),
             clocks: seats.each_ref().map(|seat| seat.clock),
@@ -85,10 +63,20 @@ impl Session {
         for &mv in &record.moves {
             let mut next = opening.now().clone();
             next.history.play(mv);
-            opening.push(next);
+            opening.push(next, None);
         }
-        let timeline = opening.clone();
-        Self { seats, timeline, opening, turn_began: Instant::now(), is_browsing: false }
+        let mut timeline = opening.clone();
+        for (clock, side) in timeline.now_mut().clocks.iter_mut().zip([Side::First, Side::Second]) {
+            if let (Some(clock), Some(left)) = (clock, terms.time_left(record, side)) {
+                clock.set_left(left);
+            }
+        }
+        let (tip, turn_began) = (timeline.cursor(), Instant::now());
+        Self { seats, terms, timeline, tip, opening, turn_began, is_browsing: false }
+    }
+
+    pub fn terms(&self) -> Terms {
+        self.terms
     }
 
     fn now(&self) -> &State {
@@ -98,8 +86,7 @@ impl Session {
     /// The state after the last move played, even if the user has stepped back to an earlier
     /// position.
     fn latest(&self) -> &State {
-        let last = if self.is_browsing { self.timeline.future().last() } else { None };
-        last.unwrap_or(self.now())
+        self.timeline.get(self.tip)
     }
 
     pub fn whole_game(&self) -> &History {
@@ -143,6 +130,11 @@ impl Session {
         !self.is_over() && self.is_persons_choice(self.board())
     }
 
+    /// Why the side to move has forfeited in the displayed position, if it has.
+    pub fn forfeit_cause(&self) -> Option<&str> {
+        self.now().forfeit.as_deref()
+    }
+
     fn is_persons_choice(&self, board: &Board) -> bool {
         self.seat(board.side()).is_person() && board.forced_pass().is_none()
     }
@@ -170,6 +162,14 @@ impl Session {
             }
             Some(clock) => clock.left().saturating_sub(running),
             None => self.now().used[side.index()] + running,
+        }
+    }
+
+    /// The time that `side` has left in the game itself, whichever position is displayed.
+    pub fn latest_clock(&self, side: Side) -> Duration {
+        match self.latest().clocks[side.index()] {
+            Some(clock) if self.is_browsing => clock.left(),
+            _ => self.clock(side),
         }
     }
 
@@ -234,7 +234,8 @@ impl Session {
     }
 
     fn forfeit(&mut self, cause: String, evidence: Evidence) -> News {
-        self.timeline.replace(State { forfeit: Some(cause), ..self.now().clone() });
+        self.timeline.now_mut().forfeit = Some(cause);
+        self.timeline.end_line();
         News::Forfeit(evidence)
     }
 
@@ -252,13 +253,14 @@ impl Session {
         if let Some(clock) = &mut next.clocks[side] {
             clock.charge(elapsed);
         }
-        self.timeline.push(next);
+        self.timeline.push(next, self.child_after(mv));
         self.play_on();
     }
 
     /// Resumes play from the displayed position.
     pub fn play_on(&mut self) {
         (self.is_browsing, self.turn_began) = (false, Instant::now());
+        self.tip = self.timeline.cursor();
     }
 
     /// Steps `plies` forward, or backward if negative, stopping at either end of the game. Returns
@@ -269,6 +271,7 @@ impl Session {
         if wanted != at {
             self.go_to(wanted);
             self.is_browsing = !self.timeline.future().is_empty();
+            self.tip = self.timeline.future().last().copied().unwrap_or(self.tip);
         }
         wanted != at
     }
@@ -276,8 +279,9 @@ impl Session {
     /// Takes back moves to the last point at which a human chose one. Between two engines, takes
     /// back one move. Returns whether anything was taken back.
     pub fn undo(&mut self) -> bool {
-        let is_stop =
-            |state: &State| !self.has_people() || self.is_persons_choice(state.history.board());
+        let is_stop = |&node: &NodeId| {
+            !self.has_people() || self.is_persons_choice(self.timeline.get(node).history.board())
+        };
         self.timeline.past().iter().rposition(is_stop).map(|plies| self.go_to(plies)).is_some()
     }
 
@@ -289,8 +293,12 @@ impl Session {
     }
 
     fn go_to(&mut self, plies: usize) {
-        self.seats.iter_mut().filter_map(|seat| seat.engine.as_mut()).for_each(Thinker::forget);
+        self.stop_engines();
         self.timeline.go_to(plies);
         self.play_on();
+    }
+
+    fn stop_engines(&mut self) {
+        self.seats.iter_mut().filter_map(|seat| seat.engine.as_mut()).for_each(Thinker::forget);
     }
 }
