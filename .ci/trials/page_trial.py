@@ -132,6 +132,18 @@ def leave_and_come_back(played: Played) -> None:
     require(shown(), before)
 
 
+def ask_for_a_game_that_is_not_there(played: Played) -> None:
+    page = played.page
+    page.goto(f"{page.url.split('#')[0]}#game=999")
+    page.locator("#absent", has_text="Game 999 is not on this page").wait_for()
+    require(page.is_visible("#board"), False)
+    page.focus("#game")
+    page.select_option("#game", index=2)
+    ply = int(page.input_value("#ply"))
+    page.keyboard.press("ArrowRight")
+    require((page.input_value("#game"), int(page.input_value("#ply"))), ("2", ply + 1))
+
+
 def listed(page: Any) -> list[Any]:
     return list(page.eval_on_selector_all("#game option", "all => all.map(it => Number(it.value))"))
 
@@ -175,6 +187,7 @@ def follow_the_cross_table(played: Played) -> None:
         (played.games[index]["first"], played.games[index]["second"]) for index in listed(page)
     }
     require(players, {(names[-1], names[-2]), (names[-2], names[-1])})
+    require(f"has {len(listed(page))} of this pairing's" in page.inner_text("#absent"), True)
     require(str(MOCKS) in page.content(), False)
 
 
@@ -241,6 +254,7 @@ def main() -> None:
         step_through,
         copy_into_the_engine,
         leave_and_come_back,
+        ask_for_a_game_that_is_not_there,
         find_the_losses,
     ]
     events = [(game, ["match", "--game", game, *two, *gate], 3, reading) for game in GAMES]
