@@ -6,6 +6,7 @@
 
 mod early;
 mod forms;
+mod haste;
 mod openings;
 mod table;
 mod timed;

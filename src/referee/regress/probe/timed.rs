@@ -6,8 +6,7 @@
 use super::Findings;
 use super::table::{BASE, NEW, Prober, Terms};
 use super::timed_strength;
-use super::timing::{Kind, Timing, before_slowest_move, cpu_ms, median, near_longest};
-use crate::formats::journal::preflight::{Statement, Topic};
+use super::timing::{Kind, Timing, before_slowest_move, cpu_ms, median};
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::referee::error::Failure;
 use crate::referee::game::MoveList;
@@ -17,14 +16,8 @@ const LONGEST_MOVE_MS: u64 = 1000;
 /// How many offences (forfeits or run-down clocks) the new build must commit before the base is
 /// tested. It must then commit one more.
 const OFFENCES_BEFORE_BASE: usize = 2;
-/// The new build is hasty (leaves its time unused) if the base takes this many times as long under
-/// the same time limit.
-const HASTE: f64 = 2.0;
-/// A hasty build is excused if, in this many timed pairs, it loses no pair or is shown to be no
-/// weaker.
-const HASTE_PAIRS: usize = 30;
-/// Haste is not checked if the gate passes a score this low.
-const LENIENT_SCORE: f64 = 0.4;
+/// How many games the base gets to show that it keeps to a limit, unless it forfeits one.
+const LOOKS_AT_BASE: usize = 3;
 
 enum Outcome {
     Sound,
@@ -100,24 +93,14 @@ impl TimedPlay<'_> {
                 outcome => return Ok(outcome),
             }
         }
-        // A match with a time limit already measures the cost of leaving time unused.
-        let own = self.prober.settings.engines[NEW].limits;
-        let is_measured = match quick.kind {
-            Kind::Movetime => own.movetime_ms.is_some(),
-            _ => own.tc.is_some() || quick.kind != Kind::Clock,
-        };
-        if !is_measured
-            && self.prober.least_score() > LENIENT_SCORE
-            && median(&new) < 0.9 / HASTE * quick.move_ms as f64
-            && let Some(haste) = self.confirm_haste(quick, &new, &play(BASE)?)?
-        {
+        if let Some(haste) = self.find_haste(quick, &new)? {
             findings.add(haste);
             return Ok(Outcome::Reported);
         }
         Ok(Outcome::Sound)
     }
 
-    fn play(
+    pub(super) fn play(
         &self,
         build: usize,
         timing: Timing,
@@ -145,7 +128,10 @@ impl TimedPlay<'_> {
         {
             return Ok(Outcome::BaseIsNoBetter);
         }
-        if new.offender().is_none() && quick.is_as_slow(base, new) {
+        // A busy machine can delay each move by as much as a short `movetime`, so that both builds
+        // seem equally slow. Only the long limit tells them apart then.
+        let is_as_slow = new.offender().is_none() && quick.is_as_slow(base, new);
+        if is_as_slow && quick.kind != Kind::Movetime {
             return Ok(Outcome::Sound);
         }
         // A crash may occur only at the short limit, and machine load cannot cause one.
@@ -163,9 +149,9 @@ impl TimedPlay<'_> {
         for attempt in 0..=OFFENCES_BEFORE_BASE {
             if attempt == OFFENCES_BEFORE_BASE
                 && !is_shown_by_cpu
-                && !timing.is_at_ease(&self.play(BASE, timing, &opening, plies)?, is_crash(new))
+                && !self.is_base_at_ease(timing, &opening, plies, is_crash(new))?
             {
-                return Ok(Outcome::BaseIsNoBetter);
+                return Ok(if is_as_slow { Outcome::Sound } else { Outcome::BaseIsNoBetter });
             }
             offence = timing.offence(self.play(NEW, timing, &opening, plies)?);
             if offence.is_none() {
@@ -178,44 +164,27 @@ impl TimedPlay<'_> {
         Ok(Outcome::Reported)
     }
 
-    /// Checks whether the new build leaves time unused that the base uses.
-    fn confirm_haste(
+    /// Whether the base keeps well within `timing`. One late move may be the machine's doing, so
+    /// under `movetime` the base gets another look, provided that the new build offends again.
+    fn is_base_at_ease(
         &self,
-        quick: Timing,
-        new: &GameRecord,
-        base: &GameRecord,
-    ) -> Result<Option<Statement>, Failure> {
-        // A busy machine distorts the slowest moves, and a book or a solver distorts the median.
-        let seems_hasty = [median, near_longest].iter().any(|time| time(base) > HASTE * time(new));
-        if base.offender().is_some() || !seems_hasty {
-            return Ok(None);
+        timing: Timing,
+        opening: &MoveList,
+        plies: Option<usize>,
+        is_about_a_crash: bool,
+    ) -> Result<bool, Failure> {
+        for look in 0..LOOKS_AT_BASE {
+            if look > 0 && timing.offence(self.play(NEW, timing, opening, plies)?).is_none() {
+                break;
+            }
+            let game = self.play(BASE, timing, opening, plies)?;
+            if timing.is_at_ease(&game, is_about_a_crash) {
+                return Ok(true);
+            }
+            if game.offender().is_some() || timing.kind != Kind::Movetime {
+                break;
+            }
         }
-        let long = Timing { move_ms: 10 * quick.move_ms, ..quick };
-        let opening = quick.telling_position(base);
-        let play = |build| self.play(build, long, &opening, Some(4));
-        let (long_new, long_base) = (play(NEW)?, play(BASE)?);
-        let [new_ms, base_ms] = [&long_new, &long_base].map(near_longest);
-        // A base that takes no longer when it is given more time is merely slow.
-        let base_uses_time = base_ms > 3.0 * median(base) && base_ms > 0.2 * long.move_ms as f64;
-        // A change of load can stretch one build's wall time, but not its CPU time too.
-        let [new_cpu, base_cpu] = [&long_new, &long_base].map(cpu_ms);
-        let is_borne_out = base_cpu < base_ms || base_cpu > HASTE * new_cpu;
-        let is_whole = long_new.offender().is_none() && long_base.offender().is_none();
-        if !(is_whole && base_uses_time && base_ms > HASTE * new_ms && is_borne_out) {
-            return Ok(None);
-        }
-        let openings: Vec<_> = self.openings.iter().take(HASTE_PAIRS).cloned().collect();
-        let pairs = self.prober.play_pairs(Some(quick.limits()), &openings, |_| false)?;
-        let score = pairs.mean_and_error().map_or(0.5, |(score, _)| score);
-        let has_lost_a_pair = pairs.0[0] + pairs.0[1] > 0;
-        Ok((has_lost_a_pair && !self.prober.is_shown_no_weaker(&pairs)).then(|| {
-            let (setting, percent) = (long.setting(), 100.0 * score);
-            let text = format!(
-                "With {setting}, new thinks for {new_ms:.1} ms where base thinks for {base_ms:.0} ms, \
-                 and it scored {percent:.0} % in a few timed games. The match's limits cannot show \
-                 that; measure it with --each {setting} as the only limit."
-            );
-            Statement::missing(Topic::Coverage, text)
-        }))
+        Ok(false)
     }
 }

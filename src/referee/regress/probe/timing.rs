@@ -70,15 +70,14 @@ impl Timing {
 
     /// Whether a game's CPU time alone exceeds the time limit. Machine load cannot cause that.
     pub fn is_overspent(self, game: &GameRecord) -> bool {
-        let moves = (game.moves.len() - game.opening_plies).max(1) as f64;
-        self.kind == Kind::Movetime && cpu_ms(game) / moves > 1.1 * self.move_ms as f64
+        self.kind == Kind::Movetime && cpu_ms_per_move(game) > 1.1 * self.move_ms as f64
     }
 
     /// A position in which the engine thinks for long. If the game's median move time is over a
     /// fifth of the limit, this is the position before the first move that took at least the
-    /// median. Otherwise it is [`before_slowest_move`].
+    /// median or was late. Otherwise it is [`before_slowest_move`].
     pub fn telling_position(self, game: &GameRecord) -> MoveList {
-        let typical = median(game);
+        let typical = median(game).min(self.late_ms());
         let is_long = |millis: &Option<f64>| millis.is_some_and(|millis| millis >= typical);
         match game.times_ms.iter().position(is_long) {
             Some(plies) if typical > 0.2 * self.move_ms as f64 => {
@@ -86,6 +85,11 @@ impl Timing {
             }
             _ => before_slowest_move(game),
         }
+    }
+
+    /// A move that takes longer than this has overrun the time for a move.
+    fn late_ms(self) -> f64 {
+        1.15 * self.move_ms as f64 + 1.0
     }
 
     pub fn setting(self) -> String {
@@ -110,7 +114,7 @@ impl Timing {
         game.offender().is_some()
             || match self.kind {
                 Kind::Movetime => {
-                    median(game) > 1.15 * limit + 1.0 || longest(game) > 2.0 * limit + 50.0
+                    median(game) > self.late_ms() || longest(game) > 2.0 * limit + 50.0
                 }
                 _ => self.run_down_share(game) > RUN_DOWN_SHARE || self.is_overdrawn(game),
             }
@@ -222,4 +226,8 @@ pub fn before_slowest_move(game: &GameRecord) -> MoveList {
 /// The CPU time of both players in a game; 0 where the system does not measure it.
 pub fn cpu_ms(game: &GameRecord) -> f64 {
     game.usage.iter().flatten().map(|usage| usage.cpu_us as f64 / 1000.0).sum()
+}
+
+pub fn cpu_ms_per_move(game: &GameRecord) -> f64 {
+    cpu_ms(game) / (game.moves.len() - game.opening_plies).max(1) as f64
 }
