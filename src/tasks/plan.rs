@@ -161,6 +161,14 @@ impl Plan {
         Err(PlanError::NoSuchTask { path: self.folder.clone(), number, count })
     }
 
+    /// The unfinished tasks that have this `number`, in any round, the earliest first. An earlier
+    /// round has one if that task was not needed, or if its result has been removed.
+    pub fn unfinished_tasks(&self, number: usize) -> Result<Vec<Task>, PlanError> {
+        let rounds = self.rounds()?;
+        let long_enough = rounds.iter().filter(|round| (1..=round.task_count()).contains(&number));
+        Ok(long_enough.map(|round| round.task(number)).filter(|task| !task.is_done()).collect())
+    }
+
     pub fn is_decided(&self) -> bool {
         self.folder.join(DECIDED_FILE).exists()
     }

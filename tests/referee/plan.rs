@@ -173,13 +173,28 @@ fn a_damaged_or_misplaced_result_is_named_and_can_be_played_again() {
         (lines[..3].concat(), "games are missing"),
         ([&lines[..2], &lines[1..]].concat().concat(), "is there twice"),
         (scratch.read(&first), "is not of this plan"),
+        (String::new(), "is empty"),
     ] {
         scratch.write(&second, text);
         scratch.refuse("report plan", cause);
+        scratch.refuse("report plan", "remove it, and run --plan");
     }
     fs::remove_file(scratch.path(&second)).unwrap();
+    assert!(scratch.run(3, "report plan").stdout.contains("A result has been removed"));
     assert_eq!(scratch.finish_plan(&command), 1);
     assert_eq!(scratch.summary(0, "report plan")["games"], 8);
+}
+
+#[test]
+fn a_result_that_is_removed_from_an_earlier_round_is_played_again() {
+    let scratch = Scratch::new();
+    // The first two rounds have four tasks each, and the last has one.
+    let command = "tune --game generic --engine ./darts.sh nodes=1 --param A=80,0,100 --games 18";
+    assert_eq!(scratch.finish_plan(command), 3);
+    let whole = untimed(scratch.summary(0, "report plan"));
+    fs::remove_file(scratch.path("plan/round-1/task-3.jsonl")).unwrap();
+    assert_eq!(scratch.finish_plan(command), 1);
+    assert_eq!(untimed(scratch.summary(0, "report plan")), whole);
 }
 
 #[test]
@@ -199,6 +214,8 @@ fn misuse_is_refused_with_the_cause() {
         ("work plan 3".to_owned(), "numbered from 1 to 2"),
         ("work data 1".to_owned(), "holds no plan"),
         ("report plan/round-1/task-1.jsonl".to_owned(), "name the plan's folder"),
+        ("report plan data".to_owned(), "name only its folder"),
+        ("ratings plan".to_owned(), "name the journals in it"),
         ("report data/format-1.jsonl --follow".to_owned(), "the folder of one plan"),
         ("report plan --json plan/job.json".to_owned(), "nothing replaces one"),
     ] {

@@ -76,4 +76,6 @@ fn an_engine_from_outside_its_build_or_one_changed_after_planning_is_refused() {
     }
     scratch.refuse("work plan 1", "was replaced");
     scratch.run(3, "report plan");
+    fs::rename(scratch.path("plan"), scratch.path("moved")).unwrap();
+    scratch.refuse("work moved 1", "cannot be moved");
 }

@@ -46,6 +46,9 @@ impl ReportArgs {
         {
             return self.report_on_plan(folder);
         }
+        if self.journals.iter().any(|path| path.is_dir()) {
+            return Err(Error::input("a plan is reported on by itself; name only its folder"));
+        }
         if self.follow || self.out.is_some() {
             return Err(Error::input(
                 "--follow and --out need the folder of one plan, which --plan makes",

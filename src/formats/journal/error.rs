@@ -9,6 +9,8 @@ pub enum JournalError {
     Write { path: PathBuf, source: io::Error },
     #[error("{}:{line}: {cause}", path.display())]
     Content { path: PathBuf, line: u64, cause: String },
+    #[error("{} is a folder; name the journals in it, which in a plan are round-*/task-*.jsonl", .0.display())]
+    Folder(PathBuf),
     #[error("{} is in use by another match", .0.display())]
     InUse(PathBuf),
 }

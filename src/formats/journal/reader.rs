@@ -44,6 +44,9 @@ pub struct Reader<R = BufReader<File>> {
 
 impl Reader {
     pub fn open(path: &Path, warn: fn(JournalError)) -> Result<Self, JournalError> {
+        if path.is_dir() {
+            return Err(JournalError::Folder(path.to_owned()));
+        }
         let file = File::open(path).map_err(JournalError::reading(path))?;
         Ok(Self::new(BufReader::new(file), path, warn))
     }

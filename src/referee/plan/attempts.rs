@@ -11,6 +11,9 @@ use crate::referee::error::Error;
 use crate::referee::event::identity::Identity;
 use crate::tasks::Task;
 
+/// What to do about a damaged result.
+pub const REMEDY: &str = "remove it, and run --plan and its tasks again";
+
 /// A task's result, or an attempt at it, whose settings and builds have been checked.
 pub struct TaskJournal {
     reader: Reader,
@@ -25,9 +28,12 @@ impl TaskJournal {
     /// Fails unless the journal at `path` holds this `block` of `part`, played by the planned builds.
     pub fn open(path: &Path, part: &Part, block: Block, same_builds: bool) -> Result<Self, Error> {
         let mut reader = Reader::open(path, drop)?;
-        let recorded = reader.required_settings()?;
+        let recorded =
+            reader.settings()?.ok_or_else(|| reader.error(format!("it is empty; {REMEDY}")))?;
         if let Some(difference) = recorded.difference(&part.settings_of(block)) {
-            return Err(reader.error(format!("it is not of this plan: its {difference}")).into());
+            return Err(reader
+                .error(format!("it is not of this plan: its {difference}; {REMEDY}"))
+                .into());
         }
         let builds = Identity { code: reader.first_builds.clone(), data: recorded.data_files };
         let differ = part.admit(&builds, same_builds || recorded.same_builds);

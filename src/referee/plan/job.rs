@@ -100,6 +100,15 @@ impl Part {
         Identity { code: self.builds.clone(), data: self.settings.data_files.clone() }
     }
 
+    /// Fails if a file of an engine is not where it was when the plan was made.
+    pub fn require_files(&self) -> Result<(), Error> {
+        let Some(missing) = self.identity().missing(&self.settings) else { return Ok(()) };
+        Err(Error::Input(format!(
+            "{missing}; every machine must find the engines where they were when the plan was \
+             made, and those of `regress` are in the plan's own folder, so it cannot be moved"
+        )))
+    }
+
     /// Returns whether `builds` differ from the planned ones. That is an error unless `same_builds`
     /// is set.
     pub fn admit(&self, builds: &Identity, same_builds: bool) -> Result<bool, String> {

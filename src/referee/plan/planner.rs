@@ -24,6 +24,9 @@ use crate::referee::openings::Openings;
 use crate::referee::process::connection::Context;
 use crate::tasks::Plan;
 
+/// The index of a part that needs more games, and its results so far.
+type OpenPart<'a> = (usize, Standing<'a>);
+
 pub struct Planner {
     pub(super) plan: Plan,
     /// The most tasks that a new round may have.
@@ -105,10 +108,11 @@ impl Planner {
         halt: &Halt,
     ) -> Result<usize, Failure> {
         let outline = Outline::read(&self.plan, job)?;
-        let (open, has_unfinished) =
+        let (open, last_unfinished) =
             self.open_parts(job, &outline, same_builds || job.same_builds)?;
-        if open.is_empty() || has_unfinished {
-            return Ok(if has_unfinished { outline.current_tasks } else { 0 });
+        if open.is_empty() || last_unfinished.is_some() {
+            // A result may have been removed from an earlier round that had more tasks.
+            return Ok(last_unfinished.map_or(0, |last| last.max(outline.current_tasks)));
         }
         let sharing = open.len().min(self.tasks);
         let mut inputs: Vec<(usize, Input)> = Vec::new();
@@ -131,20 +135,20 @@ impl Planner {
         Ok(round.map_err(Error::from)?.task_count())
     }
 
-    /// Marks the parts that are over. Returns the others, each with its index, and whether any of
-    /// their tasks is unfinished.
+    /// Marks the parts that are over. Returns the others, each with its index, and the highest
+    /// number among their unfinished tasks.
     fn open_parts<'a>(
         &self,
         job: &'a Job,
         outline: &Outline,
         same_builds: bool,
-    ) -> Result<(Vec<(usize, Standing<'a>)>, bool), Error> {
-        let (mut open, mut over, mut has_unfinished) = (Vec::new(), Vec::new(), false);
+    ) -> Result<(Vec<OpenPart<'a>>, Option<usize>), Error> {
+        let (mut open, mut over, mut last_unfinished) = (Vec::new(), Vec::new(), None);
         for (number, (part, tasks)) in job.parts.iter().zip(&outline.parts).enumerate() {
             check_builds(part, tasks, same_builds)?;
             let was_marked = self.plan.is_part_decided(number);
             let mut standing = Standing::new(part, part.settings.gates, same_builds);
-            let unfinished = standing.add_finished(tasks)?;
+            let uncounted = standing.add_finished(tasks)?;
             if standing.is_over() {
                 over.push(number);
                 continue;
@@ -152,11 +156,14 @@ impl Planner {
             if was_marked {
                 self.plan.unmark()?;
             }
-            has_unfinished |= !unfinished.is_empty();
+            // A task that has been finished since it was left uncounted still holds up the next round.
+            let unfinished = uncounted.iter().skip(1).filter(|it| !it.task.is_done());
+            let numbers = uncounted.first().into_iter().chain(unfinished).map(|it| it.task.number);
+            last_unfinished = last_unfinished.max(numbers.max());
             open.push((number, standing));
         }
         over.into_iter().try_for_each(|number| job.mark_over(&self.plan, number))?;
-        Ok((open, has_unfinished))
+        Ok((open, last_unfinished))
     }
 }
 
@@ -189,6 +196,6 @@ fn check_builds(part: &Part, tasks: &[PlannedTask], same_builds: bool) -> Result
         None => Identity::default(),
     };
     now.data.retain(|file| played.counterpart(file).is_some());
-    part.identity().missing(&part.settings).map_or(Ok(()), Err).map_err(Error::Input)?;
+    part.require_files()?;
     part.admit(&now, same_builds).map(drop).map_err(Error::Input)
 }

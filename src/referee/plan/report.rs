@@ -98,16 +98,17 @@ impl<'a> Reporter<'a> {
                 outline.parts.iter().enumerate().map(|(part, tasks)| self.read(part, tasks));
             let mut readings = parts.collect::<Result<Vec<_>, _>>()?;
             let is_over = readings.iter().all(|it| it.summary.is_final);
+            let progress = self.progress_line(&outline, unfinished.len(), was_decided);
             if is_over || !follow {
                 if !is_over {
-                    self.console.say(self.progress_line(&outline, unfinished.len()));
+                    self.console.say(progress);
                 }
                 return self.publish(readings);
             }
             let games = readings.iter().map(|it| it.summary.games()).sum();
             if shown.is_none_or(|(then, seen)| games != seen && then.elapsed() >= PROGRESS_INTERVAL)
             {
-                self.console.say(self.progress_line(&outline, unfinished.len()));
+                self.console.say(progress);
                 readings.iter().for_each(|it| self.console.say(standings_so_far(&it.summary)));
                 shown = Some((Instant::now(), games));
             }
@@ -138,9 +139,12 @@ impl<'a> Reporter<'a> {
         Ok(Reading { summary, journals: standing.journals, reports })
     }
 
-    fn progress_line(&self, outline: &Outline, unfinished: usize) -> String {
+    fn progress_line(&self, outline: &Outline, unfinished: usize, was_decided: bool) -> String {
         let (folder, Outline { rounds, current_tasks, .. }) = (self.folder.display(), outline);
         match current_tasks.saturating_sub(unfinished) {
+            _ if was_decided => {
+                format!("A result has been removed from {folder}; run --plan and its tasks again")
+            }
             done if done < *current_tasks => {
                 format!("Round {rounds} of {folder}: {done} of {current_tasks} tasks are done")
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::attempts::{Attempts, TaskJournal};
+use super::attempts::{Attempts, REMEDY, TaskJournal};
 use super::job::Part;
 use super::outline::PlannedTask;
 use crate::formats::journal::record::GameRecord;
@@ -89,7 +89,7 @@ impl<'a> Standing<'a> {
             // A task stops short only if the planned gates have ended the event.
             let is_short = !self.is_over() && self.tally.next_pair() < span.block.end;
             if is_short && self.settings.gates == self.part.settings.gates {
-                let cause = "games are missing; remove it, and run --plan and its tasks again";
+                let cause = format!("games are missing; {REMEDY}");
                 return Err(PlanError::damaged(&task.result(), cause).into());
             }
         }
@@ -136,7 +136,8 @@ impl<'a> Standing<'a> {
             let Some(game) = journal.next_game()? else { break };
             let index = game.index;
             if index < next_index || waiting.insert(index, game).is_some() {
-                return Err(PlanError::damaged(path, format!("game {index} is there twice")).into());
+                let cause = format!("game {index} is there twice; {REMEDY}");
+                return Err(PlanError::damaged(path, cause).into());
             }
         }
         Ok(())

@@ -55,8 +55,8 @@ impl Worker<'_> {
             Console::Stdout.say(format_args!("Task {number} is done, or no longer needed."));
             Ok(ExitCode::SUCCESS)
         };
-        let Some(task) = plan.task_to_do(number)? else { return not_needed() };
-        let (job, input) = (Job::load(&plan)?, task.input::<Input>()?);
+        let Some((task, input)) = needed_task(&plan, number)? else { return not_needed() };
+        let job = Job::load(&plan)?;
         let damaged = || PlanError::damaged(plan.path(), "a task belongs to no event");
         let (span, same_builds) = (input.span, self.same_builds || job.same_builds);
         let part = job.parts.get(span.part).ok_or_else(damaged)?;
@@ -135,6 +135,20 @@ impl Worker<'_> {
     }
 }
 
+/// Task `number` of the current round or, if that is not needed, of an earlier round whose result
+/// has been removed.
+fn needed_task(plan: &Plan, number: usize) -> Result<Option<(Task, Input)>, Error> {
+    let if_needed = |task: Task| {
+        let input = task.input::<Input>()?;
+        Ok::<_, Error>((!plan.is_part_decided(input.span.part)).then_some((task, input)))
+    };
+    let current = plan.task_to_do(number)?.map_or(Ok(None), if_needed)?;
+    if current.is_some() || plan.is_decided() {
+        return Ok(current);
+    }
+    plan.unfinished_tasks(number)?.into_iter().find_map(|it| if_needed(it).transpose()).transpose()
+}
+
 impl Attempt<'_> {
     fn is_needed(&self) -> bool {
         !self.task.is_done() && !self.plan.is_part_decided(self.span.part)
@@ -143,7 +157,7 @@ impl Attempt<'_> {
     /// Starts this run's journal, with the games that earlier runs of the task have played.
     fn begin_journal(&self, settings: &Settings) -> Result<PathBuf, Error> {
         let Self { part, task, span, same_builds, .. } = *self;
-        part.identity().missing(settings).map_or(Ok(()), Err).map_err(Error::Input)?;
+        part.require_files()?;
         let builds = Identity::of(settings);
         let code = Identity { code: builds.code.clone(), data: Vec::new() };
         part.admit(&code, same_builds).map_err(Error::Input)?;
