@@ -48,7 +48,7 @@ impl Error {
 
     /// A version that is safe to publish: without paths, command lines, or program output.
     pub fn headline(&self) -> String {
-        const SEE_CONSOLE: &str = "The console, the JSON and the JUnit report have the details.";
+        const SEE_CONSOLE: &str = "The console and the JSON report have the details.";
         let what = match self {
             Self::Reported(error) => return error.headline(),
             Self::Explained { headline, details } if details.is_empty() => return headline.clone(),

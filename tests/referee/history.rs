@@ -77,6 +77,16 @@ fn bisect_names_a_commit_only_if_the_one_before_it_was_judged() {
 }
 
 #[test]
+fn a_commit_that_lacks_the_good_one_is_not_blamed() {
+    let scratch = repository(&[("root", WEAK), ("gain", ""), ("more", "")]);
+    git(&scratch, &["checkout", "root"]);
+    git(&scratch, &["commit", "--allow-empty", "-m", "innocent"]);
+    git(&scratch, &["merge", "--strategy=ours", "more", "-m", "drops the gain"]);
+    let command = format!("bisect gain HEAD {FLAGS} --sprt elo0=-100 elo1=0 --games 100");
+    assert_eq!(scratch.summary(0, &command)["first_bad"], id(&scratch, "HEAD"));
+}
+
+#[test]
 fn misuse_is_refused_with_the_cause() {
     let scratch = repository(&[("a", BROKEN), ("b", "")]);
     for (command, cause) in [
@@ -84,6 +94,9 @@ fn misuse_is_refused_with_the_cause() {
         ("bisect b a", "is not an ancestor"),
         ("bisect b b", "the same commit"),
         ("bisect a b --plan plan", "--plan is for a single match"),
+        ("bisect a b --sprt elo0=0 elo1=5", "asks for a gain"),
+        ("bisect a b --min-score 0.6", "asks for a gain"),
+        ("history a...b", "two dots"),
         ("history b", "at least two commits"),
         ("history a..nope", "is not a revision"),
         ("history a..b --sprt elo0=0 elo1=5", "has no gate"),

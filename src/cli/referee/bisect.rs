@@ -21,7 +21,14 @@ pub struct BisectArgs {
 impl BisectArgs {
     pub fn run(self) -> Result<ExitCode, Error> {
         let Self { good, bad, flags } = &self;
-        let series = flags.series("bisect", flags.recipe()?, &flags.gated_trials(1.0)?)?;
+        let (recipe, trials) = (flags.recipe()?, flags.gated_trials(1.0)?);
+        if trials.iter().any(|trial| !trial.settings.gates.accept_equal_strength()) {
+            return Err(Error::input(
+                "this gate asks for a gain, so bisect would blame a commit that is as strong as \
+                 GOOD; give one that allows a loss, such as --sprt elo0=-30 elo1=0",
+            ));
+        }
+        let series = flags.series("bisect", recipe, &trials)?;
         bisect(series, [good, bad], flags.out.as_deref(), |share| flags.gated_trials(share))
     }
 }

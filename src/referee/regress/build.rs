@@ -132,7 +132,10 @@ impl Builder<'_> {
                 Ok(paths.map(|paths| sort_reads(paths, checkout, folder, started)))
             }
             Some(status) => Err(Error::Explained {
-                headline: format!("the build of {name} ({}) failed", commit.short_id()),
+                headline: match commit.short_id() {
+                    id if id == name => format!("the build of {id} failed"),
+                    id => format!("the build of {name} ({id}) failed"),
+                },
                 details: format!(
                     ": {command:?} ended with {status} at the root of its copy; its output is in {}{}",
                     log.display(),

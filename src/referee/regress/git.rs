@@ -39,7 +39,7 @@ impl Repository {
         let find = |what| git(Path::new("."), &["rev-parse", what]);
         let root = find("--show-toplevel").or_else(|_| find("--absolute-git-dir"));
         let root = root.map_err(|cause| Error::Explained {
-            headline: "regress needs a git repository".to_owned(),
+            headline: "this command must be run in a git repository".to_owned(),
             details: format!(": {cause}"),
         })?;
         let root = Path::new(&root);

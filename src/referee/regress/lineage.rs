@@ -8,7 +8,7 @@ use crate::referee::error::Error;
 const MAX_COMMITS: usize = 100_000;
 
 impl Repository {
-    /// The full ids of `from`, and of the commits after it along the first parents of `to`.
+    /// The full ids of `from`, and of its descendants along the first parents of `to`.
     pub fn lineage(&self, from: &str, to: &str) -> Result<Vec<String>, Error> {
         let [first, last] = [self.revision(from)?, self.revision(to)?];
         let [first_id, last_id] = [&first.commit.commit, &last.commit.commit];
@@ -19,9 +19,13 @@ impl Repository {
             )));
         }
         let range = format!("{first_id}..{last_id}");
-        let listed = self.git(&["rev-list", "--first-parent", "--reverse", &range, "--"]);
-        let listed = listed.map_err(Error::Input)?;
-        let ids: Vec<_> = [first_id.as_str()].into_iter().chain(listed.lines()).collect();
+        let list = |which| self.git(&["rev-list", which, "--reverse", &range, "--"]);
+        let line = list("--first-parent").map_err(Error::Input)?;
+        // If `from` is on a merged branch, the commits before the merge lack its changes.
+        let descendants = list("--ancestry-path").map_err(Error::Input)?;
+        let descendants: HashSet<_> = descendants.lines().collect();
+        let later = line.lines().filter(|id| descendants.contains(id));
+        let ids: Vec<_> = [first_id.as_str()].into_iter().chain(later).collect();
         if ids.len() > MAX_COMMITS {
             return Err(Error::public(format!("a range has at most {MAX_COMMITS} commits")));
         }
@@ -34,6 +38,9 @@ impl Repository {
         let (mut chosen, mut tips) = (HashSet::new(), Vec::new());
         for word in words {
             let ids = match word.split_once("..") {
+                Some((_, to)) if to.starts_with('.') => {
+                    return Err(Error::input("write a range with two dots, as FROM..TO"));
+                }
                 Some((from, to)) => self.lineage(or_head(from), or_head(to))?,
                 None => vec![self.revision(word)?.commit.commit],
             };
