@@ -3,7 +3,7 @@
 //! Load stretches the wall time of an engine that counts its CPU time, and shrinks the CPU time of
 //! one that counts wall time. So either measure may raise the suspicion, and both must confirm it.
 
-use super::table::{BASE, NEW};
+use super::table::{BASE, NEW, Prober};
 use super::timed::TimedPlay;
 use super::timing::{Kind, Timing, cpu_ms, cpu_ms_per_move, median, near_longest};
 use crate::formats::journal::preflight::{Statement, Topic};
@@ -19,6 +19,9 @@ const HASTE_PAIRS: usize = 30;
 const LENIENT_SCORE: f64 = 0.4;
 /// How often the builds are timed if their CPU times show haste and their wall times do not.
 const LOOKS: usize = 4;
+/// The least margin while the builds are timed. On a busy machine, a base that counts its CPU time
+/// would overrun the usual one, and leave nothing to compare.
+const MARGIN_MS: u64 = 3000;
 
 impl TimedPlay<'_> {
     /// Returns a statement if the new build is hasty and may be weaker for it. `new` is its game
@@ -73,7 +76,12 @@ impl TimedPlay<'_> {
         quick_base: &GameRecord,
     ) -> Result<Option<[f64; 2]>, Failure> {
         let (opening, limit) = (quick.telling_position(quick_base), long.move_ms as f64);
-        let play = |build| self.play(build, long, &opening, Some(4));
+        let mut settings = self.prober.settings.clone();
+        for engine in &mut settings.engines {
+            engine.margin_ms = Some(engine.margin_ms.unwrap_or(settings.margin_ms).max(MARGIN_MS));
+        }
+        let patient = TimedPlay { prober: Prober { settings: &settings, ..self.prober }, ..*self };
+        let play = |build| patient.play(build, long, &opening, Some(4));
         for _ in 0..LOOKS {
             let (new, base) = (play(NEW)?, play(BASE)?);
             if new.offender().or(base.offender()).is_some() {
