@@ -47,6 +47,14 @@ class Desk:
     def click_cell(self, cell: int) -> None:
         self.page.click(f'[data-cell="{cell}"]')
 
+    def paste(self, selector: str, text: str) -> None:
+        script = """(target, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }"""
+        self.page.locator(selector).evaluate(script, text)
+
     def expect_cells(self, cells: str) -> None:
         expect(self.page.locator("#board")).to_have_attribute("data-cells", cells)
 
@@ -140,6 +148,8 @@ def review_a_pasted_game(desk: Desk) -> None:
     better = boards(desk.binaries, "ttt", ["a1", "b2", "b1", "c1"])[-1]
     page.locator(".note .move").first.click()
     desk.expect_cells(better)
+    page.click("#undo")
+    desk.expect_cells(boards(desk.binaries, "ttt", ["a1", "b2", "b1"])[-1])
     page.click("#save")
     saved = {}
     for kind in ("PGN", "review"):
@@ -169,6 +179,23 @@ def choose_from_an_archive(desk: Desk) -> None:
     desk.expect_cells(boards(desk.binaries, "othello", ["f5", "f6", "e6"])[-1])
 
 
+def paste_over_a_game_in_play(desk: Desk) -> None:
+    page = desk.page
+    desk.paste("body", "h8 h9 i9")
+    desk.expect_text("#error", "If this is not othello, press Open")
+    desk.paste("#typed", "f5d6c3d3c4")
+    expect(page.locator("#moves .move")).to_have_count(5)
+    page.fill("#typed", "f4")
+    page.keyboard.press("Enter")
+    expect(page.locator("#moves .move")).to_have_count(6)
+    page.evaluate("() => { window.confirm = (question) => void (window.asked = question); }")
+    desk.paste("body", "c4")
+    require("Replace the game" in page.evaluate("window.asked"), True)
+    page.click("#previous")
+    expect(page.locator("#moves .current")).to_have_text("c4")
+    require(desk.state()["wholeGame"], "startpos moves f5 d6 c3 d3 c4 f4")
+
+
 def set_up_a_double_three(desk: Desk) -> None:
     page, centre = desk.page, 7 * 15 + 7
     page.click("#edit")
@@ -195,8 +222,11 @@ def play_by_keys_until_things_fail(desk: Desk) -> None:
     for key in ("ArrowUp", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
     desk.expect_cells("x.....o..")
+    page.click("#first")
+    desk.expect_cells(".........")
     desk.process.terminate()
     desk.process.wait()
+    desk.expect_text("#stopped", "--game tictactoe")
     desk.expect_text("#stopped", "startpos moves a3 a1")
 
 
@@ -219,6 +249,7 @@ def main() -> None:
                 print(f"ok  {game}", flush=True)
             review_a_pasted_game(desk)
             choose_from_an_archive(desk)
+            paste_over_a_game_in_play(desk)
         with opened(browser, binaries, out, "--game", "renju") as desk:
             set_up_a_double_three(desk)
         with opened(browser, binaries, out, "--game", "ttt", *crashing) as desk:

@@ -48,7 +48,13 @@ impl Archive {
             }
         }
         if games.is_empty() {
-            return Err(damage.map_or_else(|| format!("{name} holds no games"), |it| it.1));
+            let cause = damage.map_or_else(|| format!("{name} holds no games"), |it| it.1);
+            let is_guess = chosen.is_none() && matches!(open().named_game(), Ok(None));
+            if is_guess && cause.contains(" is illegal in ") {
+                let advice = "press Open and choose the game there";
+                return Err(format!("{cause}. If this is not {}, {advice}.", game.title()));
+            }
+            return Err(cause);
         }
         Ok(Self { name: name.to_owned(), games, damage })
     }

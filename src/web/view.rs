@@ -39,6 +39,8 @@ impl Desk<'_> {
             "layout": layout(board),
             "frame": frame(Some(board), step),
             "position": session.history().to_string(),
+            "wholeGame": session.whole_game().to_string(),
+            "hasNewMoves": session.has_new_moves(),
             "side": board.side().index(),
             "legal": Vec::from_iter(legal),
             "mayMove": self.is_persons_turn() || session.is_browsing(),

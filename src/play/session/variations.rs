@@ -15,6 +15,11 @@ impl Session {
         self.timeline.path_to(self.tip)
     }
 
+    /// Whether the game has a move that it did not have when it was loaded.
+    pub fn has_new_moves(&self) -> bool {
+        self.tip >= self.opening.nodes().len()
+    }
+
     /// Every position in the order of the ids. Each but the first has its parent, and the move
     /// from there.
     pub fn nodes(&self) -> impl Iterator<Item = Option<(NodeId, &Ply)>> {

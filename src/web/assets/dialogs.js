@@ -112,7 +112,8 @@ function askForGame() {
 
 function offerDownloads() {
   byId("downloads").replaceChildren();
-  for (const extension of state.extensions) draw(byId("downloads"), "a", { href: `download?${extension}`, download: "" }, DOWNLOADS[extension]);
+  const extensions = byId("stopped").hidden ? state.extensions : [];
+  for (const extension of extensions) draw(byId("downloads"), "a", { href: `download?${extension}`, download: "" }, DOWNLOADS[extension]);
   byId("position").value = state.position;
   byId("fen").value = readFrame(state.frame).fen;
   showDialog("save");

@@ -1,5 +1,7 @@
 // Draws the page from `state`, and connects its buttons and keys.
 const CLOCK_TICK_MS = 100;
+/** A longer text that is pasted into the field for a move is opened as a game. */
+const MAX_MOVE_LENGTH = 8;
 
 /** The game and the position that were drawn last. */
 let drawnPosition = "";
@@ -48,13 +50,29 @@ function render() {
   renderMoves();
 }
 
+function undo() {
+  if (placed !== null) return choose(placed);
+  // Taking back a move here would cut the game short, and end its review.
+  if (state.review || !isAtLatest()) return ACTIONS.previous();
+  send("undo");
+}
+
+/** Asks first, if the game on the board was played here. */
+const mayReplaceGame = () => !state.hasNewMoves || confirm("Replace the game on the board? Its moves are lost unless you have saved them.");
+
+/** Opens what was dropped or pasted. @param {DataTransfer} data */
+function openTransfer(data) {
+  const [file, text] = [data.files[0], data.getData("text")];
+  if ((file || text.trim()) && mayReplaceGame()) openFile(file ?? new Blob([text]));
+}
+
 /** What each button does, by its id. @type {Record<string, () => void>} */
 const ACTIONS = {
   first: () => send("visit", { node: 0 }),
   previous: () => send("visit", () => ({ node: parentOf(state.cursor) })),
   next: () => send("visit", () => ({ node: childrenOf(state.cursor)[0] ?? state.cursor })),
   last: () => send("visit", () => ({ node: state.mainLine.at(-1) })),
-  undo: () => (placed === null ? send("undo") : choose(placed)),
+  undo,
   hint: () => send("hint"),
   analyse: () => send("analysis", () => ({ on: !state.showsAnalysis })),
   "start-review": () => send("review"),
@@ -66,7 +84,7 @@ const ACTIONS = {
   save: offerDownloads,
   edit: beginSetup,
   clear: clearDraft,
-  done: () => endSetup(true),
+  done: () => mayReplaceGame() && endSetup(true),
   cancel: () => endSetup(false),
   error: () => complain(""),
 };
@@ -97,12 +115,13 @@ addEventListener("keydown", pressShortcut);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  openFile(event.dataTransfer.files[0] ?? new Blob([event.dataTransfer.getData("text")]));
+  openTransfer(event.dataTransfer);
 });
 document.addEventListener("paste", (event) => {
-  const { files } = event.clipboardData;
-  const text = event.clipboardData.getData("text");
-  if (!isInField(event) && (files.length || text.trim())) openFile(files[0] ?? new Blob([text]));
+  const isGameForMove = event.target === byId("typed") && event.clipboardData.getData("text").trim().length > MAX_MOVE_LENGTH;
+  if (isInField(event) && !isGameForMove) return;
+  event.preventDefault();
+  openTransfer(event.clipboardData);
 });
 setInterval(renderClocks, CLOCK_TICK_MS);
 follow();

@@ -26,7 +26,7 @@ async function request(path, options) {
     // The notice below says so.
   }
   byId("stopped").hidden = Boolean(answer);
-  if (!answer) byId("last-position").textContent = state?.position ?? "";
+  if (!answer && state) [byId("last-game").textContent, byId("last-moves").textContent] = [`--game ${state.game}`, state.wholeGame];
   // Answers may overtake each other.
   if (answer?.version > (state?.version ?? -1)) {
     [state, stateTime] = [answer, performance.now()];

@@ -1,4 +1,4 @@
-// Sets up a position by clicking. The page only writes its fen: the program says whether it is possible.
+// Sets up a position by clicking. The page only writes its fen: the program says whether it can be played.
 
 /**
  * The position being set up. `tool` is what a click puts on a cell; in Quarto it is also the piece in hand.
