@@ -11,7 +11,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// A batch of `boards`, which must all be of one game. They lose their moves to undo.
+    /// A batch of `boards`, which must all be of one game. Their earlier moves can no longer be
+    /// undone.
     pub fn new(mut boards: Vec<Board>) -> Result<Self, Error> {
         let first = boards.first().ok_or(Error::Game("a batch needs at least one board".into()))?;
         for (index, board) in boards.iter().enumerate() {

@@ -14,9 +14,11 @@ const LIKELY_WIN: i64 = 60;
 pub struct Verdict {
     /// `Greater` for a win.
     pub result: Ordering,
-    /// Othello's disc difference or Connect's score. Not for a weak question.
+    /// Othello's disc difference or Connect's score. `None` if only win, draw or loss was asked
+    /// for.
     pub score: Option<i32>,
-    /// The moves from the root to the end. Not for a weak question, a draw or Othello.
+    /// The moves from the root to the end. `None` for a draw, in Othello, and if only win, draw or
+    /// loss was asked for.
     pub plies: Option<u32>,
 }
 
@@ -48,7 +50,8 @@ impl Valuation {
         (lower..=upper).contains(&value)
     }
 
-    /// The lower and the upper bound, each unless it rules nothing out. The game must not be over.
+    /// The lower and the upper bound. A bound that rules nothing out is `None`. The game must not
+    /// be over.
     pub fn limits(&self, bounds: Bounds, weak: bool) -> [Option<Verdict>; 2] {
         let range =
             if weak { Bounds { lower: -1, upper: 1 } } else { self.scale.range(self.remaining) };

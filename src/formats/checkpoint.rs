@@ -18,7 +18,8 @@ const MAGIC: &[u8] = b"plyline checkpoint\n";
 const FORMAT: u64 = 1;
 /// The entries of all positions together take at most this many words, which is 64 MiB.
 const MOST_WORDS: usize = 8 << 20;
-/// An entry that took fewer than 2 to this many nodes is quicker to prove again than to keep.
+/// An entry whose proof took fewer than `2^LEAST_LOG_NODES` nodes is quicker to prove again than to
+/// keep.
 const LEAST_LOG_NODES: u8 = 10;
 const COSTS: usize = 32;
 
@@ -143,8 +144,9 @@ impl Checkpoint {
             .map(unpack)
     }
 
-    /// Replaces a position's entries by those that `export` gives. It is told the least cost that is
-    /// worth giving. If there are too many entries, the cheapest of all positions are dropped.
+    /// Replaces a position's entries by those that `export` gives. `export` is passed the lowest
+    /// cost that is worth keeping. If there are too many entries, the cheapest are dropped,
+    /// whichever position they belong to.
     pub fn set_entries(&mut self, fen: &str, export: impl Fn(u8, &mut dyn FnMut(Exported))) {
         self.unfinished.remove(fen);
         let mut words_by_cost = [0; COSTS];

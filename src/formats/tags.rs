@@ -16,8 +16,8 @@ impl Record {
 
     /// The names of the first and the second player, as far as the record gives them.
     pub fn names(&self) -> [Option<String>; 2] {
-        // In our PGN, which has the tag `Game`, White moves first. Othello's own PGN is true to
-        // the colours.
+        // In our PGN, which has the tag `Game`, White moves first. In Othello's own PGN, Black
+        // does.
         let is_black_first = self.board.name() == "othello" && self.tag("Game").is_none();
         let pgn = if is_black_first { ["Black", "White"] } else { ["White", "Black"] };
         [Side::First, Side::Second].map(|side| {

@@ -10,7 +10,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::error::PlanError;
 
-/// How the name of a file or a folder begins until it is moved into place.
+/// The prefix of a file's or a folder's name until it is moved into place.
 pub const DRAFT_PREFIX: &str = ".draft-";
 
 /// Makes a file in `folder` under a name that no other process has.

@@ -142,8 +142,8 @@ impl Plan {
         self.round(number)
     }
 
-    /// Task `number` of the current round. `None` if it is done or the job is decided, and if only
-    /// an earlier round had so many tasks.
+    /// Task `number` of the current round. `None` if the task is done, if the job is decided, or if
+    /// only an earlier round has a task with that number.
     pub fn task_to_do(&self, number: usize) -> Result<Option<Task>, PlanError> {
         let current = match self.round_count()? {
             0 if self.is_decided() => return Ok(None),

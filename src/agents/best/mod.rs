@@ -142,7 +142,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     }
 }
 
-/// The game's opening book, if the task allows it and is to play rather than analyse.
+/// The game's opening book, if the task allows a book and asks for a move rather than an analysis.
 fn book_in_use<G: BestParts>(game: &G, task: &Task) -> Option<OpeningBook<'static>> {
     (task.own_book && task.multi_pv == 1 && task.limits != Limits::default())
         .then(|| game.opening_book())

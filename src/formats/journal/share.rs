@@ -67,7 +67,7 @@ impl fmt::Display for Block {
 }
 
 impl Shard {
-    /// The shard that an event played in one piece amounts to.
+    /// The single shard of an event that is not divided.
     pub const ONLY: Self = Self { index: 1, count: 1 };
 
     pub(super) fn is_sound(self) -> bool {

@@ -13,10 +13,10 @@ use crate::rules::{Move, Side, Square};
 const CELLS: usize = Move::LIMIT;
 /// The array size that holds the rows, columns and diagonals of any board.
 const LINES: usize = 128;
-/// More than the cells whose patterns one stone can change.
+/// An upper bound on the number of cells whose patterns one stone can change.
 const MOST_CHANGES: usize = 64;
-/// A renju board with fewer surely legal cells than this is [crowded](Board::is_crowded). One stone
-/// of each side can take at most 42 of them away.
+/// A renju board is [crowded](Board::is_crowded) if fewer than this many cells are certain to be
+/// legal. One stone of each side can reduce that number by at most 42.
 const LEAST_ROOM: i16 = 44;
 /// Columns and rows from one cell of a line to the next, in the order of `Size::steps`.
 const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, -1), (1, 1)];
@@ -188,7 +188,7 @@ impl Board {
             let rows = network.map(|(rows, _)| rows);
             position.of(side).for_each_cell(|cell| board.place(layout, rows, cell, side));
         }
-        // These stones are the starting position, and no moves.
+        // These stones are the starting position, so there is nothing to undo.
         board.changes.clear();
         board.change_count = 0;
         board.earlier.clear();

@@ -95,7 +95,7 @@ impl Playouts for Quarto {
         }
     }
 
-    /// A square and then a piece, as the agent `random` picks them.
+    /// Plays a random square and then gives a random piece, as the agent `random` does.
     #[inline(always)]
     fn random_step(&self, position: &Pieces, rng: &mut Rng) -> Option<Pieces> {
         if self.outcome(position).is_some() {

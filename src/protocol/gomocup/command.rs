@@ -27,7 +27,7 @@ impl Owner {
     }
 }
 
-/// A list of stones, which replaces the position, by the command that starts it.
+/// The commands that start a list of stones. The list replaces the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     /// `BOARD` asks for a move.

@@ -8,7 +8,7 @@ use crate::formats::journal::record::is_opaque_move;
 use crate::protocol::uci::landing_square;
 
 const MAX_MOVES_IN_A_LINE: usize = 128;
-/// A game keeps no more lines than fit in this, so that its line in the journal stays readable.
+/// The most bytes of expected lines that a game keeps, so that its journal record stays readable.
 const MAX_BYTES_IN_A_GAME: usize = 1 << 19;
 
 #[derive(Default)]

@@ -19,8 +19,8 @@ pub struct Swap2Answer {
 }
 
 impl Game<'_> {
-    /// Plays the opening, which the first of the players begins. They then stand in the order of
-    /// their colours, and so do the sides in a failure.
+    /// Plays the opening, which the first of the players begins. Afterwards the players are ordered
+    /// by colour, and a failure names its side in that order too.
     pub(super) fn play_swap2(&mut self, rules: &mut dyn Rules) -> Result<(), SideFailure> {
         self.ask_swap2(Side::First, rules, &[3])?;
         let has_swapped = match self.ask_swap2(Side::Second, rules, &[0, 1, 2])? {

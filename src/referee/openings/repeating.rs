@@ -6,7 +6,7 @@ use crate::referee::error::Error;
 /// Up to this many openings are kept for reuse, since finding the last few of a small set is slow.
 const MOST_KEPT: usize = 100_000;
 
-/// Gives `drafts` over and over. `restart` gives them afresh, if they are too many to keep.
+/// Repeats `drafts` endlessly. If there are too many to keep, `restart` generates them again.
 pub fn repeating<'a>(
     mut drafts: Drafts<'a>,
     restart: impl Fn() -> Result<Drafts<'a>, Error> + Send + 'a,

@@ -1,8 +1,8 @@
 //! Plays an event as tasks on many machines, in the scheme of [`crate::tasks`].
 //!
 //! A task is a block of consecutive pairs, and its result is an ordinary journal. The results are
-//! counted in order, up to the pair at which a plain run would have stopped, so the outcome does not
-//! depend on which task was played when.
+//! counted in order, up to the pair at which a plain run (one without `--plan`) would have stopped,
+//! so the outcome does not depend on which task was played when.
 
 mod attempts;
 mod job;

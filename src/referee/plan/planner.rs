@@ -156,7 +156,7 @@ impl Planner {
             if was_marked {
                 self.plan.unmark()?;
             }
-            // A task that has been finished since it was left uncounted still holds up the next round.
+            // A task that finished after the results were counted still holds up the next round.
             let unfinished = uncounted.iter().skip(1).filter(|it| !it.task.is_done());
             let numbers = uncounted.first().into_iter().chain(unfinished).map(|it| it.task.number);
             last_unfinished = last_unfinished.max(numbers.max());
@@ -167,7 +167,8 @@ impl Planner {
     }
 }
 
-/// Makes sure that the engines start, and takes the checksums that every task is held to.
+/// Makes sure that the engines start, and records the checksums that their builds must have in
+/// every task.
 pub(super) fn begin_part(
     mut settings: Settings,
     openings: &Openings,

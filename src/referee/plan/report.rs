@@ -1,4 +1,4 @@
-//! `report` on a plan: the result of a plain run, or the games so far.
+//! `report` on a plan: the result that a run without `--plan` would give, or the games so far.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,8 +21,7 @@ use crate::tasks::Plan;
 
 /// How often `--follow` looks whether the job is decided.
 const TICK: Duration = Duration::from_millis(250);
-/// `--follow` waits this many times as long as it took to read the results, before it reads them
-/// again.
+/// Between two readings of the results, `--follow` waits this many times as long as a reading took.
 const REST_RATIO: u32 = 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 

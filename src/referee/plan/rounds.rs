@@ -11,8 +11,8 @@ use crate::referee::process::connection::Context;
 
 /// This bounds the memory and the disk space of a round.
 const MAX_OPENINGS_IN_A_ROUND: u64 = 1_000_000;
-/// A test that may end early seldom needs all its openings. So where they are slow to draw, a round
-/// gets those that were drawn in this time.
+/// A test that may end early seldom needs all its openings. So if they are slow to generate, a
+/// round gets only those that were generated in this time.
 const DRAWING_TIME: Duration = Duration::from_secs(5);
 
 /// The next tasks of part number `part`, at most `most` of them. All the
@@ -51,7 +51,7 @@ fn draw(
 ) -> Result<(Vec<Draft>, bool), Failure> {
     let [played, all] =
         [tally.next_pair(), tally.possible_pairs()].map(|pairs| pairs / settings.pairing_count());
-    // The options of a tuning run are known only so many pairs ahead of its results.
+    // A tuning run can choose options only a limited number of pairs ahead of its results.
     let most = tally.tuner.as_ref().map_or(MAX_OPENINGS_IN_A_ROUND, |tuner| tuner.lag);
     let wanted = most.min(all - played);
 

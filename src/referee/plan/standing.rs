@@ -1,4 +1,5 @@
-//! Adds up the results of an event's tasks, as far as a plain run would have played.
+//! Adds up the results of an event's tasks, up to the pair at which a run without `--plan` would
+//! have stopped.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -31,7 +32,7 @@ pub struct Standing<'a> {
     accepts_other_builds: bool,
     /// How many results are read at once.
     threads: usize,
-    /// Is told of each game that is counted.
+    /// The reports to which each counted game is passed.
     reports: Option<&'a mut Reports>,
 }
 
@@ -96,8 +97,8 @@ impl<'a> Standing<'a> {
         Ok(&[])
     }
 
-    /// Opens the results of the first few `tasks`, as far as they are done. Checking the games takes
-    /// most of the time, so each of several threads begins on one result.
+    /// Opens the results of the first few `tasks`, up to the first that is not done. Checking the
+    /// games takes most of the time, so each of several threads begins on one result.
     fn open_next(&self, tasks: &[PlannedTask]) -> Vec<Result<TaskJournal, Error>> {
         let (part, same_builds) = (self.part, self.accepts_other_builds);
         let open = |it: &PlannedTask| {

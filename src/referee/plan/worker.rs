@@ -194,8 +194,8 @@ impl Attempt<'_> {
         Ok(standing.tally.test_has_ended())
     }
 
-    /// Applies the gates if finishing this task has taken the unbroken run of results from the start
-    /// past a checkpoint. So a test ends even if nobody runs `report`.
+    /// Applies the gates if, with this task, the consecutive results from the start now pass a
+    /// checkpoint. So a test ends even if nobody runs `report`.
     fn judge_finished_tasks(&self) -> Result<(), Error> {
         let count = self.tasks.iter().take_while(|it| it.task.is_done()).count();
         let finished = &self.tasks[..count];

@@ -89,8 +89,8 @@ impl Search {
         chosen.copied()
     }
 
-    /// The share of the error rates for the next test. What is unspent is divided among the most
-    /// tests that may still be needed if none is skipped.
+    /// The share of the error rates for the next test: the unspent share, divided by the largest
+    /// number of tests that may still be needed if none is skipped.
     fn share(&self) -> f64 {
         let untested = self.untested().len();
         let halvings = |commits: usize| (commits + 1).next_power_of_two().ilog2();

@@ -58,7 +58,7 @@ impl Recipe {
         format!("{:016x}", bytes.map(u64::from).fold(0, derive_seed))
     }
 
-    /// Makes the checks of `trials` that need neither a repository nor a build.
+    /// Runs those checks on `trials` that need neither a repository nor a build.
     pub(super) fn check(&self, trials: &[Trial]) -> Result<(), Error> {
         for Trial { settings, openings, .. } in trials {
             let mut settings = settings.clone();

@@ -36,7 +36,7 @@ impl StandIn {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Sets what the queries of a generic game are answered with.
+    /// Sets the status with which it answers the queries of a generic game.
     pub fn believe(&self, status: Status) {
         self.state().status = status;
     }

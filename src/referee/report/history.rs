@@ -35,8 +35,8 @@ pub struct CommitRating {
     /// The id of the commit that it played.
     opponent: Option<String>,
     games: u64,
-    /// The pairs that it is rated by: those that are no repeats, and in which the opponent did not
-    /// forfeit.
+    /// The pairs that its rating is based on. Repeated pairs, and pairs in which the opponent
+    /// forfeited, are left out.
     pentanomial: Pentanomial,
     faults: u64,
     /// Why it could not be built or run.

@@ -45,7 +45,7 @@ impl Overall {
         let (names, commits) = (self.names.clone(), self.commits.clone());
         let regression = Regression::new(names, commits, games, self.planned, None);
         for (kind, output) in self.outputs.0.iter().filter(|(kind, it)| kind.is_previewed_in(it)) {
-            // An error that lasts is reported when the final report is written.
+            // If the error persists, it is reported when the final report is written.
             let _ = kind.write_regression.map(|write| output.write(|out| write(out, &regression)));
         }
     }

@@ -17,7 +17,8 @@ pub const SERIES_REPORTS: [&str; 3] = ["json", "html", "markdown"];
 pub trait SeriesReport: Serialize + Sized {
     const COLUMNS: [&'static str; 6];
 
-    /// Holds " at " or " against ", by which a Markdown file is recognised as ours.
+    /// The headline must contain " at " or " against ", by which a Markdown file is recognised as
+    /// ours.
     fn headline(&self) -> String;
 
     /// The last cell of each row is free text.
@@ -30,7 +31,7 @@ pub trait SeriesReport: Serialize + Sized {
     /// Rewrites the reports that are watched during a run.
     fn preview(&self, outputs: &Outputs) {
         for (kind, output) in outputs.0.iter().filter(|(kind, it)| kind.is_previewed_in(it)) {
-            // An error that lasts is reported when the final report is written.
+            // If the error persists, it is reported when the final report is written.
             let _ = write(self, kind.flag, output);
         }
     }

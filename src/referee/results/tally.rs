@@ -56,8 +56,8 @@ pub struct Tally {
     pub test: Option<Test>,
     /// The SPRT that stopped the games when they were played, if `report` now applies other gates.
     original_test: Option<Test>,
-    /// Under `--pass-identical`, how many pairs had two identical games; `None` once a pair did
-    /// not.
+    /// Under `--pass-identical`, the number of pairs so far whose two games were identical. It
+    /// becomes `None` at the first pair whose games differ.
     identical_run: Option<u64>,
     pub tuner: Option<Tuner>,
     /// Snapshots of a match's pentanomial counts, for the plots.

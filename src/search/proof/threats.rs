@@ -74,8 +74,8 @@ impl ThreatQueries {
     }
 }
 
-/// A win by threats for either side. It spends up to the cube of the moves left, since the solver
-/// does better on a small or nearly full board.
+/// A win by threats for either side. Its node budget is at most the cube of the number of moves
+/// left, since the solver does better on a small or nearly full board.
 pub fn forced_end<G: Game, S: Solver<G>>(
     handle: SolverHandle<G, S>,
     position: &G::Position,

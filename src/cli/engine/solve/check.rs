@@ -7,8 +7,8 @@ use crate::cli::engine::failure::Failure;
 use crate::formats::Record;
 use crate::rules::Move;
 
-/// Describes what the record expects and the `solution` contradicts. It may have to solve other
-/// moves, and fails with [`Failure::Unfinished`] if it cannot.
+/// Describes any expectation of the record that the `solution` contradicts. It may have to solve
+/// other moves, and fails with [`Failure::Unfinished`] if it cannot.
 pub fn mismatch(
     prover: &mut dyn Prover,
     record: &Record,

@@ -21,11 +21,12 @@ use crate::search::{Limits, Task};
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct Local {
-    /// Searches and the second thread read it. It is written only to empty its table.
+    /// Searches and the second thread take the read lock. The write lock is taken only to empty the
+    /// solver's table.
     solver: RwLock<Solver>,
     saved: Option<Mutex<Saved>>,
     running: Mutex<Option<Arc<Running>>>,
-    /// The line of the position that the table has been filled for.
+    /// The input line whose position the table's entries belong to.
     table_line: Mutex<Option<usize>>,
     stop: AtomicBool,
     limits: Limits,

@@ -10,7 +10,7 @@ use crate::cli::engine::failure::Failure;
 use crate::formats::checkpoint::{Checkpoint, CheckpointError, Solved};
 use crate::output::Output;
 
-/// The time between two saves. The first comes sooner, and they grow to this.
+/// The longest time between two saves. The interval starts shorter and grows to this.
 const PERIOD: Duration = Duration::from_secs(30);
 const FIRST_PERIOD: Duration = Duration::from_secs(2);
 const MAX_FILE_BYTES: usize = 4 << 30;

@@ -22,7 +22,7 @@ use crate::search::proof::solver::SolverContext;
 use crate::search::proof::threats::{ForcedEnd, Threats};
 use crate::search::{Stopped, Worker};
 
-/// The memory that an entry may take in each of the two tables, while both are growing.
+/// The bytes to allow for each entry of the two tables, including the room that they need to grow.
 const BYTES_AN_ENTRY: usize = 96;
 
 /// Keeps what its searches have found until the proof table is emptied, so that a search that was
@@ -49,7 +49,7 @@ struct Search<'a, 'w> {
     attacker: Side,
     tables: &'a mut Tables,
     worker: &'a mut Worker<'w>,
-    /// The worker's node count at which this search stops of its own accord.
+    /// This search stops when the worker's node count reaches this value.
     last_node: u64,
 }
 
@@ -99,7 +99,8 @@ impl Search<'_, '_> {
         if self.worker.nodes() >= self.last_node { Err(Stopped) } else { self.worker.tick() }
     }
 
-    /// What turns a board's key into its key in a table, for one kind of question.
+    /// The salt that is mixed into a board's key, so that each kind of question has its own table
+    /// entries.
     fn salt(&self, question: u64) -> u64 {
         mix(!(2 * question + self.attacker as u64))
     }

@@ -12,9 +12,9 @@ use crate::rules::Side;
 use crate::rules::bits::{Bits, Wide};
 use crate::search::Stopped;
 
-/// The limits, tried in turn, on the fours of a win that makes a move a threat.
+/// A move is a threat if it prepares a win within this many fours. The limits are tried in turn.
 const THREAT_FOURS: [u8; 2] = [1, 3];
-/// The same for a win that ends the search.
+/// The limits on the number of fours, tried in turn, when looking for a win that ends the search.
 const WINNING_FOURS: [u8; 3] = [1, 3, 8];
 
 /// What a node's threats say before any of its moves is searched.

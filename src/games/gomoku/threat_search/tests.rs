@@ -1,4 +1,4 @@
-//! The threat search against searches that know only the rules.
+//! Checks the threat search against searches that know only the rules.
 
 use super::ThreatSolver;
 use crate::agents::BestParts;

@@ -8,7 +8,7 @@ use crate::search::Stopped;
 
 /// A limit on the number of fours that no game reaches.
 const UNLIMITED: u8 = u8::MAX;
-/// The fewest nodes that may be spent on finding a shorter win than the first.
+/// The search for a shorter win than the first one found may always use this many nodes.
 const LEAST_SHORTENING_NODES: u64 = 200_000;
 
 /// Which fours the search tries.

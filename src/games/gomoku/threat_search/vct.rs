@@ -19,7 +19,7 @@ struct Thresholds {
     disproof: u32,
 }
 
-/// What turns a node's key into that of its twin. It is 0 if the node has none.
+/// The difference between a node's key and its twin's key. It is 0 if the node has no twin.
 type Twin = u64;
 
 struct Child {

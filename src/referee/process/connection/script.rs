@@ -7,7 +7,7 @@ use crate::referee::error::{Error, Failure};
 pub struct Script<'a> {
     /// What the real engine said in its handshake. These lines are heard before any other.
     greeting: VecDeque<String>,
-    /// Is given each line that is sent, and returns the answer if the line has one.
+    /// Called with each line that is sent. Returns the answer, if the line has one.
     respond: &'a (dyn Fn(&str) -> Option<String> + Sync),
     answers: Vec<String>,
 }

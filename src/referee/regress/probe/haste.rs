@@ -1,4 +1,4 @@
-//! Looks for a new build that leaves time unused which the base uses.
+//! Detects a hasty new build: one that uses much less of its time than the base does.
 //!
 //! Load stretches the wall time of an engine that counts its CPU time, and shrinks the CPU time of
 //! one that counts wall time. So either measure may raise the suspicion, and both must confirm it.
@@ -19,8 +19,8 @@ const HASTE_PAIRS: usize = 30;
 const LENIENT_SCORE: f64 = 0.4;
 /// How often the builds are timed if their CPU times show haste and their wall times do not.
 const LOOKS: usize = 4;
-/// The least margin while the builds are timed. On a busy machine, a base that counts its CPU time
-/// would overrun the usual one, and leave nothing to compare.
+/// The smallest time margin while the builds are timed. On a busy machine, a base that counts its
+/// CPU time would overrun the usual margin, and leave nothing to compare.
 const MARGIN_MS: u64 = 3000;
 
 impl TimedPlay<'_> {

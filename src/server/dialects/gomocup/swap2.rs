@@ -17,7 +17,7 @@ const CLOCK_PARTS: u32 = 25;
 /// How far each stone may lie from the opening's middle, in columns and in rows.
 const SPREAD: u32 = 2;
 
-/// The most level of some random openings. The server's board must be empty.
+/// The most balanced of several random openings. The server's board must be empty.
 pub fn propose(
     server: &mut Server,
     limits: &Limits,

@@ -46,7 +46,8 @@ impl Report {
                 let mut tree = Tree::load(&job.game, &rounds)?;
                 job.answer(&mut tree, Status::silent(), &|_| Ok(()))?;
                 if tree.open.is_empty() {
-                    // The mark only spares tasks their work, so a folder that is read-only is no error.
+                    // The mark only saves the tasks from needless work, so a read-only folder is
+                    // not an error.
                     let _ = plan.mark_decided();
                 } else {
                     let _ = writeln!(io::stderr(), "{progress}");

@@ -1,7 +1,7 @@
 //! Splits open questions into the positions that their proofs are expected to need.
 //!
-//! To show that a value exceeds a bound takes one good move, which a search picks. To show that it
-//! does not takes every move. Positions are split in turn, those nearest the root first.
+//! Proving that a value exceeds a bound needs only one good move, which a search picks. Proving
+//! that it does not needs every move. Positions are split in turn, those nearest the root first.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 

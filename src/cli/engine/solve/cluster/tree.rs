@@ -24,7 +24,7 @@ struct Fact {
 /// Positions are named by the fens of their canonical forms, so mirror images share their facts.
 pub struct Tree {
     pub game: Board,
-    /// It never searches here, and only gives the bounds that need no search.
+    /// Used only for the bounds that need no search.
     solver: Solver,
     facts: HashMap<String, Fact>,
     /// The positions whose bounds also follow from those of their children.

@@ -74,7 +74,8 @@ impl Work {
             return Ok(ExitCode::SUCCESS);
         };
         match self.prove(&task) {
-            // A twin that finishes first removes the files that this run was writing.
+            // If another run of this task finishes first, it removes the files that this run was
+            // writing.
             Err(_) if task.is_done() => Ok(ExitCode::SUCCESS),
             ended => ended,
         }
