@@ -114,7 +114,7 @@ impl<G: Playable> AnyGame for InPlay<G> {
     }
 }
 
-/// What a batch of boards needs of each. None of it allocates, except `layout`.
+/// The operations that a batch needs on each of its boards. Only `layout` allocates.
 #[cfg_attr(not(feature = "python"), allow(dead_code))]
 pub(super) trait AnyEncoding {
     fn layout(&self) -> Layout;

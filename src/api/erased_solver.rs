@@ -25,8 +25,8 @@ pub(super) trait AnySolver: Send + Sync {
 
     fn key_form(&self, position: &dyn AnyGame) -> KeyForm;
 
-    /// Proves the value of the best of the task's moves, as far as it lies within `goal`. The game
-    /// must not be over.
+    /// Proves the value of the best of the task's moves, or shows that it lies at or beyond one end
+    /// of `goal`. The game must not be over.
     fn narrow(
         &self,
         position: &dyn AnyGame,

@@ -1,4 +1,4 @@
-//! The steps of answering a question about one position exactly.
+//! The steps by which the solver answers a question about one position.
 
 use std::io;
 use std::sync::atomic::AtomicBool;
@@ -64,8 +64,8 @@ impl Attempt {
         Self { answer: None, bounds, values: Vec::new(), nodes }
     }
 
-    /// The finished work, from the `values` of the best move or of every move. There are none if
-    /// the game is over.
+    /// A finished attempt, made from the `values` of the best move or of every move. `values` is
+    /// empty if the game is over.
     pub fn finished(
         valuation: &Valuation,
         question: Question,
@@ -191,7 +191,8 @@ impl Solver {
         Attempt::finished(&valuation, question, values, nodes)
     }
 
-    /// Proves the value as far as it lies within `goal`. The game must not be over.
+    /// Proves the value, or shows that it lies at or beyond one end of `goal`. The game must not be
+    /// over.
     pub(crate) fn narrow(&self, board: &Board, goal: Bounds, task: &Task) -> Narrowed {
         self.solver.narrow(board.position(), self.tables.use_large(), goal, task)
     }

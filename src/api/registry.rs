@@ -52,7 +52,7 @@ macro_rules! open_lines {
     }};
 }
 
-/// An entry for Gomocup is built with five in a row alone, to keep it small.
+/// A build for the Gomocup tournament has only five in a row, to keep it small.
 pub static GAMES: &[Entry] = if cfg!(five_in_a_row_only) {
     &[TICTACTOE, RENJU]
 } else {

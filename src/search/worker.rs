@@ -37,7 +37,7 @@ pub struct Worker<'a> {
     /// The node count at which the limits are next checked.
     next_poll: u64,
     poll_interval: u64,
-    /// The nodes that the watch has been told of.
+    /// The nodes that have been reported to the watch.
     shown: u64,
     last_poll: Instant,
     /// Set if other threads search the same position.

@@ -17,8 +17,8 @@ use crate::search::{Bound, Budget, Limits, Line, Score, Stopped, Task};
 
 /// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
-/// The nodes of the threat searches, in percent of the heuristic search's. A search for a win by
-/// fours alone mostly ends at once.
+/// The nodes that the threat searches get, as a percentage of the heuristic search's nodes. A
+/// search for a win by fours alone usually ends at once.
 const VCF_SHARE: u64 = 100;
 const VCT_SHARE: u64 = 6;
 /// The fewest nodes allowed for following a proven line to the end of the game.
@@ -110,8 +110,9 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         }
     }
 
-    /// Gives the threat search a turn, unless the heuristic search has found the game's end. That
-    /// end is followed at once, since no time may be left for it later.
+    /// Gives the threat search a turn, unless the heuristic search has found a forced win or loss.
+    /// A forced line is followed to the end of the game at once, since no time may be left for that
+    /// later.
     fn look_for_forced_end(
         &mut self,
         budget: &mut Budget,

@@ -99,7 +99,7 @@ fn a_seed_gives_the_same_choice_on_every_tier_and_after_a_new_game() {
     for entry in GAMES {
         let sample = Board::new(entry.name).unwrap().after_random_moves(4, &mut seeded(2));
         for agent in agents_of(&sample) {
-            // Renju's playouts are too slow for so many.
+            // Renju's playouts are too slow for this many iterations.
             let is_long = agent == "mcts" && entry.name != "renju";
             let task = Task { seed: 9, ..nodes(if is_long { 10_500 } else { 1000 }) };
             let expected = choose(&sample, agent, &task);

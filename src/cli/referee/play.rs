@@ -152,8 +152,8 @@ impl PlayArgs {
         }
     }
 
-    /// The terms that the flags give. Those of an adjourned game fill in what they leave open. A
-    /// finished game that was loaded has no engines by default.
+    /// The terms that the flags give. An adjourned game's saved terms fill in whatever the flags
+    /// leave open. A finished game that was loaded has no engines by default.
     fn terms(&self, opening: &Record) -> Result<Terms, Error> {
         let (given, saved) = (self.engines.count(), Terms::of_adjourned(opening));
         let wants_engine = !self.engines.is_empty() || self.level.is_some();

@@ -43,7 +43,7 @@ pub struct GameRecord {
     /// Under `--record-pv`, the moves that the mover expected, its own first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pvs: Vec<Option<Vec<String>>>,
-    /// The first and the second player's word for a pass, if it has another than `pass`.
+    /// The first and the second player's word for a pass, if it is not `pass`.
     #[serde(default, skip_serializing_if = "are_absent")]
     pub pass_words: [Option<String>; 2],
     /// In a generic game, `x` or `o` for each move after the opening.
@@ -70,7 +70,7 @@ pub struct GameRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub name: String,
-    /// The millions of Othello positions that it counted in a second, when the run began.
+    /// How many million Othello positions the machine counted a second, when the run began.
     pub speed: f64,
 }
 

@@ -149,7 +149,7 @@ impl Frame {
     }
 }
 
-/// What a stone changes in [`Frame::key`].
+/// The Zobrist key of one stone, as it goes into [`Frame::key`].
 #[inline(always)]
 pub fn stone_key(cell: u32, side: Side) -> u64 {
     mix(u64::from(2 * cell + 2) + side.index() as u64)

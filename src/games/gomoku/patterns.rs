@@ -40,7 +40,8 @@ pub enum Pattern {
     Overline,
 }
 
-/// The number of patterns that shapes are made of. Renju's fouls count as pairs of fours there.
+/// The number of patterns that shapes are made of. In a shape, renju's fouls count as pairs of
+/// fours.
 pub const PATTERNS: usize = Pattern::Five as usize + 1;
 
 /// How forcing a stone is, taking its four lines together.

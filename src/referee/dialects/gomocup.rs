@@ -191,7 +191,7 @@ impl Dialect for Gomocup<'_> {
                 _ => None,
             }
         })?;
-        // `told` stays 0, so the engine's first move is asked for with the whole board.
+        // `told` stays 0, so the first request for a move sends the whole board.
         self.moved_at = Some(Instant::now());
         let cells = answer.map_err(|cause| {
             Failure::Fault(Reason::IllegalMove, format!("refused to play swap2: {cause}"))

@@ -21,7 +21,7 @@ pub fn describe(settings: &Settings, name: Option<&str>) -> Option<Machine> {
     Some(Machine { name: printable(&name), speed: measure_speed()? })
 }
 
-/// Uses the time on the wall, as the engines' clocks do, so an overloaded machine counts as slow.
+/// Uses wall-clock time, as the engines' clocks do, so an overloaded machine counts as slow.
 fn measure_speed() -> Option<f64> {
     let board = Board::new("othello").ok()?;
     let (began, mut positions) = (Instant::now(), 0);

@@ -124,7 +124,7 @@ impl Reports {
     pub fn preview(&mut self, summary: &Summary) {
         for (report, kind, output) in &mut self.drafts {
             if kind.is_previewed_in(output) {
-                // An error that lasts is reported when the final report is written.
+                // If the error persists, it is reported when the final report is written.
                 let _ = output.write(|out| report.write(out, summary));
             }
         }

@@ -23,7 +23,7 @@ pub enum Extent {
 }
 
 impl Extent {
-    /// Whether no gate may be judged by these games.
+    /// Whether the games are too incomplete for any gate to be judged by them.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Patchy | Self::Running)
     }

@@ -242,7 +242,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         self.bounds().settle(goal)
     }
 
-    /// Goes on until the value is known as far as it lies within `goal`.
+    /// Searches until the value is known, or is shown to lie at or beyond one end of `goal`.
     #[inline(never)]
     pub fn solve(&mut self, budget: &mut Budget, goal: Bounds) -> Result<(), Stopped> {
         loop {

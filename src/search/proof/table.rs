@@ -187,8 +187,8 @@ impl ProofTable {
         });
     }
 
-    /// Calls `visit` with each entry that took at least 2 to the `least_log_nodes` nodes. Other
-    /// threads may go on searching meanwhile.
+    /// Calls `visit` with each entry that took at least `2^least_log_nodes` nodes. Other threads
+    /// may go on searching meanwhile.
     pub fn export(&self, form: KeyForm, least_log_nodes: u8, visit: &mut dyn FnMut(Exported)) {
         let mut key = vec![0; form.words];
         for bucket in self.words.chunks_exact(bucket_words(form.words)) {

@@ -93,7 +93,8 @@ enum ThreatKind {
 trait Prover {
     fn valuation(&self, board: &Board) -> Valuation;
 
-    /// The work on a position that is, or follows, that of `line`, and the time that it took.
+    /// Works on a position that is the one on input line `line`, or follows from it. Also returns
+    /// the time taken.
     fn attempt(
         &mut self,
         line: usize,

@@ -33,7 +33,7 @@ impl LineBuffer {
             let kept = text.len().min(MAX_LINE_BYTES + self.allowance - self.open_length);
             self.bytes.extend_from_slice(&text[..kept]);
             self.open_length += kept;
-            // Of a carriage return and a line feed, only the first ends a line.
+            // When a line feed follows a carriage return, only the carriage return ends a line.
             if text.len() < piece.len() && (self.open_length > 0 || !self.ends_at_return) {
                 self.bytes.push(b'\n');
                 self.open_length = 0;

@@ -88,7 +88,7 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    /// Notes that a line which was received is one that the referee waited for.
+    /// Notes that the referee was waiting for this received line.
     pub fn answered(&mut self, line: &str) {
         if let Some(greeting) = &mut self.greeting
             && greeting.len() < MAX_GREETING_LINES

@@ -164,8 +164,8 @@ impl TimedPlay<'_> {
         Ok(Outcome::Reported)
     }
 
-    /// Whether the base keeps well within `timing`. One late move may be the machine's doing, so
-    /// under `movetime` the base gets another look, provided that the new build offends again.
+    /// Whether the base keeps well within `timing`. One late move may be the machine's fault, so
+    /// under `movetime` the base gets another try, provided that the new build offends again.
     fn is_base_at_ease(
         &self,
         timing: Timing,

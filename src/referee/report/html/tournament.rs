@@ -67,8 +67,8 @@ fn link(address: Option<String>, text: impl maud::Render) -> Markup {
     html! { @if let Some(address) = address { a href={ "#" (address) } { (text) } } @else { (text) } }
 }
 
-/// The address of a pairing's games. It holds how many were `played`, so that the page can say how
-/// many of them it lacks.
+/// The link to a pairing's games. It includes how many were `played`, so that the page can say how
+/// many of them it does not embed.
 fn games_of(games: &Selection, [engine, opponent]: [usize; 2], played: u64) -> Option<String> {
     let address = || format!("engine={engine}&opponent={opponent}&of={played}");
     games.has_pairing([engine, opponent]).then(address)

@@ -34,7 +34,7 @@ pub struct Work {
     resources: Resources,
 }
 
-/// A position whose value is to be proven, as far as it lies within `window`.
+/// A position to prove. A value at or beyond either end of `window` is needed only as a bound.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Goal {
     pub fen: String,
