@@ -13,7 +13,7 @@ use crate::search::{Choice, Limits, Task};
 const DRIVERS: [(&str, Driver); 3] =
     [("alphabeta", Driver::AlphaBeta), ("mtdf", Driver::Mtdf), ("plain", Driver::Plain)];
 
-/// What one level of the game's own move ranking adds in move ordering, on the scale of history
+/// The move-ordering bonus for each level of the game's own move ranking, on the scale of history
 /// scores.
 const RANK_PER_LEVEL: u32 = History::MAX / 16;
 

@@ -68,8 +68,8 @@ impl Value {
         played.results().end() < self.results().start()
     }
 
-    /// Whether enough is proven of this value and `played` for [`Self::loss`] and
-    /// [`Self::is_thrown_away_by`] to match what a solver would find.
+    /// Whether this value and `played` are proven well enough that [`Self::loss`] and
+    /// [`Self::is_thrown_away_by`] give the same answers as a solver would.
     pub fn settles(self, played: Self) -> bool {
         let is_lost = matches!(self.score, Score::Mate(..=0));
         let has_proven_end = matches!(played.score, Score::Mate(_)) && played.proof.is_some();
@@ -95,7 +95,8 @@ pub struct Appraisal {
     pub nodes: u64,
     /// The best move, then the other moves in the [`Scope`], best first.
     pub moves: Vec<(Move, Value)>,
-    /// The expected moves from each of those on, but from only one of any that are symmetric.
+    /// The principal variation of each of those moves. Moves that are symmetric to each other have
+    /// only one between them.
     pub lines: Vec<Vec<Move>>,
 }
 
@@ -111,7 +112,8 @@ impl Appraisal {
     }
 }
 
-/// Such as `+0.85`, `=+4.00` if that is proven, or `-M7`. A bound says so: `<=-M40`.
+/// Prints an estimate as `+0.85`, a proven score as `=+4.00`, a forced loss as `-M7`, and a bound
+/// as `<=-M40`.
 impl std::fmt::Display for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mark = match (self.proof, self.score) {

@@ -124,7 +124,7 @@ impl Searches<'_> {
     }
 
     /// The lines of the `best` move and the `played` one, the better first. If both are estimates,
-    /// they are of one depth.
+    /// they were searched to the same depth.
     fn compare(&mut self, board: &Board, mut best: Line, played: Move) -> Option<Vec<Line>> {
         let mut found = None;
         if is_estimate(&best) {
@@ -141,8 +141,8 @@ impl Searches<'_> {
             Some(line) => line,
             None => self.or_shallow(board, &[played], 1)?.swap_remove(0),
         };
-        // The opponent's own search finds forced wins that the mover's does not. Such a win counts
-        // against the played move only if the best move escapes it.
+        // A search from the opponent's side finds forced wins that the mover's search misses. Such
+        // a win counts against the played move only if the best move avoids it.
         if is_estimate(&played)
             && let Some(loss) = self.forced_loss(board, played.moves[0])
             && (!is_estimate(&best) || self.forced_loss(board, best.moves[0]).is_none())

@@ -81,7 +81,7 @@ impl Board {
         self.position.fen()
     }
 
-    /// The side to move; in a finished game, the one after the last mover.
+    /// The side to move. In a finished game, this is the opponent of the player who moved last.
     pub fn side(&self) -> Side {
         self.position.side()
     }

@@ -14,7 +14,7 @@ use crate::search::{Budget, Stopped, Task};
 #[derive(Clone, Copy, Debug)]
 pub struct Narrowed {
     pub bounds: Bounds,
-    /// A move that is worth at least the lower bound, as far as that lies within the goal.
+    /// A move whose value is at least the lower bound, once both are clamped to the goal.
     pub best: Move,
     pub nodes: u64,
 }

@@ -31,7 +31,7 @@ pub struct Question {
 }
 
 impl Question {
-    /// The range of values that it asks to tell apart.
+    /// The range of values that the proof has to tell apart.
     pub fn goal(self) -> Bounds {
         if self.weak { Goal::Result } else { Goal::Value }.into()
     }
@@ -177,7 +177,7 @@ impl Solver {
                 &task.narrowed(limits, moves.to_vec()),
             );
             nodes += spent;
-            // One move's upper bound says nothing of the others.
+            // An upper bound on only some of the moves is not an upper bound on the position.
             known = known.narrowed(if moves.len() == all.len() {
                 bounds
             } else {

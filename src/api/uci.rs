@@ -23,8 +23,8 @@ impl Board {
             ("" | "standard" | "normal" | "from position", _) => true,
             (name, _) if VARIANTS.iter().any(|it| it.0 == name) => self.uci_variant() == Some(name),
             (_, Ok(named)) => named.spec() == self.spec(),
-            // Board sizes with no usual variant name are named by their users, so an unknown name
-            // may mean any of them.
+            // Users choose their own variant names for unusual board sizes, so an unknown name may
+            // stand for any such size.
             (_, Err(_)) => self.has_uci_notation() && self.uci_variant().is_none(),
         }
     }

@@ -29,7 +29,7 @@ pub struct Valuation {
     pub remaining: u32,
     /// The bounds that need no search. They are exact if the game is over.
     pub evident: Bounds,
-    /// The customary score of the value 1, if the game has such a score.
+    /// The score that players would quote for a solver value of 1, if the game has such a score.
     pub(super) score_unit: Option<i32>,
 }
 

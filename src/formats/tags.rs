@@ -14,7 +14,7 @@ impl Record {
         (!matches!(value.trim(), "" | "?")).then(|| value.trim())
     }
 
-    /// The names of the first and the second player, as far as the record gives them.
+    /// The names of the first and the second player, if the record gives them.
     pub fn names(&self) -> [Option<String>; 2] {
         // In our PGN, which has the tag `Game`, White moves first. In Othello's own PGN, Black
         // does.

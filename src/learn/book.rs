@@ -96,7 +96,7 @@ pub fn complete<G: BestParts, E: From<io::Error>>(
     Ok(())
 }
 
-/// One thread's tables, for searches that must not profit from earlier ones.
+/// One thread's own tables, for searches whose results must not depend on earlier searches.
 struct Scratch {
     transpositions: TranspositionTable,
     proofs: ProofTable,

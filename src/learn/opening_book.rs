@@ -1,7 +1,7 @@
-//! Grows an opening book by our own search, where play is likeliest to go (drop-out expansion).
+//! Grows an opening book by our own search, along the likeliest lines of play (drop-out expansion).
 //!
-//! Each position in reach has, besides the moves that the book follows, its best other move as a leaf with a
-//! searched value. Values are backed up from the leaves by minimax.
+//! Each expanded position has the moves that the book follows, and also its best other move, as a
+//! leaf with a searched value. Values are backed up from the leaves by minimax.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
@@ -13,11 +13,11 @@ use crate::rules::{Game, Move};
 use crate::search::opening_book::{OpeningBook, TOLERANCE, key};
 use crate::search::{Limits, Score, Task};
 
-/// The cost of each ply of a book line. A line's total cost adds the value that its moves give up
-/// against the best ones.
+/// The cost of one ply. Cheaper lines are expanded first, and a line costs this much per ply, plus
+/// the value that its moves lose compared with the best moves.
 const PLY_COST: i64 = 45;
-/// The reach is the greatest cost of a line that is expanded. It grows by this much whenever
-/// nothing within it is left to expand.
+/// Only lines that cost no more than a limit, called the reach, are expanded. The reach grows by
+/// this much whenever no such line is left.
 const STEP: i64 = 10;
 const TABLE_BYTES: usize = 4 << 20;
 const SEARCHES_A_JOB: usize = 16;

@@ -36,8 +36,8 @@ pub fn player(board: &Board, side: Side, name: Option<&str>) -> String {
     name.map_or_else(|| side.to_owned(), |name| format!("{side} ({name})"))
 }
 
-/// The review of the moves judged so far. `shares` has the first player's expected result at the
-/// start, and after each move.
+/// The review of the moves judged so far, as JSON. Its field `shares` lists the first player's
+/// expected result at the start and after each move.
 pub fn findings(judgements: &[Judgement], players: &[String; 2]) -> Value {
     let share = |judgement: &Judgement, when: usize| {
         let own = judgement.expected_results()[when];

@@ -31,7 +31,7 @@ fn write(session: &Session, path: &Path) -> io::Result<()> {
     File::create_new(path)?.write_all(&text)
 }
 
-/// The whole game, with the terms on which it can go on.
+/// The whole game, with the settings needed to resume it.
 pub fn to_save(session: &Session) -> Casual<'_> {
     let (history, sides) = (session.whole_game(), [Side::First, Side::Second]);
     Casual {

@@ -13,7 +13,7 @@ const CLOCK_TAGS: [&str; 2] = ["WhiteClock", "BlackClock"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Terms {
-    /// Whether an engine plays each side. A person plays any other.
+    /// Whether an engine plays each side. If not, a person does.
     pub engines: [bool; 2],
     /// `None` leaves the engines as they are configured.
     pub level: Option<usize>,

@@ -53,13 +53,14 @@ impl<State> Timeline<State> {
         path
     }
 
-    /// The state that follows the current one and is wanted, if there is one.
+    /// The first child of the current state that `is_wanted` accepts, if there is one.
     pub fn child(&self, is_wanted: impl Fn(&State) -> bool) -> Option<NodeId> {
         let here = Some(self.cursor());
         self.nodes.iter().position(|(state, parent)| *parent == here && is_wanted(state))
     }
 
-    /// Goes on to `state`, which ends the line. It takes the place of the child `same`, if given.
+    /// Adds `state` after the cursor as the new end of the line, and moves the cursor to it. If
+    /// `same` is given, `state` replaces that child.
     pub fn push(&mut self, state: State, same: Option<NodeId>) {
         let node = (state, Some(self.cursor()));
         match same {
@@ -81,7 +82,8 @@ impl<State> Timeline<State> {
         self.at = steps.min(self.line.len() - 1);
     }
 
-    /// Moves the cursor to `node`, on a line that ends there.
+    /// Makes the path from the first state to `node` the current line, and moves the cursor to
+    /// `node`.
     pub fn visit(&mut self, node: NodeId) {
         self.line = self.path_to(node);
         self.go_to(usize::MAX);

@@ -37,7 +37,7 @@ pub struct EnginePlayer<'a> {
     lists_moves: Option<bool>,
     /// The extra settings for the next game.
     pub briefing: Briefing,
-    /// The engine's answers in its latest handshake that decide what it is sent afterwards.
+    /// The lines of the engine's latest handshake that affect what the referee sends it afterwards.
     pub greeting: Vec<String>,
     /// The index of the current game, for the log.
     game_index: u64,

@@ -7,8 +7,8 @@ use crate::api::appraisal::{Appraisal, Value};
 use crate::rules::{Move, Side};
 use crate::search::Score;
 
-/// The score that multiplies the odds of winning by e. The networks are trained to the first. The
-/// second is for a game that is won on discs, and is six of them.
+/// A score this much higher multiplies the odds of winning by e. The networks are trained on the
+/// first scale. The second scale, six discs, is for a game that is won by counting discs.
 const ODDS_SCALE: f64 = 200.0;
 const ODDS_SCALE_IN_DISCS: f64 = 600.0;
 /// The least fall in the expected result that earns each grade. A smaller one may be noise.
@@ -17,13 +17,14 @@ const LEAST_FALLS: [(Grade, f64); 3] =
 /// Losing this many hundredths of a disc is an inaccuracy even in a game that is already decided.
 const LEAST_PROVEN_DISC_LOSS: i64 = 200;
 const LEAST_ESTIMATED_DISC_LOSS: i64 = 600;
-/// A win in more plies than this is so far off that a short search may miss it after a move that
-/// keeps it.
+/// A win in more plies than this is so distant that a short search may no longer see it, even after
+/// a move that keeps the win.
 const FARTHEST_PLAIN_WIN: i32 = 15;
 /// A loss in at most this many plies is one that any opponent will find.
 const FARTHEST_OBVIOUS_LOSS: i32 = 4;
-/// The expected result of a bad position whose end is still far off, against a fallible opponent.
-/// Giving it up for an obvious loss is a mistake, even if it was lost in theory.
+/// The expected result, against a fallible opponent, of a bad position whose end is still far off.
+/// So a move that allows an obvious loss is a mistake, even if the position was already lost in
+/// theory.
 const PRACTICAL_CHANCE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,7 +48,7 @@ pub(super) fn is_won_on_discs(board: &Board) -> bool {
     board.diagram().points.is_some()
 }
 
-/// A move that was played, and what a search makes of it.
+/// A move that was played, with a search's assessment of it.
 #[derive(Clone, Debug)]
 pub struct Judgement {
     /// The position before the move.

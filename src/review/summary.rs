@@ -1,4 +1,4 @@
-//! What a whole game's judgements add up to.
+//! Summarises the judgements of a whole game.
 
 use std::fmt;
 
@@ -47,8 +47,9 @@ impl fmt::Display for Totals {
     }
 }
 
-/// The index of the move that lost the game: the last graded move by which the side that ended up
-/// behind left a position that it could still hold. If there is none, it is that side's worst move.
+/// The index of the move that lost the game. That is the losing side's last graded move that turned
+/// a position it could still hold into a bad one. If there is no such move, it is that side's worst
+/// move.
 pub fn turning_point(judgements: &[Judgement]) -> Option<usize> {
     let last = judgements.last()?;
     let loser = match last.expected_results()[1] {

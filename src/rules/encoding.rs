@@ -17,7 +17,7 @@ pub trait Encoding: Game {
 pub struct Layout {
     pub frame: Frame,
     pub planes: usize,
-    /// For each bit of the game's bitboards, the place of its cell in reading order.
+    /// For each bit of the game's bitboards, the index of its cell in reading order.
     pub places: Vec<usize>,
     /// The move of each action.
     pub moves: Vec<Move>,
@@ -52,7 +52,7 @@ impl Layout {
         (self.frame.width * self.frame.height) as usize
     }
 
-    /// The place in reading order to which `symmetry` takes each cell.
+    /// For each cell, the index in reading order of its image under `symmetry`.
     pub fn cell_images(&self, symmetry: u32) -> Vec<usize> {
         let frame = self.frame;
         // `row_on` is its own inverse, so it also gives the line that a row is drawn on.

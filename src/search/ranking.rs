@@ -7,8 +7,8 @@ use super::{Choice, Line, Report, Task};
 /// A search that chooses a move, or gives `None` if the game is over.
 pub type Search<'a> = dyn FnMut(&Task) -> Option<Choice> + 'a;
 
-/// Searches for up to `count` lines without reporting them. Returns the choice, and the lines with
-/// the chosen move's first.
+/// Searches for up to `count` lines without reporting them. Returns the choice and the lines,
+/// beginning with the line of the chosen move.
 ///
 /// A move that the search had no time for has no line.
 pub fn ranked_lines(task: &Task, count: usize, search: &mut Search) -> Option<(Choice, Vec<Line>)> {

@@ -1,5 +1,5 @@
-//! An agent's transposition table and proof table, in one allocation. The table of the search that
-//! does more of the work gets the larger share.
+//! An agent's transposition table and proof table, in one allocation. Whichever search does more of
+//! the work gets the larger table.
 
 use std::io;
 

@@ -130,7 +130,7 @@ pub enum Bound {
     Upper,
 }
 
-/// A line of play and what the search makes of it.
+/// A line of play, with the search's score for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     pub depth: u32,

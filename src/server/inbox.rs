@@ -45,7 +45,8 @@ impl QueuedLine {
 pub enum Extent {
     /// The search ends at its own limits.
     Bounded,
-    /// The search runs until a `stop` can no longer arrive, for example at the end of input.
+    /// The search runs until the engine can no longer receive a `stop`, for example at the end of
+    /// input.
     Infinite,
     /// Like `Infinite`, but a `ponderhit` also ends the search.
     Pondering,

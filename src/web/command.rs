@@ -20,13 +20,14 @@ const MAX_NODES: usize = 5000;
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Command {
-    /// Makes a move in the position `from`, unless another is displayed by now. At a person's turn
-    /// in the game itself it is their move, and anywhere else it begins a variation.
+    /// Makes a move in the position `from`, unless the board now shows another position. If it is a
+    /// person's turn in the game itself, this is their move. Anywhere else it begins a variation.
     Move {
         from: NodeId,
         text: String,
     },
-    /// Adds `moves` as a variation from the position `from`, and displays it after `shown` of them.
+    /// Adds `moves` as a variation from the position `from`, and displays the position after the
+    /// first `shown` of them.
     Line {
         from: NodeId,
         moves: Vec<String>,

@@ -1,4 +1,4 @@
-//! The game that the page shows, with the searches that run beside it.
+//! The `Desk`: the game that the page shows, with its background searches.
 
 use std::time::{Duration, Instant};
 

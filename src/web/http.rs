@@ -34,13 +34,15 @@ const HEADERS: [(&str, &str); 4] = [
     ("X-Content-Type-Options", "nosniff"),
 ];
 
-/// A request that only the desk can answer.
+/// A request that needs the game, and so is passed to the `Desk`, which holds the game and its
+/// analysis.
 pub enum Query {
-    /// The state, once its version is no longer this one.
+    /// Asks for the state. If a version is given, the answer waits for the state to change from
+    /// that version.
     State(Option<u64>),
     Command(Command),
     Open(Archive),
-    /// The game or its review, by the extension of the file.
+    /// Asks for the game or its review, as a file with this extension.
     Download(String),
 }
 
@@ -65,7 +67,7 @@ impl Answer {
         Self::new("application/json", value.to_string())
     }
 
-    /// Tells the user why what they asked for was not done. The request itself was in order.
+    /// A reply that tells the user why a valid request was not carried out.
     pub fn complaint(cause: &str) -> Self {
         Self::json(&serde_json::json!({ "error": cause }))
     }
@@ -85,8 +87,8 @@ pub struct Gate {
     pub host: String,
     /// The first part of every path.
     pub secret: String,
-    /// A path that leads to the secret one, once. Other users can read the command line that opens
-    /// the browser, so that holds this instead of the secret.
+    /// A one-time path that leads to the secret path. The command that opens the browser holds this
+    /// instead of the secret, because other users can read its command line.
     pub ticket: Mutex<Option<String>>,
     pub desk: Sender<Call>,
 }

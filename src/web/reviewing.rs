@@ -71,7 +71,8 @@ impl Reviewing {
         turning_point(&self.judgements()).map(|index| self.line[index + 1])
     }
 
-    /// The user is looking at a position of their own choice.
+    /// Stops the review from moving the board to the turning point, because the user has chosen a
+    /// position to look at.
     pub fn leave_cursor_alone(&mut self) {
         self.moves_cursor = false;
     }

@@ -23,7 +23,7 @@ const VCF_SHARE: u64 = 100;
 const VCT_SHARE: u64 = 6;
 /// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
-/// The fewest nodes allowed for choosing, among moves of equal value, the hardest to answer.
+/// The fewest nodes allowed for choosing which of several equally good moves is hardest to answer.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
 
 pub struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {

@@ -6,8 +6,8 @@ use crate::search::proof::root::{Proof, SolverHandle};
 use crate::search::proof::solver::{Solvability, Solver};
 use crate::search::{Budget, Stopped};
 
-/// Among the moves that keep the proven value, the one after which the largest share of replies
-/// throw the result away.
+/// Chooses, among the moves that keep the proven value, the one that gives the opponent the largest
+/// share of wrong replies.
 ///
 /// One of the `blocking_moves` is played if there is one. A losing side first ranks its moves by
 /// the share of replies that delay the end, which takes only shallow searches. Moves are judged in

@@ -121,8 +121,9 @@ fn write_with(
     for (number, mv) in moves.iter().enumerate() {
         let _ = write!(record, "{}[{}", ['B', 'W'][mover(number)], move_name(mv));
         if let Some(clock) = clocks.map(|clocks| clocks[mover(number)]) {
-            // Record each move as taking exactly the increment, so that the two cancel. Each side's
-            // first move also cancels the rounding.
+            // Record each move as taking exactly the increment, so that it leaves the clock
+            // unchanged. Each side's first move also takes the time that was added by rounding its
+            // clock up.
             let time = clock.increment + if number < 2 { clock.excess } else { Duration::ZERO };
             if !time.is_zero() {
                 let _ = write!(record, "//{}", in_seconds(time));

@@ -109,8 +109,8 @@ impl Limits {
         self.movetime_ms.is_some() || self.tc.is_some()
     }
 
-    /// Takes the `recorded` clock if it has the same command-line form as this one, so that a
-    /// resumed match keeps its clock.
+    /// Adopts the `recorded` clock if it is written the same way on a command line as this one, so
+    /// that a resumed match keeps its clock.
     pub fn adopt_clock(&mut self, recorded: Self) {
         if self.tc.zip(recorded.tc).is_some_and(|(own, recorded)| own.is_written_as(recorded)) {
             self.tc = recorded.tc;

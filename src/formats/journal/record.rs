@@ -70,7 +70,8 @@ pub struct GameRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub name: String,
-    /// How many million Othello positions the machine counted a second, when the run began.
+    /// The machine's speed at the start of the run, in millions of Othello positions counted per
+    /// second.
     pub speed: f64,
 }
 
@@ -140,7 +141,7 @@ impl Fault {
 }
 
 impl GameRecord {
-    /// The moves that both games of the pair begin with. Under swap2 there are none.
+    /// The opening moves that both games of the pair share. Under swap2 there are none.
     pub fn shared_opening(&self) -> &[String] {
         let plies = if self.swapped.is_some() { 0 } else { self.opening_plies };
         &self.moves[..plies.min(self.moves.len())]

@@ -77,7 +77,7 @@ pub struct Settings {
     /// Whether each move's expected line is kept.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub record_pv: bool,
-    /// For each engine, its answers in the handshake that decide what it is sent afterwards.
+    /// For each engine, the handshake lines that affect what the referee sends it afterwards.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub greetings: Vec<Vec<String>>,
 }

@@ -64,7 +64,7 @@ impl<B: Bits> BestParts for Connect<B> {
     }
 }
 
-/// The `landings` after which an opponent with these `threats` cannot win at once.
+/// The `landings` that do not let the opponent win at once, given its `threats`.
 #[inline(always)]
 fn safe_landings<B: Bits>(landings: B, threats: B) -> B {
     let urgent = landings & threats;

@@ -59,9 +59,10 @@ pub struct TerritoryCounts {
     pub cells: i32,
     /// A walk alternates colours, so the scarcer colour limits its length.
     pub scarcer_colour: i32,
-    /// The cells that are a move from two others of the territory, so that a walk can pass through.
+    /// The cells that are one move from at least two other cells of the territory, so that a walk
+    /// can pass through them.
     pub passable: i32,
-    /// The cells that are a move from four open ones.
+    /// The cells that are one move from at least four open cells.
     pub hubs: i32,
     /// The number of the knight's moves that are not dead ends.
     pub live_targets: i32,

@@ -1,7 +1,9 @@
-//! What each knight's territory is like: the cells that it reaches first, and how well they are linked.
+//! Describes each knight's territory: the cells that it reaches first, and how well they are
+//! linked.
 //!
-//! The knights change colour together. So one, the hunter, always moves when both are on the same
-//! colour, and can take the cell that the other, the prey, wants next. The prey never can.
+//! A knight changes colour with every move. So whenever both knights are on the same colour, it is
+//! always the same knight's turn. That knight, the hunter, can take the cell that the other, the
+//! prey, wants next. The prey can never do that.
 
 use serde::{Deserialize, Serialize};
 

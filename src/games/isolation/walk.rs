@@ -42,8 +42,8 @@ pub fn race<E>(
     [own_region, their_region]: [u128; 2],
     mut walk: impl FnMut(u8, u128, u32) -> Result<u32, E>,
 ) -> Result<u32, E> {
-    // Only the smaller region's walk is needed exactly. For the other, it is enough to know whether
-    // it is longer.
+    // Only the walk in the smaller region needs an exact length. For the other walk, it is enough
+    // to know whether it is longer.
     let (own, theirs) = if own_region.count() <= their_region.count() {
         let own = walk(position.own, own_region, u32::MAX)?;
         (own, walk(position.theirs, their_region, own)?)

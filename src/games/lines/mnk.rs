@@ -7,7 +7,7 @@ use crate::rules::bits::{Bits, Wide};
 use crate::rules::diagram::Diagram;
 use crate::rules::{FenError, Game, Illegal, Move, Notation, Outcome, Side, Square};
 
-/// What a line that is longer than the winning length, an overline, does.
+/// How a line that is longer than the winning length (an overline) counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// It wins.
@@ -85,7 +85,8 @@ impl<B: Bits> TicTacToe<B> {
     /// The mover's fouls, if it is Black in renju.
     #[inline(always)]
     fn fouls(&self, position: &Stones<B>) -> Option<Fouls<'_, B>> {
-        // Renju is always opened on the widest bitboard, so the others pay nothing for it.
+        // Renju always uses the widest bitboard, so this test is compiled out for the narrower
+        // ones.
         let is_restricted =
             const { B::WORDS == Wide::WORDS } && self.rule.restricts(position.side());
         is_restricted.then(|| Fouls {

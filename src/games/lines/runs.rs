@@ -1,4 +1,5 @@
-//! The classic evaluation of a game of lines: each segment that only one side has stones in.
+//! The classic evaluation of a game of lines. It scores each segment that holds only one side's
+//! stones.
 
 use std::path::Path;
 
@@ -23,7 +24,7 @@ pub const LISTING: Listing = Listing::new(
     "A weight for each segment that only one side has stones in",
 );
 
-/// What the evaluation can be tuned by.
+/// The tunable parameters of the evaluation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunWeights {
     /// The weights of segments with one stone, two, and so on. Past the end of the list, each

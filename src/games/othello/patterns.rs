@@ -89,7 +89,8 @@ static DIGITS: [Lanes; 65] = {
     digits
 };
 
-/// Each side's share of every pattern's index. Keeping them apart lets one table of weights serve both sides.
+/// Each side's contribution to every pattern's index. They are stored separately so that one table
+/// of weights serves both sides.
 #[derive(Clone, Copy)]
 pub struct Indices {
     own: Lanes,

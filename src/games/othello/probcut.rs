@@ -7,7 +7,8 @@ use super::weights::{PHASES, UNIT, phase};
 
 /// Each phase's noise in discs, from the root mean square difference between searches of two depths in self-play.
 const MIDGAME_NOISE: [f32; PHASES] = [10.8, 10.5, 8.4, 8.4, 7.7, 6.4, 5.6, 5.9, 4.9, 4.6, 3.5];
-/// The same, from the difference between the evaluation and how the game ended.
+/// Each phase's noise in discs, from the difference between the evaluation and the game's final
+/// result.
 const ENDGAME_NOISE: [f32; PHASES] =
     [7.5, 8.9, 10.1, 10.9, 11.4, 11.7, 11.8, 11.8, 11.6, 11.5, 6.4];
 

@@ -20,7 +20,8 @@ fn on_full_diagonals(empty: u64, step: u32) -> u64 {
     !(higher | lower)
 }
 
-/// Those of `discs` that in each direction lie on a full line, at the border, or beside another such disc.
+/// The stable discs among `discs`. A disc is stable if, in each direction, it lies on a full line,
+/// at the border, or beside another stable disc.
 #[inline(always)]
 pub fn stable(discs: u64, taken: u64) -> u64 {
     let (mut rows, mut columns) = (taken, taken);

@@ -10,7 +10,7 @@ use crate::rules::spec::{Spec, SpecError};
 use crate::rules::{Game, Move, Side};
 use crate::search::mcts::{MAX_LEVEL, Playouts};
 
-/// The level of a move that gives a piece which cannot win at once.
+/// The ranking level of a move that hands over a piece which cannot win at once.
 const SAFE_LEVEL: u32 = 6;
 
 /// The evaluator `threats`.

@@ -1,4 +1,5 @@
-//! The evaluation of `best`. The solver sees the end within a few moves of the start, so this only has to be sound.
+//! The evaluation of `best`. The solver sees the end within a few moves of the start, so a simple
+//! evaluation is enough.
 
 use super::chances::{Chances, Incidence};
 use super::ordering::rank_safe_moves;

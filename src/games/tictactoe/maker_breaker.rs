@@ -115,7 +115,7 @@ struct Potentials {
 struct Search<'a, 'w> {
     graph: &'a Hypergraph,
     worker: &'a mut Worker<'w>,
-    /// Results for positions with Maker to move.
+    /// Cached results for positions with Maker to move.
     known: HashMap<Position, Proof>,
 }
 

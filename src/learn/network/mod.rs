@@ -102,7 +102,7 @@ pub struct Network {
     bytes: Cow<'static, [u8]>,
     /// Where in `bytes` the rows, the output layers and the policy start.
     starts: [usize; 3],
-    /// An output sum times this, shifted right by 20 bits, is a value.
+    /// Converts an output layer's sum to a value: multiply by this, then shift right by 20 bits.
     multiplier: i64,
     /// The checksum of the file that the network came from.
     checksum: u32,

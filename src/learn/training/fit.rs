@@ -41,8 +41,8 @@ pub struct Fitter {
 /// A stretch of training.
 pub struct Stage<'a> {
     pub selection: Selection,
-    /// The length of the stage, in games' worth of positions. The number of selected games makes
-    /// one epoch.
+    /// The length of the stage, measured in games. A length equal to the number of selected games
+    /// is one epoch.
     pub games: u64,
     /// The games in a batch. Larger batches use more threads well, and smaller ones learn more from few games.
     pub batch_games: u64,

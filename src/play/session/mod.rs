@@ -41,7 +41,8 @@ pub struct Session {
     seats: [Seat; 2],
     terms: Terms,
     timeline: Timeline<State>,
-    /// The state that the game itself has reached. The others are its past, or variations.
+    /// The latest state of the game itself. Every other state is an earlier position or a
+    /// variation.
     tip: NodeId,
     /// The game as it was loaded, kept for "new game".
     opening: Timeline<State>,

@@ -1,4 +1,4 @@
-//! Looking at other lines than the game's own, while the game waits.
+//! Lets the user explore variations while the game is paused.
 
 use super::{NodeId, Session, State};
 use crate::referee::game::history::Ply;
@@ -10,7 +10,7 @@ impl Session {
         self.timeline.cursor()
     }
 
-    /// The game's own positions, from its start to where it has got.
+    /// The positions of the game itself, from its start to its latest move.
     pub fn main_line(&self) -> Vec<NodeId> {
         self.timeline.path_to(self.tip)
     }
@@ -26,7 +26,8 @@ impl Session {
         self.timeline.nodes().iter().map(|(state, parent)| parent.zip(state.history.plies().last()))
     }
 
-    /// Displays `node`, if there is one. The game waits, unless that is where it has got to.
+    /// Displays `node`, if it exists. This pauses the game, unless `node` is the game's latest
+    /// position.
     pub fn visit(&mut self, node: NodeId) {
         if node < self.timeline.nodes().len() && node != self.cursor() {
             self.hold();
@@ -43,7 +44,7 @@ impl Session {
         self.is_browsing = true;
     }
 
-    /// Displays the position after the legal move `mv`, whoever's turn it is. The game waits.
+    /// Pauses the game, and displays the position after the legal move `mv`, whoever's turn it is.
     pub fn explore(&mut self, mv: Move) {
         self.hold();
         match self.child_after(mv) {

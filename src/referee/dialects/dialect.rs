@@ -52,7 +52,7 @@ pub trait Dialect: Send {
         Err(Error::input(NEEDS_UGI).into())
     }
 
-    /// The word for a pass that the engine has taught us, if it is not `pass`.
+    /// The engine's own word for a pass, if it has used one other than `pass`.
     fn pass_word(&self) -> Option<&str> {
         None
     }

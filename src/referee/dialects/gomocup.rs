@@ -36,7 +36,8 @@ impl<'a> Gomocup<'a> {
         Self { config, frame, rule, knows_restart: true, moved_at: None, told: 0 }
     }
 
-    /// The cell in our notation. One that is off the board keeps its form, and so is an illegal move.
+    /// The cell in our notation. A cell that is off the board stays in Gomocup's notation, so it is
+    /// rejected as an illegal move.
     fn name_of(&self, cell: Cell) -> String {
         cell.square(self.frame).map_or_else(|| cell.to_string(), |square| square.to_string())
     }

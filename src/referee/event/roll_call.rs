@@ -50,12 +50,12 @@ pub(super) fn refuse(mut errors: Vec<Error>, settings: &Settings) -> Result<(), 
 pub enum IfBroken {
     Refuse,
     LeaveOut,
-    /// They stay and forfeit, because the event has begun with them.
+    /// They stay in the event and forfeit their games, because it has already begun with them.
     KeepIn,
 }
 
-/// Starts each engine that has a game in this run, `at_once` at a time, and records in `settings`
-/// what they said.
+/// Starts each engine that has a game in this run, `at_once` at a time, and records their
+/// handshakes in `settings`.
 pub fn take(
     settings: &mut Settings,
     if_broken: IfBroken,

@@ -254,7 +254,8 @@ impl Run {
     }
 }
 
-/// Fails if a protocol or this system cannot carry the settings of one of the programs.
+/// Fails if an engine or the arbiter has settings that its protocol or this operating system does
+/// not support.
 pub fn check_support(settings: &Settings, openings: &Openings) -> Result<(), Error> {
     let game = settings.game_spec()?;
     for engine in settings.programs() {

@@ -50,7 +50,8 @@ impl<'a> Schedule<'a> {
         if settings.event == Event::RoundRobin {
             order.sort_by_key(|&at| round(pairings[at as usize], settings.engines.len()));
         }
-        // Pairs are not played in the order of their numbers, so go through whole openings.
+        // Within one opening, pairs are not played in numerical order, so round the range out to
+        // whole openings.
         let (share, per_opening) = (settings.share(), pairings.len() as u64);
         Self {
             pairings,

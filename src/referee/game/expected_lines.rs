@@ -27,8 +27,8 @@ impl ExpectedLines {
         }
     }
 
-    /// Keeps the line that was heard last as that of the move `played`. If the engine changed its
-    /// mind after that line, only the move is kept.
+    /// Keeps the last line that the engine reported as the expected line of the move `played`. If
+    /// that line begins with another move, only `played` is kept.
     pub fn end_move(&mut self, played: &str, proto: Proto) {
         let text = self.latest.take();
         let words = text.split_whitespace().take_while(|word| is_opaque_move(word));

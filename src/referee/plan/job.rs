@@ -17,7 +17,7 @@ pub struct Job {
     /// One event, or a match for each game of `regress`.
     pub parts: Vec<Part>,
     pub comparison: Option<PlannedComparison>,
-    /// The values that `work` and `report` use for the flags of these names, unless they are given.
+    /// The defaults of `work` and `report` for the flags of the same names.
     pub concurrency: usize,
     pub pin: bool,
     pub same_builds: bool,

@@ -19,7 +19,8 @@ pub struct Span {
     pub ends_openings: bool,
 }
 
-/// All that a task needs beyond the job, so that it starts at once however late its pairs are.
+/// Everything that a task needs besides the job, so that it can start at once even if its pairs
+/// come late in the event.
 #[derive(Serialize, Deserialize)]
 pub struct Input {
     pub span: Span,

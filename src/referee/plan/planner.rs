@@ -128,7 +128,7 @@ impl Planner {
             }
             inputs.extend(own.into_iter().enumerate());
         }
-        // The parts take turns, so that the first tasks hold the first pairs of each.
+        // Interleave the parts, so that the first tasks hold the first pairs of each part.
         inputs.sort_by_key(|(place, _)| *place);
         let spans: Vec<Span> = inputs.iter().map(|(_, input)| input.span).collect();
         let round = self.plan.add_round(outline.rounds + 1, &spans, inputs.iter().map(|it| &it.1));

@@ -21,7 +21,7 @@ use crate::tasks::Plan;
 
 /// How often `--follow` looks whether the job is decided.
 const TICK: Duration = Duration::from_millis(250);
-/// Between two readings of the results, `--follow` waits this many times as long as a reading took.
+/// After each reading of the results, `--follow` waits this many times as long as the reading took.
 const REST_RATIO: u32 = 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 

@@ -55,7 +55,7 @@ impl<'a> Standing<'a> {
         }
     }
 
-    /// Keeps the reading from taking processors away from engines that are playing.
+    /// Reads on one thread, so as not to take CPU time from engines that are playing.
     pub fn on_one_thread(self) -> Self {
         Self { threads: 1, ..self }
     }

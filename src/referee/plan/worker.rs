@@ -101,7 +101,7 @@ impl Worker<'_> {
             console: Console::Stdout,
         };
 
-        // Only after a game is it known which of an engine's files are data, and which it writes.
+        // The files that an engine writes can be told apart from its data files only after a game.
         let check_files = || TaskJournal::open(&journal, part, span.block, same_builds).map(drop);
         let (has_played, has_decided) = (AtomicBool::new(false), AtomicBool::new(false));
         let checkpoint = AtomicU64::new(checkpoint_after(span.block.first));
@@ -181,7 +181,8 @@ impl Attempt<'_> {
         Standing::new(self.part, self.part.settings.gates, self.same_builds).on_one_thread()
     }
 
-    /// Whether the earlier tasks are done, and they and this run's `journal` end the event.
+    /// Whether all the earlier tasks are done, and their games together with this run's `journal`
+    /// end the event.
     fn ends_event(&self, journal: &Path) -> Result<bool, Error> {
         let count = self.tasks.partition_point(|it| it.span.block.first < self.span.block.first);
         let earlier = &self.tasks[..count];
@@ -194,8 +195,8 @@ impl Attempt<'_> {
         Ok(standing.tally.test_has_ended())
     }
 
-    /// Applies the gates if, with this task, the consecutive results from the start now pass a
-    /// checkpoint. So a test ends even if nobody runs `report`.
+    /// Applies the gates if, counting this task, the unbroken run of finished tasks from the start
+    /// reaches the next checkpoint. So a test ends even if nobody runs `report`.
     fn judge_finished_tasks(&self) -> Result<(), Error> {
         let count = self.tasks.iter().take_while(|it| it.task.is_done()).count();
         let finished = &self.tasks[..count];

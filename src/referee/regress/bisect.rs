@@ -14,10 +14,11 @@ use crate::stats::Verdict;
 struct Search {
     count: usize,
     last_good: usize,
-    /// `None` until a commit has been shown to be bad. The user's word for it is not enough.
+    /// `None` until a test has shown a commit to be bad. The commit that the user calls bad is
+    /// tested too.
     first_bad: Option<usize>,
     skipped: BTreeSet<usize>,
-    /// The share of the error rates that no test has used yet.
+    /// The share of the SPRT's error rates that no test has used yet.
     unspent: f64,
 }
 

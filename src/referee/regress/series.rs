@@ -46,8 +46,8 @@ impl Series {
         self.run.console
     }
 
-    /// Builds and starts a commit by itself. Once the base has passed this, a failure in a
-    /// comparison with it can be put down to the other commit.
+    /// Builds and starts one commit on its own. Once the base has passed this check, a failure in a
+    /// comparison can be blamed on the other commit.
     pub(super) fn try_out(&mut self, revision: &Revision, mut trial: Trial) -> Tried<()> {
         let Self { recipe, repository, halt, run, .. } = self;
         let revisions = [revision.clone(), revision.clone()];

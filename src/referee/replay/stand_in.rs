@@ -57,7 +57,7 @@ impl StandIn {
             (Proto::Gomocup, "BEGIN" | "TURN" | "DONE") => "0,0".to_owned(),
             (_, "ugi" | "uci") => format!("{command}ok"),
             (_, "isready") => "readyok".to_owned(),
-            // A dialect heeds the move only to learn the engine's word for a pass.
+            // A dialect reads this move only to learn the engine's word for a pass.
             (_, "go") => format!("bestmove {}", self.pass_word),
             (_, "query") => format!("response {}", self.answer_query(rest)?),
             _ => return None,

@@ -1,4 +1,4 @@
-//! The sentences that every report carries: what is missing, withheld or in doubt.
+//! The notes in every report, which say what is missing, withheld or in doubt.
 
 use super::ranking::{Ranking, is_rated};
 use crate::formats::journal::engine::EngineConfig;

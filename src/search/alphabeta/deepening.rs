@@ -245,8 +245,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.least_remaining = least_remaining;
         let is_lost = value::is_loss(moves[0].value);
         if winner.is_err() {
-            // Keep an unfinished iteration's order only for a single line, and only if its best
-            // move so far does not lose: a move not yet tried may avoid the loss.
+            // Keep an unfinished iteration's move order only when searching for a single line, and
+            // only if its best move so far does not lose, since an untried move may avoid the loss.
             if self.lines == 1 && !is_lost {
                 self.moves = moves;
             }

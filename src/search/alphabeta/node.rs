@@ -246,8 +246,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 /// Whether a table entry allows a cut-off. It never does on the principal variation.
 #[inline(always)]
 fn allows_cutoff(entry: &Entry, depth: u32, window: Window) -> bool {
-    // A forced win or loss holds at any depth. Its distance to the end may not, but that does not
-    // matter while alpha is an estimate.
+    // A forced win or loss is valid at any depth. Its distance to the end may be inexact, but that
+    // does not matter while alpha is an estimate.
     let is_forced_result = !value::is_estimate(entry.value) && value::is_estimate(window.alpha);
     (entry.depth >= depth || is_forced_result) && entry.answers(window) && window.is_null()
 }

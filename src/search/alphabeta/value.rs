@@ -55,7 +55,7 @@ pub const fn unproven(value: Value) -> Value {
 /// The estimate that is reported for a likely win. On a network's scale, it is odds of 1,000 to 1.
 const SHOWN_LIKELY_WIN: Value = 1381;
 
-/// The value to report for one that a selective search has found.
+/// Converts a value that a selective search has found to the value to report.
 pub const fn shown(value: Value) -> Value {
     if is_decisive(value) && is_estimate(value) { value.signum() * SHOWN_LIKELY_WIN } else { value }
 }

@@ -62,8 +62,8 @@ impl Node {
         (self.proof.signum(), -self.proof, self.visits, self.half_points)
     }
 
-    /// The move's score. A longer proven win or loss is only a bound, since the proof shows one way
-    /// to win and there may be a quicker one.
+    /// The move's score. Unless a proven win or loss is immediate, it is only a bound, since the
+    /// proof shows one way to win and there may be a quicker one.
     fn score(&self) -> (Score, Bound) {
         let bound = match self.proof {
             ..=-3 => Bound::Upper,

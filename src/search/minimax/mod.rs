@@ -74,8 +74,9 @@ impl<G: Game, H: Heuristics<G>> Search<'_, G, H> {
                 (0..lines).try_for_each(|line| negamax.find_best(root, &mut ranked[line..], depth))
             });
             if result.is_err() {
-                // The unfinished iteration may have found a better move, so keep its move order.
-                // The exceptions are multi-PV, and a best move that loses: an untried one may not.
+                // The unfinished iteration may have found a better move, so keep its move order. Do
+                // not keep it under MultiPV, or if its best move loses, since an untried move may
+                // avoid the loss.
                 if lines == 1 && !value::is_loss(ranked[0].value) {
                     moves = ranked;
                 }

@@ -155,7 +155,8 @@ impl ProofTable {
         Self { words, epoch: 1, lifetime: new_lifetime(), cached_shift }
     }
 
-    /// Starts afresh in other memory of the same mapping, in which any other table has marked its words [`FOREIGN`].
+    /// Moves the table to another part of the same mapping, and empties it. Any words that another
+    /// table has left there must be marked [`FOREIGN`].
     pub fn move_to(&mut self, words: SharedWords) {
         *self = Self { epoch: self.epoch, ..Self::within(words) };
         self.forget();

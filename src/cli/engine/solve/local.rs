@@ -87,7 +87,7 @@ impl Local {
         if let Some(mut saved) = self.saved.as_ref().map(lock)
             && saved.is_due()
         {
-            // Looking again under the lock shows whether the position has been solved meanwhile.
+            // Check again under the lock, since the position may have been solved in the meantime.
             let running = lock(&self.running).clone();
             if let Some(running) = running {
                 saved.keep_table(&running.board, &self.solver());

@@ -35,7 +35,7 @@ impl Saved {
             period: FIRST_PERIOD,
             written_at: Instant::now(),
         };
-        // A path that cannot be written is found out now, and not after hours of work.
+        // Write at once, so that an unwritable path is reported now and not after hours of work.
         saved.has_changed = !saved.go_on_from(path)?;
         saved.write()?;
         Ok(saved)

@@ -95,7 +95,8 @@ impl Search<'_, '_> {
         let moves = || played.iter().copied().zip([attacker, defender].into_iter().cycle());
         for (ply, (cell, side)) in moves().enumerate() {
             if side == attacker {
-                // A stone that makes a four, alone or with the blocks so far, gains time.
+                // The defender gains a tempo on any cell where it makes a four, alone or together
+                // with its blocks so far.
                 zone = zone | board.frame.fours[defender.index()];
                 // Whether a double three is a foul can depend on a stone anywhere.
                 if board.shape(layout, cell, side).may_be_foul() {

@@ -23,22 +23,22 @@ impl Entry {
         Self { proof, disproof, plies }
     }
 
-    /// The guess for a node that is much like one which the attacker has won.
+    /// The initial estimate for a node that resembles one where the attacker is proven to win.
     pub fn likely_won(is_attacking: bool) -> Self {
         let (proof, disproof) = if is_attacking { (2, 256) } else { (256, 2) };
         Self { proof, disproof, plies: None }
     }
 
-    /// The guess for the node after an attacking move. `value` is the network's for the attacker
-    /// before the move, and `policy_gap` is how far the move ranks below the best.
+    /// The initial estimate for the node after an attacking move. `value` is the network's value
+    /// for the attacker before the move, and `policy_gap` is how far the move ranks below the best.
     pub fn after_attack(value: Value, policy_gap: i32, is_four: bool) -> Self {
         // A four leaves one reply, so it looks cheap, but most fours lead nowhere.
         let (lead, cost) = (lead(value), policy_gap * 5 / 8 + i32::from(is_four) * POLICY_UNIT / 2);
         Self { proof: number(lead), disproof: number(cost - lead), plies: None }
     }
 
-    /// The guess for the node after a defending move. `value` is the network's for the defender
-    /// before the move. Most of the defender's fours only put the threat off.
+    /// The initial estimate for the node after a defending move. `value` is the network's value for
+    /// the defender before the move. Most of the defender's fours only delay the threat.
     pub fn after_defence(value: Value, is_four: bool) -> Self {
         let lead = lead(value) - i32::from(is_four) * POLICY_UNIT;
         Self { proof: number(lead), disproof: number(-lead), plies: None }

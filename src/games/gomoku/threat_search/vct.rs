@@ -122,7 +122,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The `moves` with their entries. The network guesses those of moves that were never searched.
+    /// The `moves` with their entries. For a move that was never searched, the network estimates
+    /// the entry.
     fn children(&self, mover: Side, moves: Wide, twin: Twin) -> Vec<Child> {
         let (logit, value) = (
             self.evaluation.logits(&self.board, mover),

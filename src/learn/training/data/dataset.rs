@@ -24,7 +24,8 @@ use crate::rules::random::Rng;
 /// board size are held out.
 const HELD_OUT_PERIOD: u32 = 41;
 const MIN_SPAN_BYTES: u64 = 8 << 10;
-/// Files that are added together are divided into at most this many spans, plus one for each file.
+/// Each call of `Dataset::add` indexes its files as at most this many spans (byte ranges), plus one
+/// for each file.
 const MAX_SPANS: u64 = 1 << 14;
 
 /// Which games of a dataset to read.

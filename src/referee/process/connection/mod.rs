@@ -109,8 +109,8 @@ impl<'a> Connection<'a> {
         self.pipes().into_iter().for_each(|pipes| pipes.transcript.mark(remark));
     }
 
-    /// The engine's answers so far, and the lines in which it named itself and its options. No more
-    /// of them are gathered afterwards.
+    /// Returns the engine's answers so far, and the lines that gave its name and its options. After
+    /// this call, such lines are no longer collected.
     pub fn take_greeting(&mut self) -> Vec<String> {
         self.pipes().map(|pipes| pipes.transcript.take_greeting()).unwrap_or_default()
     }

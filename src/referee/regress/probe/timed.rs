@@ -128,8 +128,8 @@ impl TimedPlay<'_> {
         {
             return Ok(Outcome::BaseIsNoBetter);
         }
-        // A busy machine can delay each move by as much as a short `movetime`, so that both builds
-        // seem equally slow. Only the long limit tells them apart then.
+        // A busy machine can delay each move by as much as a short `movetime`, which makes both
+        // builds seem equally slow. Only the long limit can then tell them apart.
         let is_as_slow = new.offender().is_none() && quick.is_as_slow(base, new);
         if is_as_slow && quick.kind != Kind::Movetime {
             return Ok(Outcome::Sound);

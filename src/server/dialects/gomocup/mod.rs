@@ -176,7 +176,8 @@ impl Session {
         if frame.width.min(frame.height) < LINE_LENGTH {
             return Err(format!("a side of the board needs at least {LINE_LENGTH} cells").into());
         }
-        // The rule may still change, so one that does not suit the board is reported later.
+        // The manager may still change the rule, so a rule that does not suit this board is not
+        // reported yet.
         let spec = self.info.rule().and_then(|rule| five_in_a_row_spec(rule, frame));
         server.choose_game(&spec.or_else(|_| five_in_a_row_spec(FREESTYLE, frame))?)?;
         server.configure(self.info.settings(server))?;

@@ -12,7 +12,7 @@ use crate::server::state::{SearchRequest, Server};
 
 /// The number of random openings that share the time of one move.
 const CANDIDATES: u32 = 16;
-/// On a clock, the opening takes one part in this many of the time left.
+/// On a clock, the opening takes the time left divided by this.
 const CLOCK_PARTS: u32 = 25;
 /// How far each stone may lie from the opening's middle, in columns and in rows.
 const SPREAD: u32 = 2;
@@ -25,7 +25,7 @@ pub fn propose(
 ) -> Result<Vec<Move>, SpecError> {
     let by_clock = limits.clock.map(|clock| clock.remaining / CLOCK_PARTS);
     let limits = Limits {
-        // One share is left over, for the time between the searches.
+        // Keep one share of the time in reserve for the work between the searches.
         movetime: limits
             .movetime
             .into_iter()

@@ -62,7 +62,8 @@ impl Splitter<'_> {
     fn parts(&mut self, &Leaf { ref board, window, expects_more }: &Leaf) -> Vec<Leaf> {
         let (valuation, was_expanded) = (self.tree.valuation(board), self.tree.is_expanded(board));
         let open = self.tree.bounds(board).clamped(window);
-        // Later rounds split no deeper than the first, so that wrong guesses cannot go on for ever.
+        // Later rounds split no deeper than the first did. Otherwise wrong guesses could add rounds
+        // for ever.
         let is_deep = self.tree.least_split.is_some_and(|least| valuation.remaining < least);
         let mut moves = board.moves();
         moves.retain(|&mv| self.tree.move_bounds(board, mv).upper > open.lower);
@@ -93,7 +94,8 @@ impl Splitter<'_> {
             };
             return needed.map(leaf).collect();
         }
-        // Stay with a move whose proof has begun. Once that is refuted, believe the search of the others.
+        // Keep to the move whose proof has begun. If that move has been refuted, take the guiding
+        // search's choice among the others.
         let begun: Vec<Move> =
             moves.iter().copied().filter(|&mv| self.tree.is_expanded(&board.after(mv))).collect();
         let favourite = match begun[..] {

@@ -53,7 +53,7 @@ pub struct Input {
 pub struct Proven {
     pub fen: String,
     pub bounds: Bounds,
-    /// A move that is worth at least the lower bound, as far as that lies within the goal's window.
+    /// A move whose value is at least the lower bound, once both are clamped to the goal's window.
     pub best: String,
     pub nodes: u64,
     pub ms: u64,
