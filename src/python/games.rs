@@ -15,7 +15,8 @@ use crate::learn::training::DataError;
 /// A game's spec, and its columns in the order of the fields of `plyline.Positions`.
 type Columns<'py> = (String, [Bound<'py, PyByteArray>; 8]);
 
-/// Returns the columns of each size of board, and whether the file ends in the middle of a game.
+/// Returns the file's positions as one [`Columns`] for each size of board, and whether the file
+/// ends in the middle of a game.
 #[pyfunction]
 pub fn read_games(py: Python, path: PathBuf) -> PyResult<(Vec<Columns>, bool)> {
     let read = interruptible(py, |stop| Ok(labelled_games::read(&path, &stop.0)))?;

@@ -32,9 +32,10 @@ pub struct RandomOpenings<'a> {
 }
 
 impl<'a> RandomOpenings<'a> {
-    /// Generates openings of `plies` plies. By default it starts at the game's usual length, goes
-    /// up to twice that as each length is used up, and then tries shorter lengths. It stops if
-    /// `halt` is set.
+    /// Generates openings of `plies` plies, and stops if `halt` is set.
+    ///
+    /// If `plies` is `None`, it starts at the game's usual length, and adds a ply whenever it finds
+    /// no more new openings. After twice the usual length, it tries the lengths below the usual one.
     pub fn new(start: &Board, plies: Option<usize>, seed: u64, halt: &'a Halt) -> Self {
         let suitable = || {
             let plies = suitable_length(start);

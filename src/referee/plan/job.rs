@@ -17,7 +17,8 @@ pub struct Job {
     /// One event, or a match for each game of `regress`.
     pub parts: Vec<Part>,
     pub comparison: Option<PlannedComparison>,
-    /// The defaults of `work` and `report` for the flags of the same names.
+    /// This field and the next two keep the `--concurrency`, `--pin` and `--same-builds` of the
+    /// first `--plan`. Later commands on the job use them as defaults.
     pub concurrency: usize,
     pub pin: bool,
     pub same_builds: bool,

@@ -150,7 +150,7 @@ impl EngineConfig {
         process
     }
 
-    /// Advice for a command whose first words, joined by spaces, are the path of a file.
+    /// A hint to add quotes, if the command begins with a file's path that was split at its spaces.
     pub fn quoting_hint(&self) -> Option<String> {
         let paths = (2..=self.command.len()).map(|count| self.command[..count].join(" "));
         let path = paths.into_iter().find(|path| self.folder().join(path).is_file())?;

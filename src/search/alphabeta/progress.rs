@@ -4,7 +4,8 @@ use super::value::{self, Value};
 use crate::rules::{Game, Move};
 use crate::search::{Bound, Line, Score};
 
-/// The certainty reported by a selective search that reached the end of the game. Nothing measures its real error.
+/// The certainty reported by a selective search that reached the end of the game. The figure is
+/// nominal: it is not a measure of how often such a search is right.
 const SELECTIVE_CERTAINTY: u8 = 50;
 
 /// A root move, with the latest value that was found for it.
