@@ -14,6 +14,8 @@ pub enum Kind {
     Markdown,
     Csv,
     Pgn,
+    /// PGN from any program, to which games are only appended.
+    AnyPgn,
     Log,
     Openings,
     /// A model file written by the named learner.
@@ -48,6 +50,7 @@ impl Kind {
             }
             Self::Csv => first.starts_with("name,") && first.contains(",points,games,faults,"),
             Self::Pgn => first == "[Event \"plyline-referee\"]",
+            Self::AnyPgn => head.trim_start_matches('\u{feff}').trim_start().starts_with("[Event "),
             Self::Log => is_log_line(first),
             Self::Openings => head.lines().all(is_opening),
             Self::Model(learner) => {
@@ -91,6 +94,7 @@ impl fmt::Display for Kind {
             Self::Markdown => "a Markdown report of plyline-referee",
             Self::Csv => "a cross table of plyline-referee",
             Self::Pgn => "PGN that plyline-referee wrote",
+            Self::AnyPgn => "PGN",
             Self::Log => "a log of plyline-referee",
             Self::Openings => "a file that `plyline-referee openings` wrote",
             Self::Model(learner) => return write!(f, "a model of `plyline train {learner}`"),

@@ -17,6 +17,7 @@ pub mod fuzzing;
 pub mod game;
 pub mod generic;
 pub mod halt;
+pub mod imitation;
 pub mod openings;
 pub mod plan;
 pub mod process;

@@ -30,6 +30,7 @@ mod replay;
 mod reports;
 mod repository;
 mod resources;
+mod runners;
 mod suite;
 mod support;
 mod tournaments;

@@ -12,6 +12,7 @@ mod ratings;
 mod regress;
 mod replay;
 mod report;
+mod runners;
 mod stats;
 mod suite;
 mod tournament;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 use audit::AuditArgs;
 use bisect::BisectArgs;
 use check::CheckArgs;
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
 use flags::Configured;
@@ -42,9 +44,11 @@ use work::WorkArgs;
 
 use crate::output::Output;
 use crate::referee::error::Error;
+use crate::text::printable;
 
 const EXIT_CODES: &str = "\
-Each command's --help has an example.
+Each command's --help has an example. A command line of fastchess or cutechess-cli is also
+accepted, as in: plyline-referee -engine cmd=./a -engine cmd=./b -each tc=1+0.01 -variant cfour
 
 Exit codes:
   0    finished, and any gate passed
@@ -176,6 +180,9 @@ Example:
 impl Cli {
     /// Parses a whole command line. On an error, prints it and exits with code 2.
     pub fn from_arguments(arguments: Vec<std::ffi::OsString>) -> Self {
+        let arguments = runners::translate(arguments).unwrap_or_else(|message| {
+            clap::Error::raw(ErrorKind::InvalidValue, printable(&message) + "\n").exit()
+        });
         super::arguments::parse(arguments)
     }
 

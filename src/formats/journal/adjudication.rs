@@ -19,6 +19,9 @@ pub struct Agreement {
     pub score: u32,
     pub moves: usize,
     pub after: usize,
+    /// Whether the loser's scores are enough for a resignation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_sided: bool,
 }
 
 impl Adjudication {
@@ -30,6 +33,9 @@ impl Adjudication {
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "score={} moves={}", self.score, self.moves)?;
+        if self.one_sided {
+            f.write_str(" twosided=false")?;
+        }
         if self.after > 0 { write!(f, " after={}", self.after) } else { Ok(()) }
     }
 }

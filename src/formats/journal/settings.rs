@@ -96,6 +96,9 @@ pub struct OpeningFile {
     pub path: String,
     pub plies: Option<usize>,
     pub shuffle: bool,
+    /// The opening with which play begins, counting from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first: Option<usize>,
 }
 
 /// The kind of event, which decides who plays whom.

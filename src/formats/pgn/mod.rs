@@ -4,4 +4,4 @@ mod reader;
 mod writer;
 
 pub use reader::{has_ended, has_tags, length, named_game, preamble, read, starts};
-pub use writer::{write_casual, write_game};
+pub use writer::{Labels, result, write_casual, write_game, write_labelled};

@@ -18,15 +18,39 @@ pub fn write_game(
     record: &GameRecord,
     commits: Option<&Commits>,
 ) -> io::Result<()> {
-    let result = match record.result {
+    write_labelled(out, game, record, Labels { commits, ..Labels::default() })
+}
+
+/// What a game's PGN says beyond its record. Each has a default.
+#[derive(Clone, Copy, Default)]
+pub struct Labels<'a> {
+    pub event: Option<&'a str>,
+    pub site: Option<&'a str>,
+    pub round: Option<u64>,
+    /// How the game ended, for the last comment.
+    pub ending: Option<&'a str>,
+    pub commits: Option<&'a Commits>,
+}
+
+pub fn result(record: &GameRecord) -> &'static str {
+    match record.result {
         GameResult::P1Win => "1-0",
         GameResult::P2Win => "0-1",
         GameResult::Draw => "1/2-1/2",
-    };
-    let round = record.index.saturating_add(1).to_string();
+    }
+}
+
+pub fn write_labelled(
+    out: &mut impl Write,
+    game: &str,
+    record: &GameRecord,
+    Labels { event, site, round, ending, commits }: Labels,
+) -> io::Result<()> {
+    let result = result(record);
+    let round = round.unwrap_or(record.index.saturating_add(1)).to_string();
     let mut tags = vec![
-        ("Event", "plyline-referee"),
-        ("Site", "?"),
+        ("Event", event.unwrap_or("plyline-referee")),
+        ("Site", site.unwrap_or("?")),
         ("Date", "????.??.??"),
         ("Round", &round),
         ("White", &record.first),
@@ -49,7 +73,14 @@ pub fn write_game(
         number += usize::from(record.mover(ply) == Side::First);
         spell(record, ply, number)
     });
-    write_movetext(out, moves, result)
+    let mut moves: Vec<String> = moves.collect();
+    if let Some(ending) = ending {
+        match moves.last_mut().filter(|last| last.ends_with('}')) {
+            Some(last) => last.insert_str(last.len() - 1, &format!(", {ending}")),
+            None => moves.push(format!("{{{ending}}}")),
+        }
+    }
+    write_movetext(out, moves.into_iter(), result)
 }
 
 /// Why the game ended, in the words that fastchess writes.

@@ -7,6 +7,7 @@ use crate::formats::journal::record::{GameRecord, Machine};
 use crate::formats::journal::settings::Settings;
 use crate::referee::error::Error;
 use crate::referee::halt::Halt;
+use crate::referee::imitation::Imitator;
 use crate::referee::report::{Overall, PreviewTimer, Reports, Summary};
 use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
@@ -24,6 +25,7 @@ pub struct Ledger<'a> {
     pub overall: Option<&'a Overall>,
     pub preview_timer: PreviewTimer,
     pub progress: Progress<'a>,
+    pub imitator: Option<Imitator<'a>>,
     pub error: Option<Error>,
 }
 
@@ -40,12 +42,14 @@ impl Ledger<'_> {
         self.tally.add(&record).map_err(Error::Input)?;
         self.reports.add(&record);
         self.progress.game_ended(&record, &self.tally);
+        let imitated =
+            self.imitator.as_mut().map_or(Ok(()), |it| it.game_ended(&record, &self.tally));
         if self.preview_timer.is_due() {
             let summary = Summary::new(self.settings, &self.tally, Extent::Running);
             self.reports.preview(&summary);
             self.overall.inspect(|overall| overall.preview(Some(summary)));
         }
-        stored
+        stored.and(imitated)
     }
 
     pub fn fail(&mut self, error: Error, halt: &Halt) {

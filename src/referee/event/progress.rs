@@ -26,6 +26,7 @@ const REFIT_TIME_DIVISOR: u32 = 50;
 pub struct Progress<'a> {
     settings: &'a Settings,
     console: Console,
+    shows_standings: bool,
     bar: Option<ProgressBar>,
     last_shown: Instant,
     /// How long it took to compute the standings last time.
@@ -50,10 +51,18 @@ impl<'a> Progress<'a> {
             bar.enable_steady_tick(BAR_INTERVAL);
             bar
         });
+        let mut progress = Self::of_faults(settings, console);
+        (progress.shows_standings, progress.bar) = (true, bar);
+        progress
+    }
+
+    /// Shows nothing but the faults.
+    pub fn of_faults(settings: &'a Settings, console: Console) -> Self {
         Self {
             settings,
             console,
-            bar,
+            shows_standings: false,
+            bar: None,
             last_shown: Instant::now(),
             cost: Duration::ZERO,
             faults_shown: 0,
@@ -65,6 +74,9 @@ impl<'a> Progress<'a> {
     pub fn game_ended(&mut self, record: &GameRecord, tally: &Tally) {
         if let Some(report) = FaultReport::of(record) {
             self.show_fault(&report);
+        }
+        if !self.shows_standings {
+            return;
         }
         let (games, planned) = (tally.games(), self.settings.planned_games());
         let results = || standings_so_far(&Summary::new(self.settings, tally, Extent::of(tally)));

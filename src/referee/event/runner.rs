@@ -23,6 +23,7 @@ use crate::referee::console::{Console, warn};
 use crate::referee::dialects;
 use crate::referee::error::{Error, Failure};
 use crate::referee::halt::Halt;
+use crate::referee::imitation::{Imitation, Imitator};
 use crate::referee::openings::Openings;
 use crate::referee::process::connection::{Context, Log};
 use crate::referee::process::system::affinity::{self, Pinned};
@@ -47,6 +48,8 @@ pub struct Run {
     pub outputs: Outputs,
     /// The reports on all the matches of `regress`, if this run plays one of them.
     pub overall: Option<Overall>,
+    /// Set if the games are reported in the lines of another runner.
+    pub imitation: Option<Imitation>,
     pub console: Console,
 }
 
@@ -216,9 +219,13 @@ impl Run {
                 Some(Recorder::begin(journal.path(), settings, builds, greetings, self.resume)?)
             }
         };
+        let imitator = self.imitation.as_ref().map(|it| Imitator::new(it, settings)).transpose()?;
         self.outputs.mark_unfinished();
         announce(self.console, settings, tally.games());
-        let progress = Progress::new(settings, self.console, tally.games());
+        let progress = match imitator {
+            Some(_) => Progress::of_faults(settings, self.console),
+            None => Progress::new(settings, self.console, tally.games()),
+        };
         Ok(Ledger {
             settings,
             journal,
@@ -229,16 +236,19 @@ impl Run {
             overall: self.overall.as_ref(),
             preview_timer: PreviewTimer::start(),
             progress,
+            imitator,
             error: None,
         })
     }
 
     fn conclude(&self, settings: &Settings, ledger: Ledger, halt: &Halt) -> Ending {
-        let Ledger { journal, mut tally, reports, progress, error, .. } = ledger;
+        let Ledger { journal, mut tally, reports, progress, imitator, error, .. } = ledger;
         drop(progress);
         let error = error.or(journal.and_then(|journal| journal.close().err()));
         let error = error.map(|error| error.hiding(&settings.secrets()));
         tally.close();
+        imitator.as_ref().inspect(|imitator| imitator.conclude(&tally));
+        let reports = if imitator.is_some() { reports.without_standings() } else { reports };
         let extent = Extent::of(&tally);
         if halt.is_interrupted() {
             let advice = match (&self.journal, settings.block) {

@@ -63,6 +63,7 @@ impl SharedState<'_> {
             let is_tuning = options.is_some();
             let options =
                 options.map_or_else(Default::default, |it| places.map(|at| it[at].clone()));
+            lock(&self.ledger).imitator.as_ref().inspect(|it| it.game_began(index, places));
             let record = table.play(Fixture { index, places, opening, options })?;
             let mut ledger = lock(&self.ledger);
             ledger.record(record)?;

@@ -17,7 +17,9 @@ impl Adjudication {
     pub fn judge(&self, plies: usize, played: &[(Side, Option<Score>)]) -> Option<Outcome> {
         let resignation = self.resign.and_then(|terms| {
             [Side::First, Side::Second].into_iter().find(|&winner| {
-                terms.holds(plies, played, |side, score| {
+                let judges = [winner.opponent(), winner];
+                let judges = if terms.one_sided { &judges[..1] } else { &judges[..] };
+                terms.holds(plies, played, judges, |side, score| {
                     let sign = if side == winner { 1 } else { -1 };
                     match score {
                         Score::Cp(value) => value.saturating_mul(sign) >= terms.score.into(),
@@ -27,7 +29,7 @@ impl Adjudication {
             })
         });
         let is_level = |terms: Agreement| {
-            terms.holds(plies, played, |_, score| {
+            terms.holds(plies, played, &[Side::First, Side::Second], |_, score| {
                 matches!(score, Score::Cp(value) if value.unsigned_abs() <= terms.score.into())
             })
         };
@@ -38,15 +40,16 @@ impl Adjudication {
 }
 
 impl Agreement {
-    /// Whether both engines' last scores all satisfy `agrees`. A move without a score does not.
+    /// Whether the last scores of the `judges` all satisfy `agrees`. A move without a score does not.
     fn holds(
         self,
         plies: usize,
         played: &[(Side, Option<Score>)],
+        judges: &[Side],
         agrees: impl Fn(Side, Score) -> bool,
     ) -> bool {
         plies >= self.after
-            && [Side::First, Side::Second].into_iter().all(|side| {
+            && judges.iter().all(|&side| {
                 let own = played.iter().rev().filter(|(mover, _)| *mover == side);
                 let run = own.take_while(|(_, score)| score.is_some_and(|it| agrees(side, it)));
                 run.take(self.moves).count() == self.moves
@@ -70,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_resignation_needs_both_engines_to_name_the_same_winner() {
-        let resign = Some(Agreement { score: 300, moves: 2, after: 0 });
+        let resign = Some(Agreement { score: 300, moves: 2, after: 0, one_sided: false });
         let terms = Adjudication { resign, ..Adjudication::default() };
         assert_eq!(judge(terms, "0 -300 300 M-4 M3"), Some(Outcome::Win(Side::First)));
         assert_eq!(judge(terms, "-900 900 -900 900"), Some(Outcome::Win(Side::Second)));
@@ -81,7 +84,7 @@ mod tests {
 
     #[test]
     fn a_draw_needs_level_scores_late_enough_or_the_last_ply() {
-        let draw = Some(Agreement { score: 10, moves: 1, after: 7 });
+        let draw = Some(Agreement { score: 10, moves: 1, after: 7, one_sided: false });
         let terms = Adjudication { draw, max_plies: Some(9), resign: None };
         assert_eq!(judge(terms, "99 10 -10"), Some(Outcome::Draw));
         assert_eq!(judge(terms, "99 99 99 99 99"), Some(Outcome::Draw));

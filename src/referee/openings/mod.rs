@@ -90,7 +90,7 @@ impl Openings {
             Ok(balanced @ OpeningChoice::Balanced(_)) => balanced,
             _ => OpeningChoice::None,
         };
-        let plan = OpeningPlan { choice, plies: None, shuffle: false };
+        let plan = OpeningPlan { choice, plies: None, shuffle: false, first: None };
         let openings = Self::new(&plan, &settings.game_spec()?, settings.seed)?;
         Ok(Self { planned: Some((first, drafts)), ..openings })
     }
@@ -197,7 +197,7 @@ pub fn find_end(settings: &Settings, share: Share, tally: &mut Tally) -> Result<
     if wanted / share.step > tally.games() + 1000 {
         return Ok(());
     }
-    let plan = OpeningPlan { choice, plies: None, shuffle: false };
+    let plan = OpeningPlan { choice, plies: None, shuffle: false, first: None };
     let openings = Openings::new(&plan, &settings.game_spec()?, settings.seed)?;
     let found = openings.count_below(wanted as usize, &Halt::default())?.map(|it| it as u64);
     if let Some(found) = found.filter(|found| found * per_opening >= pairs) {

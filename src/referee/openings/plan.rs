@@ -40,6 +40,8 @@ pub struct OpeningPlan {
     pub plies: Option<usize>,
     /// Whether a file's openings are shuffled, using the seed.
     pub shuffle: bool,
+    /// The opening of a file with which play begins, counting from 1 after any shuffling.
+    pub first: Option<usize>,
 }
 
 impl OpeningPlan {
@@ -47,13 +49,14 @@ impl OpeningPlan {
     pub fn of(settings: &Settings) -> Result<Self, Error> {
         let lost = "the journal does not say where its opening file is; give --openings";
         match (&settings.opening_file, settings.openings.parse().map_err(Error::Input)?) {
-            (Some(OpeningFile { path, plies, shuffle }), _) => Ok(Self {
+            (Some(OpeningFile { path, plies, shuffle, first }), _) => Ok(Self {
                 choice: OpeningChoice::File(path.into()),
                 plies: *plies,
                 shuffle: *shuffle,
+                first: *first,
             }),
             (None, OpeningChoice::File(_)) => Err(Error::input(lost)),
-            (None, choice) => Ok(Self { choice, plies: None, shuffle: false }),
+            (None, choice) => Ok(Self { choice, plies: None, shuffle: false, first: None }),
         }
     }
 
@@ -64,7 +67,7 @@ impl OpeningPlan {
     /// The opening file's path and flags, for the journal to store.
     pub fn opening_file(&self) -> Option<OpeningFile> {
         let path = self.file()?.to_str().filter(|&path| path != "-")?.to_owned();
-        Some(OpeningFile { path, plies: self.plies, shuffle: self.shuffle })
+        Some(OpeningFile { path, plies: self.plies, shuffle: self.shuffle, first: self.first })
     }
 
     /// The length of random openings, from `--openings` or `--opening-plies`. The two must agree.
@@ -97,6 +100,8 @@ impl OpeningPlan {
             keyed.sort_unstable_by_key(|&(key, _)| key);
             openings.extend(keyed.into_iter().map(|(_, opening)| opening));
         }
+        let skipped = self.first.unwrap_or(1).saturating_sub(1).checked_rem(openings.len());
+        openings.rotate_left(skipped.unwrap_or(0));
     }
 }
 

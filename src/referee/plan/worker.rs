@@ -98,6 +98,7 @@ impl Worker<'_> {
             log,
             outputs: Outputs(Vec::new()),
             overall: None,
+            imitation: None,
             console: Console::Stdout,
         };
 

@@ -43,8 +43,12 @@ impl Trial {
         settings.games = settings.games.min(2 * count as u64).clamp(2, MAX_GAMES);
         settings.gates.sprt = None;
         if settings.gates.min_score.is_none() {
-            let usual =
-                OpeningPlan { choice: OpeningChoice::Random(None), plies: None, shuffle: false };
+            let usual = OpeningPlan {
+                choice: OpeningChoice::Random(None),
+                plies: None,
+                shuffle: false,
+                first: None,
+            };
             let usual = Openings::new(&usual, &settings.game_spec()?, settings.seed)?;
             settings.gates.min_score = Some(score);
             settings.gates.min_score_by_interval = matches!(count_if_few(&usual), Ok(None));

@@ -95,6 +95,7 @@ fn write_failure(kind: &Kind, output: &Output, error: &Error) {
 /// The reports of one event, while its games are still being added.
 pub struct Reports {
     console: Console,
+    prints_standings: bool,
     drafts: Vec<(Box<dyn Report>, &'static Kind, Output)>,
 }
 
@@ -113,7 +114,12 @@ impl Reports {
                 (kind.begin)(settings).map_err(Error::file("make a draft of", output.path()))?;
             drafts.push((report, *kind, output.clone()));
         }
-        Ok(Self { console, drafts })
+        Ok(Self { console, prints_standings: true, drafts })
+    }
+
+    /// Leaves the figures out of the text that is printed at the end.
+    pub fn without_standings(self) -> Self {
+        Self { prints_standings: false, ..self }
     }
 
     pub fn add(&mut self, record: &GameRecord) {
@@ -146,7 +152,11 @@ impl Ending {
     /// Prints the results and writes every file that can be written.
     pub fn publish(self) -> (Summary, Result<(), Error>) {
         let Self { summary, reports, error } = self;
-        reports.console.say(text::conclusion(&summary));
+        if reports.prints_standings {
+            reports.console.say(text::conclusion(&summary));
+        } else {
+            text::remarks(&summary).iter().for_each(|line| reports.console.say(line));
+        }
         let failures = reports.drafts.into_iter().filter_map(|(mut report, _, output)| {
             output.write(|out| report.write(out, &summary)).err()
         });

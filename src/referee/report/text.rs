@@ -77,14 +77,20 @@ pub fn conclusion(summary: &Summary) -> String {
         let heading = MachineRow::COLUMNS.map(str::to_owned);
         lines.extend(columns(heading, machines.iter().map(MachineRow::cells), 0));
     }
-    lines.extend(summary.notes.iter().cloned());
-    lines.extend(summary.evidence.iter().map(evidence_line));
-    lines.extend(gate_lines(summary).into_iter().map(|(_, _, line)| line));
-    lines.extend(summary.too_many_faults.then(|| fault_line(summary)));
+    lines.extend(remarks(summary));
     if let Results::Tuning { games, params, .. } = &summary.results {
         lines.push(format!("Tuned in {games} games: {}", params.as_settings()));
     }
     lines.join("\n")
+}
+
+/// The notes, the evidence and the verdicts.
+pub fn remarks(summary: &Summary) -> Vec<String> {
+    let mut lines = summary.notes.clone();
+    lines.extend(summary.evidence.iter().map(evidence_line));
+    lines.extend(gate_lines(summary).into_iter().map(|(_, _, line)| line));
+    lines.extend(summary.too_many_faults.then(|| fault_line(summary)));
+    lines
 }
 
 /// Which commits played and when, and the results by colour and by reason.

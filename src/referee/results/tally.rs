@@ -83,6 +83,8 @@ pub struct PairingTally {
     pub engines: [usize; 2],
     /// Losses, draws and wins.
     pub games: [u64; 3],
+    /// The same, among the games of `pairs`.
+    pub paired_games: [u64; 3],
     pub pairs: Pentanomial,
     /// The results of the pairs that do not repeat an earlier pair.
     pub encounter: Encounter,
@@ -281,6 +283,9 @@ impl Tally {
             pairing.encounter.add(opening, result.half_points());
         }
         pairing.pairs.add(result.half_points());
+        for game in result.facts() {
+            pairing.paired_games[usize::from(game.half_points)] += 1;
+        }
         pairing.identical_pairs += u64::from(result.is_identical());
         if is_match {
             self.timeline.add(pairing.pairs.pairs(), &pairing.pairs);

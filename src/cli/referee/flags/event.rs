@@ -11,6 +11,7 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::adjudication::AdjudicationArgs;
+use super::imitation::ImitationArgs;
 use super::openings::OpeningArgs;
 use super::plan::PlanArgs;
 use super::reports::OutputArgs;
@@ -90,6 +91,8 @@ pub struct EventArgs {
     /// Keep every line to and from the engines
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    #[command(flatten)]
+    imitation: ImitationArgs,
     #[command(flatten)]
     outputs: OutputArgs,
 }
@@ -171,6 +174,9 @@ impl EventArgs {
         let Self { concurrency, pin, resume, same_builds, .. } = *self;
         // `--plan` prints its number of tasks alone on standard output.
         let console = if self.plan.is_given() { Console::Stderr } else { outputs.console() };
+        let imitation = self.imitation.claim(&mut claims, console, resume)?;
+        // The other runner's lines have standard output to themselves.
+        let console = if imitation.is_some() { Console::Stderr } else { console };
         let run = Run {
             concurrency,
             pin,
@@ -181,6 +187,7 @@ impl EventArgs {
             log,
             outputs,
             overall: None,
+            imitation,
             console,
         };
         Ok((run, claims))

@@ -6,6 +6,7 @@ mod engines;
 mod event;
 mod game;
 mod gates;
+mod imitation;
 mod lineup;
 mod openings;
 mod plan;

@@ -19,18 +19,22 @@ pub struct OpeningArgs {
     /// Play a file's openings in an order that the seed gives
     #[arg(long)]
     shuffle: bool,
+    /// Begin with this opening of a file, counting from 1, and play the earlier ones last
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1..=usize::MAX))]
+    first_opening: Option<usize>,
 }
 
 impl OpeningArgs {
     /// Takes the opening plan from these flags, or from `settings` where they are not given.
     pub fn over(&self, settings: &Settings) -> Result<OpeningPlan, Error> {
         let plan = match self.openings.clone() {
-            Some(choice) => OpeningPlan { choice, plies: None, shuffle: false },
+            Some(choice) => OpeningPlan { choice, plies: None, shuffle: false, first: None },
             None => OpeningPlan::of(settings)?,
         };
         Ok(OpeningPlan {
             plies: self.opening_plies.or(plan.plies),
             shuffle: self.shuffle || plan.shuffle,
+            first: self.first_opening.or(plan.first),
             ..plan
         })
     }

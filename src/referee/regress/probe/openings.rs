@@ -50,7 +50,7 @@ impl ProbeOpenings {
             // A book may have few distinct first moves, and its fens do not give the moves that led
             // to them.
             let choice = OpeningChoice::Random(None);
-            let plan = OpeningPlan { choice, plies: None, shuffle: false };
+            let plan = OpeningPlan { choice, plies: None, shuffle: false, first: None };
             let random = Openings::new(&plan, game, settings.seed)?;
             if let Ok(random) = random.drafts(None, context) {
                 drafts = random.take(MAX_SHORT).collect::<Result<_, _>>()?;
