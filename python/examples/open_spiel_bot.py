@@ -20,8 +20,10 @@ def translate(game: Any) -> tuple[str, list[str]]:
     if name == "connect_four":
         w, h, n = given["columns"], given["rows"], given["x_in_row"]
         return f"connect:w={w},h={h},n={n}", [str(column + 1) for column in range(w)]
-    if name in ("mnk", "tic_tac_toe"):
-        w, h, n = (given.get(key, 3) for key in "mnk")
+    if name == "tic_tac_toe":
+        return "tictactoe", squares(3, 3)
+    if name == "mnk":
+        w, h, n = given.get("m", 15), given.get("n", 15), given.get("k", 5)
         return f"tictactoe:w={w},h={h},n={n}", squares(w, h)
     raise ValueError(f"plyline does not play {name}")
 

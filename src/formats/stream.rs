@@ -115,7 +115,7 @@ impl Stream {
 
     /// Waits for complete lines and appends them to `lines`, each ending in `\n`. Returns false at
     /// the end of the file.
-    pub(super) fn read_lines(&mut self, lines: &mut String) -> Result<bool, SourceError> {
+    pub fn read_lines(&mut self, lines: &mut String) -> Result<bool, SourceError> {
         if let Some((ahead, goes_on)) = self.ahead.take() {
             lines.push_str(&ahead);
             return Ok(goes_on);

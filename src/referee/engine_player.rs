@@ -41,6 +41,8 @@ pub struct EnginePlayer<'a> {
     pub greeting: Vec<String>,
     /// The index of the current game, for the log.
     game_index: u64,
+    /// Why the engine could not begin to ponder. It forfeits only when it is next to move.
+    ponder_failure: Option<Failure>,
 }
 
 impl<'a> EnginePlayer<'a> {
@@ -56,10 +58,11 @@ impl<'a> EnginePlayer<'a> {
             seed,
             dialect,
             connection: None,
-            lists_moves: None,
+            lists_moves: (!config.proto.has_queries()).then_some(false),
             briefing: Briefing::default(),
             greeting: Vec::new(),
             game_index: 0,
+            ponder_failure: None,
         }
     }
 
@@ -191,6 +194,7 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Answer, Failure> {
+        self.ponder_failure.take().map_or(Ok(()), Err)?;
         let (index, ply) = (self.game_index, turn.history.plies() + 1);
         let (dialect, connection) = self.running()?;
         connection.mark(format_args!("game {index}, move {ply}, as {}", turn.side.symbol()));
@@ -203,6 +207,21 @@ impl Player for EnginePlayer<'_> {
     fn choose_swap2(&mut self, turn: &Turn) -> Result<Swap2Answer, Failure> {
         let (dialect, connection) = self.running()?;
         dialect.choose_swap2(connection, turn)
+    }
+
+    fn ponder(&mut self, turn: &Turn<Position>, reply: &str) {
+        let begun =
+            self.running().and_then(|(dialect, engine)| dialect.ponder(engine, turn, reply));
+        self.ponder_failure = begun.err();
+    }
+
+    fn stop_pondering(&mut self) {
+        let has_failed = self.ponder_failure.take().is_some();
+        if let Some(connection) = &mut self.connection
+            && (has_failed || self.dialect.stop_pondering(connection).is_err())
+        {
+            self.connection = None;
+        }
     }
 
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure> {

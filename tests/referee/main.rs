@@ -18,6 +18,7 @@ mod leaks;
 mod made_up;
 mod matches;
 mod openings;
+mod other_games;
 mod outputs;
 mod own_book;
 mod plan;

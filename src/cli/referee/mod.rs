@@ -122,7 +122,7 @@ Example:
 Example:
   plyline-referee suite --game othello --engine ./engine movetime=100 --min-score 0.9 endings.obf")]
     Suite(SuiteArgs),
-    /// Make one rating list from several journals of the same game
+    /// Make one rating list from several journals of the same game, or from PGN files
     #[command(after_help = "\
 Example:
   plyline-referee ratings class.jsonl late.jsonl --anchor random=1000 --html ratings.html")]

@@ -16,9 +16,22 @@ pub enum Proto {
     Plyline,
     Ugi,
     Uci,
+    Uai,
     Gtp,
     Nboard,
     Gomocup,
+}
+
+impl Proto {
+    /// Whether the protocol has `query`, by which an engine tells the rules of a generic game.
+    pub fn has_queries(self) -> bool {
+        matches!(self, Self::Plyline | Self::Ugi)
+    }
+
+    /// Whether the protocol has UCI's grammar, with its `go ponder` and its `pv`.
+    pub fn is_like_uci(self) -> bool {
+        matches!(self, Self::Plyline | Self::Ugi | Self::Uci | Self::Uai)
+    }
 }
 
 /// The limits on an engine's search. It stops at whichever comes first.
@@ -49,6 +62,9 @@ pub struct EngineConfig {
     /// Whether each game gets a fresh process.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub restart: bool,
+    /// Whether the engine thinks on its opponent's time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ponder: bool,
     /// The most resident memory that the engine and its child processes may use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory_mib: Option<u64>,
@@ -74,6 +90,7 @@ impl EngineConfig {
             self.max_faults.map(|count| format!("max-faults={count}")),
             self.margin_ms.map(|millis| format!("margin={millis}")),
             self.restart.then(|| "restart=on".to_owned()),
+            self.ponder.then(|| "ponder=on".to_owned()),
             self.memory_mib.map(|mib| format!("memory={mib}")),
         ];
         let options = self.options.iter().map(|(name, value)| format!("option.{name}={value}"));

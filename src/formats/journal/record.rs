@@ -43,6 +43,9 @@ pub struct GameRecord {
     /// Under `--record-pv`, the moves that the mover expected, its own first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pvs: Vec<Option<Vec<String>>>,
+    /// The first and the second player's expected lines that held an illegal move.
+    #[serde(default, skip_serializing_if = "are_absent")]
+    pub bad_pvs: [Option<BadLines>; 2],
     /// The first and the second player's word for a pass, if it is not `pass`.
     #[serde(default, skip_serializing_if = "are_absent")]
     pub pass_words: [Option<String>; 2],
@@ -65,6 +68,13 @@ pub struct GameRecord {
     /// Where the game was played. Only shards and tasks record it, and only under a time limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub machine: Option<Machine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BadLines {
+    pub count: u32,
+    /// Describes the first of them, up to its illegal move.
+    pub first: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -211,7 +221,8 @@ impl GameRecord {
             return Err(format!("its moves do not end in its result, {result} by {reason}"));
         }
         let machine = self.machine.iter_mut().map(|machine| &mut machine.name);
-        for text in self.fault.iter_mut().flat_map(Fault::texts).chain(machine) {
+        let lines = self.bad_pvs.iter_mut().flatten().map(|lines| &mut lines.first);
+        for text in self.fault.iter_mut().flat_map(Fault::texts).chain(machine).chain(lines) {
             *text = printable(text);
         }
         Ok(())

@@ -223,6 +223,10 @@ impl Settings {
         }
         self.gates.validate()?;
         let is_generic = self.game_spec().map_err(|it| it.to_string())?.board().is_none();
+        let can_ask = |engine: &EngineConfig| engine.proto.has_queries();
+        require(self.arbiter.iter().all(can_ask), "an arbiter speaks UGI, so it takes no proto=")?;
+        let has_rules = !is_generic || self.arbiter.is_some() || self.engines.iter().all(can_ask);
+        require(has_rules, "a generic game needs an --arbiter, or proto=ugi for every engine")?;
         require(is_generic || self.arbiter.is_none(), "--arbiter is for --game generic")
     }
 

@@ -136,7 +136,7 @@ fn without_marks(word: &str) -> &str {
 }
 
 /// White space, or a comment.
-fn ignored(input: &str) -> Parsed<'_, &str> {
+pub(super) fn ignored(input: &str) -> Parsed<'_, &str> {
     alt((
         take_while1(crate::formats::is_blank),
         delimited(char('{'), take_till(|c| c == '}'), char('}')),
@@ -156,7 +156,7 @@ fn token(input: &str) -> Parsed<'_, Token<'_>> {
     .parse(input)
 }
 
-fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
+pub(super) fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
     let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let escaped = recognize((char('\\'), none_of("\n")));
     let text =

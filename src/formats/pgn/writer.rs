@@ -27,8 +27,10 @@ pub struct Labels<'a> {
     pub event: Option<&'a str>,
     pub site: Option<&'a str>,
     pub round: Option<u64>,
-    /// How the game ended, for the last comment.
+    /// How the game ended, for the last comment. With it, the opening's moves are marked `{book}`.
     pub ending: Option<&'a str>,
+    /// Whether each comment also gives the nodes that were searched.
+    pub has_nodes: bool,
     pub commits: Option<&'a Commits>,
 }
 
@@ -44,7 +46,7 @@ pub fn write_labelled(
     out: &mut impl Write,
     game: &str,
     record: &GameRecord,
-    Labels { event, site, round, ending, commits }: Labels,
+    Labels { event, site, round, ending, has_nodes, commits }: Labels,
 ) -> io::Result<()> {
     let result = result(record);
     let round = round.unwrap_or(record.index.saturating_add(1)).to_string();
@@ -71,7 +73,8 @@ pub fn write_labelled(
     let mut number = record.mover(0).index();
     let moves = (0..record.moves.len()).map(|ply| {
         number += usize::from(record.mover(ply) == Side::First);
-        spell(record, ply, number)
+        let text = spell(record, ply, number, has_nodes);
+        if ending.is_some() && ply < record.opening_plies { text + " {book}" } else { text }
     });
     let mut moves: Vec<String> = moves.collect();
     if let Some(ending) = ending {
@@ -144,7 +147,7 @@ fn write_movetext(
 }
 
 /// Formats a move with its number, and with whichever parts of `{score/depth time}` are known.
-fn spell(record: &GameRecord, ply: usize, number: usize) -> String {
+fn spell(record: &GameRecord, ply: usize, number: usize, has_nodes: bool) -> String {
     let prefix = match record.mover(ply) {
         Side::First => format!("{number}. "),
         Side::Second if ply == 0 || record.mover(ply - 1) == Side::Second => {
@@ -159,7 +162,11 @@ fn spell(record: &GameRecord, ply: usize, number: usize) -> String {
         (None, _) => String::new(),
     };
     let time = record.times_ms.get(ply).copied().flatten();
-    let comment = time.map(|millis| format!(" {{{opinion}{:.3}s}}", millis / 1000.0));
+    let nodes = match record.nodes.get(ply) {
+        Some(Some(nodes)) if has_nodes => format!(", n={nodes}"),
+        _ => String::new(),
+    };
+    let comment = time.map(|millis| format!(" {{{opinion}{:.3}s{nodes}}}", millis / 1000.0));
     format!("{prefix}{}{}", as_token(&record.moves[ply]), comment.unwrap_or_default())
 }
 

@@ -3,10 +3,10 @@
 use crate::api::Board;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, MoveList, Swap2Answer, Turn};
+use crate::referee::game::{Answer, MoveList, Position, Swap2Answer, Turn};
 use crate::referee::process::connection::Connection;
 
-pub const NEEDS_UGI: &str = "a generic game needs proto=ugi";
+pub const NEEDS_UGI: &str = "a generic game needs proto=ugi, uci, uai or gtp";
 pub const NEEDS_GOMOCUP: &str =
     "--openings swap2 needs five in a row, and proto=gomocup for every engine";
 
@@ -38,7 +38,7 @@ pub trait Dialect: Send {
         false
     }
 
-    /// Like `start_game`, for a generic game. Only UGI supports those.
+    /// Like `start_game`, for a generic game.
     fn start_generic_game(&mut self, _: &mut Connection, _seed: u64) -> Result<(), Failure> {
         Err(Error::input(NEEDS_UGI).into())
     }
@@ -50,6 +50,21 @@ pub trait Dialect: Send {
         _: &Turn<&MoveList>,
     ) -> Result<Answer, Failure> {
         Err(Error::input(NEEDS_UGI).into())
+    }
+
+    /// Has the engine think as if the opponent had played `reply` in the position of `turn`. It
+    /// goes on until it is next asked for a move, or until `stop_pondering`.
+    fn ponder(
+        &mut self,
+        _: &mut Connection,
+        _: &Turn<Position>,
+        _reply: &str,
+    ) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn stop_pondering(&mut self, _: &mut Connection) -> Result<(), Failure> {
+        Ok(())
     }
 
     /// The engine's own word for a pass, if it has used one other than `pass`.

@@ -235,7 +235,7 @@ impl Dialect for Gomocup<'_> {
             engine.expect("answer to PLAY", None, is_echo)?;
         }
         (self.moved_at, self.told) = (Some(Instant::now()), turn.history.plies().len() + 1);
-        Ok(Answer { word: self.name_of(cell), elapsed, score, depth, nodes: None })
+        Ok(Answer { word: self.name_of(cell), elapsed, score, depth, ..Answer::default() })
     }
 
     fn farewell(&self) -> String {

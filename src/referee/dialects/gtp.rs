@@ -1,5 +1,6 @@
-//! The Go Text Protocol, as Othello programs speak it.
+//! The Go Text Protocol, as Othello programs speak it, and for a generic game such as Hex or Go.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use super::dialect::{Dialect, forced_pass, reads_fractions};
@@ -7,9 +8,9 @@ use crate::api::Board;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::record::Reason;
 use crate::protocol::gtp::{Command, Period, Response};
-use crate::referee::error::Failure;
+use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, Clock, Turn};
+use crate::referee::game::{Answer, Clock, MoveList, Turn};
 use crate::referee::process::connection::Connection;
 use crate::rules::Side;
 use crate::rules::grid::EMPTY;
@@ -18,8 +19,13 @@ use crate::rules::notation::quoted;
 /// With this much time left, rounding the clock to whole seconds does no harm.
 const AMPLE_TIME: Duration = Duration::from_secs(10);
 
+/// The moves that a clock is taken to have to last in a generic game, whose length we do not know.
+const GENERIC_MOVES_LEFT: u32 = 30;
+const NO_FENS: &str = "GTP cannot set up a fen; give the openings as move lists";
+
 pub struct Gtp<'a> {
     config: &'a EngineConfig,
+    is_generic: bool,
     /// How many of the game's moves the engine already knows.
     told: usize,
     /// Whether the engine accepted `time_settings`.
@@ -32,17 +38,17 @@ fn response(line: &str) -> Option<Result<String, String>> {
     Response::parse(line).map(|response| response.body)
 }
 
-fn ask(engine: &mut Connection, command: Command) -> Result<Result<String, String>, Failure> {
+fn ask(engine: &mut Connection, command: impl Display) -> Result<Result<String, String>, Failure> {
     engine.send(command)?;
     engine.expect("response", None, response)
 }
 
 /// Sends a command, and treats a refusal as a fault.
-fn demand(engine: &mut Connection, command: Command, reason: Reason) -> Result<(), Failure> {
-    ask(engine, command)?.map(drop).map_err(|text| refusal(reason, command, &text))
+fn demand(engine: &mut Connection, command: impl Display, reason: Reason) -> Result<(), Failure> {
+    ask(engine, &command)?.map(drop).map_err(|text| refusal(reason, command, &text))
 }
 
-fn refusal(reason: Reason, command: Command, text: &str) -> Failure {
+fn refusal(reason: Reason, command: impl Display, text: &str) -> Failure {
     Failure::Fault(reason, format!("refused \"{command}\": {}", quoted(text)))
 }
 
@@ -73,9 +79,63 @@ fn exact(clock: Clock) -> Period {
     }
 }
 
+pub fn objection_to_limits(EngineConfig { limits, .. }: &EngineConfig) -> Option<&'static str> {
+    if limits.depth.is_some() || limits.nodes.is_some() {
+        Some("GTP has no depth or node limit; set a level on the engine's command line")
+    } else if limits.movetime_ms.is_some() && limits.tc.is_some() {
+        Some("GTP carries movetime or tc, not both")
+    } else {
+        None
+    }
+}
+
 impl<'a> Gtp<'a> {
     pub fn new(config: &'a EngineConfig) -> Self {
-        Self { config, told: 0, keeps_time: false, reads_fractions: false }
+        Self { config, is_generic: false, told: 0, keeps_time: false, reads_fractions: false }
+    }
+
+    pub fn generic(config: &'a EngineConfig) -> Self {
+        Self { is_generic: true, ..Self::new(config) }
+    }
+
+    /// Sets up the board. In a generic game, each option is a command, such as `boardsize 9`.
+    fn set_game(&self, engine: &mut Connection) -> Result<(), Failure> {
+        if !self.is_generic {
+            // Refusals are ignored here: an Othello-only engine need not know `set_game` or `komi`.
+            drop(ask(engine, Command::SetGame("Othello"))?);
+            demand(engine, Command::BoardSize(8), Reason::Crash)?;
+            return ask(engine, Command::Komi(0.0)).map(drop);
+        }
+        self.config.options.iter().try_for_each(|(name, value)| {
+            demand(engine, format!("{name} {value}").trim_end(), Reason::Crash)
+        })
+    }
+
+    fn clear_board(&mut self, engine: &mut Connection) -> Result<(), Failure> {
+        self.told = 0;
+        engine.skip_unasked()?;
+        demand(engine, Command::ClearBoard, Reason::Crash)
+    }
+
+    /// Asks for a move, once the engine knows the game so far. Its clock must last `moves_left`.
+    fn generate(
+        &mut self,
+        engine: &mut Connection,
+        turn: &Turn<()>,
+        moves_left: u32,
+    ) -> Result<Answer, Failure> {
+        if self.keeps_time {
+            drop(ask(engine, Command::TimeLeft(turn.side, self.time_left(turn, moves_left)))?);
+        }
+        let command = Command::GenMove(turn.side);
+        engine.send(command)?;
+        let text = engine.expect("move", turn.allowance, response)?;
+        let elapsed = engine.answer_time();
+        let text = text.map_err(|text| refusal(Reason::IllegalMove, command, &text))?;
+        // `genmove` plays the move on the engine's board.
+        self.told += 1;
+        let word = text.split_whitespace().next().unwrap_or_default().to_owned();
+        Ok(Answer { word, elapsed, ..Answer::default() })
     }
 
     fn tell_new_moves(
@@ -115,14 +175,11 @@ impl<'a> Gtp<'a> {
         }
     }
 
-    fn time_left(&self, turn: &Turn, side: Side) -> Period {
-        match turn.clocks.map(|clocks| clocks[side.index()]) {
+    fn time_left(&self, turn: &Turn<()>, moves_left: u32) -> Period {
+        match turn.clocks.map(|clocks| clocks[turn.side.index()]) {
             None => self.time_for_a_move(),
             Some(clock) if self.reads_fractions => exact(clock),
-            Some(clock) => {
-                let empties = turn.history.board().diagram().grid.holding(EMPTY).count();
-                paced(clock, empties.div_ceil(2) as u32)
-            }
+            Some(clock) => paced(clock, moves_left),
         }
     }
 
@@ -151,30 +208,22 @@ impl<'a> Gtp<'a> {
 
 impl Dialect for Gtp<'_> {
     fn objection(&self, game: &Board, openings_have_fens: bool) -> Option<String> {
-        let EngineConfig { limits, options, .. } = self.config;
         let objection = if game.name() != "othello" {
             "GTP carries only othello"
         } else if openings_have_fens {
-            "GTP cannot set up a fen; give the openings as move lists"
-        } else if limits.depth.is_some() || limits.nodes.is_some() {
-            "GTP has no depth or node limit; set a level on the engine's command line"
-        } else if limits.movetime_ms.is_some() && limits.tc.is_some() {
-            "GTP carries movetime or tc, not both"
-        } else if !options.is_empty() {
+            NO_FENS
+        } else if !self.config.options.is_empty() {
             "GTP has no options; set them on the engine's command line"
         } else {
-            return None;
+            objection_to_limits(self.config)?
         };
         Some(objection.to_owned())
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
-        // Refusals are ignored here: an Othello-only engine need not know `set_game` or `komi`.
         drop(ask(engine, Command::ProtocolVersion)?);
         self.reads_fractions = ask(engine, Command::Name)?.is_ok_and(|name| reads_fractions(&name));
-        drop(ask(engine, Command::SetGame("Othello"))?);
-        demand(engine, Command::BoardSize(8), Reason::Crash)?;
-        drop(ask(engine, Command::Komi(0.0))?);
+        self.set_game(engine)?;
         let (main, overtime) = self.time_settings();
         self.keeps_time = ask(engine, Command::TimeSettings { main, overtime })?.is_ok();
         Ok(self.time_warning().into_iter().collect())
@@ -186,9 +235,7 @@ impl Dialect for Gtp<'_> {
         _: &History,
         _seed: u64,
     ) -> Result<(), Failure> {
-        self.told = 0;
-        engine.skip_unasked()?;
-        demand(engine, Command::ClearBoard, Reason::Crash)
+        self.clear_board(engine)
     }
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure> {
@@ -197,19 +244,30 @@ impl Dialect for Gtp<'_> {
         }
         engine.skip_unasked()?;
         self.tell_new_moves(engine, turn.history)?;
-        let side = turn.history.board().side();
-        if self.keeps_time {
-            drop(ask(engine, Command::TimeLeft(side, self.time_left(turn, side)))?);
+        let empties = turn.history.board().diagram().grid.holding(EMPTY).count();
+        self.generate(engine, &turn.about(()), empties.div_ceil(2) as u32)
+    }
+
+    fn start_generic_game(&mut self, engine: &mut Connection, _seed: u64) -> Result<(), Failure> {
+        self.clear_board(engine)
+    }
+
+    fn choose_generic(
+        &mut self,
+        engine: &mut Connection,
+        turn: &Turn<&MoveList>,
+    ) -> Result<Answer, Failure> {
+        let MoveList { fen: None, moves } = turn.history else {
+            return Err(Error::input(NO_FENS).into());
+        };
+        engine.skip_unasked()?;
+        for (ply, word) in moves.iter().enumerate().skip(self.told) {
+            // The sides alternate up to the engine's first move. After it, it knows its own moves.
+            let side = if self.told == 0 { Side::after(ply as u32) } else { turn.side.opponent() };
+            demand(engine, Command::Play(side, word), Reason::IllegalMove)?;
         }
-        let command = Command::GenMove(side);
-        engine.send(command)?;
-        let text = engine.expect("move", turn.allowance, response)?;
-        let elapsed = engine.answer_time();
-        let text = text.map_err(|text| refusal(Reason::IllegalMove, command, &text))?;
-        // `genmove` plays the move on the engine's board.
-        self.told += 1;
-        let word = text.split_whitespace().next().unwrap_or_default().to_owned();
-        Ok(Answer { word, elapsed, ..Answer::default() })
+        self.told = moves.len();
+        self.generate(engine, &turn.about(()), GENERIC_MOVES_LEFT)
     }
 }
 

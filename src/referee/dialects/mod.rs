@@ -7,6 +7,7 @@ mod gtp;
 mod nboard;
 mod options;
 pub mod queries;
+mod search_progress;
 mod ugi;
 
 pub use dialect::Dialect;
@@ -21,10 +22,15 @@ use crate::formats::journal::game::GameSpec;
 pub fn open<'a>(config: &'a EngineConfig, game: &GameSpec) -> Box<dyn Dialect + 'a> {
     let game = match game {
         GameSpec::Known(board) => board,
+        GameSpec::Generic(_) if config.proto == Proto::Gtp => {
+            return Box::new(gtp::Gtp::generic(config));
+        }
         GameSpec::Generic(name) => return Box::new(ugi::Ugi::generic(config, name.as_deref())),
     };
     match config.proto {
-        Proto::Plyline | Proto::Ugi | Proto::Uci => Box::new(ugi::Ugi::new(config, game)),
+        Proto::Plyline | Proto::Ugi | Proto::Uci | Proto::Uai => {
+            Box::new(ugi::Ugi::new(config, game))
+        }
         Proto::Gtp => Box::new(gtp::Gtp::new(config)),
         Proto::Nboard => Box::new(nboard::NBoard::new(config)),
         Proto::Gomocup => Box::new(gomocup::Gomocup::new(config, game)),
@@ -39,11 +45,15 @@ pub fn check_support(
 ) -> Result<(), Error> {
     let has_periods = config.limits.tc.is_some_and(|tc| tc.moves.is_some());
     let objection = match (game, config.proto) {
-        (GameSpec::Generic(_), Proto::Plyline | Proto::Ugi) => None,
-        (GameSpec::Generic(_), _) => Some(NEEDS_UGI.to_owned()),
+        (_, proto) if config.ponder && !proto.is_like_uci() => {
+            Some("its protocol has no ponder=on".to_owned())
+        }
+        (GameSpec::Generic(_), Proto::Nboard | Proto::Gomocup) => Some(NEEDS_UGI.to_owned()),
         (_, Proto::Gtp | Proto::Nboard | Proto::Gomocup) if has_periods => {
             Some("its protocol has no clock of so many moves in a period".to_owned())
         }
+        (GameSpec::Generic(_), Proto::Gtp) => gtp::objection_to_limits(config).map(str::to_owned),
+        (GameSpec::Generic(_), _) => None,
         (GameSpec::Known(board), _) => open(config, game).objection(board, openings_have_fens),
     };
     objection.map_or(Ok(()), |why| Err(Error::Input(format!("engine {}: {why}", config.name))))
@@ -77,7 +87,7 @@ mod tests {
             ("gomoku", "proto=gomocup option.timeout_turn=4", "movetime"),
             ("othello", "proto=uci", "othello"),
             ("othello", "proto=gtp tc=40/60", "period"),
-            ("generic:go", "proto=gtp", "proto=ugi"),
+            ("generic:go", "proto=nboard", "proto=ugi"),
             ("connect:w=8", "proto=uci", "UCI_Variant"),
             ("connect", "proto=ugi depth=2 nodes=5", "one limit"),
         ] {

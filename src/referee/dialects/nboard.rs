@@ -138,7 +138,7 @@ impl Dialect for NBoard<'_> {
             })?;
         let (score, depth) = progress.conclude(discs.and_then(score));
         (turn.on_thought)(Thought { score, bound: None, depth, line: "" });
-        Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: None })
+        Ok(Answer { word, elapsed: engine.answer_time(), score, depth, ..Answer::default() })
     }
 }
 

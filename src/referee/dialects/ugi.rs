@@ -1,21 +1,21 @@
-//! The native protocol, plain UGI and UCI, which share a grammar.
+//! The native protocol, plain UGI, UCI and UAI, which share a grammar.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::dialect::Dialect;
 use super::options::Setting;
-use super::queries::{self, synchronize};
+use super::queries::synchronize;
+use super::search_progress::Progress;
 use crate::api::Board;
 use crate::formats::journal::engine::{EngineConfig, Proto};
-use crate::formats::journal::record::{Reason, Score};
-use crate::protocol::native::{
-    Bound, Command, Flavor, Go, Info, OptionKind, OptionLine, Position, Reply,
-};
+use crate::formats::journal::record::Reason;
+use crate::protocol::native::{Command, Flavor, Go, OptionKind, OptionLine, Position, Reply};
 use crate::protocol::uci;
+use crate::protocol::words::split_at_word;
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::history::History;
-use crate::referee::game::{Answer, MoveList, Thought, Turn};
+use crate::referee::game::{self, Answer, MoveList, Turn};
 use crate::referee::process::connection::Connection;
 
 /// Seeds fit in a signed 32-bit integer, so that an engine in any language can read them.
@@ -26,7 +26,9 @@ const BEFORE_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
 
 pub struct Ugi<'a> {
     config: &'a EngineConfig,
+    /// UAI has the flavor of UCI.
     flavor: Flavor,
+    is_generic: bool,
     /// The name and value of the option that selects the game, for protocols without `newgame`.
     game_option: Option<(&'static str, String)>,
     /// The name of the engine's option for a seed, and the seeds that it takes.
@@ -40,6 +42,8 @@ pub struct Ugi<'a> {
     /// The first `spelled` moves of the game, as text for the `position` command.
     moves: String,
     spelled: usize,
+    /// While the engine ponders, the moves of the position that it was given.
+    pondered: Option<String>,
 }
 
 /// What we keep from an engine's list of options. The list itself could be endless.
@@ -51,47 +55,6 @@ struct Offer {
     seeds: Option<(String, RangeInclusive<i128>)>,
     /// Whether the engine's game option offers our game. `None` if it has no such option.
     takes_game: Option<bool>,
-}
-
-/// What a search has reported of its best line.
-#[derive(Default)]
-struct Progress {
-    /// The last depth that the engine reported. It may not have finished that depth.
-    depth: Option<u32>,
-    /// The last exact score, and the depth at which it was found.
-    exact: Option<(Score, Option<u32>)>,
-    /// A later score that is only a bound. It is kept if it is proven, or if no score is exact.
-    bounded: Option<(Score, Bound)>,
-    nodes: Option<u64>,
-}
-
-impl Progress {
-    fn note(&mut self, info: &Info, flavor: Flavor) {
-        self.depth = info.depth.or(self.depth);
-        self.nodes = info.nodes.or(self.nodes);
-        let Some(score) = info.score.map(|score| Score::from_info(score, flavor)) else { return };
-        match info.bound {
-            None => (self.exact, self.bounded) = (Some((score, self.depth)), None),
-            Some(bound) if self.exact.is_none() || info.certainty == Some(100) => {
-                self.bounded = Some((score, bound));
-            }
-            Some(_) => {}
-        }
-    }
-
-    fn thought<'a>(&self, line: &'a str) -> Thought<'a> {
-        let (score, depth) = self.score_and_depth();
-        match self.bounded {
-            Some((score, bound)) => {
-                Thought { score: Some(score), bound: Some(bound), depth: self.depth, line }
-            }
-            None => Thought { score, bound: None, depth, line },
-        }
-    }
-
-    fn score_and_depth(&self) -> (Option<Score>, Option<u32>) {
-        self.exact.map_or((None, self.depth), |(score, depth)| (Some(score), depth))
-    }
 }
 
 impl<'a> Ugi<'a> {
@@ -108,10 +71,15 @@ impl<'a> Ugi<'a> {
         Self { must_ask_for_pass, ..Self::with(config, flavor, game_option) }
     }
 
-    /// Creates a plain UGI dialect for the generic game `name`.
+    /// Creates a dialect for the generic game `name`, whose moves are passed on as they are.
     pub fn generic(config: &'a EngineConfig, name: Option<&str>) -> Self {
-        let game = config.option("Game").or(name).map(|name| ("Game", name.to_owned()));
-        Self::with(config, Flavor::Ugi, game)
+        let (flavor, option) = match config.proto {
+            Proto::Uci => (Flavor::Uci, Some(uci::VARIANT_OPTION)),
+            Proto::Uai => (Flavor::Uci, None),
+            _ => (Flavor::Ugi, Some("Game")),
+        };
+        let game = option.and_then(|it| Some((it, config.option(it).or(name)?.to_owned())));
+        Self { is_generic: true, ..Self::with(config, flavor, game) }
     }
 
     fn with(
@@ -129,6 +97,8 @@ impl<'a> Ugi<'a> {
             fen: None,
             moves: String::new(),
             spelled: 0,
+            is_generic: false,
+            pondered: None,
         }
     }
 
@@ -138,17 +108,28 @@ impl<'a> Ugi<'a> {
             settings.retain(|setting| !setting.is_named(name));
             Setting::new(&((*name).to_owned(), game.clone()))
         });
+        if self.config.ponder && self.config.option("Ponder").is_none() {
+            settings.push(Setting::new(&("Ponder".to_owned(), "true".to_owned())));
+        }
         let mut offer = Offer { settings, game, ..Offer::default() };
-        let done = Reply::HandshakeOk(self.flavor);
-        engine.send(Command::Handshake(self.flavor))?;
-        engine.expect(&done.to_string(), None, |line| {
-            let reply = Reply::parse(line)?;
-            if let Reply::Option(option) = &reply {
-                self.take_note(option, &mut offer);
+        let done = format!("{}ok", self.protocol_name());
+        engine.send(self.protocol_name())?;
+        engine.expect(&done, None, |line| {
+            if let Some(Reply::Option(option)) = Reply::parse(line) {
+                self.take_note(&option, &mut offer);
             }
-            (reply == done).then_some(())
+            line.split_whitespace().next()?.eq_ignore_ascii_case(&done).then_some(())
         })?;
         Ok(offer)
+    }
+
+    /// The word of the handshake, with which `uciok` and `ucinewgame` also begin.
+    fn protocol_name(&self) -> &'static str {
+        match self.config.proto {
+            Proto::Uci => "uci",
+            Proto::Uai => "uai",
+            _ => "ugi",
+        }
     }
 
     fn take_note(&self, option: &OptionLine, offer: &mut Offer) {
@@ -186,7 +167,8 @@ impl<'a> Ugi<'a> {
             }
             offer.game = second_offer.game;
         }
-        let is_wanted = self.flavor == Flavor::Uci || self.config.option(name).is_some();
+        let is_wanted =
+            (self.flavor == Flavor::Uci && !self.is_generic) || self.config.option(name).is_some();
         let game = if is_wanted || offer.takes_game.is_some() { offer.game.as_ref() } else { None };
         game.map_or(Ok(()), |game| engine.send(game.command()))
     }
@@ -202,35 +184,90 @@ impl<'a> Ugi<'a> {
         Ok(())
     }
 
-    /// Asks for a move in the position that has been set.
-    fn search(&self, engine: &mut Connection, turn: &Turn<()>) -> Result<Answer, Failure> {
+    fn send_position(&self, engine: &mut Connection) -> Result<(), Failure> {
+        engine.skip_unasked()?;
+        engine
+            .send(Command::Position(Position { fen: self.fen.as_deref(), moves: &self.moves }))?;
+        // The UGI specification requires `isready` after each `position`.
+        if self.is_generic || self.config.proto == Proto::Ugi {
+            synchronize(engine)?;
+        }
+        Ok(())
+    }
+
+    fn go(&self, turn: &Turn<()>) -> Go<'static> {
         let limits = &self.config.limits;
-        engine.send(Go {
+        // In Ataxx, which UAI is for, Black moves first.
+        let sides = if self.config.proto == Proto::Uai { [1, 0] } else { [0, 1] };
+        Go {
             flavor: self.flavor,
-            time: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].left())),
-            increment: [0, 1].map(|side| turn.clocks.map(|clocks| clocks[side].increment)),
+            time: sides.map(|side| turn.clocks.map(|clocks| clocks[side].left())),
+            increment: sides.map(|side| turn.clocks.map(|clocks| clocks[side].increment)),
             moves_to_go: turn.clocks.and_then(|clocks| clocks[turn.side.index()].moves_to_go),
             movetime: limits.movetime(),
             depth: limits.depth,
             nodes: limits.nodes,
             ..Go::default()
-        })?;
+        }
+    }
+
+    /// Asks for a move after `self.moves`. The time that it takes to stop pondering on another
+    /// position is charged to the move.
+    fn search(&mut self, engine: &mut Connection, turn: &Turn<()>) -> Result<Answer, Failure> {
+        if self.pondered.take_if(|moves| *moves == self.moves).is_some() {
+            engine.send(Command::PonderHit)?;
+            return self.await_move(engine, turn);
+        }
+        let spent = self.stop(engine, turn.allowance)?;
+        self.send_position(engine)?;
+        engine.send(self.go(turn))?;
+        let allowance = turn.allowance.map(|time| time.saturating_sub(spent));
+        let answer = self.await_move(engine, &Turn { allowance, ..*turn })?;
+        Ok(Answer { elapsed: answer.elapsed + spent, ..answer })
+    }
+
+    /// Ends any pondering, and returns how long that took.
+    fn stop(
+        &mut self,
+        engine: &mut Connection,
+        limit: Option<Duration>,
+    ) -> Result<Duration, Failure> {
+        if self.pondered.take().is_none() {
+            return Ok(Duration::ZERO);
+        }
+        engine.send(Command::Stop)?;
+        let is_move = |line: &str| matches!(Reply::parse(line), Some(Reply::BestMove(_)));
+        engine.expect("bestmove", limit, |line| is_move(line).then_some(()))?;
+        Ok(engine.answer_time())
+    }
+
+    fn await_move(&self, engine: &mut Connection, turn: &Turn<()>) -> Result<Answer, Failure> {
+        let has_drops = self.flavor == Flavor::Uci && !self.is_generic;
+        let read = |word: &str| if has_drops { uci::landing_square(word) } else { word }.to_owned();
         let mut progress = Progress::default();
-        let word = engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
-            Reply::BestMove(word) => Some(word.to_owned()),
-            Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
-                progress.note(&info, self.flavor);
-                (turn.on_thought)(progress.thought(info.pv));
-                None
-            }
-            _ => None,
-        })?;
+        let (word, reply) =
+            engine.expect("bestmove", turn.allowance, |line| match Reply::parse(line)? {
+                Reply::BestMove(word) => {
+                    let reply =
+                        split_at_word(line, "ponder").1.and_then(|it| it.split_whitespace().next());
+                    Some((read(word), reply.map(read)))
+                }
+                Reply::Info(info) if info.multipv.is_none_or(|rank| rank <= 1) => {
+                    progress.note(&info, self.flavor);
+                    (turn.on_thought)(progress.thought(info.pv));
+                    None
+                }
+                _ => None,
+            })?;
         let (score, depth) = progress.score_and_depth();
-        let word = match self.flavor {
-            Flavor::Ugi => word,
-            Flavor::Uci => uci::landing_square(&word).to_owned(),
-        };
-        Ok(Answer { word, elapsed: engine.answer_time(), score, depth, nodes: progress.nodes })
+        Ok(Answer {
+            word,
+            reply,
+            elapsed: engine.answer_time(),
+            score,
+            depth,
+            nodes: progress.nodes,
+        })
     }
 
     /// Learns the engine's word for a pass, which UGI does not specify, by asking for a move in a
@@ -292,6 +329,7 @@ impl Dialect for Ugi<'_> {
     fn objection(&self, game: &Board, _openings_have_fens: bool) -> Option<String> {
         let limits = self.config.limits.as_settings();
         match self.config.proto {
+            Proto::Uai => Some("UAI needs --game generic and an --arbiter".to_owned()),
             Proto::Uci if !game.has_uci_notation() => {
                 Some(format!("UCI carries connect and tictactoe, not {}", game.name()))
             }
@@ -307,6 +345,7 @@ impl Dialect for Ugi<'_> {
     }
 
     fn greet(&mut self, engine: &mut Connection) -> Result<Vec<String>, Failure> {
+        self.pondered = None;
         let mut offer = self.handshake(engine)?;
         self.set_options(engine, &mut offer)?;
         let has_settings = !self.config.options.is_empty() || offer.takes_game.is_some();
@@ -347,13 +386,6 @@ impl Dialect for Ugi<'_> {
 
     fn choose(&mut self, engine: &mut Connection, turn: &Turn) -> Result<Answer, Failure> {
         self.spell_new_moves(turn.history);
-        engine.skip_unasked()?;
-        engine
-            .send(Command::Position(Position { fen: self.fen.as_deref(), moves: &self.moves }))?;
-        // The UGI specification requires `isready` after each `position`.
-        if self.config.proto == Proto::Ugi {
-            synchronize(engine)?;
-        }
         let answer = self.search(engine, &turn.about(()))?;
         self.note_pass(turn.history.board(), &answer.word);
         Ok(answer)
@@ -365,7 +397,7 @@ impl Dialect for Ugi<'_> {
 
     fn start_generic_game(&mut self, engine: &mut Connection, seed: u64) -> Result<(), Failure> {
         self.send_seed(engine, seed)?;
-        engine.send(Command::Restart(self.flavor))?;
+        engine.send(format_args!("{}newgame", self.protocol_name()))?;
         synchronize(engine).map(drop)
     }
 
@@ -374,7 +406,36 @@ impl Dialect for Ugi<'_> {
         engine: &mut Connection,
         turn: &Turn<&MoveList>,
     ) -> Result<Answer, Failure> {
-        queries::set_position(engine, turn.history)?;
+        (self.fen, self.moves) = (turn.history.fen.clone(), turn.history.moves.join(" "));
         self.search(engine, &turn.about(()))
+    }
+
+    fn ponder(
+        &mut self,
+        engine: &mut Connection,
+        turn: &Turn<game::Position>,
+        reply: &str,
+    ) -> Result<(), Failure> {
+        let played = (self.moves.len(), self.spelled);
+        match turn.history {
+            game::Position::Known(history) => {
+                let mut expected = history.clone();
+                expected.play_word(reply).map_err(Error::input)?;
+                self.spell_new_moves(&expected);
+            }
+            game::Position::Opaque(game) => {
+                self.moves = format!("{} {reply}", game.moves.join(" "))
+            }
+        }
+        self.send_position(engine)?;
+        engine.send(Go { ponder: true, ..self.go(&turn.about(())) })?;
+        self.pondered = Some(self.moves.clone());
+        self.moves.truncate(played.0);
+        self.spelled = played.1;
+        engine.flush()
+    }
+
+    fn stop_pondering(&mut self, engine: &mut Connection) -> Result<(), Failure> {
+        self.stop(engine, None).map(drop)
     }
 }

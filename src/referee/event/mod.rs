@@ -6,6 +6,7 @@ mod ledger;
 mod machine;
 pub mod merge;
 mod pairings;
+pub mod pgn_ratings;
 mod progress;
 pub mod rating_list;
 pub mod recorder;

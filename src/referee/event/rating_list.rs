@@ -47,24 +47,7 @@ pub fn rate(
     let entrants = name_entrants(&sources, same_builds);
     let mut settings = gather_engines(journals, sources, &entrants.names)?;
     settings.same_builds |= entrants.are_merged;
-    let names: Vec<&String> = settings.engines.iter().map(|engine| &engine.name).collect();
-    if let Some(name) =
-        without.iter().chain(anchor.as_ref().map(|it| &it.name)).find(|it| !names.contains(it))
-    {
-        return Err(Error::Input(format!(
-            "no engine is named {name:?}; the journals have {names:?}"
-        )));
-    }
-    if anchor.as_ref().is_some_and(|anchor| without.contains(&anchor.name)) {
-        return Err(Error::input("the anchor cannot be left out"));
-    }
-    settings.engines.retain(|engine| !without.contains(&engine.name));
-    if !(2..=MAX_NAMES).contains(&settings.engines.len()) {
-        let count = settings.engines.len();
-        return Err(Error::Input(format!(
-            "a rating list has 2 to {MAX_NAMES} engines, not {count}"
-        )));
-    }
+    choose_engines(&mut settings, anchor.as_ref(), without)?;
     let mut list = List::new(&settings);
     let mut tally = Tally::new(&settings);
     let mut reports = Reports::new(outputs, outputs.console(), &settings)?;
@@ -77,6 +60,31 @@ pub fn rate(
     settings.engines.iter_mut().for_each(|engine| engine.max_faults = None);
     let summary = Summary::anchored(&settings, &tally, Extent::Whole, anchor);
     Ending::new(summary, reports, None).publish().1
+}
+
+/// Leaves out the engines named in `without`, and checks that the rest can be rated.
+pub(super) fn choose_engines(
+    settings: &mut Settings,
+    anchor: Option<&Anchor>,
+    without: &[String],
+) -> Result<(), Error> {
+    let names: Vec<&String> = settings.engines.iter().map(|engine| &engine.name).collect();
+    if let Some(name) =
+        without.iter().chain(anchor.map(|it| &it.name)).find(|it| !names.contains(it))
+    {
+        return Err(Error::Input(format!("no engine is named {name:?}; the files have {names:?}")));
+    }
+    if anchor.is_some_and(|anchor| without.contains(&anchor.name)) {
+        return Err(Error::input("the anchor cannot be left out"));
+    }
+    settings.engines.retain(|engine| !without.contains(&engine.name));
+    if !(2..=MAX_NAMES).contains(&settings.engines.len()) {
+        let count = settings.engines.len();
+        return Err(Error::Input(format!(
+            "a rating list has 2 to {MAX_NAMES} engines, not {count}"
+        )));
+    }
+    Ok(())
 }
 
 fn read_source(path: &Path) -> Result<Source, Error> {

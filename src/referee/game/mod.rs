@@ -17,13 +17,14 @@ pub use clock::Clock;
 use expected_lines::ExpectedLines;
 pub use player::{Answer, Player, Thought, Turn, illegal};
 pub use position::{MoveList, Position, Status};
-pub use rules::{BuiltIn, Players, Rules, SideFailure};
+pub use rules::{BuiltIn, LineEnd, Players, Rules, SideFailure};
 pub use swap2::Swap2Answer;
 
 use super::console::warn;
 use super::error::{Error, Failure};
 use super::process::meter::Meter;
 use crate::formats::journal::adjudication::Adjudication;
+use crate::formats::journal::engine::Proto;
 use crate::formats::journal::record::{Fault, GameRecord, Reason, Score};
 use crate::formats::journal::settings::Settings;
 use crate::rules::{Outcome, Side};
@@ -57,7 +58,8 @@ pub fn play(
         last_times: [Duration::ZERO; 2],
         answers: Vec::new(),
         opinions: Vec::new(),
-        expected: settings.record_pv.then(ExpectedLines::default),
+        expected: ExpectedLines::default(),
+        keeps_lines: settings.record_pv,
     };
     let (outcome, reason, offence) = match game.play_out(index, opening, rules) {
         Ok((outcome, reason)) => (outcome, reason, None),
@@ -74,6 +76,7 @@ pub fn play(
         position: rules.position().describe(),
         evidence: game.players[side.index()].forfeit(),
     });
+    game.players.iter_mut().for_each(|player| player.stop_pondering());
     let opening_plies = game.opening_plies;
     let answers = || std::iter::repeat_n(None, opening_plies).chain(game.answers.iter().map(Some));
     let [first, second] = game.players.each_ref().map(|it| it.config().name.clone());
@@ -92,9 +95,11 @@ pub fn play(
         scores: answers().map(|answer| answer?.score).collect(),
         depths: answers().map(|answer| answer?.depth).collect(),
         nodes: answers().map(|answer| answer?.nodes).collect(),
-        pvs: game.expected.map_or_else(Vec::new, |expected| {
-            std::iter::repeat_n(None, opening_plies).chain(expected.lines).collect()
-        }),
+        pvs: match game.keeps_lines {
+            true => std::iter::repeat_n(None, opening_plies).chain(game.expected.kept).collect(),
+            false => Vec::new(),
+        },
+        bad_pvs: game.expected.bad,
         pass_words: game.players.each_ref().map(|player| player.pass_word()),
         movers: matches!(rules.position(), Position::Opaque(_))
             .then(|| game.opinions.iter().map(|(side, _)| side.symbol()).collect()),
@@ -122,7 +127,8 @@ struct Game<'a> {
     answers: Vec<Answer>,
     /// The mover and its score for each move after the opening.
     opinions: Vec<(Side, Option<Score>)>,
-    expected: Option<ExpectedLines>,
+    expected: ExpectedLines,
+    keeps_lines: bool,
 }
 
 impl Game<'_> {
@@ -167,18 +173,63 @@ impl Game<'_> {
             if answer.is_resignation() {
                 return Ok((Outcome::Win(side.opponent()), Reason::Resign));
             }
-            rules.play(&answer.word).map_err(|it| (side, it))?;
-            if let Some(expected) = &mut self.expected {
-                expected.end_move(&answer.word, self.players[side.index()].config().proto);
-            }
+            self.make_move(side, &mut answer, rules).map_err(|it| (side, it))?;
             if let Some(clock) = &mut self.clocks[side.index()] {
                 // Charge exactly what the journal records, so that `replay` finds the same clocks.
                 clock.charge(Duration::from_micros(answer.elapsed.as_micros() as u64));
             }
             self.last_times[side.index()] = answer.elapsed;
             self.opinions.push((side, answer.score));
+            let reply = answer.reply.take();
             self.answers.push(answer);
+            self.ponder(side, reply, rules).map_err(|it| (side, it))?;
         }
+    }
+
+    /// Checks the line that the mover expects, and plays its move.
+    fn make_move(
+        &mut self,
+        side: Side,
+        answer: &mut Answer,
+        rules: &mut dyn Rules,
+    ) -> Result<(), Failure> {
+        let proto = self.players[side.index()].config().proto;
+        let is_known = matches!(rules.position(), Position::Known(_));
+        let line = self.expected.take(proto == Proto::Uci && is_known);
+        if proto.is_like_uci()
+            && !line.is_empty()
+            && let LineEnd::Illegal(place) = rules.follow(&line)?
+        {
+            self.expected.count_bad(side, rules.position().plies(), &line[..=place]);
+        }
+        // GTP ignores the case of a move.
+        if proto == Proto::Gtp
+            && let Some(word) = rules.respell(&answer.word)?
+        {
+            answer.word = word;
+        }
+        rules.play(&answer.word)?;
+        if self.keeps_lines {
+            self.expected.keep(line, &answer.word);
+        }
+        Ok(())
+    }
+
+    /// Lets `side` ponder on the `reply` that it expects, if that is legal and the game goes on.
+    fn ponder(
+        &mut self,
+        side: Side,
+        reply: Option<String>,
+        rules: &mut dyn Rules,
+    ) -> Result<(), Failure> {
+        let player = &mut self.players[side.index()];
+        let (true, Some(reply)) = (player.config().ponder, reply) else { return Ok(()) };
+        if rules.follow(std::slice::from_ref(&reply))? != LineEnd::Open {
+            return Ok(());
+        }
+        let (limits, margin) = (player.config().limits, self.margins[side.index()]);
+        player.ponder(&Turn::of(rules.position(), side, limits, self.clocks, margin), &reply);
+        Ok(())
     }
 
     /// Records the last move as a win in one ply, if it has won the game.
@@ -217,7 +268,7 @@ impl Game<'_> {
         let is_watched = self.last_times[side.index()] >= WORTH_WATCHING;
         let watch = if is_watched { opponent.meter().map(Meter::watch) } else { None };
         let (limits, margin) = (mover.config().limits, self.margins[side.index()]);
-        let on_thought = &|thought: Thought| self.expected.iter().for_each(|it| it.hear(thought));
+        let on_thought = &|thought: Thought| self.expected.hear(thought);
         let turn = Turn { on_thought, ..Turn::of(position, side, limits, self.clocks, margin) };
         let answer = mover.choose(&turn)?;
         drop(watch);

@@ -28,6 +28,12 @@ pub trait Player {
         Err(Error::input("this player cannot play swap2").into())
     }
 
+    /// Starts to think as if the opponent had played `reply` in the position of `turn`.
+    fn ponder(&mut self, _turn: &Turn<Position>, _reply: &str) {}
+
+    /// Ends any pondering, once the game is over. An engine that does not stop is restarted.
+    fn stop_pondering(&mut self) {}
+
     /// Asks the player whose turn it is in a generic game, or who has won.
     fn status(&mut self, game: &MoveList) -> Result<Status, Failure>;
 
@@ -115,6 +121,8 @@ impl<'a, Game> Turn<'a, Game> {
 pub struct Answer {
     /// The player's move as text, not yet checked, or `resign`.
     pub word: String,
+    /// The reply on which the player would like to ponder, not yet checked.
+    pub reply: Option<String>,
     pub elapsed: Duration,
     pub score: Option<Score>,
     pub depth: Option<u32>,

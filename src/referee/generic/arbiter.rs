@@ -6,7 +6,9 @@ use crate::formats::journal::game::GameSpec;
 use crate::referee::dialects::queries;
 use crate::referee::engine_player::EnginePlayer;
 use crate::referee::error::{Error, Failure};
-use crate::referee::game::{MoveList, Player, Players, Position, Rules, SideFailure, Status};
+use crate::referee::game::{
+    LineEnd, MoveList, Player, Players, Position, Rules, SideFailure, Status,
+};
 use crate::referee::process::connection::Context;
 use crate::rules::Side;
 use crate::rules::notation::quoted;
@@ -104,6 +106,33 @@ impl Rules for Arbiter<'_> {
         self.cross_check.check(word)?;
         self.game.moves.push(word.to_owned());
         Ok(())
+    }
+
+    fn follow(&mut self, line: &[String]) -> Result<LineEnd, Failure> {
+        if !self.lists_moves {
+            return Ok(LineEnd::Unknown);
+        }
+        let (mut ahead, mut words) = (self.game.clone(), line.iter().enumerate());
+        let end = loop {
+            let legal = self.legal_moves(&ahead)?;
+            match words.next() {
+                _ if legal.is_empty() => break LineEnd::Over,
+                Some((_, word)) if legal.contains(word) => ahead.moves.push(word.clone()),
+                Some((place, _)) => break LineEnd::Illegal(place),
+                None => break LineEnd::Open,
+            }
+        };
+        // `play` expects the arbiter to hold the game's own position.
+        let restored =
+            self.engine.connection().and_then(|it| queries::set_position(it, &self.game));
+        restored.map(|()| end).map_err(|failure| self.breakdown(failure, &ahead))
+    }
+
+    fn respell(&mut self, word: &str) -> Result<Option<String>, Failure> {
+        let legal =
+            if self.lists_moves { self.legal_moves(&self.game.clone())? } else { Vec::new() };
+        let alike = legal.into_iter().filter(|legal| legal.eq_ignore_ascii_case(word));
+        Ok(alike.min_by_key(|legal| legal != word))
     }
 
     fn needs_players_lists(&self) -> bool {

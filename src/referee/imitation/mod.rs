@@ -41,6 +41,7 @@ pub struct Imitation {
 pub struct PgnOut {
     pub output: Output,
     pub appends: bool,
+    pub has_nodes: bool,
     pub event: Option<String>,
     pub site: Option<String>,
 }
@@ -108,6 +109,7 @@ impl<'a> Imitator<'a> {
             site: terms.site.as_deref(),
             round: Some(record.index / 2 + 1),
             ending: Some(ending),
+            has_nodes: terms.has_nodes,
             commits: None,
         };
         // One write for each game keeps apart the games of runs that share the file.

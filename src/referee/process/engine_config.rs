@@ -14,7 +14,7 @@ use crate::text::{MAX_MILLIS, number, setting};
 const DEFAULT_MOVETIME_MS: u64 = 100;
 const MAX_DEPTH: u32 = 10_000;
 const MAX_MEMORY_MIB: u64 = 1 << 24;
-const SETTINGS: &str = "name, dir, proto, movetime, tc, depth, nodes, margin, restart, memory, max-faults or option.NAME";
+const SETTINGS: &str = "name, dir, proto, movetime, tc, depth, nodes, margin, restart, ponder, memory, max-faults or option.NAME";
 
 impl EngineConfig {
     /// Reads the words of each `--engine`, on top of those of `--each`, and names every engine.
@@ -93,7 +93,7 @@ impl EngineConfig {
             "proto" => {
                 let proto = Proto::from_str(value, true);
                 self.proto =
-                    proto.map_err(|_| "expected plyline, ugi, uci, gtp, nboard or gomocup")?;
+                    proto.map_err(|_| "expected plyline, ugi, uci, uai, gtp, nboard or gomocup")?;
             }
             "movetime" => self.limits.movetime_ms = Some(number(value, 0..=MAX_MILLIS)?),
             "tc" => self.limits.tc = Some(value.parse()?),
@@ -101,13 +101,8 @@ impl EngineConfig {
             "nodes" => self.limits.nodes = Some(number(value, 0..=u64::MAX)?),
             "margin" => self.margin_ms = Some(number(value, 0..=MAX_MILLIS)?),
             "memory" => self.memory_mib = Some(number(value, 1..=MAX_MEMORY_MIB)?),
-            "restart" => {
-                self.restart = match value.to_ascii_lowercase().as_str() {
-                    "on" | "true" => true,
-                    "off" | "false" => false,
-                    _ => return Err("expected on or off".to_owned()),
-                };
-            }
+            "restart" => self.restart = switch(value)?,
+            "ponder" => self.ponder = switch(value)?,
             "max-faults" | "max_faults" => self.max_faults = Some(number(value, 0..=u64::MAX)?),
             other => match other.strip_prefix("option.").filter(|name| !name.trim().is_empty()) {
                 Some(name) => self.set_option(&key[key.len() - name.len()..], value),
@@ -155,6 +150,14 @@ impl EngineConfig {
         let paths = (2..=self.command.len()).map(|count| self.command[..count].join(" "));
         let path = paths.into_iter().find(|path| self.folder().join(path).is_file())?;
         Some(format!("; a path with a space needs quotes of its own, as in \"'{path}'\""))
+    }
+}
+
+fn switch(value: &str) -> Result<bool, &'static str> {
+    match value.to_ascii_lowercase().as_str() {
+        "on" | "true" => Ok(true),
+        "off" | "false" => Ok(false),
+        _ => Err("expected on or off"),
     }
 }
 

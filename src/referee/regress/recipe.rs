@@ -34,7 +34,9 @@ impl Recipe {
         let EngineConfig { limits, proto, .. } = &mut engine;
         match proto {
             _ if *limits != Limits::default() => {}
-            Proto::Plyline | Proto::Ugi | Proto::Uci => limits.nodes = Some(DEFAULT_NODES),
+            Proto::Plyline | Proto::Ugi | Proto::Uci | Proto::Uai => {
+                limits.nodes = Some(DEFAULT_NODES)
+            }
             _ => limits.movetime_ms = Some(DEFAULT_MOVETIME_MS),
         }
         Self { build, engine, accepts_untested }

@@ -68,6 +68,11 @@ impl RecordedGame {
         if record.swapped.is_some() {
             return Err(Error::input("a game that began with swap2 cannot be replayed; use --log"));
         }
+        if settings.engines[self.place(side)].ponder {
+            return Err(Error::input(
+                "a journal does not say what an engine pondered on; use --log",
+            ));
+        }
         if settings.greetings.is_empty() {
             warn(
                 "this journal does not hold the handshake, so a line that sets Seed or Game may be missing",

@@ -55,7 +55,7 @@ impl StandIn {
             (Proto::Nboard, "go") => "=== a1".to_owned(),
             (Proto::Gomocup, "START" | "RECTSTART" | "RESTART") => "OK".to_owned(),
             (Proto::Gomocup, "BEGIN" | "TURN" | "DONE") => "0,0".to_owned(),
-            (_, "ugi" | "uci") => format!("{command}ok"),
+            (_, "ugi" | "uci" | "uai") => format!("{command}ok"),
             (_, "isready") => "readyok".to_owned(),
             // A dialect reads this move only to learn the engine's word for a pass.
             (_, "go") => format!("bestmove {}", self.pass_word),

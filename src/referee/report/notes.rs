@@ -56,7 +56,12 @@ pub fn notes(
             ));
         }
         notes.extend(pace(engine, played));
-        notes.extend(played.pondering().map(|share| {
+        notes.extend(played.first_bad_line.as_ref().map(|(index, line)| {
+            let (name, count) = (&engine.name, played.bad_lines);
+            format!("Warning: {count} of the lines that {name} expected held an illegal move. The first was in game {index}, {line}")
+        }));
+        let unasked_pondering = if engine.ponder { None } else { played.pondering() };
+        notes.extend(unasked_pondering.map(|share| {
             let (name, percent) = (&engine.name, 100.0 * share);
             format!("Warning: {name} computes on its opponent's time, using {percent:.0} % of a CPU while it waits.")
         }));
@@ -152,6 +157,7 @@ fn pace(engine: &EngineConfig, played: &EngineTotals) -> Option<String> {
     let allowed = movetime.into_iter().chain(share_of_clock).reduce(f64::min)?;
     let needs_time = 2 * played.unsettled_times.moves > played.times.moves;
     let is_hasty = (limits.depth, limits.nodes) == (None, None)
+        && !engine.ponder
         && needs_time
         && 5.0 * played.unsettled_times.mean_ms()? + SLACK_MS < allowed;
     (is_slow || is_hasty).then(|| {

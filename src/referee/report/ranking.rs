@@ -85,7 +85,8 @@ impl Ranking {
 
 /// Whether the pairing's distinct pairs are a fair sample, and not a few games repeated many times.
 pub fn is_rated(pairing: &PairingTally) -> bool {
-    pairing.distinct_pairs() >= if pairing.is_repetitive() { LEAST_OPENINGS as u64 } else { 1 }
+    let least = if pairing.is_repetitive() { LEAST_OPENINGS as u64 } else { 1 };
+    pairing.distinct_pairs() >= least || pairing.unpaired_games > 0
 }
 
 /// Rates the engines that are connected by games to the anchor, or else the largest connected

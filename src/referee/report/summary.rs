@@ -130,6 +130,8 @@ pub struct EngineSummary {
     pub peak_mib: Option<f64>,
     pub nps: Option<u64>,
     pub depth: Option<f64>,
+    /// How many of its expected lines held an illegal move.
+    pub bad_pvs: u64,
 }
 
 impl Summary {
@@ -323,6 +325,10 @@ impl PairingSummary {
             is_repetitive: tally.is_repetitive(),
             estimate: if tally.is_repetitive() {
                 Estimate::default()
+            } else if tally.unpaired_games > 0 {
+                // Each game is a sample of its own, so normalized Elo, which is by pairs, is left out.
+                let by_games = Pentanomial([losses, 0, draws, 0, wins]).supported_estimate();
+                Estimate { nelo: None, nelo95: None, ..by_games }
             } else {
                 tally.pairs.supported_estimate()
             },
@@ -350,6 +356,7 @@ impl EngineSummary {
             peak_mib: tally.peak_mib(),
             nps: tally.searches.nps(),
             depth: tally.searches.mean_depth(),
+            bad_pvs: tally.bad_lines,
         }
     }
 }

@@ -70,7 +70,8 @@ pub fn conclusion(summary: &Summary) -> String {
             format!("{engine} vs {opponent}: {}, Elo {elo}", it.tally_text())
         }));
     }
-    lines.extend(summary.engines.iter().map(engine_line));
+    // Of a player in a PGN file, nothing is known but its results.
+    lines.extend(summary.engines.iter().filter(|it| !it.limits.is_empty()).map(engine_line));
     lines.extend(particulars(summary));
     let machines = &summary.breakdowns.by_machine;
     if !machines.is_empty() {

@@ -14,6 +14,10 @@ pub struct EngineTotals {
     pub faults: u64,
     /// The fault in the game with the lowest index.
     pub first_fault: Option<FaultReport>,
+    /// How many of its expected lines held an illegal move.
+    pub bad_lines: u64,
+    /// The lowest index of a game with such a line, and the first in that game.
+    pub first_bad_line: Option<(u64, String)>,
     pub times: MoveTimes,
     /// The same times, without moves scored as a mate or exactly 0, which may rightly be instant.
     pub unsettled_times: MoveTimes,
@@ -65,6 +69,12 @@ impl EngineTotals {
             self.faults += 1;
             if self.first_fault.as_ref().is_none_or(|first| Some(record.index) < first.index) {
                 self.first_fault = FaultReport::of(record);
+            }
+        }
+        if let Some(lines) = &record.bad_pvs[side.index()] {
+            self.bad_lines += u64::from(lines.count);
+            if self.first_bad_line.as_ref().is_none_or(|first| record.index < first.0) {
+                self.first_bad_line = Some((record.index, lines.first.clone()));
             }
         }
         for (ply, millis) in record.times_ms.iter().enumerate() {

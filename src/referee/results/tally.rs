@@ -85,6 +85,8 @@ pub struct PairingTally {
     pub games: [u64; 3],
     /// The same, among the games of `pairs`.
     pub paired_games: [u64; 3],
+    /// The games that are rated one by one, since they come from PGN.
+    pub unpaired_games: u64,
     pub pairs: Pentanomial,
     /// The results of the pairs that do not repeat an earlier pair.
     pub encounter: Encounter,
@@ -211,6 +213,17 @@ impl Tally {
         let fingerprint = hash((&record.fen, &record.moves));
         self.add_half(index, GameResult { facts, fingerprint }, opening);
         Ok(())
+    }
+
+    /// Counts a game of which only the result is known: the `half_points` of the pairing's first
+    /// engine.
+    pub fn add_unpaired(&mut self, pairing: usize, half_points: u8) {
+        let pairing = &mut self.pairings[pairing];
+        // Two games in a row often share their opening, so they stay together for the margins.
+        pairing.encounter.add(pairing.unpaired_games / 2, 2 * half_points);
+        pairing.unpaired_games += 1;
+        pairing.games[usize::from(half_points)] += 1;
+        self.games += 1;
     }
 
     fn add_conduct(&mut self, record: &GameRecord, places: [usize; 2]) {

@@ -71,8 +71,8 @@ impl Args for EngineArgs {
         command
             .arg(words("engine").value_names(["COMMAND", "SETTING"]).num_args(1..).help(
                 "An engine's command line in one word, then its settings: name=, dir=, \
-                 proto=plyline|ugi|uci|gtp|nboard|gomocup, movetime=MS, tc=[MOVES/]S+INC, depth=, nodes=, \
-                 margin=MS, restart=on, memory=MIB, max-faults=, option.NAME= [default: the plyline beside this program]",
+                 proto=plyline|ugi|uci|uai|gtp|nboard|gomocup, movetime=MS, tc=[MOVES/]S+INC, depth=, nodes=, \
+                 margin=MS, restart=on, ponder=on, memory=MIB, max-faults=, option.NAME= [default: the plyline beside this program]",
             ))
             .arg(
                 words("each")

@@ -23,6 +23,8 @@ pub struct ImitationArgs {
     #[arg(long, hide = true)]
     runner_replace_pgn: bool,
     #[arg(long, hide = true)]
+    runner_pgn_nodes: bool,
+    #[arg(long, hide = true)]
     runner_event: Option<String>,
     #[arg(long, hide = true)]
     runner_site: Option<String>,
@@ -43,6 +45,7 @@ impl ImitationArgs {
                 PgnOut {
                     output,
                     appends,
+                    has_nodes: self.runner_pgn_nodes,
                     event: self.runner_event.clone(),
                     site: self.runner_site.clone(),
                 }

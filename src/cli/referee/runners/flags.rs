@@ -132,8 +132,7 @@ impl<'a> Translation<'a> {
 
     fn read_agreement(&mut self, name: &'static str, flag: Flag) -> Result<(), String> {
         let is_resign = name == "--resign";
-        let mut words = vec!["score=0".to_owned()];
-        words.extend(is_resign.then(|| "twosided=false".to_owned()));
+        let mut words = vec![if is_resign { "twosided=false" } else { "score=0" }.to_owned()];
         for (key, value) in flag.settings() {
             words.push(match key {
                 "score" => format!("score={value}"),
@@ -143,9 +142,6 @@ impl<'a> Translation<'a> {
                 "twosided" if is_resign => format!("twosided={value}"),
                 _ => return Err(unsupported(key, value)),
             });
-        }
-        if is_resign {
-            words.remove(0);
         }
         self.set(name, words);
         Ok(())
@@ -160,6 +156,7 @@ impl<'a> Translation<'a> {
                 (_, "") if place == 0 => file = Some(key),
                 ("append", "true") | ("notation", "uci") | ("fi", "") => {}
                 ("append", "false") => self.set("--runner-replace-pgn", [""; 0]),
+                ("nodes", "true") => self.set("--runner-pgn-nodes", [""; 0]),
                 (_, "false") if PGN_DETAILS.contains(&key) => {}
                 _ if PGN_DETAILS.contains(&key) => ignored.push(key),
                 _ => return Err(unsupported(key, value)),

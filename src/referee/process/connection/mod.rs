@@ -84,6 +84,10 @@ impl<'a> Connection<'a> {
         self.pipes().map_or(Ok(()), Pipes::skip_unasked)
     }
 
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.pipes().map_or(Ok(()), Pipes::flush)
+    }
+
     pub fn close_input(&mut self) -> Result<(), Failure> {
         self.pipes().map_or(Ok(()), Pipes::close_input)
     }

@@ -210,7 +210,8 @@ impl<'a> Pipes<'a> {
         self.transcript.evidence()
     }
 
-    fn flush(&mut self) -> Result<(), Failure> {
+    /// Sends the queued lines, without waiting for an answer.
+    pub fn flush(&mut self) -> Result<(), Failure> {
         self.write_stdin().map_err(|_| self.crash("closed its standard input"))
     }
 
