@@ -7,7 +7,6 @@ mod gtp;
 mod nboard;
 mod options;
 pub mod queries;
-mod search_progress;
 mod ugi;
 
 pub use dialect::Dialect;
