@@ -87,7 +87,7 @@ impl PyBatch {
         let actions: Vec<i64> = bytemuck::pod_collect_to_vec(actions);
         let results = py.detach(|| batch.step(&actions)).map_err(exception)?;
         let rewards: Vec<f32> = results.iter().map(|result| result.unwrap_or(0).into()).collect();
-        let done: Vec<u8> = results.iter().map(|result| result.is_some().into()).collect();
+        let done: Vec<u8> = results.iter().map(|result| u8::from(result.is_some())).collect();
         Ok((PyByteArray::new(py, bytemuck::cast_slice(&rewards)), PyByteArray::new(py, &done)))
     }
 
