@@ -33,7 +33,8 @@ fn their_command_line_plays_the_games_of_ours() {
 fn a_script_can_count_the_pairs_from_the_finished_games() {
     let scratch = Scratch::new();
     let sprt = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05";
-    let out = scratch.run(3, &format!("{RANDOM} -rounds 12 -concurrency 2 {sprt}")).stdout;
+    // Pairs count in order, so with two games at once a slow one could put off the first standings.
+    let out = scratch.run(3, &format!("{RANDOM} -rounds 12 -concurrency 1 {sprt}")).stdout;
     assert!(out.contains("Started game 2 of 24 (b vs a)\n"), "{out}");
     let mut points = [0; 12];
     for line in lines(&out, "Finished game") {
