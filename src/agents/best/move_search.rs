@@ -17,10 +17,9 @@ use crate::search::{Bound, Budget, Limits, Line, Score, Stopped, Task};
 
 /// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
-/// The nodes that the threat searches get, as a percentage of the heuristic search's nodes. A
-/// search for a win by fours alone usually ends at once.
-const VCF_SHARE: u64 = 100;
-const VCT_SHARE: u64 = 6;
+/// The nodes of the two threat searches, in percent of the heuristic search's.
+const VCF_SHARE: u64 = 10;
+const VCT_SHARE: u64 = 3;
 /// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The fewest nodes allowed for choosing which of several equally good moves is hardest to answer.
@@ -79,7 +78,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
             let SolverHandle { game, solver, .. } = self.handle;
             let solvability = solver.solvability(game, self.position, self.deepening.depth());
             if solvability == Solvability::Remote {
-                self.look_for_forced_end(budget, &mut queries, spent.max(LEAST_TURN_NODES));
+                self.look_for_forced_end(budget, &mut queries, spent);
             }
             budget.set_time_scale(self.deepening.time_scale());
             budget.report(self.lines());
