@@ -73,6 +73,23 @@ fn a_fault_is_named_in_their_words_and_games_are_appended_by_round() {
 }
 
 #[test]
+fn pgnout_chooses_what_is_said_about_each_move() {
+    let scratch = Scratch::new();
+    let pgn = |settings: &str| {
+        let command = "-engine name=a -engine name=b -each cmd=./count.sh nodes=1 -rounds 1 \
+                       -variant generic --arbiter ./pile.sh -pgnout file=out.pgn append=false";
+        scratch.run(0, &format!("{command} {settings}"));
+        scratch.read("out.pgn")
+    };
+    assert!(pgn("nodes=true seldepth=true").contains("s, n=7, sd=4}"));
+    let usual = pgn("notation=uci nps=false");
+    assert!(usual.contains("s}") && usual.contains("[Termination") && !usual.contains('='));
+    let minimal = pgn("min=true nodes=true");
+    assert!(minimal.contains("1. One One 2. One"), "{minimal}");
+    assert!(!minimal.contains('{') && !minimal.contains("[Termination"), "{minimal}");
+}
+
+#[test]
 fn three_engines_play_a_tournament() {
     let scratch = Scratch::new();
     let out = scratch.run(0, &format!("{RANDOM} -engine name=c -rounds 1")).stdout;
@@ -120,6 +137,9 @@ fn what_cannot_be_honoured_is_refused_by_name() {
         ("-each proto=xboard", "xboard"),
         ("-openings file=book policy=encounter", "policy=encounter"),
         ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
+        ("-pgnout file=out.pgn notation=san", "notation=san"),
+        ("-pgnout file=out.pgn timeleft=true", "timeleft=true"),
+        ("-pgnout file=out.pgn match_line=info", "match_line=info"),
         ("-variant standard", "--arbiter"),
         ("-rounds", "-rounds: expected one value"),
     ] {

@@ -40,6 +40,9 @@ pub struct GameRecord {
     pub depths: Vec<Option<u32>>,
     #[serde(default)]
     pub nodes: Vec<Option<u64>>,
+    /// The selective depth of each move, for a PGN that is written during play. Journals omit it.
+    #[serde(skip)]
+    pub seldepths: Vec<Option<u32>>,
     /// Under `--record-pv`, the moves that the mover expected, its own first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pvs: Vec<Option<Vec<String>>>,

@@ -29,9 +29,17 @@ pub struct Labels<'a> {
     pub round: Option<u64>,
     /// How the game ended, for the last comment. With it, the opening's moves are marked `{book}`.
     pub ending: Option<&'a str>,
-    /// Whether each comment also gives the nodes that were searched.
-    pub has_nodes: bool,
+    pub detail: Detail,
     pub commits: Option<&'a Commits>,
+}
+
+/// How much is said about each move. The default is its score, depth and time.
+#[derive(Clone, Copy, Default)]
+pub struct Detail {
+    /// Whether all comments and the `Termination` tag are left out.
+    pub is_minimal: bool,
+    pub has_nodes: bool,
+    pub has_seldepth: bool,
 }
 
 pub fn result(record: &GameRecord) -> &'static str {
@@ -46,7 +54,7 @@ pub fn write_labelled(
     out: &mut impl Write,
     game: &str,
     record: &GameRecord,
-    Labels { event, site, round, ending, has_nodes, commits }: Labels,
+    Labels { event, site, round, ending, detail, commits }: Labels,
 ) -> io::Result<()> {
     let result = result(record);
     let round = round.unwrap_or(record.index.saturating_add(1)).to_string();
@@ -59,8 +67,8 @@ pub fn write_labelled(
         ("Black", &record.second),
         ("Result", result),
         ("Game", game),
-        ("Termination", termination(record.reason)),
     ];
+    tags.extend((!detail.is_minimal).then(|| ("Termination", termination(record.reason))));
     for (name, commit) in commits.into_iter().flat_map(Commits::named) {
         let [id, date] = match name == record.first {
             true => ["WhiteCommit", "WhiteCommitDate"],
@@ -70,10 +78,11 @@ pub fn write_labelled(
     }
     write_tags(out, &tags, record.fen.as_deref())?;
 
+    let ending = ending.filter(|_| !detail.is_minimal);
     let mut number = record.mover(0).index();
     let moves = (0..record.moves.len()).map(|ply| {
         number += usize::from(record.mover(ply) == Side::First);
-        let text = spell(record, ply, number, has_nodes);
+        let text = spell(record, ply, number, detail);
         if ending.is_some() && ply < record.opening_plies { text + " {book}" } else { text }
     });
     let mut moves: Vec<String> = moves.collect();
@@ -147,7 +156,7 @@ fn write_movetext(
 }
 
 /// Formats a move with its number, and with whichever parts of `{score/depth time}` are known.
-fn spell(record: &GameRecord, ply: usize, number: usize, has_nodes: bool) -> String {
+fn spell(record: &GameRecord, ply: usize, number: usize, detail: Detail) -> String {
     let prefix = match record.mover(ply) {
         Side::First => format!("{number}. "),
         Side::Second if ply == 0 || record.mover(ply - 1) == Side::Second => {
@@ -161,12 +170,17 @@ fn spell(record: &GameRecord, ply: usize, number: usize, has_nodes: bool) -> Str
         (Some(score), None) => format!("{score} "),
         (None, _) => String::new(),
     };
-    let time = record.times_ms.get(ply).copied().flatten();
+    let time = record.times_ms.get(ply).copied().flatten().filter(|_| !detail.is_minimal);
     let nodes = match record.nodes.get(ply) {
-        Some(Some(nodes)) if has_nodes => format!(", n={nodes}"),
+        Some(Some(nodes)) if detail.has_nodes => format!(", n={nodes}"),
         _ => String::new(),
     };
-    let comment = time.map(|millis| format!(" {{{opinion}{:.3}s{nodes}}}", millis / 1000.0));
+    let seldepth = match record.seldepths.get(ply) {
+        Some(Some(seldepth)) if detail.has_seldepth => format!(", sd={seldepth}"),
+        _ => String::new(),
+    };
+    let comment =
+        time.map(|millis| format!(" {{{opinion}{:.3}s{nodes}{seldepth}}}", millis / 1000.0));
     format!("{prefix}{}{}", as_token(&record.moves[ply]), comment.unwrap_or_default())
 }
 

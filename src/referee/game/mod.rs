@@ -95,6 +95,7 @@ pub fn play(
         scores: answers().map(|answer| answer?.score).collect(),
         depths: answers().map(|answer| answer?.depth).collect(),
         nodes: answers().map(|answer| answer?.nodes).collect(),
+        seldepths: answers().map(|answer| answer?.seldepth).collect(),
         pvs: match game.keeps_lines {
             true => std::iter::repeat_n(None, opening_plies).chain(game.expected.kept).collect(),
             false => Vec::new(),

@@ -126,6 +126,7 @@ pub struct Answer {
     pub elapsed: Duration,
     pub score: Option<Score>,
     pub depth: Option<u32>,
+    pub seldepth: Option<u32>,
     pub nodes: Option<u64>,
 }
 

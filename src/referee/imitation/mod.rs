@@ -13,7 +13,7 @@ use super::error::Error;
 use super::results::tally::Tally;
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Settings;
-use crate::formats::pgn::{self, Labels};
+use crate::formats::pgn::{self, Detail, Labels};
 use crate::output::Output;
 use crate::rules::Side;
 
@@ -41,7 +41,7 @@ pub struct Imitation {
 pub struct PgnOut {
     pub output: Output,
     pub appends: bool,
-    pub has_nodes: bool,
+    pub detail: Detail,
     pub event: Option<String>,
     pub site: Option<String>,
 }
@@ -109,7 +109,7 @@ impl<'a> Imitator<'a> {
             site: terms.site.as_deref(),
             round: Some(record.index / 2 + 1),
             ending: Some(ending),
-            has_nodes: terms.has_nodes,
+            detail: terms.detail,
             commits: None,
         };
         // One write for each game keeps apart the games of runs that share the file.

@@ -14,7 +14,7 @@ while read -r command first _; do
     isready) echo readyok ;;
     go | ponderhit | stop)
         [ "$first" = ponder ] && continue
-        echo "info depth 1 score cp $score pv $line"
+        echo "info depth 1 seldepth 4 nodes 7 score cp $score pv $line"
         [ "$command" = stop ] && echo "bestmove Three" || echo "bestmove One ponder $guess"
         ;;
     genmove) printf '= ONE\n\n' ;;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::formats::pgn::Detail;
 use crate::output::{Claims, Kind};
 use crate::referee::console::Console;
 use crate::referee::error::Error;
@@ -24,6 +25,10 @@ pub struct ImitationArgs {
     runner_replace_pgn: bool,
     #[arg(long, hide = true)]
     runner_pgn_nodes: bool,
+    #[arg(long, hide = true)]
+    runner_pgn_seldepth: bool,
+    #[arg(long, hide = true)]
+    runner_pgn_minimal: bool,
     #[arg(long, hide = true)]
     runner_event: Option<String>,
     #[arg(long, hide = true)]
@@ -45,7 +50,11 @@ impl ImitationArgs {
                 PgnOut {
                     output,
                     appends,
-                    has_nodes: self.runner_pgn_nodes,
+                    detail: Detail {
+                        is_minimal: self.runner_pgn_minimal,
+                        has_nodes: self.runner_pgn_nodes,
+                        has_seldepth: self.runner_pgn_seldepth,
+                    },
                     event: self.runner_event.clone(),
                     site: self.runner_site.clone(),
                 }

@@ -3,25 +3,11 @@
 use super::words::Flag;
 use crate::formats::journal::record::MAX_GENERIC_PLIES;
 use crate::formats::journal::settings::MAX_GAMES;
-use crate::referee::console::warn;
 use crate::text::{MAX_MILLIS, number};
 
 const UNSUPPORTED: &str = "this flag is not supported; docs/fastchess.md lists those that are";
-/// The settings of `-pgnout` that only choose how moves and their comments are written.
-const PGN_DETAILS: [&str; 12] = [
-    "notation",
-    "nodes",
-    "seldepth",
-    "nps",
-    "hashfull",
-    "tbhits",
-    "timeleft",
-    "latency",
-    "pv",
-    "match_line",
-    "min",
-    "fi",
-];
+/// The switches of `-pgnout` that add to the comments what we do not record.
+const UNRECORDED: [&str; 6] = ["nps", "hashfull", "tbhits", "timeleft", "latency", "pv"];
 
 /// What has been read of a command line.
 #[derive(Default)]
@@ -148,7 +134,7 @@ impl<'a> Translation<'a> {
     }
 
     fn read_pgnout(&mut self, flag: Flag) -> Result<(), String> {
-        let (mut file, mut ignored) = (None, Vec::new());
+        let mut file = None;
         for (place, (key, value)) in flag.settings().enumerate() {
             match (key, value) {
                 ("file", _) => file = Some(value),
@@ -157,16 +143,12 @@ impl<'a> Translation<'a> {
                 ("append", "true") | ("notation", "uci") | ("fi", "") => {}
                 ("append", "false") => self.set("--runner-replace-pgn", [""; 0]),
                 ("nodes", "true") => self.set("--runner-pgn-nodes", [""; 0]),
-                (_, "false") if PGN_DETAILS.contains(&key) => {}
-                _ if PGN_DETAILS.contains(&key) => ignored.push(key),
+                ("seldepth", "true") => self.set("--runner-pgn-seldepth", [""; 0]),
+                ("min", "true" | "") => self.set("--runner-pgn-minimal", [""; 0]),
+                ("nodes" | "seldepth" | "min", "false") => {}
+                (_, "false") if UNRECORDED.contains(&key) => {}
                 _ => return Err(unsupported(key, value)),
             }
-        }
-        if !ignored.is_empty() {
-            warn(format_args!(
-                "-pgnout ignores {}; it writes each move as it was sent, with its score, depth and time",
-                ignored.join(", ")
-            ));
         }
         self.set("--runner-pgn", [file.ok_or("expected file=FILE")?]);
         Ok(())

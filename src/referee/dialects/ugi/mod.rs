@@ -183,6 +183,7 @@ impl<'a> Ugi<'a> {
             elapsed: engine.answer_time(),
             score,
             depth,
+            seldepth: progress.seldepth,
             nodes: progress.nodes,
         })
     }

@@ -13,12 +13,14 @@ pub struct Progress {
     exact: Option<(Score, Option<u32>)>,
     /// A later score that is only a bound. It is kept if it is proven, or if no score is exact.
     bounded: Option<(Score, Bound)>,
+    pub seldepth: Option<u32>,
     pub nodes: Option<u64>,
 }
 
 impl Progress {
     pub fn note(&mut self, info: &Info, flavor: Flavor) {
         self.depth = info.depth.or(self.depth);
+        self.seldepth = info.seldepth.or(self.seldepth);
         self.nodes = info.nodes.or(self.nodes);
         let Some(score) = info.score.map(|score| Score::from_info(score, flavor)) else { return };
         match info.bound {
