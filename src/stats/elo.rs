@@ -6,7 +6,8 @@ pub const Z95: f64 = 1.959964;
 /// Normalized Elo for one standard deviation of a game's score.
 pub const NORMALIZED_ELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 
-/// The logistic Elo difference that predicts `score`, which must lie strictly between 0 and 1.
+/// The logistic Elo difference that predicts `score`. It is finite only if the score lies strictly
+/// between 0 and 1.
 pub fn elo_from_score(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }

@@ -33,6 +33,11 @@ fn reference_values_are_matched() {
         for (column, actual) in (5..).zip([elo.unwrap(), low, high, nelo.unwrap(), los.unwrap()]) {
             assert_near(actual, number(column).unwrap(), 1e-3);
         }
+        let plain = PlainEstimate::of(counts.0);
+        for (column, actual) in [(5, plain.elo), (8, plain.nelo), (9, plain.los)] {
+            assert_near(actual, number(column).unwrap(), 1e-3);
+        }
+        assert_near(2.0 * plain.elo_margin, number(7).unwrap() - number(6).unwrap(), 2e-3);
     }
 }
 

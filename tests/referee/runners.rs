@@ -72,6 +72,23 @@ fn a_fault_is_named_in_their_words_and_games_are_appended_by_round() {
     assert_eq!(scratch.read("out.pgn"), "notes\n");
 }
 
+/// fastchess printed these lines for the same counts of pairs, though with a sign before each `nan`.
+#[test]
+fn results_that_never_vary_have_the_elo_that_fastchess_prints() {
+    let scratch = Scratch::new();
+    let command = "-engine name=a -engine name=b -each cmd=./count.sh nodes=1 -rounds 3 \
+                   -variant generic --arbiter ./pile.sh";
+    let even = scratch.run(0, command);
+    assert_eq!(lines(&even.stdout, "Elo"), ["Elo: -0.00 +/- 0.00, nElo: nan +/- nan"]);
+    assert_eq!(lines(&even.stdout, "LOS"), ["LOS: nan %, DrawRatio: 100.00 %, PairsRatio: nan"]);
+    assert!(even.stderr.contains("count repeated pairs"), "{}", even.stderr);
+
+    let command = command.replace("name=b", "name=b arg=gloomy");
+    let swept = scratch.run(0, &format!("{command} -resign movecount=1 score=300")).stdout;
+    assert_eq!(lines(&swept, "Elo"), ["Elo: inf +/- nan, nElo: inf +/- nan"]);
+    assert_eq!(lines(&swept, "LOS"), ["LOS: 100.00 %, DrawRatio: 0.00 %, PairsRatio: inf"]);
+}
+
 #[test]
 fn pgnout_chooses_what_is_said_about_each_move() {
     let scratch = Scratch::new();

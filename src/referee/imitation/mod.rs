@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use clap::ValueEnum;
 
-use super::console::Console;
+use super::console::{Console, warn};
 use super::error::Error;
-use super::results::tally::Tally;
+use super::results::tally::{PairingTally, Tally};
 use crate::formats::journal::record::{GameRecord, Reason};
 use crate::formats::journal::settings::Settings;
 use crate::formats::pgn::{self, Detail, Labels};
@@ -123,6 +123,9 @@ impl<'a> Imitator<'a> {
         let Imitation { runner, console, .. } = *self.terms;
         if tally.games() > 0 {
             console.say(standings::standings(runner, self.settings, tally));
+        }
+        if tally.pairings.iter().any(PairingTally::is_repetitive) {
+            warn("these standings count repeated pairs, so their Elo is not to be trusted");
         }
         if runner == Runner::Fastchess {
             standings::decision(tally).into_iter().for_each(|line| console.say(line));

@@ -1,4 +1,4 @@
-//! The results so far, as fastchess and cutechess-cli lay them out. A missing figure is `nan`.
+//! The results so far, as fastchess and cutechess-cli lay them out.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use super::Runner;
 use crate::formats::journal::engine::{EngineConfig, Limits};
 use crate::formats::journal::settings::Settings;
 use crate::referee::results::tally::{PairingTally, Tally, Test};
-use crate::stats::{self, Estimate, Pentanomial, Sprt, Verdict};
+use crate::stats::{self, Pentanomial, PlainEstimate, Sprt, Verdict};
 
 const RULE: &str = "--------------------------------------------------";
 
@@ -63,37 +63,31 @@ fn sprt_line(runner: Runner, test: &Test) -> String {
     }
 }
 
-fn figure(value: Option<f64>) -> String {
-    value.map_or_else(|| "nan".to_owned(), |value| format!("{value:.2}").to_lowercase())
+/// Formats as C does, which writes `nan` and `inf` in lower case.
+fn figure(value: f64) -> String {
+    format!("{value:.2}").to_lowercase()
 }
 
 fn ratio(part: u64, whole: u64) -> String {
-    figure(Some(part as f64 / whole as f64))
+    figure(part as f64 / whole as f64)
 }
 
-/// Elo, normalized Elo, and the margin of each after it.
-fn elos(Estimate { elo, elo95, nelo, nelo95, .. }: Estimate) -> [String; 4] {
-    let margin = |interval: Option<[f64; 2]>| interval.map(|[low, high]| (high - low) / 2.0);
-    [elo, margin(elo95), nelo, margin(nelo95)].map(figure)
-}
-
-/// Like our own reports, this withholds the estimates if the pairs repeat each other.
-fn estimate(pairing: &PairingTally, counts: Pentanomial) -> Estimate {
-    if pairing.is_repetitive() { Estimate::default() } else { counts.estimate() }
+/// Elo and its margin, normalized Elo and its margin, and the LOS as a percentage.
+fn figures<const CELLS: usize>(counts: [u64; CELLS]) -> [String; 5] {
+    let PlainEstimate { elo, elo_margin, nelo, nelo_margin, los } = PlainEstimate::of(counts);
+    [elo, elo_margin, nelo, nelo_margin, 100.0 * los].map(figure)
 }
 
 fn elo_difference(pairing: &PairingTally) -> String {
     let [losses, draws, wins] = pairing.games;
     // cutechess takes each game as a sample of its own.
-    let estimate = estimate(pairing, Pentanomial([losses, 0, draws, 0, wins]));
-    let ([elo, margin, ..], los) = (elos(estimate), figure(estimate.los.map(|it| 100.0 * it)));
+    let [elo, margin, .., los] = figures(pairing.games);
     let drawn = ratio(100 * draws, losses + draws + wins);
     format!("Elo difference: {elo} +/- {margin}, LOS: {los} %, DrawRatio: {drawn} %")
 }
 
 fn head_to_head(settings: &Settings, pairing: &PairingTally) -> Vec<String> {
-    let estimate = estimate(pairing, pairing.pairs);
-    let [elo, margin, nelo, nelo_margin] = elos(estimate);
+    let [elo, margin, nelo, nelo_margin, los] = figures(pairing.pairs.0);
     let ([losses, draws, wins], cells) = (pairing.paired_games, pairing.pairs.0);
     let (games, half_points) = (losses + draws + wins, 2 * wins + draws);
     let double_draws = (draws - cells[1] - cells[3]) / 2;
@@ -101,8 +95,7 @@ fn head_to_head(settings: &Settings, pairing: &PairingTally) -> Vec<String> {
         heading(settings),
         format!("Elo: {elo} +/- {margin}, nElo: {nelo} +/- {nelo_margin}"),
         format!(
-            "LOS: {} %, DrawRatio: {} %, PairsRatio: {}",
-            figure(estimate.los.map(|it| 100.0 * it)),
+            "LOS: {los} %, DrawRatio: {} %, PairsRatio: {}",
             ratio(100 * cells[2], games / 2),
             ratio(cells[3] + cells[4], cells[0] + cells[1]),
         ),
@@ -176,7 +169,10 @@ fn table(runner: Runner, settings: &Settings, tally: &Tally) -> Vec<String> {
     let columns = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw"];
     let mut lines = vec![line("Rank", "Name", columns, "Ptnml(0-2)")];
     for (rank, (name, games, pairs)) in (1u32..).zip(rows) {
-        let [elo, margin, nelo, nelo_margin] = elos(pairs.estimate());
+        let [elo, margin, nelo, nelo_margin, _] = match runner {
+            Runner::Fastchess => figures(pairs.0),
+            Runner::Cutechess => figures(games),
+        };
         let count = 2 * pairs.pairs();
         let drawn = if runner == Runner::Fastchess { 2 * pairs.0[2] } else { games[1] };
         let [score, drawn] = [share(games), drawn as f64 / count.max(1) as f64]
