@@ -29,7 +29,7 @@ class Game:
         end = words.index("moves") if "moves" in words else len(words)
         start, moves = words[:end], words[end + 1 :]
         if start != self.start:
-            self.board.set_fen(chess.STARTING_FEN if start == ["startpos"] else as_fen(start[1:]))
+            self.board.set_fen(chess.STARTING_FEN if start == ["startpos"] else " ".join(start[1:]))
             if not self.board.is_valid():
                 raise ValueError(f"this is no legal position: {self.board.status()!r}")
             self.start, self.moves = start, []
@@ -37,7 +37,8 @@ class Game:
             self.board.pop()
             self.moves.pop()
         for move in moves[len(self.moves) :]:
-            self.board.push_uci(move)
+            if self.board.push_uci(move) == chess.Move.null():
+                raise ValueError(f"{move} is a pass, which chess does not allow")
             self.moves.append(move)
 
     def result(self) -> str:
@@ -60,14 +61,6 @@ class Game:
         if query == "moves":
             return " ".join(move.uci() for move in self.board.generate_legal_moves())
         return self.result() if query == "result" else "none"
-
-
-def as_fen(fields: list[str]) -> str:
-    """Reads a fen, or a line of EPD, whose operations may hold the two counters."""
-    rest = " ".join(fields[4:]).replace(";", " ").split()
-    if rest and rest[0].isdigit():
-        return " ".join(fields[:4] + [word for word in rest[:2] if word.isdigit()])
-    return str(chess.Board.from_epd(" ".join(fields), chess960=True)[0].shredder_fen())
 
 
 def main() -> None:

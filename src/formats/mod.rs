@@ -7,6 +7,7 @@
 mod archive_tests;
 mod casual;
 pub mod checkpoint;
+pub mod chess_epd;
 pub mod config;
 mod csv;
 pub mod ggf;

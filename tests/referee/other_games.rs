@@ -31,6 +31,26 @@ fn the_first_player_has_wtime_under_uci_and_btime_under_uai() {
 }
 
 #[test]
+fn a_chess_engine_gets_a_fen_for_a_line_of_epd() {
+    const BOARD: &str = "7k/8/6K1/8/8/8/8/R7 w - -";
+    let scratch = Scratch::new();
+    let command = PILE.replace("generic", "generic:chess").replace("none", "book");
+    for (rest, sent_rest) in [
+        ("", "0 1"),
+        (r#"bm Ra8; c0 "two moves; hmvc 5;";"#, "0 1"),
+        ("hmvc 12; fmvn 40;", "12 40"),
+        ("3 9; id x;", "3 9"),
+        ("3 9 moves One", "3 9 moves One"),
+    ] {
+        scratch.write("book", format!("{BOARD} {rest}\n"));
+        let engines = "--engine name=a --engine name=b --each cmd=./count.sh proto=uci nodes=1";
+        scratch.run(0, &format!("{command} {engines}"));
+        let lines = [sent(&scratch, "a"), sent(&scratch, "b")].concat();
+        assert!(lines.contains(&format!("position fen {BOARD} {sent_rest}")), "{lines:?}");
+    }
+}
+
+#[test]
 fn a_gtp_engine_is_told_each_move_and_may_answer_in_capitals() {
     let scratch = Scratch::new();
     scratch.write("book", "startpos moves Two One Two\n");

@@ -10,7 +10,7 @@ use super::random::WANTED_LINES;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::game::GameSpec;
 use crate::formats::journal::record::{MAX_GENERIC_PLIES, is_opaque_move};
-use crate::formats::{Problems, Source};
+use crate::formats::{Problems, Source, chess_epd};
 use crate::protocol::words::{split_at_word, word};
 use crate::referee::error::{Error, Failure};
 use crate::referee::game::MoveList;
@@ -34,7 +34,12 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn read(path: &Path, plan: &OpeningPlan, seed: u64) -> Result<Self, Error> {
+    pub fn read(
+        path: &Path,
+        game: &GameSpec,
+        plan: &OpeningPlan,
+        seed: u64,
+    ) -> Result<Self, Error> {
         let source = Source::open(path).map_err(Error::input)?;
         if let Some(format) = source.format_of_games() {
             return Err(Error::Input(format!(
@@ -44,9 +49,13 @@ impl Lines {
             )));
         }
         let (mut lines, mut problems) = (Vec::new(), Problems::default());
+        let is_chess =
+            matches!(game, GameSpec::Generic(Some(name)) if chess_epd::GAMES.contains(&&**name));
         // A fen may begin with `#`, so a comment needs a space after its `#`.
         let is_comment = |line: &str| line.split_whitespace().next().is_none_or(|it| it == "#");
         for (number, line) in source.lines().filter(|(_, line)| !is_comment(line)) {
+            let fen = if is_chess { chess_epd::as_fen(line) } else { None };
+            let line = fen.as_deref().unwrap_or(line);
             let moves = parse(line, false).moves;
             let fits = line.len() <= MAX_LINE_BYTES && moves.len() < MAX_GENERIC_PLIES;
             if fits && line == printable(line) && moves.iter().all(|it| is_opaque_move(it)) {

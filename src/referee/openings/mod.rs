@@ -66,7 +66,7 @@ impl Openings {
                 (file::identity(book.openings()), Source::File(book))
             }
             (OpeningChoice::File(path), _) => {
-                let lines = arbitrated::Lines::read(path, plan, seed)?;
+                let lines = arbitrated::Lines::read(path, game, plan, seed)?;
                 (file::identity(lines.openings(false)), Source::Lines(game.clone(), lines))
             }
             (OpeningChoice::Random(_), GameSpec::Known(start)) => {
