@@ -5,6 +5,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Source;
+use crate::platform::command_line;
 
 /// One key of the file.
 #[derive(Debug, PartialEq)]
@@ -80,7 +81,7 @@ fn spell(key: &str, value: &Value, add: &mut dyn FnMut(usize, String)) {
             let mut parts = Vec::new();
             items.iter().for_each(|item| spell("", item, &mut |_, text| parts.push(text)));
             match key {
-                "cmd" => shlex::try_join(parts.iter().map(String::as_str)).unwrap_or_default(),
+                "cmd" => command_line::join(parts.iter().map(String::as_str)).unwrap_or_default(),
                 _ => parts.join(","),
             }
         }

@@ -235,6 +235,9 @@ impl Target {
         if is_dash(path) {
             return Ok(Self::Stdout);
         }
+        if is_windows_device(path) {
+            return Ok(Self::Stream);
+        }
         let found = path.metadata().ok();
         if found.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(io::Error::other("it is a directory"));
@@ -281,6 +284,12 @@ impl Target {
 
 fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Whether the path is one such as `NUL` or `\\.\pipe\name`, which has no metadata to say what it is.
+fn is_windows_device(path: &Path) -> bool {
+    cfg!(windows)
+        && std::path::absolute(path).is_ok_and(|it| it.to_string_lossy().starts_with(r"\\.\"))
 }
 
 fn failure(path: &Path, cause: io::Error) -> OutputError {

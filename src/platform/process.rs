@@ -52,6 +52,18 @@ pub fn announce_id(command: &mut Command, mut pipe: PipeWriter, label: &'static 
     unsafe { command.pre_exec(announce) };
 }
 
+/// Makes a crash or a missing DLL end this process and its descendants at once. Windows would
+/// otherwise show a dialog, and wait for a click.
+#[cfg(windows)]
+pub fn suppress_error_dialogs() {
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    };
+
+    // SAFETY: the call takes no pointer, and only sets flags of this process.
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+}
+
 /// The CPU time of all the threads of process `id`, to the nanosecond. `/proc` has only hundredths.
 #[cfg(target_os = "linux")]
 pub fn cpu_time(id: u32) -> Option<Duration> {

@@ -63,8 +63,25 @@ pub fn on_signal<Done>(
     }))
 }
 
-/// Runs `work`. Signals are handled only on Unix.
-#[cfg(not(unix))]
-pub fn on_signal<Done>(_: impl FnOnce() + Send, work: impl FnOnce() -> Done) -> io::Result<Done> {
-    Ok(work())
+/// Runs `work`. The first Ctrl-C or Ctrl-Break calls `handler` on another thread, instead of ending
+/// the process.
+#[cfg(windows)]
+pub fn on_signal<Done>(
+    handler: impl FnOnce() + Send,
+    work: impl FnOnce() -> Done,
+) -> io::Result<Done> {
+    use std::sync::{Arc, mpsc};
+
+    let (sender, presses) = mpsc::channel();
+    let sender = Arc::new(sender);
+    let while_working = Arc::downgrade(&sender);
+    crate::platform::ctrl_c::listen(move || {
+        let _ = while_working.upgrade().map(|sender| sender.send(()));
+    })?;
+    Ok(std::thread::scope(|scope| {
+        // Dropping the sender ends the listening thread, even if `work` panics.
+        let _sender = sender;
+        scope.spawn(move || presses.recv().map(|()| handler()));
+        work()
+    }))
 }

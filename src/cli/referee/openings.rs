@@ -16,6 +16,7 @@ use crate::referee::game::history::History;
 use crate::referee::halt::Halt;
 use crate::referee::openings::{OpeningChoice, Openings};
 use crate::referee::process::connection::Context;
+use crate::referee::process::system::Supervisor;
 use crate::text::number;
 
 #[derive(Args, Debug)]
@@ -53,10 +54,7 @@ impl OpeningsArgs {
         let (openings, halt) =
             (Openings::new(&plan, &GameSpec::Known(start.clone()), seed)?, Halt::default());
         // With a supervisor, Ctrl-C stops the loop, and the openings made so far are still written.
-        #[cfg(unix)]
-        let _supervisor =
-            crate::referee::process::system::Supervisor::install(halt.interrupt_flag())
-                .map_err(Error::System)?;
+        let _supervisor = Supervisor::install(halt.interrupt_flag()).map_err(Error::System)?;
         let drafts =
             openings.drafts(None, Context { halt: &halt, log: None, stall: Duration::ZERO })?;
         let is_drawn = matches!(plan.choice, OpeningChoice::Random(_) | OpeningChoice::Balanced(_));

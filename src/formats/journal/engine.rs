@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 pub use super::time_control::TimeControl;
+use crate::platform::command_line;
 use crate::text::{MAX_MILLIS, printable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
@@ -80,7 +81,8 @@ pub struct EngineConfig {
 impl EngineConfig {
     /// Everything but the name, as it is written on the command line.
     pub fn as_settings(&self) -> Vec<String> {
-        let command = shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default();
+        let command =
+            command_line::join(self.command.iter().map(String::as_str)).unwrap_or_default();
         let proto =
             if self.proto == Proto::default() { None } else { self.proto.to_possible_value() };
         let single = [

@@ -12,6 +12,7 @@ use super::header::Header;
 use super::reader::{Reader, read_settings};
 use super::record::GameRecord;
 use super::settings::Settings;
+use crate::platform::file::try_lock;
 
 /// An open journal, locked so that no other process can add to it.
 pub struct Writer {
@@ -86,10 +87,12 @@ impl Writer {
 
     fn open(path: &Path, must_be_new: bool) -> Result<Self, JournalError> {
         let mut options = File::options();
-        let file = options.read(true).append(true).create(true).create_new(must_be_new).open(path);
+        // Windows cannot shorten a file that was opened for appending.
+        options.read(true).write(true).append(!cfg!(windows));
+        let file = options.create(true).create_new(must_be_new).open(path);
         let file = file.map_err(JournalError::writing(path))?;
         // Some network file systems do not support locks, so carry on without one.
-        if path.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if path.is_file() && matches!(try_lock(&file), Err(TryLockError::WouldBlock)) {
             return Err(JournalError::InUse(path.to_owned()));
         }
         Ok(Self {
@@ -125,11 +128,15 @@ impl Writer {
             writeln!(copy, "{header}")?;
             self.file.seek(SeekFrom::Start(self.header_end))?;
             io::copy(&mut self.file, &mut copy)?;
+            if cfg!(windows) {
+                // Close the old file, since not every file system there can replace an open one.
+                self.file = copy.as_file().try_clone()?;
+            }
             copy.commit().map(|()| header.len() as u64 + 1)
         };
         self.header_end = copy().map_err(JournalError::writing(&self.path))?;
         self.file = Self::lock(&self.path)?.file;
-        Ok(())
+        self.file.seek(SeekFrom::End(0)).map(drop).map_err(JournalError::writing(&self.path))
     }
 
     /// Appends one line in a single write. After an error the line may be torn, so append no more.

@@ -7,16 +7,11 @@ use std::path::{Path, PathBuf};
 use super::imports::imported_files;
 use crate::formats::journal::engine::EngineConfig;
 use crate::formats::journal::settings::DataFile;
+use crate::platform::program;
 
 /// The file of an engine's program, if there is one.
 pub fn program(engine: &EngineConfig) -> Option<PathBuf> {
-    let process = engine.process();
-    let program = Path::new(process.get_program());
-    if program.components().count() > 1 {
-        return Some(engine.folder().join(program)).filter(|it| it.is_file());
-    }
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&folders).map(|it| it.join(program)).find(|it| it.is_file())
+    program::find(&engine.program_path(), &engine.folder())
 }
 
 /// Every file that an engine's command line and options name, its program first.
@@ -88,6 +83,12 @@ fn is_script(path: &Path) -> bool {
 fn is_code(path: &Path) -> bool {
     #[cfg(unix)]
     if path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0) {
+        return true;
+    }
+    #[cfg(windows)]
+    if path.extension().is_some_and(|extension| {
+        ["exe", "com", "bat", "cmd"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    }) {
         return true;
     }
     is_script(path)

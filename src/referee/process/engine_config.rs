@@ -1,6 +1,6 @@
 //! Parses `--engine` and `--each` into an engine's settings, and builds the command that starts it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use clap::ValueEnum;
@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use super::names::give_names;
 use crate::formats::journal::engine::{EngineConfig, Limits, Proto};
 use crate::formats::journal::settings::MAX_ENGINES;
+use crate::platform::{command_line, program};
 use crate::referee::error::Error;
 use crate::text::{MAX_MILLIS, number, setting};
 
@@ -68,7 +69,7 @@ impl EngineConfig {
     }
 
     pub fn set_command(&mut self, line: &str) -> Result<(), String> {
-        let words = shlex::split(line).ok_or("a quote in the command is not closed")?;
+        let words = command_line::split(line).ok_or("a quote in the command is not closed")?;
         self.command =
             Some(words).filter(|words| !words.is_empty()).ok_or("the command is empty")?;
         Ok(())
@@ -129,26 +130,29 @@ impl EngineConfig {
         self.dir.as_ref().map_or_else(|| home.clone(), |dir| home.join(dir))
     }
 
-    /// The command to spawn. A relative path is looked for in `dir`, then where the referee runs.
+    /// The command's first word. A relative path is looked for in `dir`, then where the referee runs.
+    pub fn program_path(&self) -> PathBuf {
+        let path = PathBuf::from(self.command.first().map_or("", String::as_str));
+        let is_path = path.components().count() > 1;
+        if self.dir.is_some() && is_path && program::find(&path, &self.folder()).is_none() {
+            let beside_referee = self.home.clone().unwrap_or_default().join(&path);
+            return std::path::absolute(beside_referee).unwrap_or(path);
+        }
+        path
+    }
+
+    /// The command to spawn.
     pub fn process(&self) -> Command {
-        let mut program = PathBuf::from(self.command.first().map_or("", String::as_str));
-        let is_path = program.components().count() > 1;
-        if self.dir.is_some() && is_path && !self.folder().join(&program).exists() {
-            let beside_referee = self.home.clone().unwrap_or_default().join(&program);
-            program = std::path::absolute(beside_referee).unwrap_or(program);
-        }
-        let mut process = Command::new(program);
+        let mut process = program::command(&self.program_path(), &self.folder());
         process.args(self.command.iter().skip(1));
-        if self.folder() != Path::new("") {
-            process.current_dir(self.folder());
-        }
         process
     }
 
     /// A hint to add quotes, if the command begins with a file's path that was split at its spaces.
     pub fn quoting_hint(&self) -> Option<String> {
         let paths = (2..=self.command.len()).map(|count| self.command[..count].join(" "));
-        let path = paths.into_iter().find(|path| self.folder().join(path).is_file())?;
+        let path =
+            paths.into_iter().find(|path| program::file_at(&self.folder().join(path)).is_some())?;
         Some(format!("; a path with a space needs quotes of its own, as in \"'{path}'\""))
     }
 }

@@ -50,7 +50,7 @@ fn plain_name(engine: &EngineConfig) -> String {
     match engine.name.as_str() {
         "" => {
             let file = script(engine).unwrap_or(&engine.command[0]);
-            printable(file.rsplit('/').next().unwrap_or_default())
+            printable(file.rsplit(std::path::is_separator).next().unwrap_or_default())
         }
         name => name.to_owned(),
     }

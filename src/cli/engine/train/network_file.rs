@@ -12,6 +12,7 @@ use crate::cli::engine::failure::Failure;
 use crate::learn::model::MAX_FILE_BYTES;
 use crate::learn::network::{Architecture, Network};
 use crate::output::Output;
+use crate::platform::file::try_lock;
 
 pub struct NetworkFile {
     output: Output,
@@ -59,11 +60,13 @@ impl Lock {
         let mut name = std::ffi::OsString::from(".");
         name.extend([path.file_name().unwrap_or_default(), ".lock".as_ref()]);
         let hidden_path = path.with_file_name(name);
+        // Windows cannot lock a file that was opened only for appending.
+        let open = |path: &Path, create| File::options().write(true).create(create).open(path);
         loop {
-            let Ok(file) = File::options().create(true).append(true).open(&hidden_path) else {
+            let Ok(file) = open(&hidden_path, true) else {
                 // If the folder is read-only, the network is overwritten in place, so lock the
                 // network file itself.
-                let file = locked(File::options().append(true).open(path)?)?;
+                let file = locked(open(path, false)?)?;
                 return Ok(Self { _file: file, hidden_path: None });
             };
             let file = locked(file)?;
@@ -83,7 +86,7 @@ impl Lock {
 /// Locks `file`. Fails only if another process holds the lock, because some cluster file systems do
 /// not support locking at all.
 fn locked(file: File) -> io::Result<File> {
-    match file.try_lock() {
+    match try_lock(&file) {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing to it")),
         _ => Ok(file),
     }

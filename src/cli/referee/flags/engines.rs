@@ -4,7 +4,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::formats::journal::engine::EngineConfig;
-use crate::platform::program;
+use crate::platform::{command_line, program};
 use crate::referee::error::Error;
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ impl EngineArgs {
             return EngineConfig::parse_all(&self.engines, &self.each);
         }
         let path = program::beside("plyline").map_err(Error::System)?;
-        let command = shlex::try_quote(&path.to_string_lossy()).map_err(Error::input)?.into_owned();
+        let command = command_line::join([&*path.to_string_lossy()]).map_err(Error::input)?;
         EngineConfig::parse_all(&vec![vec![command]; copies], &self.each)
     }
 }

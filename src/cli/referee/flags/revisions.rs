@@ -55,6 +55,12 @@ pub struct RevisionArgs {
 
 impl RevisionArgs {
     pub fn recipe(&self) -> Result<Recipe, Error> {
+        if cfg!(windows) {
+            return Err(Error::input(
+                "regress, history and bisect need Unix; on Windows, run them under WSL, or build \
+                 both revisions and use match",
+            ));
+        }
         self.event.check_journal()?;
         self.check_audits()?;
         let mut engine = EngineConfig::default().with_each(&self.each)?;

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::platform::command_line;
+use crate::platform::program::file_at;
 use crate::text::{seconds_as_millis, setting};
 
 /// The settings of cutechess-cli for which we have nothing.
@@ -20,7 +22,8 @@ pub fn translate(words: &[String], has_margin: bool) -> Result<Vec<String>, Stri
             ("cmd", _) => program = Some(value),
             ("arg", _) => arguments.push(value.to_owned()),
             ("args", _) => {
-                arguments = shlex::split(value).ok_or_else(|| refusal("a quote is not closed"))?;
+                arguments =
+                    command_line::split(value).ok_or_else(|| refusal("a quote is not closed"))?;
             }
             ("tc", "inf" | "infinite") => settings.retain(|it: &String| !it.starts_with("tc=")),
             ("tc", _) => {
@@ -59,12 +62,12 @@ pub fn translate(words: &[String], has_margin: bool) -> Result<Vec<String>, Stri
 /// The command as one quoted line. `program` is a file in `folder`, as fastchess has it, or else a
 /// command with arguments, as cutechess-cli allows.
 fn command(program: &str, folder: &str, arguments: Vec<String>) -> Result<String, String> {
-    let mut words = if Path::new(folder).join(program).is_file() {
+    let mut words = if file_at(&Path::new(folder).join(program)).is_some() {
         let is_bare = Path::new(program).components().count() == 1;
         vec![if is_bare { format!("./{program}") } else { program.to_owned() }]
     } else {
-        shlex::split(program).ok_or("-engine: a quote in cmd= is not closed")?
+        command_line::split(program).ok_or("-engine: a quote in cmd= is not closed")?
     };
     words.extend(arguments);
-    shlex::try_join(words.iter().map(String::as_str)).map_err(|why| format!("-engine: {why}"))
+    command_line::join(words.iter().map(String::as_str)).map_err(|why| format!("-engine: {why}"))
 }

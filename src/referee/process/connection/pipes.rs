@@ -2,7 +2,6 @@
 
 use std::fmt::{Display, Write as _};
 use std::io::{ErrorKind, Read, Write};
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use super::Context;
@@ -14,7 +13,7 @@ use crate::formats::journal::record::{Evidence, Reason};
 use crate::referee::error::{Error, Failure};
 use crate::referee::process::builds;
 use crate::referee::process::meter::Meter;
-use crate::referee::process::system::{self, Exit};
+use crate::referee::process::system::{self, Child, Exit};
 
 const CHUNK_BYTES: usize = 8192;
 /// This many reads empty a full pipe. Reading stops there, since a flood might never end.
@@ -50,11 +49,11 @@ pub struct Pipes<'a> {
 
 impl<'a> Pipes<'a> {
     pub fn open(engine: &EngineConfig, context: Context<'a>) -> Result<Self, Error> {
-        let child = system::spawn(&mut engine.process()).map_err(|error| Error::Start {
+        let child = system::spawn(engine.process()).map_err(|error| Error::Start {
             name: engine.name.clone(),
             cause: match &engine.dir {
                 Some(dir) if !engine.folder().is_dir() => format!("dir={dir}: there is no such directory"),
-                _ if error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
+                _ if cfg!(unix) && error.kind() == ErrorKind::NotFound && builds::program(engine).is_some() => format!(
                     "{}: the interpreter that it names was not found; look at its #! line, and for Windows line ends",
                     engine.command[0]
                 ),
@@ -187,7 +186,7 @@ impl<'a> Pipes<'a> {
     pub fn await_exit(&mut self, deadline: Instant) -> Option<Exit> {
         let _ = self.write_stdin();
         loop {
-            let exit = system::exit_of(&self.child);
+            let exit = system::exit_of(&mut self.child);
             while let Some(line) = self.inbox.take_line() {
                 self.transcript.received(&line);
             }
@@ -255,7 +254,7 @@ impl<'a> Pipes<'a> {
             return Err(self.crash("closed its standard output"));
         }
         let is_gone =
-            system::exit_of(&self.child).is_some() || system::input_is_closed(&self.child);
+            system::exit_of(&mut self.child).is_some() || system::input_is_closed(&self.child);
         // The engine may have answered just before it exited, so read once more.
         if is_gone && !self.read_stdout()? {
             return Err(self.crash("closed its standard input"));

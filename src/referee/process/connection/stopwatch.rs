@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-/// A sleep may last this much longer than requested in normal running.
-const JITTER: Duration = Duration::from_millis(5);
+/// A sleep may last this much longer than requested in normal running. The timer of Windows ticks
+/// only every 16 ms.
+const JITTER: Duration = Duration::from_millis(if cfg!(windows) { 20 } else { 5 });
 /// If a sleep lasts this much too long, the referee was suspended at some unknown point in it.
 const SUSPENSION: Duration = Duration::from_millis(100);
 
@@ -41,6 +42,7 @@ mod tests {
     #[test]
     fn an_engine_is_not_charged_for_the_referee_oversleeping() {
         let charged = |lap| charge(Duration::from_millis(lap), Duration::from_millis(50));
-        assert_eq!([3, 51, 120, 4000].map(|lap| charged(lap).as_millis()), [3, 51, 55, 0]);
+        let most = if cfg!(windows) { 70 } else { 55 };
+        assert_eq!([3, 51, 120, 4000].map(|lap| charged(lap).as_millis()), [3, 51, most, 0]);
     }
 }

@@ -2,7 +2,8 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+pub use std::process::Child;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -100,10 +101,10 @@ pub fn mark(command: &mut Command) -> &mut Command {
 ///
 /// On Linux the child is killed when the calling thread ends. Under a [`Supervisor`], so are its
 /// descendants when this process dies.
-pub fn spawn(command: &mut Command) -> io::Result<Child> {
+pub fn spawn(mut command: Command) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    die_with_parent(command);
-    let child = watchdog::spawn_watched(mark(command))?;
+    die_with_parent(&mut command);
+    let child = watchdog::spawn_watched(mark(&mut command))?;
     for pipe in pipes(&child).into_iter().flatten() {
         rustix::io::ioctl_fionbio(pipe, true)?;
     }
@@ -151,7 +152,7 @@ pub fn input_is_closed(child: &Child) -> bool {
 
 /// How the child exited, if it has. The child is not reaped, so its pid still identifies its
 /// process group.
-pub fn exit_of(child: &Child) -> Option<Exit> {
+pub fn exit_of(child: &mut Child) -> Option<Exit> {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let status = process::waitid(WaitId::Pid(Pid::from_child(child)), options).ok()??;
     status.exit_status().map(Exit::Status).or(status.terminating_signal().map(Exit::Signal))

@@ -6,6 +6,8 @@ use std::time::Duration;
 /// The unit of the CPU times in `/proc`, which is the same on every Linux.
 const TICK: Duration = Duration::from_millis(10);
 const MAX_FAMILY: usize = 4096;
+/// On Windows `/proc` would be an ordinary folder, or under Wine would list other processes.
+const MAY_HAVE_PROC: bool = cfg!(unix);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
@@ -26,6 +28,9 @@ pub fn is_available() -> bool {
 
 /// The ids of `leader`, its descendants, and any orphans from its process group.
 pub fn family(leader: u32) -> Vec<u32> {
+    if !MAY_HAVE_PROC {
+        return vec![leader];
+    }
     let own = std::process::id();
     let Some(adopted) = children_of_thread(own, own) else { return family_by_census(leader) };
     let is_orphan = |&id: &u32| id != leader && group_of(id) == Some(leader);
@@ -56,7 +61,7 @@ fn family_by_census(leader: u32) -> Vec<u32> {
 }
 
 pub fn memory(id: u32) -> Option<Memory> {
-    let status = fs::read(format!("/proc/{id}/status")).ok()?;
+    let status = read(id, "status")?;
     let status = String::from_utf8_lossy(&status);
     let kib = |key: &str| status.split_once(key)?.1.split_whitespace().next()?.parse().ok();
     let now = kib("\nVmRSS:")?;
@@ -66,7 +71,7 @@ pub fn memory(id: u32) -> Option<Memory> {
 /// The proportional set size in KiB: resident memory, with each shared page divided among the
 /// processes that share it.
 pub fn proportional_memory(id: u32) -> Option<u64> {
-    let rollup = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
+    let rollup = String::from_utf8(read(id, "smaps_rollup")?).ok()?;
     rollup.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()
 }
 
@@ -92,8 +97,12 @@ fn group_of(_id: u32) -> Option<u32> {
     None
 }
 
+fn read(id: u32, file: &str) -> Option<Vec<u8>> {
+    MAY_HAVE_PROC.then(|| fs::read(format!("/proc/{id}/{file}")).ok())?
+}
+
 fn stat(id: u32) -> Option<Stat> {
-    let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
+    let stat = read(id, "stat")?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
     let field = |place| after_name.split_whitespace().nth(place)?.parse::<u32>().ok();
     Some(Stat {
