@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::{Avx2, Avx512, Level, Simd};
+#[cfg(target_arch = "aarch64")]
+use fearless_simd::{Level, Neon};
 
 /// Proof that this CPU has an instruction set.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +15,8 @@ pub enum Tier {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512, Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl Tier {
@@ -24,7 +28,9 @@ impl Tier {
             let both = level.as_avx512().zip(level.as_avx2());
             [level.as_avx2().map(Self::Avx2), both.map(|(avx512, avx2)| Self::Avx512(avx512, avx2))]
         };
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        let vector_tiers = [Level::new().as_neon().map(Self::Neon)];
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         let vector_tiers = [None];
         std::iter::once(Self::Portable).chain(vector_tiers.into_iter().flatten()).collect()
     }
@@ -54,6 +60,8 @@ impl Tier {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(..) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 
@@ -64,6 +72,9 @@ impl Tier {
             Self::Portable => out_of_line(work),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) | Self::Avx512(_, avx2) => avx2.vectorize(work),
+            // Every 64-bit ARM has NEON, so the compiler uses it in the portable copy already.
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => out_of_line(work),
         }
     }
 }

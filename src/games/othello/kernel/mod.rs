@@ -1,5 +1,7 @@
 //! Move generation and flipping, once for each instruction set.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -36,6 +38,8 @@ macro_rules! with_kernel {
             Tier::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             Tier::Avx512($kernel, _) => $body,
+            #[cfg(target_arch = "aarch64")]
+            Tier::Neon($kernel) => $body,
         }
     };
 }
