@@ -22,6 +22,8 @@ use crate::platform::process::die_with_parent;
 pub struct Supervisor {
     /// Children that this process already had when it started. They are not ours to kill.
     inherited: Vec<Pid>,
+    /// Whether the orphans of engines become children of this process.
+    adopts_orphans: bool,
 }
 
 impl Supervisor {
@@ -36,13 +38,15 @@ impl Supervisor {
         // us.
         signal_hook::flag::register(SIGXFSZ, Arc::default())?;
         // Become a subreaper, so that we can find even orphans that left their engine's process
-        // group.
+        // group. Emulators such as QEMU refuse.
         #[cfg(target_os = "linux")]
-        process::set_child_subreaper(Some(process::getpid()))?;
+        let adopts_orphans = process::set_child_subreaper(Some(process::getpid())).is_ok();
+        #[cfg(not(target_os = "linux"))]
+        let adopts_orphans = false;
         allow_many_files();
         let inherited = children();
         watchdog::start();
-        Ok(Self { inherited })
+        Ok(Self { inherited, adopts_orphans })
     }
 }
 
@@ -55,7 +59,12 @@ fn is_ignored(signal: i32) -> Option<bool> {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        watchdog::dismiss();
+        // The watchdog can find orphans too, but only through Linux's `/proc`.
+        if cfg!(target_os = "linux") && !self.adopts_orphans {
+            watchdog::sweep();
+        } else {
+            watchdog::dismiss();
+        }
         // A killed child's own children become ours, so repeat until none is left.
         loop {
             let mut strays = children();

@@ -52,6 +52,15 @@ pub fn dismiss() {
     }
 }
 
+/// Has the watchdog kill whatever the engines left running, as if the referee had died, and waits
+/// for it to end.
+pub fn sweep() {
+    if let Some(Watchdog { mut shell, input, .. }) = watchdog().take() {
+        drop(input);
+        let _ = shell.wait();
+    }
+}
+
 /// Sets an environment variable by which the watchdog finds the command and its descendants.
 pub fn mark(command: &mut Command) {
     command.envs(watchdog().as_ref().map(|it| (&it.mark, "1")));
