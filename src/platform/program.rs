@@ -10,7 +10,9 @@ pub static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
 
 /// The program called `name` that is installed beside this one.
 pub fn beside(name: &str) -> io::Result<PathBuf> {
-    let own = SCRIPT.get().map_or_else(env::current_exe, |script| script.canonicalize())?;
+    // On Windows, the wheel's scripts are told their own names without `.exe`.
+    let resolve = |script: &PathBuf| file_at(script).as_ref().unwrap_or(script).canonicalize();
+    let own = SCRIPT.get().map_or_else(env::current_exe, resolve)?;
     Ok(own.with_file_name(name))
 }
 
