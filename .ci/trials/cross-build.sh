@@ -18,14 +18,13 @@ export CARGO_PROFILE_DEV_PANIC=abort
 flags=(--locked --target "$target" --target-dir "$folder" "${@:2}")
 if command -v micromamba >/dev/null; then
     [[ -d $folder/rust ]] || micromamba create --quiet --yes --prefix "$folder/rust" --channel conda-forge \
-        rust=1.96 rust-src rust-std-aarch64-unknown-linux-gnu >&2
+        rust=1.96 rust-src >&2
     PATH=$folder/rust/bin:$PATH
-    # conda-forge's Rust looks for a linker of its own, and has no standard library for MinGW.
+    # conda-forge's Rust looks for a linker of its own.
     export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
-    if [[ $target == *windows* ]]; then
-        export RUSTC_BOOTSTRAP=1
-        flags+=('-Zbuild-std=std,panic_abort')
-    fi
+    # It comes without the target's standard library, so that is built from source.
+    export RUSTC_BOOTSTRAP=1
+    flags+=('-Zbuild-std=std,panic_abort')
 else
     rustup target add "$target" >&2
 fi

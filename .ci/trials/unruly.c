@@ -1,4 +1,4 @@
-/* A UGI engine for wine-trial.sh. When it is asked for a move, it starts a child that never ends, and
+/* A UGI engine for the trials of platforms. Asked for a move, it starts a child that never ends, and
    then does what its argument says: `crash` by a bad address, or `hang`. With `resign`, it resigns
    instead, but hangs in its sixth game if there is a file named `hold`. */
 #include <stdio.h>
