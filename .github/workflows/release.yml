@@ -39,8 +39,8 @@ jobs:
           mkdir -p dist bundle
           cp LICENSE-* README.md bundle
           if [[ $RUNNER_OS == Windows ]]; then
-            # The referee needs Unix. Piskvork wants the second name.
-            cp target/release/plyline.exe bundle
+            cp target/release/plyline.exe target/release/plyline-referee.exe bundle
+            # Piskvork wants this name.
             cp target/release/plyline.exe bundle/pbrain-plyline.exe
             (cd bundle && 7z a "../dist/plyline-$TARGET.zip" .)
           else
