@@ -131,6 +131,9 @@ wineboot --init >out 2>&1
 platform=Wine launcher=(wine) suffix=.exe folder="Z:${PWD//\//\\}\\"
 referee=(wine plyline-referee.exe)
 try
+start --games 2 --each nodes=1 --journal twice --log TWICE
+finish 'one new file under two spellings' 2
+grep --quiet 'two purposes' out || fail 'the two spellings were taken for two files'
 
 for journal in {match,crash,timeout,resumed}.jsonl; do
     diff <(games "../linux/$journal") <(games "$journal")

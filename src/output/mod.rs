@@ -115,7 +115,7 @@ impl Claims {
         let target = Target::of(path).map_err(|cause| failure(path, cause))?;
         let is_taken = match &target {
             _ if is_dash(path) => std::mem::replace(&mut self.has_stdout, true),
-            Target::File(file) if self.paths.contains(file) => true,
+            Target::File(file) if self.paths.iter().any(|it| is_same_name(it, file)) => true,
             _ => self.paths.iter().any(|other| is_same_file(path, other)),
         };
         if is_taken {
@@ -295,6 +295,13 @@ fn is_windows_device(path: &Path) -> bool {
 fn failure(path: &Path, cause: io::Error) -> OutputError {
     let name = if is_dash(path) { "standard output".into() } else { path.display().to_string() };
     OutputError::Io { name, cause }
+}
+
+/// Whether two resolved paths name one file, which need not exist yet. Windows and macOS usually
+/// ignore letter case.
+fn is_same_name(a: &Path, b: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    a == b || (cfg!(any(windows, target_os = "macos")) && folded(a) == folded(b))
 }
 
 /// Only regular files are compared: opening a pipe could block, and a device may be shared.
