@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::formats::Casual;
 use crate::formats::journal::preflight::Commits;
 use crate::formats::journal::record::{GameRecord, GameResult, Reason};
+use crate::formats::{Casual, chess_epd};
 use crate::rules::{Outcome, Side};
 use crate::text::printable;
 
@@ -79,7 +79,7 @@ pub fn write_labelled(
     write_tags(out, &tags, record.fen.as_deref())?;
 
     let ending = ending.filter(|_| !detail.is_minimal);
-    let mut number = record.mover(0).index();
+    let mut number = first_number(game, record) - usize::from(record.mover(0) == Side::First);
     let moves = (0..record.moves.len()).map(|ply| {
         number += usize::from(record.mover(ply) == Side::First);
         let text = spell(record, ply, number, detail);
@@ -93,6 +93,14 @@ pub fn write_labelled(
         }
     }
     write_movetext(out, moves.into_iter(), result)
+}
+
+/// The number of the first move. A fen of chess gives it in its sixth field.
+fn first_number(game: &str, record: &GameRecord) -> usize {
+    let is_chess = game.strip_prefix("generic:").is_some_and(|it| chess_epd::GAMES.contains(&it));
+    let fen = record.fen.as_deref().filter(|_| is_chess);
+    let number = fen.and_then(|fen| fen.split_whitespace().nth(5)?.parse::<u16>().ok());
+    number.map_or(1, usize::from).max(1)
 }
 
 /// Why the game ended, in the words that fastchess writes.
@@ -200,6 +208,25 @@ fn as_token(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_moves_of_chess_are_numbered_from_the_fen() {
+        for (game, fields, movers, expected) in [
+            ("generic:chess", "w - - 0 9", "xo", "9. a b 1-0"),
+            ("generic:chess", "b - - 0 30", "ox", "30... a 31. b 1-0"),
+            ("generic:chess", "w - - 0 0", "xo", "1. a b 1-0"),
+            ("generic:other", "b - - 0 30", "ox", "1... a 2. b 1-0"),
+        ] {
+            let record = serde_json::json!({
+                "index": 0, "first": "a", "second": "b", "moves": ["a", "b"], "opening_plies": 0,
+                "fen": format!("k7/8/8/8/8/8/8/K7 {fields}"), "movers": movers,
+                "result": "p1win", "reason": "rules",
+            });
+            let mut text = Vec::new();
+            write_game(&mut text, game, &serde_json::from_value(record).unwrap(), None).unwrap();
+            assert_eq!(String::from_utf8(text).unwrap().trim_end().lines().last(), Some(expected));
+        }
+    }
 
     #[test]
     fn the_termination_is_one_that_other_programs_know() {
