@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::stream::MAX_BYTES;
@@ -24,6 +25,29 @@ impl Source {
             return Err(SourceError::TooLarge(stream.name().to_owned()));
         }
         Self::of_stream(stream)
+    }
+
+    /// Like [`Self::open`], but bytes of a regular file that are not UTF-8 are read as Latin-1,
+    /// which is the character set of the PGN standard.
+    pub fn open_with_latin1(path: &Path) -> Result<Self, SourceError> {
+        let source = Self::open(path)?;
+        if !source.text.contains(char::REPLACEMENT_CHARACTER) || !path.is_file() {
+            return Ok(source);
+        }
+        let name = source.name.clone();
+        let bytes = match std::fs::read(path) {
+            Ok(bytes) if Encoding::for_bom(&bytes).is_none_or(|(it, _)| it == UTF_8) => bytes,
+            Ok(_) => return Ok(source),
+            Err(cause) => return Err(SourceError::Io { name, cause }),
+        };
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text.extend([
+                chunk.valid(),
+                &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0,
+            ]);
+        }
+        Self::of_stream(Stream::new(&name, std::io::Cursor::new(text)))
     }
 
     /// Reads `bytes` as a file called `name`.

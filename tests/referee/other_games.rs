@@ -136,3 +136,20 @@ fn the_players_of_any_pgn_are_rated_by_its_tags() {
     scratch.refuse("ratings bad.pgn", "bad.pgn:9: the result");
     scratch.refuse("ratings games.pgn data/format-1.jsonl", "not PGN");
 }
+
+#[test]
+fn names_in_latin_1_stay_apart_and_a_pgn_given_twice_counts_once() {
+    let scratch = Scratch::new();
+    let game = |white: &[u8]| {
+        [b"[White \"", white, b"\"]\n[Black \"B\"]\n[Result \"1-0\"]\n\n1-0\n\n"].concat()
+    };
+    scratch.write(
+        "old.pgn",
+        [&b"M\xfcller"[..], b"M\xf6ller", "Müller".as_bytes()].map(game).concat(),
+    );
+    let summary = scratch.summary(0, "ratings old.pgn ./old.pgn");
+    assert_eq!(
+        [0, 1, 2].map(|rank| fields(&summary["ratings"][rank], "name games")),
+        [json!(["Müller", 2]), json!(["Möller", 1]), json!(["B", 3])]
+    );
+}

@@ -1,6 +1,6 @@
 //! `ratings` from PGN files. Only the players and the results are read, so any game will do.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::rating_list::choose_engines;
@@ -85,8 +85,13 @@ struct Game {
 /// The players' names, in the order in which they appear, and the games that can be rated.
 fn read(files: &[PathBuf]) -> Result<(Vec<String>, Vec<Game>), Error> {
     let (mut names, mut places, mut games) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut seen = HashSet::new();
     for path in files {
-        let source = Source::open(path).map_err(Error::input)?;
+        if path.canonicalize().is_ok_and(|file| !seen.insert(file)) {
+            warn(format_args!("{} is given twice, but its games count once", path.display()));
+            continue;
+        }
+        let source = Source::open_with_latin1(path).map_err(Error::input)?;
         let mut left_out = 0u64;
         let take = |Played { white, black, result }| {
             let is_named = |name: &String| !["", "?"].contains(&name.as_str());
