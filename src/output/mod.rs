@@ -7,7 +7,7 @@
 mod kind;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -201,6 +201,16 @@ impl Output {
             Target::Stderr => Box::new(io::stderr()),
             _ => Box::new(File::options().create(true).append(true).open(&self.path)?),
         })
+    }
+
+    /// Whether this is a file whose last line has no line end.
+    pub fn ends_within_a_line(&self) -> bool {
+        let last_byte = || -> io::Result<[u8; 1]> {
+            let (mut file, mut byte) = (File::open(&self.path)?, [0]);
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut byte).map(|()| byte)
+        };
+        self.is_file() && last_byte().is_ok_and(|byte| byte != *b"\n")
     }
 
     pub fn failure(&self, cause: io::Error) -> OutputError {

@@ -107,6 +107,26 @@ fn pgnout_chooses_what_is_said_about_each_move() {
 }
 
 #[test]
+fn a_game_is_appended_on_a_line_of_its_own() {
+    let scratch = Scratch::new();
+    for (old, gap) in
+        [("[Event \"?\"]\n\n1. e4 *", "\n\n"), ("[Event \"?\"]\n\n*\n\n", ""), ("", "")]
+    {
+        scratch.write("out.pgn", old);
+        scratch.run(0, &format!("{RANDOM} -rounds 1 -pgnout out.pgn"));
+        assert!(scratch.read("out.pgn").starts_with(&format!("{old}{gap}[Event ")), "{old}");
+    }
+}
+
+#[test]
+fn our_own_flags_may_come_first_but_a_subcommand_may_not() {
+    let scratch = Scratch::new();
+    scratch.run(0, &format!("--journal j {RANDOM} -rounds 1"));
+    assert_eq!(scratch.games(&["j"]).len(), 2);
+    scratch.refuse(&format!("match {RANDOM}"), "leave out `match`");
+}
+
+#[test]
 fn three_engines_play_a_tournament() {
     let scratch = Scratch::new();
     let out = scratch.run(0, &format!("{RANDOM} -engine name=c -rounds 1")).stdout;
@@ -144,11 +164,11 @@ fn an_engine_resigns_by_its_own_score_unless_both_must_agree() {
 fn what_cannot_be_honoured_is_refused_by_name() {
     let scratch = Scratch::new();
     for (flags, cause) in [
-        ("-tb syzygy", "-tb: "),
+        ("-tb syzygy", "-tb: this flag is not supported"),
         ("-noswap", "-noswap: "),
         ("-games 1", "-games 1"),
         ("-games 3 -rounds 1", "pairs"),
-        ("-repeat 4", "-repeat: "),
+        ("-repeat 4", "-repeat: with \"4\", "),
         ("-tournament knockout", "knockout"),
         ("-each whitepov", "whitepov"),
         ("-each proto=xboard", "xboard"),

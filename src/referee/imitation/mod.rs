@@ -3,7 +3,7 @@
 
 mod standings;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::time::Instant;
 
 use clap::ValueEnum;
@@ -46,6 +46,17 @@ pub struct PgnOut {
     pub site: Option<String>,
 }
 
+impl PgnOut {
+    /// Opens the file so that the next game begins on a line of its own.
+    fn open(&self) -> io::Result<Box<dyn Write + Send>> {
+        let mut file = self.output.open(self.appends)?;
+        if self.output.ends_within_a_line() {
+            file.write_all(b"\n\n")?;
+        }
+        Ok(file)
+    }
+}
+
 /// The imitation of one running event.
 pub struct Imitator<'a> {
     terms: &'a Imitation,
@@ -59,10 +70,7 @@ pub struct Imitator<'a> {
 impl<'a> Imitator<'a> {
     pub fn new(terms: &'a Imitation, settings: &'a Settings) -> Result<Self, Error> {
         let open = |pgn: &'a PgnOut| {
-            pgn.output
-                .open(pgn.appends)
-                .map(|file| (pgn, file))
-                .map_err(|it| pgn.output.failure(it))
+            pgn.open().map(|file| (pgn, file)).map_err(|it| pgn.output.failure(it))
         };
         let pgn = terms.pgn.as_ref().map(open).transpose()?;
         Ok(Self { terms, settings, pgn, began: Instant::now(), intervals_shown: 0 })

@@ -6,6 +6,20 @@ use crate::formats::journal::settings::MAX_GAMES;
 use crate::text::{MAX_MILLIS, number};
 
 const UNSUPPORTED: &str = "this flag is not supported; docs/fastchess.md lists those that are";
+/// The flags that are accepted with some values, or with none, and refused with others.
+const PARTLY_SUPPORTED: [&str; 11] = [
+    "-repeat",
+    "-tournament",
+    "-use-affinity",
+    "-output",
+    "-recover",
+    "-force-concurrency",
+    "-testEnv",
+    "-report",
+    "-seeds",
+    "-wait",
+    "-outcomeinterval",
+];
 /// The switches of `-pgnout` that add to the comments what we do not record.
 const UNRECORDED: [&str; 6] = ["nps", "hashfull", "tbhits", "timeleft", "latency", "pv"];
 
@@ -91,8 +105,10 @@ impl<'a> Translation<'a> {
                 return Err("this flag is not supported; use --journal FILE --resume".to_owned());
             }
             ("-debug", _) => return Err("this flag is not supported; use --log FILE".to_owned()),
-            (_, []) => return Err(UNSUPPORTED.to_owned()),
-            _ => return Err(format!("with {:?}, {UNSUPPORTED}", values.join(" "))),
+            (name, [_, ..]) if PARTLY_SUPPORTED.contains(&name) => {
+                return Err(format!("with {:?}, {UNSUPPORTED}", values.join(" ")));
+            }
+            _ => return Err(UNSUPPORTED.to_owned()),
         }
         Ok(())
     }

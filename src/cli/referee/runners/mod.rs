@@ -12,10 +12,23 @@ use words::is_runners_flag;
 use crate::formats::journal::game::GameSpec;
 use crate::protocol::uci::VARIANTS;
 
+/// The command of the arbiter for chess. Windows starts a script only through its interpreter.
+const CHESS_ARBITER: &str =
+    if cfg!(windows) { r#""python scripts\chess_arbiter.py""# } else { "scripts/chess_arbiter.py" };
+
 /// Returns our own form of `arguments`, which begin with the program's name. They are unchanged
-/// unless the first is a flag of another runner.
+/// unless they are flags alone, and the first is another runner's or one of them is `-engine`.
 pub fn translate(mut arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
-    if !arguments.get(1).and_then(|word| word.to_str()).is_some_and(is_runners_flag) {
+    let first = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
+    let has_engine = arguments.iter().any(|word| word == "-engine");
+    if has_engine && ["match", "tournament"].contains(&first) {
+        return Err(format!(
+            "-engine is a flag of fastchess and cutechess-cli; leave out `{first}` to use their \
+             flags, or write --engine"
+        ));
+    }
+    let is_theirs = is_runners_flag(first) || (has_engine && first.starts_with("--"));
+    if !is_theirs {
         return Ok(arguments);
     }
     let as_text = |word: OsString| word.into_string().map_err(|it| format!("{it:?} is not UTF-8"));
@@ -104,11 +117,10 @@ impl Translation<'_> {
         match name.parse::<GameSpec>() {
             Ok(_) => Ok(name.to_owned()),
             Err(_) if self.is_own("--arbiter") => Ok(format!("generic:{name}")),
-            Err(_) if ["chess", "fischerandom"].contains(&name) => Err(
-                "chess needs an arbiter: add --arbiter scripts/chess_arbiter.py, or name another \
-                 game with -variant"
-                    .to_owned(),
-            ),
+            Err(_) if ["chess", "fischerandom"].contains(&name) => Err(format!(
+                "chess needs an arbiter: add --arbiter {CHESS_ARBITER}, or name another game with \
+                 -variant"
+            )),
             Err(why) => Err(format!("-variant: {why}; any other game needs --arbiter COMMAND")),
         }
     }
