@@ -34,7 +34,7 @@ impl Appender {
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some cluster file systems have no locks at all, and must still be usable.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if matches!(crate::platform::file::try_lock(&file), Err(TryLockError::WouldBlock)) {
             return Err(DataError::InUse);
         }
         let mut reader = Reader::new(BufReader::new(&file), game, 0);
