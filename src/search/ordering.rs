@@ -51,11 +51,29 @@ impl<const CAPACITY: usize> MoveQueue<CAPACITY> {
     /// Puts `mv` first, if it is in the queue.
     #[inline(always)]
     pub fn promote(&mut self, mv: Move) {
+        self.raise(mv, TOP_RANK);
+    }
+
+    /// Adds `bonus` to the rank of `mv`, if it is in the queue, up to [`TOP_RANK`].
+    #[inline(always)]
+    pub fn raise(&mut self, mv: Move, bonus: u32) {
         for entry in &mut self.0 {
             if Picked(*entry).mv() == mv {
-                *entry |= TOP_RANK << Move::BITS;
+                *entry += bonus.min(TOP_RANK - Picked(*entry).rank()) << Move::BITS;
             }
         }
+    }
+
+    /// How far each move ranks below the best, by its index. A move that is not in the queue gets
+    /// the gap of the worst that is.
+    pub fn rank_gaps(&self) -> [u32; Move::LIMIT] {
+        let ranks = || self.0.iter().map(|&entry| Picked(entry).rank());
+        let top = ranks().max().unwrap_or(0);
+        let mut gaps = [top - ranks().min().unwrap_or(0); Move::LIMIT];
+        for picked in self.0.iter().copied().map(Picked) {
+            gaps[picked.mv().index() as usize] = top - picked.rank();
+        }
+        gaps
     }
 
     #[inline(always)]

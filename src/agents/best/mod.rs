@@ -12,9 +12,9 @@ use crate::rules::random::seeded;
 use crate::rules::spec::{Spec, SpecError};
 use crate::search::alphabeta::deepening::Deepening;
 use crate::search::alphabeta::evaluator::Evaluator;
+use crate::search::alphabeta::statistics::Statistics;
 use crate::search::alphabeta::style::Style;
 use crate::search::opening_book::OpeningBook;
-use crate::search::ordering::History;
 use crate::search::proof::root::{Proof, SolverHandle};
 use crate::search::proof::solver::{Solvability, Solver};
 use crate::search::tables::{Phase, Tables};
@@ -55,8 +55,8 @@ pub struct Best<G: BestParts, E = <G as BestParts>::Evaluator> {
     solver: G::Solver,
     style: Style,
     tables: Tables,
-    /// The move history, carried over from the game's last search.
-    history: History,
+    /// The move statistics, carried over from the game's last search.
+    statistics: Box<Statistics>,
 }
 
 impl<G: BestParts, E: Evaluator<G> + Send + 'static> Best<G, E> {
@@ -70,7 +70,7 @@ impl<G: BestParts, E: Evaluator<G> + Send + 'static> Best<G, E> {
     ) -> Result<Box<dyn Agent<G>>, SpecError> {
         let tables = Tables::new(bytes).map_err(SpecError::out_of_memory)?;
         let style = tuned(style, spec)?;
-        Ok(Box::new(Self { evaluator, solver, style, tables, history: History::new() }))
+        Ok(Box::new(Self { evaluator, solver, style, tables, statistics: Box::new(Statistics::new()) }))
     }
 }
 
@@ -91,7 +91,7 @@ fn tuned(style: Style, _: &mut Spec) -> Result<Style, SpecError> {
 impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     fn new_game(&mut self, threads: usize) {
         self.tables.forget(threads);
-        self.history = History::new();
+        *self.statistics = Statistics::new();
     }
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
@@ -111,7 +111,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
         let handle = SolverHandle { game, solver: &self.solver, table: proofs };
         let mut deepening =
             Deepening::new(game, &self.evaluator, transpositions, style, position, task);
-        deepening.set_history(&self.history);
+        deepening.set_statistics(&self.statistics);
         let remaining = game.remaining(position);
         let mut budget = Budget::with_time_share(task, remaining, game.time_share(position));
         let mut search = MoveSearch {
@@ -137,7 +137,7 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
         let _: Result<(), Stopped> = search.run(&mut budget);
         let line = search.conclusion(&mut budget);
         let mv = line.as_ref().map_or(search.deepening.best_move(), |line| line.moves[0]);
-        self.history = search.deepening.history();
+        *self.statistics = search.deepening.statistics();
         Choice { mv, line, nodes: budget.nodes() }
     }
 }

@@ -14,8 +14,8 @@ use crate::platform::memory::MIB;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::deepening::Deepening;
+use crate::search::alphabeta::statistics::Statistics;
 use crate::search::alphabeta::value::{self, Value};
-use crate::search::ordering::History;
 use crate::search::proof::root::{Goal, Proof, SolverHandle};
 use crate::search::proof::solver::Solver;
 use crate::search::tables::{Phase, Tables};
@@ -33,14 +33,14 @@ pub struct Player<'a> {
     nodes: u64,
     stop: &'a AtomicBool,
     tables: Tables,
-    history: History,
+    statistics: Statistics,
 }
 
 impl<'a> Player<'a> {
     pub fn new(nodes: u32, stop: &'a AtomicBool) -> io::Result<Self> {
         let table_bytes = (nodes as usize).saturating_mul(128).clamp(MIB, 64 * MIB);
         let tables = Tables::new(table_bytes)?;
-        Ok(Self { nodes: nodes.into(), stop, tables, history: History::new() })
+        Ok(Self { nodes: nodes.into(), stop, tables, statistics: Statistics::new() })
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) fn play_game<C: Curriculum>(
 ) -> Result<GameRecord, Stopped> {
     let game = &board.game;
     player.tables.forget(1);
-    player.history = History::new();
+    player.statistics = Statistics::new();
     let (opening, mut position) = loop {
         let moves = C::opening(game, rng);
         let position = moves.iter().fold(game.start(), |at, &mv| game.play(&at, mv));
@@ -85,7 +85,7 @@ pub(super) fn play_game<C: Curriculum>(
 fn search<C: Curriculum>(
     Board { game, evaluator, solver, .. }: &Board<C>,
     position: &Position<C>,
-    Player { nodes, stop, tables, history }: &mut Player,
+    Player { nodes, stop, tables, statistics }: &mut Player,
 ) -> Result<SearchResult, Stopped> {
     tables.begin_search(Phase::Midgame);
     let (remaining, task) =
@@ -93,7 +93,7 @@ fn search<C: Curriculum>(
     let budget = &mut Budget::new(&task, remaining);
     let mut search =
         Deepening::new(game, evaluator, &tables.transpositions, C::STYLE, position, &task);
-    search.set_history(history);
+    search.set_statistics(statistics);
     search.deepen(budget)?;
     if remaining <= C::METHOD.solved_from {
         let scale = <<C::Game as BestParts>::Solver as Solver<C::Game>>::SCALE;
@@ -113,7 +113,7 @@ fn search<C: Curriculum>(
     if stop.load(Relaxed) {
         return Err(Stopped);
     }
-    *history = search.history();
+    *statistics = search.statistics();
     let value = search.best_value();
     Ok(SearchResult { moves: search.moves(), value, is_exact: !value::is_estimate(value) })
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use super::evaluator::{Candidates, Evaluator};
 use super::node::Searcher;
 use super::progress::{Progress, RootMove};
+use super::statistics::Statistics;
 use super::style::Style;
 use super::transposition::TranspositionTable;
 use super::value::{self, Value};
@@ -20,7 +21,7 @@ const ROOT_RANKING_DEPTH: u32 = 30;
 struct ThreadData<S> {
     /// The evaluator's state at the root. The thread makes its own copy.
     state: Option<S>,
-    history: History,
+    statistics: Statistics,
     /// Best first. It is kept in order during an iteration, so a better move found by an unfinished one is not lost.
     moves: Vec<RootMove>,
     least_remaining: u32,
@@ -44,6 +45,7 @@ pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     /// Extra time, in percent, for recent changes of the best move and drops in its value.
     best_move_instability: u32,
     lines: usize,
+    rank_gaps: [u32; Move::LIMIT],
     progress: Progress,
 }
 
@@ -59,15 +61,15 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         task: &Task,
     ) -> Self {
         let (mut state, mut queue) = (evaluator.state(game, position), MoveQueue::new());
-        let history = History::new();
         let candidates = evaluator.rank_moves(
             game,
             position,
             &mut state,
             ROOT_RANKING_DEPTH,
-            &history,
+            &History::new(),
             &mut queue,
         );
+        let rank_gaps = queue.rank_gaps();
         let known = table.probe(evaluator.key(game, position, &state));
         if let Some(mv) = known.and_then(|entry| entry.best) {
             queue.promote(mv);
@@ -93,10 +95,9 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         };
         let mut moves: Vec<RootMove> = moves.into_iter().map(RootMove::new).collect();
         let thread = |_| {
-            let history = history.clone();
             Mutex::new(ThreadData {
                 state: None,
-                history,
+                statistics: Statistics::new(),
                 moves: Vec::new(),
                 least_remaining: remaining,
             })
@@ -114,6 +115,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             solved_certainty: None,
             best_move_instability: 0,
             lines,
+            rank_gaps,
             progress: Progress::new(remaining, task.limits.depth, style.is_selective),
         }
     }
@@ -122,13 +124,14 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.threads[number].lock().expect("a search does not panic")
     }
 
-    /// Starts from the history that an earlier search of the game ended with.
-    pub fn set_history(&mut self, history: &History) {
-        (0..self.threads.len()).for_each(|number| self.thread(number).history = history.clone());
+    /// Starts from the statistics that an earlier search of the game ended with.
+    pub fn set_statistics(&mut self, statistics: &Statistics) {
+        (0..self.threads.len())
+            .for_each(|number| self.thread(number).statistics.clone_from(statistics));
     }
 
-    pub fn history(&self) -> History {
-        self.thread(0).history.clone()
+    pub fn statistics(&self) -> Statistics {
+        self.thread(0).statistics.clone()
     }
 
     /// The time to spend on this move, as a percentage of the usual time. It is higher while the
@@ -211,7 +214,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             self.thread(number).moves.clone_from(&self.moves);
         }
         let winner = budget.race(&|number, worker| {
-            let ThreadData { state, history, moves, least_remaining } = &mut *self.thread(number);
+            let ThreadData { state, statistics, moves, least_remaining } =
+                &mut *self.thread(number);
             let Self { game, evaluator, table, style, .. } = *self;
             let mut searcher = Searcher {
                 game,
@@ -219,7 +223,9 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
                 table,
                 parameters: style.parameters,
                 state: state.get_or_insert_with(|| self.state.clone()),
-                history,
+                statistics,
+                root_rank_gaps: &self.rank_gaps,
+                last_move: self.moves[0].mv,
                 worker,
                 least_remaining: *least_remaining,
             };

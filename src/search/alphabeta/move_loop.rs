@@ -33,7 +33,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         table_move: Option<Move>,
     ) -> Result<(Value, Option<Move>), Stopped> {
         let Self { game, evaluator, .. } = *self;
-        let (side, is_forced) = (game.side(position), self.is_forced(position));
+        let (context, is_forced) = (self.context(position), self.is_forced(position));
         let (mut queue, mut stage) = (MoveQueue::new(), Stage::TableMove);
         if let Some(mv) = table_move
             && game.is_legal(position, mv)
@@ -59,19 +59,20 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                     }
                     Stage::Ranked(_) | Stage::Widened(_) => break,
                 };
-                let Self { state, history, .. } = self;
+                let Self { state, statistics, parameters, .. } = self;
                 stage = match evaluator.rank_moves(
                     game,
                     position,
                     state,
                     ranking_depth,
-                    history,
+                    &statistics.history,
                     &mut queue,
                 ) {
                     Candidates::Settled(value) => return Ok((value, None)),
                     candidates if stage == Stage::TableMove => Stage::Ranked(candidates),
                     candidates => Stage::Widened(candidates),
                 };
+                statistics.favour_refutations(context, parameters, &mut queue);
                 continue;
             };
             let mv = picked.mv();
@@ -86,7 +87,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 || game.is_pass(mv)
                 || evaluator.is_extended(game, position, self.state, mv);
             let child_depth = depth - u32::from(!is_extended);
-            let rank_gap = (top_rank - picked.rank()) as i32;
+            let extra = self.parameters.extra_reduction(top_rank - picked.rank(), is_extended);
 
             let value = self.with_move(
                 position,
@@ -107,12 +108,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
 
                     // Step 9e. Late move reductions and principal variation search.
                     let reduction = (tried > 0).then(|| {
-                        searcher.parameters.reduction(
-                            child_depth,
-                            tried,
-                            rank_gap,
-                            !window.is_null(),
-                        )
+                        searcher.parameters.reduction(child_depth, tried, extra, !window.is_null())
                     });
                     searcher.search_move(child, child_depth, window, reduction).map(Some)
                 },
@@ -124,14 +120,17 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             searched.insert(mv);
             tried += 1;
 
-            // Step 9f. Update alpha and the history, and cut off at beta.
+            // Step 9f. Update alpha and the statistics, and cut off at beta.
             best_value = best_value.max(value);
             if value > window.alpha {
                 (window.alpha, best) = (value, Some(mv));
             }
             let slot = evaluator.history_slot(game, position, mv);
-            self.history.record(side, slot, depth, best == Some(mv));
+            self.statistics.history.record(context.side, slot, depth, best == Some(mv));
             if value >= window.beta {
+                if !is_forced {
+                    self.statistics.record_cutoff(context, mv);
+                }
                 break;
             }
 
@@ -148,7 +147,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     #[cold]
     fn queue_every_move(&self, position: &G::Position, queue: &mut MoveQueue) {
         for mv in self.game.moves(position) {
-            queue.push(mv, self.history.rank(self.game.side(position), mv));
+            queue.push(mv, self.statistics.history.rank(self.game.side(position), mv));
         }
     }
 }

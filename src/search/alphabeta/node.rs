@@ -2,11 +2,11 @@
 
 use super::evaluator::{Evaluator, ProbCut};
 use super::parameters::Parameters;
+use super::statistics::{Context, Statistics};
 use super::transposition::{Entry, TranspositionTable};
 use super::value::{self, Value};
 use super::window::Window;
 use crate::rules::{Game, Move};
-use crate::search::ordering::History;
 use crate::search::parallel::abdada::Abdada;
 use crate::search::{Bound, Stopped, Worker};
 
@@ -21,7 +21,11 @@ pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
     pub parameters: Parameters,
     /// The evaluator's state at the current node.
     pub state: &'a mut E::State,
-    pub history: &'a mut History,
+    pub statistics: &'a mut Statistics,
+    /// How far each root move ranks below the best, by its index.
+    pub root_rank_gaps: &'a [u32; Move::LIMIT],
+    /// The move that led to the current node. It has no meaning at the root.
+    pub last_move: Move,
     pub worker: &'a mut Worker<'w>,
     /// The least [`Game::remaining`] of any node reached, which gives the selective depth.
     pub least_remaining: u32,
@@ -84,6 +88,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         } else {
             0
         };
+        let context = self.context(position);
+        let is_corrected = may_be_futile && self.parameters.correction_weight > 0;
+        let correction =
+            if is_corrected { self.statistics.correction(context, &self.parameters) } else { 0 };
 
         // Step 4. Transposition table cut-off.
         let entry = key.and_then(|key| self.table.probe(key));
@@ -101,6 +109,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             }
 
             // Step 6. Reverse futility pruning: the evaluation is so far above beta that a search would agree.
+            let static_value = static_value + correction;
             if static_value - self.parameters.futility_margin(depth) >= window.beta {
                 return Ok(static_value.midpoint(window.beta));
             }
@@ -123,8 +132,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         let (value, best) = self.search_moves(position, depth, window, table_move)?;
 
         // Step 10. Store the result.
+        let bound = window.bound(value);
         if let Some(key) = key {
-            self.table.store(key, Entry { value, bound: window.bound(value), depth, best });
+            self.table.store(key, Entry { value, bound, depth, best });
+        }
+
+        // Step 11. Update the correction history, if the bound shows that the evaluation was wrong.
+        let is_wrong = (bound == Bound::Lower) == (value > static_value + correction);
+        if is_corrected && is_wrong && !value::is_decisive(value) {
+            self.statistics.record_error(context, depth, value - static_value);
         }
         Ok(value)
     }
@@ -221,9 +237,17 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         work: impl FnOnce(&mut Self, &G::Position) -> R,
     ) -> R {
         let (child, undo) = self.evaluator.make(self.game, position, self.state, mv);
+        let earlier_move = std::mem::replace(&mut self.last_move, mv);
         let result = work(self, &child);
+        self.last_move = earlier_move;
         self.evaluator.unmake(self.state, undo);
         result
+    }
+
+    #[inline(always)]
+    pub fn context(&self, position: &G::Position) -> Context {
+        let (side, remaining) = (self.game.side(position), self.game.remaining(position));
+        Context { side, remaining, last_move: self.last_move }
     }
 
     #[inline(always)]

@@ -36,6 +36,10 @@ parameters! {
     reduction_slope: 0..=300, 0;
     /// The further reduction for each [`RANK_UNIT`] that a move ranks below the best.
     reduction_rank: 0..=400, 0;
+    /// As `reduction_rank`, for a move at the root.
+    reduction_root_rank: 0..=400, 0;
+    /// The further reduction of a move that the evaluator extends.
+    reduction_extended: 0..=300, 0;
     /// How much smaller the reduction is on the principal variation.
     reduction_pv: 0..=300, 0;
     /// The greatest depth at which the static evaluation alone may cut a node off.
@@ -52,6 +56,12 @@ parameters! {
     late_base: 0..=4000, 4000;
     /// What each ply of depth adds to `late_base`.
     late_slope: 0..=400, 0;
+    /// What is added to the rank of the killer move.
+    killer_bonus: 0..=100_000, 0;
+    /// What is added to the rank of the counter move.
+    counter_bonus: 0..=100_000, 0;
+    /// The share of the correction history, in percent, that is added to the static evaluation.
+    correction_weight: 0..=200, 0;
     /// ProbCut: the standard deviations, in hundredths, by which a shallow search must miss the window.
     probcut_confidence: 0..=1000, 1000;
 }
@@ -82,15 +92,27 @@ impl Parameters {
         self
     }
 
-    /// The late move reduction, in plies, of a move that comes after `tried` others. It leaves at least one ply of `depth`.
+    /// The late move reduction, in plies, of a move that comes after `tried` others. `extra` is
+    /// the part that depends on the move itself, in hundredths. At least one ply of `depth` is left.
     #[inline(always)]
-    pub fn reduction(&self, depth: u32, tried: u32, rank_gap: i32, is_principal: bool) -> u32 {
+    pub fn reduction(&self, depth: u32, tried: u32, extra: i32, is_principal: bool) -> u32 {
         let ln = |number: u32| LN[(number as usize).min(LN.len() - 1)];
-        let hundredths = self.reduction_base
-            + self.reduction_slope * ln(depth) * ln(tried) / (64 * 64)
-            + self.reduction_rank * rank_gap / RANK_UNIT
-            - self.reduction_pv * i32::from(is_principal);
+        let hundredths =
+            self.reduction_base + self.reduction_slope * ln(depth) * ln(tried) / (64 * 64) + extra
+                - self.reduction_pv * i32::from(is_principal);
         (hundredths.max(0) as u32 / 100).min(depth.saturating_sub(1))
+    }
+
+    /// The extra reduction of a move that ranks `rank_gap` below the best in its node.
+    #[inline(always)]
+    pub fn extra_reduction(&self, rank_gap: u32, is_extended: bool) -> i32 {
+        self.reduction_rank * rank_gap as i32 / RANK_UNIT
+            + self.reduction_extended * i32::from(is_extended)
+    }
+
+    /// As [`Parameters::extra_reduction`], at the root.
+    pub fn extra_root_reduction(&self, rank_gap: u32) -> i32 {
+        self.reduction_root_rank * rank_gap as i32 / RANK_UNIT
     }
 
     #[inline(always)]
