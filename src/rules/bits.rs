@@ -56,6 +56,12 @@ pub trait Bits:
         *self = *self ^ Self::cell(index);
     }
 
+    /// [`Bits::toggle`] if `condition` holds, without a branch.
+    #[inline(always)]
+    fn toggle_if(&mut self, index: u32, condition: bool) {
+        *self = *self ^ if condition { Self::cell(index) } else { Self::EMPTY };
+    }
+
     /// Like [`Bits::cells`], but quicker for a set of many words.
     #[inline(always)]
     fn for_each_cell(self, mut visit: impl FnMut(u32)) {
@@ -263,7 +269,12 @@ impl Bits for Wide {
 
     #[inline(always)]
     fn toggle(&mut self, index: u32) {
-        self.0[index as usize / 64] ^= 1 << (index % 64);
+        self.toggle_if(index, true);
+    }
+
+    #[inline(always)]
+    fn toggle_if(&mut self, index: u32, condition: bool) {
+        self.0[index as usize / 64] ^= u64::from(condition) << (index % 64);
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
 //! The patterns of every empty cell, kept by table look-up as stones are made and unmade.
 
 use super::evaluation::WIDTH;
-use super::patterns::{Lines, PatternTables, REACH, SHAPES, Shape, Threat};
+use super::line_table::{self, Line, LineTable};
+use super::patterns::{PatternTables, REACH, SHAPES, Shape, Threat};
 use crate::games::lines::renju::Fouls;
 use crate::games::lines::{Geometry, Rule, Stones, TicTacToe};
 use crate::learn::network::{Accumulator, Row};
@@ -11,6 +12,8 @@ use crate::rules::{Move, Side, Square};
 
 /// The array size that holds the cells of any board.
 const CELLS: usize = Move::LIMIT;
+/// An index that is no cell of any board. It stands for the cells beyond the edge.
+const OFF_BOARD: u16 = CELLS as u16 - 1;
 /// The array size that holds the rows, columns and diagonals of any board.
 const LINES: usize = 128;
 /// An upper bound on the number of cells whose patterns one stone can change.
@@ -25,9 +28,12 @@ const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, -1), (1, 1)];
 #[derive(Clone, Copy, Default)]
 pub struct Place {
     pub line: u8,
-    /// The cell's bit in the line's mask. A line's first cell is at bit [`REACH`].
-    pub bit: u8,
+    /// The cell's offset in the [`Line`]. A line's first cell is at [`REACH`].
+    pub offset: u8,
 }
+
+/// The cells of a line that are within [`REACH`] of one of its cells, with that cell in the middle.
+type Neighbours = [u16; 2 * REACH as usize + 1];
 
 /// The lines of one board.
 pub struct Layout {
@@ -35,10 +41,11 @@ pub struct Layout {
     pub rule: Rule,
     pub tier: Tier,
     tables: [&'static PatternTables; 2],
-    steps: [u32; 4],
+    line_table: &'static LineTable,
     places: [[Place; 4]; CELLS],
-    /// The bits of each line that are off the board.
-    walls: [u32; LINES],
+    /// For each cell, its neighbours in each direction.
+    neighbours: Vec<[Neighbours; 4]>,
+    empty_lines: [Line; LINES],
     /// For each cell, the nearby cells that become candidate moves once it holds a stone.
     surroundings: Vec<Wide>,
 }
@@ -50,7 +57,7 @@ impl Layout {
 
     fn of(geometry: Geometry<Wide>, rule: Rule, tier: Tier) -> Self {
         let size = geometry.size;
-        let (mut places, mut walls) = ([[Place::default(); 4]; CELLS], [u32::MAX; LINES]);
+        let (mut places, mut empty_lines) = ([[Place::default(); 4]; CELLS], [Line::MAX; LINES]);
         let beside = |Square { column, row }, (right, up)| {
             let column = column.checked_add_signed(right).filter(|&it| it < size.width)?;
             Some(Square { column, row: row.checked_add_signed(up).filter(|&it| it < size.height)? })
@@ -62,9 +69,9 @@ impl Layout {
             {
                 let squares =
                     std::iter::successors(Some(first), |&square| beside(square, (right, up)));
-                for (bit, square) in (REACH as u8..).zip(squares) {
-                    places[size.index(square) as usize][direction] = Place { line, bit };
-                    walls[usize::from(line)] ^= 1 << bit;
+                for (offset, square) in (REACH as u8..).zip(squares) {
+                    places[size.index(square) as usize][direction] = Place { line, offset };
+                    empty_lines[usize::from(line)] ^= 3 << (2 * offset);
                 }
                 line += 1;
             }
@@ -82,14 +89,24 @@ impl Layout {
             cells
         };
         let surroundings = (0..size.bits()).map(surrounding).collect();
+        let neighbours_of = |index| {
+            DIRECTIONS.map(|(right, up)| {
+                std::array::from_fn(|along| {
+                    let steps = along as i32 - REACH as i32;
+                    beside(size.square(index), (right * steps, up * steps))
+                        .map_or(OFF_BOARD, |square| size.index(square) as u16)
+                })
+            })
+        };
         Self {
             geometry,
             rule,
             tier,
             tables: [Side::First, Side::Second].map(|side| PatternTables::of(rule, side)),
-            steps: size.steps(),
+            line_table: LineTable::of(rule),
             places,
-            walls,
+            neighbours: (0..size.bits()).map(neighbours_of).collect(),
+            empty_lines,
             surroundings,
         }
     }
@@ -99,17 +116,18 @@ impl Layout {
         &self.places[cell as usize % CELLS]
     }
 
-    /// Both sides' patterns in one window, with the first player's in the low half.
+    /// The shape for the side with this index of a cell with these [`Cell::patterns`].
     #[inline(always)]
-    fn patterns(&self, first: u32, second: u32, walls: u32) -> u32 {
-        self.tables[0].pattern(first, second | walls) as u32
-            | (self.tables[1].pattern(second, first | walls) as u32) << 16
+    fn shape(&self, patterns: u32, side: usize) -> Shape {
+        let own = patterns >> (4 * side) & 0x0f0f_0f0f;
+        self.tables[side].shape((own | own >> 12) as u16)
     }
 
     /// The direction in which two cells can belong to the same five in a row, if there is one.
     #[inline(always)]
     pub fn shared_direction(&self, a: u32, b: u32) -> Option<usize> {
-        let is_close = |(a, b): (&Place, &Place)| a.line == b.line && a.bit.abs_diff(b.bit) < 5;
+        let is_close =
+            |(a, b): (&Place, &Place)| a.line == b.line && a.offset.abs_diff(b.offset) < 5;
         self.places(a).iter().zip(self.places(b)).position(is_close)
     }
 }
@@ -142,9 +160,7 @@ impl Frame {
         let counts = &mut self.threats[side];
         counts[old.threat()] = counts[old.threat()].wrapping_sub(1);
         counts[new.threat()] = counts[new.threat()].wrapping_add(1);
-        if old.reaches(Threat::Four) != new.reaches(Threat::Four) {
-            self.fours[side].toggle(cell);
-        }
+        self.fours[side].toggle_if(cell, old.reaches(Threat::Four) != new.reaches(Threat::Four));
         self.possible_fouls += i16::from(new.may_be_foul()) - i16::from(old.may_be_foul());
     }
 }
@@ -158,16 +174,23 @@ pub fn stone_key(cell: u32, side: Side) -> u64 {
 /// The network's weight row for each side and shape.
 pub type ShapeRows = [[Row<WIDTH>; SHAPES]; 2];
 
+/// What each side would make on a cell. It is all zero for a cell that is taken.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+struct Cell {
+    /// A [`line_table::PatternPair`] for each direction, from the low byte up.
+    patterns: u32,
+    shapes: [Shape; 2],
+}
+
 #[derive(Clone)]
 pub struct Board {
     /// Each side's stones.
-    cells: [Wide; 2],
-    /// Each side's stones on each line.
-    stones: [[u32; 2]; LINES],
-    /// Each cell's patterns: the first player's in the low half. A taken cell has none.
-    patterns: [u32; CELLS],
-    /// The cells whose patterns have changed, with their previous patterns.
-    changes: Vec<(u32, u32)>,
+    stones: [Wide; 2],
+    lines: [Line; LINES],
+    cells: [Cell; CELLS],
+    /// The cells whose patterns have changed, as they were before.
+    changes: Vec<(u32, Cell)>,
     change_count: usize,
     pub frame: Frame,
     earlier: Vec<Frame>,
@@ -211,37 +234,42 @@ impl Board {
             changes_before: 0,
         };
         let mut board = Self {
-            cells: [Wide::EMPTY; 2],
-            stones: [[0; 2]; LINES],
-            patterns: [0; CELLS],
+            stones: [Wide::EMPTY; 2],
+            lines: layout.empty_lines,
+            cells: [Cell::default(); CELLS],
             changes: Vec::new(),
             change_count: 0,
             frame,
             earlier: Vec::new(),
         };
         cells.for_each_cell(|cell| {
-            for (direction, place) in layout.places(cell).iter().enumerate() {
-                let walls = layout.walls[usize::from(place.line)] >> (u32::from(place.bit) - REACH);
-                board.patterns[cell as usize] |= layout.patterns(0, 0, walls) << (4 * direction);
-            }
+            let pair = |Place { line, offset }| {
+                layout.line_table.pair(layout.empty_lines[usize::from(line)], offset)
+            };
+            board.cells[cell as usize].patterns = u32::from_le_bytes(layout.places(cell).map(pair));
         });
         board
     }
 
     #[inline(always)]
+    pub fn stones_of(&self, side: Side) -> Wide {
+        self.stones[side.index()]
+    }
+
+    #[inline(always)]
     pub fn empty_cells(&self, layout: &Layout) -> Wide {
-        layout.geometry.board & !(self.cells[0] | self.cells[1])
+        layout.geometry.board & !(self.stones[0] | self.stones[1])
     }
 
     #[inline(always)]
     pub fn fouls<'a>(&self, layout: &'a Layout) -> Fouls<'a, Wide> {
-        Fouls { geometry: &layout.geometry, black: self.cells[0], white: self.cells[1] }
+        Fouls { geometry: &layout.geometry, black: self.stones[0], white: self.stones[1] }
     }
 
     /// Whether renju forbids `side` to play on the empty `cell`.
     #[inline(always)]
     pub fn is_forbidden(&self, layout: &Layout, cell: u32, side: Side) -> bool {
-        self.shape(layout, cell, side).may_be_foul() && self.fouls(layout).foul(cell).is_some()
+        self.shape(cell, side).may_be_foul() && self.fouls(layout).foul(cell).is_some()
     }
 
     /// Those of the empty `cells` on which `side` may play.
@@ -264,14 +292,18 @@ impl Board {
         self.frame.possible_fouls > self.frame.room
     }
 
+    /// The patterns of each of a cell's lines, with those of `side` in the low four bits and its
+    /// opponent's in the high four.
     #[inline(always)]
-    pub fn lines(&self, cell: u32, side: Side) -> Lines {
-        (self.patterns[cell as usize % CELLS] >> (16 * side.index())) as Lines
+    pub fn pattern_pairs(&self, cell: u32, side: Side) -> [u8; 4] {
+        let pairs = self.cells[cell as usize % CELLS].patterns;
+        let swapped = pairs >> 4 & 0x0f0f_0f0f | pairs << 4 & 0xf0f0_f0f0;
+        if side == Side::First { pairs } else { swapped }.to_le_bytes()
     }
 
     #[inline(always)]
-    pub fn shape(&self, layout: &Layout, cell: u32, side: Side) -> Shape {
-        layout.tables[side.index()].shape(self.lines(cell, side))
+    pub fn shape(&self, cell: u32, side: Side) -> Shape {
+        self.cells[cell as usize % CELLS].shapes[side.index()]
     }
 
     /// The number of cells on which `side` makes exactly this `threat`.
@@ -290,17 +322,11 @@ impl Board {
         block: u32,
         direction: usize,
     ) -> Shape {
-        let Place { line, bit } = layout.places(cell)[direction];
-        let (stones, shift) = (self.stones[usize::from(line) % LINES], u32::from(bit) - REACH);
-        let blocked = stones[side.opponent().index()]
-            | layout.walls[usize::from(line) % LINES]
-            | 1 << layout.places(block)[direction].bit;
-        let tables = layout.tables[side.index()];
-        let pattern = tables.pattern(stones[side.index()] >> shift, blocked >> shift);
-        tables.shape(
-            self.lines(cell, side) & !(15 << (4 * direction))
-                | (pattern as Lines) << (4 * direction),
-        )
+        let Place { line, offset } = layout.places(cell)[direction];
+        let stone = line_table::stone(layout.places(block)[direction].offset, side.opponent());
+        let pair = layout.line_table.pair(self.lines[usize::from(line) % LINES] | stone, offset);
+        let patterns = self.cells[cell as usize % CELLS].patterns;
+        layout.shape(with_pair(patterns, direction, pair), side.index())
     }
 
     /// [`Board::make`], not inlined, since it is large.
@@ -320,73 +346,89 @@ impl Board {
         frame.changes_before = self.change_count as u32;
         frame.key ^= stone_key(cell, side);
         frame.room -= 1;
-        self.cells[side.index()].toggle(cell);
+        self.stones[side.index()].toggle(cell);
         frame.recent = [Some(cell as u16), frame.recent[0]];
         frame.near = frame.near | layout.surroundings[cell as usize];
 
-        // List the changed cells first, so that the costly update visits only those and needs no
-        // branch.
+        // Each step lists the cells that the next one needs, since a branch for each cell would
+        // often be mispredicted.
         let first_change = self.change_count;
-        if self.changes.len() < first_change + MOST_CHANGES {
-            self.changes.resize(first_change + 8 * MOST_CHANGES, (0, 0));
+        match layout.line_table.reach {
+            REACH => self.update_patterns::<REACH>(layout, cell, side),
+            _ => self.update_patterns::<{ REACH - 1 }>(layout, cell, side),
         }
-        let (changes, mut count) = (
-            self.changes[first_change..].first_chunk_mut::<MOST_CHANGES>().expect("there is room"),
-            1,
-        );
-        changes[0] = (cell, std::mem::take(&mut self.patterns[cell as usize % CELLS]));
-        for (direction, &Place { line, bit }) in layout.places(cell).iter().enumerate() {
-            let (line, step) = (usize::from(line) % LINES, layout.steps[direction]);
-            self.stones[line][side.index()] |= 1 << bit;
-            // Shift the line so that the cell is at bit 2 * REACH. The window of the neighbour at
-            // `along` then starts at bit `along`.
-            let [first, second, walls] =
-                [self.stones[line][0], self.stones[line][1], layout.walls[line]]
-                    .map(|cells| (u64::from(cells) << (2 * REACH) >> bit) as u32);
-            let (origin, mask) = (cell.wrapping_sub(REACH * step), 0xf_000f << (4 * direction));
-            for along in
-                u64::from(!(first | second | walls) >> REACH & layout.tables[0].window).cells()
-            {
-                let other = origin.wrapping_add(along * step);
-                let both = layout.patterns(first >> along, second >> along, walls >> along);
-                let patterns = &mut self.patterns[other as usize % CELLS];
-                let before =
-                    std::mem::replace(patterns, *patterns & !mask | both << (4 * direction));
-                changes[count % MOST_CHANGES] = (other, before);
-                count += usize::from(*patterns != before);
+        let changes = &self.changes[first_change..self.change_count];
+        let (mut accumulator, mut new_threats) = (self.frame.accumulator, 0_u64);
+        for &(other, before) in changes.iter().rev() {
+            let Cell { patterns, shapes } = &mut self.cells[other as usize % CELLS];
+            let (old, new) =
+                (before.shapes, [layout.shape(*patterns, 0), layout.shape(*patterns, 1)]);
+            *shapes = new;
+            if let Some([first, second]) = rows {
+                accumulator.replace(&first[old[0].number()], &first[new[0].number()]);
+                accumulator.replace(&second[old[1].number()], &second[new[1].number()]);
+            }
+            let is_new = old[0].differs_in_threat(new[0]) | old[1].differs_in_threat(new[1]);
+            new_threats = 2 * new_threats + u64::from(is_new);
+        }
+        self.frame.accumulator = accumulator;
+        for index in new_threats.cells() {
+            let (other, before) = changes[index as usize];
+            let shapes = self.cells[other as usize % CELLS].shapes;
+            self.frame.change_threat(other, 0, before.shapes[0], shapes[0]);
+            self.frame.change_threat(other, 1, before.shapes[1], shapes[1]);
+        }
+    }
+
+    /// Adds a stone to its lines, updates the patterns within `RADIUS` of it, and records the cells
+    /// that change. `RADIUS` is the reach of the line table.
+    #[inline(never)]
+    fn update_patterns<const RADIUS: u32>(&mut self, layout: &Layout, cell: u32, side: Side) {
+        if self.changes.len() < self.change_count + MOST_CHANGES {
+            self.changes.resize(self.change_count + 8 * MOST_CHANGES, Default::default());
+        }
+        let changes = &mut self.changes[self.change_count..][..MOST_CHANGES];
+        changes[0] = (cell, std::mem::take(&mut self.cells[cell as usize % CELLS]));
+        let (mut count, neighbours) = (1, &layout.neighbours[cell as usize]);
+        let pair_in = layout.line_table.look_up(RADIUS);
+        for (direction, &Place { line, offset }) in layout.places(cell).iter().enumerate() {
+            let line = &mut self.lines[usize::from(line) % LINES];
+            *line |= line_table::stone(offset, side);
+            // Put the stone at offset 2 * RADIUS, so that the window of the neighbour at `along`
+            // starts at that offset. The cells that wrap round are all off the board.
+            let around = line.rotate_right((2 * u32::from(offset)).wrapping_sub(4 * RADIUS));
+            for step in 0..2 * RADIUS {
+                let along = step + u32::from(step >= RADIUS);
+                let other = neighbours[direction][(along + REACH - RADIUS) as usize];
+                let pair = pair_in(around >> (2 * along));
+                let cell = &mut self.cells[usize::from(other) % CELLS];
+                let before = *cell;
+                cell.patterns = with_pair(before.patterns, direction, pair);
+                changes[count % MOST_CHANGES] = (other.into(), before);
+                count += usize::from(cell.patterns != before.patterns);
             }
         }
         self.change_count += count;
-
-        let mut accumulator = frame.accumulator;
-        for &(other, before) in &changes[..count] {
-            let patterns = self.patterns[other as usize % CELLS];
-            for side in 0..2 {
-                let old = layout.tables[side].shape((before >> (16 * side)) as Lines);
-                let new = layout.tables[side].shape((patterns >> (16 * side)) as Lines);
-                if let Some(rows) = rows {
-                    accumulator.replace(&rows[side][old.number()], &rows[side][new.number()]);
-                }
-                if old.differs_in_threat(new) {
-                    frame.change_threat(other, side, old, new);
-                }
-            }
-        }
-        frame.accumulator = accumulator;
     }
 
     /// Takes back the last stone, which was `side`'s on `cell`.
     #[inline(always)]
     pub fn unmake(&mut self, layout: &Layout, cell: u32, side: Side) {
-        self.cells[side.index()].toggle(cell);
-        for &Place { line, bit } in layout.places(cell) {
-            self.stones[usize::from(line) % LINES][side.index()] ^= 1 << bit;
+        self.stones[side.index()].toggle(cell);
+        for &Place { line, offset } in layout.places(cell) {
+            self.lines[usize::from(line) % LINES] ^= line_table::stone(offset, side);
         }
         // A move changes each cell once at most, so the order does not matter.
         let end = std::mem::replace(&mut self.change_count, self.frame.changes_before as usize);
         for &(cell, before) in &self.changes[self.change_count..end] {
-            self.patterns[cell as usize % CELLS] = before;
+            self.cells[cell as usize % CELLS] = before;
         }
         self.frame = self.earlier.pop().expect("a stone was made");
     }
+}
+
+/// [`Cell::patterns`] with those of one `direction` replaced.
+#[inline(always)]
+fn with_pair(patterns: u32, direction: usize, pair: line_table::PatternPair) -> u32 {
+    patterns & !(0xff << (8 * direction)) | u32::from(pair) << (8 * direction)
 }

@@ -139,7 +139,7 @@ impl Evaluation {
     #[inline(always)]
     pub(super) fn logits<'a>(&'a self, board: &'a Board, mover: Side) -> impl Fn(u32) -> i32 + 'a {
         let is_defending = pressure(board, mover) == Pressure::OpenThree;
-        let features = self.policy_features.features(&self.layout, board, mover, is_defending);
+        let features = self.policy_features.features(board, mover, is_defending);
         let policy = self.network.policy();
         #[inline(always)]
         move |cell| {
@@ -175,7 +175,7 @@ impl Evaluation {
         input.count(BIAS);
         board.empty_cells(layout).for_each_cell(|cell| {
             for side in [Side::First, Side::Second] {
-                let shape = board.shape(layout, cell, side).number();
+                let shape = board.shape(cell, side).number();
                 if shape > 0 {
                     input.count(side.index() * SHAPES + shape);
                 }
@@ -183,12 +183,8 @@ impl Evaluation {
         });
         let (mut others, pressure) = (self.candidates(board, mover), pressure(board, mover));
         if pressure != Pressure::Four && others.has(best.index()) && others.several() {
-            let features = self.policy_features.features(
-                layout,
-                board,
-                mover,
-                pressure == Pressure::OpenThree,
-            );
+            let features =
+                self.policy_features.features(board, mover, pressure == Pressure::OpenThree);
             others.toggle(best.index());
             input.moves.push(features(best.index()));
             others.for_each_cell(|cell| input.moves.push(features(cell)));
@@ -201,7 +197,7 @@ impl Evaluation {
     fn queue_winning_moves(&self, board: &Board, mover: Side, plies: u32, queue: &mut MoveQueue) {
         let least = [Threat::Five, Threat::OpenFour, Threat::DoubleThree][plies as usize / 2];
         board.frame.near.for_each_cell(|cell| {
-            let shape = board.shape(&self.layout, cell, mover);
+            let shape = board.shape(cell, mover);
             if shape.threat() == least as usize {
                 queue.push(Move::new(cell), 0);
             }
@@ -232,7 +228,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         mv: Move,
     ) -> (Stones<B>, (u32, Side)) {
         let (cell, side) = (mv.index(), position.side());
-        let lost = board.shape(&self.layout, cell, side).reaches(Threat::Five);
+        let lost = board.shape(cell, side).reaches(Threat::Five);
         self.place(board, cell, side);
         let taken = position.taken | B::cell(cell);
         (Stones { own: position.theirs(), taken, count: position.count + 1, lost }, (cell, side))
@@ -293,7 +289,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         }
         let pressure = pressure(board, mover);
         if pressure == Pressure::Four {
-            queue.push(Move::new(threats::five_of(layout, board, mover.opponent())), 0);
+            queue.push(Move::new(threats::five_of(board, mover.opponent())), 0);
             return Candidates::Complete;
         }
         if let Some((cell, plies)) = QuickVcf::find(layout, board, mover) {
@@ -332,7 +328,7 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         let attacker = position.side().opponent();
         let least =
             if board.count(attacker, Threat::Five) > 0 { Threat::Five } else { Threat::OpenFour };
-        threats::cells_reaching(&self.layout, &board, attacker, least, cells);
+        threats::cells_reaching(&board, attacker, least, cells);
         cells.iter().map(|&cell| Move::new(cell.into())).collect()
     }
 

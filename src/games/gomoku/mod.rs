@@ -3,6 +3,7 @@
 mod board;
 mod curriculum;
 mod evaluation;
+mod line_table;
 mod patterns;
 mod policy;
 #[cfg(test)]

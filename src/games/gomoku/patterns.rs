@@ -141,6 +141,23 @@ pub fn threat_of([first, second, ..]: [u8; 4]) -> Threat {
     }
 }
 
+/// The number of factors that the shapes have between them.
+pub const SHAPE_FACTORS: usize = (4 + PATTERNS) * PATTERNS;
+
+/// The factors (shared virtual weights) of the shape with this number. It shares weights with
+/// shapes that have the same pattern in a given slot, or the same threat.
+pub fn factors(shape: usize) -> [usize; 5] {
+    let patterns = SHAPE_PATTERNS[shape];
+    let [first, second, third, last] = patterns.map(usize::from);
+    [
+        first,
+        PATTERNS + third,
+        2 * PATTERNS + last,
+        3 * PATTERNS + threat_of(patterns) as usize,
+        (4 + first) * PATTERNS + second,
+    ]
+}
+
 /// The shape of these patterns, which are sorted with the strongest first.
 fn shape_of(patterns: [u8; 4], is_restricted: bool) -> Shape {
     use Pattern::*;
@@ -180,8 +197,6 @@ pub struct PatternTables {
     /// Indexed by the side's stones plus twice the blocked cells, both as ternary numbers.
     patterns: Box<[Pattern; 1 << 16]>,
     shapes: Box<[Shape; 1 << 16]>,
-    /// The cells of a window that matter under this rule.
-    pub window: u32,
 }
 
 impl PatternTables {
@@ -208,7 +223,6 @@ impl PatternTables {
             ternary,
             patterns: Box::new([Pattern::Dead; _]),
             shapes: Box::new([Shape(0); _]),
-            window,
         };
         // Start with the most stones, since a pattern is defined by the patterns with one more
         // stone.

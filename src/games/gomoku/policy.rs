@@ -1,7 +1,7 @@
 //! The policy's features of a move: both sides' shapes on its cell, and its offsets from the last
 //! two moves.
 
-use super::board::{Board, Layout};
+use super::board::Board;
 use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES};
 use crate::games::lines::Size;
 use crate::learn::training::MoveFeatures;
@@ -77,7 +77,6 @@ impl PolicyFeatures {
     #[inline(always)]
     pub fn features<'a>(
         &'a self,
-        layout: &'a Layout,
         board: &'a Board,
         mover: Side,
         is_defending: bool,
@@ -90,8 +89,8 @@ impl PolicyFeatures {
         let origins = [origin(board.frame.recent[0]), origin(board.frame.recent[1])];
         #[inline(always)]
         move |cell| {
-            let own = board.shape(layout, cell, mover).number();
-            let theirs = board.shape(layout, cell, mover.opponent()).number();
+            let own = board.shape(cell, mover).number();
+            let theirs = board.shape(cell, mover.opponent()).number();
             let at = CENTRE + usize::from(self.coordinates[cell as usize % Move::LIMIT]);
             let relation = |origin: usize, shape: usize| {
                 usize::from(self.relations[(at - origin) % (SPAN * SPAN)] + self.strongest[shape])

@@ -16,17 +16,11 @@ pub type Cells = ArrayVec<u16, MAX_MOVES>;
 
 /// Of the cells where `side` would make a four or a five, those whose threat is at least `least`.
 #[inline(always)]
-pub fn cells_reaching(
-    layout: &Layout,
-    board: &Board,
-    side: Side,
-    least: Threat,
-    cells: &mut Cells,
-) {
+pub fn cells_reaching(board: &Board, side: Side, least: Threat, cells: &mut Cells) {
     board.frame.fours[side.index()].for_each_cell(
         #[inline(always)]
         |cell| {
-            if board.shape(layout, cell, side).reaches(least) {
+            if board.shape(cell, side).reaches(least) {
                 cells.push(cell as u16);
             }
         },
@@ -35,9 +29,9 @@ pub fn cells_reaching(
 
 /// A cell on which `side` makes five. It must have one.
 #[inline(always)]
-pub fn five_of(layout: &Layout, board: &Board, side: Side) -> u32 {
+pub fn five_of(board: &Board, side: Side) -> u32 {
     let cells = &mut Cells::new();
-    cells_reaching(layout, board, side, Threat::Five, cells);
+    cells_reaching(board, side, Threat::Five, cells);
     cells[0].into()
 }
 
@@ -45,7 +39,7 @@ pub fn five_of(layout: &Layout, board: &Board, side: Side) -> u32 {
 #[inline(always)]
 pub fn is_block_forbidden(layout: &Layout, board: &Board, defender: Side) -> bool {
     board.frame.possible_fouls > 0
-        && board.is_forbidden(layout, five_of(layout, board, defender.opponent()), defender)
+        && board.is_forbidden(layout, five_of(board, defender.opponent()), defender)
 }
 
 /// The plies to the end if the threats alone decide the game: odd if the `mover` wins.
@@ -69,7 +63,7 @@ pub fn plies_to_end(layout: &Layout, board: &Board, mover: Side) -> Option<u32> 
 #[inline(always)]
 pub fn defences(layout: &Layout, board: &Board, mover: Side) -> Wide {
     let (attacker, open_fours) = (mover.opponent(), &mut Cells::new());
-    cells_reaching(layout, board, attacker, Threat::OpenFour, open_fours);
+    cells_reaching(board, attacker, Threat::OpenFour, open_fours);
     let mut defences = board.frame.fours[mover.index()];
     // Only the cells on which the attacker makes a four need testing, since no other cell can block
     // one of its fours.
@@ -129,13 +123,13 @@ impl<'a> QuickVcf<'a> {
                 let Self { layout, attacker, .. } = *self;
                 let (defender, fours) = (attacker.opponent(), &mut Cells::new());
                 let is_four_three = |board: &Board, cell: u16| {
-                    board.shape(layout, cell.into(), attacker).reaches(Threat::FourThree)
+                    board.shape(cell.into(), attacker).reaches(Threat::FourThree)
                 };
                 if self.board.is_crowded() {
                     return None;
                 }
                 if self.board.count(defender, Threat::Five) > 0 {
-                    let cell = five_of(layout, self.board, defender);
+                    let cell = five_of(self.board, defender);
                     if self.board.frame.fours[attacker.index()].has(cell)
                         && !self.board.is_forbidden(layout, cell, attacker)
                     {
@@ -143,7 +137,7 @@ impl<'a> QuickVcf<'a> {
                     }
                 } else {
                     let least = Self::least_threat(self.board, attacker);
-                    cells_reaching(layout, self.board, attacker, least, fours);
+                    cells_reaching(self.board, attacker, least, fours);
                     let follows = |cell: u16| {
                         last.is_none_or(|last| layout.shared_direction(last, cell.into()).is_some())
                     };
@@ -157,7 +151,7 @@ impl<'a> QuickVcf<'a> {
                 for cell in fours.iter().map(|&cell| u32::from(cell)) {
                     self.nodes_left = self.nodes_left.checked_sub(1)?;
                     self.board.make(layout, None, cell, attacker);
-                    let block = five_of(layout, self.board, attacker);
+                    let block = five_of(self.board, attacker);
                     let rest = if self.board.is_forbidden(layout, block, defender) {
                         Some(1)
                     } else {

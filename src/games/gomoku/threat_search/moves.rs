@@ -40,10 +40,10 @@ impl Search<'_, '_> {
             }
             0 => {
                 let fours = &mut Cells::new();
-                cells_reaching(layout, board, attacker, Threat::Four, fours);
+                cells_reaching(board, attacker, Threat::Four, fours);
                 let mut moves = Wide::EMPTY;
                 (board.frame.near & board.empty_cells(layout)).for_each_cell(|cell| {
-                    let pattern = board.shape(layout, cell, attacker).strongest();
+                    let pattern = board.shape(cell, attacker).strongest();
                     // A two is a threat if it turns another cell's four into a four-three.
                     let prepares =
                         |&four: &u16| layout.shared_direction(cell, four.into()).is_some();
@@ -55,7 +55,7 @@ impl Search<'_, '_> {
                 });
                 moves
             }
-            1 => Wide::cell(five_of(layout, board, attacker.opponent())),
+            1 => Wide::cell(five_of(board, attacker.opponent())),
             _ => Wide::EMPTY,
         };
         Ok(Node::Open { moves: board.legal(layout, moves, attacker), plies: 0 })
@@ -99,7 +99,7 @@ impl Search<'_, '_> {
                 // with its blocks so far.
                 zone = zone | board.frame.fours[defender.index()];
                 // Whether a double three is a foul can depend on a stone anywhere.
-                if board.shape(layout, cell, side).may_be_foul() {
+                if board.shape(cell, side).may_be_foul() {
                     zone = empty;
                 }
             } else if ply + 1 == played.len() && board.is_forbidden(layout, five, defender) {

@@ -61,7 +61,7 @@ impl Search<'_, '_> {
     fn attack(&mut self, fours: Fours, limit: u8) -> Result<Outcome, Stopped> {
         let (layout, attacker) = (&self.evaluation.layout, self.attacker);
         if self.board.count(attacker, Threat::Five) > 0 {
-            return Ok(Outcome::Win(vec![five_of(layout, &self.board, attacker)]));
+            return Ok(Outcome::Win(vec![five_of(&self.board, attacker)]));
         }
         let cells = &mut Cells::new();
         self.list_fours(fours, cells);
@@ -76,7 +76,7 @@ impl Search<'_, '_> {
         }
         let mut outcome = Outcome::NoWin;
         for cell in cells.iter().map(|&cell| u32::from(cell)) {
-            let shape = self.board.shape(layout, cell, attacker);
+            let shape = self.board.shape(cell, attacker);
             if limit == 1
                 && !shape.reaches(Threat::OpenFour)
                 && self.board.frame.possible_fouls == 0
@@ -121,7 +121,7 @@ impl Search<'_, '_> {
     /// `None` if there is none.
     pub fn reply_to_four(&self) -> Option<u32> {
         let (layout, fives) = (&self.evaluation.layout, &mut Cells::new());
-        cells_reaching(layout, &self.board, self.attacker, Threat::Five, fives);
+        cells_reaching(&self.board, self.attacker, Threat::Five, fives);
         let mut blocks = fives.iter().map(|&cell| u32::from(cell));
         blocks
             .find(|&cell| !self.board.is_forbidden(layout, cell, self.attacker.opponent()))
@@ -135,10 +135,10 @@ impl Search<'_, '_> {
             0 => {
                 let is_picky = fours == Fours::Promising && board.frame.possible_fouls == 0;
                 let least = if is_picky { Threat::FourAndMore } else { Threat::Four };
-                cells_reaching(layout, board, attacker, least, cells);
+                cells_reaching(board, attacker, least, cells);
             }
             1 => {
-                let block = five_of(layout, board, attacker.opponent());
+                let block = five_of(board, attacker.opponent());
                 cells
                     .extend(board.frame.fours[attacker.index()].has(block).then_some(block as u16));
             }
@@ -147,7 +147,7 @@ impl Search<'_, '_> {
         cells.retain(|&mut cell| !board.is_forbidden(layout, cell.into(), attacker));
         let last_four = board.frame.recent[1];
         cells.sort_unstable_by_key(|&cell| {
-            let shape = board.shape(layout, cell.into(), attacker);
+            let shape = board.shape(cell.into(), attacker);
             let follows = last_four
                 .is_some_and(|last| layout.shared_direction(last.into(), cell.into()).is_some());
             std::cmp::Reverse((shape.reaches(Threat::OpenFour), follows, shape, cell))
