@@ -48,6 +48,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     heads: BLOCKS * 2,
     buckets: 6,
     policy_weights: 0,
+    convolution: None,
 };
 
 /// The factors (shared virtual weight rows) of a feature. A feature shares weights with the same

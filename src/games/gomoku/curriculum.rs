@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::board::Board;
 use super::evaluation::{self, Evaluation};
-use super::policy;
+use super::{cells, policy};
 use crate::games::lines::{Rule, Size, Stones, TicTacToe};
 use crate::learn::network::{Architecture, Network};
 use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan};
@@ -37,6 +37,8 @@ impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
     type Evaluator = Evaluation;
 
     const ARCHITECTURE: Architecture = evaluation::architecture(Self::RULE);
+    const RELATIVE: Option<Architecture> =
+        if IS_RENJU { Some(evaluation::architecture(Rule::Freestyle)) } else { None };
     const STYLE: Style = super::STYLE;
     const METHOD: Method = Method {
         plan: Plan { generations: 36, games: 900, nodes: 200 },
@@ -115,5 +117,10 @@ impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
 
     fn policy_factors(feature: usize) -> Vec<usize> {
         policy::factors(feature)
+    }
+
+    fn cell_factors(feature: usize) -> Vec<usize> {
+        let features = Self::ARCHITECTURE.convolution.map_or(0, |shape| shape.cell_features);
+        cells::factors(feature).into_iter().map(|factor| features + factor).collect()
     }
 }

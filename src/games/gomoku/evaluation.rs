@@ -1,13 +1,17 @@
-//! The network over every empty cell's shapes, and the moves that its policy selects for the search.
+//! The network's value and policy on a board, and the moves that it selects for the search.
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
 use super::board::{Board, Layout, ShapeRows};
-use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES, Threat, threat_of};
+use super::cells;
+use super::convolver::{Convolver, Query};
+use super::patterns::{self, SHAPE_FACTORS, SHAPES, Threat};
 use super::policy::{self, PolicyFeatures};
 use super::threats::{self, Cells, QuickVcf};
 use crate::games::lines::{Rule, Stones, TicTacToe};
-use crate::learn::network::{Aligned, Architecture, Network, POLICY_UNIT, Target};
+use crate::learn::network::{Aligned, Architecture, Network, Target};
 use crate::learn::training::Input;
 use crate::rules::bits::{Bits, Wide};
 use crate::rules::{Game, MAX_MOVES, Move, Side};
@@ -19,11 +23,18 @@ use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 const BIAS: usize = 2 * SHAPES;
 
 /// How far below the policy's best move a move may rank and still be searched.
-const BREADTH: i32 = POLICY_UNIT * 5 / 2;
+const BREADTH: i32 = 550;
 /// What each ply of depth adds to `BREADTH`.
-const BREADTH_A_PLY: i32 = POLICY_UNIT / 2;
+const BREADTH_A_PLY: i32 = 120;
+/// The convolution takes about as long as two nodes, so only a node of this depth or more uses it
+/// to rank its moves.
+const POLICY_DEPTH: u32 = 3;
+/// The convolution corrects a leaf's estimate only if that is this close to beta (lazy evaluation).
+const LAZY_MARGIN: Value = 80;
 
 pub const WIDTH: usize = 32;
+/// There is a head for each side to move under each kind of [`Pressure`].
+const HEADS: usize = 2 * 3;
 
 const ARCHITECTURE: Architecture = Architecture {
     game: "gomoku",
@@ -31,17 +42,16 @@ const ARCHITECTURE: Architecture = Architecture {
     width: WIDTH,
     rows: BIAS + 1,
     weight_bytes: 2,
-    heads: 2 * 3,
+    heads: HEADS,
     buckets: 1,
     policy_weights: policy::WEIGHTS,
+    convolution: None,
 };
 
-/// Renju has a network of its own, of the same shape. The other two rules share one.
+/// Renju has a network of its own. The other two rules share one.
 pub const fn architecture(rule: Rule) -> Architecture {
-    match rule {
-        Rule::Renju => Architecture { game: "renju", ..ARCHITECTURE },
-        Rule::Freestyle | Rule::Exact => ARCHITECTURE,
-    }
+    let game = if matches!(rule, Rule::Renju) { "renju" } else { "gomoku" };
+    Architecture { game, convolution: Some(cells::shape(rule, HEADS)), ..ARCHITECTURE }
 }
 
 pub fn built_in_network(rule: Rule) -> Arc<Network> {
@@ -50,23 +60,13 @@ pub fn built_in_network(rule: Rule) -> Arc<Network> {
     Network::built_in(&architecture(rule), if rule == Rule::Renju { RENJU } else { GOMOKU })
 }
 
-/// The factors (shared virtual weight rows) of a shape. It shares weights with shapes that have the
-/// same pattern in a given slot, or the same threat.
+/// The factors (shared virtual weight rows) of one of the accumulator's rows.
 pub fn factors(row: usize) -> Vec<usize> {
     let (side, shape) = (row / SHAPES, row % SHAPES);
     if shape == 0 {
         return Vec::new();
     }
-    let patterns = SHAPE_PATTERNS[shape];
-    let [first, second, third, last] = patterns.map(usize::from);
-    let groups = [
-        first,
-        PATTERNS + third,
-        2 * PATTERNS + last,
-        3 * PATTERNS + threat_of(patterns) as usize,
-        (4 + first) * PATTERNS + second,
-    ];
-    groups.map(|at| ARCHITECTURE.rows + side * (4 + PATTERNS) * PATTERNS + at).into()
+    patterns::factors(shape).map(|factor| ARCHITECTURE.rows + side * SHAPE_FACTORS + factor).into()
 }
 
 /// What the mover has to answer.
@@ -103,14 +103,16 @@ fn end_in(plies: u32, remaining: u32) -> Value {
 
 pub struct Evaluation {
     pub(super) layout: Layout,
-    policy_features: PolicyFeatures,
+    policy_features: Box<PolicyFeatures>,
+    convolver: Convolver,
     network: Arc<Network>,
 }
 
 impl Evaluation {
     pub fn new<B: Bits>(game: &TicTacToe<B>, network: Arc<Network>) -> Self {
-        let policy_features = PolicyFeatures::new(game.geometry.size);
-        Self { layout: Layout::new(game), policy_features, network }
+        let policy_features = Box::new(PolicyFeatures::new(game.geometry.size));
+        let layout = Layout::new(game);
+        Self { convolver: Convolver::new(&layout), layout, policy_features, network }
     }
 
     #[inline(always)]
@@ -129,13 +131,30 @@ impl Evaluation {
         board.place(&self.layout, Some(self.shape_rows()), cell, side);
     }
 
-    /// The network's value for `mover`.
+    /// The accumulator's value for `mover`. It is quick, since it leaves out the convolution.
     #[inline(always)]
     pub(super) fn estimate(&self, board: &Board, mover: Side) -> Value {
         self.network.value(head(board, mover), &board.frame.accumulator.rectified())
     }
 
-    /// A function that gives the policy's score for each of the `mover`'s moves.
+    /// The position for the convolution, if the network has one and any of `cells` is near the stones.
+    #[inline(always)]
+    fn query<'a>(&'a self, board: &'a Board, mover: Side, cells: Wide) -> Option<Query<'a>> {
+        let convolution =
+            self.network.convolution().filter(|_| (cells & board.frame.near).any())?;
+        Some(Query { convolution, layout: &self.layout, board, mover, head: head(board, mover) })
+    }
+
+    /// The whole network's value for `mover`, given the [`Evaluation::estimate`].
+    #[inline(always)]
+    pub(super) fn refined(&self, board: &Board, mover: Side, estimate: Value) -> Value {
+        match self.query(board, mover, board.empty_cells(&self.layout)) {
+            Some(query) => self.convolver.value(query, estimate),
+            None => estimate,
+        }
+    }
+
+    /// A function that gives the policy's score for each of the `mover`'s moves, without the convolution.
     #[inline(always)]
     pub(super) fn logits<'a>(&'a self, board: &'a Board, mover: Side) -> impl Fn(u32) -> i32 + 'a {
         let is_defending = pressure(board, mover) == Pressure::OpenThree;
@@ -165,10 +184,14 @@ impl Evaluation {
         }
     }
 
-    /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
+    /// Adds what the network sees to the empty `input`. Returns false if the threats or a quick VCF
+    /// decide the game instead.
     pub fn describe(&self, board: &Board, mover: Side, best: Move, input: &mut Input) -> bool {
         let layout = &self.layout;
-        if threats::plies_to_end(layout, board, mover).is_some() {
+        if threats::plies_to_end(layout, board, mover).is_some()
+            || (pressure(board, mover) != Pressure::Four
+                && QuickVcf::find(layout, &mut board.clone(), mover).is_some())
+        {
             return false;
         }
         input.output = head(board, mover);
@@ -182,12 +205,20 @@ impl Evaluation {
             }
         });
         let (mut others, pressure) = (self.candidates(board, mover), pressure(board, mover));
-        if pressure != Pressure::Four && others.has(best.index()) && others.several() {
+        if pressure == Pressure::Four {
+            return true;
+        }
+        self.convolver.features.describe(layout, board, mover, input.output, &mut input.cells);
+        if others.has(best.index()) && others.several() && board.frame.near.has(best.index()) {
             let features =
                 self.policy_features.features(board, mover, pressure == Pressure::OpenThree);
             others.toggle(best.index());
-            input.moves.push(features(best.index()));
-            others.for_each_cell(|cell| input.moves.push(features(cell)));
+            let mut add = |cell| {
+                input.moves.push(features(cell));
+                input.move_places.push(self.convolver.features.place(cell));
+            };
+            add(best.index());
+            others.for_each_cell(add);
         }
         true
     }
@@ -260,14 +291,20 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         board: &mut Board,
         beta: Value,
     ) -> Value {
-        let value = self.evaluate(game, position, board);
-        if value < beta
-            && value::is_estimate(value)
-            && let Some((_, plies)) = QuickVcf::find(&self.layout, board, position.side())
-        {
+        let mover = position.side();
+        if let Some(plies) = threats::plies_to_end(&self.layout, board, mover) {
             return end_in(plies, game.remaining(position));
         }
-        value
+        let estimate = self.estimate(board, mover);
+        if estimate - LAZY_MARGIN >= beta {
+            estimate
+        } else if let Some((_, plies)) = QuickVcf::find(&self.layout, board, mover) {
+            end_in(plies, game.remaining(position))
+        } else if estimate + LAZY_MARGIN < beta && !value::is_decisive(beta) {
+            estimate
+        } else {
+            self.refined(board, mover, estimate)
+        }
     }
 
     #[inline(always)]
@@ -298,22 +335,26 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
         }
 
         let is_defending = pressure == Pressure::OpenThree;
-        let logit = self.logits(board, mover);
-        let (mut ranked, mut top) = (arrayvec::ArrayVec::<(u32, u32), MAX_MOVES>::new(), 0);
-        self.candidates(board, mover).for_each_cell(
+        let (candidates, logit) = (self.candidates(board, mover), self.logits(board, mover));
+        let mut scored = ArrayVec::<(u32, i32), MAX_MOVES>::new();
+        candidates.for_each_cell(
             #[inline(always)]
             |cell| {
-                let rank = (TOP_RANK / 2).wrapping_add_signed(logit(cell))
-                    + history.rank(mover, Move::new(cell)) / 8;
-                top = top.max(rank);
-                ranked.push((cell, rank));
+                scored.push((cell, logit(cell) + history.rank(mover, Move::new(cell)) as i32 / 8))
             },
         );
-        let breadth =
-            if is_defending { top } else { (BREADTH + BREADTH_A_PLY * depth as i32) as u32 };
-        for (cell, rank) in ranked {
-            if rank + breadth >= top {
-                queue.push(Move::new(cell), rank);
+        if depth >= POLICY_DEPTH
+            && scored.len() > 1
+            && let Some(query) = self.query(board, mover, candidates)
+        {
+            self.convolver.correct_policy(query, &mut scored);
+        }
+        let top = scored.iter().map(|&(_, score)| score).max().unwrap_or(0);
+        let least =
+            if is_defending { i32::MIN } else { top - BREADTH - BREADTH_A_PLY * depth as i32 };
+        for &(cell, score) in &scored {
+            if score >= least {
+                queue.push(Move::new(cell), (TOP_RANK / 2).saturating_add_signed(score));
             }
         }
         match queue.len() as u32 {

@@ -1,6 +1,8 @@
 //! The evaluation and the threat search of `best` for five in a row on a large board.
 
 mod board;
+mod cells;
+mod convolver;
 mod curriculum;
 mod evaluation;
 mod line_table;

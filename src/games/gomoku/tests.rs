@@ -86,10 +86,13 @@ fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
             assert_eq!((board.frame.key, board.frame.fours), (fresh.frame.key, fresh.frame.fours));
             let input = &mut crate::learn::training::Input::default();
             if evaluation.describe(board, position.side(), mv, input) {
-                assert_eq!(
-                    value,
-                    input.value(&architecture(game.rule), &built_in_network(game.rule))
-                );
+                let searched = if input.cells.empty.is_empty() {
+                    value
+                } else {
+                    evaluation.refined(board, position.side(), value)
+                };
+                let network = built_in_network(game.rule);
+                assert_eq!(searched, input.value(&architecture(game.rule), &network));
             }
             let (layout, empty) = (&evaluation.layout, board.empty_cells(&evaluation.layout));
             assert_eq!(board.legal(layout, empty, position.side()), game.playable(position));

@@ -31,6 +31,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     heads: 2 * PHASES,
     buckets: 1,
     policy_weights: 0,
+    convolution: None,
 };
 
 /// The number of game phases, each with its own heads. The phase is the number of cells that a

@@ -35,6 +35,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     heads: MOST_EMPTIES / 2 + 1,
     buckets: 1,
     policy_weights: 0,
+    convolution: None,
 };
 
 /// The network is not trained on positions with fewer empty cells, and treats them as having this many.

@@ -1,15 +1,20 @@
-//! A network's file: a header of 64 bytes, the weight rows, the output layers, the policy, and a
-//! CRC-32 of all that.
+//! A network's file: a header of 64 bytes, the weight rows, the output layers, the policy, the
+//! convolution if there is one, and a CRC-32 of all that.
 //!
 //! Numbers are little-endian. The header has [`MAGIC`], the format (16 bits), the game's name (14
 //! bytes), the numbers of rows, heads, policy weights and generations trained (32 bits each), the
-//! seed (64 bits), and the width and the number of buckets (16 bits each). Format 1 lacks the last
-//! two: it is 32 wide, with one bucket.
+//! seed (64 bits), the width and the number of buckets (16 bits each), and the length of the
+//! convolution in bytes (32 bits). Format 1 lacks the last three: it is 32 wide, with one bucket
+//! and no convolution.
+//!
+//! A convolution has its cells' rows and its lines' rows, with a byte for each weight, and then its
+//! dense layers, with two.
 
 use std::borrow::Cow;
 use std::iter;
 use std::sync::Arc;
 
+use super::convolution::{Convolution, ConvolutionShape};
 use super::{Architecture, HEAD_UNIT, Network};
 use crate::learn::model;
 use crate::rules::notation::quoted;
@@ -23,6 +28,7 @@ const GENERATIONS_AT: usize = SIZES_AT + 12;
 const SEED_AT: usize = GENERATIONS_AT + 4;
 const WIDTH_AT: usize = SEED_AT + 8;
 const BUCKETS_AT: usize = WIDTH_AT + 2;
+const CONVOLUTION_AT: usize = BUCKETS_AT + 2;
 /// One cache line, so that the rows are aligned.
 const HEADER_BYTES: usize = 64;
 const CHECKSUM_BYTES: usize = 4;
@@ -46,6 +52,8 @@ pub enum NetworkError {
          is it from a newer one?"
     )]
     OtherShape { width: usize, buckets: usize },
+    #[error("it has a convolution that this plyline cannot play; is it from a newer one?")]
+    OtherConvolution,
 }
 
 /// How a network was trained.
@@ -66,11 +74,16 @@ fn field<const N: usize>(file: &[u8], at: usize) -> [u8; N] {
 }
 
 impl Architecture {
-    /// Where the rows, the output layers, the policy and the checksum start.
-    const fn starts(&self) -> [usize; 4] {
+    /// Where the rows, the output layers, the policy, the convolution and the checksum start.
+    fn starts(&self) -> [usize; 5] {
         let outputs = HEADER_BYTES + self.rows * self.width * self.weight_bytes;
         let policy = outputs + self.outputs() * self.width * 2;
-        [HEADER_BYTES, outputs, policy, policy + self.policy_weights * 2]
+        let convolution = policy + self.policy_weights * 2;
+        [HEADER_BYTES, outputs, policy, convolution, convolution + self.convolution_bytes()]
+    }
+
+    fn convolution_bytes(&self) -> usize {
+        self.convolution.map_or(0, ConvolutionShape::bytes)
     }
 
     fn sizes(&self) -> impl Iterator<Item = u8> {
@@ -79,12 +92,16 @@ impl Architecture {
             .flat_map(|size| (size as u32).to_le_bytes())
     }
 
-    /// This architecture with the width and the buckets that a file's header gives.
+    /// This architecture with the width and the buckets that a file's header gives, and without
+    /// its convolution if the file has none.
     fn as_stored_in(&self, file: &[u8]) -> Self {
         let number = |at| usize::from(u16::from_le_bytes(field(file, at)));
+        let convolution = self.convolution.filter(|_| field(file, CONVOLUTION_AT) != [0; 4]);
         match number(MAGIC.len()) {
-            1 => Self { width: 32, buckets: 1, ..*self },
-            _ => Self { width: number(WIDTH_AT), buckets: number(BUCKETS_AT), ..*self },
+            1 => Self { width: 32, buckets: 1, convolution: None, ..*self },
+            _ => {
+                Self { width: number(WIDTH_AT), buckets: number(BUCKETS_AT), convolution, ..*self }
+            }
         }
     }
 
@@ -109,8 +126,11 @@ impl Architecture {
         if !(1..=self.width).contains(&width) || ![1, self.buckets].contains(&buckets) {
             return Err(NetworkError::OtherShape { width, buckets });
         }
+        if u32::from_le_bytes(field(file, CONVOLUTION_AT)) as usize != stored.convolution_bytes() {
+            return Err(NetworkError::OtherConvolution);
+        }
         let has_our_sizes = self.sizes().eq(file[SIZES_AT..GENERATIONS_AT].iter().copied());
-        if has_our_sizes && body.len() == stored.starts()[3] {
+        if has_our_sizes && body.len() == stored.starts()[4] {
             Ok(())
         } else {
             Err(NetworkError::Damaged)
@@ -122,11 +142,14 @@ impl Network {
     /// Uses in place the file at offset `start` in `bytes`. It must be valid and have exactly this
     /// architecture.
     fn in_place(architecture: &Architecture, bytes: Cow<'static, [u8]>, start: usize) -> Self {
-        let [rows, outputs, policy, end] = architecture.starts().map(|at| start + at);
+        let [starts @ .., end] = architecture.starts().map(|at| start + at);
+        let convolution = architecture
+            .convolution
+            .map(|shape| Convolution::decode(shape, &bytes[starts[3]..end]));
         let multiplier =
             architecture.target.scale() * (1 << 20) as f32 / architecture.row_unit() / HEAD_UNIT;
         let checksum = u32::from_le_bytes(field(&bytes, end));
-        Self { bytes, starts: [rows, outputs, policy], multiplier: multiplier as i64, checksum }
+        Self { bytes, starts, convolution, multiplier: multiplier as i64, checksum }
     }
 
     fn aligned_copy(architecture: &Architecture, file: &[u8]) -> Self {
@@ -154,8 +177,9 @@ impl Network {
             .chunks(stored.width)
             .chain(outputs)
             .flat_map(|row| row.iter().chain(iter::repeat(&0)).take(architecture.width));
-        let file = encode(architecture, self.provenance(), &mut padded.chain(policy).copied());
-        Arc::new(Self { checksum: self.checksum, ..Self::aligned_copy(architecture, &file) })
+        let weights = &mut padded.chain(policy).copied();
+        let copy = Self::assembled(architecture, self.provenance(), weights, self.convolution());
+        Arc::new(Self { checksum: self.checksum, ..copy })
     }
 
     /// A file that is part of the program. The tests verify it, so that starting up does not have to.
@@ -170,6 +194,31 @@ impl Network {
         Ok(Self::aligned_copy(&stored, file).converted(&stored, architecture))
     }
 
+    /// As [`Network::read`], but it also takes the network of a `relative` game, and converts it.
+    pub fn read_or_adopt(
+        architecture: &Architecture,
+        relative: Option<Architecture>,
+        file: &[u8],
+    ) -> Result<Arc<Self>, NetworkError> {
+        match (Self::read(architecture, file), relative) {
+            (Err(NetworkError::OtherGame { found, .. }), Some(relative))
+                if found == relative.game =>
+            {
+                let network = Self::read(&relative, file)?;
+                let convolution = network.convolution().zip(architecture.convolution);
+                let convolution = convolution.map(|(layers, shape)| layers.repeated(shape));
+                let weights = &mut network.weights(&relative).into_iter();
+                Ok(Self::of_weights(
+                    architecture,
+                    network.provenance(),
+                    weights,
+                    convolution.as_ref(),
+                ))
+            }
+            (result, _) => result,
+        }
+    }
+
     /// The network that the parameter `model` names, if `spec` has it.
     pub fn named_in(
         architecture: &Architecture,
@@ -180,21 +229,39 @@ impl Network {
         spec.text("model").map(load).transpose()
     }
 
+    /// A network with every weight 0, from which a fit starts afresh.
+    pub fn blank(architecture: &Architecture, provenance: Provenance) -> Arc<Self> {
+        Self::of_weights(architecture, provenance, &mut iter::empty(), None)
+    }
+
     /// The network with these `weights`: those of the rows, the output layers and the policy, in turn. Any that are missing are 0.
     pub fn of_weights(
         architecture: &Architecture,
         provenance: Provenance,
         weights: &mut dyn Iterator<Item = i16>,
+        convolution: Option<&Convolution>,
     ) -> Arc<Self> {
-        Arc::new(Self::aligned_copy(architecture, &encode(architecture, provenance, weights)))
+        Arc::new(Self::assembled(architecture, provenance, weights, convolution))
     }
 
-    /// All its weights, in the order of [`Network::of_weights`].
+    fn assembled(
+        architecture: &Architecture,
+        provenance: Provenance,
+        weights: &mut dyn Iterator<Item = i16>,
+        convolution: Option<&Convolution>,
+    ) -> Self {
+        let stored = Architecture {
+            convolution: convolution.and(architecture.convolution),
+            ..*architecture
+        };
+        Self::aligned_copy(&stored, &encode(&stored, provenance, weights, convolution))
+    }
+
+    /// Its weights apart from the convolution's, in the order of [`Network::of_weights`].
     pub fn weights(&self, architecture: &Architecture) -> Vec<i16> {
         let narrow =
             if architecture.weight_bytes == 1 { self.starts[1] - self.starts[0] } else { 0 };
-        let (narrow, wide) =
-            self.bytes[self.starts[0]..self.bytes.len() - CHECKSUM_BYTES].split_at(narrow);
+        let (narrow, wide) = self.bytes[self.starts[0]..self.starts[3]].split_at(narrow);
         let wide = wide.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
         narrow.iter().map(|&byte| i16::from(byte as i8)).chain(wide).collect()
     }
@@ -220,6 +287,7 @@ fn encode(
     architecture: &Architecture,
     provenance: Provenance,
     weights: &mut dyn Iterator<Item = i16>,
+    convolution: Option<&Convolution>,
 ) -> Vec<u8> {
     let Architecture { game, width, rows, weight_bytes, buckets, .. } = *architecture;
     let mut file = [MAGIC, &FORMAT.to_le_bytes()[..], game.as_bytes()].concat();
@@ -228,12 +296,15 @@ fn encode(
     file.extend(provenance.generations.to_le_bytes());
     file.extend(provenance.seed.to_le_bytes());
     file.extend([width, buckets].into_iter().flat_map(|size| (size as u16).to_le_bytes()));
-    file.resize(HEADER_BYTES, 0);
+    file.extend((architecture.convolution_bytes() as u32).to_le_bytes());
     for weight in (&mut *weights).take(rows * width) {
         file.extend(&weight.to_le_bytes()[..weight_bytes]);
     }
     file.extend(weights.flat_map(i16::to_le_bytes));
     file.resize(architecture.starts()[3], 0);
+    if let Some(convolution) = convolution {
+        convolution.encode(&mut file);
+    }
     file.extend(crc32fast::hash(&file).to_le_bytes());
     file
 }

@@ -3,7 +3,9 @@
 //! A game describes a position by features, each of which has a row of weights. The rows are summed in an
 //! [`Accumulator`] and rectified, and one of several output layers, called heads, turns the result into a value.
 //! A policy, if the game has one, is a single weight for each feature of a move.
+//! A network may also have a [`convolution`], which takes longer and corrects both.
 
+pub mod convolution;
 mod file;
 #[cfg(test)]
 mod tests;
@@ -11,12 +13,15 @@ mod tests;
 use std::borrow::Cow;
 
 use bytemuck::cast_slice;
+use convolution::{CHANNELS, Channels, Convolution, ConvolutionShape};
 pub use file::{Aligned, Provenance, is_network};
 
 use crate::search::alphabeta::value::{MAX_EVALUATION, Value};
 
 /// The quantisation scale of the output weights.
 pub(super) const HEAD_UNIT: f32 = 1024.0;
+/// The quantisation scale of rows with weights of two bytes.
+const ROW_UNIT: f32 = 1024.0;
 /// Every architecture's width is a multiple of this.
 pub(super) const WIDTH_STEP: usize = 32;
 /// The policy's scale: a move that scores this much higher is e times as likely to be the best.
@@ -54,6 +59,13 @@ pub enum Target {
 }
 
 impl Target {
+    /// `value` with a convolution's `output` added.
+    #[inline(always)]
+    pub fn corrected(self, value: Value, output: f32) -> Value {
+        let correction = Value::from(nearest(output * self.scale()));
+        (value + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+
     /// The value that an output of 1 stands for.
     pub const fn scale(self) -> f32 {
         match self {
@@ -78,6 +90,8 @@ pub struct Architecture {
     /// The number of variants of each head, for different stages of the game (output buckets).
     pub buckets: usize,
     pub policy_weights: usize,
+    /// It needs an accumulator that is [`CHANNELS`] wide, with weights of two bytes.
+    pub convolution: Option<ConvolutionShape>,
 }
 
 impl Architecture {
@@ -93,15 +107,17 @@ impl Architecture {
 
     /// The quantisation scale of the rows.
     pub(super) const fn row_unit(&self) -> f32 {
-        if self.weight_bytes == 1 { 128.0 } else { 1024.0 }
+        if self.weight_bytes == 1 { 128.0 } else { ROW_UNIT }
     }
 }
 
 /// The contents of a network's file. The weights are read from it in place.
 pub struct Network {
     bytes: Cow<'static, [u8]>,
-    /// Where in `bytes` the rows, the output layers and the policy start.
-    starts: [usize; 3],
+    /// Where in `bytes` the rows, the output layers and the policy start, and where the policy ends.
+    starts: [usize; 4],
+    /// A file may lack the convolution that its game's architecture has.
+    convolution: Option<Convolution>,
     /// Converts an output layer's sum to a value: multiply by this, then shift right by 20 bits.
     multiplier: i64,
     /// The checksum of the file that the network came from.
@@ -123,7 +139,12 @@ impl Network {
 
     #[inline(always)]
     pub fn policy(&self) -> Policy<'_> {
-        Policy(cast_slice(&self.bytes[self.starts[2]..]))
+        Policy(cast_slice(&self.bytes[self.starts[2]..self.starts[3]]))
+    }
+
+    #[inline(always)]
+    pub fn convolution(&self) -> Option<&Convolution> {
+        self.convolution.as_ref()
     }
 
     /// The value that the layer `output` gives to hidden units that are already [`Accumulator::rectified`].
@@ -202,4 +223,32 @@ impl<const WIDTH: usize> Accumulator<WIDTH> {
         }
         self
     }
+}
+
+impl Accumulator<CHANNELS> {
+    /// The units on the scale that a convolution takes them.
+    #[inline(always)]
+    pub fn to_floats(self) -> Channels<f32> {
+        std::array::from_fn(|unit| f32::from(self.0[unit]) / ROW_UNIT)
+    }
+}
+
+/// The nearest integer that fits. Adding 1.5 times 2 to the 23rd leaves that integer in the low
+/// bits of a float, which vectorises where `round` and `as` do not.
+#[inline(always)]
+pub fn nearest(number: f32) -> i16 {
+    (number.clamp(i16::MIN.into(), i16::MAX.into()) + 12_582_912.0).to_bits() as i16
+}
+
+/// The dot product. It is summed in eight lanes, which vectorises and gives the same result on every CPU.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..8 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }

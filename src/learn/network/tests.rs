@@ -1,5 +1,6 @@
 use rand::RngExt;
 
+use super::convolution::{Activations, Cells, EmptyCell, Stone, place};
 use super::file::NetworkError;
 use super::*;
 use crate::rules::random::seeded;
@@ -13,6 +14,7 @@ const TOY: Architecture = Architecture {
     heads: 2,
     buckets: 2,
     policy_weights: 1,
+    convolution: None,
 };
 
 /// A file put together from the format's description. Of each row and output layer, only the last two units are given.
@@ -63,7 +65,7 @@ fn a_file_of_format_2_gives_the_values_worked_out_by_hand_and_is_written_back_th
     assert_eq!(values(&network), [200, 400, -100, 50]);
     assert_eq!(network.policy().weight(0), -5);
     let weights = &mut network.weights(&TOY).into_iter();
-    assert_eq!(Network::of_weights(&TOY, network.provenance(), weights).file(), format_2());
+    assert_eq!(Network::of_weights(&TOY, network.provenance(), weights, None).file(), format_2());
 }
 
 #[test]
@@ -96,5 +98,138 @@ fn a_file_is_read_only_if_its_shape_fits_the_architecture_and_its_own_length() {
             _ => Err(NetworkError::OtherShape { width: width.into(), buckets: buckets.into() }),
         };
         assert_eq!(read.map(|network| values(&network)), expected);
+    }
+}
+
+const SHAPE: ConvolutionShape = ConvolutionShape { cell_features: 2, line_features: 1, heads: 2 };
+const CONVOLVED: Architecture =
+    Architecture { width: 32, buckets: 1, convolution: Some(SHAPE), ..TOY };
+
+/// A file with a convolution in which only the first channel and the first hidden unit are used.
+///
+/// Feature 0 sends 1, feature 1 has 0.25 of its own, and the line's feature has -0.75. The hidden
+/// unit is twice the greatest unit as the pool scales it, and the output is that times -1.5.
+fn with_convolution() -> Vec<u8> {
+    let mut file = sample(2, [32, 0, 1, 0], 32, &[[512, 3000], [-256, 0]]);
+    file.truncate(file.len() - 4);
+    let (mut tables, mut layers) = ([0_i8; 5 * 32], [0_i16; (4 * 32 + 2 * 3) * 32]);
+    (tables[0], tables[3 * 32], tables[4 * 32]) = (32, 8, -24);
+    (layers[32 * 32], layers[(4 * 32 + 1) * 32]) = (2 * 4096, -3 * 2048);
+    let start = file.len();
+    file.extend(tables.map(i8::cast_unsigned));
+    file.extend(layers.into_iter().flat_map(i16::to_le_bytes));
+    let length = (file.len() - start) as u32;
+    file[60..64].copy_from_slice(&length.to_le_bytes());
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+/// The convolution's output for an empty cell at (9, 9) with one stone beside it.
+fn output_with_stone_at(network: &Network, column: u32, row: u32) -> f32 {
+    let (mut cells, activations) = (Cells::default(), &mut Activations::default());
+    cells.empty.push(EmptyCell { place: place(9, 9), features: [1, 1], lines: [0; 4] });
+    cells.stones.push(Stone { place: place(column, row), feature: 0 });
+    let convolution = network.convolution().unwrap();
+    convolution.forward(&cells, [0.0; _], activations);
+    convolution.output(0, activations)
+}
+
+#[test]
+fn a_file_with_a_convolution_gives_the_values_worked_out_by_hand_and_is_written_back_the_same() {
+    let network = Network::read(&CONVOLVED, &with_convolution()).unwrap();
+    // The stone's line totals 1 + 2 × 0.25 - 0.75, and the pool takes a quarter of that.
+    assert_eq!(output_with_stone_at(&network, 12, 6), 0.75 * 0.25 * 2.0 * -1.5);
+    assert_eq!(output_with_stone_at(&network, 13, 5), 0.0);
+    assert_eq!(output_with_stone_at(&network, 10, 11), 0.0);
+    let weights = &mut network.weights(&CONVOLVED).into_iter();
+    let copy =
+        Network::of_weights(&CONVOLVED, network.provenance(), weights, network.convolution());
+    assert_eq!(copy.file(), with_convolution());
+}
+
+#[test]
+fn a_file_may_lack_the_convolution_but_may_not_have_another() {
+    let network = Network::read(&CONVOLVED, &format_1()).unwrap();
+    assert!(network.convolution().is_none());
+    assert_eq!(network.weights(&CONVOLVED).last(), Some(&-5));
+    for convolution in [None, Some(ConvolutionShape { line_features: 2, ..SHAPE })] {
+        let read = Network::read(&Architecture { convolution, ..CONVOLVED }, &with_convolution());
+        assert_eq!(read.err(), Some(NetworkError::OtherConvolution));
+    }
+}
+
+#[test]
+fn the_network_of_a_relative_is_adopted_with_its_features_repeated() {
+    let convolution = Some(ConvolutionShape { cell_features: 4, line_features: 2, ..SHAPE });
+    let kin = Architecture { game: "kin", convolution, ..CONVOLVED };
+    let adopt = |relative| Network::read_or_adopt(&kin, relative, &with_convolution());
+    let network = Network::read(&kin, adopt(Some(CONVOLVED)).unwrap().file()).unwrap();
+    let sent: Vec<i8> =
+        network.convolution().unwrap().cells.iter().map(|row| row.sent[0]).collect();
+    assert_eq!(sent, [32, 0, 32, 0]);
+    assert!(adopt(None).is_err() && adopt(Some(Architecture { game: "go", ..TOY })).is_err());
+}
+
+/// Each cell's features and whether it is a stone, or `None` if the convolution does not look at it.
+type Grid = [[Option<([u16; 2], bool)>; 20]; 20];
+
+/// A cell's units, by plain arithmetic on coordinates.
+fn plain_units(
+    convolution: &Convolution,
+    features: &Grid,
+    (column, row): (usize, usize),
+    cell: &EmptyCell,
+) -> Channels<u8> {
+    let rows = |features: [u16; 2]| features.map(|it| convolution.cells[usize::from(it)]);
+    std::array::from_fn(|channel| {
+        let sent = |right: isize, up: isize| {
+            let column = features.get(column.checked_add_signed(right)?)?;
+            let (features, is_stone) = (*column.get(row.checked_add_signed(up)?)?)?;
+            let [a, b] = rows(features).map(|row| i32::from(row.sent[channel]));
+            Some(if is_stone { a } else { a + b }.clamp(0, 127))
+        };
+        let own: i32 = rows(cell.features).iter().map(|row| i32::from(row.own[channel])).sum();
+        let total = |((right, up), line): ((isize, isize), u16)| {
+            let distances = [-3, -2, -1, 1, 2, 3].into_iter();
+            let received: i32 = distances.filter_map(|far| sent(far * right, far * up)).sum();
+            let line = i32::from(convolution.lines[usize::from(line)].0[channel]);
+            (own + line + received.min(127)).clamp(0, 127)
+        };
+        let lines = [(0, 1), (1, 0), (1, -1), (1, 1)].into_iter().zip(cell.lines);
+        lines.map(total).sum::<i32>().min(255) as u8
+    })
+}
+
+#[test]
+fn the_convolution_agrees_with_plain_arithmetic_up_to_the_edges_of_the_largest_board() {
+    let (rng, activations) = (&mut seeded(1), &mut Activations::default());
+    let shape = ConvolutionShape { cell_features: 9, line_features: 5, heads: 1 };
+    let bytes: Vec<u8> = (0..shape.bytes()).map(|_| rng.random_range(-42..42_i8) as u8).collect();
+    let convolution = Convolution::decode(shape, &bytes);
+    // The positions share the scratch space, so that one which left a trace would be caught.
+    for density in [1.0, 0.2, 0.6] {
+        let (mut cells, mut features, mut squares) =
+            (Cells::default(), [[None; 20]; 20], Vec::new());
+        for (column, row) in (0..400).map(|index| (index / 20, index % 20)) {
+            let (place, pair) =
+                (place(column as u32, row as u32), [(); 2].map(|()| rng.random_range(0..9)));
+            let is_stone = rng.random_bool(0.3);
+            if !rng.random_bool(density) {
+                continue;
+            }
+            features[column][row] = Some((pair, is_stone));
+            if is_stone {
+                cells.stones.push(Stone { place, feature: pair[0] });
+            } else {
+                let lines = [(); 4].map(|()| rng.random_range(0..5));
+                cells.empty.push(EmptyCell { place, features: pair, lines });
+                squares.push((column, row));
+            }
+        }
+        convolution.forward(&cells, [0.0; _], activations);
+        for (cell, square) in cells.empty.iter().zip(squares) {
+            let units = activations.units[usize::from(cell.place)].0;
+            assert_eq!(units, plain_units(&convolution, &features, square, cell), "{square:?}");
+        }
     }
 }

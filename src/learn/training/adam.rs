@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use crate::learn::network::dot;
 use crate::platform::cpu::Tier;
 use crate::platform::memory::prefetch;
 
@@ -359,17 +360,4 @@ pub fn add_scaled(sum: &mut [f32], factor: f32, added: &[f32]) {
     for (sum, added) in sum.iter_mut().zip(added) {
         *sum += factor * added;
     }
-}
-
-/// The dot product. It is summed in eight lanes, which vectorises and gives the same result on every CPU.
-#[inline(always)]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }

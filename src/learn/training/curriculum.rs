@@ -19,6 +19,9 @@ pub trait Curriculum: Sync + 'static {
     type Evaluator: Evaluator<Self::Game> + Send;
 
     const ARCHITECTURE: Architecture;
+    /// Another game's architecture, from whose network a fit may start. It differs only in its name
+    /// and in having fewer sets of features in its convolution.
+    const RELATIVE: Option<Architecture> = None;
     const METHOD: Method;
     const STYLE: Style = <Self::Game as BestParts>::STYLE;
     /// Self-play takes these boards in turn, so a board that is listed twice is played twice as often.
@@ -56,6 +59,11 @@ pub trait Curriculum: Sync + 'static {
 
     /// As [`Curriculum::factors`], for a weight of the policy.
     fn policy_factors(_feature: usize) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// As [`Curriculum::factors`], for a cell's feature in the convolution.
+    fn cell_factors(_feature: usize) -> Vec<usize> {
         Vec::new()
     }
 }

@@ -61,6 +61,7 @@ impl Fitter {
             network,
             &|row| trainer.factors(row),
             &|feature| trainer.policy_factors(feature),
+            &|feature| trainer.cell_factors(feature),
         );
         let parts = (PARTS_PER_THREAD * rayon::current_num_threads()).min(MAX_PARTS);
         let parts = (0..parts).map(|_| (network.new_batch_part(), Input::default())).collect();

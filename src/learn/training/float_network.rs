@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::adam::{Gradients, Table, add_scaled, dot, prefetch_all};
+use super::adam::{Gradients, Table, add_scaled, prefetch_all};
+use super::float_convolution::{Baseline, ConvolutionPart, FloatConvolution};
 use super::input::{Input, MoveFeatures};
 use super::labels::exp;
-use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance};
+use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance, dot};
 use crate::platform::cpu::Tier;
 use crate::rules::random::Rng;
 
@@ -24,6 +25,7 @@ pub struct FloatNetwork {
     rows: Table,
     heads: Table,
     policy: Table,
+    convolution: Option<FloatConvolution>,
 }
 
 /// The gradients from one thread's part of a batch, and its scratch space.
@@ -31,6 +33,7 @@ pub struct BatchPart {
     rows: Gradients,
     heads: Gradients,
     policy: Gradients,
+    convolution: Option<ConvolutionPart>,
     /// The hidden units of each view in turn.
     views: Vec<f32>,
     pooled: Vec<f32>,
@@ -42,6 +45,7 @@ impl BatchPart {
         self.rows.clear();
         self.heads.clear();
         self.policy.clear();
+        self.convolution.iter_mut().for_each(ConvolutionPart::clear);
     }
 }
 
@@ -55,12 +59,14 @@ pub struct Usage {
 }
 
 impl FloatNetwork {
-    /// Starts from the weights of `network`. The functions give the factors of a row and of a policy weight.
+    /// Starts from the weights of `network`. The functions give the factors of a row, of a policy
+    /// weight and of a cell's feature in the convolution.
     pub fn new(
         architecture: Architecture,
         network: &Network,
         factors: &dyn Fn(usize) -> Vec<usize>,
         policy_factors: &dyn Fn(usize) -> Vec<usize>,
+        cell_factors: &dyn Fn(usize) -> Vec<usize>,
     ) -> Self {
         let (weights, width) = (network.weights(&architecture), architecture.width);
         let (rows, rest) = weights.split_at(architecture.rows * width);
@@ -71,6 +77,9 @@ impl FloatNetwork {
             rows: Table::new(rows, width, architecture.row_unit(), limit, factors),
             heads: Table::new(heads, width, HEAD_UNIT, i16::MAX, &|_| Vec::new()),
             policy: Table::new(policy, 1, POLICY_UNIT as f32, i16::MAX, policy_factors),
+            convolution: architecture
+                .convolution
+                .map(|shape| FloatConvolution::new(shape, network.convolution(), cell_factors)),
         }
     }
 
@@ -114,6 +123,9 @@ impl FloatNetwork {
             let weight = rng.random_range(0.05..0.2) * [1.0, -1.0][unit % 2];
             self.heads.edit(|_, weights, _| weights[unit] = weight);
         }
+        if let Some(convolution) = &mut self.convolution {
+            convolution.initialise(rng);
+        }
     }
 
     pub fn new_batch_part(&self) -> BatchPart {
@@ -121,6 +133,7 @@ impl FloatNetwork {
             rows: self.rows.new_gradients(),
             heads: self.heads.new_gradients(),
             policy: self.policy.new_gradients(),
+            convolution: self.convolution.as_ref().map(FloatConvolution::new_batch_part),
             views: Vec::new(),
             pooled: vec![0.0; self.architecture.width],
             move_odds: Vec::new(),
@@ -132,13 +145,28 @@ impl FloatNetwork {
     pub fn add_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) {
         Tier::chosen().run(
             #[inline(always)]
-            || self.add_value_gradient(input, label, part),
+            || {
+                let output = self.add_value_gradient(input, label, part);
+                self.add_policy_gradient(&input.moves, part);
+                if let (Some(convolution), Some(gradients), Some(&accumulator)) =
+                    (&self.convolution, &mut part.convolution, part.pooled.first_chunk())
+                    && !input.cells.empty.is_empty()
+                {
+                    let baseline = Baseline { accumulator, output, move_odds: &mut part.move_odds };
+                    convolution.add_gradient(
+                        input,
+                        baseline,
+                        (self.architecture.target, label),
+                        gradients,
+                    );
+                }
+            },
         );
-        self.add_policy_gradient(&input.moves, part);
     }
 
+    /// Returns the network's output.
     #[inline(always)]
-    fn add_value_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) {
+    fn add_value_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) -> f32 {
         let BatchPart { views, pooled, .. } = part;
         let width = pooled.len();
         for term in input.terms() {
@@ -160,7 +188,8 @@ impl FloatNetwork {
             }
         }
         let head = self.heads.row(input.output);
-        let error = self.architecture.target.prediction(dot(pooled, head)) - label;
+        let output = dot(pooled, head);
+        let error = self.architecture.target.prediction(output) - label;
 
         // The backward pass. Each view's units are overwritten by their gradients.
         part.heads.add(pooled, [(input.output, error)]);
@@ -170,9 +199,11 @@ impl FloatNetwork {
             }
             part.rows.add(hidden, terms.iter().map(|term| (term.row as usize, term.count.into())));
         }
+        output
     }
 
     /// The policy is a softmax over `moves`. The first move is the training target.
+    #[inline(always)]
     fn add_policy_gradient(&self, moves: &[MoveFeatures], part: &mut BatchPart) {
         let logit = |features: &MoveFeatures| {
             features.iter().map(|&feature| self.policy.row(feature.into())[0]).sum()
@@ -198,12 +229,17 @@ impl FloatNetwork {
                 self.policy.step(&gradients(|part| &part.policy), rate * POLICY_RATE);
             },
         );
+        if let Some(convolution) = &mut self.convolution {
+            let parts: Vec<_> = batch.iter().filter_map(|part| part.convolution.as_ref()).collect();
+            convolution.step(&parts, rate);
+        }
     }
 
     pub fn quantised(&self, provenance: Provenance) -> Arc<Network> {
         let mut weights =
             self.rows.quantised().chain(self.heads.quantised()).chain(self.policy.quantised());
-        Network::of_weights(&self.architecture, provenance, &mut weights)
+        let convolution = self.convolution.as_ref().map(FloatConvolution::rounded);
+        Network::of_weights(&self.architecture, provenance, &mut weights, convolution)
     }
 }
 
@@ -225,11 +261,17 @@ mod tests {
             heads: 1,
             buckets: 1,
             policy_weights: 3,
+            convolution: None,
         };
         let provenance = Provenance { generations: 0, seed: 0 };
-        let blank = Network::of_weights(&architecture, provenance, &mut std::iter::empty());
-        let mut floats =
-            FloatNetwork::new(architecture, &blank, &|row| vec![4 + row / 2], &|_| Vec::new());
+        let blank = Network::blank(&architecture, provenance);
+        let mut floats = FloatNetwork::new(
+            architecture,
+            &blank,
+            &|row| vec![4 + row / 2],
+            &|_| Vec::new(),
+            &|_| Vec::new(),
+        );
         let cases =
             [([0, 2], 800), ([0, 3], -800), ([1, 2], -800), ([1, 3], 800)].map(|(rows, value)| {
                 let mut input = Input::default();

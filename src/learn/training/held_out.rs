@@ -8,8 +8,10 @@ use rayon::prelude::*;
 
 use super::data::{Dataset, GameRecord, Selection};
 use super::labels::labels;
-use super::{Input, MoveFeatures, TrainingError};
+use super::{Input, TrainingError};
+use crate::learn::network::convolution::Activations;
 use crate::learn::network::{Network, Target};
+use crate::platform::cpu::Tier;
 use crate::rules::random::seeded;
 
 const GAMES_AT_ONCE: usize = 256;
@@ -87,19 +89,19 @@ fn measure_game(
 ) -> Totals {
     let architecture = dataset.trainer.architecture();
     let labels = labels(&game.plies, architecture.target, dataset.trainer.method().td_lambda);
-    let logit = |features: &MoveFeatures| -> i32 {
-        features.iter().map(|&feature| network.policy().weight(feature)).sum()
-    };
+    let scratch = &mut Activations::default();
     let (mut totals, rng) = (Totals::default(), &mut seeded(game.number.into()));
     dataset.board(game).replay(game, &|_| true, rng, input, &mut |ply, input| {
-        let score = input.value(&architecture, network) as i16;
-        let error = f64::from(architecture.target.prediction_of_score(score) - labels[ply]);
+        let (value, logits) = Tier::chosen().run(
+            #[inline(always)]
+            || input.judge(&architecture, network, scratch),
+        );
+        let error = f64::from(architecture.target.prediction_of_score(value as i16) - labels[ply]);
         totals.positions += 1;
         totals.squared_error += error * error;
-        if let [best, others @ ..] = &input.moves[..] {
-            let best = logit(best);
+        if let [best, others @ ..] = &logits[..] {
             totals.choices += 1;
-            totals.hits += u64::from(others.iter().all(|other| logit(other) < best));
+            totals.hits += u64::from(others.iter().all(|other| other < best));
         }
     });
     totals

@@ -1,5 +1,6 @@
 //! A position as the network sees it.
 
+use crate::learn::network::convolution::{Activations, Cells};
 use crate::learn::network::{Accumulator, Architecture, Network, WIDTH_STEP};
 use crate::search::alphabeta::value::Value;
 
@@ -26,12 +27,18 @@ pub struct Input {
     pub output: usize,
     /// The moves that the policy chooses among, with the best first. It is empty if there is no choice to learn.
     pub moves: Vec<MoveFeatures>,
+    /// What the convolution sees. With no empty cells, it does not apply to the position.
+    pub cells: Cells,
+    /// Where in the convolution's grid each of `moves` is.
+    pub move_places: Vec<u16>,
 }
 
 impl Input {
     pub fn clear(&mut self) {
         self.terms.clear();
         self.moves.clear();
+        self.cells.clear();
+        self.move_places.clear();
     }
 
     /// Adds a feature that occurs `count` times. The features of one view must be added together.
@@ -68,25 +75,64 @@ impl Input {
         self.terms.chunk_by(|a, b| a.view == b.view)
     }
 
-    /// The quantised `network`'s value for this input. It equals the value that a search gets by
-    /// incremental updates.
-    pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
-        let (parts, mut total) = (architecture.width / WIDTH_STEP, 0_i32);
-        for part in 0..parts {
-            let mut pooled = Accumulator::<WIDTH_STEP>::ZERO;
-            for terms in self.views() {
-                let mut sum = Accumulator::ZERO;
-                for term in terms {
-                    let (index, count) = (term.row as usize * parts + part, term.count as i16);
-                    match architecture.weight_bytes {
-                        1 => sum.add_times(&network.rows::<_, i8>()[index], count),
-                        _ => sum.add_times(&network.rows::<_, i16>()[index], count),
-                    }
-                }
-                pooled = pooled.plus(&sum.rectified());
+    /// The quantised `network`'s value for this input, and its score for each of the moves. They
+    /// equal those that a search gets by incremental updates.
+    #[inline(always)]
+    pub fn judge(
+        &self,
+        architecture: &Architecture,
+        network: &Network,
+        scratch: &mut Activations,
+    ) -> (Value, Vec<i32>) {
+        let parts = architecture.width / WIDTH_STEP;
+        let part_sum = |part| {
+            network
+                .output_sum(self.output * parts + part, &self.hidden(architecture, network, part))
+        };
+        let mut value = network.value_of_sum((0..parts).map(part_sum).fold(0, i32::wrapping_add));
+        let logit = |features: &MoveFeatures| {
+            features.iter().map(|&feature| network.policy().weight(feature)).sum()
+        };
+        let mut logits: Vec<i32> = self.moves.iter().map(logit).collect();
+        if let Some(convolution) = network.convolution()
+            && !self.cells.empty.is_empty()
+        {
+            let (accumulator, head) = (self.hidden(architecture, network, 0), self.cells.head);
+            convolution.forward(&self.cells, accumulator.to_floats(), scratch);
+            convolution.prepare_policy(head, scratch);
+            value = architecture.target.corrected(value, convolution.output(head, scratch));
+            for (logit, &place) in logits.iter_mut().zip(&self.move_places) {
+                *logit += scratch.logit(place);
             }
-            total = total.wrapping_add(network.output_sum(self.output * parts + part, &pooled));
         }
-        network.value_of_sum(total)
+        (value, logits)
+    }
+
+    /// One `part` of the hidden units, summed over the views.
+    fn hidden(
+        &self,
+        architecture: &Architecture,
+        network: &Network,
+        part: usize,
+    ) -> Accumulator<WIDTH_STEP> {
+        let (parts, mut pooled) = (architecture.width / WIDTH_STEP, Accumulator::ZERO);
+        for terms in self.views() {
+            let mut sum = Accumulator::ZERO;
+            for term in terms {
+                let (index, count) = (term.row as usize * parts + part, term.count as i16);
+                match architecture.weight_bytes {
+                    1 => sum.add_times(&network.rows::<_, i8>()[index], count),
+                    _ => sum.add_times(&network.rows::<_, i16>()[index], count),
+                }
+            }
+            pooled = pooled.plus(&sum.rectified());
+        }
+        pooled
+    }
+
+    /// The value that [`Input::judge`] gives.
+    #[cfg(test)]
+    pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
+        self.judge(architecture, network, &mut Activations::default()).0
     }
 }

@@ -7,6 +7,7 @@ mod adam;
 mod curriculum;
 mod data;
 mod fit;
+mod float_convolution;
 mod float_network;
 mod generations;
 mod held_out;

@@ -14,11 +14,13 @@ use crate::search::alphabeta::evaluator::Evaluator;
 /// The object-safe form of a [`Curriculum`], whose items have the same meanings.
 pub trait Trainer: Sync {
     fn architecture(&self) -> Architecture;
+    fn relative(&self) -> Option<Architecture>;
     fn method(&self) -> Method;
     fn boards(&self) -> &'static [BoardSize];
     fn built_in_network(&self) -> Arc<Network>;
     fn factors(&self, row: usize) -> Vec<usize>;
     fn policy_factors(&self, feature: usize) -> Vec<usize>;
+    fn cell_factors(&self, feature: usize) -> Vec<usize>;
 
     /// A board of this `size` on which `network` plays; `None` if the game has no such board.
     fn open(&self, size: BoardSize, network: &Arc<Network>) -> Option<Box<dyn TrainingBoard>>;
@@ -57,6 +59,10 @@ impl<C: Curriculum> Trainer for C {
         C::ARCHITECTURE
     }
 
+    fn relative(&self) -> Option<Architecture> {
+        C::RELATIVE
+    }
+
     fn method(&self) -> Method {
         C::METHOD
     }
@@ -75,6 +81,10 @@ impl<C: Curriculum> Trainer for C {
 
     fn policy_factors(&self, feature: usize) -> Vec<usize> {
         C::policy_factors(feature)
+    }
+
+    fn cell_factors(&self, feature: usize) -> Vec<usize> {
+        C::cell_factors(feature)
     }
 
     fn open(&self, size: BoardSize, network: &Arc<Network>) -> Option<Box<dyn TrainingBoard>> {

@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::{Args, value_parser};
 
 use super::network_file::NetworkFile;
-use super::pipeline::{Abort, PipelineArgs, load_network, print, warn};
+use super::pipeline::{Abort, PipelineArgs, print, warn};
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
+use crate::learn::model;
 use crate::learn::network::{Network, Provenance};
 use crate::learn::training::{Dataset, Fitter, Selection, Stage, Trainer, held_out_error};
 use crate::rules::random::seeded;
@@ -28,7 +29,7 @@ pub struct Options {
     /// Where the network goes. Only a network of the same game is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Start from this network [default: from random weights]
+    /// Start from this network; renju may start from gomoku's [default: from random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// How many times each position is learned from
@@ -59,8 +60,11 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
         None => None,
     };
     let start = match from {
-        Some(path) => load_network(trainer, path)?,
-        None => Network::of_weights(&architecture, provenance, &mut std::iter::empty()),
+        Some(path) => model::load_with(path, |file| {
+            Network::read_or_adopt(&architecture, trainer.relative(), file)
+        })
+        .map_err(Failure::from)?,
+        None => Network::blank(&architecture, provenance),
     };
     let dataset = open_dataset(trainer, data, stop)?;
     let measure = |network: &Network| held_out_error(&dataset, Selection::HeldOut, network, stop);

@@ -57,7 +57,7 @@ fn train(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<
     }
     let network = saved.unwrap_or_else(|| {
         let provenance = Provenance { generations: 0, seed };
-        Network::of_weights(&architecture, provenance, &mut std::iter::empty())
+        Network::blank(&architecture, provenance)
     });
     let done = network.provenance().generations;
     if done < plan.generations {
