@@ -1,7 +1,7 @@
 //! The patterns of every empty cell, kept by table look-up as stones are made and unmade.
 
-use super::evaluation::WIDTH;
 use super::line_table::{self, Line, LineTable};
+use super::network::WIDTH;
 use super::patterns::{PatternTables, REACH, SHAPES, Shape, Threat};
 use crate::games::lines::renju::Fouls;
 use crate::games::lines::{Geometry, Rule, Stones, TicTacToe};

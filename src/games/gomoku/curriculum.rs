@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::board::Board;
-use super::evaluation::{self, Evaluation};
-use super::{cells, policy};
+use super::evaluation::Evaluation;
+use super::{cells, network, policy};
 use crate::games::lines::{Rule, Size, Stones, TicTacToe};
 use crate::learn::network::{Architecture, Network};
 use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan};
@@ -36,9 +36,9 @@ impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
     type Game = TicTacToe<Wide>;
     type Evaluator = Evaluation;
 
-    const ARCHITECTURE: Architecture = evaluation::architecture(Self::RULE);
+    const ARCHITECTURE: Architecture = network::architecture(Self::RULE);
     const RELATIVE: Option<Architecture> =
-        if IS_RENJU { Some(evaluation::architecture(Rule::Freestyle)) } else { None };
+        if IS_RENJU { Some(network::architecture(Rule::Freestyle)) } else { None };
     const STYLE: Style = super::STYLE;
     const METHOD: Method = Method {
         plan: Plan { generations: 36, games: 900, nodes: 200 },
@@ -58,7 +58,7 @@ impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
     };
 
     fn built_in_network() -> Arc<Network> {
-        evaluation::built_in_network(Self::RULE)
+        network::built_in_network(Self::RULE)
     }
 
     fn open(
@@ -112,7 +112,7 @@ impl<const IS_RENJU: bool> Curriculum for FiveInARow<IS_RENJU> {
     }
 
     fn factors(row: usize) -> Vec<usize> {
-        evaluation::factors(row)
+        network::factors(row)
     }
 
     fn policy_factors(feature: usize) -> Vec<usize> {

@@ -6,15 +6,18 @@ mod convolver;
 mod curriculum;
 mod evaluation;
 mod line_table;
+mod network;
 mod patterns;
 mod policy;
+mod search;
 #[cfg(test)]
 mod tests;
 mod threat_search;
 mod threats;
 
 pub use curriculum::{GomokuCurriculum, RenjuCurriculum};
-pub use evaluation::{Evaluation, architecture, built_in_network};
+pub use evaluation::Evaluation;
+pub use network::{architecture, built_in_network};
 pub use threat_search::ThreatSolver;
 
 use crate::games::lines::Size;

@@ -14,7 +14,8 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
-use super::evaluation::{Evaluation, built_in_network};
+use super::evaluation::Evaluation;
+use super::network::built_in_network;
 use crate::games::lines::{Stones, TicTacToe};
 use crate::rules::bits::{Bits, mix};
 use crate::rules::{Move, Side};
