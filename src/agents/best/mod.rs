@@ -70,7 +70,13 @@ impl<G: BestParts, E: Evaluator<G> + Send + 'static> Best<G, E> {
     ) -> Result<Box<dyn Agent<G>>, SpecError> {
         let tables = Tables::new(bytes).map_err(SpecError::out_of_memory)?;
         let style = tuned(style, spec)?;
-        Ok(Box::new(Self { evaluator, solver, style, tables, statistics: Box::new(Statistics::new()) }))
+        Ok(Box::new(Self {
+            evaluator,
+            solver,
+            style,
+            tables,
+            statistics: Box::new(Statistics::new()),
+        }))
     }
 }
 
