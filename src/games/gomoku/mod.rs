@@ -28,17 +28,22 @@ pub const STANDARD_SIZE: Size = Size { width: 15, height: 15, line: 5 };
 
 pub const STYLE: Style = Style::selective(Parameters {
     aspiration: 40,
-    reduction_base: 40,
-    reduction_slope: 50,
-    reduction_rank: 60,
+    reduction_base: 50,
+    reduction_slope: 70,
+    reduction_rank: 85,
+    reduction_root_rank: 45,
+    reduction_extended: 100,
     reduction_pv: 70,
-    futility_depth: 6,
-    futility_base: 40,
-    futility_slope: 80,
-    razor_base: 100,
-    razor_slope: 120,
-    late_base: 20,
-    late_slope: 25,
+    futility_depth: 9,
+    futility_base: 0,
+    futility_slope: 65,
+    razor_base: 150,
+    razor_slope: 160,
+    late_base: 14,
+    late_slope: 9,
+    killer_bonus: 200,
+    counter_bonus: 330,
+    correction_weight: 100,
     ..Parameters::PLAIN
 });
 
