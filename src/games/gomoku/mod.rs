@@ -26,6 +26,7 @@ use crate::search::alphabeta::style::Style;
 
 pub const STANDARD_SIZE: Size = Size { width: 15, height: 15, line: 5 };
 
+/// Larger margins for razoring matter more as the time grows, since razoring hides long attacks.
 pub const STYLE: Style = Style::selective(Parameters {
     aspiration: 40,
     reduction_base: 50,
