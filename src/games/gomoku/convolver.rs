@@ -30,7 +30,7 @@ struct Latest {
     activations: Activations,
 }
 
-/// It must always be given the same convolution and layout.
+/// Caches results by position, so every query must have the same convolution and layout.
 pub struct Convolver {
     pub features: CellFeatures,
     latest: ThreadLocal<RefCell<Box<Latest>>>,
