@@ -94,12 +94,34 @@ fn yixin_board_is_obeyed_as_it_sends_its_commands() {
 }
 
 #[test]
+fn yixin_board_writes_the_row_first_and_sends_lists_that_are_skipped() {
+    let skipped = "yxquerydatabaseall;7,7;8,8;done;yxblock;3,3;done";
+    let own_four = "2,14,1;2,13,1;2,12,1;2,11,1;0,0,2;2,0,2;4,0,2;6,0,2";
+    let script = format!("yxshowinfo;START 15 12;INFO max_depth 2;{skipped};board;{own_four};done");
+    assert_lines(&answers(&script), &["OK", "UNKNOWN ...yxblock...", "2,10"]);
+    assert!(transcript(script.replace(';', "\n")).iter().any(|line| line.ends_with(" pv k10")));
+}
+
+#[test]
+fn swap2_opens_alike_only_under_a_given_seed() {
+    let openings = |flags: &[&str]| {
+        let open =
+            |_| Run::of(plyline(flags), "START 20\nINFO max_node 16\nSWAP2BOARD\nDONE").stdout;
+        (0..3).map(open).collect::<std::collections::HashSet<_>>().len()
+    };
+    assert!(openings(&["--hash", "1"]) > 1);
+    assert_eq!(openings(&["--hash", "1", "--seed", "5"]), 1);
+}
+
+#[test]
 fn in_swap2_the_engine_opens_with_three_stones_and_takes_the_better_colour() {
     let ask = |stones: &str| {
         answers(&format!("START 15;INFO max_node 4000;SWAP2BOARD;{stones}DONE")).pop().unwrap()
     };
     assert_lines(&[ask("")], &["...,... ...,... ...,..."]);
     assert_eq!(ask("7,7;0,0;8,7;"), "SWAP");
+    let hurried = answers("START 15;INFO timeout_turn 0;SWAP2BOARD;7,7;0,0;8,7;DONE");
+    assert_lines(&hurried, &["OK", "SWAP"]);
     assert_eq!(ask("7,7;0,0;8,7;0,14;8,8;"), "SWAP");
     assert_lines(&[ask("0,0;7,7;14,14;8,7;0,14;")], &["...,..."]);
 }

@@ -118,6 +118,8 @@ pub enum Command<'a> {
     ShowInfo,
     /// `YXHASHCLEAR`: empty the hash tables.
     ClearHash,
+    /// `YXQUERYDATABASEALL`, which a list of stones follows: show what a database has on their position.
+    QueryDatabase,
 }
 
 /// Why a line is not a command.
@@ -174,6 +176,7 @@ impl<'a> Command<'a> {
             "YXSHOWFORBID" => bare("YXSHOWFORBID", Self::ShowForbidden),
             "YXSHOWINFO" => bare("YXSHOWINFO", Self::ShowInfo),
             "YXHASHCLEAR" => bare("YXHASHCLEAR", Self::ClearHash),
+            "YXQUERYDATABASEALL" => bare("YXQUERYDATABASEALL", Self::QueryDatabase),
             "END" => bare("END", Self::End),
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => {
                 read(line, "X,Y,1 for an own stone or X,Y,2 for the opponent's", stone)
@@ -230,6 +233,7 @@ impl fmt::Display for Command<'_> {
             Self::ShowForbidden => f.write_str("YXSHOWFORBID"),
             Self::ShowInfo => f.write_str("YXSHOWINFO"),
             Self::ClearHash => f.write_str("YXHASHCLEAR"),
+            Self::QueryDatabase => f.write_str("YXQUERYDATABASEALL"),
             Self::End => f.write_str("END"),
         }
     }

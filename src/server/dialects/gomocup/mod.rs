@@ -1,5 +1,6 @@
 //! Five in a row over the Gomocup protocol, with swap2 and the commands of Yixin-Board.
 
+mod axes;
 mod info;
 mod stones;
 mod swap2;
@@ -7,7 +8,10 @@ mod swap2;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use axes::Axes;
 use info::Info;
+use rand::TryRng;
+use rand::rngs::SysRng;
 use stones::Stones;
 
 use super::{Interpreter, TOO_LONG};
@@ -19,7 +23,7 @@ use crate::protocol::native::Score;
 use crate::rules::Move;
 use crate::rules::grid::Frame;
 use crate::rules::random::{Rng, seeded};
-use crate::search::{self, Bound, Choice, Report};
+use crate::search::{self, Bound, Choice, Limits, Report};
 use crate::server::lines::Line;
 use crate::server::settings::{HASH_MIB, THREADS};
 use crate::server::state::{SearchRequest, Server, VERSION};
@@ -31,6 +35,8 @@ pub struct Session {
     stones: Option<Stones>,
     /// The list that is being received, with its stones so far or the first error among them.
     list: Option<(List, Result<Stones, Refusal>)>,
+    /// Whether the stones that come now belong to a command that is not carried out.
+    skips_stones: bool,
     info: Info,
     /// Whether the manager has asked to see each iteration of a search.
     shows_search: bool,
@@ -53,9 +59,20 @@ impl<Cause: ToString> From<Cause> for Refusal {
 
 impl Interpreter for Session {
     fn execute(&mut self, server: &mut Server, line: &Line) -> ControlFlow<()> {
-        self.info.is_yixin |= line.text.get(..2).is_some_and(|it| it.eq_ignore_ascii_case("yx"));
-        let result = match Command::parse(&line.text) {
+        let is_yixin = line.text.get(..2).is_some_and(|it| it.eq_ignore_ascii_case("yx"));
+        self.info.is_yixin |= is_yixin;
+        let command = Command::parse(&line.text);
+        let skips_stones = self.skips_stones;
+        self.skips_stones = match command {
+            Ok(Command::Stone(..)) => skips_stones,
+            Ok(Command::QueryDatabase) | Err(Malformed::Unknown(_)) => {
+                is_yixin && self.list.is_none()
+            }
+            _ => false,
+        };
+        let result = match command {
             _ if line.too_long => Err(TOO_LONG.into()),
+            Ok(Command::Stone(..) | Command::Done) if skips_stones => Ok(()),
             Ok(Command::End) => return ControlFlow::Break(()),
             Ok(command) => self.run(server, command),
             Err(error @ Malformed::Info(key, _)) => {
@@ -78,8 +95,21 @@ impl Interpreter for Session {
 
 impl Session {
     pub fn new(server: &Server) -> Self {
-        let (info, rng) = (Info::new(server), seeded(server.settings().seed));
-        Self { stones: None, list: None, info, shows_search: false, has_searched: false, rng }
+        // A manager gives no seed, and its games must not all open alike.
+        let seed = match server.settings().seed {
+            0 => SysRng.try_next_u64().unwrap_or_default(),
+            seed => seed,
+        };
+        let (info, rng) = (Info::new(server), seeded(seed));
+        Self {
+            stones: None,
+            list: None,
+            skips_stones: false,
+            info,
+            shows_search: false,
+            has_searched: false,
+            rng,
+        }
     }
 
     fn run(&mut self, server: &mut Server, command: Command) -> Result<(), Refusal> {
@@ -90,13 +120,15 @@ impl Session {
                 author: server.author(),
             }),
             Command::Info(key, value) => self.info.set(key, Ok(value)),
-            Command::OtherInfo { .. } | Command::Stop | Command::End => {}
+            Command::OtherInfo { .. } | Command::QueryDatabase | Command::Stop | Command::End => {}
             Command::Start { width, height } => {
-                self.start(server, Frame::upright(width, height))?
+                // Only Yixin-Board asks to see the search, and it does so first of all.
+                let frame = Frame::upright(width, height);
+                self.start(server, Axes { frame, is_row_first: self.shows_search })?
             }
-            Command::Restart => self.start(server, self.stones()?.frame)?,
+            Command::Restart => self.start(server, self.stones()?.axes)?,
             Command::List(list) => {
-                self.list = Some((list, self.stones().map(|it| Stones::empty(it.frame))))
+                self.list = Some((list, self.stones().map(|it| Stones::empty(it.axes))))
             }
             Command::Stone(cell, owner) => self.add_to_list(cell, owner)?,
             Command::Done => {
@@ -112,7 +144,7 @@ impl Session {
             _ if self.list.is_some() => return Err("only stones may come before DONE".into()),
             Command::Begin => match self.stones()? {
                 stones if stones.count() == 0 => {
-                    self.reply_to(server, Stones::empty(stones.frame), 1)?
+                    self.reply_to(server, Stones::empty(stones.axes), 1)?
                 }
                 _ => return Err("BEGIN needs an empty board; send RESTART first".into()),
             },
@@ -137,7 +169,7 @@ impl Session {
                 self.set_up(server, &stones)?;
                 let squares = server.board.diagram().forbidden.into_iter();
                 server.say(Reply::Forbidden(
-                    &squares.map(|it| Cell::of(it, stones.frame)).collect::<Vec<_>>(),
+                    &squares.map(|it| stones.axes.cell(it)).collect::<Vec<_>>(),
                 ));
             }
             Command::ShowInfo => {
@@ -166,7 +198,8 @@ impl Session {
         Ok(stones.place(cell, owner)?)
     }
 
-    fn start(&mut self, server: &mut Server, frame: Frame) -> Result<(), Refusal> {
+    fn start(&mut self, server: &mut Server, axes: Axes) -> Result<(), Refusal> {
+        let frame = axes.frame;
         (self.stones, self.list) = (None, None);
         if server.game_is_chosen() && server.board.gomocup_rule().is_none() {
             return Err(
@@ -181,7 +214,7 @@ impl Session {
         let spec = self.info.rule().and_then(|rule| five_in_a_row_spec(rule, frame));
         server.choose_game(&spec.or_else(|_| five_in_a_row_spec(FREESTYLE, frame))?)?;
         server.configure(self.info.settings(server))?;
-        self.stones = Some(Stones::empty(frame));
+        self.stones = Some(Stones::empty(axes));
         self.forget(server);
         self.info.restart_clock();
         server.say(Reply::Ok);
@@ -199,7 +232,7 @@ impl Session {
     /// Gives the server the position of `stones`, and the game and settings that the manager has sent.
     fn set_up(&self, server: &mut Server, stones: &Stones) -> Result<(), Refusal> {
         self.info.check()?;
-        server.choose_game(&five_in_a_row_spec(self.info.rule()?, stones.frame)?)?;
+        server.choose_game(&five_in_a_row_spec(self.info.rule()?, stones.axes.frame)?)?;
         server.configure(self.info.settings(server))?;
         Ok(server.board.set_fen(&stones.fen())?)
     }
@@ -208,6 +241,7 @@ impl Session {
         &mut self,
         server: &mut Server,
         stones: &Stones,
+        limits: Limits,
         lines: usize,
     ) -> Result<(Choice, Cell), Refusal> {
         self.set_up(server, stones)?;
@@ -219,17 +253,16 @@ impl Session {
             }
             if self.shows_search
                 && *rank == 1
-                && let Some(cell) = cell_of(board, line.moves[0])
+                && let Some(cell) = cell_of(board, stones.axes, line.moves[0])
             {
                 link.say(Reply::BestSoFar(cell));
             }
         };
-        let request =
-            SearchRequest { multi_pv: lines, ..SearchRequest::new(self.info.limits(server)) };
+        let request = SearchRequest { multi_pv: lines, ..SearchRequest::new(limits) };
         let (choice, elapsed) = server.search(request, on_report)?.ok_or("the game is over")?;
         self.has_searched = true;
         self.info.charge(elapsed + server.settings().move_overhead());
-        let cell = cell_of(&server.board, choice.mv).ok_or("no cell is empty")?;
+        let cell = cell_of(&server.board, stones.axes, choice.mv).ok_or("no cell is empty")?;
         Ok((choice, cell))
     }
 
@@ -240,7 +273,7 @@ impl Session {
         stones: Stones,
         lines: usize,
     ) -> Result<(), Refusal> {
-        let (choice, cell) = self.search(server, &stones, lines)?;
+        let (choice, cell) = self.search(server, &stones, self.info.limits(server), lines)?;
         self.play(server, stones, &choice, cell)
     }
 
@@ -269,12 +302,20 @@ impl Session {
                 let (started, limits) = (Instant::now(), self.info.limits(server));
                 let moves = swap2::propose(server, &limits, &mut self.rng)?;
                 self.info.charge(started.elapsed() + server.settings().move_overhead());
-                (self.stones, self.has_searched) = (Some(stones), true);
-                let cells = moves.into_iter().filter_map(|mv| cell_of(&server.board, mv));
+                let cells =
+                    moves.into_iter().filter_map(|mv| cell_of(&server.board, stones.axes, mv));
                 server.say(Reply::Stones(&cells.collect::<Vec<_>>()));
+                (self.stones, self.has_searched) = (Some(stones), true);
             }
             3 | 5 => {
-                let (choice, cell) = self.search(server, &stones, 1)?;
+                let (choice, cell) =
+                    match self.search(server, &stones, self.info.limits(server), 1)? {
+                        // The time ran out before there was a score to choose a colour by.
+                        (Choice { line: None, .. }, _) => {
+                            self.search(server, &stones, Limits::depth(1), 1)?
+                        }
+                        found => found,
+                    };
                 if choice.line.as_ref().is_none_or(|line| line.score.merit() >= 0) {
                     return self.play(server, stones, &choice, cell);
                 }
@@ -288,8 +329,8 @@ impl Session {
     }
 }
 
-fn cell_of(board: &Board, mv: Move) -> Option<Cell> {
-    Some(Cell::of(board.target(mv)?, board.diagram().grid.frame))
+fn cell_of(board: &Board, axes: Axes, mv: Move) -> Option<Cell> {
+    Some(axes.cell(board.target(mv)?))
 }
 
 /// The progress message for a line of play. The protocol cannot mark a score as a bound, so such a

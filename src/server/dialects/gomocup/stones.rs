@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 
+use super::axes::Axes;
 use crate::protocol::gomocup::{Cell, Owner};
 use crate::rules::Side;
 use crate::rules::grid::{EMPTY, Frame, Grid};
 
 #[derive(Clone)]
 pub struct Stones {
-    pub frame: Frame,
+    pub axes: Axes,
     owners: HashMap<Cell, Owner>,
     pub mover: Owner,
 }
 
 impl Stones {
-    pub fn empty(frame: Frame) -> Self {
-        Self { frame, owners: HashMap::new(), mover: Owner::Own }
+    pub fn empty(axes: Axes) -> Self {
+        Self { axes, owners: HashMap::new(), mover: Owner::Own }
     }
 
     pub fn count(&self) -> usize {
@@ -24,8 +25,8 @@ impl Stones {
 
     /// Adds a stone. The other player is then to move.
     pub fn place(&mut self, cell: Cell, owner: Owner) -> Result<(), String> {
-        let Frame { width, height, .. } = self.frame;
-        if cell.square(self.frame).is_none() {
+        let Frame { width, height, .. } = self.axes.frame;
+        if self.axes.square(cell).is_none() {
             return Err(format!("{cell} is off the board of {width}x{height}"));
         }
         if self.owners.contains_key(&cell) {
@@ -50,8 +51,8 @@ impl Stones {
     /// The mover is `x` if the number of stones is even.
     pub fn fen(&self) -> String {
         let side = Side::after(self.count() as u32);
-        let grid = Grid::from_fn(self.frame, |square| {
-            match self.owners.get(&Cell::of(square, self.frame)) {
+        let grid = Grid::from_fn(self.axes.frame, |square| {
+            match self.owners.get(&self.axes.cell(square)) {
                 Some(&owner) if owner == self.mover => side.symbol(),
                 Some(_) => side.opponent().symbol(),
                 None => EMPTY,
