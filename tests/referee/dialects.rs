@@ -320,6 +320,21 @@ fn swap2_gives_each_engine_the_colour_that_the_answers_choose() {
 }
 
 #[test]
+fn an_engine_that_refuses_the_bare_stones_of_swap2_is_sent_their_owners() {
+    let brain = SCRIPTED_BRAIN
+        .replace("    BOARD |", "    RESTART) say OK ;;\n    BOARD |")
+        .replace("    [0-9]*)", "    ?,?) say 'ERROR no colour' ;;\n    [0-9]*)");
+    let scratch = Scratch::new();
+    scratch.write("brain", brain);
+    scratch.write("player", "exec sh brain '8,8 7,8 6,8' SWAP SWAP");
+    let engines = "--engine 'sh player' name=a --engine 'sh player' name=b --each proto=gomocup";
+    scratch.run(0, &format!("match --game gomoku:w=9,h=9 --games 2 --openings swap2 --margin 60000 {engines} --journal j"));
+    assert!(
+        scratch.games(&["j"]).iter().all(|it| it["reason"] == "rules" && it["swapped"] == true)
+    );
+}
+
+#[test]
 fn our_engine_plays_swap2_and_renju_over_gomocup_and_other_protocols_are_refused() {
     let scratch = Scratch::new();
     let command = format!(

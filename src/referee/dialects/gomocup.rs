@@ -24,6 +24,8 @@ pub struct Gomocup<'a> {
     frame: Frame,
     rule: Option<u64>,
     knows_restart: bool,
+    /// Whether the engine has refused swap2's stones without their owners, as Rapfi does.
+    needs_swap2_owners: bool,
     /// When the engine last moved. `None` until its first move of the game.
     moved_at: Option<Instant>,
     /// How many of the game's moves the engine already knows.
@@ -33,7 +35,15 @@ pub struct Gomocup<'a> {
 impl<'a> Gomocup<'a> {
     pub fn new(config: &'a EngineConfig, game: &Board) -> Self {
         let (frame, rule) = (game.diagram().grid.frame, game.gomocup_rule());
-        Self { config, frame, rule, knows_restart: true, moved_at: None, told: 0 }
+        Self {
+            config,
+            frame,
+            rule,
+            knows_restart: true,
+            needs_swap2_owners: false,
+            moved_at: None,
+            told: 0,
+        }
     }
 
     /// The cell in our notation. A cell that is off the board stays in Gomocup's notation, so it is
@@ -83,18 +93,28 @@ impl<'a> Gomocup<'a> {
 
     /// Asks for a move with the shortest command that brings the engine's board up to date.
     fn ask(&self, engine: &mut Connection, history: &History) -> Result<(), Failure> {
-        let (stones, mover) = (stones(history), history.board().side());
-        let cell = |square| Cell::of(square, self.frame);
+        let stones = stones(history);
         match (&stones[..], &history.plies()[self.told..]) {
-            ([], _) => return engine.send(Command::Begin),
+            ([], _) => engine.send(Command::Begin),
             (&[.., (last, _)], [_]) if self.told > 0 || stones.len() == 1 => {
-                return engine.send(Command::Turn(cell(last)));
+                engine.send(Command::Turn(Cell::of(last, self.frame)))
             }
-            _ => engine.send(Command::List(List::Board))?,
+            _ => self.send_list(engine, List::Board, history),
         }
-        for (square, side) in stones {
-            let owner = if side == mover { Owner::Own } else { Owner::Opponent };
-            engine.send(Command::Stone(cell(square), Some(owner)))?;
+    }
+
+    fn send_list(
+        &self,
+        engine: &mut Connection,
+        list: List,
+        history: &History,
+    ) -> Result<(), Failure> {
+        engine.send(Command::List(list))?;
+        let has_owners = list != List::Swap2 || self.needs_swap2_owners;
+        for (square, side) in stones(history) {
+            let owner = if side == history.board().side() { Owner::Own } else { Owner::Opponent };
+            engine
+                .send(Command::Stone(Cell::of(square, self.frame), has_owners.then_some(owner)))?;
         }
         engine.send(Command::Done)
     }
@@ -179,19 +199,23 @@ impl Dialect for Gomocup<'_> {
         self.pause();
         engine.skip_unasked()?;
         self.tell_time(engine, turn)?;
-        engine.send(Command::List(List::Swap2))?;
-        for (square, _) in stones(turn.history) {
-            engine.send(Command::Stone(Cell::of(square, self.frame), None))?;
-        }
-        engine.send(Command::Done)?;
+        self.send_list(engine, List::Swap2, turn.history)?;
         let answer = engine.expect("answer to SWAP2BOARD", turn.allowance, |line| {
             match Reply::parse(line)? {
                 Reply::Swap => Some(Ok(Vec::new())),
                 Reply::Move(_) => Some(Ok(cells_of(line))),
-                Reply::Error(cause) | Reply::Unknown(cause) => Some(Err(quoted(cause))),
+                Reply::Error(_) | Reply::Unknown(_) => Some(Err(quoted(line))),
                 _ => None,
             }
         })?;
+        if answer.is_err() && self.knows_restart && !self.needs_swap2_owners {
+            self.needs_swap2_owners = true;
+            // Skip whatever else the engine makes of the list that it refused.
+            engine.send(Command::Restart)?;
+            engine.expect("OK", None, |line| (Reply::parse(line)? == Reply::Ok).then_some(()))?;
+            self.start(engine, Command::Restart)?;
+            return self.choose_swap2(engine, turn);
+        }
         // `told` stays 0, so the first request for a move sends the whole board.
         self.moved_at = Some(Instant::now());
         let cells = answer.map_err(|cause| {
