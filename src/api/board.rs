@@ -42,7 +42,8 @@ pub struct Board {
 #[error("{} is illegal in {game}: {cause}{}", quoted(.word), legal_hint(.legal))]
 pub struct MoveError {
     pub word: String,
-    pub game: &'static str,
+    /// The game's name for people, without parameters.
+    pub game: String,
     pub cause: Illegal,
     pub legal: Vec<String>,
 }
@@ -180,8 +181,9 @@ impl Board {
     }
 
     fn move_error(&self, word: &str, cause: Illegal) -> MoveError {
-        let legal = self.legal_moves();
-        MoveError { word: word.to_owned(), game: self.name(), cause, legal }
+        let (title, legal) = (self.title(), self.legal_moves());
+        let game = title.split(':').next().unwrap_or_default().to_owned();
+        MoveError { word: word.to_owned(), game, cause, legal }
     }
 
     /// The plain form of a move, which does not depend on the position.

@@ -145,6 +145,11 @@ impl Entry {
         self.parameters.iter().map(|parameter| parameter.default).collect()
     }
 
+    /// Its name, and those of its presets.
+    fn main_names(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.name).chain(self.presets.iter().map(|&(name, _)| name))
+    }
+
     /// The defaults that go with `name`, if it is one of this game's names.
     fn defaults_under(&self, name: &str) -> Option<Vec<u32>> {
         let preset = self
@@ -166,7 +171,7 @@ impl Variant {
         let (entry, mut values) = found.ok_or_else(|| SpecError::Unknown {
             kind: "game".to_owned(),
             name: spec.name().to_owned(),
-            choices: GAMES.iter().map(|entry| entry.name).collect(),
+            choices: GAMES.iter().flat_map(Entry::main_names).collect(),
         })?;
         for (value, parameter) in values.iter_mut().zip(entry.parameters) {
             *value = parameter.read(&mut spec)?.unwrap_or(*value);

@@ -18,7 +18,7 @@ pub fn save(session: &Session, folder: &Path, path: Option<&str>) -> Result<Stri
     loop {
         let name = path.map_or_else(|| format!("{game}-{number}.pgn"), str::to_owned);
         match write(session, &folder.join(&name)) {
-            Ok(()) => return Ok(format!("Saved as {}", printable(&name))),
+            Ok(()) => return Ok(format!("Saved as {}, in PGN", printable(&name))),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_none() => number += 1,
             Err(error) => return Err(format!("cannot save as {}: {error}", printable(&name))),
         }

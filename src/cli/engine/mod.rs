@@ -28,7 +28,7 @@ use crate::server::serve;
 use crate::server::settings::{DEFAULT_AGENT, FULL_LEVEL, LEVELS, Settings};
 use crate::text::number;
 
-/// Plays Knight's Isolation, Connect-N, Othello, Quarto and tic-tac-toe.
+/// Plays Knight's Isolation, Connect-N, Othello, Quarto, tic-tac-toe, gomoku and renju.
 ///
 /// With no command it speaks UGI, UCI, GTP, NBoard or Gomocup on standard input and output; type `help` there.
 #[derive(Debug, Parser)]
