@@ -10,6 +10,7 @@ use super::erased_solver::Narrowed;
 use super::valuation::{Valuation, Verdict};
 use super::{Board, Solver};
 use crate::rules::Move;
+use crate::search::Stopped;
 use crate::search::ordering::sort_by_key;
 use crate::search::proof::root::Goal;
 use crate::search::proof::table::{Bounds, Exported, ProofTable};
@@ -197,20 +198,20 @@ impl Solver {
         self.solver.narrow(board.position(), self.tables.use_large(), goal, task)
     }
 
-    /// Both sides' moves in the mover's win by `threats`, if one is found, and the nodes spent.
+    /// Both sides' moves in the mover's win by `threats`, or `None` if the search shows that there is none; and the nodes spent.
     pub(crate) fn forced_win(
         &self,
         board: &Board,
         threats: Threats,
         task: &Task,
-    ) -> (Option<Vec<Move>>, u64) {
+    ) -> (Result<Option<Vec<Move>>, Stopped>, u64) {
         if board.outcome().is_some() {
-            return (None, 0);
+            return (Ok(None), 0);
         }
         let budget = &mut Budget::new(task, 0);
         let found =
             self.solver.forced_win(board.position(), self.tables.use_large(), threats, budget);
-        (found.ok().flatten().map(|end| end.line), budget.nodes())
+        (found.map(|end| end.map(|end| end.line)), budget.nodes())
     }
 
     /// The number of words in the key of each exported entry.

@@ -89,6 +89,9 @@ fn a_win_by_threes_is_found_by_solve_and_followed_to_the_five_by_analyze() {
     let result =
         |flags: &[&str]| solve("gomoku", flags, position).json_lines()[0]["result"].clone();
     assert_eq!(result(&["--threats", "vcf"]), "unknown");
+    let exhausted =
+        |flags: &[&str]| solve("gomoku", flags, position).json_lines()[0]["exhausted"] == true;
+    assert!(exhausted(&["--threats", "vcf"]) && !exhausted(&["--threats", "vct", "--nodes", "1"]));
     assert_eq!(result(&["--threats", "vct"]), "win");
     assert_eq!(result(&["--weak"]), "win");
 

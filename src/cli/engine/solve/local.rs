@@ -13,6 +13,7 @@ use crate::api::{Attempt, Board, Narrowed, Question, Solver, Valuation};
 use crate::cli::engine::failure::Failure;
 use crate::cli::engine::interrupt::{self, lock};
 use crate::rules::Move;
+use crate::search::Stopped;
 use crate::search::proof::table::Bounds;
 use crate::search::proof::threats::Threats;
 use crate::search::{Limits, Task};
@@ -143,7 +144,7 @@ impl Local {
         line: usize,
         board: &Board,
         threats: Threats,
-    ) -> (Option<Vec<Move>>, u64) {
+    ) -> (Result<Option<Vec<Move>>, Stopped>, u64) {
         self.search(line, board, Question::default(), |solver, task| {
             solver.forced_win(board, threats, task)
         })

@@ -178,7 +178,7 @@ fn answer_by_threats(
     };
     let started = Instant::now();
     let (line, nodes) = local.forced_win(record.line, &record.board, threats);
-    if line.is_none() {
+    if !matches!(line, Ok(Some(_))) {
         status.unfinished();
     }
     Ok(print(&Row::of_forced_win(record, line, nodes, started.elapsed()), json)?)

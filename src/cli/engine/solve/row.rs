@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use crate::api::{Attempt, Question, Valuation, Verdict};
 use crate::formats::Record;
 use crate::rules::Move;
+use crate::search::Stopped;
 use crate::search::proof::table::Bounds;
 
 const UNKNOWN: &str = "unknown";
@@ -20,6 +21,9 @@ pub struct Row {
     value: Value,
     #[serde(flatten)]
     limits: Limits,
+    /// Whether a threat search ran to its end without finding a win.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    exhausted: bool,
     best: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pv: Vec<String>,
@@ -63,6 +67,7 @@ impl Row {
             line: record.line,
             value: Value { result: UNKNOWN, score: None, plies: None },
             limits: Limits::default(),
+            exhausted: false,
             best: None,
             pv: Vec::new(),
             moves: None,
@@ -95,15 +100,16 @@ impl Row {
         }
     }
 
-    /// The row of a threat search, which has found this winning `line` or none.
+    /// The row of a threat search, which has found this winning `line`, found none, or been stopped.
     pub fn of_forced_win(
         record: &Record,
-        line: Option<Vec<Move>>,
+        line: Result<Option<Vec<Move>>, Stopped>,
         nodes: u64,
         elapsed: Duration,
     ) -> Self {
         let unknown = Self::unknown(record, nodes, elapsed);
-        let Some(pv) = line.map(|line| record.board.format_moves(&line)) else { return unknown };
+        let Ok(Some(line)) = line else { return Self { exhausted: line.is_ok(), ..unknown } };
+        let pv = record.board.format_moves(&line);
         let value = Value { result: "win", score: None, plies: Some(pv.len() as u32) };
         Self { value, best: pv.first().cloned(), pv, ..unknown }
     }
@@ -126,8 +132,11 @@ fn as_map<S: Serializer>(moves: &Option<Moves>, serializer: S) -> Result<S::Ok, 
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { line, value, limits, best, pv, moves, nodes, ms } = self;
+        let Self { line, value, limits, exhausted, best, pv, moves, nodes, ms } = self;
         write!(f, "line {line}: {value}{limits}")?;
+        if *exhausted {
+            f.write_str("; the search ended, and found no such win")?;
+        }
         if value.result != UNKNOWN {
             write!(f, ", best {}", best.as_deref().unwrap_or("none"))?;
         }
