@@ -175,6 +175,19 @@ fn an_othello_board_is_read_in_brackets_and_before_moves() {
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,1,120\n1,15,31\npbrain-a.exe\npbrain b.exe\n-1\n2,Standard\n";
 
 #[test]
+fn a_game_of_renju_that_is_lost_by_a_forbidden_move_is_read_up_to_that_move() {
+    // h9 makes two open threes.
+    let sgf = "(;GM[4]SZ[15]RU[Renju];B[hh];W[aa];B[hi];W[ac];B[ig];W[ae];B[jg];W[oa];B[hg])";
+    let pgn = "[Game \"renju\"]\n\nh8 a15 h7 a13 i9 a11 j9 o15 h9 0-1";
+    let psq = "Piskvorky 15x15, 11:11, 0\n8,8\n1,1\n8,9\n1,3\n9,7\n1,5\n10,7\n15,1\n8,7\na\nb";
+    for game in [sgf, pgn, psq] {
+        assert_eq!(outline("renju", game), ["1: h8 a15 h7 a13 i9 a11 j9 o15"]);
+    }
+    assert_refused("renju", &sgf.replace(')', ";W[oo])"), "double three");
+    assert_refused("renju", &pgn.replace("0-1", "o1 0-1"), "double three");
+}
+
+#[test]
 fn a_piskvork_game_ends_where_the_names_begin() {
     assert_eq!(outline("gomoku", PSQ.repeat(2)), ["1: h8 i15 a1", "9: h8 i15 a1"]);
     assert_eq!(outline("gomoku", PSQ.replace(',', ";").replace('\n', ";;\n")), ["1: h8 i15 a1"]);

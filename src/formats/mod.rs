@@ -39,6 +39,7 @@ pub use stream::{SourceError, Stream};
 
 use crate::api::{Board, Setup, SetupError};
 use crate::protocol::words::keyword;
+use crate::rules::notation::Illegal;
 use crate::rules::{Move, Side};
 
 /// The longest line, or game, that is read.
@@ -78,6 +79,16 @@ impl Record {
             None => board.set_up(text)?,
         };
         Ok(Self::of(board, setup))
+    }
+
+    /// As [`Record::new`], for a whole game of `moves` after `start`. See [`Cause::is_final_foul`].
+    fn of_game(board: &Board, start: &str, moves: &[&str]) -> Result<Self, Cause> {
+        match Self::new(board, &format!("{start} moves {}", moves.join(" "))) {
+            Err(cause) if cause.is_final_foul(moves.len()) => {
+                Self::of_game(board, start, &moves[..moves.len() - 1])
+            }
+            record => record,
+        }
     }
 
     fn of(board: Board, Setup { fen, moves }: Setup) -> Self {
@@ -220,6 +231,13 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Whether the last of a game's `moves` is one that renju forbids. Many games of renju are lost
+    /// so, and such a game is read up to that move.
+    fn is_final_foul(&self, moves: usize) -> bool {
+        let Self::Setup(SetupError::Move { number, error }) = self else { return false };
+        *number == moves && error.game == "renju" && matches!(error.cause, Illegal::Breaks(_))
+    }
+
     fn other_game(found: String, board: &Board) -> Self {
         Self::OtherGame { found, expected: board.title() }
     }

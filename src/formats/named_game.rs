@@ -12,6 +12,10 @@ impl Stream {
         loop {
             let goes_on = self.read_ahead()?;
             let head = self.ahead().trim_start_matches(is_blank);
+            // A Piskvork game names its rule in its last line.
+            if goes_on && head.len() <= MAX_HEAD_BYTES && psq::length(head) == Some(head.len()) {
+                continue;
+            }
             let named = if self.is_wthor() { Board::new("othello").ok() } else { named_by(head) };
             // A line of moves is a whole record, so there is no more to wait for.
             let is_plain = head.starts_with(char::is_alphanumeric);
@@ -34,8 +38,8 @@ fn named_by(text: &str) -> Option<Board> {
         return games.iter().filter_map(|spec| Board::new(spec).ok()).find(is_it);
     } else if ggf::length(text).is_some() {
         "othello".to_owned()
-    } else if let Some((width, height)) = psq::size(text) {
-        format!("gomoku:w={width},h={height}")
+    } else if let Some(spec) = psq::named_game(text) {
+        spec
     } else {
         journal::named_game(text.lines().next()?)?
     };
@@ -60,6 +64,12 @@ mod tests {
             ("(;GM[4]SZ[15]RU[Renju];B[hh];W[hi])", "renju"),
             ("(;GM[Othello]TY[8]B[f5]W[d6];)", "othello"),
             ("Piskvorky 20x20, 11:11, 0\n10,10,0\n11,11,0", "gomoku:w=20,h=20"),
+            (
+                "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,0\na\nb\n-1\n1,Standard2\r\n",
+                "gomoku:exact=true",
+            ),
+            ("Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,0\na\nb\n-1\n2,Renju1", "renju"),
+            ("Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,0\na\nrenju.exe", "gomoku"),
             ("{\"format\":1,\"game\":\"quarto\"}\n{\"moves\":[\":0\",\"a1:1\"]}", "quarto"),
         ] {
             let mut stream = Stream::new("file", Cursor::new(text));

@@ -26,9 +26,21 @@ pub(super) fn length(text: &str) -> Option<usize> {
 }
 
 /// The width and the height that the title at the head of `text` gives.
-pub(super) fn size(text: &str) -> Option<(u32, u32)> {
+fn size(text: &str) -> Option<(u32, u32)> {
     let size = preceded((title, space0), separated_pair(whole, one_of("xX"), whole)).parse(text);
     size.ok().map(|(_, size)| size)
+}
+
+/// The spec of the game at the head of `text`. Gomocup ends each of its games with the result and
+/// the league, as in `1,Standard2`, and the league's name starts with that of the rule.
+pub(super) fn named_game(text: &str) -> Option<String> {
+    let (width, height) = size(text)?;
+    let last_line = text[..length(text)?].trim_end_matches(is_gap).lines().next_back()?;
+    let league = last_line.split_once(is_gap).unwrap_or_default().1.to_ascii_lowercase();
+    Some(match (width, height) {
+        (15, 15) if league.starts_with("renju") => "renju".to_owned(),
+        _ => format!("gomoku:w={width},h={height},exact={}", league.starts_with("standard")),
+    })
 }
 
 /// Reads one game. The caller uses [`length`] to find where it ends.
@@ -58,7 +70,7 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Record, Cause> {
             _ => has_ended = true,
         }
     }
-    Record::new(board, &moves.join(" "))
+    Record::of_game(board, "startpos", &moves.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// Whether `character` separates fields. Semicolons, tabs and quotes appear when a spreadsheet has

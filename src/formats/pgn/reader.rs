@@ -119,8 +119,7 @@ pub fn read(board: &Board, mut text: &str) -> Result<Record, Cause> {
     if !ended && moves.is_empty() && fen.is_none() {
         return Err(Cause::PgnWithoutMoves);
     }
-    let position = format!("{} moves {}", fen.unwrap_or("startpos"), moves.join(" "));
-    Ok(Record { tags, ..Record::new(board, &position)? })
+    Ok(Record { tags, ..Record::of_game(board, fen.unwrap_or("startpos"), &moves)? })
 }
 
 fn same_game(board: &Board, spec: &str) -> Result<(), Cause> {

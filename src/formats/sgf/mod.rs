@@ -203,6 +203,7 @@ fn replay(board: &Board, frame: Frame, properties: &[Property]) -> Result<Record
     let told =
         game.first().map(|it| &it.0).or(setup.iter().find(|it| it.0 == "PL").map(|it| &it.1));
     let mut record = start(board, frame, setup, told.map(|name| mover(name)))?;
+    let count = game.iter().filter(is_move).count();
     for (number, (name, value)) in (1..).zip(game.iter().filter(is_move)) {
         let value = value.trim().to_ascii_lowercase();
         let word = match (value.as_str(), cell(&value).and_then(|cell| cell.square(frame))) {
@@ -211,7 +212,10 @@ fn replay(board: &Board, frame: Frame, properties: &[Property]) -> Result<Record
             ("" | "tt", _) => "pass".to_owned(),
             _ => value,
         };
-        record.play_as(mover(name), &word, number)?;
+        match record.play_as(mover(name), &word, number) {
+            Err(cause) if cause.is_final_foul(count) => {}
+            played => played?,
+        }
     }
     Ok(record)
 }
