@@ -209,6 +209,25 @@ fn a_fit_lowers_the_held_out_error_and_another_can_start_from_it() {
 }
 
 #[test]
+fn a_low_rate_keeps_a_network_nearer_to_where_it_started() {
+    let scratch = Scratch::new();
+    scratch.write("data", sample("isolation"));
+    scratch.succeed("train fit --game isolation --epochs 1 --out start data");
+    let distance = |rate: u32| -> i32 {
+        scratch.succeed(&format!(
+            "train fit --game isolation --from start --rate {rate} --out next data"
+        ));
+        let weights = |name| {
+            let file = scratch.read(name);
+            let pairs = file[64..file.len() - 4].chunks(2);
+            pairs.map(|pair| i32::from(i16::from_le_bytes([pair[0], pair[1]]))).collect::<Vec<_>>()
+        };
+        weights("start").iter().zip(weights("next")).map(|(old, new)| (old - new).abs()).sum()
+    };
+    assert!(3 * distance(5) < distance(100));
+}
+
+#[test]
 fn a_held_out_game_is_not_learned_from() {
     let scratch = Scratch::new();
     let (data, mut changed) = (sample("isolation"), sample("isolation"));

@@ -158,7 +158,7 @@ impl Evaluation {
                 self.policy_features.features(board, mover, pressure == Pressure::OpenThree);
             others.toggle(best.index());
             let mut add = |cell| {
-                input.moves.push(features(cell));
+                input.moves.push(features(cell).into_iter().collect());
                 input.move_places.push(self.convolver.features.place(cell));
             };
             add(best.index());

@@ -4,7 +4,6 @@
 use super::board::Board;
 use super::patterns::{PATTERNS, SHAPE_PATTERNS, SHAPES};
 use crate::games::lines::Size;
-use crate::learn::training::MoveFeatures;
 use crate::rules::{Move, Side};
 
 /// The number of relations, which classify a move's offset from an earlier move: far or unknown; 1
@@ -80,7 +79,7 @@ impl PolicyFeatures {
         board: &'a Board,
         mover: Side,
         is_defending: bool,
-    ) -> impl Fn(u32) -> MoveFeatures + 'a {
+    ) -> impl Fn(u32) -> [u16; 4] + 'a {
         let block = BLOCK * usize::from(is_defending);
         // An unknown move gets a coordinate that is far from every cell.
         let origin = |recent: Option<u16>| {

@@ -7,6 +7,8 @@
 //! convolution in bytes (32 bits). Format 1 lacks the last three: it is 32 wide, with one bucket
 //! and no convolution.
 //!
+//! A file may have fewer rows than its game now has, or no policy. What it lacks has zero weights.
+//!
 //! A convolution has its cells' rows and its lines' rows, with a byte for each weight, and then its
 //! dense layers, with two.
 
@@ -24,7 +26,8 @@ const MAGIC: &[u8; 16] = b"plyline network\n";
 const FORMAT: u16 = 2;
 const GAME_AT: usize = MAGIC.len() + 2;
 const SIZES_AT: usize = 32;
-const GENERATIONS_AT: usize = SIZES_AT + 12;
+const POLICY_AT: usize = SIZES_AT + 8;
+const GENERATIONS_AT: usize = POLICY_AT + 4;
 const SEED_AT: usize = GENERATIONS_AT + 4;
 const WIDTH_AT: usize = SEED_AT + 8;
 const BUCKETS_AT: usize = WIDTH_AT + 2;
@@ -48,10 +51,10 @@ pub enum NetworkError {
     #[error("it is damaged: its length or its checksum is wrong")]
     Damaged,
     #[error(
-        "it has {width} hidden units and {buckets} output buckets, which this plyline cannot play; \
-         is it from a newer one?"
+        "it has {rows} features, {width} hidden units and {buckets} output buckets, which this \
+         plyline cannot play; is it from a newer one?"
     )]
-    OtherShape { width: usize, buckets: usize },
+    OtherShape { rows: usize, width: usize, buckets: usize },
     #[error("it has a convolution that this plyline cannot play; is it from a newer one?")]
     OtherConvolution,
 }
@@ -92,17 +95,19 @@ impl Architecture {
             .flat_map(|size| (size as u32).to_le_bytes())
     }
 
-    /// This architecture with the width and the buckets that a file's header gives, and without
-    /// its convolution if the file has none.
+    /// This architecture with the rows, the width and the buckets that a file's header gives, and
+    /// without its policy or its convolution if the file has none.
     fn as_stored_in(&self, file: &[u8]) -> Self {
         let number = |at| usize::from(u16::from_le_bytes(field(file, at)));
+        let rows = u32::from_le_bytes(field(file, SIZES_AT)) as usize;
+        let has_policy = field(file, POLICY_AT) != [0; 4];
+        let policy_weights = if has_policy { self.policy_weights } else { 0 };
         let convolution = self.convolution.filter(|_| field(file, CONVOLUTION_AT) != [0; 4]);
-        match number(MAGIC.len()) {
-            1 => Self { width: 32, buckets: 1, convolution: None, ..*self },
-            _ => {
-                Self { width: number(WIDTH_AT), buckets: number(BUCKETS_AT), convolution, ..*self }
-            }
-        }
+        let (width, buckets, convolution) = match number(MAGIC.len()) {
+            1 => (32, 1, None),
+            _ => (number(WIDTH_AT), number(BUCKETS_AT), convolution),
+        };
+        Self { rows, width, buckets, policy_weights, convolution, ..*self }
     }
 
     fn check(&self, file: &[u8]) -> Result<(), NetworkError> {
@@ -122,14 +127,17 @@ impl Architecture {
         if game != self.game {
             return Err(NetworkError::OtherGame { found: game, expected: self.game });
         }
-        let stored @ Self { width, buckets, .. } = self.as_stored_in(file);
-        if !(1..=self.width).contains(&width) || ![1, self.buckets].contains(&buckets) {
-            return Err(NetworkError::OtherShape { width, buckets });
+        let stored @ Self { rows, width, buckets, .. } = self.as_stored_in(file);
+        if !(1..=self.rows).contains(&rows)
+            || !(1..=self.width).contains(&width)
+            || ![1, self.buckets].contains(&buckets)
+        {
+            return Err(NetworkError::OtherShape { rows, width, buckets });
         }
         if u32::from_le_bytes(field(file, CONVOLUTION_AT)) as usize != stored.convolution_bytes() {
             return Err(NetworkError::OtherConvolution);
         }
-        let has_our_sizes = self.sizes().eq(file[SIZES_AT..GENERATIONS_AT].iter().copied());
+        let has_our_sizes = stored.sizes().eq(file[SIZES_AT..GENERATIONS_AT].iter().copied());
         if has_our_sizes && body.len() == stored.starts()[4] {
             Ok(())
         } else {
@@ -162,9 +170,10 @@ impl Network {
 
     /// Converts a network of the `stored` shape to `architecture`, with no change to any value that it gives.
     ///
-    /// New hidden units have zero weights, and new buckets are copies of their head.
+    /// New features and new hidden units have zero weights, and new buckets are copies of their head.
     fn converted(self, stored: &Architecture, architecture: &Architecture) -> Arc<Self> {
-        if (stored.width, stored.buckets) == (architecture.width, architecture.buckets) {
+        let shape = |it: &Architecture| (it.rows, it.width, it.buckets, it.policy_weights);
+        if shape(stored) == shape(architecture) {
             return Arc::new(self);
         }
         let weights = self.weights(stored);
@@ -175,6 +184,7 @@ impl Network {
             outputs.chunks(stored.width).flat_map(|output| iter::repeat_n(output, copies));
         let padded = rows
             .chunks(stored.width)
+            .chain(iter::repeat_n(&[][..], architecture.rows - stored.rows))
             .chain(outputs)
             .flat_map(|row| row.iter().chain(iter::repeat(&0)).take(architecture.width));
         let weights = &mut padded.chain(policy).copied();

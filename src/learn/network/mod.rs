@@ -177,6 +177,11 @@ impl Network {
 pub struct Policy<'a>(&'a [i16]);
 
 impl Policy<'_> {
+    /// Whether it has never been trained.
+    pub fn is_blank(self) -> bool {
+        self.0.iter().all(|&weight| weight == 0)
+    }
+
     #[inline(always)]
     pub fn weight(self, feature: u16) -> i32 {
         self.0[usize::from(feature)].get().into()

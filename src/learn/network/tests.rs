@@ -69,6 +69,20 @@ fn a_file_of_format_2_gives_the_values_worked_out_by_hand_and_is_written_back_th
 }
 
 #[test]
+fn features_and_a_policy_that_a_file_lacks_have_no_weight_and_extra_features_are_refused() {
+    let network = Network::read(&Architecture { rows: 5, ..TOY }, &format_2()).unwrap();
+    assert_eq!(network.rows::<64, i16>().len(), 5);
+    assert_eq!((values(&network), network.policy().weight(0)), ([200, 400, -100, 50], -5));
+
+    let plain = Architecture { policy_weights: 0, ..TOY };
+    let file = Network::blank(&plain, network.provenance()).file().to_vec();
+    assert_eq!(Network::read(&TOY, &file).unwrap().policy().weight(0), 0);
+
+    let refusal = Network::read(&Architecture { rows: 1, ..TOY }, &format_2()).err();
+    assert_eq!(refusal, Some(NetworkError::OtherShape { rows: 2, width: 64, buckets: 2 }));
+}
+
+#[test]
 fn a_damaged_foreign_or_newer_file_is_refused_with_the_cause() {
     for sample in [format_1(), format_2()] {
         let fault = |file: &[u8]| Network::read(&TOY, file).err();
@@ -95,7 +109,11 @@ fn a_file_is_read_only_if_its_shape_fits_the_architecture_and_its_own_length() {
         let expected = match (width, buckets) {
             (1..=64, 1 | 2) if stored_width == usize::from(width) => Ok([200; 4]),
             (1..=64, 1 | 2) => Err(NetworkError::Damaged),
-            _ => Err(NetworkError::OtherShape { width: width.into(), buckets: buckets.into() }),
+            _ => Err(NetworkError::OtherShape {
+                rows: 2,
+                width: width.into(),
+                buckets: buckets.into(),
+            }),
         };
         assert_eq!(read.map(|network| values(&network)), expected);
     }

@@ -14,7 +14,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::data::{Dataset, GameRecord, Selection};
-use super::float_network::{BatchPart, FloatNetwork};
+use super::float_network::{BatchPart, FloatNetwork, Rates};
 use super::labels::labels;
 use super::{Input, Trainer, TrainingError};
 use crate::learn::network::{Network, Provenance};
@@ -48,6 +48,8 @@ pub struct Stage<'a> {
     pub batch_games: u64,
     /// The learning rate changes linearly from the start of this range to its end.
     pub rates: Range<f32>,
+    /// Multiplies the learning rate of every weight but the policy's.
+    pub value_rate_scale: f32,
     pub stop: &'a AtomicBool,
     /// Called after each batch with the share of the stage that is done.
     pub on_progress: &'a (dyn Fn(f64) + Sync),
@@ -101,10 +103,11 @@ impl Fitter {
                 }
                 let Range { start, end } = stage.rates;
                 let rate = start + (end - start) * (done as f64 / total as f64) as f32;
+                let rates = Rates { value: rate * stage.value_rate_scale, policy: rate };
                 let seed = rng.random();
                 // The next batch is read while this one is learned.
                 let ((), next) = rayon::join(
-                    || self.learn_batch(dataset, &batch, rate, seed),
+                    || self.learn_batch(dataset, &batch, rates, seed),
                     || stream.next_games(batch_games),
                 );
                 done += batch.len() as u64;
@@ -116,7 +119,7 @@ impl Fitter {
         Ok(())
     }
 
-    fn learn_batch(&mut self, dataset: &Dataset, games: &[GameRecord], rate: f32, seed: u64) {
+    fn learn_batch(&mut self, dataset: &Dataset, games: &[GameRecord], rates: Rates, seed: u64) {
         let (target, method) = (dataset.trainer.architecture().target, dataset.trainer.method());
         let Self { network, parts, passes } = self;
         let games_per_part = games.len().div_ceil(parts.len());
@@ -134,7 +137,7 @@ impl Fitter {
             }
         });
         let batch: Vec<_> = parts.iter().map(|(part, _)| part).collect();
-        network.step(&batch, rate);
+        network.step(&batch, rates);
     }
 
     /// The quantised network as it is now.

@@ -337,7 +337,7 @@ fn masked(mut vector: Channels<f32>, is_kept: impl Fn(usize) -> bool) -> Channel
 
 #[cfg(test)]
 mod tests {
-    use super::super::float_network::FloatNetwork;
+    use super::super::float_network::{FloatNetwork, Rates};
     use super::*;
     use crate::learn::network::convolution::{EmptyCell, Stone, place};
     use crate::learn::network::{Architecture, Network, Provenance};
@@ -353,7 +353,7 @@ mod tests {
         input.cells.empty = input.move_places.iter().map(cell).collect();
         input.cells.stones.push(Stone { place: place(stone.0, stone.1), feature: 2 });
         if is_in_line {
-            input.moves = vec![[0; 4]; 2];
+            input.moves = vec![Default::default(); 2];
         }
         (input, if is_in_line { 200 } else { -200 })
     }
@@ -381,7 +381,8 @@ mod tests {
             for (input, score) in [position((5, 7), true), position((6, 7), false)] {
                 floats.add_gradient(&input, Target::Odds.prediction_of_score(score), &mut part);
             }
-            floats.step(&[&part], 1e-6 * step as f32);
+            let rate = 1e-6 * step as f32;
+            floats.step(&[&part], Rates { value: rate, policy: rate });
         }
         // These stones lie elsewhere than those that it has seen.
         let (network, scratch) = (floats.quantised(provenance), &mut Activations::default());

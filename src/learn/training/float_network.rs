@@ -20,6 +20,13 @@ const POLICY_RATE: f32 = 8.0;
 /// of the positions. Other rows start at zero.
 const COMMON_SHARE: f32 = 0.02;
 
+/// The learning rates of one step.
+#[derive(Clone, Copy)]
+pub struct Rates {
+    pub value: f32,
+    pub policy: f32,
+}
+
 pub struct FloatNetwork {
     architecture: Architecture,
     rows: Table,
@@ -213,25 +220,25 @@ impl FloatNetwork {
         let total: f32 = part.move_odds.iter().sum();
         for (place, (features, odds)) in moves.iter().zip(&part.move_odds).enumerate() {
             let error = odds / total - f32::from(place == 0);
-            part.policy.add(&[error], features.map(|feature| (feature.into(), 1.0)));
+            part.policy.add(&[error], features.iter().map(|&feature| (feature.into(), 1.0)));
         }
     }
 
     /// Takes one step of gradient descent on a batch.
-    pub fn step(&mut self, batch: &[&BatchPart], rate: f32) {
+    pub fn step(&mut self, batch: &[&BatchPart], rates: Rates) {
         let gradients = |of: fn(&BatchPart) -> &Gradients| -> Vec<_> {
             batch.iter().map(|part| of(part)).collect()
         };
         rayon::join(
-            || self.rows.step(&gradients(|part| &part.rows), rate),
+            || self.rows.step(&gradients(|part| &part.rows), rates.value),
             || {
-                self.heads.step(&gradients(|part| &part.heads), rate * HEAD_RATE);
-                self.policy.step(&gradients(|part| &part.policy), rate * POLICY_RATE);
+                self.heads.step(&gradients(|part| &part.heads), rates.value * HEAD_RATE);
+                self.policy.step(&gradients(|part| &part.policy), rates.policy * POLICY_RATE);
             },
         );
         if let Some(convolution) = &mut self.convolution {
             let parts: Vec<_> = batch.iter().filter_map(|part| part.convolution.as_ref()).collect();
-            convolution.step(&parts, rate);
+            convolution.step(&parts, rates.value);
         }
     }
 
@@ -277,7 +284,8 @@ mod tests {
                 let mut input = Input::default();
                 rows.into_iter().for_each(|row| input.count(row));
                 // Move 1 is the best three times in four.
-                input.moves = vec![[1, 0, 0, 0], [2, 0, 0, 0]];
+                input.moves =
+                    vec![MoveFeatures::from_iter([1, 0]), MoveFeatures::from_iter([2, 0])];
                 if rows == [1, 3] {
                     input.moves.reverse();
                 }
@@ -291,7 +299,8 @@ mod tests {
             for (input, value) in &cases {
                 floats.add_gradient(input, Target::Margin.prediction_of_score(*value), &mut part);
             }
-            floats.step(&[&part], 1e-5 * step as f32);
+            let rate = 1e-5 * step as f32;
+            floats.step(&[&part], Rates { value: rate, policy: rate });
         }
         let network = floats.quantised(provenance);
         for (input, value) in cases {

@@ -90,6 +90,7 @@ impl<'a> Generations<'a> {
             games: method.passes * fresh.games(),
             batch_games: method.batch_games,
             rates: rate..rate,
+            value_rate_scale: 1.0,
             stop,
             on_progress: &|_| (),
         };

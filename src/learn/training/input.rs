@@ -1,11 +1,13 @@
 //! A position as the network sees it.
 
+use arrayvec::ArrayVec;
+
 use crate::learn::network::convolution::{Activations, Cells};
 use crate::learn::network::{Accumulator, Architecture, Network, WIDTH_STEP};
 use crate::search::alphabeta::value::Value;
 
 /// The policy's features of one move.
-pub type MoveFeatures = [u16; 4];
+pub type MoveFeatures = ArrayVec<u16, 6>;
 
 /// A feature, and how many times it occurs in one view.
 #[derive(Clone, Copy, Debug)]

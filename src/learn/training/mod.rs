@@ -29,7 +29,7 @@ pub use data::{GameRecord, Item, Reader, size_of_file};
 pub use fit::{Fitter, Stage};
 pub use generations::{Generation, Generations};
 pub use held_out::{HeldOutError, held_out_error};
-pub use input::{Input, MoveFeatures};
+pub use input::Input;
 pub use make_games::make_games;
 pub use trainer::Trainer;
 

@@ -35,6 +35,9 @@ pub struct Options {
     /// How many times each position is learned from
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
+    /// The evaluation's learning rate, in percent of the usual. A lower rate keeps more of what the network of --from has learned
+    #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = value_parser!(u16).range(1..=1000))]
+    rate: u16,
     /// Fixes the random weights and the order of the games
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -48,7 +51,7 @@ pub(super) fn run(options: &Options) -> Result<ExitCode, Failure> {
 }
 
 fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<(), Abort> {
-    let Options { ref out, ref from, ref data, epochs, seed, .. } = *options;
+    let Options { ref out, ref from, ref data, epochs, rate, seed, .. } = *options;
     let (architecture, provenance) = (trainer.architecture(), Provenance { generations: 0, seed });
     let inputs = || data.iter().chain(from).map(PathBuf::as_path);
     let (file, earlier) = NetworkFile::claim(out, &architecture, inputs())?;
@@ -86,6 +89,7 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
             games,
             batch_games: BATCH_GAMES,
             rates: rate_after(epoch)..rate_after(epoch + 1),
+            value_rate_scale: f32::from(rate) / 100.0,
             stop,
             on_progress: &|share| {
                 has_learned.store(true, Relaxed);
