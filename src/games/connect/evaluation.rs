@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Connect;
+use super::changes::Changes;
 use super::features::{ARCHITECTURE, BLOCK_ROWS, Contents, Features, Stone, WIDTH};
 use crate::games::lines::Stones;
 use crate::learn::network::{Accumulator, Aligned, Network, Row};
@@ -14,7 +15,7 @@ use crate::search::alphabeta::value::{self, MAX_EVALUATION, Value};
 use crate::search::ordering::{History, MoveQueue};
 
 /// From this depth up, it pays to order moves by the evaluation.
-const EVALUATED_DEPTH: u32 = 2;
+const EVALUATED_DEPTH: u32 = 3;
 
 pub fn built_in_network() -> Arc<Network> {
     static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("data/network.bin"));
@@ -23,6 +24,7 @@ pub fn built_in_network() -> Arc<Network> {
 
 pub struct Evaluation {
     features: Features,
+    changes: Changes,
     network: Arc<Network>,
 }
 
@@ -65,7 +67,10 @@ impl<B: Bits> Summary<B> {
 
 impl Evaluation {
     pub fn new<B: Bits>(game: &Connect<B>, network: Arc<Network>) -> Self {
-        Self { features: Features::new(game), network }
+        let features = Features::new(game);
+        let rows = &network.rows()[features.block * BLOCK_ROWS..];
+        let changes = Changes::new(&features, game.geometry.size.line, rows);
+        Self { features, changes, network }
     }
 
     #[inline(always)]
@@ -86,18 +91,23 @@ impl Evaluation {
         let (stone, feature) = place.stones[side.index()];
         let (mut accumulator, mut new_threats) = (state.summary.accumulator, B::EMPTY);
         accumulator.add(&rows[feature]);
+        let (changes, mut is_threat) = (self.changes.of_stone(side, place.is_first_players), false);
         for &number in &place.segments {
             let segment = &mut state.segments[usize::from(number)];
-            let new = segment.with(stone);
-            accumulator.replace(
-                &rows[self.features.of_segment(*segment)],
-                &rows[self.features.of_segment(new)],
-            );
-            if let Some(threat) = new.threat(side, game.geometry.size.line - 1) {
-                new_threats = new_threats | B::cell(threat);
-            }
+            let change = changes(*segment);
+            accumulator.add(change.row);
+            is_threat |= change.is_threat;
             if KEPT {
-                *segment = new;
+                *segment = segment.with(stone);
+            }
+        }
+        if is_threat {
+            for &number in &place.segments {
+                let segment = state.segments[usize::from(number)];
+                let new = if KEPT { segment } else { segment.with(stone) };
+                if let Some(threat) = new.threat(side, game.geometry.size.line - 1) {
+                    new_threats = new_threats | B::cell(threat);
+                }
             }
         }
         let ([first, second], empty) = (state.summary.threats, !B::cell(cell));
@@ -213,6 +223,11 @@ impl<B: Bits> Evaluator<Connect<B>> for Evaluation {
     }
 
     #[inline(always)]
+    fn key_after(&self, game: &Connect<B>, position: &Stones<B>, _: &State<B>, mv: Move) -> u64 {
+        game.key(&after(position, game.landing(position, mv.index()), false))
+    }
+
+    #[inline(always)]
     fn evaluate(&self, game: &Connect<B>, position: &Stones<B>, state: &State<B>) -> Value {
         self.value(game, position, &state.summary)
     }
@@ -306,7 +321,9 @@ mod tests {
                     (state.segments.clone(), evaluation.make(&game, &position, &mut state, mv));
                 evaluation.unmake(&mut state, undo);
                 assert_eq!(state.segments, before);
+                let key = evaluation.key_after(&game, &position, &state, mv);
                 let next = evaluation.make(&game, &position, &mut state, mv).0;
+                assert_eq!(key, game.key(&next));
                 assert_eq!(next, game.play(&position, mv));
                 position = next;
             }

@@ -17,7 +17,7 @@ use crate::rules::{Side, Square};
 const SEGMENT_CODES: usize = 1 + 2 * 4 * 5;
 /// A segment's kind is its direction (vertical, horizontal or diagonal) and one of five bands of
 /// height.
-const SEGMENT_KINDS: usize = 3 * 5;
+pub const SEGMENT_KINDS: usize = 3 * 5;
 /// The number of codes for a column's lowest threat, by its owners, its row and its height above
 /// the stones.
 const LOWEST_THREATS: usize = 3 * 2 * 4;
@@ -75,12 +75,31 @@ pub struct Contents(u32);
 
 const COUNT_BITS: u32 = 5;
 const KIND_SHIFT: u32 = 3 * COUNT_BITS;
+/// The number of values that the three counts can have together.
+pub const COUNTS: usize = 1 << KIND_SHIFT;
 const SUM_SHIFT: u32 = KIND_SHIFT + 4;
 
 impl Contents {
     #[inline(always)]
     pub fn with(self, stone: Stone) -> Self {
         Self(self.0.wrapping_add(stone.0))
+    }
+
+    /// The three counts, without the kind and the sum.
+    #[inline(always)]
+    pub fn counts(self) -> usize {
+        self.0 as usize % COUNTS
+    }
+
+    pub fn kind(self) -> usize {
+        (self.0 >> KIND_SHIFT) as usize % 16
+    }
+
+    /// A segment of this `kind`, with each side's `stones` and with `odd` empty cells on the first
+    /// player's rows.
+    pub fn new(kind: usize, stones: [u32; 2], odd: u32) -> Self {
+        let counts = stones[0] + (stones[1] << COUNT_BITS) + (odd << (2 * COUNT_BITS));
+        Self(counts + ((kind as u32) << KIND_SHIFT))
     }
 
     #[inline(always)]
@@ -106,7 +125,7 @@ pub struct Cell {
     pub segments: Vec<u16>,
     /// For each side, the update for its stone on this cell, and that stone's own feature.
     pub stones: [(Stone, usize); 2],
-    is_first_players: bool,
+    pub is_first_players: bool,
 }
 
 /// The features of one board. Their indices are relative to the start of the board's block of
@@ -117,7 +136,7 @@ pub struct Features {
     /// The segments of the empty board.
     pub segments: Vec<Contents>,
     /// The segment code for the three counts of a [`Contents`].
-    codes: Box<[u8; 1 << KIND_SHIFT]>,
+    codes: Box<[u8; COUNTS]>,
     size: Size,
 }
 
@@ -178,8 +197,7 @@ impl Features {
 
     #[inline(always)]
     pub fn of_segment(&self, contents: Contents) -> usize {
-        let kind = (contents.0 >> KIND_SHIFT) as usize % 16;
-        kind * SEGMENT_CODES + usize::from(self.codes[contents.0 as usize % self.codes.len()])
+        contents.kind() * SEGMENT_CODES + usize::from(self.codes[contents.counts()])
     }
 
     /// Whether a feature stands for nothing, and so has no weights.

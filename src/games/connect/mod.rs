@@ -1,5 +1,6 @@
 //! Connect-N: stones drop down columns, and a line of N wins.
 
+mod changes;
 mod classic;
 mod curriculum;
 mod encoding;
@@ -37,14 +38,17 @@ impl<B: Bits> BestParts for Connect<B> {
         aspiration: 20,
         reduction_base: 55,
         reduction_slope: 85,
-        reduction_rank: 110,
-        reduction_pv: 30,
+        reduction_rank: 140,
+        root_lateness: 100,
+        reduction_pv: 20,
         futility_depth: 6,
-        futility_base: 95,
+        futility_base: 55,
         futility_slope: 60,
-        razor_base: 55,
+        razor_base: 80,
+        counter_bonus: 20,
+        correction_weight: 70,
         razor_slope: 100,
-        late_base: 50,
+        late_base: 35,
         late_slope: 20,
         ..Parameters::PLAIN
     });

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::Board;
+use super::board::{Board, stone_key};
 use super::evaluation::{Evaluation, Pressure, pressure};
 use super::patterns::Threat;
 use super::threats::{self, Cells, QuickVcf};
@@ -81,6 +81,11 @@ impl<B: Bits> Evaluator<TicTacToe<B>> for Evaluation {
     #[inline(always)]
     fn key(&self, _: &TicTacToe<B>, _: &Stones<B>, board: &Board) -> u64 {
         board.frame.key
+    }
+
+    #[inline(always)]
+    fn key_after(&self, _: &TicTacToe<B>, position: &Stones<B>, board: &Board, mv: Move) -> u64 {
+        board.frame.key ^ stone_key(mv.index(), position.side())
     }
 
     #[inline(always)]

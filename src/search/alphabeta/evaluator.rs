@@ -59,6 +59,12 @@ pub trait Evaluator<G: Game>: Sync {
         game.key(position)
     }
 
+    /// The [`Evaluator::key`] of the position after the legal `mv`.
+    #[inline(always)]
+    fn key_after(&self, game: &G, position: &G::Position, _state: &Self::State, mv: Move) -> u64 {
+        game.key(&game.play(position, mv))
+    }
+
     /// The static evaluation: an estimate, or a win or loss if that is certain.
     fn evaluate(&self, game: &G, position: &G::Position, state: &Self::State) -> Value;
 

@@ -89,6 +89,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             let child_depth = depth - u32::from(!is_extended);
             let extra = self.parameters.extra_reduction(top_rank - picked.rank(), is_extended);
 
+            // Making the move takes long enough to fetch the child's entry from memory.
+            if child_depth >= E::TABLE_DEPTH {
+                self.table.prefetch(evaluator.key_after(game, position, self.state, mv));
+            }
+
             let value = self.with_move(
                 position,
                 mv,

@@ -38,6 +38,8 @@ parameters! {
     reduction_rank: 0..=400, 0;
     /// As `reduction_rank`, for a move at the root.
     reduction_root_rank: 0..=400, 0;
+    /// A root move is reduced as if only this percentage of the moves before it had been tried.
+    root_lateness: 0..=200, 50;
     /// The further reduction of a move that the evaluator extends.
     reduction_extended: 0..=300, 0;
     /// How much smaller the reduction is on the principal variation.

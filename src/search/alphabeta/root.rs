@@ -100,10 +100,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         may_defer: bool,
     ) -> Result<Option<Value>, Stopped> {
         let child_depth = depth - u32::from(!self.game.is_pass(mv));
-        // A root move is reduced as if half as many moves had been tried before it.
         let extra = self.parameters.extra_root_reduction(self.root_rank_gaps[mv.index() as usize]);
+        let lateness = tried * self.parameters.root_lateness as u32 / 100;
         let reduction = (tried > 0)
-            .then(|| self.parameters.reduction(child_depth, tried / 2, extra, !window.is_null()));
+            .then(|| self.parameters.reduction(child_depth, lateness, extra, !window.is_null()));
         self.with_move(root, mv, |searcher, child| {
             if may_defer && searcher.is_busy(child, child_depth) {
                 return Ok(None);
