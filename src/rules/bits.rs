@@ -114,6 +114,14 @@ pub const fn mix(word: u64) -> u64 {
     word ^ word >> 32
 }
 
+/// A quick hash of two words: the two halves of a wide product, combined.
+#[inline(always)]
+pub const fn fold(first: u64, second: u64) -> u64 {
+    let product =
+        (first ^ 0x9e37_79b9_7f4a_7c15) as u128 * (second ^ 0xd1b5_4a32_d192_ed03) as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
 /// The iterator of [`Bits::cells`].
 #[derive(Clone)]
 pub struct Cells<B>(B);

@@ -8,11 +8,13 @@ use super::evaluation::Evaluation;
 use super::kernel::{Kernel, with_kernel};
 use super::model::{self, Model};
 use super::network::{ARCHITECTURE, FEWEST_EMPTIES};
-use super::patterns::{Indices, TRANSPOSITION};
+use super::patterns::Indices;
+use super::policy;
 use super::rules::{Discs, Othello, Position, image};
 use crate::learn::network::{Architecture, Network};
 use crate::learn::training::{BoardSize, Curriculum, Input, Method, Plan, Trainer, random_moves};
 use crate::platform::cpu::Tier;
+use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move};
 
@@ -47,29 +49,38 @@ impl<K: Kernel> Curriculum for Othello<K> {
     }
 
     fn evaluator(_: &Self, network: Arc<Network>) -> Evaluation {
-        Evaluation::new(Model::Network(network))
+        Evaluation::new(Model::Network(Arc::clone(&network)), network)
     }
 
     fn opening(game: &Self, rng: &mut Rng) -> Vec<Move> {
         random_moves(game, rng.random_range(1..=12), rng)
     }
 
-    /// The four views make the network invariant under rotation. It has to learn the mirror
-    /// symmetry from the data.
+    /// The four views make the value invariant under rotation. The network has to learn the rest
+    /// of the symmetry from the data.
     #[inline(always)]
     fn describe(
         _: &Evaluation,
         game: &Self,
         position: &Position,
         _: &Indices,
-        _: Move,
+        best: Move,
         rng: &mut Rng,
         input: &mut Input,
     ) -> bool {
-        let (Discs { own, theirs }, mirror) =
-            (position.discs, if rng.random() { TRANSPOSITION } else { 0 });
-        let discs = Discs { own: image(own, mirror), theirs: image(theirs, mirror) };
-        game.features(discs, &Indices::of(discs)).describe(input);
+        let (Discs { own, theirs }, symmetry) = (position.discs, rng.random_range(0..8));
+        let discs = Discs { own: image(own, symmetry), theirs: image(theirs, symmetry) };
+        let indices = Indices::of(discs);
+        let features = game.features(discs, &indices);
+        features.describe(input);
+        if let [placements, replies] = features.placements
+            && placements.several()
+        {
+            let best = image(1 << best.index(), symmetry);
+            for cell in best.cells().chain((placements & !best).cells()) {
+                input.moves.push(policy::features(discs, replies, cell).into());
+            }
+        }
         game.remaining(position) as usize >= FEWEST_EMPTIES
     }
 }

@@ -1,32 +1,76 @@
-//! The learned evaluation as the search of `best` uses it, with Multi-ProbCut.
+//! The learned evaluation and policy as the search of `best` uses them, with Multi-ProbCut.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
 
 use super::kernel::Kernel;
 use super::model::Model;
 use super::patterns::Indices;
-use super::probcut;
-use super::rules::{Discs, Othello, PASS, Position};
+use super::rules::{Discs, MAX_PLACEMENTS, Othello, PASS, Position};
 use super::weights::UNIT;
+use super::{policy, probcut};
+use crate::learn::network::Network;
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move, Outcome};
 use crate::search::alphabeta::evaluation_cache::EvaluationCache;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator, ProbCut};
 use crate::search::alphabeta::value::Value;
-use crate::search::ordering::{History, MoveQueue};
+use crate::search::ordering::{History, MoveQueue, TOP_RANK};
+
+/// From this depth up, it pays to order moves by the evaluation as well as by the policy.
+const EVALUATED_DEPTH: u32 = 3;
+/// How far below the policy's best move a move may rank and still be searched.
+const BREADTH: i32 = 100;
+/// What each ply of depth adds to `BREADTH`.
+const BREADTH_A_PLY: i32 = 330;
 
 pub struct Evaluation {
     model: Model,
+    /// The network whose policy ranks the moves.
+    policy: Arc<Network>,
     cache: EvaluationCache,
 }
 
 impl Evaluation {
-    pub fn new(model: Model) -> Self {
-        Self { model, cache: EvaluationCache::default() }
+    pub fn new(model: Model, policy: Arc<Network>) -> Self {
+        Self { model, policy, cache: EvaluationCache::default() }
+    }
+
+    /// The moves that are likely enough to be searched `depth` plies deep, each with its score by
+    /// the policy and the history.
+    #[inline(always)]
+    fn likely_moves<K: Kernel>(
+        &self,
+        game: &Othello<K>,
+        &Position { discs, side }: &Position,
+        depth: u32,
+        history: &History,
+    ) -> ArrayVec<(u32, i32), MAX_PLACEMENTS> {
+        let (policy, replies) = (self.policy.policy(), game.placements(discs.passed()));
+        let (mut moves, mut top) = (ArrayVec::<_, MAX_PLACEMENTS>::new(), i32::MIN);
+        for cell in game.placements(discs).cells() {
+            let mut score = (history.rank(side, Move::new(cell)) * 3 / 32) as i32;
+            for feature in policy::features(discs, replies, cell) {
+                score += policy.weight(feature);
+            }
+            top = top.max(score);
+            moves.push((cell, score));
+        }
+        // This keeps the likely moves without a branch, which would often be mispredicted.
+        let (least, mut kept) = (top.saturating_sub(BREADTH + BREADTH_A_PLY * depth as i32), 0);
+        for place in 0..moves.len() {
+            moves[kept] = moves[place];
+            kept += usize::from(moves[place].1 >= least);
+        }
+        moves.truncate(kept);
+        moves
     }
 
     /// The mover's expected final margin, in 128ths of a disc.
     #[inline(always)]
     fn margin<K: Kernel>(&self, game: &Othello<K>, discs: Discs, indices: &Indices) -> i32 {
-        let key = discs.own.mixed_into(discs.theirs.mixed_into(1));
+        let key = discs.hash();
         self.cache.get_or(key, || self.fresh_margin(game, discs, indices) as i16).into()
     }
 
@@ -92,26 +136,32 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
         history: &History,
         queue: &mut MoveQueue,
     ) -> Candidates {
-        let discs = position.discs;
-        for cell in game.placements(discs).cells() {
-            let mut rank = history.rank(position.side, Move::new(cell)) as i32;
-            if depth >= 2 {
+        let (discs, moves) = (position.discs, self.likely_moves(game, position, depth, history));
+        let rank = |score: i32| (TOP_RANK / 2).saturating_add_signed(score);
+        if depth < EVALUATED_DEPTH {
+            moves.iter().for_each(|&(cell, score)| queue.push(Move::new(cell), rank(score)));
+        } else {
+            let mut children = ArrayVec::<_, MAX_PLACEMENTS>::new();
+            for &(cell, _) in &moves {
                 let child = discs.played(cell, game.flips(discs, cell));
-                let value = self.margin(game, child, &indices.advanced(discs, child));
-                rank = rank / 8 + (1 << 16) - value - UNIT / 2 * game.mobility(child) as i32;
+                self.cache.prefetch(child.hash());
+                children.push(child);
             }
-            queue.push(Move::new(cell), rank as u32);
+            for (&(cell, score), &child) in moves.iter().zip(&children) {
+                let reply = self.margin(game, child, &indices.advanced(discs, child));
+                let score = score / 5 - reply - UNIT / 2 * game.mobility(child) as i32;
+                queue.push(Move::new(cell), rank(score));
+            }
         }
         if queue.len() == 0 {
             queue.push(PASS, 0);
         }
-        Candidates::Complete
+        Candidates::Likely
     }
 
     #[inline(always)]
     fn probcut(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<ProbCut> {
-        // Keep the depth's parity, since a search tends to favour the side that moves last in it.
-        let shallow = depth / 4 * 2 + depth % 2;
+        let shallow = probcut::shallow_depth(depth);
         let deviation = || {
             centidiscs(probcut::midgame_deviation(game.remaining(position), shallow, depth) as i32)
         };

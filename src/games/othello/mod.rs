@@ -10,7 +10,9 @@ mod model;
 mod network;
 mod notation;
 mod patterns;
+mod policy;
 mod probcut;
+mod probcut_fit;
 mod rules;
 mod solver;
 mod stability;
@@ -20,6 +22,7 @@ pub use curriculum::trainer;
 use evaluation::Evaluation;
 use kernel::Kernel;
 use model::Model;
+pub use probcut_fit::midgame_noise;
 pub use rules::Othello;
 
 use crate::agents::{Agent, Best, BestParts};
@@ -39,20 +42,22 @@ impl<K: Kernel> BestParts for Othello<K> {
 
     const STYLE: Style = Style::selective(Parameters {
         aspiration: 120,
-        reduction_base: 45,
-        reduction_slope: 78,
-        reduction_pv: 60,
-        futility_depth: 5,
-        futility_base: 140,
-        futility_slope: 95,
-        razor_base: 2000,
-        razor_slope: 220,
-        probcut_confidence: 80,
+        reduction_base: 15,
+        reduction_slope: 55,
+        reduction_rank: 55,
+        reduction_root_rank: 25,
+        reduction_pv: 125,
+        futility_depth: 6,
+        futility_base: -20,
+        futility_slope: 105,
+        razor_base: 260,
+        razor_slope: 160,
+        probcut_confidence: 110,
         ..Parameters::PLAIN
     });
 
     fn evaluator(&self) -> Self::Evaluator {
-        Evaluation::new(Model::built_in())
+        Evaluation::new(Model::built_in(), model::built_in_network())
     }
 
     fn solver(&self) -> Self::Solver {
@@ -68,6 +73,7 @@ impl<K: Kernel> BestParts for Othello<K> {
             Some(path) => load_with(path.as_ref(), Model::read)?,
             None => Model::built_in(),
         };
-        Best::boxed(Evaluation::new(model), self.solver(), Self::STYLE, spec, bytes)
+        let policy = model.policy();
+        Best::boxed(Evaluation::new(model, policy), self.solver(), Self::STYLE, spec, bytes)
     }
 }

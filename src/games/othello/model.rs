@@ -30,6 +30,14 @@ impl Model {
         }
     }
 
+    /// The network whose policy goes with this model: its own, or the built-in one if it has none.
+    pub fn policy(&self) -> Arc<Network> {
+        match self {
+            Self::Network(network) if !network.policy().is_blank() => Arc::clone(network),
+            _ => built_in_network(),
+        }
+    }
+
     /// The mover's expected final margin, in 128ths of a disc.
     #[inline(always)]
     pub fn margin(&self, features: &Features) -> i32 {

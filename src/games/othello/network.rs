@@ -3,6 +3,7 @@
 use seq_macro::seq;
 
 use super::patterns::{STARTS, VIEW_PATTERNS, VIEWS};
+use super::policy;
 use super::rules::{CORNERS, image};
 use super::weights::{Features, UNIT};
 use crate::learn::network::{Accumulator, Architecture, Network, Row, Target};
@@ -34,7 +35,7 @@ pub const ARCHITECTURE: Architecture = Architecture {
     weight_bytes: 1,
     heads: MOST_EMPTIES / 2 + 1,
     buckets: 1,
-    policy_weights: 0,
+    policy_weights: policy::WEIGHTS,
     convolution: None,
 };
 
@@ -128,7 +129,7 @@ mod tests {
         let (game, input) = (Othello { kernel: Portable }, &mut Input::default());
         let Model::Network(built_in) = Model::built_in() else { unreachable!() };
         let network = Network::read(&ARCHITECTURE, built_in.file()).unwrap();
-        assert!(network.provenance().generations > 0);
+        assert!(!network.policy().is_blank());
         for rng in &mut [1, 2, 3, 4].map(seeded) {
             let next = |at: &_| Some(game.play(at, random_move(&game, at, rng)?));
             for position in std::iter::successors(Some(game.start()), next).take(50) {

@@ -5,8 +5,8 @@
 
 use super::weights::{PHASES, UNIT, phase};
 
-/// Each phase's noise in discs, from the root mean square difference between searches of two depths in self-play.
-const MIDGAME_NOISE: [f32; PHASES] = [10.8, 10.5, 8.4, 8.4, 7.7, 6.4, 5.6, 5.9, 4.9, 4.6, 3.5];
+/// Each phase's noise in discs, as `plyline train probcut` measures it.
+const MIDGAME_NOISE: [f32; PHASES] = include!("data/probcut.json");
 /// Each phase's noise in discs, from the difference between the evaluation and the game's final
 /// result.
 const ENDGAME_NOISE: [f32; PHASES] =
@@ -15,8 +15,15 @@ const ENDGAME_NOISE: [f32; PHASES] =
 /// The variance that a search of `depth` removes from the static evaluation's error, in units of
 /// noise squared.
 #[inline(always)]
-fn horizon(depth: u32) -> f32 {
+pub fn horizon(depth: u32) -> f32 {
     depth as f32 / (depth as f32 + 8.0)
+}
+
+/// The depth of the search that predicts one of `depth`. It has the same parity, since a search
+/// tends to favour the side that moves last in it.
+#[inline(always)]
+pub fn shallow_depth(depth: u32) -> u32 {
+    depth / 4 * 2 + depth % 2
 }
 
 /// The standard deviation between searches of two depths, in 128ths of a disc.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::kernel::Kernel;
-use crate::rules::bits::Bits;
+use crate::rules::bits::{Bits, fold};
 use crate::rules::{Game, Move, Outcome, Side};
 
 /// The move of a side that cannot place a disc. Any other move is its cell.
@@ -60,11 +60,8 @@ impl Discs {
 
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        // The hash is one folded wide multiplication. It must be cheap, since the solver hashes
-        // every child of its nodes.
-        let product = u128::from(self.own ^ 0x9e37_79b9_7f4a_7c15)
-            * u128::from(self.theirs ^ 0xd1b5_4a32_d192_ed03);
-        product as u64 ^ (product >> 64) as u64
+        // It must be cheap, since the solver hashes every child of its nodes.
+        fold(self.own, self.theirs)
     }
 }
 

@@ -4,6 +4,8 @@ use std::cell::Cell;
 
 use thread_local::ThreadLocal;
 
+use crate::platform::memory::prefetch;
+
 /// The slots take 512 KiB, which stay in a core's own cache.
 const SLOTS: usize = 1 << u16::BITS;
 
@@ -13,10 +15,21 @@ const SLOTS: usize = 1 << u16::BITS;
 pub struct EvaluationCache(ThreadLocal<Box<[Cell<u64>; SLOTS]>>);
 
 impl EvaluationCache {
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &Cell<u64> {
+        &self.0.get_or(empty_slots)[usize::from(key as u16)]
+    }
+
+    /// Starts to fetch the slot of `key` from memory.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.slot(key));
+    }
+
     /// What `evaluate` gives for the position whose well-mixed hash is `key`.
     #[inline(always)]
     pub fn get_or(&self, key: u64, evaluate: impl FnOnce() -> i16) -> i16 {
-        let slot = &self.0.get_or(empty_slots)[usize::from(key as u16)];
+        let slot = self.slot(key);
         if slot.get() >> u16::BITS != key >> u16::BITS {
             slot.set(key >> u16::BITS << u16::BITS | u64::from(evaluate() as u16));
         }

@@ -178,6 +178,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         } else {
             (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
+        // The shallow search would seldom succeed.
+        if 2 * (static_value - window.alpha).abs() < margin {
+            return Ok(None);
+        }
         let shallow = if probcut.depth == 0 {
             static_value
         } else {

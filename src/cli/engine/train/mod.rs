@@ -9,6 +9,7 @@ mod lms;
 mod network;
 mod network_file;
 mod pipeline;
+mod probcut;
 mod quarto;
 
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ pub(super) enum Learner {
     ConnectGa(connect::Options),
     /// Tune the Isolation evaluation of `best` by self-play
     Isolation(isolation::Options),
+    /// Measure the margins of Othello's Multi-ProbCut by self-play
+    Probcut(probcut::Options),
 }
 
 impl Learner {
@@ -51,6 +54,7 @@ impl Learner {
             Self::QuartoRl(options) => quarto::run(options)?,
             Self::ConnectGa(options) => connect::run(options)?,
             Self::Isolation(options) => isolation::run(options)?,
+            Self::Probcut(options) => probcut::run(options)?,
         }
         Ok(ExitCode::SUCCESS)
     }
