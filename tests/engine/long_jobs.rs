@@ -9,7 +9,7 @@ use crate::process::{Run, plyline};
 const CONNECT_BOOK: &[u8] = include_bytes!("../../src/games/connect/data/book.bin");
 const QUARTO_BOOK: &[u8] = include_bytes!("../../src/games/quarto/data/book.bin");
 const OTHELLO_BOOK: &[u8] = include_bytes!("../../src/games/othello/data/openings.bin");
-const ISOLATION_NETWORK: &[u8] = include_bytes!("../../src/games/isolation/data/network.bin");
+const ISOLATION_NETWORK: &[u8] = include_bytes!("data/networks/isolation-format-1.bin");
 
 /// Runs a job on a file with these contents, and checks that it leaves them as they are.
 fn run_on(job: &str, contents: &[u8]) -> Run {

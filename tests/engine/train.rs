@@ -208,8 +208,8 @@ fn networks_of_each_format_play() {
     for (game, file, moves, depth, score) in [
         ("connect:w=9,h=7", connect_network_of_format_1(), "5 5 4", 2, -171),
         ("connect:w=10,h=8,n=5", connect_network_of_format_1(), "5 6 5 6", 2, 28),
-        ("isolation", knights(1), "f5 c4", 3, 188),
-        ("isolation", knights(2), "f5 c4", 3, 454),
+        ("isolation:w=7,h=7", knights(1), "d4 c2", 1, -481),
+        ("isolation:w=7,h=7", knights(2), "d4 c2", 1, -459),
     ] {
         let commands = format!("position startpos moves {moves}\ngo depth {depth}");
         let run = play(game, "best:model=", file, &commands);

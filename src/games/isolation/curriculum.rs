@@ -32,10 +32,12 @@ impl Curriculum for IsolationCurriculum {
     type Evaluator = Evaluation;
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
+    /// An early lead pays off only many moves later, so the labels look far ahead, and few games
+    /// are spoilt by exploring moves.
     const METHOD: Method = Method {
         plan: Plan { generations: 40, games: 2000, nodes: 500 },
-        exploration: 0.08,
-        td_lambda: 0.75,
+        exploration: 0.03,
+        td_lambda: 0.85,
         max_opening_value: 1000,
         solved_from: 0,
         learning_rate: 0.004,
@@ -56,7 +58,7 @@ impl Curriculum for IsolationCurriculum {
     }
 
     fn evaluator(game: &Isolation, network: Arc<Network>) -> Evaluation {
-        Evaluation::new(game, Model::Network(network)).without_outlook()
+        Evaluation::new(game, Model::Network(network))
     }
 
     fn opening(game: &Isolation, rng: &mut Rng) -> Vec<Move> {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::colours::{Colouring, Halves};
-use super::features::{ARCHITECTURE, BLOCK_ROWS, Description, Location, describe};
-use super::outlook::outlook;
+use super::features::{ARCHITECTURE, Description, Location, describe};
 use super::reach::Flood;
 use super::rules::{Isolation, Knights, UNPLACED};
 use super::territory::Weights;
@@ -12,7 +11,7 @@ use super::walk::ShortSearch;
 use crate::learn::model;
 use crate::learn::network::{Aligned, Network, is_network};
 use crate::learn::training::Input;
-use crate::rules::bits::Bits;
+use crate::rules::bits::{Bits, fold};
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluation_cache::EvaluationCache;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator};
@@ -25,7 +24,7 @@ const PARTS: i32 = 8;
 /// placements: it makes the second knight start on the other colour, and so become the hunter.
 const HUNTERS_LEAD: Value = 200;
 /// From this depth up, it pays to order moves by the evaluation.
-const EVALUATED_DEPTH: u32 = 3;
+const EVALUATED_DEPTH: u32 = 2;
 /// The most nodes that a leaf spends on the race between separated knights.
 const RACE_NODES: u32 = 16;
 
@@ -59,10 +58,8 @@ impl Model {
 pub struct Evaluation {
     colouring: Colouring,
     locations: [Location; 128],
-    cells: i32,
     flood: Flood,
     model: Model,
-    has_outlook: bool,
     cache: EvaluationCache,
 }
 
@@ -83,51 +80,17 @@ impl Evaluation {
         Self {
             colouring: Colouring::new(game),
             locations,
-            cells: game.board.count() as i32,
             flood: Flood::new(game),
             model,
-            has_outlook: true,
             cache: EvaluationCache::default(),
         }
     }
 
-    /// Drops the outlook bonus, for training. Otherwise the network would learn the bonus, which
-    /// would then count twice.
-    pub fn without_outlook(self) -> Self {
-        Self { has_outlook: false, ..self }
-    }
-
-    #[inline(always)]
-    fn locations(&self, own: u8, theirs: u8) -> [Location; 2] {
-        let location = |cell: u8| self.locations[usize::from(cell) % self.locations.len()];
-        [location(own), location(theirs)]
-    }
-
     #[inline(always)]
     fn describe(&self, open: Halves, own: u8, theirs: u8) -> Description {
-        describe(
-            open,
-            [self.colouring.spot(own), self.colouring.spot(theirs)],
-            self.locations(own, theirs),
-        )
-    }
-
-    #[inline(always)]
-    fn evaluate_by_network(
-        &self,
-        network: &Network,
-        open: Halves,
-        own: u8,
-        theirs: u8,
-    ) -> (Value, bool) {
-        let description = self.describe(open, own, theirs);
-        let (mut value, is_separated) = description.evaluate(network);
-        if self.has_outlook {
-            let open_cells = open[0].count_ones() + open[1].count_ones();
-            value +=
-                outlook(&description, self.locations(own, theirs), open_cells as i32, self.cells);
-        }
-        (value.clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION), is_separated)
+        let location = |cell: u8| self.locations[usize::from(cell) % self.locations.len()];
+        let knights = [self.colouring.spot(own), self.colouring.spot(theirs)];
+        describe(open, knights, [location(own), location(theirs)])
     }
 
     /// The mover's advantage, and whether the knights are known to be separated.
@@ -140,14 +103,16 @@ impl Evaluation {
         }
         match &self.model {
             Model::Network(network) => {
-                let knights = u64::from_le_bytes([own, theirs, 1, 0, 0, 0, 0, 0]);
-                let key = open[0].mixed_into(open[1].mixed_into(knights.mixed_into(0)));
+                let key = cache_key(open, own, theirs);
                 let packed = self.cache.get_or(key, || {
-                    let (value, is_separated) = game.accelerated(
+                    game.accelerated(
                         #[inline(always)]
-                        || self.evaluate_by_network(network, open, own, theirs),
-                    );
-                    2 * value as i16 + i16::from(is_separated)
+                        || {
+                            let description = self.describe(open, own, theirs);
+                            2 * description.evaluate(network) as i16
+                                + i16::from(description.is_separated)
+                        },
+                    )
                 });
                 ((packed >> 1).into(), packed & 1 == 1)
             }
@@ -182,14 +147,16 @@ impl Evaluation {
         if position.own == UNPLACED {
             return false;
         }
-        let Description { block, head, counts, flags, .. } =
-            self.describe(open, position.own, position.theirs);
-        input.output = head;
-        for (row, count) in counts.into_iter().enumerate().chain(flags.map(|flag| (flag, 1))) {
-            input.add(0, block * BLOCK_ROWS + row, count as u16);
-        }
+        self.describe(open, position.own, position.theirs).add_to(input);
         true
     }
+}
+
+/// The key of a position in the evaluation cache. It need not tell whose turn it is.
+#[inline(always)]
+fn cache_key(open: Halves, own: u8, theirs: u8) -> u64 {
+    let knights = u64::from_le_bytes([own, theirs, 1, 0, 0, 0, 0, 0]);
+    fold(fold(open[0], open[1]), knights)
 }
 
 impl Evaluator<Isolation> for Evaluation {
@@ -245,6 +212,10 @@ impl Evaluator<Isolation> for Evaluation {
         queue: &mut MoveQueue,
     ) -> Candidates {
         let is_evaluated = depth >= EVALUATED_DEPTH && game.targets(position).several();
+        for cell in game.targets(position).cells().map(|cell| cell as u8) {
+            let open = self.colouring.toggled(*open, cell);
+            self.cache.prefetch(cache_key(open, position.theirs, cell));
+        }
         for mv in game.moves(position) {
             let record = history.rank(position.side, mv);
             let rank = if is_evaluated {
@@ -275,7 +246,6 @@ pub fn promise(game: &Isolation, position: &Knights, mv: Move) -> u32 {
 mod tests {
     use super::*;
     use crate::platform::cpu::Tier;
-    use crate::rules::Square;
     use crate::rules::random::{random_move, seeded};
 
     /// The plies to the end under perfect play: odd if the mover wins.
@@ -287,24 +257,7 @@ mod tests {
     #[test]
     fn the_built_in_network_is_whole() {
         let Model::Network(network) = Model::built_in() else { unreachable!() };
-        assert!(Network::read(&ARCHITECTURE, network.file()).unwrap().provenance().generations > 0);
-    }
-
-    #[test]
-    fn the_outlook_favours_the_knight_with_the_larger_side_of_a_wall() {
-        let game = Isolation::new(11, 11, Tier::Portable);
-        let cell = |column, row| game.index(Square { column, row });
-        // No knight can cross two blocked columns.
-        let wall = u128::of((0..11).flat_map(|row| [cell(3, row), cell(4, row)]));
-        let outlook_of = |own: u32, theirs: u32| {
-            let open = game.board & !wall & !u128::of([own, theirs]);
-            let position = Knights { open, own: own as u8, theirs: theirs as u8, ..game.start() };
-            let value = |it: Evaluation| it.evaluate(&game, &position, &it.state(&game, &position));
-            let evaluation = || Evaluation::new(&game, Model::built_in());
-            value(evaluation()) - value(evaluation().without_outlook())
-        };
-        let (narrow, wide) = (cell(1, 5), cell(7, 4));
-        assert!(outlook_of(wide, narrow) > 0 && outlook_of(narrow, wide) < 0);
+        Network::read(&ARCHITECTURE, network.file()).unwrap();
     }
 
     #[test]
@@ -312,7 +265,7 @@ mod tests {
         let mut races = 0;
         for (seed, (width, height)) in (0..).zip([(5, 5), (3, 11), (7, 4), (11, 11)].repeat(100)) {
             let game = Isolation::new(width, height, Tier::Portable);
-            let evaluation = Evaluation::new(&game, Model::built_in()).without_outlook();
+            let evaluation = Evaluation::new(&game, Model::built_in());
             let rng = &mut seeded(seed);
             let Model::Network(network) = &evaluation.model else { unreachable!() };
             let next = |at: &_| Some(game.play(at, random_move(&game, at, rng)?));

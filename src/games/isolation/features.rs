@@ -1,8 +1,10 @@
 //! What the network sees of an Isolation position: counts of cells in and round each knight's territory.
 
 use super::colours::{Halves, Spot, linked, spread};
+use super::room::{ROOM_COUNTS, Surroundings, room};
 use super::territory::{Claim, claims};
 use crate::learn::network::{Accumulator, Architecture, Network, Target};
+use crate::learn::training::Input;
 use crate::search::alphabeta::value::Value;
 
 /// The number of count features for each knight.
@@ -18,15 +20,17 @@ const EDGES: usize = TARGETS + 2 * 9;
 const OFFSETS: usize = EDGES + 2 * 16;
 /// The size of one set of weight rows. The first set is used when the mover is the hunter, and the
 /// second when it is the prey.
-pub const BLOCK_ROWS: usize = OFFSETS + 7 * 7;
+const BLOCK_ROWS: usize = OFFSETS + 7 * 7;
+/// Where the two sets of rows for the counts of [`room`] start. A network's file may lack them.
+const ROOM: usize = 2 * BLOCK_ROWS;
 
-const WIDTH: usize = 32;
+const WIDTH: usize = 64;
 
 pub const ARCHITECTURE: Architecture = Architecture {
     game: "isolation",
     target: Target::Odds,
     width: WIDTH,
-    rows: 2 * BLOCK_ROWS,
+    rows: ROOM + 2 * 2 * ROOM_COUNTS,
     weight_bytes: 2,
     heads: 2 * PHASES,
     buckets: 1,
@@ -47,66 +51,50 @@ pub struct Location {
     pub edges: u8,
 }
 
-impl Location {
-    /// The sum of its distances from the edges, from 0 in a corner to 6.
-    #[inline(always)]
-    pub fn centrality(self) -> i32 {
-        i32::from(self.edges / 4 + self.edges % 4)
-    }
-}
-
-/// The main counts of one knight's territory.
-pub struct TerritoryCounts {
-    pub cells: i32,
-    /// A walk alternates colours, so the scarcer colour limits its length.
-    pub scarcer_colour: i32,
-    /// The cells that are one move from at least two other cells of the territory, so that a walk
-    /// can pass through them.
-    pub passable: i32,
-    /// The cells that are one move from at least four open cells.
-    pub hubs: i32,
-    /// The number of the knight's moves that are not dead ends.
-    pub live_targets: i32,
-}
-
 pub struct Description {
-    pub block: usize,
-    pub head: usize,
-    pub counts: [i16; COUNTS],
+    block: usize,
+    head: usize,
+    counts: [i16; COUNTS],
+    room: [[i16; ROOM_COUNTS]; 2],
     /// The active one-hot features.
-    pub flags: [usize; 5],
+    flags: [usize; 5],
     /// Whether the knights can never get in each other's way.
     pub is_separated: bool,
 }
 
 impl Description {
-    /// The mover's territory if `place` is 0, and its opponent's if it is 1.
+    /// The counts in two groups, each with the row of its first count.
     #[inline(always)]
-    pub fn territory(&self, place: usize) -> TerritoryCounts {
-        let count = |number: usize| i32::from(self.counts[place * OWN_COUNTS + number]);
-        TerritoryCounts {
-            cells: count(0) + count(1),
-            scarcer_colour: count(0).min(count(1)),
-            passable: count(8),
-            hubs: count(6),
-            live_targets: count(11),
-        }
+    fn counts(&self) -> [(usize, &[i16]); 2] {
+        let room = self.room.as_flattened();
+        [(self.block * BLOCK_ROWS, &self.counts), (ROOM + self.block * room.len(), room)]
     }
 
-    /// The mover's advantage, and whether the knights are separated.
+    /// The mover's advantage.
     #[inline(always)]
-    pub fn evaluate(&self, network: &Network) -> (Value, bool) {
-        let rows = &network.rows::<WIDTH, i16>()[self.block * BLOCK_ROWS..][..BLOCK_ROWS];
-        let mut sum = Accumulator::ZERO;
-        for (row, &count) in rows.iter().zip(&self.counts) {
-            // Without a barrier, the compiler vectorises across the rows, which is three times as slow.
-            std::hint::black_box(());
-            sum.add_times(row, count);
+    pub fn evaluate(&self, network: &Network) -> Value {
+        let (rows, mut sum) = (network.rows::<WIDTH, i16>(), Accumulator::ZERO);
+        for (first, counts) in self.counts() {
+            for (row, &count) in rows[first..].iter().zip(counts) {
+                // Without a barrier, the compiler vectorises across the rows, which is three times as slow.
+                std::hint::black_box(());
+                sum.add_times(row, count);
+            }
         }
         for flag in self.flags {
-            sum.add(&rows[flag]);
+            sum.add(&rows[self.block * BLOCK_ROWS + flag]);
         }
-        (network.value(self.head, &sum.rectified()), self.is_separated)
+        network.value(self.head, &sum.rectified())
+    }
+
+    /// Adds these features to the empty `input`.
+    #[inline(always)]
+    pub fn add_to(&self, input: &mut Input) {
+        input.output = self.head;
+        for (first, counts) in self.counts() {
+            (first..).zip(counts).for_each(|(row, &count)| input.add(0, row, count as u16));
+        }
+        self.flags.iter().for_each(|flag| input.add(0, self.block * BLOCK_ROWS + flag, 1));
     }
 }
 
@@ -132,10 +120,10 @@ fn describe_on(
 ) -> Description {
     let claims = claims(open, knights, colours);
     let links: [[u64; 5]; 2] = [linked(open[1], 1), linked(open[0], 0)];
-    let own = knight_features(open, &links, &claims[0], knights[0], colours[0]);
-    let theirs = knight_features(open, &links, &claims[1], knights[1], colours[1]);
+    let (own, own_counts) = knight_features(open, &links, &claims[0], knights[0], colours[0]);
+    let (theirs, their_counts) = knight_features(open, &links, &claims[1], knights[1], colours[1]);
     let is_hunter = colours[0] == colours[1];
-    let beside = [spread(claims[0].cells[1], 1), spread(claims[0].cells[0], 0)];
+    let (beside, beside_theirs) = (beside(claims[0].cells), beside(claims[1].cells));
     let border = (beside[0] & claims[1].cells[0]).count_ones()
         + (beside[1] & claims[1].cells[1]).count_ones();
     let contested = if is_hunter {
@@ -153,8 +141,8 @@ fn describe_on(
     };
 
     let mut counts = [0; COUNTS];
-    counts[..OWN_COUNTS].copy_from_slice(&own.counts);
-    counts[OWN_COUNTS..2 * OWN_COUNTS].copy_from_slice(&theirs.counts);
+    counts[..OWN_COUNTS].copy_from_slice(&own_counts);
+    counts[OWN_COUNTS..2 * OWN_COUNTS].copy_from_slice(&their_counts);
     counts[2 * OWN_COUNTS..].copy_from_slice(&[
         border as i16,
         count(contested[0]),
@@ -166,11 +154,15 @@ fn describe_on(
         apart(locations[0].column, locations[1].column),
         apart(locations[0].row, locations[1].row),
     );
-    let reachable = (own.counts[0] + own.counts[1] + theirs.counts[0] + theirs.counts[1]) as usize;
+    let reachable = (own_counts[0] + own_counts[1] + their_counts[0] + their_counts[1]) as usize;
     Description {
         block: usize::from(!is_hunter),
         head: PHASES * usize::from(!is_hunter) + (reachable / 12).min(PHASES - 1),
         counts,
+        room: [
+            room(open, &links, &claims[0], beside_theirs, &own),
+            room(open, &links, &claims[1], beside, &theirs),
+        ],
         flags: [
             TARGETS + own.targets.count_ones() as usize,
             TARGETS + 9 + theirs.targets.count_ones() as usize,
@@ -187,12 +179,10 @@ fn count(cells: u64) -> i16 {
     cells.count_ones() as i16
 }
 
-/// The features of one knight.
-struct KnightFeatures {
-    /// The open cells one move and two moves away, whoever reaches them first.
-    targets: u64,
-    in_two: u64,
-    counts: [i16; OWN_COUNTS],
+/// The cells that are one move from any of `cells`.
+#[inline(always)]
+fn beside(cells: Halves) -> Halves {
+    [spread(cells[1], 1), spread(cells[0], 0)]
 }
 
 /// `links` has, for each colour, the cells that are one move from at least 1, 2, ... 5 open cells.
@@ -203,7 +193,7 @@ fn knight_features(
     claim: &Claim,
     knight: u64,
     colour: usize,
-) -> KnightFeatures {
+) -> (Surroundings, [i16; OWN_COUNTS]) {
     let targets = spread(knight, colour) & open[1 - colour];
     let [in_two, in_two_twice] = linked(targets, 1 - colour);
     let in_two = in_two & open[colour];
@@ -235,5 +225,5 @@ fn knight_features(
         count(in_two & far[3]),
         count(in_two & far[4]),
     ];
-    KnightFeatures { targets, in_two, counts }
+    (Surroundings { colour, targets, in_two }, counts)
 }

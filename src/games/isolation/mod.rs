@@ -7,8 +7,8 @@ mod encoding;
 mod evaluation;
 mod features;
 mod notation;
-mod outlook;
 mod reach;
+mod room;
 mod rules;
 mod solver;
 mod territory;
@@ -34,16 +34,17 @@ impl BestParts for Isolation {
     type Solver = Regions;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 8,
-        reduction_base: 210,
-        reduction_slope: 170,
-        reduction_rank: 300,
-        reduction_pv: 180,
-        futility_depth: 8,
-        futility_base: 74,
+        aspiration: 6,
+        reduction_base: 215,
+        reduction_slope: 130,
+        reduction_rank: 340,
+        root_lateness: 25,
+        reduction_pv: 170,
+        futility_depth: 10,
+        futility_base: 90,
         futility_slope: 40,
-        razor_base: 42,
-        razor_slope: 50,
+        razor_base: 20,
+        razor_slope: 35,
         late_base: 69,
         late_slope: 3,
         ..Parameters::PLAIN
