@@ -18,7 +18,7 @@ use crate::search::{Bound, Budget, Limits, Line, Score, Stopped, Task};
 /// The fewest nodes in a turn of the solver. It always gets one such turn, which is enough to solve small games.
 const LEAST_TURN_NODES: u64 = 2000;
 /// The nodes of the two threat searches, in percent of the heuristic search's.
-const VCF_SHARE: u64 = 5;
+const VCF_SHARE: u64 = 10;
 const VCT_SHARE: u64 = 3;
 /// The fewest nodes allowed for following a proven line to the end of the game.
 const LEAST_LINE_NODES: u64 = 5_000_000;
