@@ -178,7 +178,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         } else {
             (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
-        // The shallow search would seldom succeed.
+        // With the evaluation this close to the window, the shallow search would seldom cut off.
         if 2 * (static_value - window.alpha).abs() < margin {
             return Ok(None);
         }
