@@ -123,7 +123,8 @@ impl<K: Kernel> Othello<K> {
     #[inline(always)]
     fn stability(&self, discs: Discs, [own, theirs]: [u64; 2]) -> f64 {
         let taken = !discs.empty();
-        let safe = ratio(stable(discs.own, taken).count(), stable(discs.theirs, taken).count());
+        let safe =
+            ratio(stable(discs.own, taken, 0).count(), stable(discs.theirs, taken, 0).count());
         let exposed = ratio(self.flippable(discs, own), self.flippable(discs.passed(), theirs));
         (2.0 * safe + exposed) / 3.0
     }

@@ -58,6 +58,7 @@ impl<K: Kernel> Othello<K> {
 }
 
 impl<'a, K: Kernel> Lookahead<'a, K> {
+    #[cfg(test)]
     pub fn unlimited(game: Othello<K>, model: &'a Model) -> Self {
         Self { game, model, nodes: 0, node_limit: u64::MAX }
     }

@@ -7,10 +7,9 @@ use super::weights::{PHASES, UNIT, phase};
 
 /// Each phase's noise in discs, as `plyline train probcut` measures it.
 const MIDGAME_NOISE: [f32; PHASES] = include!("data/probcut.json");
-/// Each phase's noise in discs, from the difference between the evaluation and the game's final
-/// result.
-const ENDGAME_NOISE: [f32; PHASES] =
-    [7.5, 8.9, 10.1, 10.9, 11.4, 11.7, 11.8, 11.8, 11.6, 11.5, 6.4];
+/// Each phase's noise in discs, in selective solves. Its shape follows the difference between the
+/// evaluation and the game's final result, and its scale was tuned on the time of exact solves.
+const ENDGAME_NOISE: [f32; PHASES] = [6.0, 7.1, 8.1, 8.7, 9.1, 9.4, 9.4, 9.4, 9.3, 9.2, 5.1];
 
 /// The variance that a search of `depth` removes from the static evaluation's error, in units of
 /// noise squared.

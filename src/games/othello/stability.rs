@@ -21,9 +21,9 @@ fn on_full_diagonals(empty: u64, step: u32) -> u64 {
 }
 
 /// The stable discs among `discs`. A disc is stable if, in each direction, it lies on a full line,
-/// at the border, or beside another stable disc.
+/// at the border, or beside another stable disc. It is quicker if some are already `known`.
 #[inline(always)]
-pub fn stable(discs: u64, taken: u64) -> u64 {
+pub fn stable(discs: u64, taken: u64, known: u64) -> u64 {
     let (mut rows, mut columns) = (taken, taken);
     for distance in [1, 2, 4] {
         rows &= rows >> distance;
@@ -35,7 +35,7 @@ pub fn stable(discs: u64, taken: u64) -> u64 {
         (9, on_full_diagonals(!taken, 9) | BORDER),
         (7, on_full_diagonals(!taken, 7) | BORDER),
     ];
-    let mut stable = 0;
+    let mut stable = known;
     loop {
         // A shift that wraps round the board lands on the border, which counts as protected anyway.
         let grown = sheltered
@@ -66,8 +66,8 @@ mod tests {
                 let discs = position.discs;
                 assert_eq!((known.1 & !discs.own, known.0 & !discs.theirs), (0, 0));
                 known = (
-                    known.1 | stable(discs.own, !discs.empty()),
-                    known.0 | stable(discs.theirs, !discs.empty()),
+                    known.1 | stable(discs.own, !discs.empty(), 0),
+                    known.0 | stable(discs.theirs, !discs.empty(), 0),
                 );
             }
             assert!(position.discs.empty() != 0 || known.0 | known.1 == u64::MAX);

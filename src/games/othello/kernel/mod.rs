@@ -1,4 +1,4 @@
-//! Move generation and flipping, once for each instruction set.
+//! Move generation, flipping and stable discs, once for each instruction set.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -8,13 +8,19 @@ mod x86;
 
 pub use portable::Portable;
 
-/// The two operations that an Othello search spends its time in. Cells count from a1 along each row.
+/// The operations that an Othello search spends its time in. Cells count from a1 along each row.
 pub trait Kernel: Copy + Send + Sync + 'static {
     /// The cells where `own` can move.
     fn moves(self, own: u64, theirs: u64) -> u64;
 
     /// The discs that `own` flips by moving on the empty `cell`: none if the move is illegal.
     fn flips(self, own: u64, theirs: u64, cell: u32) -> u64;
+
+    /// Those of one side's `discs` that can never be turned. `known` holds some of them, or none.
+    #[inline(always)]
+    fn stable(self, discs: u64, taken: u64, known: u64) -> u64 {
+        super::stability::stable(discs, taken, known)
+    }
 
     /// The cell at index `place` in `cells`, counting from the lowest.
     #[inline(always)]
@@ -48,10 +54,10 @@ pub(crate) use with_kernel;
 /// The step to the next cell along a row, down a column, and on each diagonal.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
 
-/// For each step, the cells that can lie between the two ends of a line. Rows and diagonals leave
-/// out columns a and h, so that a shift cannot wrap round the board's edge.
+/// For each step, the cells that can lie between the two ends of a line. A shift of these cannot
+/// wrap round the board's edge.
 const INNER: [u64; 4] =
-    [0x7e7e_7e7e_7e7e_7e7e, u64::MAX, 0x7e7e_7e7e_7e7e_7e7e, 0x7e7e_7e7e_7e7e_7e7e];
+    [0x7e7e_7e7e_7e7e_7e7e, 0x00ff_ffff_ffff_ff00, 0x007e_7e7e_7e7e_7e00, 0x007e_7e7e_7e7e_7e00];
 
 /// The cells seen from one cell along each of the [`STEPS`].
 #[derive(Clone, Copy)]
@@ -125,6 +131,12 @@ mod tests {
                 assert_eq!(kernel.moves(own, theirs).has(cell), flips != 0);
             }
             assert_eq!(kernel.moves(own, theirs) & taken, 0);
+
+            let crowded = taken | rng.random::<u64>();
+            let discs = crowded & !own;
+            let expected = Portable.stable(discs, crowded, 0);
+            assert_eq!(kernel.stable(discs, crowded, 0), expected);
+            assert_eq!(kernel.stable(discs, crowded, expected & rng.random::<u64>()), expected);
         }
     }
 

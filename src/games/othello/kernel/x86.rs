@@ -54,6 +54,52 @@ fn higher_flips(own: __m256i, theirs: __m256i, rays: __m256i) -> __m256i {
     _mm256_andnot_si256(_mm256_cmpeq_epi64(run, through_stop), run)
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn vector([a, b, c, d]: [u64; 4]) -> __m256i {
+    _mm256_setr_epi64x(a as i64, b as i64, c as i64, d as i64)
+}
+
+/// In each direction, the cells whose line has an empty cell.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn on_open_lines(empty: u64) -> __m256i {
+    let (and, or) = (_mm256_and_si256, _mm256_or_si256);
+    let (mut higher, mut lower) = (vector([empty; 4]), vector([empty; 4]));
+    for cells in [1, 2, 4] {
+        let left = 0x0101_0101_0101_0101 * (0xff >> cells);
+        let (right, distance) = (left << cells, vector(STEPS.map(|step| step * cells)));
+        let rising = and(higher, vector([left, u64::MAX, left, right]));
+        let falling = and(lower, vector([right, u64::MAX, right, left]));
+        higher = or(higher, _mm256_sllv_epi64(rising, distance));
+        lower = or(lower, _mm256_srlv_epi64(falling, distance));
+    }
+    or(higher, lower)
+}
+
+/// Grows the `known` stable discs until they grow no more. Every lane holds the whole set.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn stable(discs: u64, taken: u64, known: u64) -> u64 {
+    let (or, without) = (_mm256_or_si256, _mm256_andnot_si256);
+    let (exposed, step) = (_mm256_and_si256(on_open_lines(!taken), vector(INNER)), vector(STEPS));
+    let grown = |stable| {
+        let sheltered = or(_mm256_sllv_epi64(stable, step), _mm256_srlv_epi64(stable, step));
+        let loose = without(sheltered, exposed);
+        let loose = or(loose, _mm256_shuffle_epi32::<0b0100_1110>(loose));
+        without(or(loose, _mm256_permute2x128_si256::<1>(loose, loose)), vector([discs; 4]))
+    };
+    // Three steps are usually enough, so the first test is seldom mispredicted.
+    let mut stable = grown(vector([known; 4]));
+    loop {
+        let before = grown(stable);
+        stable = grown(before);
+        if _mm256_testc_si256(before, stable) != 0 {
+            return _mm256_extract_epi64::<0>(stable) as u64;
+        }
+    }
+}
+
 kernel!(
     #[inline(always)]
     fn moves_avx2(avx2: Avx2, own: u64, theirs: u64) -> u64 {
@@ -116,6 +162,20 @@ kernel!(
 
 kernel!(
     #[inline(always)]
+    fn stable_avx2(_avx2: Avx2, discs: u64, taken: u64, known: u64) -> u64 {
+        stable(discs, taken, known)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn stable_avx512(_avx512: Avx512, discs: u64, taken: u64, known: u64) -> u64 {
+        stable(discs, taken, known)
+    }
+);
+
+kernel!(
+    #[inline(always)]
     fn deposit_avx2(_avx2: Avx2, bits: u64, cells: u64) -> u64 {
         _pdep_u64(bits, cells)
     }
@@ -129,7 +189,7 @@ kernel!(
 );
 
 macro_rules! impl_kernel {
-    ($token:ty, $moves:ident, $flips:ident, $deposit:ident) => {
+    ($token:ty, $moves:ident, $flips:ident, $stable:ident, $deposit:ident) => {
         impl Kernel for $token {
             #[inline(always)]
             fn moves(self, own: u64, theirs: u64) -> u64 {
@@ -139,6 +199,11 @@ macro_rules! impl_kernel {
             #[inline(always)]
             fn flips(self, own: u64, theirs: u64, cell: u32) -> u64 {
                 $flips(self, own, theirs, cell)
+            }
+
+            #[inline(always)]
+            fn stable(self, discs: u64, taken: u64, known: u64) -> u64 {
+                $stable(self, discs, taken, known)
             }
 
             #[inline(always)]
@@ -154,5 +219,5 @@ macro_rules! impl_kernel {
     };
 }
 
-impl_kernel!(Avx2, moves_avx2, flips_avx2, deposit_avx2);
-impl_kernel!(Avx512, moves_avx512, flips_avx512, deposit_avx512);
+impl_kernel!(Avx2, moves_avx2, flips_avx2, stable_avx2, deposit_avx2);
+impl_kernel!(Avx512, moves_avx512, flips_avx512, stable_avx512, deposit_avx512);

@@ -24,6 +24,12 @@ type LogSize = i32;
 /// What each of the opponent's legal moves adds to the size: with the opponent to move, and with
 /// the prover to move.
 const REPLY_SIZES: [LogSize; 2] = [68, 36];
+/// A move counts as roomy if its [`room`] exceeds the least by more than this. The margin grows by
+/// `ROOM_SPAN_PER_CELL` for each empty cell beyond 12.
+const ROOM_SPAN: LogSize = 90;
+const ROOM_SPAN_PER_CELL: LogSize = 20;
+/// With a move that leads by this many discs, the roomy moves are not evaluated.
+const SAFE_LEAD: i32 = 12;
 /// Inside the shallow search, a prover's move is skipped if its static estimate exceeds the
 /// cheapest move's by more than this.
 const RIVAL_SPAN: LogSize = 70;
@@ -39,7 +45,9 @@ const UNSEEN_SHARE: f32 = 0.4;
 /// order does not matter.
 const LOST_CAUSE: i32 = 4;
 const MAX_DEPTH: i32 = 6;
-/// The base rank of moves with only a static estimate. Searched candidates rank above all of them.
+// The base ranks of moves that were not evaluated, that have only a static estimate, and that were
+// searched. Each kind ranks above the one before.
+const UNEVALUATED_RANK: i32 = 1 << 16;
 const GLANCED_RANK: i32 = 1 << 18;
 const CANDIDATE_RANK: i32 = 1 << 20;
 
@@ -76,12 +84,6 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         Self { lookahead, target: (2 * alpha + 1) * UNIT }
     }
 
-    /// Ranks the prover's move to `child` without a search.
-    #[inline(always)]
-    pub fn glanced_rank(&mut self, child: Discs, indices: &Indices) -> u32 {
-        (GLANCED_RANK - self.glance(child, indices, false).size) as u32
-    }
-
     /// Queues the index of each of the `children` of `discs`. The larger the expected proof, the
     /// deeper the shallow search.
     #[inline(always)]
@@ -92,12 +94,11 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         children: &[(Move, Discs)],
         queue: &mut MoveQueue<MAX_PLACEMENTS>,
     ) {
-        let (mut glanced, mut lead) = (MoveQueue::<MAX_PLACEMENTS>::new(), i32::MIN);
-        for (place, &(_, child)) in (0..).zip(children) {
-            let glance = self.glance(child, &indices.advanced(discs, child), false);
-            glanced.push(Move::new(place), (GLANCED_RANK - glance.size) as u32);
-            lead = lead.max(glance.lead);
+        if children.len() == 1 {
+            return queue.push(Move::new(0), 0);
         }
+        let mut glanced = MoveQueue::<MAX_PLACEMENTS>::new();
+        let lead = self.glance_at_moves(discs, indices, children, &mut glanced);
         let Some(first) = glanced.pop() else { return };
         let depth = depth_for(discs.empty().count(), lead);
         let span = (CANDIDATE_SPAN + SPAN_PER_PLY * depth as i32) as u32;
@@ -126,24 +127,55 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         }
     }
 
+    /// Queues the index of each child by its static estimate, and returns the greatest lead. If a
+    /// move that leaves the opponent little room is far enough ahead, the roomier ones are not evaluated.
+    #[inline(always)]
+    fn glance_at_moves(
+        &mut self,
+        discs: Discs,
+        indices: &Indices,
+        children: &[(Move, Discs)],
+        queue: &mut MoveQueue<MAX_PLACEMENTS>,
+    ) -> i32 {
+        let (mut rooms, mut least) = (ArrayVec::<_, MAX_PLACEMENTS>::new(), LogSize::MAX);
+        for &(_, child) in children {
+            let room =
+                room(child.theirs, self.lookahead.game.placements(child), child.empty(), false);
+            least = least.min(room);
+            rooms.push(room);
+        }
+        let limit = least + ROOM_SPAN + ROOM_SPAN_PER_CELL * (discs.empty().count() as i32 - 12);
+        let mut lead = i32::MIN;
+        for are_roomy in [false, true] {
+            let is_decided = lead > SAFE_LEAD * UNIT;
+            for ((place, &(_, child)), &room) in (0..).zip(children).zip(&rooms) {
+                if (room > limit) != are_roomy {
+                    continue;
+                }
+                let rank = if is_decided {
+                    UNEVALUATED_RANK - room
+                } else {
+                    let glance = self.glance(child, &indices.advanced(discs, child), false);
+                    lead = lead.max(glance.lead);
+                    GLANCED_RANK - glance.size
+                };
+                queue.push(Move::new(place), rank as u32);
+            }
+        }
+        lead
+    }
+
     #[inline(always)]
     fn glance(&mut self, discs: Discs, indices: &Indices, is_provers_turn: bool) -> Glance {
         let (margin, placements) = self.lookahead.assess(discs, indices);
         let (own, margin) =
             if is_provers_turn { (discs.own, margin) } else { (discs.theirs, -margin) };
-        let (replies, empty) = (placements[usize::from(is_provers_turn)], discs.empty());
         let lead = margin - self.target;
         // A wide lead makes the proof cheaper, since more moves will do. A lead under 13 discs may
         // not hold.
-        let risk = 29 * (13 * UNIT - lead).max(0) - 25 * lead.min(0) - 15 * lead.min(40 * UNIT);
-        let size = risk / UNIT
-            + REPLY_SIZES[usize::from(is_provers_turn)] * replies.count() as i32
-            + 20 * (replies & CORNERS).count() as i32
-            // An empty cell beside the prover's discs may become a move for the opponent later.
-            + 28 * (beside(own & !BORDER) & empty).count() as i32
-            + 8 * (beside(own) & empty).count() as i32
-            - 12 * (empty & !beside(empty) & !replies).count() as i32;
-        Glance { lead, size }
+        let risk = 33 * (13 * UNIT - lead).max(0) - 25 * lead.min(0) - 15 * lead.min(40 * UNIT);
+        let replies = placements[usize::from(is_provers_turn)];
+        Glance { lead, size: risk / UNIT + room(own, replies, discs.empty(), is_provers_turn) }
     }
 
     /// The position after the first of `placements`, or after a pass if there is none.
@@ -203,6 +235,20 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
     }
 }
 
+/// The part of a proof's size that is due to the opponent's freedom. `own` are the prover's discs,
+/// and `replies` are the opponent's moves.
+#[inline(always)]
+fn room(own: u64, replies: u64, empty: u64, is_provers_turn: bool) -> LogSize {
+    let holes = empty & !beside(empty);
+    REPLY_SIZES[usize::from(is_provers_turn)] * replies.count() as i32
+        + 20 * (replies & CORNERS).count() as i32
+        // An empty cell beside the prover's discs may become a move for the opponent later.
+        + 28 * (beside(own & !BORDER) & empty).count() as i32
+        + 8 * (beside(own) & empty).count() as i32
+        + 22 * (holes & replies).count() as i32
+        - 12 * (holes & !replies).count() as i32
+}
+
 /// The plies to look ahead from each candidate, given the `lead` after the best-looking move.
 #[inline(always)]
 fn depth_for(empties: u32, lead: i32) -> u32 {
@@ -212,7 +258,7 @@ fn depth_for(empties: u32, lead: i32) -> u32 {
     if largeness < 4 || lead < -LOST_CAUSE * UNIT {
         return 0;
     }
-    (1 + largeness / 66).min(MAX_DEPTH) as u32
+    (1 + largeness / 58).min(MAX_DEPTH) as u32
 }
 
 #[cfg(test)]

@@ -9,7 +9,6 @@ use std::hint::{cold_path, select_unpredictable};
 use super::last_cell;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::rules::{CORNERS, Discs, Othello};
-use crate::games::othello::stability::stable;
 use crate::rules::bits::Bits;
 
 /// The value of having no legal move. It is below any real value.
@@ -30,44 +29,37 @@ fn odd_quadrants(empty: u64) -> u64 {
     })
 }
 
-/// An upper bound at or below `alpha`, if the opponent's stable discs give one.
-#[inline(always)]
-pub fn stability_bound(discs: Discs, empties: u32, alpha: i32) -> Option<i32> {
-    // Few discs are stable while many cells are empty, so the test would usually be wasted.
-    if 32 - alpha + empties as i32 + 4 > discs.theirs.count() as i32 {
-        return None;
-    }
-    Some(32 - stable(discs.theirs, !discs.empty()).count() as i32).filter(|&upper| upper <= alpha)
-}
-
 pub struct LastCells<K> {
     pub game: Othello<K>,
     pub nodes: u64,
 }
 
 impl<K: Kernel> LastCells<K> {
-    /// The mover's best value by playing `a` or `b`, or [`NO_MOVE`] if neither is legal. Both
-    /// values are computed even for an illegal move, which is quicker than branching.
+    /// Solves two empty cells, or gives [`NO_MOVE`] if the mover can play on neither. Whether a move
+    /// is legal cannot be predicted, so no branch depends on it.
     #[inline(always)]
-    fn best_of_two(&self, discs: Discs, [a, b]: [u32; 2]) -> i32 {
+    fn either(&self, discs: Discs, alpha: i32) -> i32 {
+        let [a, b] = [discs.empty().first(), discs.empty().without_first().first()];
         let [flips_a, flips_b] = [self.game.flips(discs, a), self.game.flips(discs, b)];
-        let after_a = -last_cell::value(discs.played(a, flips_a), b);
+        if flips_a | flips_b == 0 {
+            return NO_MOVE;
+        }
+        let (cell, flips, last) =
+            select_unpredictable(flips_a != 0, (a, flips_a, b), (b, flips_b, a));
+        let value = -last_cell::value(discs.played(cell, flips), last);
+        if value > alpha {
+            return value;
+        }
         let after_b = -last_cell::value(discs.played(b, flips_b), a);
-        select_unpredictable(flips_a != 0, after_a, NO_MOVE).max(select_unpredictable(
-            flips_b != 0,
-            after_b,
-            NO_MOVE,
-        ))
+        value.max(select_unpredictable(flips_b != 0, after_b, NO_MOVE))
     }
 
-    /// The exact value with two cells empty.
     #[inline(always)]
-    fn two(&mut self, mut discs: Discs) -> i32 {
+    fn two(&mut self, mut discs: Discs, mut alpha: i32) -> i32 {
         self.nodes += 2;
-        let cells = [discs.empty().first(), discs.empty().without_first().first()];
         for sign in [1, -1] {
-            match self.best_of_two(discs, cells) {
-                NO_MOVE => discs = discs.passed(),
+            match self.either(discs, alpha) {
+                NO_MOVE => (discs, alpha) = (discs.passed(), -alpha - 1),
                 best => return sign * best,
             }
         }
@@ -113,7 +105,7 @@ impl<K: Kernel> LastCells<K> {
             odd,
             alpha,
             #[inline(always)]
-            |last, child, _, _| last.two(child),
+            |last, child, _, alpha| last.two(child, alpha),
         )
     }
 
@@ -123,15 +115,18 @@ impl<K: Kernel> LastCells<K> {
     }
 
     /// Solves five empty cells. The parent has already generated the `placements`.
-    pub fn five(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
+    pub fn solve_five(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
-            || match stability_bound(discs, 5, alpha) {
-                Some(upper) => upper,
-                None => {
-                    self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::four)
-                }
-            },
+            || self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::four),
+        )
+    }
+
+    /// Solves four empty cells. The parent has already generated the `placements`.
+    pub fn solve_four(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
+        self.game.kernel.run(
+            #[inline(always)]
+            || self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::three),
         )
     }
 
@@ -139,7 +134,7 @@ impl<K: Kernel> LastCells<K> {
     #[inline(always)]
     pub fn any(&mut self, discs: Discs, empties: u32, alpha: i32) -> i32 {
         if empties == 5 {
-            self.five(discs, self.game.placements(discs), alpha)
+            self.solve_five(discs, self.game.placements(discs), alpha)
         } else {
             self.at_root(discs, alpha)
         }

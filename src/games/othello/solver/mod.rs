@@ -70,7 +70,7 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
         match game.remaining(position) {
             ..18 => &[],
             18..22 => &[4],
-            22..26 => &[4, 2],
+            22..26 => &[4, 3],
             _ => &[4, 3, 2, 1],
         }
     }

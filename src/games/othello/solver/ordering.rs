@@ -15,17 +15,20 @@ pub fn beside(cells: u64) -> u64 {
     sides | (sides | cells) << 8 | (sides | cells) >> 8
 }
 
-/// Ranks the move to `cell`, which turns `flips` and leads to `child`, by the board alone.
+/// Ranks the move to `cell`, which turns `flips` and leads to `child`, by the board alone. After it,
+/// the mover is `lacking` this many stable discs to end the proof.
 #[inline(always)]
-pub fn quick_rank(child: Discs, replies: u64, cell: u32, flips: u64) -> u32 {
+pub fn quick_rank(child: Discs, replies: u64, cell: u32, flips: u64, lacking: i32) -> u32 {
     let count = |cells: u64| cells.count() as i32;
     let (empty, exposed) = (child.empty(), beside(child.empty()));
     // A side that can play in an isolated empty cell has a move to spare.
     let holes = empty & !exposed;
     let rank = BASE_RANK - 56 * count(replies) - 32 * count(replies & CORNERS)
-        + 19 * (count(holes & !replies) - count(holes & replies))
-        - 10 * count(child.theirs & exposed)
+        + 14 * count(holes & !replies)
+        - 22 * count(holes & replies)
+        - 6 * count(child.theirs & exposed)
         + 7 * count(flips & BORDER)
-        + 23 * (count(1 << cell & CORNERS) - count(1 << cell & beside(empty & CORNERS)));
+        + 30 * (count(1 << cell & CORNERS) - count(1 << cell & beside(empty & CORNERS)))
+        + 3 * (9 - lacking).max(0).pow(2) / 2;
     rank as u32
 }

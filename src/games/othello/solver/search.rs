@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::cache::Cache;
 use super::effort::Effort;
-use super::last::{LastCells, NO_MOVE, stability_bound};
+use super::last::{LastCells, NO_MOVE};
 use super::shallow::Shallow;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::Lookahead;
@@ -77,8 +77,6 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
             let value = self.shallow.prove(discs, empties, alpha);
             self.context.worker.count(std::mem::take(&mut self.shallow.last.nodes));
             value
-        } else if empties < DEEP_FROM {
-            self.middling(discs, empties, alpha)
         } else {
             self.deep(discs, empties, alpha)
         }
@@ -94,8 +92,13 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         alpha: i32,
     ) -> Result<Result<u64, i32>, Stopped> {
         self.context.worker.tick()?;
-        if let Some(upper) = stability_bound(discs, empties, alpha) {
-            return Ok(Err(upper));
+        // Few discs are stable while many cells are empty, so the test would usually be wasted.
+        if discs.theirs.count() as i32 >= 32 - alpha + empties as i32 {
+            let stable = self.game.kernel.stable(discs.theirs, !discs.empty(), 0);
+            let upper = 32 - stable.count() as i32;
+            if upper <= alpha {
+                return Ok(Err(upper));
+            }
         }
         Ok(match self.game.choices(discs) {
             (0, true) => Err(-self.prove(discs.passed(), empties, -alpha - 1)?),
@@ -104,70 +107,12 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         })
     }
 
-    /// Searches a mid-sized node, too small for selectivity or for threads.
-    fn middling(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
-        self.game.kernel.run(
-            #[inline(always)]
-            || {
-                let table = self.context.table;
-                let key = Key { words: &[discs.own, discs.theirs], hash: discs.hash() };
-                let placements = match self.placements(discs, empties, alpha)? {
-                    Ok(placements) => placements,
-                    Err(value) => return Ok(value),
-                };
-                if !placements.several() {
-                    let child = self.child(discs, placements.first());
-                    return Ok(-self.prove(child, empties - 1, -alpha - 1)?);
-                }
-                let known = table.probe(key);
-                if let Some(value) = known.and_then(|fact| fact.bounds.answer(alpha)) {
-                    return Ok(value);
-                }
-                let nodes_before = self.context.worker.nodes();
-                let mut queue = self.ranked(discs, placements, alpha);
-                known.and_then(|fact| fact.best).inspect(|&mv| queue.promote(mv));
-                let (value, best) = MoveLoop { alpha, floor: NO_MOVE, sharing: Sharing::Off }
-                    .take(
-                        self,
-                        &mut queue,
-                        |_| 0,
-                        #[inline(always)]
-                        |search, mv| {
-                            Ok(-search.prove(
-                                search.child(discs, mv.index()),
-                                empties - 1,
-                                -alpha - 1,
-                            )?)
-                        },
-                    )?;
-                let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity: 0 };
-                table.store(key, fact, self.context.worker.nodes() - nodes_before);
-                Ok(value)
-            },
-        )
-    }
-
     #[inline(always)]
     fn child(&self, discs: Discs, cell: u32) -> Discs {
         discs.played(cell, self.game.flips(discs, cell))
     }
 
-    /// Ranks the moves of a mid-sized node.
-    #[inline(always)]
-    fn ranked(&self, discs: Discs, placements: u64, alpha: i32) -> MoveQueue<16> {
-        let (mut queue, indices) = (MoveQueue::new(), Indices::of(discs));
-        let lookahead = &mut Lookahead::unlimited(self.game, self.model);
-        let mut effort = Effort::new(lookahead, alpha);
-        for cell in placements.cells() {
-            let child = self.child(discs, cell);
-            let indices = indices.advanced(discs, child);
-            queue.push(Move::new(cell), effort.glanced_rank(child, &indices));
-        }
-        queue
-    }
-
-    /// Searches a node large enough to be worth using the evaluation and probing its children's
-    /// entries.
+    /// Searches a node large enough to be worth using the evaluation and the whole table.
     fn deep(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         self.game.kernel.run(
             #[inline(always)]
@@ -188,11 +133,8 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
                     alpha,
                     known.and_then(|fact| fact.best),
                 )?;
-                let fact = Fact {
-                    bounds: Bounds::shown(value, alpha),
-                    best,
-                    selectivity: self.context.selectivity,
-                };
+                let selectivity = if empties < DEEP_FROM { 0 } else { self.context.selectivity };
+                let fact = Fact { bounds: Bounds::shown(value, alpha), best, selectivity };
                 with_key(discs, |key| {
                     self.context.table.store(key, fact, self.context.worker.nodes() - nodes_before)
                 });
@@ -216,21 +158,25 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         alpha: i32,
         hint: Option<Move>,
     ) -> Result<(i32, Option<Move>), Stopped> {
+        let is_deep = empties >= DEEP_FROM;
         let mut children = ArrayVec::<(Move, Discs), MAX_PLACEMENTS>::new();
         for cell in placements.cells() {
             let child = self.child(discs, cell);
-            with_key(child, |key| self.context.table.prefetch(key));
+            if is_deep {
+                with_key(child, |key| self.context.table.prefetch(key));
+            }
             children.push((Move::new(cell), child));
         }
         let indices = Indices::of(discs);
-        if self.context.selectivity > 0
+        if is_deep
+            && self.context.selectivity > 0
             && let Some(value) = self.probcut(discs, &indices, empties, alpha)?
         {
             return Ok((value, None));
         }
 
         let mut best_value = NO_MOVE;
-        for place in (0..children.len()).rev() {
+        for place in (0..if is_deep { children.len() } else { 0 }).rev() {
             let (mv, child) = children[place];
             let known = with_key(child, |key| self.context.table.probe(key));
             if let Some(value) = known.and_then(|fact| self.answer(fact, -alpha - 1)) {
@@ -292,7 +238,7 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
     ) -> Result<Option<i32>, Stopped> {
         let target = (2 * alpha + 1) * UNIT;
         let is_ahead = self.game.evaluate(self.model, discs, indices) > target;
-        for depth in [0, ((empties - 7) / 4).min(5)] {
+        for depth in [0, ((empties - 5) / 4).min(5)] {
             let deviation = endgame_deviation(empties, depth);
             let margin = (CONFIDENCE[usize::from(self.context.selectivity)] * deviation) as i32;
             let threshold = if is_ahead { target + margin } else { target - margin };
