@@ -136,6 +136,20 @@ impl Evaluation {
         self.network.value(self.features.output(position), &sum.rectified())
     }
 
+    /// The value for the mover of playing on `cell`, which must not win at once.
+    #[inline(always)]
+    pub fn value_of_move<B: Bits>(
+        &self,
+        game: &Connect<B>,
+        position: &Stones<B>,
+        state: &mut State<B>,
+        cell: u32,
+    ) -> Value {
+        let summary = self.with_stone::<B, false>(game, state, cell, position.side());
+        let reply = self.value(game, &after(position, B::cell(cell), false), &summary);
+        -reply.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+
     /// Adds what the network sees to the empty `input`. Returns false if the threats decide the game instead.
     pub fn describe<B: Bits>(
         &self,
@@ -250,9 +264,8 @@ impl<B: Bits> Evaluator<Connect<B>> for Evaluation {
         for cell in safe.cells() {
             let merit = history.rank(side, Move::new(cell));
             let rank = if is_evaluated {
-                let summary = self.with_stone::<B, false>(game, state, cell, side);
-                let reply = self.value(game, &after(position, B::cell(cell), false), &summary);
-                (MAX_EVALUATION - reply.clamp(-MAX_EVALUATION, MAX_EVALUATION)) as u32 + merit / 32
+                (MAX_EVALUATION + self.value_of_move(game, position, state, cell)) as u32
+                    + merit / 32
             } else {
                 merit + 32 * self.features.cells[cell as usize].segments.len() as u32
             };

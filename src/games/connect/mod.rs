@@ -32,7 +32,7 @@ pub fn standard() -> impl BestParts {
 
 impl<B: Bits> BestParts for Connect<B> {
     type Evaluator = Evaluation;
-    type Solver = solver::Layout<B>;
+    type Solver = solver::ThreatSolver<B>;
 
     const STYLE: Style = Style::selective(Parameters {
         aspiration: 20,
@@ -58,7 +58,7 @@ impl<B: Bits> BestParts for Connect<B> {
     }
 
     fn solver(&self) -> Self::Solver {
-        solver::Layout::new(self.geometry)
+        solver::ThreatSolver::new(self)
     }
 
     fn best(&self, spec: &mut Spec, bytes: usize) -> Result<Box<dyn Agent<Self>>, SpecError> {

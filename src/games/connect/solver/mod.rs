@@ -1,10 +1,12 @@
 //! The exact solver for Connect-N.
 
+mod guide;
 mod node;
 mod ordering;
 mod search;
 
-pub use node::Layout;
+use guide::Guide;
+use node::Layout;
 use search::prove;
 
 use super::Connect;
@@ -56,7 +58,24 @@ impl Shape for Standard {
     }
 }
 
-impl<B: Bits> Solver<Connect<B>> for Layout<B> {
+/// The same stones in words of another width, which must be wide enough for them.
+fn converted<A: Bits, B: Bits>(&Stones { own, taken, count, lost }: &Stones<A>) -> Stones<B> {
+    Stones { own: B::of(own.cells()), taken: B::of(taken.cells()), count, lost }
+}
+
+/// Solves by bitboards of threats.
+pub struct ThreatSolver<B> {
+    layout: Layout<B>,
+    guide: Guide,
+}
+
+impl<B: Bits> ThreatSolver<B> {
+    pub fn new(game: &Connect<B>) -> Self {
+        Self { layout: Layout::new(game.geometry), guide: Guide::default() }
+    }
+}
+
+impl<B: Bits> Solver<Connect<B>> for ThreatSolver<B> {
     fn prove(
         &self,
         game: &Connect<B>,
@@ -64,17 +83,14 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
         position: &Stones<B>,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        if self.geometry.size != STANDARD_SIZE {
-            return prove(game.tier, *self, context, position, alpha);
+        if game.geometry.size != STANDARD_SIZE {
+            let guide = |position: &_, cells| self.guide.bonuses(game, position, cells);
+            return prove(game.tier, self.layout, &guide, context, position, alpha);
         }
-        let Stones { own, taken, count, lost } = *position;
-        prove(
-            game.tier,
-            Standard,
-            context,
-            &Stones { own: own.word(0), taken: taken.word(0), count, lost },
-            alpha,
-        )
+        let guide = |position: &_, cells: u64| {
+            self.guide.bonuses(game, &converted(position), B::of(cells.cells()))
+        };
+        prove(game.tier, Standard, &guide, context, &converted(position), alpha)
     }
 
     fn survey(
@@ -84,29 +100,29 @@ impl<B: Bits> Solver<Connect<B>> for Layout<B> {
         position: &Stones<B>,
     ) -> Result<Survey, Stopped> {
         let mut queue = MoveQueue::<MAX_COLUMNS>::new();
-        let column_of = |cell| Move::new(self.geometry.size.square(cell).column);
-        if let Ok(node) = self.node(position) {
+        let column_of = |cell| Move::new(self.layout.geometry.size.square(cell).column);
+        if let Ok(node) = self.layout.node(position) {
             for cell in node.safe.cells() {
-                let rank = self.rank(&node, &self.child(&node, B::cell(cell)), cell);
+                let rank = self.layout.rank(&node, &self.layout.child(&node, B::cell(cell)), cell);
                 queue.push(column_of(cell), rank);
             }
         } else {
-            let urgent =
-                self.landings(position.taken) & self.geometry.completions(position.theirs());
+            let urgent = self.layout.landings(position.taken)
+                & self.layout.geometry.completions(position.theirs());
             urgent.cells().for_each(|cell| queue.push(column_of(cell), 0));
         }
         Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
     }
 
     fn static_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {
-        self.node(position).map_or_else(Bounds::exactly, |node| Bounds {
-            lower: if self.is_shut_out(node.own) { 0 } else { Bounds::UNKNOWN.lower },
-            upper: self.ceiling(&node),
+        self.layout.node(position).map_or_else(Bounds::exactly, |node| Bounds {
+            lower: if self.layout.is_shut_out(node.own) { 0 } else { Bounds::UNKNOWN.lower },
+            upper: self.layout.ceiling(&node),
         })
     }
 
     fn book(&self) -> Book<'static> {
-        let is_standard = self.geometry.size == STANDARD_SIZE;
+        let is_standard = self.layout.geometry.size == STANDARD_SIZE;
         if is_standard {
             Book::read(include_bytes!("../data/book.bin")).unwrap_or_default()
         } else {

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::guide::{self, Bonuses};
 use super::node::{Layout, Node};
 use super::{MAX_COLUMNS, Shape};
 use crate::games::lines::Stones;
@@ -24,10 +25,14 @@ const SHARED_CELLS: u32 = 27;
 /// search it together.
 const JOINED_CELLS: u32 = 30;
 
+/// Gives the bonuses of a position's moves to some cells.
+type Guide<'a, B> = &'a dyn Fn(&Stones<B>, B) -> Bonuses;
+
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
     tier: Tier,
     shape: S,
+    guide: Guide<S::Bits>,
     context: SolverContext,
     position: &Stones<S::Bits>,
     alpha: i32,
@@ -39,7 +44,7 @@ pub fn prove<S: Shape>(
     let may_meet = !(layout.mirrored(position.own) & position.theirs()).any();
     let mirror_cells = if may_meet { layout.geometry.size.area() * 2 / 3 } else { u32::MAX };
     match layout.node(position) {
-        Ok(node) => Search { tier, shape, context, mirror_cells }.prove(&node, alpha),
+        Ok(node) => Search { tier, shape, guide, context, mirror_cells }.prove(&node, alpha),
         Err(value) => Ok(value),
     }
 }
@@ -48,6 +53,7 @@ pub fn prove<S: Shape>(
 struct Search<'a, 'w, S: Shape> {
     tier: Tier,
     shape: S,
+    guide: Guide<'a, S::Bits>,
     context: SolverContext<'a, 'w>,
     /// From this many empty cells up, a position and its mirror image share their entry.
     mirror_cells: u32,
@@ -153,6 +159,14 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
                 Some(value) if value > alpha => return Ok(value),
                 Some(value) => floor = floor.max(value),
                 None => queue.push(Move::new(place), *rank),
+            }
+        }
+
+        if guide::pays(layout.geometry.size, node.empty_cells, alpha) && queue.len() > 1 {
+            let count = layout.geometry.size.area() - node.empty_cells;
+            let position = Stones { own: node.own, taken: node.taken, count, lost: false };
+            for (place, bonus) in (0..).zip((self.guide)(&position, node.safe)) {
+                queue.raise(Move::new(place), bonus);
             }
         }
 
