@@ -5,6 +5,13 @@
 # usage: .ci/trials/slurm-trial.sh [FOLDER_OF_BINARIES]    (target/release)
 # Needs root and Debian's slurm-wlm, munge, iproute2 and jq. The cluster lives in namespaces of its
 # own, with loopback as its only network, and all of it ends with this script.
+#
+# It begins with a proof, which these settings from the environment can make larger:
+#   PROOF         a game that the second player wins (connect:w=6,h=6)
+#   PROOF_TASKS   the most tasks in a round (8)
+#   WORK_FLAGS    more flags for `plyline work`, such as --hash 4096
+#   KILL_SECONDS  how long tasks 1 and 3 run before they are killed (0.01)
+#   ONLY_PROOF    if set, nothing else is tried
 set -euo pipefail
 
 if [[ ${1-} != --inside ]]; then
@@ -62,6 +69,18 @@ await test -S munge.socket
 slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D >slurmd.log 2>&1 &
 await node_is_idle
+
+game=${PROOF:-connect:w=6,h=6}
+echo startpos >start.txt
+PLYLINE=$binaries/plyline KILLED_TASKS="1 3" KILL_SECONDS=${KILL_SECONDS:-0.01} TASKS=${PROOF_TASKS:-8} POLL=1 \
+    "$scripts/slurm-plan.sh" proof "$trials/slurm-prover.sh" solve --game "$game" --weak start.txt \
+    -- --json 2>proof.log | tee proof.json
+jq --exit-status '.result == "loss"' proof.json >/dev/null
+resubmitted=$(grep -c '^Submitting again' proof.log)
+echo "$game took $(find proof -name 'round-*' | wc -l) rounds, $resubmitted resubmissions and" \
+    "$(awk '{ sum += $1 + $2 } END { print sum }' cpu-seconds) CPU seconds."
+[[ -z ${ONLY_PROOF-} ]] || exit 0
+unset WORK_FLAGS
 
 flags=(--game isolation --games 60 --seed 11 --min-score 0.5
     --engine './plyline --hash 4' "dir=$binaries" name=deep nodes=5000
