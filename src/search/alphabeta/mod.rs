@@ -8,6 +8,7 @@ mod node;
 pub mod parameters;
 pub mod progress;
 mod root;
+pub mod scout;
 pub mod statistics;
 pub mod style;
 pub mod transposition;

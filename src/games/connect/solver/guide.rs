@@ -5,18 +5,37 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use super::MAX_COLUMNS;
+use crate::agents::BestParts;
 use crate::games::connect::Connect;
 use crate::games::connect::evaluation::{Evaluation, built_in_network};
 use crate::games::lines::{Size, Stones};
 use crate::rules::bits::Bits;
+use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
+use crate::search::alphabeta::scout::Scout;
+use crate::search::alphabeta::value::Value;
+use crate::search::{Stopped, Worker};
 
 /// Values beyond this are all but certain, and no longer tell which proof is smaller.
-const MOST_VALUE: i64 = 3000;
+const MOST_VALUE: Value = 3000;
 /// This much of the network's value counts as one point of rank.
 const VALUE_PER_RANK: u32 = 5;
-/// From this many empty cells up, a proof of the result is large enough to guide.
-const GUIDED_CELLS: i32 = 24;
+/// From this many empty cells up, the proof of a result is large enough to evaluate each move.
+const EVALUATED_CELLS: i32 = 24;
+/// From this many empty cells up, it is large enough for a search to pick a move.
+const SCOUTED_CELLS: i32 = 34;
+/// The nodes of that search. They grow by about half for each further cell, as the proof does.
+const LEAST_SCOUT_NODES: u64 = 500;
+const MOST_SCOUT_DOUBLINGS: u32 = 11;
+/// What the search's move gains in rank.
+const SCOUT_BONUS: u32 = 40;
+/// If no move is worth more than this, all will probably have to be tried, in any order.
+const LOST_CAUSE: Value = -150;
+/// A lead of this much shrinks a proof as one empty cell fewer does.
+const VALUE_PER_CELL: Value = 200;
+
+/// What to add to the rank of each move, from the leftmost.
+pub type Bonuses = ArrayVec<u32, MAX_COLUMNS>;
 
 /// Whether to guide the proof that a position's value exceeds `alpha`.
 ///
@@ -25,31 +44,55 @@ const GUIDED_CELLS: i32 = 24;
 #[inline(always)]
 pub fn pays(size: Size, empty_cells: u32, alpha: i32) -> bool {
     let from_draw = alpha.max(-alpha - 1);
-    size.line == 4 && size.height >= 6 && empty_cells as i32 - 3 * from_draw >= GUIDED_CELLS
+    size.line == 4 && size.height >= 6 && empty_cells as i32 - 3 * from_draw >= EVALUATED_CELLS
 }
 
-/// What to add to the rank of each move, from the leftmost.
-pub type Bonuses = ArrayVec<u32, MAX_COLUMNS>;
+/// The nodes of the search that picks a move, if the proof is worth one.
+fn scout_nodes(empty_cells: u32, best_value: Value) -> Option<u64> {
+    let cells = empty_cells as i32 - (best_value.abs() / VALUE_PER_CELL) as i32;
+    let doublings = u32::try_from(cells - SCOUTED_CELLS).ok()? * 3 / 5;
+    (best_value > LOST_CAUSE).then(|| LEAST_SCOUT_NODES << doublings.min(MOST_SCOUT_DOUBLINGS))
+}
 
 /// The evaluation is set up at its first use, since that takes longer than most small proofs.
 #[derive(Default)]
 pub struct Guide(OnceLock<Evaluation>);
 
 impl Guide {
-    /// The bonuses of the moves to `cells`, none of which may win at once.
-    pub fn bonuses<B: Bits>(&self, game: &Connect<B>, position: &Stones<B>, cells: B) -> Bonuses {
-        let evaluation = self.0.get_or_init(|| Evaluation::new(game, built_in_network()));
-        game.tier.run(
+    /// The bonuses of the moves to `cells`. There must be at least one, and none may win at once.
+    pub fn bonuses<B: Bits>(
+        &self,
+        game: &Connect<B>,
+        position: &Stones<B>,
+        cells: B,
+        worker: &mut Worker,
+    ) -> Result<Bonuses, Stopped> {
+        let evaluator = self.0.get_or_init(|| Evaluation::new(game, built_in_network()));
+        let (mut bonuses, mut best_value) = (Bonuses::new(), -MOST_VALUE);
+        game.accelerated(
             #[inline(always)]
             || {
-                let (mut state, mut bonuses) = (evaluation.state(game, position), Bonuses::new());
+                let mut state = evaluator.state(game, position);
                 for cell in cells.cells() {
-                    let value = evaluation.value_of_move(game, position, &mut state, cell);
-                    let merit = MOST_VALUE + value.clamp(-MOST_VALUE, MOST_VALUE);
-                    bonuses.push(merit as u32 / VALUE_PER_RANK);
+                    let value = evaluator.value_of_move(game, position, &mut state, cell);
+                    let value = value.clamp(-MOST_VALUE, MOST_VALUE);
+                    best_value = best_value.max(value);
+                    bonuses.push((MOST_VALUE + value) as u32 / VALUE_PER_RANK);
                 }
-                bonuses
             },
-        )
+        );
+        // In a game, the solver has many short turns, and would repeat the search in each.
+        let is_affordable = |nodes: &u64| 64 * nodes < worker.nodes_left();
+        if let Some(nodes) = scout_nodes(game.remaining(position), best_value).filter(is_affordable)
+        {
+            let moves =
+                || cells.cells().map(|cell| Move::new(game.geometry.size.square(cell).column));
+            let scout = Scout { game, evaluator, parameters: Connect::<B>::STYLE.parameters };
+            let best = scout.best_move(position, moves(), nodes, worker)?;
+            if let Some(place) = moves().position(|mv| Some(mv) == best) {
+                bonuses[place] += SCOUT_BONUS;
+            }
+        }
+        Ok(bonuses)
     }
 }

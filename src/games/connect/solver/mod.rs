@@ -5,7 +5,7 @@ mod node;
 mod ordering;
 mod search;
 
-use guide::Guide;
+use guide::{Bonuses, Guide};
 use node::Layout;
 use search::prove;
 
@@ -13,14 +13,17 @@ use super::Connect;
 use crate::games::lines::{Geometry, Size, Stones};
 use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
-use crate::search::Stopped;
 use crate::search::ordering::MoveQueue;
 use crate::search::proof::book::Book;
 use crate::search::proof::solver::{Solvability, Solver, SolverContext, Survey};
 use crate::search::proof::table::{Bounds, KeyForm, hash_of};
+use crate::search::{Stopped, Worker};
 
 pub const STANDARD_SIZE: Size = Size { width: 7, height: 6, line: 4 };
 const MAX_COLUMNS: usize = 19;
+/// With fewer empty cells, the root's moves are not guided. Many such roots have a quick win, which
+/// the threats alone find sooner.
+const GUIDED_ROOT_CELLS: u32 = 44;
 
 /// Gives the search its layout, either as a constant or as a value.
 pub trait Shape: Copy + Send + Sync {
@@ -84,27 +87,35 @@ impl<B: Bits> Solver<Connect<B>> for ThreatSolver<B> {
         alpha: i32,
     ) -> Result<i32, Stopped> {
         if game.geometry.size != STANDARD_SIZE {
-            let guide = |position: &_, cells| self.guide.bonuses(game, position, cells);
+            let guide = |position: &_, cells, worker: &mut Worker| {
+                self.guide.bonuses(game, position, cells, worker)
+            };
             return prove(game.tier, self.layout, &guide, context, position, alpha);
         }
-        let guide = |position: &_, cells: u64| {
-            self.guide.bonuses(game, &converted(position), B::of(cells.cells()))
+        let guide = |position: &_, cells: u64, worker: &mut Worker| {
+            self.guide.bonuses(game, &converted(position), B::of(cells.cells()), worker)
         };
         prove(game.tier, Standard, &guide, context, &converted(position), alpha)
     }
 
     fn survey(
         &self,
-        _: &Connect<B>,
-        _: SolverContext,
+        game: &Connect<B>,
+        context: SolverContext,
         position: &Stones<B>,
     ) -> Result<Survey, Stopped> {
         let mut queue = MoveQueue::<MAX_COLUMNS>::new();
         let column_of = |cell| Move::new(self.layout.geometry.size.square(cell).column);
         if let Ok(node) = self.layout.node(position) {
-            for cell in node.safe.cells() {
+            let mut bonuses = Bonuses::new();
+            if node.empty_cells >= GUIDED_ROOT_CELLS
+                && guide::pays(game.geometry.size, node.empty_cells, 0)
+            {
+                bonuses = self.guide.bonuses(game, position, node.safe, context.worker)?;
+            }
+            for (place, cell) in node.safe.cells().enumerate() {
                 let rank = self.layout.rank(&node, &self.layout.child(&node, B::cell(cell)), cell);
-                queue.push(column_of(cell), rank);
+                queue.push(column_of(cell), rank + bonuses.get(place).unwrap_or(&0));
             }
         } else {
             let urgent = self.layout.landings(position.taken)

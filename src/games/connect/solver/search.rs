@@ -26,7 +26,7 @@ const SHARED_CELLS: u32 = 27;
 const JOINED_CELLS: u32 = 30;
 
 /// Gives the bonuses of a position's moves to some cells.
-type Guide<'a, B> = &'a dyn Fn(&Stones<B>, B) -> Bonuses;
+type Guide<'a, B> = &'a dyn Fn(&Stones<B>, B, &mut Worker) -> Result<Bonuses, Stopped>;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
@@ -165,7 +165,9 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         if guide::pays(layout.geometry.size, node.empty_cells, alpha) && queue.len() > 1 {
             let count = layout.geometry.size.area() - node.empty_cells;
             let position = Stones { own: node.own, taken: node.taken, count, lost: false };
-            for (place, bonus) in (0..).zip((self.guide)(&position, node.safe)) {
+            for (place, bonus) in
+                (0..).zip((self.guide)(&position, node.safe, self.context.worker)?)
+            {
                 queue.raise(Move::new(place), bonus);
             }
         }
