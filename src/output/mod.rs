@@ -87,12 +87,14 @@ impl Claims {
     /// Claims a regular file that a job will resume from. The caller must read the file, and refuse
     /// it if it holds something else.
     pub fn file(&mut self, path: &Path) -> Result<Output, OutputError> {
-        // Treat `-` as an ordinary file name here, not as standard output.
-        let name = if is_dash(path) { Path::new("./-") } else { path };
-        let output = self.claim_to_replace(name, None)?;
+        let output = self.claim_to_replace(path, None)?;
         match output.target {
             Target::File(_) => Ok(output),
-            _ => Err(failure(path, io::Error::other("it is not a regular file"))),
+            Target::Stream => Err(failure(path, io::Error::other("it is not a regular file"))),
+            Target::Stdout | Target::Stderr => {
+                let cause = "it is standard output or standard error; name a file of its own";
+                Err(failure(path, io::Error::other(cause)))
+            }
         }
     }
 

@@ -86,6 +86,21 @@ fn a_checkpoint_of_another_game_or_any_other_file_is_refused_and_kept() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_another_run_holds_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("proof");
+    let attempt = || solve("tictactoe", &["--checkpoint", text(&path)], "b2");
+    assert_eq!(attempt().code, Some(0));
+    let held = fs::File::open(&path).unwrap();
+    held.lock().unwrap();
+    let run = attempt();
+    assert!(run.code == Some(2) && run.stderr.contains("another run"), "{run:?}");
+    held.unlock().unwrap();
+    assert_eq!(attempt().code, Some(0));
+}
+
 /// Plans and works until the job is finished, and returns the number of tasks in each round.
 fn run_plan(folder: &Path, game: &str, flags: &[&str], input: &str) -> Vec<u32> {
     let flags = [flags, &["--plan", text(folder)]].concat();

@@ -1,5 +1,6 @@
 //! Keeps a run's checkpoint in its file.
 
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
 use crate::formats::checkpoint::{Checkpoint, CheckpointError, Solved};
 use crate::output::Output;
+use crate::platform::file::try_lock;
 
 /// The longest time between two saves. The interval starts shorter and grows to this.
 const PERIOD: Duration = Duration::from_secs(30);
@@ -17,19 +19,32 @@ const MAX_FILE_BYTES: usize = 4 << 30;
 
 pub struct Saved {
     file: Output,
+    /// Keeps a second run from using the file, since each would undo the other's saves.
+    lock: Option<File>,
     contents: Checkpoint,
     has_changed: bool,
     period: Duration,
     written_at: Instant,
 }
 
+/// Locks the file, if there is one and its file system has locks.
+fn lock(path: &Path) -> Result<Option<File>, Failure> {
+    let Ok(file) = File::open(path) else { return Ok(None) };
+    match try_lock(&file) {
+        Err(TryLockError::WouldBlock) => Err(checkpoint::unusable(path, "another run is using it")),
+        locked => Ok(locked.ok().map(|()| file)),
+    }
+}
+
 impl Saved {
     /// Reads the checkpoint at `path`, or starts one there. Any other file is refused.
     pub fn open(path: &Path, input: &Path, game: &Board, solver: &Solver) -> Result<Self, Failure> {
         let file = checkpoint::claim(path, [input])?;
+        let lock = lock(path)?;
         let contents = Checkpoint::new(game.spec(), solver.key_words(game));
         let mut saved = Self {
             file,
+            lock,
             contents,
             has_changed: false,
             period: FIRST_PERIOD,
@@ -99,7 +114,12 @@ impl Saved {
     /// If this fails, the file keeps its earlier contents.
     pub fn write(&mut self) -> Result<(), Failure> {
         if self.has_changed {
-            checkpoint::save(&self.file, &self.contents.file())?;
+            let contents = self.contents.file();
+            // A save replaces the file, so the lock has to move to the new one.
+            self.lock = None;
+            let saved = checkpoint::save(&self.file, &contents);
+            self.lock = lock(self.file.real_path()).ok().flatten();
+            saved?;
             self.has_changed = false;
         }
         Ok(())
