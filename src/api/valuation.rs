@@ -7,7 +7,7 @@ use crate::search::proof::solver::{Scale, plies_to_end, win_in};
 use crate::search::proof::table::Bounds;
 
 /// An estimate of at least this many hundredths makes a win likelier than a draw.
-const LIKELY_WIN: i64 = 60;
+const LIKELY_WIN: i64 = 40;
 
 /// A proven value, for the side to move at the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Verdict {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Valuation {
-    pub(super) scale: Scale,
+    pub scale: Scale,
     /// The most moves that the game can still last.
     pub remaining: u32,
     /// The bounds that need no search. They are exact if the game is over.

@@ -39,7 +39,7 @@ impl Job {
     fn difference(&self, wanted: &Self) -> Option<String> {
         let flag = |name: &str, stored: bool, wanted: bool| {
             (stored != wanted)
-                .then(|| format!("{name} is {}", if stored { "given" } else { "not given" }))
+                .then(|| format!("command {} {name}", if stored { "had" } else { "lacked" }))
         };
         (self.game != wanted.game)
             .then(|| format!("game is {}, not {}", self.game, wanted.game))

@@ -11,8 +11,9 @@ use crate::api::{Board, Engine};
 use crate::cli::engine::failure::Failure;
 use crate::cli::engine::solve::Prover;
 use crate::rules::Move;
+use crate::search::proof::solver::Scale;
 use crate::search::proof::table::Bounds;
-use crate::search::{Limits, Line, Task};
+use crate::search::{Limits, Line, Score, Task};
 
 /// The nodes of each search that guides the split. A position that it solves is too small to split.
 const GUIDE_NODES: u64 = 100_000;
@@ -57,6 +58,15 @@ pub fn split(tree: &mut Tree, wanted: usize) -> Result<(BTreeSet<String>, Vec<Go
     Ok((splitter.expanded, goals))
 }
 
+/// The next value to test in a range of wins or of losses. The steps double as the tests move away
+/// from a draw, so the value is found in a few rounds.
+fn galloped(open: Bounds) -> i32 {
+    if open.upper < 0 {
+        return -galloped(open.negated());
+    }
+    open.lower + (open.lower - 1).min((open.upper - open.lower) / 2)
+}
+
 impl Splitter<'_> {
     /// The leaves that are to take the place of `leaf`. There are none if it should stay whole.
     fn parts(&mut self, &Leaf { ref board, window, expects_more }: &Leaf) -> Vec<Leaf> {
@@ -82,6 +92,11 @@ impl Splitter<'_> {
             return Vec::new();
         }
         let guess = valuation.guess(line.score).clamp(open.lower, open.upper);
+        // An estimate says who is likely to win, but not how soon.
+        let is_blind = valuation.scale == Scale::Distance
+            && matches!(line.score, Score::Centi(_))
+            && (open.lower > 0 || open.upper < 0);
+        let guess = if is_blind { galloped(open) } else { guess };
 
         if window.upper - window.lower > 1 {
             // Two null windows together prove the guess: the value reaches it, and does not exceed it.
@@ -95,13 +110,13 @@ impl Splitter<'_> {
             return needed.map(leaf).collect();
         }
         // Keep to the move whose proof has begun. If that move has been refuted, take the guiding
-        // search's choice among the others.
+        // search's choice among the others, or all of them if it cannot tell.
         let begun: Vec<Move> =
             moves.iter().copied().filter(|&mv| self.tree.is_expanded(&board.after(mv))).collect();
         let favourite = match begun[..] {
             _ if !expects_more => None,
             [mv] => Some(mv),
-            _ => (!was_expanded || guess > window.lower).then_some(line.moves[0]),
+            _ => (!was_expanded || guess > window.lower && !is_blind).then_some(line.moves[0]),
         };
         let moves = favourite.map_or(moves, |mv| vec![mv]);
         let child = |mv: Move| Leaf {
