@@ -52,8 +52,11 @@ impl<K: Kernel> Curriculum for Othello<K> {
         Evaluation::new(Model::Network(Arc::clone(&network)), network)
     }
 
+    /// Short openings are rare. There are so few of them that their games repeat, and the network
+    /// would learn those by heart.
     fn opening(game: &Self, rng: &mut Rng) -> Vec<Move> {
-        random_moves(game, rng.random_range(1..=12), rng)
+        let plies = if rng.random_ratio(1, 64) { 1..=7 } else { 8..=16 };
+        random_moves(game, rng.random_range(plies), rng)
     }
 
     /// The four views make the value invariant under rotation. The network has to learn the rest
