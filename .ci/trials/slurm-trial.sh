@@ -76,8 +76,8 @@ PLYLINE=$binaries/plyline KILLED_TASKS="1 3" KILL_SECONDS=${KILL_SECONDS:-0.01} 
     "$scripts/slurm-plan.sh" proof "$trials/slurm-prover.sh" solve --game "$game" --weak start.txt \
     -- --json 2>proof.log | tee proof.json
 jq --exit-status '.result == "loss"' proof.json >/dev/null
-resubmitted=$(grep -c '^Submitting again' proof.log)
-echo "$game took $(find proof -name 'round-*' | wc -l) rounds, $resubmitted resubmissions and" \
+killed=$(grep '^Submitting again' proof.log | grep -oE '[0-9]+' | wc -l)
+echo "$game took $(find proof -name 'round-*' | wc -l) round(s), with $killed killed task(s), and" \
     "$(awk '{ sum += $1 + $2 } END { print sum }' cpu-seconds) CPU seconds."
 [[ -z ${ONLY_PROOF-} ]] || exit 0
 unset WORK_FLAGS

@@ -16,6 +16,9 @@ use crate::platform::file::try_lock;
 const PERIOD: Duration = Duration::from_secs(30);
 const FIRST_PERIOD: Duration = Duration::from_secs(2);
 const MAX_FILE_BYTES: usize = 4 << 30;
+/// A run that was just killed keeps its lock until the system has freed its table.
+const LOCK_TRIES: u32 = 6;
+const LOCK_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Saved {
     file: Output,
@@ -29,11 +32,14 @@ pub struct Saved {
 
 /// Locks the file, if there is one and its file system has locks.
 fn lock(path: &Path) -> Result<Option<File>, Failure> {
-    let Ok(file) = File::open(path) else { return Ok(None) };
-    match try_lock(&file) {
-        Err(TryLockError::WouldBlock) => Err(checkpoint::unusable(path, "another run is using it")),
-        locked => Ok(locked.ok().map(|()| file)),
+    for _ in 0..LOCK_TRIES {
+        let Ok(file) = File::open(path) else { return Ok(None) };
+        match try_lock(&file) {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
+            locked => return Ok(locked.ok().map(|()| file)),
+        }
     }
+    Err(checkpoint::unusable(path, "another run is using it"))
 }
 
 impl Saved {
@@ -114,12 +120,11 @@ impl Saved {
     /// If this fails, the file keeps its earlier contents.
     pub fn write(&mut self) -> Result<(), Failure> {
         if self.has_changed {
-            let contents = self.contents.file();
-            // A save replaces the file, so the lock has to move to the new one.
-            self.lock = None;
-            let saved = checkpoint::save(&self.file, &contents);
+            // A save replaces the file, so the lock moves to the new one. Windows may refuse to
+            // replace a file that is open.
+            self.lock.take_if(|_| cfg!(windows));
+            checkpoint::save(&self.file, &self.contents.file())?;
             self.lock = lock(self.file.real_path()).ok().flatten();
-            saved?;
             self.has_changed = false;
         }
         Ok(())
