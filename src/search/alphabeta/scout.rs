@@ -27,7 +27,7 @@ impl<G: Game, E: Evaluator<G>> Scout<'_, G, E> {
         moves: impl Iterator<Item = Move>,
         nodes: u64,
         worker: &mut Worker,
-    ) -> Result<Option<Move>, Stopped> {
+    ) -> Result<Option<RootMove>, Stopped> {
         let Ok(table) = TranspositionTable::new(nodes as usize * TABLE_BYTES_PER_NODE) else {
             return Ok(None);
         };
@@ -36,7 +36,7 @@ impl<G: Game, E: Evaluator<G>> Scout<'_, G, E> {
         let member = worker.member.take();
         let ended = self.deepen(position, &mut moves, &table, nodes, worker);
         worker.member = member;
-        ended.map(|()| Some(moves[0].mv))
+        ended.map(|()| Some(moves[0]))
     }
 
     fn deepen(

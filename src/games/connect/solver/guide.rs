@@ -31,11 +31,17 @@ const MOST_SCOUT_DOUBLINGS: u32 = 11;
 const SCOUT_BONUS: u32 = 40;
 /// If no move is worth more than this, all will probably have to be tried, in any order.
 const LOST_CAUSE: Value = -150;
+/// Above this value, a win is likelier than a draw.
+const LIKELY_WIN: Value = 40;
 /// A lead of this much shrinks a proof as one empty cell fewer does.
 const VALUE_PER_CELL: Value = 200;
 
-/// What to add to the rank of each move, from the leftmost.
-pub type Bonuses = ArrayVec<u32, MAX_COLUMNS>;
+#[derive(Default)]
+pub struct Advice {
+    /// What to add to the rank of each move, from the leftmost.
+    pub bonuses: ArrayVec<u32, MAX_COLUMNS>,
+    pub expects_win: bool,
+}
 
 /// Whether to guide the proof that a position's value exceeds `alpha`.
 ///
@@ -59,16 +65,16 @@ fn scout_nodes(empty_cells: u32, best_value: Value) -> Option<u64> {
 pub struct Guide(OnceLock<Evaluation>);
 
 impl Guide {
-    /// The bonuses of the moves to `cells`. There must be at least one, and none may win at once.
-    pub fn bonuses<B: Bits>(
+    /// The advice on the moves to `cells`. There must be at least one, and none may win at once.
+    pub fn advice<B: Bits>(
         &self,
         game: &Connect<B>,
         position: &Stones<B>,
         cells: B,
         worker: &mut Worker,
-    ) -> Result<Bonuses, Stopped> {
+    ) -> Result<Advice, Stopped> {
         let evaluator = self.0.get_or_init(|| Evaluation::new(game, built_in_network()));
-        let (mut bonuses, mut best_value) = (Bonuses::new(), -MOST_VALUE);
+        let (mut bonuses, mut best_value) = (ArrayVec::new(), -MOST_VALUE);
         game.accelerated(
             #[inline(always)]
             || {
@@ -88,11 +94,13 @@ impl Guide {
             let moves =
                 || cells.cells().map(|cell| Move::new(game.geometry.size.square(cell).column));
             let scout = Scout { game, evaluator, parameters: Connect::<B>::STYLE.parameters };
-            let best = scout.best_move(position, moves(), nodes, worker)?;
-            if let Some(place) = moves().position(|mv| Some(mv) == best) {
+            if let Some(best) = scout.best_move(position, moves(), nodes, worker)?
+                && let Some(place) = moves().position(|mv| mv == best.mv)
+            {
                 bonuses[place] += SCOUT_BONUS;
+                best_value = best.value;
             }
         }
-        Ok(bonuses)
+        Ok(Advice { bonuses, expects_win: best_value > LIKELY_WIN })
     }
 }

@@ -5,7 +5,7 @@ mod node;
 mod ordering;
 mod search;
 
-use guide::{Bonuses, Guide};
+use guide::{Advice, Guide};
 use node::Layout;
 use search::prove;
 
@@ -88,12 +88,12 @@ impl<B: Bits> Solver<Connect<B>> for ThreatSolver<B> {
     ) -> Result<i32, Stopped> {
         if game.geometry.size != STANDARD_SIZE {
             let guide = |position: &_, cells, worker: &mut Worker| {
-                self.guide.bonuses(game, position, cells, worker)
+                self.guide.advice(game, position, cells, worker)
             };
             return prove(game.tier, self.layout, &guide, context, position, alpha);
         }
         let guide = |position: &_, cells: u64, worker: &mut Worker| {
-            self.guide.bonuses(game, &converted(position), B::of(cells.cells()), worker)
+            self.guide.advice(game, &converted(position), B::of(cells.cells()), worker)
         };
         prove(game.tier, Standard, &guide, context, &converted(position), alpha)
     }
@@ -104,25 +104,24 @@ impl<B: Bits> Solver<Connect<B>> for ThreatSolver<B> {
         context: SolverContext,
         position: &Stones<B>,
     ) -> Result<Survey, Stopped> {
-        let mut queue = MoveQueue::<MAX_COLUMNS>::new();
+        let (mut queue, mut advice) = (MoveQueue::<MAX_COLUMNS>::new(), Advice::default());
         let column_of = |cell| Move::new(self.layout.geometry.size.square(cell).column);
         if let Ok(node) = self.layout.node(position) {
-            let mut bonuses = Bonuses::new();
             if node.empty_cells >= GUIDED_ROOT_CELLS
                 && guide::pays(game.geometry.size, node.empty_cells, 0)
             {
-                bonuses = self.guide.bonuses(game, position, node.safe, context.worker)?;
+                advice = self.guide.advice(game, position, node.safe, context.worker)?;
             }
             for (place, cell) in node.safe.cells().enumerate() {
                 let rank = self.layout.rank(&node, &self.layout.child(&node, B::cell(cell)), cell);
-                queue.push(column_of(cell), rank + bonuses.get(place).unwrap_or(&0));
+                queue.push(column_of(cell), rank + advice.bonuses.get(place).unwrap_or(&0));
             }
         } else {
             let urgent = self.layout.landings(position.taken)
                 & self.layout.geometry.completions(position.theirs());
             urgent.cells().for_each(|cell| queue.push(column_of(cell), 0));
         }
-        Ok(Survey { favourites: queue.into_sorted(), guess: 0 })
+        Ok(Survey { favourites: queue.into_sorted(), guess: advice.expects_win.into() })
     }
 
     fn static_bounds(&self, _: &Connect<B>, position: &Stones<B>) -> Bounds {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::guide::{self, Bonuses};
+use super::guide::{self, Advice};
 use super::node::{Layout, Node};
 use super::{MAX_COLUMNS, Shape};
 use crate::games::lines::Stones;
@@ -25,8 +25,8 @@ const SHARED_CELLS: u32 = 27;
 /// search it together.
 const JOINED_CELLS: u32 = 30;
 
-/// Gives the bonuses of a position's moves to some cells.
-type Guide<'a, B> = &'a dyn Fn(&Stones<B>, B, &mut Worker) -> Result<Bonuses, Stopped>;
+/// Gives the advice on a position's moves to some cells.
+type Guide<'a, B> = &'a dyn Fn(&Stones<B>, B, &mut Worker) -> Result<Advice, Stopped>;
 
 /// Proves whether the mover scores more than `alpha`: a lower bound if so, else an upper bound.
 pub fn prove<S: Shape>(
@@ -166,7 +166,7 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
             let count = layout.geometry.size.area() - node.empty_cells;
             let position = Stones { own: node.own, taken: node.taken, count, lost: false };
             for (place, bonus) in
-                (0..).zip((self.guide)(&position, node.safe, self.context.worker)?)
+                (0..).zip((self.guide)(&position, node.safe, self.context.worker)?.bonuses)
             {
                 queue.raise(Move::new(place), bonus);
             }
