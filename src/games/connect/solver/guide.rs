@@ -104,3 +104,27 @@ impl Guide {
         Ok(Advice { bonuses, expects_win: best_value > LIKELY_WIN })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::cpu::Tier;
+    use crate::search::{Budget, Limits, Task};
+
+    #[test]
+    fn it_favours_an_open_three_and_expects_to_win_by_it() {
+        let game = Connect::<u64>::new(Size { width: 8, height: 6, line: 4 }, Tier::Portable);
+        let task = Task::new(Limits::default());
+        let advice_after = |columns: &[u32]| {
+            let at = columns.iter().fold(game.start(), |at, &it| game.play(&at, Move::new(it)));
+            Budget::new(&task, 48)
+                .solo(|worker| Guide::default().advice(&game, &at, game.landings(&at), worker))
+                .unwrap()
+        };
+        let Advice { bonuses, expects_win } = advice_after(&[3, 3, 4, 4]);
+        let favourite = (0..8).max_by_key(|&column| bonuses[column]);
+        assert!(expects_win && matches!(favourite, Some(2 | 5)), "{bonuses:?}");
+        // The second player wins this board, as published.
+        assert!(!advice_after(&[]).expects_win);
+    }
+}

@@ -94,8 +94,10 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         children: &[(Move, Discs)],
         queue: &mut MoveQueue<MAX_PLACEMENTS>,
     ) {
-        if children.len() == 1 {
-            return queue.push(Move::new(0), 0);
+        match children {
+            [] => return,
+            [_] => return queue.push(Move::new(0), 0),
+            _ => {}
         }
         let mut glanced = MoveQueue::<MAX_PLACEMENTS>::new();
         let lead = self.glance_at_moves(discs, indices, children, &mut glanced);
