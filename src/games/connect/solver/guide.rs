@@ -21,7 +21,7 @@ const MOST_VALUE: Value = 3000;
 /// This much of the network's value counts as one point of rank.
 const VALUE_PER_RANK: u32 = 5;
 /// From this many empty cells up, the proof of a result is large enough to evaluate each move.
-const EVALUATED_CELLS: i32 = 24;
+const EVALUATED_CELLS: i32 = 23;
 /// From this many empty cells up, it is large enough for a search to pick a move.
 const SCOUTED_CELLS: i32 = 34;
 /// The nodes of that search. They grow by about half for each further cell, as the proof does.
@@ -50,7 +50,7 @@ pub struct Advice {
 #[inline(always)]
 pub fn pays(size: Size, empty_cells: u32, alpha: i32) -> bool {
     let from_draw = alpha.max(-alpha - 1);
-    size.line == 4 && size.height >= 6 && empty_cells as i32 - 3 * from_draw >= EVALUATED_CELLS
+    size.line == 4 && size.height >= 6 && empty_cells as i32 - 2 * from_draw >= EVALUATED_CELLS
 }
 
 /// The nodes of the search that picks a move, if the proof is worth one.

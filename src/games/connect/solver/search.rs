@@ -15,8 +15,7 @@ use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-/// From this many empty cells up, a node is worth a table access in main memory and a probe of its
-/// children's entries.
+/// From this many empty cells up, a node is worth a table access in main memory.
 const LARGE_CELLS: u32 = 18;
 /// From this many empty cells up, threads divide a node's moves among them. Below it, coordination
 /// costs more than it saves.
@@ -151,10 +150,9 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
             children.push((child, code, layout.rank(node, &child, cell)));
         }
 
-        let is_large = node.empty_cells >= LARGE_CELLS;
         let (mut floor, mut queue) = (evident.lower, MoveQueue::<MAX_COLUMNS>::new());
         for (place, (_, code, rank)) in (0..).zip(&children) {
-            let known = if is_large { code.with_key(|key| table.probe(key)) } else { None };
+            let known = code.with_key(|key| table.probe(key));
             match known.and_then(|fact| fact.bounds.negated().answer(alpha)) {
                 Some(value) if value > alpha => return Ok(value),
                 Some(value) => floor = floor.max(value),

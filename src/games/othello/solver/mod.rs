@@ -69,8 +69,8 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
     fn selectivities(&self, game: &Othello<K>, position: &Position) -> &'static [u8] {
         match game.remaining(position) {
             ..18 => &[],
-            18..22 => &[4],
-            22..26 => &[4, 3],
+            18..20 => &[4],
+            20..26 => &[4, 3],
             _ => &[4, 3, 2, 1],
         }
     }

@@ -19,8 +19,6 @@ const RANKED_FROM: u32 = 6;
 /// An upper bound on the number of moves in any node that this module searches.
 const MOST_MOVES: usize = 16;
 
-/// From this many empty cells up, the children's entries are probed before any child is searched.
-const PROBED_FROM: u32 = 8;
 /// One move seldom makes more of the mover's discs stable than this.
 const MOST_STABILISED: i32 = 20;
 
@@ -93,7 +91,7 @@ impl<K: Kernel> Shallow<'_, K> {
         match empties {
             4 => Ok(self.last.solve_four(discs, placements, alpha)),
             // Five cells are worth ranking only if a move may well make enough discs stable.
-            5 if lacking > 12 => Ok(self.last.solve_five(discs, placements, alpha)),
+            5 if lacking > MOST_STABILISED => Ok(self.last.solve_five(discs, placements, alpha)),
             _ => self.ranked(node, empties, alpha),
         }
     }
@@ -103,7 +101,7 @@ impl<K: Kernel> Shallow<'_, K> {
     fn nearly_enough_stable(&self, node: Node, empties: u32, enough: i32) -> Option<u64> {
         let Node { discs, stable, .. } = node;
         // The more cells are empty, the more discs can still be turned.
-        if (discs.own.count() as i32) < enough + empties as i32 / 2 - 1 {
+        if (discs.own.count() as i32) < enough + empties as i32 / 2 + 1 {
             return None;
         }
         let known = match stable & discs.own {
@@ -138,7 +136,8 @@ impl<K: Kernel> Shallow<'_, K> {
             ranks[place % MOST_MOVES] = rank * MOST_MOVES as u32 + place as u32;
             top = top.max(ranks[place % MOST_MOVES]);
         }
-        if empties >= PROBED_FROM {
+        // A child's entry may settle the node before any child is searched.
+        if empties > RANKED_FROM {
             for &Node { discs, .. } in &children {
                 if let Some(known) = self.cache.probe(Slot::of(discs), discs)
                     && -known.upper > alpha
