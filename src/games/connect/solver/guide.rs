@@ -22,7 +22,9 @@ const MOST_VALUE: Value = 3000;
 const VALUE_PER_RANK: u32 = 5;
 /// From this many empty cells up, the proof of a result is large enough to evaluate each move.
 const EVALUATED_CELLS: i32 = 23;
-/// From this many empty cells up, it is large enough for a search to pick a move.
+/// A value further from a draw than this is a quick win, which the threats alone find sooner.
+const MOST_FROM_DRAW: i32 = 5;
+/// From this many empty cells up, a proof is large enough for a search to pick a move.
 const SCOUTED_CELLS: i32 = 34;
 /// The nodes of that search. They grow by about half for each further cell, as the proof does.
 const LEAST_SCOUT_NODES: u64 = 500;
@@ -50,7 +52,10 @@ pub struct Advice {
 #[inline(always)]
 pub fn pays(size: Size, empty_cells: u32, alpha: i32) -> bool {
     let from_draw = alpha.max(-alpha - 1);
-    size.line == 4 && size.height >= 6 && empty_cells as i32 - 2 * from_draw >= EVALUATED_CELLS
+    size.line == 4
+        && size.height >= 6
+        && from_draw <= MOST_FROM_DRAW
+        && empty_cells as i32 - 2 * from_draw >= EVALUATED_CELLS
 }
 
 /// The nodes of the search that picks a move, if the proof is worth one.
