@@ -3,11 +3,9 @@
 use std::cmp::Ordering;
 
 use crate::search::Score;
+use crate::search::alphabeta::value::WINNING_LEAD;
 use crate::search::proof::solver::{Scale, plies_to_end, win_in};
 use crate::search::proof::table::Bounds;
-
-/// An estimate of at least this many hundredths makes a win likelier than a draw.
-const LIKELY_WIN: i64 = 40;
 
 /// A proven value, for the side to move at the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +66,7 @@ impl Valuation {
                 plies.signum() * win_in(plies.unsigned_abs(), self.remaining)
             }
             (Score::Centi(value), Scale::Margin) => self.scale.nearest(value),
-            (Score::Centi(value), Scale::Distance) => (value / LIKELY_WIN).signum() as i32,
+            (Score::Centi(value), Scale::Distance) => (value / WINNING_LEAD).signum() as i32,
         }
     }
 }

@@ -37,6 +37,8 @@ pub const fn is_estimate(value: Value) -> bool {
 
 /// The largest static evaluation in the agent `best`.
 pub const MAX_EVALUATION: Value = 10_000;
+/// An estimate beyond this makes a win likelier than a draw, in a game that has no margin.
+pub const WINNING_LEAD: Value = 40;
 /// Values from here up stand for a win against every likely move. They are still estimates.
 const LIKELY_WIN: Value = 20_000;
 

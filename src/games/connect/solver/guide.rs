@@ -13,7 +13,7 @@ use crate::rules::bits::Bits;
 use crate::rules::{Game, Move};
 use crate::search::alphabeta::evaluator::Evaluator;
 use crate::search::alphabeta::scout::Scout;
-use crate::search::alphabeta::value::Value;
+use crate::search::alphabeta::value::{Value, WINNING_LEAD};
 use crate::search::{Stopped, Worker};
 
 /// Values beyond this are all but certain, and no longer tell which proof is smaller.
@@ -33,8 +33,6 @@ const MOST_SCOUT_DOUBLINGS: u32 = 11;
 const SCOUT_BONUS: u32 = 40;
 /// If no move is worth more than this, all will probably have to be tried, in any order.
 const LOST_CAUSE: Value = -150;
-/// Above this value, a win is likelier than a draw.
-const LIKELY_WIN: Value = 40;
 /// A lead of this much shrinks a proof as one empty cell fewer does.
 const VALUE_PER_CELL: Value = 200;
 
@@ -106,7 +104,7 @@ impl Guide {
                 best_value = best.value;
             }
         }
-        Ok(Advice { bonuses, expects_win: best_value > LIKELY_WIN })
+        Ok(Advice { bonuses, expects_win: best_value > WINNING_LEAD })
     }
 }
 
