@@ -16,7 +16,7 @@ use crate::search::alphabeta::scout::Scout;
 use crate::search::alphabeta::value::{Value, WINNING_LEAD};
 use crate::search::{Stopped, Worker};
 
-/// Values beyond this are all but certain, and no longer tell which proof is smaller.
+/// The network's values are clamped to this. A larger lead does not make a proof smaller.
 const MOST_VALUE: Value = 3000;
 /// This much of the network's value counts as one point of rank.
 const VALUE_PER_RANK: u32 = 5;
@@ -26,16 +26,17 @@ const EVALUATED_CELLS: i32 = 23;
 const MOST_FROM_DRAW: i32 = 5;
 /// From this many empty cells up, a proof is large enough for a search to pick a move.
 const SCOUTED_CELLS: i32 = 34;
-/// The nodes of that search. They grow by about half for each further cell, as the proof does.
+/// The fewest nodes of the search that picks a move. They grow by about half for each further cell, as the proof does.
 const LEAST_SCOUT_NODES: u64 = 500;
 const MOST_SCOUT_DOUBLINGS: u32 = 11;
 /// What the search's move gains in rank.
 const SCOUT_BONUS: u32 = 40;
 /// If no move is worth more than this, all will probably have to be tried, in any order.
 const LOST_CAUSE: Value = -150;
-/// A lead of this much shrinks a proof as one empty cell fewer does.
+/// In judging a proof's size, a lead of this much counts as one empty cell fewer.
 const VALUE_PER_CELL: Value = 200;
 
+/// What the network makes of one position's moves.
 #[derive(Default)]
 pub struct Advice {
     /// What to add to the rank of each move, from the leftmost.

@@ -129,8 +129,9 @@ impl<'a, 'm, K: Kernel> Effort<'a, 'm, K> {
         }
     }
 
-    /// Queues the index of each child by its static estimate, and returns the greatest lead. If a
-    /// move that leaves the opponent little room is far enough ahead, the roomier ones are not evaluated.
+    /// Queues the index of each child by its static estimate, and returns the greatest lead. The
+    /// moves that leave the opponent least [`room`] are evaluated first. If one of them has a safe
+    /// lead, the others are not evaluated at all.
     #[inline(always)]
     fn glance_at_moves(
         &mut self,
