@@ -15,6 +15,8 @@ use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
+/// A node is shallow if only a win within this many moves of each side, after the next, can settle it.
+const SHALLOW_MOVES: i32 = 2;
 /// From this many empty cells up, a node is worth a table access in main memory.
 const LARGE_CELLS: u32 = 18;
 /// From this many empty cells up, threads divide a node's moves among them. Below it, coordination
@@ -118,6 +120,32 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
         )
     }
 
+    /// Searches a node whose question is settled within a few plies, so that neither the table nor
+    /// the follow-up bound repays its cost. The mover's value must be at least `floor`.
+    #[inline(always)]
+    fn expand_shallow(&mut self, node: &Node<B>, alpha: i32, floor: i32) -> Result<i32, Stopped> {
+        let (layout, slower_win) = (self.shape.layout(), win_in(5, node.empty_cells));
+        let mut children = ArrayVec::<_, MAX_COLUMNS>::new();
+        let mut queue = MoveQueue::<MAX_COLUMNS>::new();
+        for cell in node.safe.cells() {
+            let child = layout.child(node, B::cell(cell));
+            if !child.safe.any() {
+                return Ok(win_in(3, node.empty_cells));
+            }
+            if slower_win > alpha {
+                queue.push(Move::new(children.len() as u32), layout.rank(node, &child, cell));
+                children.push(child);
+            }
+        }
+        let mut best = if slower_win > alpha { floor } else { slower_win };
+        while best <= alpha
+            && let Some(picked) = queue.pop()
+        {
+            best = best.max(-self.prove(&children[picked.mv().index() as usize], -alpha - 1)?);
+        }
+        Ok(best)
+    }
+
     #[inline(always)]
     fn expand(&mut self, node: &Node<B>, alpha: i32) -> Result<i32, Stopped> {
         self.context.worker.tick()?;
@@ -131,6 +159,10 @@ impl<B: Bits, S: Shape<Bits = B>> Search<'_, '_, S> {
             let child = layout.child(node, node.safe);
             let floor = -layout.ceiling(&child);
             return if floor > alpha { Ok(floor) } else { Ok(-self.prove(&child, -alpha - 1)?) };
+        }
+
+        if evident.upper - alpha.max(-alpha - 1) <= SHALLOW_MOVES {
+            return self.expand_shallow(node, alpha, evident.lower);
         }
 
         let code = self.code(node);
