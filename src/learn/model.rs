@@ -11,7 +11,7 @@ use crate::rules::notation::quoted;
 use crate::rules::spec::SpecError;
 
 const FORMAT: u64 = 1;
-const MAX_FILE_MIB: usize = 16;
+const MAX_FILE_MIB: usize = 32;
 pub const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
 
 /// What a learner has learned.

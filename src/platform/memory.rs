@@ -1,17 +1,71 @@
 //! Large zeroed tables on huge pages.
 
+use std::alloc::{Layout, handle_alloc_error};
 use std::io;
-use std::ops::{Deref, Range};
+use std::ops::{Deref, DerefMut, Range};
+use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bytemuck::Pod;
 use memmap2::MmapMut;
 
 pub const MIB: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 * MIB;
 const SMALL_PAGE: usize = 4096;
+
+/// Maps `bytes` of zeros, and returns the offset at which they start. Whole huge pages are used where the system has them.
+fn huge_pages(bytes: usize) -> io::Result<(MmapMut, usize)> {
+    let pages = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
+    let offset = pages.as_ptr().align_offset(HUGE_PAGE);
+    #[cfg(target_os = "linux")]
+    if let Err(error) = pages.advise_range(memmap2::Advice::HugePage, offset, bytes) {
+        log::debug!("no huge pages: {error}");
+    }
+    Ok((pages, offset))
+}
+
+/// An array of a fixed length on huge pages, which speeds up random access to it.
+pub struct HugeVec<T> {
+    items: NonNull<[T]>,
+    _pages: MmapMut,
+}
+
+// SAFETY: the pointer leads only to plain data, in pages that this value owns.
+unsafe impl<T: Pod> Send for HugeVec<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Pod> Sync for HugeVec<T> {}
+
+impl<T: Pod> HugeVec<T> {
+    /// Like a `Vec`, it ends the program if there is not enough memory.
+    pub fn zeroed(len: usize) -> Self {
+        let layout = Layout::array::<T>(len).expect("the size fits in memory");
+        let (mut pages, offset) =
+            huge_pages(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
+        let items = bytemuck::cast_slice_mut(&mut pages[offset..][..layout.size()]).into();
+        Self { items, _pages: pages }
+    }
+}
+
+impl<T> Deref for HugeVec<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the items are valid while the pages live, and only this value refers to them.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T> DerefMut for HugeVec<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`.
+        unsafe { self.items.as_mut() }
+    }
+}
 
 /// Memory that is aligned to a huge page and zero at first.
 struct Mapping {
@@ -48,12 +102,7 @@ unsafe impl Sync for SharedWords {}
 impl SharedWords {
     /// Reserves `bytes` of memory. The system supplies each page when it is first touched.
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let mut pages = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
-        let offset = pages.as_ptr().align_offset(HUGE_PAGE);
-        #[cfg(target_os = "linux")]
-        if let Err(error) = pages.advise_range(memmap2::Advice::HugePage, offset, bytes) {
-            log::debug!("no huge pages: {error}");
-        }
+        let (mut pages, offset) = huge_pages(bytes)?;
         let first = pages[offset..].as_mut_ptr().cast::<AtomicU64>().cast_const();
         let len = bytes / size_of::<AtomicU64>();
         let mapping = Mapping { first, len, is_touched: AtomicBool::new(false), _pages: pages };

@@ -199,6 +199,22 @@ fn connect_network_of_format_1() -> Vec<u8> {
     file
 }
 
+/// An Othello network of format 1, which is rectified and has no policy, with arbitrary weights.
+/// Its last rows are padding.
+fn othello_network_of_format_1() -> Vec<u8> {
+    let (rows, features, heads, policy_weights, generations, seed) =
+        (232_801, 226_704, 30, 0, 1, 1);
+    let mut file = b"plyline network\n\x01\0othello\0\0\0\0\0\0\0".to_vec();
+    let numbers = [rows, heads, policy_weights, generations, seed, 0, 0, 0];
+    file.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+    file.extend((0..features * 32_i64).map(|index| (index * 7919 % 61 - 30) as u8));
+    file.resize(64 + rows as usize * 32, 0);
+    let outputs = (0..i64::from(heads) * 32).map(|index| (index * 7919 % 101 - 50) as i16);
+    file.extend(outputs.flat_map(i16::to_le_bytes));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
 /// The expected scores are those that the last release of format 1 gave for the same weights.
 #[test]
 fn networks_of_each_format_play() {
@@ -208,6 +224,14 @@ fn networks_of_each_format_play() {
     for (game, file, moves, depth, score) in [
         ("connect:w=9,h=7", connect_network_of_format_1(), "5 5 4", 2, -171),
         ("connect:w=10,h=8,n=5", connect_network_of_format_1(), "5 6 5 6", 2, 28),
+        ("othello", othello_network_of_format_1(), "f5d6c3d3", 1, 33),
+        (
+            "othello",
+            othello_network_of_format_1(),
+            "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4",
+            1,
+            -62,
+        ),
         ("isolation:w=7,h=7", knights(1), "d4 c2", 1, -481),
         ("isolation:w=7,h=7", knights(2), "d4 c2", 1, -459),
     ] {

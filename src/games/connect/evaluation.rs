@@ -327,7 +327,7 @@ mod tests {
                 if evaluation.describe(&game, &position, &state, input) {
                     assert_eq!(
                         evaluation.evaluate(&game, &position, &state),
-                        input.value(&ARCHITECTURE, &evaluation.network)
+                        input.value(&evaluation.network)
                     );
                 }
                 let (before, (_, undo)) =

@@ -7,7 +7,7 @@
 use super::Connect;
 use crate::games::lines::segments::Segments;
 use crate::games::lines::{Size, Stones};
-use crate::learn::network::{Architecture, Target};
+use crate::learn::network::{Activation, Architecture, PolicyForm, Target};
 use crate::rules::bits::Bits;
 use crate::rules::{Side, Square};
 
@@ -44,10 +44,12 @@ pub const ARCHITECTURE: Architecture = Architecture {
     target: Target::Odds,
     width: WIDTH,
     rows: BLOCKS * BLOCK_ROWS,
+    activation: Activation::Rectified,
     weight_bytes: 2,
     heads: BLOCKS * 2,
     buckets: 6,
     policy_weights: 0,
+    policy_form: PolicyForm::Linear,
     convolution: None,
 };
 

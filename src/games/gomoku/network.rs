@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::patterns::{self, SHAPE_FACTORS, SHAPES};
 use super::{cells, policy};
 use crate::games::lines::Rule;
-use crate::learn::network::{Aligned, Architecture, Network, Target};
+use crate::learn::network::{Activation, Aligned, Architecture, Network, PolicyForm, Target};
 
 /// The index of the bias row, which every position uses. It follows both sides' shape rows.
 pub const BIAS: usize = 2 * SHAPES;
@@ -19,10 +19,12 @@ const ARCHITECTURE: Architecture = Architecture {
     target: Target::Odds,
     width: WIDTH,
     rows: BIAS + 1,
+    activation: Activation::Rectified,
     weight_bytes: 2,
     heads: HEADS,
     buckets: 1,
     policy_weights: policy::WEIGHTS,
+    policy_form: PolicyForm::Linear,
     convolution: None,
 };
 

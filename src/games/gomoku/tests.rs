@@ -92,7 +92,7 @@ fn a_board_kept_move_by_move_is_judged_as_a_fresh_sum_is() {
                     evaluation.refined(board, position.side(), value)
                 };
                 let network = built_in_network(game.rule);
-                assert_eq!(searched, input.value(&architecture(game.rule), &network));
+                assert_eq!(searched, input.value(&network));
             }
             let (layout, empty) = (&evaluation.layout, board.empty_cells(&evaluation.layout));
             assert_eq!(board.legal(layout, empty, position.side()), game.playable(position));

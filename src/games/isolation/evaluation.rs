@@ -275,7 +275,7 @@ mod tests {
                 if value::is_estimate(value) {
                     let input = &mut Input::default();
                     assert!(evaluation.add_features(&position, open, input));
-                    assert_eq!(value, input.value(&ARCHITECTURE, network));
+                    assert_eq!(value, input.value(network));
                 } else if width < 11 && game.outcome(&position).is_none() {
                     let plies = by_minimax(&game, &position);
                     assert_eq!(

@@ -3,7 +3,7 @@
 use super::colours::{Halves, Spot, linked, spread};
 use super::room::{ROOM_COUNTS, Surroundings, room};
 use super::territory::{Claim, claims};
-use crate::learn::network::{Accumulator, Architecture, Network, Target};
+use crate::learn::network::{Accumulator, Activation, Architecture, Network, PolicyForm, Target};
 use crate::learn::training::Input;
 use crate::search::alphabeta::value::Value;
 
@@ -31,10 +31,12 @@ pub const ARCHITECTURE: Architecture = Architecture {
     target: Target::Odds,
     width: WIDTH,
     rows: ROOM + 2 * 2 * ROOM_COUNTS,
+    activation: Activation::Rectified,
     weight_bytes: 2,
     heads: 2 * PHASES,
     buckets: 1,
     policy_weights: 0,
+    policy_form: PolicyForm::Linear,
     convolution: None,
 };
 

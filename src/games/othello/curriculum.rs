@@ -18,6 +18,9 @@ use crate::rules::bits::Bits;
 use crate::rules::random::Rng;
 use crate::rules::{Game, Move};
 
+/// The policy learns from one position in this many. It is small, and needs far less data than the evaluation.
+const POLICY_STRIDE: u32 = 4;
+
 pub fn trainer() -> Box<dyn Trainer> {
     with_kernel!(Tier::chosen(), |kernel| Box::new(Othello { kernel }))
 }
@@ -30,7 +33,7 @@ impl<K: Kernel> Curriculum for Othello<K> {
     const METHOD: Method = Method {
         plan: Plan { generations: 250, games: 10_000, nodes: 150 },
         exploration: 0.04,
-        td_lambda: 0.8,
+        td_lambda: 0.5,
         max_opening_value: 1200,
         solved_from: 12,
         learning_rate: 0.004,
@@ -78,6 +81,7 @@ impl<K: Kernel> Curriculum for Othello<K> {
         features.describe(input);
         if let [placements, replies] = features.placements
             && placements.several()
+            && rng.random_ratio(1, POLICY_STRIDE)
         {
             let best = image(1 << best.index(), symmetry);
             for cell in best.cells().chain((placements & !best).cells()) {

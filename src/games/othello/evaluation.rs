@@ -19,11 +19,11 @@ use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
 
 /// From this depth up, it pays to order moves by the evaluation as well as by the policy.
-const EVALUATED_DEPTH: u32 = 3;
+const EVALUATED_DEPTH: u32 = 6;
 /// How far below the policy's best move a move may rank and still be searched.
-const BREADTH: i32 = 100;
+const BREADTH: i32 = 280;
 /// What each ply of depth adds to `BREADTH`.
-const BREADTH_A_PLY: i32 = 330;
+const BREADTH_A_PLY: i32 = 200;
 
 pub struct Evaluation {
     model: Model,
@@ -49,11 +49,15 @@ impl Evaluation {
     ) -> ArrayVec<(u32, i32), MAX_PLACEMENTS> {
         let (policy, replies) = (self.policy.policy(), game.placements(discs.passed()));
         let (mut moves, mut top) = (ArrayVec::<_, MAX_PLACEMENTS>::new(), i32::MIN);
+        let mut described = ArrayVec::<_, MAX_PLACEMENTS>::new();
         for cell in game.placements(discs).cells() {
-            let mut score = (history.rank(side, Move::new(cell)) * 3 / 32) as i32;
-            for feature in policy::features(discs, replies, cell) {
-                score += policy.weight(feature);
-            }
+            let features = policy::features(discs, replies, cell);
+            policy.prefetch(&features);
+            described.push((cell, features));
+        }
+        for &(cell, ref features) in &described {
+            let score = policy.quadratic_logit(features)
+                + (history.rank(side, Move::new(cell)) * 7 / 64) as i32;
             top = top.max(score);
             moves.push((cell, score));
         }
@@ -108,6 +112,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
         mv: Move,
     ) -> (Position, Indices) {
         let next = game.play(position, mv);
+        self.cache.prefetch(next.discs.hash());
         (next, std::mem::replace(indices, indices.advanced(position.discs, next.discs)))
     }
 
@@ -149,7 +154,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
             }
             for (&(cell, score), &child) in moves.iter().zip(&children) {
                 let reply = self.margin(game, child, &indices.advanced(discs, child));
-                let score = score / 5 - reply - UNIT / 2 * game.mobility(child) as i32;
+                let score = score / 4 - reply - UNIT / 2 * game.mobility(child) as i32;
                 queue.push(Move::new(cell), rank(score));
             }
         }

@@ -7,6 +7,7 @@ mod evaluation;
 pub mod kernel;
 mod lookahead;
 mod model;
+mod move_patterns;
 mod network;
 mod notation;
 mod patterns;
@@ -41,16 +42,16 @@ impl<K: Kernel> BestParts for Othello<K> {
     type Solver = solver::Endgame;
 
     const STYLE: Style = Style::selective(Parameters {
-        aspiration: 120,
-        reduction_base: 15,
-        reduction_slope: 55,
+        aspiration: 70,
+        reduction_base: 45,
+        reduction_slope: 60,
         reduction_rank: 55,
-        reduction_root_rank: 25,
-        reduction_pv: 125,
-        futility_depth: 6,
-        futility_base: -20,
-        futility_slope: 105,
-        razor_base: 260,
+        reduction_root_rank: 52,
+        reduction_pv: 165,
+        futility_depth: 5,
+        futility_base: -45,
+        futility_slope: 95,
+        razor_base: 290,
         razor_slope: 160,
         probcut_confidence: 110,
         ..Parameters::PLAIN

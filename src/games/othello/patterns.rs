@@ -3,65 +3,64 @@
 use super::rules::{Discs, image};
 use crate::rules::bits::Bits;
 
-/// A set of cells at a1's corner, along its row, or across it.
-pub struct Shape {
-    pub cells: u64,
+/// The cells of one pattern, in the view from a1.
+struct Shape {
+    cells: u64,
+    /// Whether the cells are then mirrored in a1's diagonal, which also changes the order of their digits.
+    is_transposed: bool,
 }
 
-/// The largest shape comes last, so that little padding is needed to make any 16-bit index valid in
-/// a weight table.
-pub const SHAPES: [Shape; 11] = [
-    Shape { cells: 0x0102_0408 },
-    Shape { cells: 0x01_0204_0810 },
-    Shape { cells: 0x0102_0408_1020 },
-    Shape { cells: 0x01_0204_0810_2040 },
-    Shape { cells: 0x0102_0408_1020_4080 },
-    Shape { cells: 0xff00 },
-    Shape { cells: 0xff_0000 },
-    Shape { cells: 0xff00_0000 },
-    Shape { cells: 0x07_0707 },
-    Shape { cells: 0x42ff },
-    Shape { cells: 0x1f1f },
-];
-const MAIN_DIAGONAL: usize = 4;
+const fn shape(cells: u64) -> Shape {
+    Shape { cells, is_transposed: false }
+}
 
-/// The symmetries that rotate the board, giving one view from each corner.
+/// The patterns of one view. Files of weights depend on their order.
+const SHAPES: [Shape; VIEW_PATTERNS] = [
+    // The diagonals that cut off the corner.
+    shape(0x0102_0408),
+    shape(0x01_0204_0810),
+    shape(0x0102_0408_1020),
+    shape(0x01_0204_0810_2040),
+    shape(0x0102_0408_1020_4080),
+    // Rows 2 to 4.
+    shape(0xff00),
+    shape(0xff_0000),
+    shape(0xff00_0000),
+    // The corner's 3x3 block, row 1 with b2 and g2, and the corner's two 5x2 blocks.
+    shape(0x07_0707),
+    shape(0x42ff),
+    shape(0x1f1f),
+    Shape { cells: 0x1f1f, is_transposed: true },
+    // Columns a and b, the diagonal from the corner, and the block from b2 to d4.
+    shape(0x0101_0101_0101_0101),
+    shape(0x0202_0202_0202_0202),
+    shape(0x8040_2010_0804_0201),
+    shape(0x0e0e_0e00),
+];
+
+/// The symmetries that rotate the board by quarter turns, giving one view from each corner.
 pub const VIEWS: [u32; 4] = [0, 5, 3, 6];
 /// The symmetry that mirrors the board in a1's diagonal.
-pub const TRANSPOSITION: u32 = 4;
-/// A view has a pattern for each shape, and then the last shape again, transposed.
-pub const VIEW_PATTERNS: usize = SHAPES.len() + 1;
-pub const PATTERNS: usize = VIEWS.len() * VIEW_PATTERNS;
-const LANES: usize = PATTERNS;
+const TRANSPOSITION: u32 = 4;
+pub const VIEW_PATTERNS: usize = 16;
+/// The number of a view's patterns that files of version 0.2 and earlier have weights for.
+pub const FIRST_PATTERNS: usize = 12;
+const LANES: usize = VIEWS.len() * VIEW_PATTERNS;
 
 /// The first feature index of each of a view's patterns, then the total. A pattern has one feature
 /// for each way to fill it.
 pub const STARTS: [usize; VIEW_PATTERNS + 1] = {
     let (mut starts, mut pattern) = ([0; _], 0);
     while pattern < VIEW_PATTERNS {
-        starts[pattern + 1] = starts[pattern] + SHAPES[shape_of(pattern)].fillings();
+        starts[pattern + 1] = starts[pattern] + 3_usize.pow(SHAPES[pattern].cells.count_ones());
         pattern += 1;
     }
     starts
 };
 
-pub const fn shape_of(pattern: usize) -> usize {
-    pattern % VIEW_PATTERNS - (pattern % VIEW_PATTERNS == SHAPES.len()) as usize
-}
-
-/// Whether an earlier pattern has the same cells: the main diagonals are each in two views.
-pub const fn is_repeated(pattern: usize) -> bool {
-    shape_of(pattern) == MAIN_DIAGONAL && pattern >= PATTERNS / 2
-}
-
 impl Shape {
-    /// The number of ways to fill the shape.
-    pub const fn fillings(&self) -> usize {
-        3_usize.pow(self.cells.count_ones())
-    }
-
     /// The ternary place value of one of the shape's cells.
-    pub const fn digit(&self, cell: u64) -> u16 {
+    const fn digit(&self, cell: u64) -> u16 {
         3_u16.pow((self.cells & (cell - 1)).count_ones())
     }
 }
@@ -73,9 +72,9 @@ struct Lanes([u16; LANES]);
 /// What a disc on each cell adds to each pattern's index. The 65th cell is that of a pass, and adds nothing.
 static DIGITS: [Lanes; 65] = {
     let (mut digits, mut pattern) = ([Lanes([0; LANES]); 65], 0);
-    while pattern < PATTERNS {
-        let shape = &SHAPES[shape_of(pattern)];
-        let mirror = if pattern % VIEW_PATTERNS == SHAPES.len() { TRANSPOSITION } else { 0 };
+    while pattern < LANES {
+        let shape = &SHAPES[pattern % VIEW_PATTERNS];
+        let mirror = if shape.is_transposed { TRANSPOSITION } else { 0 };
         let mut cells = shape.cells;
         while cells != 0 {
             let cell = cells & cells.wrapping_neg();
@@ -145,24 +144,30 @@ impl Indices {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
     #[test]
-    fn each_shape_stands_once_in_each_of_its_places() {
-        for (number, shape) in SHAPES.iter().enumerate() {
-            let cells = |pattern: usize| {
-                u64::of((0..64).filter(|&cell| DIGITS[cell as usize].0[pattern] != 0))
-            };
-            let patterns = (0..PATTERNS)
-                .filter(|&pattern| shape_of(pattern) == number && !is_repeated(pattern));
-            let listed: Vec<u64> = patterns.map(cells).collect();
-            let all: HashSet<u64> = (0..8).map(|symmetry| image(shape.cells, symmetry)).collect();
-            assert_eq!(
-                (HashSet::from_iter(listed.clone()), listed.len()),
-                (all.clone(), all.len())
+    fn every_line_of_four_cells_or_more_lies_within_a_pattern() {
+        let pattern = |lane: usize| u64::of((0..64).filter(|&it| DIGITS[it as usize].0[lane] != 0));
+        let line =
+            |through: u32, of: fn(u32) -> u32| u64::of((0..64).filter(|&it| of(it) == of(through)));
+        let directions: [fn(u32) -> u32; 4] =
+            [|it| it / 8, |it| it % 8, |it| it / 8 + it % 8, |it| 8 + it / 8 - it % 8];
+        for line in (0..64).flat_map(|cell| directions.map(|direction| line(cell, direction))) {
+            assert!(
+                line.count() < 4 || (0..LANES).any(|lane| line & !pattern(lane) == 0),
+                "{line:x}"
             );
+        }
+    }
+
+    #[test]
+    fn each_view_is_a_quarter_turn_from_the_one_before() {
+        let turned = |cells| image(cells, VIEWS[1]);
+        let corners = VIEWS.map(|view| image(1, view).trailing_zeros());
+        assert!([[0, 7, 63, 56], [0, 56, 63, 7]].contains(&corners), "{corners:?}");
+        for view in 0..VIEWS.len() {
+            assert_eq!(turned(image(0b11, VIEWS[view])), image(0b11, VIEWS[(view + 1) % 4]));
         }
     }
 }

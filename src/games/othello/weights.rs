@@ -8,7 +8,7 @@ use std::sync::Arc;
 use seq_macro::seq;
 use thiserror::Error;
 
-use super::patterns::{Indices, PATTERNS, SHAPES, STARTS, is_repeated, shape_of};
+use super::patterns::{FIRST_PATTERNS, Indices, STARTS, VIEW_PATTERNS};
 
 const MAGIC: &[u8; 16] = b"plyline othello\n";
 const VERSION: u16 = 1;
@@ -19,12 +19,14 @@ pub const FILE_BYTES: usize = CHECKSUM_AT + 4;
 /// The fixed-point scale of evaluations: this value stands for one disc.
 pub const UNIT: i32 = 128;
 pub const PHASES: usize = 11;
+/// The last pattern that has weights of its own. The next one is its mirror image, and shares them.
+const LAST_SHAPE: usize = FIRST_PATTERNS - 2;
 /// Long enough for any 16-bit index from the last offset, so that look-ups need no bounds check.
-const TABLE_LEN: usize = STARTS[SHAPES.len() - 1] + (1 << 16);
+const TABLE_LEN: usize = STARTS[LAST_SHAPE] + (1 << 16);
 
 // Where the weights for the mover's move count start. After the patterns, a table holds 65 weights
 // for each of the three counts here, and the rest of the table is unused.
-const OWN_MOVES: usize = STARTS[SHAPES.len()];
+const OWN_MOVES: usize = STARTS[LAST_SHAPE + 1];
 const THEIR_MOVES: usize = OWN_MOVES + 65;
 const EMPTIES: usize = THEIR_MOVES + 65;
 
@@ -32,6 +34,17 @@ const EMPTIES: usize = THEIR_MOVES + 65;
 #[inline(always)]
 pub fn phase(empties: u32) -> usize {
     (empties.saturating_sub(7) as usize / 4).min(PHASES - 1)
+}
+
+/// Where a table's weights start for the pattern that is `lane`-th among those of all views, if it has any.
+const fn first_weight(lane: usize) -> Option<usize> {
+    const LONG_DIAGONAL: usize = 4;
+    match (lane / VIEW_PATTERNS, lane % VIEW_PATTERNS) {
+        // The first two views have already counted both long diagonals.
+        (2.., LONG_DIAGONAL) | (_, FIRST_PATTERNS..) => None,
+        (_, LAST_SHAPE..) => Some(STARTS[LAST_SHAPE]),
+        (_, pattern) => Some(STARTS[pattern]),
+    }
 }
 
 /// What the evaluation knows of a position.
@@ -52,10 +65,9 @@ impl Features<'_> {
         // vector register.
         let fillings = std::hint::black_box(&fillings);
         // Unrolled, each offset is a constant in its load, which makes evaluation twice as fast.
-        const { assert!(PATTERNS == 48) };
-        seq!(PATTERN in 0..48 {
-            if const { !is_repeated(PATTERN) } {
-                visit(const { STARTS[shape_of(PATTERN)] } + usize::from(fillings[PATTERN]));
+        seq!(LANE in 0..64 {
+            if let Some(start) = const { first_weight(LANE) } {
+                visit(start + usize::from(fillings[LANE]));
             }
         });
         visit(OWN_MOVES + self.placements[0].count_ones() as usize);

@@ -3,9 +3,9 @@
 //!
 //! Numbers are little-endian. The header has [`MAGIC`], the format (16 bits), the game's name (14
 //! bytes), the numbers of rows, heads, policy weights and generations trained (32 bits each), the
-//! seed (64 bits), the width and the number of buckets (16 bits each), and the length of the
-//! convolution in bytes (32 bits). Format 1 lacks the last three: it is 32 wide, with one bucket
-//! and no convolution.
+//! seed (64 bits), the width (16 bits), the number of buckets and the code of the [`Activation`] (8
+//! bits each), and the length of the convolution in bytes (32 bits). Format 1 lacks the last four:
+//! it is 32 wide and rectified, with one bucket and no convolution.
 //!
 //! A file may have fewer rows than its game now has, or no policy. What it lacks has zero weights.
 //!
@@ -17,7 +17,7 @@ use std::iter;
 use std::sync::Arc;
 
 use super::convolution::{Convolution, ConvolutionShape};
-use super::{Architecture, HEAD_UNIT, Network};
+use super::{Activation, Architecture, HEAD_UNIT, Network, WIDTH_STEP};
 use crate::learn::model;
 use crate::rules::notation::quoted;
 use crate::rules::spec::{Spec, SpecError};
@@ -31,7 +31,8 @@ const GENERATIONS_AT: usize = POLICY_AT + 4;
 const SEED_AT: usize = GENERATIONS_AT + 4;
 const WIDTH_AT: usize = SEED_AT + 8;
 const BUCKETS_AT: usize = WIDTH_AT + 2;
-const CONVOLUTION_AT: usize = BUCKETS_AT + 2;
+const ACTIVATION_AT: usize = BUCKETS_AT + 1;
+const CONVOLUTION_AT: usize = ACTIVATION_AT + 1;
 /// One cache line, so that the rows are aligned.
 const HEADER_BYTES: usize = 64;
 const CHECKSUM_BYTES: usize = 4;
@@ -57,6 +58,8 @@ pub enum NetworkError {
     OtherShape { rows: usize, width: usize, buckets: usize },
     #[error("it has a convolution that this plyline cannot play; is it from a newer one?")]
     OtherConvolution,
+    #[error("it has an activation that this plyline cannot play; is it from a newer one?")]
+    OtherActivation,
 }
 
 /// How a network was trained.
@@ -80,7 +83,7 @@ impl Architecture {
     /// Where the rows, the output layers, the policy, the convolution and the checksum start.
     fn starts(&self) -> [usize; 5] {
         let outputs = HEADER_BYTES + self.rows * self.width * self.weight_bytes;
-        let policy = outputs + self.outputs() * self.width * 2;
+        let policy = outputs + self.outputs() * self.output_width() * 2;
         let convolution = policy + self.policy_weights * 2;
         [HEADER_BYTES, outputs, policy, convolution, convolution + self.convolution_bytes()]
     }
@@ -95,6 +98,17 @@ impl Architecture {
             .flat_map(|size| (size as u32).to_le_bytes())
     }
 
+    /// The architecture that `file` is played with. No conversion makes a rectified network
+    /// quadratic, so such a network keeps its activation.
+    fn for_playing(&self, file: &[u8]) -> Self {
+        let is_rectified = file.get(ACTIVATION_AT) == Some(&(Activation::Rectified as u8));
+        if is_rectified && self.activation == Activation::Quadratic {
+            Self { activation: Activation::Rectified, width: WIDTH_STEP, ..*self }
+        } else {
+            *self
+        }
+    }
+
     /// This architecture with the rows, the width and the buckets that a file's header gives, and
     /// without its policy or its convolution if the file has none.
     fn as_stored_in(&self, file: &[u8]) -> Self {
@@ -105,7 +119,7 @@ impl Architecture {
         let convolution = self.convolution.filter(|_| field(file, CONVOLUTION_AT) != [0; 4]);
         let (width, buckets, convolution) = match number(MAGIC.len()) {
             1 => (32, 1, None),
-            _ => (number(WIDTH_AT), number(BUCKETS_AT), convolution),
+            _ => (number(WIDTH_AT), file[BUCKETS_AT].into(), convolution),
         };
         Self { rows, width, buckets, policy_weights, convolution, ..*self }
     }
@@ -127,9 +141,13 @@ impl Architecture {
         if game != self.game {
             return Err(NetworkError::OtherGame { found: game, expected: self.game });
         }
+        if file[ACTIVATION_AT] != self.activation as u8 {
+            return Err(NetworkError::OtherActivation);
+        }
         let stored @ Self { rows, width, buckets, .. } = self.as_stored_in(file);
+        let least_width = if self.activation == Activation::Quadratic { self.width } else { 1 };
         if !(1..=self.rows).contains(&rows)
-            || !(1..=self.width).contains(&width)
+            || !(least_width..=self.width).contains(&width)
             || ![1, self.buckets].contains(&buckets)
         {
             return Err(NetworkError::OtherShape { rows, width, buckets });
@@ -155,9 +173,10 @@ impl Network {
             .convolution
             .map(|shape| Convolution::decode(shape, &bytes[starts[3]..end]));
         let multiplier =
-            architecture.target.scale() * (1 << 20) as f32 / architecture.row_unit() / HEAD_UNIT;
+            architecture.target.scale() * (1 << 20) as f32 / architecture.hidden_unit() / HEAD_UNIT;
         let checksum = u32::from_le_bytes(field(&bytes, end));
-        Self { bytes, starts, convolution, multiplier: multiplier as i64, checksum }
+        let (architecture, multiplier) = (*architecture, multiplier as i64);
+        Self { architecture, bytes, starts, convolution, multiplier, checksum }
     }
 
     fn aligned_copy(architecture: &Architecture, file: &[u8]) -> Self {
@@ -168,20 +187,23 @@ impl Network {
         Self::in_place(architecture, Cow::Owned(bytes), start)
     }
 
-    /// Converts a network of the `stored` shape to `architecture`, with no change to any value that it gives.
+    /// Converts the network to `architecture`, with no change to any value that it gives.
     ///
     /// New features and new hidden units have zero weights, and new buckets are copies of their head.
-    fn converted(self, stored: &Architecture, architecture: &Architecture) -> Arc<Self> {
+    fn converted(self, architecture: &Architecture) -> Arc<Self> {
+        let stored = &self.architecture;
         let shape = |it: &Architecture| (it.rows, it.width, it.buckets, it.policy_weights);
         if shape(stored) == shape(architecture) {
             return Arc::new(self);
         }
-        let weights = self.weights(stored);
+        let weights = self.weights();
         let (rows, rest) = weights.split_at(stored.rows * stored.width);
-        let (outputs, policy) = rest.split_at(stored.outputs() * stored.width);
+        let (outputs, policy) = rest.split_at(stored.outputs() * stored.output_width());
         let copies = architecture.buckets / stored.buckets;
-        let outputs =
-            outputs.chunks(stored.width).flat_map(|output| iter::repeat_n(output, copies));
+        let outputs = outputs
+            .chunks(stored.output_width())
+            .flat_map(|output| iter::repeat_n(output, copies))
+            .flat_map(|output| output.chunks(stored.width));
         let padded = rows
             .chunks(stored.width)
             .chain(iter::repeat_n(&[][..], architecture.rows - stored.rows))
@@ -194,14 +216,16 @@ impl Network {
 
     /// A file that is part of the program. The tests verify it, so that starting up does not have to.
     pub fn built_in(architecture: &Architecture, file: &'static Aligned<[u8]>) -> Arc<Self> {
+        let architecture = &architecture.for_playing(&file.0);
         let stored = architecture.as_stored_in(&file.0);
-        Self::in_place(&stored, Cow::Borrowed(&file.0), 0).converted(&stored, architecture)
+        Self::in_place(&stored, Cow::Borrowed(&file.0), 0).converted(architecture)
     }
 
     pub fn read(architecture: &Architecture, file: &[u8]) -> Result<Arc<Self>, NetworkError> {
+        let architecture = &architecture.for_playing(file);
         architecture.check(file)?;
         let stored = architecture.as_stored_in(file);
-        Ok(Self::aligned_copy(&stored, file).converted(&stored, architecture))
+        Ok(Self::aligned_copy(&stored, file).converted(architecture))
     }
 
     /// As [`Network::read`], but it also takes the network of a `relative` game, and converts it.
@@ -217,7 +241,7 @@ impl Network {
                 let network = Self::read(&relative, file)?;
                 let convolution = network.convolution().zip(architecture.convolution);
                 let convolution = convolution.map(|(layers, shape)| layers.repeated(shape));
-                let weights = &mut network.weights(&relative).into_iter();
+                let weights = &mut network.weights().into_iter();
                 Ok(Self::of_weights(
                     architecture,
                     network.provenance(),
@@ -268,9 +292,9 @@ impl Network {
     }
 
     /// Its weights apart from the convolution's, in the order of [`Network::of_weights`].
-    pub fn weights(&self, architecture: &Architecture) -> Vec<i16> {
+    pub fn weights(&self) -> Vec<i16> {
         let narrow =
-            if architecture.weight_bytes == 1 { self.starts[1] - self.starts[0] } else { 0 };
+            if self.architecture.weight_bytes == 1 { self.starts[1] - self.starts[0] } else { 0 };
         let (narrow, wide) = self.bytes[self.starts[0]..self.starts[3]].split_at(narrow);
         let wide = wide.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
         narrow.iter().map(|&byte| i16::from(byte as i8)).chain(wide).collect()
@@ -299,13 +323,14 @@ fn encode(
     weights: &mut dyn Iterator<Item = i16>,
     convolution: Option<&Convolution>,
 ) -> Vec<u8> {
-    let Architecture { game, width, rows, weight_bytes, buckets, .. } = *architecture;
+    let Architecture { game, width, rows, weight_bytes, buckets, activation, .. } = *architecture;
     let mut file = [MAGIC, &FORMAT.to_le_bytes()[..], game.as_bytes()].concat();
     file.resize(SIZES_AT, 0);
     file.extend(architecture.sizes());
     file.extend(provenance.generations.to_le_bytes());
     file.extend(provenance.seed.to_le_bytes());
-    file.extend([width, buckets].into_iter().flat_map(|size| (size as u16).to_le_bytes()));
+    file.extend((width as u16).to_le_bytes());
+    file.extend([buckets as u8, activation as u8]);
     file.extend((architecture.convolution_bytes() as u32).to_le_bytes());
     for weight in (&mut *weights).take(rows * width) {
         file.extend(&weight.to_le_bytes()[..weight_bytes]);

@@ -1,12 +1,14 @@
 //! The small quantised network that the learned evaluations share (NNUE).
 //!
 //! A game describes a position by features, each of which has a row of weights. The rows are summed in an
-//! [`Accumulator`] and rectified, and one of several output layers, called heads, turns the result into a value.
-//! A policy, if the game has one, is a single weight for each feature of a move.
+//! [`Accumulator`] and go through an [`Activation`], and one of several output layers, called heads, turns the result into a value.
+//! A policy, if the game has one, scores a move from the weights of the move's features.
 //! A network may also have a [`convolution`], which takes longer and corrects both.
 
 pub mod convolution;
 mod file;
+mod policy;
+pub mod quadratic;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +17,7 @@ use std::borrow::Cow;
 use bytemuck::cast_slice;
 use convolution::{CHANNELS, Channels, Convolution, ConvolutionShape};
 pub use file::{Aligned, Provenance, is_network};
+pub use policy::{POLICY_UNIT, Policy, PolicyForm, QUADRATIC_POLICY_WIDTH};
 
 use crate::search::alphabeta::value::{MAX_EVALUATION, Value};
 
@@ -23,9 +26,7 @@ pub(super) const HEAD_UNIT: f32 = 1024.0;
 /// The quantisation scale of rows with weights of two bytes.
 const ROW_UNIT: f32 = 1024.0;
 /// Every architecture's width is a multiple of this.
-pub(super) const WIDTH_STEP: usize = 32;
-/// The policy's scale: a move that scores this much higher is e times as likely to be the best.
-pub const POLICY_UNIT: i32 = 256;
+pub const WIDTH_STEP: usize = 32;
 
 /// A feature's weights, as the file has them.
 pub type Row<const WIDTH: usize, W = i16> = [W; WIDTH];
@@ -75,6 +76,25 @@ impl Target {
     }
 }
 
+/// What is made of the hidden units before the output layer. The number is its code in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    /// Negative units become zero (ReLU), and the views are added up.
+    Rectified = 0,
+    /// The products of [`quadratic`]. It needs four views, and weights of one byte.
+    Quadratic = 1,
+}
+
+impl Activation {
+    /// The number of weights that an output layer has for each hidden unit.
+    pub const fn outputs_per_unit(self) -> usize {
+        match self {
+            Self::Rectified => 1,
+            Self::Quadratic => quadratic::PRODUCTS,
+        }
+    }
+}
+
 /// The shape of one game's network. The evaluation is compiled for it, and a smaller network is converted to it when loaded.
 #[derive(Clone, Copy, Debug)]
 pub struct Architecture {
@@ -82,6 +102,8 @@ pub struct Architecture {
     pub target: Target,
     /// The number of hidden units.
     pub width: usize,
+    /// A game whose activation is quadratic also plays rectified networks of [`WIDTH_STEP`] units.
+    pub activation: Activation,
     /// The number of features.
     pub rows: usize,
     /// Bytes per input weight: 1 or 2. One byte keeps a network with very many features small.
@@ -90,6 +112,7 @@ pub struct Architecture {
     /// The number of variants of each head, for different stages of the game (output buckets).
     pub buckets: usize,
     pub policy_weights: usize,
+    pub policy_form: PolicyForm,
     /// It needs an accumulator that is [`CHANNELS`] wide, with weights of two bytes.
     pub convolution: Option<ConvolutionShape>,
 }
@@ -107,12 +130,30 @@ impl Architecture {
 
     /// The quantisation scale of the rows.
     pub(super) const fn row_unit(&self) -> f32 {
-        if self.weight_bytes == 1 { 128.0 } else { ROW_UNIT }
+        match (self.activation, self.weight_bytes) {
+            (Activation::Quadratic, _) => quadratic::ROW_UNIT as f32,
+            (Activation::Rectified, 1) => 128.0,
+            (Activation::Rectified, _) => ROW_UNIT,
+        }
+    }
+
+    /// The quantisation scale of what the output layer sees.
+    const fn hidden_unit(&self) -> f32 {
+        match self.activation {
+            Activation::Rectified => self.row_unit(),
+            Activation::Quadratic => self.row_unit() * self.row_unit(),
+        }
+    }
+
+    /// The number of weights in one output layer.
+    pub(super) const fn output_width(&self) -> usize {
+        self.width * self.activation.outputs_per_unit()
     }
 }
 
 /// The contents of a network's file. The weights are read from it in place.
 pub struct Network {
+    architecture: Architecture,
     bytes: Cow<'static, [u8]>,
     /// Where in `bytes` the rows, the output layers and the policy start, and where the policy ends.
     starts: [usize; 4],
@@ -125,6 +166,11 @@ pub struct Network {
 }
 
 impl Network {
+    #[inline(always)]
+    pub fn architecture(&self) -> &Architecture {
+        &self.architecture
+    }
+
     /// The weight rows. `WIDTH` is the architecture's width, or a divisor of it, which splits each
     /// row into several slices.
     #[inline(always)]
@@ -167,24 +213,10 @@ impl Network {
         sum
     }
 
+    /// Scales an output layer's sum to a value.
     #[inline(always)]
-    pub(super) fn value_of_sum(&self, sum: i32) -> Value {
+    pub fn value_of_sum(&self, sum: i32) -> Value {
         ((i64::from(sum) * self.multiplier) >> 20).clamp(-MAX_EVALUATION, MAX_EVALUATION)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Policy<'a>(&'a [i16]);
-
-impl Policy<'_> {
-    /// Whether it has never been trained.
-    pub fn is_blank(self) -> bool {
-        self.0.iter().all(|&weight| weight == 0)
-    }
-
-    #[inline(always)]
-    pub fn weight(self, feature: u16) -> i32 {
-        self.0[usize::from(feature)].get().into()
     }
 }
 

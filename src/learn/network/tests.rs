@@ -10,10 +10,12 @@ const TOY: Architecture = Architecture {
     target: Target::Odds,
     width: 64,
     rows: 2,
+    activation: Activation::Rectified,
     weight_bytes: 2,
     heads: 2,
     buckets: 2,
     policy_weights: 1,
+    policy_form: PolicyForm::Linear,
     convolution: None,
 };
 
@@ -64,7 +66,7 @@ fn a_file_of_format_2_gives_the_values_worked_out_by_hand_and_is_written_back_th
     let network = Network::read(&TOY, &format_2()).unwrap();
     assert_eq!(values(&network), [200, 400, -100, 50]);
     assert_eq!(network.policy().weight(0), -5);
-    let weights = &mut network.weights(&TOY).into_iter();
+    let weights = &mut network.weights().into_iter();
     assert_eq!(Network::of_weights(&TOY, network.provenance(), weights, None).file(), format_2());
 }
 
@@ -119,6 +121,64 @@ fn a_file_is_read_only_if_its_shape_fits_the_architecture_and_its_own_length() {
     }
 }
 
+const QUADRATIC: Architecture = Architecture {
+    activation: Activation::Quadratic,
+    weight_bytes: 1,
+    heads: 1,
+    buckets: 1,
+    policy_weights: 2 * QUADRATIC_POLICY_WIDTH,
+    policy_form: PolicyForm::Quadratic,
+    ..TOY
+};
+
+/// A quadratic network in which only the last unit is used. Its rows give that unit 0.5 and -1,
+/// and its four products have the output weights 1, 2, 4 and 8. The policy's first feature has
+/// a 1 in the first half of its row, and its second has -1.5 in the same place of the second half.
+fn quadratic_sample() -> Vec<u8> {
+    let mut file = b"plyline network\n\x02\0toy\0\0\0\0\0\0\0\0\0\0\0".to_vec();
+    file.extend([2, 1, 32, 0, 0, 0].into_iter().flat_map(u32::to_le_bytes));
+    file.extend([64, 0, 1, 1, 0, 0, 0, 0]);
+    let (mut rows, mut weights) = ([0_i8; 2 * 64], [0_i16; 4 * 64 + 32]);
+    (rows[63], rows[127]) = (32, -64);
+    for product in 0..4 {
+        weights[128 + 32 * product + 31] = 1024 << product;
+    }
+    (weights[256 + 3], weights[256 + 16 + 8 + 3]) = (64, -96);
+    file.extend(rows.map(i8::cast_unsigned));
+    file.extend(weights.into_iter().flat_map(i16::to_le_bytes));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+#[test]
+fn a_quadratic_file_gives_the_values_worked_out_by_hand_and_is_written_back_the_same() {
+    let network = Network::read(&QUADRATIC, &quadratic_sample()).unwrap();
+    let views = [&[0][..], &[0, 1], &[1], &[]].map(|rows| {
+        let mut sum = quadratic::ByteSum::<64>::ZERO;
+        rows.iter().for_each(|&row| sum.add(&network.rows()[row]));
+        sum
+    });
+    // The unit is 0.5, -0.5, -1 and 0 in the four views, so its products are -1, 1.5, 0.25 and -0.5.
+    let log_odds = -1.0 + 2.0 * 1.5 + 4.0 * 0.25 - 8.0 * 0.5;
+    assert_eq!(network.value_of_sum(network.quadratic_sum(0, &views)) as f64, 200.0 * log_odds);
+    let logits = [&[0][..], &[1], &[0, 1]].map(|it| network.policy().quadratic_logit(it));
+    assert_eq!(logits, [0, 0, -384]);
+    let weights = &mut network.weights().into_iter();
+    let copy = Network::of_weights(&QUADRATIC, network.provenance(), weights, None);
+    assert_eq!(copy.file(), quadratic_sample());
+}
+
+#[test]
+fn a_rectified_network_stays_so_and_a_quadratic_one_needs_a_quadratic_architecture() {
+    let rectified = Architecture { activation: Activation::Rectified, width: 32, ..QUADRATIC };
+    let file = Network::blank(&rectified, Provenance { generations: 0, seed: 0 }).file().to_vec();
+    let Architecture { activation, width, .. } =
+        *Network::read(&QUADRATIC, &file).unwrap().architecture();
+    assert_eq!((activation, width), (Activation::Rectified, 32));
+    let refusal = Network::read(&rectified, &quadratic_sample()).err();
+    assert_eq!(refusal, Some(NetworkError::OtherActivation));
+}
+
 const SHAPE: ConvolutionShape = ConvolutionShape { cell_features: 2, line_features: 1, heads: 2 };
 const CONVOLVED: Architecture =
     Architecture { width: 32, buckets: 1, convolution: Some(SHAPE), ..TOY };
@@ -159,7 +219,7 @@ fn a_file_with_a_convolution_gives_the_values_worked_out_by_hand_and_is_written_
     assert_eq!(output_with_stone_at(&network, 12, 6), 0.75 * 0.25 * 2.0 * -1.5);
     assert_eq!(output_with_stone_at(&network, 13, 5), 0.0);
     assert_eq!(output_with_stone_at(&network, 10, 11), 0.0);
-    let weights = &mut network.weights(&CONVOLVED).into_iter();
+    let weights = &mut network.weights().into_iter();
     let copy =
         Network::of_weights(&CONVOLVED, network.provenance(), weights, network.convolution());
     assert_eq!(copy.file(), with_convolution());
@@ -169,7 +229,7 @@ fn a_file_with_a_convolution_gives_the_values_worked_out_by_hand_and_is_written_
 fn a_file_may_lack_the_convolution_but_may_not_have_another() {
     let network = Network::read(&CONVOLVED, &format_1()).unwrap();
     assert!(network.convolution().is_none());
-    assert_eq!(network.weights(&CONVOLVED).last(), Some(&-5));
+    assert_eq!(network.weights().last(), Some(&-5));
     for convolution in [None, Some(ConvolutionShape { line_features: 2, ..SHAPE })] {
         let read = Network::read(&Architecture { convolution, ..CONVOLVED }, &with_convolution());
         assert_eq!(read.err(), Some(NetworkError::OtherConvolution));

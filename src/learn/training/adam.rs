@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::learn::network::dot;
 use crate::platform::cpu::Tier;
-use crate::platform::memory::prefetch;
+use crate::platform::memory::{HugeVec, prefetch};
 
 const MOMENTUM: f32 = 0.9;
 /// The number of steps over which a row's squared gradient is averaged.
@@ -40,9 +40,7 @@ struct RowState {
 struct Shard {
     width: usize,
     parts: usize,
-    /// The rows begin at `start`, which is aligned to a cache line.
-    numbers: Vec<f32>,
-    start: usize,
+    numbers: HugeVec<f32>,
     states: Vec<RowState>,
     /// The rows that have a gradient.
     pending: Vec<u32>,
@@ -50,16 +48,14 @@ struct Shard {
 
 impl Shard {
     fn new(rows: usize, width: usize, parts: usize) -> Self {
-        let numbers = vec![0.0_f32; rows * parts * width + FLOATS_PER_CACHE_LINE];
-        let start =
-            (numbers.as_ptr().addr() / size_of::<f32>()).wrapping_neg() % FLOATS_PER_CACHE_LINE;
+        let numbers = HugeVec::zeroed(rows * parts * width);
         let state = RowState { mean_square: 0.0, rate_scale: 1.0, steps: 0, has_gradient: false };
-        Self { width, parts, numbers, start, states: vec![state; rows], pending: Vec::new() }
+        Self { width, parts, numbers, states: vec![state; rows], pending: Vec::new() }
     }
 
     #[inline(always)]
     fn offset(&self, row: usize, part: Part) -> usize {
-        self.start + (row * self.parts + part as usize) * self.width
+        (row * self.parts + part as usize) * self.width
     }
 
     #[inline(always)]
@@ -278,9 +274,9 @@ impl Table {
                         let occurrences = &by_shard[number];
                         for (place, occurrence) in occurrences.iter().enumerate() {
                             if let Some(later) = occurrences.get(place + PREFETCH_DISTANCE) {
-                                prefetch_all(
-                                    shard.get(later.index_in_shard as usize, Part::Gradient),
-                                );
+                                let later = later.index_in_shard as usize;
+                                prefetch(&shard.states[later]);
+                                prefetch_all(shard.get(later, Part::Gradient));
                             }
                             let gradient = &vectors[occurrence.vector as usize..];
                             shard.add_gradient(

@@ -59,7 +59,6 @@ impl Fitter {
     /// Starts from the weights of `network`. [`Fitter::calibrate`] must be called before training.
     pub fn new(trainer: &dyn Trainer, network: &Network) -> Self {
         let network = FloatNetwork::new(
-            trainer.architecture(),
             network,
             &|row| trainer.factors(row),
             &|feature| trainer.policy_factors(feature),

@@ -340,7 +340,7 @@ mod tests {
     use super::super::float_network::{FloatNetwork, Rates};
     use super::*;
     use crate::learn::network::convolution::{EmptyCell, Stone, place};
-    use crate::learn::network::{Architecture, Network, Provenance};
+    use crate::learn::network::{Activation, Architecture, Network, PolicyForm, Provenance};
     use crate::rules::random::seeded;
 
     /// Two like cells and a stone. The position is good, and the first cell is the move, if the
@@ -365,15 +365,17 @@ mod tests {
             target: Target::Odds,
             width: CHANNELS,
             rows: 1,
+            activation: Activation::Rectified,
             weight_bytes: 2,
             heads: 1,
             buckets: 1,
             policy_weights: 1,
+            policy_form: PolicyForm::Linear,
             convolution: Some(ConvolutionShape { cell_features: 3, line_features: 1, heads: 1 }),
         };
         let (provenance, none) = (Provenance { generations: 0, seed: 0 }, &|_| Vec::new());
         let blank = Network::blank(&architecture, provenance);
-        let mut floats = FloatNetwork::new(architecture, &blank, none, none, none);
+        let mut floats = FloatNetwork::new(&blank, none, none, none);
         floats.calibrate(&floats.new_usage(), &mut seeded(1));
         let mut part = floats.new_batch_part();
         for step in (0..1500).rev() {
@@ -387,7 +389,7 @@ mod tests {
         // These stones lie elsewhere than those that it has seen.
         let (network, scratch) = (floats.quantised(provenance), &mut Activations::default());
         for (input, score) in [position((2, 8), true), position((9, 5), false)] {
-            let (value, logits) = input.judge(&architecture, &network, scratch);
+            let (value, logits) = input.judge(&network, scratch);
             assert!((value - i64::from(score)).abs() < 30, "{value} for {score}");
             assert!(logits.is_empty() || logits[0] > logits[1] + 256, "{logits:?}");
         }

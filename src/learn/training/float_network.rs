@@ -3,22 +3,27 @@
 use std::sync::Arc;
 
 use rand::RngExt;
+use rustc_hash::FxHashSet;
 
 use super::adam::{Gradients, Table, add_scaled, prefetch_all};
 use super::float_convolution::{Baseline, ConvolutionPart, FloatConvolution};
-use super::input::{Input, MoveFeatures};
-use super::labels::exp;
-use crate::learn::network::{Architecture, HEAD_UNIT, Network, POLICY_UNIT, Provenance, dot};
+use super::float_policy::FloatPolicy;
+use super::input::Input;
+use crate::learn::network::{
+    Architecture, HEAD_UNIT, Network, Provenance, Target, WIDTH_STEP, dot,
+};
 use crate::platform::cpu::Tier;
 use crate::rules::random::Rng;
 
 /// The learning rate of the output layers, relative to that of the features' weight rows.
 const HEAD_RATE: f32 = 0.5;
-/// The learning rate of the policy, relative to that of the features' weight rows.
-const POLICY_RATE: f32 = 8.0;
 /// A feature's weight row starts with random weights if the feature occurs in at least this share
 /// of the positions. Other rows start at zero.
 const COMMON_SHARE: f32 = 0.02;
+
+/// An error beyond this, which is 8 discs, pulls no harder. The largest errors come from tactics
+/// that only a search can see.
+const MAX_MARGIN_ERROR: f32 = 0.5;
 
 /// The learning rates of one step.
 #[derive(Clone, Copy)]
@@ -31,7 +36,7 @@ pub struct FloatNetwork {
     architecture: Architecture,
     rows: Table,
     heads: Table,
-    policy: Table,
+    policy: FloatPolicy,
     convolution: Option<FloatConvolution>,
 }
 
@@ -43,7 +48,8 @@ pub struct BatchPart {
     convolution: Option<ConvolutionPart>,
     /// The hidden units of each view in turn.
     views: Vec<f32>,
-    pooled: Vec<f32>,
+    /// What the output layer sees.
+    hidden: Vec<f32>,
     move_odds: Vec<f32>,
 }
 
@@ -63,27 +69,29 @@ pub struct Usage {
     /// of those terms' counts. A term is one feature with its number of occurrences in one view of
     /// a position.
     rows: Vec<(f32, f32)>,
+    /// The policy's features that occur.
+    move_features: FxHashSet<u16>,
 }
 
 impl FloatNetwork {
     /// Starts from the weights of `network`. The functions give the factors of a row, of a policy
     /// weight and of a cell's feature in the convolution.
     pub fn new(
-        architecture: Architecture,
         network: &Network,
         factors: &dyn Fn(usize) -> Vec<usize>,
         policy_factors: &dyn Fn(usize) -> Vec<usize>,
         cell_factors: &dyn Fn(usize) -> Vec<usize>,
     ) -> Self {
-        let (weights, width) = (network.weights(&architecture), architecture.width);
+        let (architecture, weights) = (*network.architecture(), network.weights());
+        let (width, output_width) = (architecture.width, architecture.output_width());
         let (rows, rest) = weights.split_at(architecture.rows * width);
-        let (heads, policy) = rest.split_at(architecture.outputs() * width);
+        let (heads, policy) = rest.split_at(architecture.outputs() * output_width);
         let limit = if architecture.weight_bytes == 1 { i8::MAX.into() } else { i16::MAX };
         Self {
             architecture,
             rows: Table::new(rows, width, architecture.row_unit(), limit, factors),
-            heads: Table::new(heads, width, HEAD_UNIT, i16::MAX, &|_| Vec::new()),
-            policy: Table::new(policy, 1, POLICY_UNIT as f32, i16::MAX, policy_factors),
+            heads: Table::new(heads, output_width, HEAD_UNIT, i16::MAX, &|_| Vec::new()),
+            policy: FloatPolicy::new(architecture.policy_form, policy, policy_factors),
             convolution: architecture
                 .convolution
                 .map(|shape| FloatConvolution::new(shape, network.convolution(), cell_factors)),
@@ -91,11 +99,13 @@ impl FloatNetwork {
     }
 
     pub fn new_usage(&self) -> Usage {
-        Usage { positions: 0.0, rows: vec![(0.0, 0.0); self.rows.len()] }
+        let rows = vec![(0.0, 0.0); self.rows.len()];
+        Usage { positions: 0.0, rows, move_features: FxHashSet::default() }
     }
 
     pub fn count_usage(&self, input: &Input, usage: &mut Usage) {
         usage.positions += 1.0;
+        usage.move_features.extend(input.moves.iter().flatten());
         for term in input.terms() {
             for row in self.rows.factors(term.row as usize).chain([term.row as usize]) {
                 usage.rows[row].0 += 1.0;
@@ -110,8 +120,10 @@ impl FloatNetwork {
     /// A unit is unused if all its output weights are zero, as in a new network or one that was
     /// widened when loaded.
     pub fn calibrate(&mut self, usage: &Usage, rng: &mut Rng) {
+        let activation = self.architecture.activation;
         let is_unused = |&unit: &usize| {
-            (0..self.architecture.outputs()).all(|head| self.heads.row(head)[unit] == 0.0)
+            let mut heads = (0..self.architecture.outputs()).map(|head| self.heads.row(head));
+            heads.all(|head| activation.output_places(unit).all(|place| head[place] == 0.0))
         };
         let unused: Vec<usize> = (0..self.architecture.width).filter(is_unused).collect();
         self.rows.edit(|row, weights, rate_scale| {
@@ -127,9 +139,12 @@ impl FloatNetwork {
             }
         });
         for unit in unused {
-            let weight = rng.random_range(0.05..0.2) * [1.0, -1.0][unit % 2];
-            self.heads.edit(|_, weights, _| weights[unit] = weight);
+            for (number, place) in activation.output_places(unit).enumerate() {
+                let weight = activation.first_output_weight(unit, number, rng);
+                self.heads.edit(|_, weights, _| weights[place] = weight);
+            }
         }
+        self.policy.initialise(&|feature| usage.move_features.contains(&(feature as u16)), rng);
         if let Some(convolution) = &mut self.convolution {
             convolution.initialise(rng);
         }
@@ -142,21 +157,21 @@ impl FloatNetwork {
             policy: self.policy.new_gradients(),
             convolution: self.convolution.as_ref().map(FloatConvolution::new_batch_part),
             views: Vec::new(),
-            pooled: vec![0.0; self.architecture.width],
+            hidden: vec![0.0; self.architecture.output_width()],
             move_odds: Vec::new(),
         }
     }
 
-    /// Adds one position's gradients to `part`. The loss is the squared error for a margin, and otherwise the cross-entropy.
+    /// Adds one position's gradients to `part`. The loss is Huber's for a margin, and otherwise the cross-entropy.
     #[inline(never)]
     pub fn add_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) {
         Tier::chosen().run(
             #[inline(always)]
             || {
                 let output = self.add_value_gradient(input, label, part);
-                self.add_policy_gradient(&input.moves, part);
+                self.policy.add_gradient(&input.moves, &mut part.move_odds, &mut part.policy);
                 if let (Some(convolution), Some(gradients), Some(&accumulator)) =
-                    (&self.convolution, &mut part.convolution, part.pooled.first_chunk())
+                    (&self.convolution, &mut part.convolution, part.hidden.first_chunk())
                     && !input.cells.empty.is_empty()
                 {
                     let baseline = Baseline { accumulator, output, move_odds: &mut part.move_odds };
@@ -174,54 +189,41 @@ impl FloatNetwork {
     /// Returns the network's output.
     #[inline(always)]
     fn add_value_gradient(&self, input: &Input, label: f32, part: &mut BatchPart) -> f32 {
-        let BatchPart { views, pooled, .. } = part;
-        let width = pooled.len();
+        let BatchPart { views, hidden, .. } = part;
+        let Architecture { width, activation, target, .. } = self.architecture;
         for term in input.terms() {
             prefetch_all(self.rows.row(term.row as usize));
         }
 
         // The forward pass.
         views.clear();
-        pooled.fill(0.0);
         for terms in input.views() {
-            let start = views.len();
-            views.resize(start + width, 0.0);
-            let hidden = &mut views[start..];
-            for term in terms {
-                add_scaled(hidden, term.count.into(), self.rows.row(term.row as usize));
-            }
-            for (pooled, &unit) in pooled.iter_mut().zip(&*hidden) {
-                *pooled += if unit > 0.0 { unit } else { 0.0 };
+            for block in 0..width / WIDTH_STEP {
+                // A sum of a fixed length stays in registers.
+                let mut sum = [0.0; WIDTH_STEP];
+                for term in terms {
+                    let row = self.rows.row(term.row as usize).as_chunks::<WIDTH_STEP>().0;
+                    add_scaled(&mut sum, term.count.into(), &row[block]);
+                }
+                views.extend_from_slice(&sum);
             }
         }
+        activation.forward(views, hidden);
         let head = self.heads.row(input.output);
-        let output = dot(pooled, head);
-        let error = self.architecture.target.prediction(output) - label;
+        let output = dot(hidden, head);
+        let error = match (target, target.prediction(output) - label) {
+            (Target::Margin, error) => error.clamp(-MAX_MARGIN_ERROR, MAX_MARGIN_ERROR),
+            (Target::Odds, error) => error,
+        };
 
-        // The backward pass. Each view's units are overwritten by their gradients.
-        part.heads.add(pooled, [(input.output, error)]);
-        for (terms, hidden) in input.views().zip(views.chunks_exact_mut(width)) {
-            for (unit, weight) in hidden.iter_mut().zip(head) {
-                *unit = if *unit > 0.0 { error * weight } else { 0.0 };
-            }
-            part.rows.add(hidden, terms.iter().map(|term| (term.row as usize, term.count.into())));
+        // The backward pass.
+        part.heads.add(hidden, [(input.output, error)]);
+        activation.backward(views, head, error);
+        for (terms, gradient) in input.views().zip(views.chunks_exact(width)) {
+            part.rows
+                .add(gradient, terms.iter().map(|term| (term.row as usize, term.count.into())));
         }
         output
-    }
-
-    /// The policy is a softmax over `moves`. The first move is the training target.
-    #[inline(always)]
-    fn add_policy_gradient(&self, moves: &[MoveFeatures], part: &mut BatchPart) {
-        let logit = |features: &MoveFeatures| {
-            features.iter().map(|&feature| self.policy.row(feature.into())[0]).sum()
-        };
-        part.move_odds.clear();
-        part.move_odds.extend(moves.iter().map(|features| exp(logit(features))));
-        let total: f32 = part.move_odds.iter().sum();
-        for (place, (features, odds)) in moves.iter().zip(&part.move_odds).enumerate() {
-            let error = odds / total - f32::from(place == 0);
-            part.policy.add(&[error], features.iter().map(|&feature| (feature.into(), 1.0)));
-        }
     }
 
     /// Takes one step of gradient descent on a batch.
@@ -233,7 +235,7 @@ impl FloatNetwork {
             || self.rows.step(&gradients(|part| &part.rows), rates.value),
             || {
                 self.heads.step(&gradients(|part| &part.heads), rates.value * HEAD_RATE);
-                self.policy.step(&gradients(|part| &part.policy), rates.policy * POLICY_RATE);
+                self.policy.step(&gradients(|part| &part.policy), rates.policy);
             },
         );
         if let Some(convolution) = &mut self.convolution {
@@ -253,7 +255,8 @@ impl FloatNetwork {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::network::Target;
+    use crate::learn::network::{Activation, PolicyForm};
+    use crate::learn::training::input::MoveFeatures;
     use crate::rules::random::seeded;
 
     /// No sum of weights gives an exclusive or, so this needs the hidden layer.
@@ -264,21 +267,18 @@ mod tests {
             target: Target::Margin,
             width: 64,
             rows: 4,
+            activation: Activation::Rectified,
             weight_bytes: 2,
             heads: 1,
             buckets: 1,
             policy_weights: 3,
+            policy_form: PolicyForm::Linear,
             convolution: None,
         };
         let provenance = Provenance { generations: 0, seed: 0 };
         let blank = Network::blank(&architecture, provenance);
-        let mut floats = FloatNetwork::new(
-            architecture,
-            &blank,
-            &|row| vec![4 + row / 2],
-            &|_| Vec::new(),
-            &|_| Vec::new(),
-        );
+        let mut floats =
+            FloatNetwork::new(&blank, &|row| vec![4 + row / 2], &|_| Vec::new(), &|_| Vec::new());
         let cases =
             [([0, 2], 800), ([0, 3], -800), ([1, 2], -800), ([1, 3], 800)].map(|(rows, value)| {
                 let mut input = Input::default();
@@ -304,10 +304,7 @@ mod tests {
         }
         let network = floats.quantised(provenance);
         for (input, value) in cases {
-            assert!(
-                (input.value(&architecture, &network) - i64::from(value)).abs() < 20,
-                "{input:?}"
-            );
+            assert!((input.value(&network) - i64::from(value)).abs() < 20, "{input:?}");
         }
         let lead = network.policy().weight(1) - network.policy().weight(2);
         assert!((f64::from(lead) / 256.0 - 3_f64.ln()).abs() < 0.05, "{lead}");

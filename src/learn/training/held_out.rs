@@ -94,7 +94,7 @@ fn measure_game(
     dataset.board(game).replay(game, &|_| true, rng, input, &mut |ply, input| {
         let (value, logits) = Tier::chosen().run(
             #[inline(always)]
-            || input.judge(&architecture, network, scratch),
+            || input.judge(network, scratch),
         );
         let error = f64::from(architecture.target.prediction_of_score(value as i16) - labels[ply]);
         totals.positions += 1;

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use crate::learn::network::convolution::{Activations, Cells};
-use crate::learn::network::{Accumulator, Architecture, Network, WIDTH_STEP};
+use crate::learn::network::quadratic::{ByteSum, VIEWS};
+use crate::learn::network::{Accumulator, Activation, Network, PolicyForm, WIDTH_STEP};
 use crate::search::alphabeta::value::Value;
 
 /// The policy's features of one move.
@@ -19,7 +20,7 @@ pub(super) struct Term {
 
 /// The features of a position, in one view of the board or several.
 ///
-/// Each view is summed and rectified on its own, and the output layer is applied to the sum of the views.
+/// Each view is summed on its own, and the network's [`Activation`] combines them.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     terms: Vec<Term>,
@@ -80,26 +81,27 @@ impl Input {
     /// The quantised `network`'s value for this input, and its score for each of the moves. They
     /// equal those that a search gets by incremental updates.
     #[inline(always)]
-    pub fn judge(
-        &self,
-        architecture: &Architecture,
-        network: &Network,
-        scratch: &mut Activations,
-    ) -> (Value, Vec<i32>) {
+    pub fn judge(&self, network: &Network, scratch: &mut Activations) -> (Value, Vec<i32>) {
+        let architecture = network.architecture();
         let parts = architecture.width / WIDTH_STEP;
         let part_sum = |part| {
-            network
-                .output_sum(self.output * parts + part, &self.hidden(architecture, network, part))
+            let block = self.output * parts + part;
+            match architecture.activation {
+                Activation::Rectified => network.output_sum(block, &self.rectified(network, part)),
+                Activation::Quadratic => network.quadratic_sum(block, &self.sums(network, part)),
+            }
         };
         let mut value = network.value_of_sum((0..parts).map(part_sum).fold(0, i32::wrapping_add));
-        let logit = |features: &MoveFeatures| {
-            features.iter().map(|&feature| network.policy().weight(feature)).sum()
+        let policy = network.policy();
+        let logit = |features: &MoveFeatures| match architecture.policy_form {
+            PolicyForm::Linear => features.iter().map(|&feature| policy.weight(feature)).sum(),
+            PolicyForm::Quadratic => policy.quadratic_logit(features),
         };
         let mut logits: Vec<i32> = self.moves.iter().map(logit).collect();
         if let Some(convolution) = network.convolution()
             && !self.cells.empty.is_empty()
         {
-            let (accumulator, head) = (self.hidden(architecture, network, 0), self.cells.head);
+            let (accumulator, head) = (self.rectified(network, 0), self.cells.head);
             convolution.forward(&self.cells, accumulator.to_floats(), scratch);
             convolution.prepare_policy(head, scratch);
             value = architecture.target.corrected(value, convolution.output(head, scratch));
@@ -110,13 +112,19 @@ impl Input {
         (value, logits)
     }
 
-    /// One `part` of the hidden units, summed over the views.
-    fn hidden(
-        &self,
-        architecture: &Architecture,
-        network: &Network,
-        part: usize,
-    ) -> Accumulator<WIDTH_STEP> {
+    /// One `part` of a quadratic network's hidden units, in each view.
+    fn sums(&self, network: &Network, part: usize) -> [ByteSum<WIDTH_STEP>; VIEWS] {
+        let (parts, mut sums) = (network.architecture().width / WIDTH_STEP, [ByteSum::ZERO; _]);
+        for term in &self.terms {
+            let row = &network.rows()[term.row as usize * parts + part];
+            (0..term.count).for_each(|_| sums[usize::from(term.view)].add(row));
+        }
+        sums
+    }
+
+    /// One `part` of a rectified network's hidden units, summed over the views.
+    fn rectified(&self, network: &Network, part: usize) -> Accumulator<WIDTH_STEP> {
+        let architecture = network.architecture();
         let (parts, mut pooled) = (architecture.width / WIDTH_STEP, Accumulator::ZERO);
         for terms in self.views() {
             let mut sum = Accumulator::ZERO;
@@ -134,7 +142,7 @@ impl Input {
 
     /// The value that [`Input::judge`] gives.
     #[cfg(test)]
-    pub fn value(&self, architecture: &Architecture, network: &Network) -> Value {
-        self.judge(architecture, network, &mut Activations::default()).0
+    pub fn value(&self, network: &Network) -> Value {
+        self.judge(network, &mut Activations::default()).0
     }
 }

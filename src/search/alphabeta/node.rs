@@ -179,7 +179,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
         // With the evaluation this close to the window, the shallow search would seldom cut off.
-        if 2 * (static_value - window.alpha).abs() < margin {
+        if 3 * (static_value - window.alpha).abs() < 2 * margin {
             return Ok(None);
         }
         let shallow = if probcut.depth == 0 {
@@ -187,6 +187,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         } else {
             self.search(position, probcut.depth, threshold)?
         };
+        // The deep value probably lies well outside the window too. A forced result is not passed on.
+        let value = if value::is_estimate(shallow) { value.midpoint(shallow) } else { value };
         Ok((threshold.bound(shallow) == bound).then_some(value))
     }
 

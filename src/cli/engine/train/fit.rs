@@ -1,5 +1,6 @@
 //! `plyline train fit`.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
@@ -16,9 +17,11 @@ use crate::learn::network::{Network, Provenance};
 use crate::learn::training::{Dataset, Fitter, Selection, Stage, Trainer, held_out_error};
 use crate::rules::random::seeded;
 
-/// This many games give a batch of one or two thousand positions, enough work to share among
-/// threads.
-const BATCH_GAMES: u64 = 256;
+/// The games in a batch. The least gives one or two thousand positions, enough work to share among
+/// threads. A large dataset gets larger batches, which are cheaper for each position.
+const BATCH_GAMES: RangeInclusive<u64> = 256..=1024;
+/// A batch grows only while a pass over the data still has this many.
+const BATCHES_IN_A_PASS: u64 = 1000;
 
 /// The data may be larger than memory. The network is saved after each epoch and on Ctrl-C, and its
 /// error on games that were held out is printed. Play with it by `--agent best:model=FILE`.
@@ -87,7 +90,8 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
         let stage = Stage {
             selection: Selection::Training,
             games,
-            batch_games: BATCH_GAMES,
+            batch_games: (games / BATCHES_IN_A_PASS)
+                .clamp(*BATCH_GAMES.start(), *BATCH_GAMES.end()),
             rates: rate_after(epoch)..rate_after(epoch + 1),
             value_rate_scale: f32::from(rate) / 100.0,
             stop,
