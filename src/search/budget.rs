@@ -9,6 +9,8 @@ use super::{Line, Report, Task};
 
 /// Work smaller than this is not worth waking other threads for.
 const SOLO_NODES: u64 = 2000;
+/// A job is expected to be this many times as large as the one before it.
+const JOB_GROWTH: u64 = 3;
 
 /// What is left of a [`Task`]'s limits.
 pub struct Budget<'a> {
@@ -20,6 +22,8 @@ pub struct Budget<'a> {
     nodes: u64,
     /// The node count at which the current slice of work ends.
     slice_end: u64,
+    /// The nodes that the latest [`Budget::race`] took.
+    last_job_nodes: u64,
 }
 
 impl<'a> Budget<'a> {
@@ -40,6 +44,7 @@ impl<'a> Budget<'a> {
             time_scale: 100,
             nodes: 0,
             slice_end: task.limits.nodes.unwrap_or(u64::MAX),
+            last_job_nodes: 0,
         }
     }
 
@@ -108,16 +113,22 @@ impl<'a> Budget<'a> {
 
     /// Runs `job` on each of the task's threads and returns the first answer.
     ///
-    /// The threads help each other through the tables that the job shares.
+    /// The threads help each other through the tables that the job shares. This thread first tries
+    /// the job alone, unless the last job shows that it will be large.
     pub fn race<R: Send + Sync>(&mut self, job: &Job<R>) -> Result<R, Stopped> {
-        let threads = self.task.threads.max(1);
-        let alone = if threads == 1 { u64::MAX } else { SOLO_NODES };
-        let attempt = self.slice(alone, |budget| budget.solo(|worker| job(0, worker)));
-        if attempt.is_ok() || self.is_spent() {
-            return attempt;
+        let (threads, nodes_before) = (self.task.threads.max(1), self.nodes);
+        let alone = match threads {
+            1 => u64::MAX,
+            _ if self.last_job_nodes >= SOLO_NODES / JOB_GROWTH => 0,
+            _ => SOLO_NODES,
+        };
+        let mut answer = self.slice(alone, |budget| budget.solo(|worker| job(0, worker)));
+        if answer.is_err() && !self.is_spent() {
+            let nodes;
+            (answer, nodes) = team::race(threads, self.quota(threads), job);
+            self.nodes += nodes;
         }
-        let (answer, nodes) = team::race(threads, self.quota(threads), job);
-        self.nodes += nodes;
+        self.last_job_nodes = self.nodes - nodes_before;
         answer
     }
 

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use super::parallel::team::Member;
 use super::watch::Watch;
 
-/// How often a worker aims to check the clock and the stop flag.
-const POLL_PERIOD: Duration = Duration::from_micros(50);
+/// How often a worker aims to check the clock and the stop flag, and whether another thread has
+/// finished the node that it is in.
+const POLL_PERIOD: Duration = Duration::from_micros(20);
 
 /// A search ran out of time or nodes, or was told to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::search::parallel::abdada::Abdada;
 use crate::search::{Bound, Stopped, Worker};
 
 /// The least depth at which threads mark their nodes, and defer each other's.
-const SHARING_DEPTH: u32 = 5;
+const SHARING_DEPTH: u32 = 4;
 
 /// One thread's search.
 pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
