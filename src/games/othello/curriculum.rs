@@ -31,14 +31,14 @@ impl<K: Kernel> Curriculum for Othello<K> {
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const METHOD: Method = Method {
-        plan: Plan { generations: 250, games: 10_000, nodes: 150 },
+        plan: Plan { generations: 250, games: 10_000, nodes: 50 },
         exploration: 0.04,
         td_lambda: 0.5,
         max_opening_value: 1200,
         solved_from: 12,
         learning_rate: 0.004,
-        batch_games: 128,
-        passes: 3,
+        batch_games: 256,
+        passes: 2,
         window: 40_000_000,
     };
     const BOARDS: &[BoardSize] = &[BoardSize::new(8, 8, 0)];
