@@ -51,9 +51,9 @@ impl Curriculum for ConnectCurriculum {
 
     const ARCHITECTURE: Architecture = ARCHITECTURE;
     const METHOD: Method = Method {
-        plan: Plan { generations: 40, games: 3600, nodes: 60 },
+        plan: Plan { generations: 40, games: 1440, nodes: 150 },
         exploration: 0.06,
-        td_lambda: 0.5,
+        td_lambda: 0.7,
         max_opening_value: 300,
         solved_from: 0,
         learning_rate: 0.002,

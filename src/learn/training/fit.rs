@@ -60,6 +60,7 @@ impl Fitter {
     pub fn new(trainer: &dyn Trainer, network: &Network) -> Self {
         let network = FloatNetwork::new(
             network,
+            trainer.architecture().convolution,
             &|row| trainer.factors(row),
             &|feature| trainer.policy_factors(feature),
             &|feature| trainer.cell_factors(feature),

@@ -375,7 +375,7 @@ mod tests {
         };
         let (provenance, none) = (Provenance { generations: 0, seed: 0 }, &|_| Vec::new());
         let blank = Network::blank(&architecture, provenance);
-        let mut floats = FloatNetwork::new(&blank, none, none, none);
+        let mut floats = FloatNetwork::new(&blank, architecture.convolution, none, none, none);
         floats.calibrate(&floats.new_usage(), &mut seeded(1));
         let mut part = floats.new_batch_part();
         for step in (0..1500).rev() {

@@ -9,6 +9,7 @@ use super::adam::{Gradients, Table, add_scaled, prefetch_all};
 use super::float_convolution::{Baseline, ConvolutionPart, FloatConvolution};
 use super::float_policy::FloatPolicy;
 use super::input::Input;
+use crate::learn::network::convolution::ConvolutionShape;
 use crate::learn::network::{
     Architecture, HEAD_UNIT, Network, Provenance, Target, WIDTH_STEP, dot,
 };
@@ -74,15 +75,18 @@ pub struct Usage {
 }
 
 impl FloatNetwork {
-    /// Starts from the weights of `network`. The functions give the factors of a row, of a policy
-    /// weight and of a cell's feature in the convolution.
+    /// Starts from the weights of `network`, and adds the `convolution` if it lacks one. The
+    /// functions give the factors of a row, of a policy weight and of a cell's feature in the
+    /// convolution.
     pub fn new(
         network: &Network,
+        convolution: Option<ConvolutionShape>,
         factors: &dyn Fn(usize) -> Vec<usize>,
         policy_factors: &dyn Fn(usize) -> Vec<usize>,
         cell_factors: &dyn Fn(usize) -> Vec<usize>,
     ) -> Self {
-        let (architecture, weights) = (*network.architecture(), network.weights());
+        let architecture = Architecture { convolution, ..*network.architecture() };
+        let weights = network.weights();
         let (width, output_width) = (architecture.width, architecture.output_width());
         let (rows, rest) = weights.split_at(architecture.rows * width);
         let (heads, policy) = rest.split_at(architecture.outputs() * output_width);
@@ -92,8 +96,7 @@ impl FloatNetwork {
             rows: Table::new(rows, width, architecture.row_unit(), limit, factors),
             heads: Table::new(heads, output_width, HEAD_UNIT, i16::MAX, &|_| Vec::new()),
             policy: FloatPolicy::new(architecture.policy_form, policy, policy_factors),
-            convolution: architecture
-                .convolution
+            convolution: convolution
                 .map(|shape| FloatConvolution::new(shape, network.convolution(), cell_factors)),
         }
     }
@@ -278,7 +281,9 @@ mod tests {
         let provenance = Provenance { generations: 0, seed: 0 };
         let blank = Network::blank(&architecture, provenance);
         let mut floats =
-            FloatNetwork::new(&blank, &|row| vec![4 + row / 2], &|_| Vec::new(), &|_| Vec::new());
+            FloatNetwork::new(&blank, None, &|row| vec![4 + row / 2], &|_| Vec::new(), &|_| {
+                Vec::new()
+            });
         let cases =
             [([0, 2], 800), ([0, 3], -800), ([1, 2], -800), ([1, 3], 800)].map(|(rows, value)| {
                 let mut input = Input::default();
