@@ -124,6 +124,8 @@ fn data_of_format_1_follows_the_documented_layout_and_still_gives_a_network_that
             "{run:?}"
         );
         assert_eq!(scratch.names(), ["data", "net"]);
+        // The header ends with the length of the convolution.
+        assert_eq!(scratch.read("net")[60..64] != [0; 4], game == "gomoku");
         // The referee names the game only after the engine has started.
         let engine = scratch.command("--hash 1 --agent best:model=net");
         let run = Run::of(engine, format!("newgame {game}\ngo nodes 100\n"));
