@@ -399,7 +399,10 @@ mod running {
         let job = Job::start(&scratch, line, "net.unfinished", 0);
         assert_eq!(job.end_by(Signal::INT), Some(130));
         assert!(scratch.read("net") == finished, "an unfinished fit replaced a network");
-        scratch.succeed("train fit --game isolation --epochs 2 --out net data");
+        let short_fit = "train fit --game isolation --epochs 2 --out net data";
+        scratch.refuse(short_fit, "it holds an unfinished fit");
+        fs::remove_file(scratch.0.path().join("net.unfinished")).unwrap();
+        scratch.succeed(short_fit);
         assert_eq!(scratch.names(), ["data", "net", "next"]);
     }
 

@@ -47,7 +47,8 @@ impl fmt::Display for HeldOutError {
             }
             Target::Odds => write!(out, "held-out error {:.3}%", 100.0 * error)?,
         }
-        if choices > 0 {
+        // A network with no policy foresees nothing.
+        if hits > 0 {
             write!(out, ", best move foreseen {:.1}%", 100.0 * hits as f64 / choices as f64)?;
         }
         Ok(())

@@ -62,7 +62,14 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
     // separate file.
     let draft_path = earlier.map(|_| file.sibling("unfinished"));
     let draft = match &draft_path {
-        Some(path) => Some(NetworkFile::claim(path, &architecture, inputs())?.0),
+        Some(path) => match NetworkFile::claim(path, &architecture, inputs())? {
+            (draft, None) => Some(draft),
+            (_, Some(_)) => {
+                let cause = "it holds an unfinished fit; remove it, or give it to --from and \
+                             another name to --out";
+                return Err(checkpoint::unusable(path, cause).into());
+            }
+        },
         None => None,
     };
     let start = match from {
