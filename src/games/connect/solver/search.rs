@@ -15,7 +15,8 @@ use crate::search::proof::solver::{MoveLoop, Sharing, SolverContext, win_in};
 use crate::search::proof::table::{Bounds, Fact, Key};
 use crate::search::{Stopped, Worker};
 
-/// A node is shallow if only a win within this many moves of each side, after the next, can settle it.
+/// A node is shallow if its search asks about a win that comes at most this many moves later than
+/// the quickest one possible.
 const SHALLOW_MOVES: i32 = 2;
 /// From this many empty cells up, a node is worth a table access in main memory.
 const LARGE_CELLS: u32 = 18;
