@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 
-use super::pipeline::{PipelineArgs, load_network, print, warn};
+use super::pipeline::{PipelineArgs, counted, load_network, print, warn};
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
 use crate::learn::training::{Appender, Run, make_games};
@@ -55,7 +55,7 @@ pub(super) fn run(options: &Options) -> Result<ExitCode, Failure> {
         bar.set_message("games");
         let result = make_games(trainer, &network, &mut file, games, stop, &|| bar.inc(1));
         bar.finish_and_clear();
-        print(format_args!("{name} holds {} games", file.games() + others));
+        print(format_args!("{name} holds {}", counted(file.games() + others, "game")));
         Ok(result?)
     })
 }

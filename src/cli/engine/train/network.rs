@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use clap::{Args, value_parser};
 
 use super::network_file::NetworkFile;
-use super::pipeline::{Abort, PipelineArgs, print};
+use super::pipeline::{Abort, PipelineArgs, counted, print};
 use crate::cli::engine::checkpoint;
 use crate::cli::engine::failure::Failure;
 use crate::learn::network::{Network, Provenance};
@@ -67,7 +67,11 @@ fn train(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<
             (done..plan.generations).map(|number| u64::from(plan.of_generation(number).games));
         let bar = checkpoint::progress_bar(games_left.sum()).with_message("games");
         for number in done + 1..=plan.generations {
-            let Generation { network, positions, error } = run.advance(&|| bar.inc(1))?;
+            let generation = run.advance(&|| bar.inc(1)).inspect_err(|_| {
+                bar.finish_and_clear();
+                print(format_args!("stopped in generation {number}; repeat the command to go on"));
+            });
+            let Generation { network, positions, error } = generation?;
             file.save(&network)?;
             bar.suspend(|| {
                 print(format_args!("generation {number}: {positions} positions, {error}"))
@@ -76,7 +80,8 @@ fn train(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<
         bar.finish_and_clear();
         Generations::remove_games(&folder)?;
     }
-    print(format_args!("{} holds {} generations", out.display(), plan.generations.max(done)));
+    let generations = counted(plan.generations.max(done).into(), "generation");
+    print(format_args!("{} holds {generations}", out.display()));
     Ok(())
 }
 

@@ -96,6 +96,11 @@ pub fn load_network(trainer: &dyn Trainer, path: &Path) -> Result<Arc<Network>, 
     Ok(model::load_with(path, |file| Network::read(&trainer.architecture(), file))?)
 }
 
+/// A number with its `noun`, which is given in the singular: "1 game", "2 games".
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// Prints a line on standard output. Write errors are ignored, because the job's real output is a
 /// file.
 pub fn print(line: impl Display) {
