@@ -267,6 +267,20 @@ fn a_damaged_foreign_or_newer_data_file_is_refused_with_the_cause_and_kept() {
 }
 
 #[test]
+fn a_fit_and_a_run_of_generations_do_not_replace_each_others_networks() {
+    let scratch = Scratch::new();
+    scratch.write("data", sample("isolation"));
+    let generations = "train network --game isolation --generations 1 --games 9 --nodes 1 --out";
+    let fit = "train fit --game isolation --epochs 1 data --out";
+    assert!(scratch.succeed(&format!("{generations} a")).stdout.ends_with("holds 1 generation\n"));
+    scratch.succeed(&format!("{fit} b"));
+    let networks = ["a", "b"].map(|name| scratch.read(name));
+    scratch.refuse(&format!("{fit} a"), "a network of `plyline train network`");
+    scratch.refuse(&format!("{generations} b"), "a network of `plyline train fit`");
+    assert!(networks == ["a", "b"].map(|name| scratch.read(name)));
+}
+
+#[test]
 fn a_game_with_a_right_checksum_is_still_checked_against_the_rules() {
     let (scratch, good) = (Scratch::new(), sample("connect"));
     let end = 68 + usize::from(u16::from_le_bytes([good[64], good[65]]));

@@ -29,7 +29,7 @@ const BATCHES_IN_A_PASS: u64 = 1000;
 pub struct Options {
     #[command(flatten)]
     pipeline: PipelineArgs,
-    /// Where the network goes. Only a network of the same game is replaced
+    /// Where the network goes. Only an earlier fit for the same game is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Start from this network; renju may start from gomoku's [default: from random weights]
@@ -58,6 +58,11 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
     let (architecture, provenance) = (trainer.architecture(), Provenance { generations: 0, seed });
     let inputs = || data.iter().chain(from).map(PathBuf::as_path);
     let (file, earlier) = NetworkFile::claim(out, &architecture, inputs())?;
+    if earlier.as_ref().is_some_and(|network| network.provenance().generations > 0) {
+        let cause = "it holds a network of `plyline train network`, which this command would \
+                     overwrite; give it to --from, and another name to --out";
+        return Err(checkpoint::unusable(out, cause).into());
+    }
     // An unfinished fit must not replace an existing network that may be better, so save it to a
     // separate file.
     let draft_path = earlier.map(|_| file.sibling("unfinished"));
