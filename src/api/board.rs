@@ -175,7 +175,10 @@ impl Board {
     pub(crate) fn parse_move(&self, word: &str) -> Result<Move, MoveError> {
         let parsed = match self.outcome() {
             Some(_) => Err(Illegal::GameOver),
-            None => self.position.parse_move(&word.to_ascii_lowercase()),
+            None if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                self.position.parse_move(&word.to_ascii_lowercase())
+            }
+            None => self.position.parse_move(word),
         };
         parsed.map_err(|cause| self.move_error(word, cause))
     }

@@ -19,6 +19,10 @@ fn letter(input: &str) -> IResult<&str, char> {
     satisfy(|letter| letter.is_ascii_lowercase()).parse(input)
 }
 
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 impl<B: Bits> Connect<B> {
     fn names_column(&self, number: &str) -> bool {
         number.parse().is_ok_and(|column| (1..=self.geometry.size.width).contains(&column))
@@ -39,19 +43,24 @@ impl<B: Bits> Notation for Connect<B> {
         if self.names_column(word) {
             return Ok(vec![word]);
         }
-        if self.is_ambiguous(word) {
+        if self.geometry.size.width > 10 && self.is_ambiguous(word) {
             return Err(Illegal::Ambiguous);
+        }
+        // Suites of positions are written as runs of digits, which need no parser.
+        if is_number(word) && !word.contains('0') {
+            return Ok((0..word.len()).map(|at| &word[at..=at]).collect());
         }
         let digit = recognize(satisfy(|digit| digit.is_ascii_digit()));
         split_with(alt((square_word, recognize(letter), tag("10"), digit)), word)
     }
 
     fn parse_move(&self, position: &Stones<B>, word: &str) -> Result<Move, Illegal> {
-        let numbered = digit1
-            .map(|number: &str| (number.parse().ok().and_then(|n: u32| n.checked_sub(1)), None));
-        let lettered = (opt(tag("p@")), letter, opt(digit1))
-            .map(|(_, letter, row)| (Some(u32::from(letter) - u32::from('a')), row));
-        let (column, row) = whole(alt((numbered, lettered)), word)?;
+        let (column, row) = if is_number(word) {
+            (word.parse().ok().and_then(|number: u32| number.checked_sub(1)), None)
+        } else {
+            let (_, letter, row) = whole((opt(tag("p@")), letter, opt(digit1)), word)?;
+            (Some(u32::from(letter) - u32::from('a')), row)
+        };
         let mv = column
             .filter(|&column| column < self.geometry.size.width)
             .map(Move::new)
