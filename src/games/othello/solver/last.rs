@@ -67,7 +67,8 @@ impl<K: Kernel> LastCells<K> {
     }
 
     /// Tries the moves, those in `odd` quadrants first and otherwise corners first. `rest` solves
-    /// each child.
+    /// each child. It must be an inlined closure: a method that is passed by name is called through
+    /// a shim, which is compiled without the kernel's instruction set.
     #[inline(always)]
     fn choose(
         &mut self,
@@ -110,15 +111,33 @@ impl<K: Kernel> LastCells<K> {
     }
 
     #[inline(always)]
-    fn four(&mut self, discs: Discs, odd: u64, alpha: i32) -> i32 {
-        self.choose(discs, self.game.placements(discs), odd, alpha, Self::three)
+    fn four(&mut self, discs: Discs, placements: u64, odd: u64, alpha: i32) -> i32 {
+        self.choose(
+            discs,
+            placements,
+            odd,
+            alpha,
+            #[inline(always)]
+            |last, child, odd, alpha| last.three(child, odd, alpha),
+        )
     }
 
     /// Solves five empty cells. The parent has already generated the `placements`.
     pub fn solve_five(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
-            || self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::four),
+            || {
+                self.choose(
+                    discs,
+                    placements,
+                    odd_quadrants(discs.empty()),
+                    alpha,
+                    #[inline(always)]
+                    |last, child, odd, alpha| {
+                        last.four(child, last.game.placements(child), odd, alpha)
+                    },
+                )
+            },
         )
     }
 
@@ -126,7 +145,7 @@ impl<K: Kernel> LastCells<K> {
     pub fn solve_four(&mut self, discs: Discs, placements: u64, alpha: i32) -> i32 {
         self.game.kernel.run(
             #[inline(always)]
-            || self.choose(discs, placements, odd_quadrants(discs.empty()), alpha, Self::three),
+            || self.four(discs, placements, odd_quadrants(discs.empty()), alpha),
         )
     }
 
