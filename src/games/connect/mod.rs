@@ -36,8 +36,9 @@ impl<B: Bits> BestParts for Connect<B> {
 
     const STYLE: Style = Style::selective(Parameters {
         aspiration: 20,
+        double_step_depth: 5,
         reduction_base: 55,
-        reduction_slope: 85,
+        reduction_slope: 98,
         reduction_rank: 140,
         root_lateness: 100,
         reduction_pv: 20,

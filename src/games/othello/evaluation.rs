@@ -23,7 +23,7 @@ const EVALUATED_DEPTH: u32 = 6;
 /// How far below the policy's best move a move may rank and still be searched.
 const BREADTH: i32 = 280;
 /// What each ply of depth adds to `BREADTH`.
-const BREADTH_A_PLY: i32 = 200;
+const BREADTH_A_PLY: i32 = 165;
 
 pub struct Evaluation {
     model: Model,
@@ -57,7 +57,7 @@ impl Evaluation {
         }
         for &(cell, ref features) in &described {
             let score = policy.quadratic_logit(features)
-                + (history.rank(side, Move::new(cell)) * 7 / 64) as i32;
+                + (history.rank(side, Move::new(cell)) * 3 / 16) as i32;
             top = top.max(score);
             moves.push((cell, score));
         }
@@ -97,7 +97,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
     type State = Indices;
     type Undo = Indices;
 
-    const TABLE_DEPTH: u32 = 2;
+    const SHARING_DEPTH: u32 = 8;
 
     fn state(&self, _: &Othello<K>, position: &Position) -> Indices {
         Indices::of(position.discs)
@@ -154,7 +154,7 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
             }
             for (&(cell, score), &child) in moves.iter().zip(&children) {
                 let reply = self.margin(game, child, &indices.advanced(discs, child));
-                let score = score / 4 - reply - UNIT / 2 * game.mobility(child) as i32;
+                let score = score / 3 - reply - UNIT * 5 / 8 * game.mobility(child) as i32;
                 queue.push(Move::new(cell), rank(score));
             }
         }

@@ -43,17 +43,19 @@ impl<K: Kernel> BestParts for Othello<K> {
 
     const STYLE: Style = Style::selective(Parameters {
         aspiration: 70,
-        reduction_base: 45,
-        reduction_slope: 60,
-        reduction_rank: 55,
-        reduction_root_rank: 52,
+        double_step_depth: 5,
+        reduction_base: 35,
+        reduction_slope: 72,
+        reduction_rank: 50,
+        reduction_root_rank: 45,
         reduction_pv: 165,
-        futility_depth: 5,
+        futility_depth: 8,
         futility_base: -45,
         futility_slope: 95,
         razor_base: 290,
-        razor_slope: 160,
-        probcut_confidence: 110,
+        razor_slope: 155,
+        static_weight: 22,
+        probcut_confidence: 115,
         ..Parameters::PLAIN
     });
 

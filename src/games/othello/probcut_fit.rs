@@ -53,12 +53,15 @@ fn noise<'a>(samples: impl Iterator<Item = &'a Sample>) -> f64 {
 fn samples_of_game<K: Kernel>(game: &Othello<K>, rng: &mut Rng) -> io::Result<Vec<Sample>> {
     let (evaluator, task) = (game.evaluator(), Task::new(Limits::default()));
     let (mut table, mut samples) = (TranspositionTable::new(MIB)?, Vec::new());
+    // The value at every depth is wanted, so none may be skipped.
+    let mut style = Othello::<K>::STYLE;
+    style.parameters.double_step_depth = DEPTH as i32;
     let opening = random_moves(game, rng.random_range(4..=12), rng);
     let mut position = opening.into_iter().fold(game.start(), |at, mv| game.play(&at, mv));
     while game.outcome(&position).is_none() {
         // What the last move's search left in the table would make a shallow search a deep one.
         table.forget();
-        let (empties, style) = (game.remaining(&position), Othello::<K>::STYLE);
+        let empties = game.remaining(&position);
         let mut search = Deepening::new(game, &evaluator, &table, style, &position, &task);
         let budget = &mut Budget::new(&task, empties);
         let mut values =

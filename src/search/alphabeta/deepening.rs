@@ -27,7 +27,7 @@ struct ThreadData<S> {
     least_remaining: u32,
 }
 
-/// A search of one position, which goes a ply deeper at each call of [`Deepening::deepen`].
+/// A search of one position, which goes deeper at each call of [`Deepening::deepen`].
 pub struct Deepening<'a, G: Game, E: Evaluator<G>> {
     game: &'a G,
     evaluator: &'a E,
@@ -206,10 +206,10 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.depth >= self.progress.max_depth || self.is_decided()
     }
 
-    /// Searches one ply deeper.
+    /// Searches one ply deeper, or two if the style says so.
     #[inline(never)]
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
-        let depth = self.progress.depth + 1;
+        let depth = self.progress.next_depth(self.style.parameters.double_step_depth as u32);
         for number in 0..self.threads.len() {
             self.thread(number).moves.clone_from(&self.moves);
         }

@@ -38,6 +38,9 @@ pub trait Evaluator<G: Game>: Sync {
 
     /// The least depth at which a node uses the transposition table.
     const TABLE_DEPTH: u32 = 1;
+    /// The least depth at which threads mark their nodes, and defer each other's. It should be
+    /// higher where reductions make a search of a given depth small.
+    const SHARING_DEPTH: u32 = 4;
 
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 

@@ -1,5 +1,6 @@
 //! The heuristic search of `best`: principal variation search under iterative deepening.
 
+mod blend;
 pub mod deepening;
 pub mod evaluation_cache;
 pub mod evaluator;

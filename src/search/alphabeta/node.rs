@@ -1,5 +1,6 @@
 //! One node of the search, step by step up to its move loop.
 
+use super::blend::Blend;
 use super::evaluator::{Evaluator, ProbCut};
 use super::parameters::Parameters;
 use super::statistics::{Context, Statistics};
@@ -9,9 +10,6 @@ use super::window::Window;
 use crate::rules::{Game, Move};
 use crate::search::parallel::abdada::Abdada;
 use crate::search::{Bound, Stopped, Worker};
-
-/// The least depth at which threads mark their nodes, and defer each other's.
-const SHARING_DEPTH: u32 = 4;
 
 /// One thread's search.
 pub(super) struct Searcher<'a, 'w, G: Game, E: Evaluator<G>> {
@@ -78,12 +76,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             self.table.prefetch(key);
         }
         let may_prune = window.is_null() && !value::is_decisive(window.alpha);
-        let may_be_futile = may_prune
-            && depth as i32 <= self.parameters.futility_depth
-            && !self.is_forced(position);
+        let is_shallow =
+            depth as i32 <= self.parameters.futility_depth && !self.is_forced(position);
+        let may_be_futile = may_prune && is_shallow;
+        // A search that reaches the end of the game needs no second opinion.
+        let may_blend =
+            is_shallow && self.parameters.static_weight > 0 && depth <= remaining_after_move;
         let probcut =
             if may_prune { self.evaluator.probcut(self.game, position, depth) } else { None };
-        let static_value = if may_be_futile || probcut.is_some() {
+        let static_value = if may_be_futile || may_blend || probcut.is_some() {
             self.evaluator.evaluate(self.game, position, self.state)
         } else {
             0
@@ -123,13 +124,21 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         // Step 8. ProbCut: a shallow search lands far outside the window. If not, it may still leave a move in the table.
         if let Some(probcut) = probcut {
             if let Some(value) = self.probcut(position, static_value, probcut, window)? {
+                if let Some(key) = key {
+                    let bound = window.bound(value);
+                    self.table.store(key, Entry { value, bound, depth, best: None });
+                }
                 return Ok(value);
             }
             table_move = table_move.or_else(|| self.table.probe(key?)?.best);
         }
 
-        // Step 9. The move loop.
-        let (value, best) = self.search_moves(position, depth, window, table_move)?;
+        // Step 9. The move loop. Near the leaves, the static evaluation is blended into its result.
+        let blend = (may_blend && !value::is_decisive(static_value))
+            .then(|| Blend { static_value, weight: self.parameters.blend_weight(depth) });
+        let inner = blend.map_or(window, |blend| blend.inner_window(window));
+        let (score, best) = self.search_moves(position, depth, inner, table_move)?;
+        let value = blend.map_or(score, |blend| blend.value(score, inner, window));
 
         // Step 10. Store the result.
         let bound = window.bound(value);
@@ -179,7 +188,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             (Window::above(window.alpha - margin), Bound::Upper, window.alpha)
         };
         // With the evaluation this close to the window, the shallow search would seldom cut off.
-        if 3 * (static_value - window.alpha).abs() < 2 * margin {
+        if 10 * (static_value - window.alpha).abs() < 9 * margin {
             return Ok(None);
         }
         let shallow = if probcut.depth == 0 {
@@ -226,7 +235,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         window: Window,
     ) -> Result<Value, Stopped> {
         let window = window.for_opponent();
-        let value = if depth >= SHARING_DEPTH && self.worker.has_team() {
+        let value = if depth >= E::SHARING_DEPTH && self.worker.has_team() {
             self.shared(self.key(child), |searcher| searcher.search(child, depth, window))
         } else {
             self.search(child, depth, window)
@@ -269,7 +278,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
     /// Whether another thread is searching `child`.
     #[inline(always)]
     pub fn is_busy(&self, child: &G::Position, depth: u32) -> bool {
-        depth >= SHARING_DEPTH && self.worker.has_team() && self.worker.is_busy(self.key(child))
+        depth >= E::SHARING_DEPTH && self.worker.has_team() && self.worker.is_busy(self.key(child))
     }
 }
 

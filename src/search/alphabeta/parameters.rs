@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::blend;
 use super::value::Value;
 use crate::rules::random::Rng;
 
@@ -30,6 +31,8 @@ macro_rules! parameters {
 parameters! {
     /// The half-width of the first aspiration window around the last iteration's value.
     aspiration: 1..=2000, 50;
+    /// From this depth on, each iteration goes two plies deeper than the last.
+    double_step_depth: 1..=1000, 1000;
     /// Late move reductions: the reduction of every move but the first.
     reduction_base: -300..=300, 0;
     /// The further reduction for each unit of ln(depth) times ln(moves tried).
@@ -64,6 +67,9 @@ parameters! {
     counter_bonus: 0..=100_000, 0;
     /// The share of the correction history, in percent, that is added to the static evaluation.
     correction_weight: 0..=200, 0;
+    /// The static evaluation's share, in percent, of the value of a node with one ply left. A
+    /// deeper node has a smaller share, and one beyond `futility_depth` has none.
+    static_weight: 0..=50, 0;
     /// ProbCut: the standard deviations, in hundredths, by which a shallow search must miss the window.
     probcut_confidence: 0..=1000, 1000;
 }
@@ -125,6 +131,12 @@ impl Parameters {
     #[inline(always)]
     pub fn razor_margin(&self, depth: u32) -> Value {
         (self.razor_base + self.razor_slope * depth as i32).max(0).into()
+    }
+
+    /// The weight of a [`Blend`](blend::Blend) in a node of `depth`.
+    #[inline(always)]
+    pub fn blend_weight(&self, depth: u32) -> Value {
+        (2 * self.static_weight as u32 * blend::WHOLE as u32 / (100 * (depth + 1))).into()
     }
 
     /// Late move pruning: whether a node of `depth` may skip its remaining moves.

@@ -44,6 +44,17 @@ impl Progress {
         Self { depth: 0, max_depth, remaining, least_remaining: remaining, is_selective }
     }
 
+    /// The depth of the next iteration. Beyond `double_step_depth`, every other depth is skipped,
+    /// but never the depth limit. The depths that are searched leave an odd number of moves to
+    /// play, so the searches of successive positions have their leaves on the same plies.
+    pub fn next_depth(&self, double_step_depth: u32) -> u32 {
+        let next = self.depth + 1;
+        let is_skipped = self.depth >= double_step_depth
+            && next < self.max_depth
+            && (self.remaining - next).is_multiple_of(2);
+        next + u32::from(is_skipped)
+    }
+
     /// Whether each of `moves` is a forced win or loss that no deeper search can shorten.
     pub fn has_decided(&self, moves: &[RootMove]) -> bool {
         let horizon = value::win(self.remaining.saturating_sub(self.depth));
@@ -98,5 +109,29 @@ impl Progress {
             certainty,
             moves: variation.take_while(is_within_depth).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn depths(remaining: u32, limit: Option<u32>, double_step_depth: u32) -> Vec<u32> {
+        let mut progress = Progress::new(remaining, limit, true);
+        let next = || {
+            (progress.depth < progress.max_depth).then(|| {
+                progress.depth = progress.next_depth(double_step_depth);
+                progress.depth
+            })
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    #[test]
+    fn double_steps_end_exactly_at_the_depth_limit_or_the_end_of_the_game() {
+        assert_eq!(depths(10, None, 3), [1, 2, 3, 5, 7, 9, 10]);
+        assert_eq!(depths(11, None, 3), [1, 2, 3, 4, 6, 8, 10, 11]);
+        assert_eq!(depths(40, Some(8), 3), [1, 2, 3, 5, 7, 8]);
+        assert_eq!(depths(40, Some(5), 1000), [1, 2, 3, 4, 5]);
     }
 }
