@@ -32,6 +32,8 @@ struct RowState {
     /// Adam's second moment. The whole row shares one.
     mean_square: f32,
     rate_scale: f32,
+    /// How many gradients the row has had in all. It saturates.
+    uses: u32,
     steps: u16,
     has_gradient: bool,
 }
@@ -49,7 +51,8 @@ struct Shard {
 impl Shard {
     fn new(rows: usize, width: usize, parts: usize) -> Self {
         let numbers = HugeVec::zeroed(rows * parts * width);
-        let state = RowState { mean_square: 0.0, rate_scale: 1.0, steps: 0, has_gradient: false };
+        let state =
+            RowState { mean_square: 0.0, rate_scale: 1.0, uses: 0, steps: 0, has_gradient: false };
         Self { width, parts, numbers, states: vec![state; rows], pending: Vec::new() }
     }
 
@@ -72,7 +75,9 @@ impl Shard {
     #[inline(always)]
     fn add_gradient(&mut self, row: usize, count: f32, gradient: &[f32]) {
         add_scaled(self.get_mut(row, Part::Gradient), count, gradient);
-        if !std::mem::replace(&mut self.states[row].has_gradient, true) {
+        let state = &mut self.states[row];
+        state.uses = state.uses.saturating_add(1);
+        if !std::mem::replace(&mut state.has_gradient, true) {
             self.pending.push(row as u32);
         }
     }
@@ -335,6 +340,12 @@ impl Table {
                 },
             );
         });
+    }
+
+    /// How many gradients one of the network's rows has had.
+    pub fn uses(&self, row: usize) -> u32 {
+        let (shard, index) = self.sharding.locate(row);
+        self.own[shard].states[index].uses
     }
 
     /// The network's rows, quantised, with their factors added in.

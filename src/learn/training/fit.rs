@@ -140,6 +140,12 @@ impl Fitter {
         network.step(&batch, rates);
     }
 
+    /// Makes the network's file compress better, at almost no cost in accuracy. It is meant for
+    /// the end of a fit, since it undoes small changes to rare features.
+    pub fn round_rare_rows(&mut self) {
+        self.network.round_rare_rows();
+    }
+
     /// The quantised network as it is now.
     pub fn network(&self, provenance: Provenance) -> Arc<Network> {
         self.network.quantised(provenance)

@@ -26,6 +26,11 @@ const COMMON_SHARE: f32 = 0.02;
 /// that only a search can see.
 const MAX_MARGIN_ERROR: f32 = 0.5;
 
+/// A row is rare if it is used in fewer than one position in this many.
+const RARE_PERIOD: u64 = 40_000;
+/// The weights of the rarest rows are rounded to multiples of this.
+const COARSEST_STEP: u64 = 8;
+
 /// The learning rates of one step.
 #[derive(Clone, Copy)]
 pub struct Rates {
@@ -247,6 +252,29 @@ impl FloatNetwork {
         }
     }
 
+    /// Rounds the weights of rare rows coarsely, so that a network with very many features
+    /// compresses to about half the size. A step grows with the square root of its row's rarity, so
+    /// no rare row adds more to the mean square error than any other.
+    pub fn round_rare_rows(&mut self) {
+        let Architecture { rows, weight_bytes: 1, .. } = self.architecture else { return };
+        // Each position uses exactly one output layer.
+        let outputs = 0..self.architecture.outputs();
+        let positions: u64 = outputs.map(|head| u64::from(self.heads.uses(head))).sum();
+        let step = |row| {
+            let rarity = positions / (RARE_PERIOD * (u64::from(self.rows.uses(row)) + 1));
+            rarity.isqrt().min(COARSEST_STEP) as f32
+        };
+        let (steps, unit): (Vec<f32>, f32) =
+            ((0..rows).map(step).collect(), self.architecture.row_unit());
+        self.rows.edit(|row, weights, _| {
+            if let Some(&step) = steps.get(row).filter(|&&step| step > 1.0) {
+                for weight in weights {
+                    *weight = (*weight * unit / step).round() * step / unit;
+                }
+            }
+        });
+    }
+
     pub fn quantised(&self, provenance: Provenance) -> Arc<Network> {
         let mut weights =
             self.rows.quantised().chain(self.heads.quantised()).chain(self.policy.quantised());
@@ -262,24 +290,46 @@ mod tests {
     use crate::learn::training::input::MoveFeatures;
     use crate::rules::random::seeded;
 
+    const TOY: Architecture = Architecture {
+        game: "toy",
+        target: Target::Margin,
+        width: 64,
+        rows: 4,
+        activation: Activation::Rectified,
+        weight_bytes: 2,
+        heads: 1,
+        buckets: 1,
+        policy_weights: 3,
+        policy_form: PolicyForm::Linear,
+        convolution: None,
+    };
+    const PROVENANCE: Provenance = Provenance { generations: 0, seed: 0 };
+
+    #[test]
+    fn the_rarer_a_row_of_bytes_the_more_coarsely_it_is_rounded() {
+        for (weight_bytes, expected) in [(1, [5, 5, 4, 6]), (2, [5; 4])] {
+            let none = &|_| Vec::new();
+            let blank = Network::blank(&Architecture { weight_bytes, ..TOY }, PROVENANCE);
+            let mut floats = FloatNetwork::new(&blank, None, none, none, none);
+            let weight = 4.9 / floats.architecture.row_unit();
+            floats.rows.edit(|_, weights, _| weights.fill(weight));
+            // Row 0 is in almost every position, row 1 in three, row 2 in one, and row 3 in none.
+            for (row, batch, batches) in [(0, RARE_PERIOD / 100, 900), (1, 3, 1), (2, 1, 1)] {
+                let (mut input, mut part) = (Input::default(), floats.new_batch_part());
+                input.count(row);
+                (0..batch).for_each(|_| floats.add_gradient(&input, 0.0, &mut part));
+                (0..batches).for_each(|_| floats.step(&[&part], Rates { value: 0.0, policy: 0.0 }));
+            }
+            floats.round_rare_rows();
+            let weights = floats.quantised(PROVENANCE).weights();
+            assert_eq!([0, 1, 2, 3].map(|row| weights[row * TOY.width]), expected);
+        }
+    }
+
     /// No sum of weights gives an exclusive or, so this needs the hidden layer.
     #[test]
     fn it_learns_an_exclusive_or_and_a_policy_and_keeps_them_when_quantised() {
-        let architecture = Architecture {
-            game: "toy",
-            target: Target::Margin,
-            width: 64,
-            rows: 4,
-            activation: Activation::Rectified,
-            weight_bytes: 2,
-            heads: 1,
-            buckets: 1,
-            policy_weights: 3,
-            policy_form: PolicyForm::Linear,
-            convolution: None,
-        };
-        let provenance = Provenance { generations: 0, seed: 0 };
-        let blank = Network::blank(&architecture, provenance);
+        let blank = Network::blank(&TOY, PROVENANCE);
         let mut floats =
             FloatNetwork::new(&blank, None, &|row| vec![4 + row / 2], &|_| Vec::new(), &|_| {
                 Vec::new()
@@ -307,7 +357,7 @@ mod tests {
             let rate = 1e-5 * step as f32;
             floats.step(&[&part], Rates { value: rate, policy: rate });
         }
-        let network = floats.quantised(provenance);
+        let network = floats.quantised(PROVENANCE);
         for (input, value) in cases {
             assert!((input.value(&network) - i64::from(value)).abs() < 20, "{input:?}");
         }

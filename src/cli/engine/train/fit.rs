@@ -113,8 +113,11 @@ fn fit(options: &Options, trainer: &dyn Trainer, stop: &AtomicBool) -> Result<()
             },
         };
         let result = fitter.train(&dataset, &stage, rng);
-        let network = fitter.network(provenance);
         let is_finished = result.is_ok() && epoch + 1 == epochs;
+        if is_finished {
+            fitter.round_rare_rows();
+        }
+        let network = fitter.network(provenance);
         let (target, path) = match draft.as_ref().zip(draft_path.as_ref()) {
             Some(draft) if !is_finished => draft,
             _ => (&file, out),
