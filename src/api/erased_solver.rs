@@ -89,7 +89,7 @@ impl<G: Playable> AnySolver for SolverOf<G> {
             if !proof.has_reached(goal) {
                 proof.look_for_quick_end(budget);
             }
-            proof.solve_selectively(budget, goal, &mut |_, _, _| Ok(()))?;
+            proof.solve_selectively(budget, goal, &mut |_, _, _, _| Ok(()))?;
             proof.solve(budget, goal)
         });
         let bounds = proof.bounds();

@@ -70,6 +70,14 @@ impl<'a> Budget<'a> {
         !self.is_spent() && self.soft_limit.is_none_or(is_early)
     }
 
+    /// Whether the limits would allow `factor` times the time and the nodes that are spent so far.
+    pub fn allows_growth(&self, factor: u32) -> bool {
+        let Task { started, limits, .. } = self.task;
+        let has_time = |end: Instant| started.elapsed() <= (end - *started) / factor;
+        self.deadline.is_none_or(has_time)
+            && limits.nodes.is_none_or(|limit| self.nodes <= limit / u64::from(factor))
+    }
+
     /// On a clock, lets the move take this `percentage` of its usual time.
     pub fn set_time_scale(&mut self, percentage: u32) {
         self.time_scale = percentage;

@@ -36,6 +36,19 @@ fn a_selective_solve_is_told_from_a_proof() {
 }
 
 #[test]
+fn an_ending_too_large_to_prove_is_searched_past_its_end_but_reported_within_it() {
+    // FFO position 40 has 20 empty cells. Its only best move is a2, worth +38.
+    let board = "O--OOOOX-OOOOOOXOOXXOOOXOOXOOOXXOOOOOOXX---OOOOX----O--X-------- X";
+    let lines = transcript(format!("newgame othello\nposition fen {board}\ngo nodes 300000\n"));
+    assert!(
+        fits(summary(&lines), "info depth 20 ...cp 3800 ... certainty 50 pv a2..."),
+        "{lines:#?}"
+    );
+    let mut infos = lines.iter().filter(|line| line.starts_with("info depth"));
+    assert!(infos.all(|line| number(line, "seldepth") <= 20), "{lines:#?}");
+}
+
+#[test]
 fn nboard_says_100_percent_only_of_a_proof() {
     let moves: String = ENDING
         .as_bytes()

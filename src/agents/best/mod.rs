@@ -101,7 +101,12 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
     }
 
     fn choose(&mut self, game: &G, position: &G::Position, task: &Task) -> Choice {
-        let mut style = self.style;
+        let (mut style, remaining) = (self.style, game.remaining(position));
+        // With no time or nodes to save, search every depth, since a caller may be waiting for one.
+        if matches!(task.limits, Limits { movetime: None, clock: None, nodes: None, .. }) {
+            let from = &mut style.parameters.double_step_depth;
+            *from = (*from).max(remaining as i32);
+        }
         if let Some(book) = book_in_use(game, task) {
             if let Some(choice) = opening_move(game, book, position, task) {
                 return choice;
@@ -118,7 +123,6 @@ impl<G: BestParts, E: Evaluator<G> + Send> Agent<G> for Best<G, E> {
         let mut deepening =
             Deepening::new(game, &self.evaluator, transpositions, style, position, task);
         deepening.set_statistics(&self.statistics);
-        let remaining = game.remaining(position);
         let mut budget = Budget::with_time_share(task, remaining, game.time_share(position));
         let mut search = MoveSearch {
             task,

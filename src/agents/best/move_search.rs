@@ -24,6 +24,12 @@ const VCT_SHARE: u64 = 3;
 const LEAST_LINE_NODES: u64 = 5_000_000;
 /// The fewest nodes allowed for choosing which of several equally good moves is hardest to answer.
 const LEAST_SWINDLE_NODES: u64 = 100_000;
+/// The solver takes over only if the limits allow this many times the work so far. A solve that is
+/// cut short gains less than a deeper heuristic search.
+const SOLVE_GROWTH: u32 = 16;
+/// A selective solve of less certainty is less accurate than the heuristic search before it, and
+/// only prepares the exact solve.
+const TRUSTED_CERTAINTY: u8 = 99;
 
 pub struct MoveSearch<'a, G: BestParts, E: Evaluator<G>> {
     pub task: &'a Task<'a>,
@@ -93,7 +99,11 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                 }
                 _ if !self.may_solve() => {}
                 _ if is_solved => return self.prove(budget),
-                Solvability::Near => return self.solve_by_steps(budget),
+                Solvability::Near
+                    if budget.allows_growth(SOLVE_GROWTH) || self.deepening.is_finished() =>
+                {
+                    return self.solve_by_steps(budget);
+                }
                 _ if self.deepening.is_finished() => return self.prove(budget),
                 Solvability::Possible(percent) => {
                     owed_to_solver += spent * percent / 100;
@@ -101,7 +111,7 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
                         self.give_solver_a_turn(budget, std::mem::take(&mut owed_to_solver));
                     }
                 }
-                Solvability::Remote => {}
+                Solvability::Near | Solvability::Remote => {}
             }
             if self.proof.is_none() || self.deepening.is_finished() || !budget.allows_more() {
                 return Ok(());
@@ -177,13 +187,21 @@ impl<G: BestParts, E: Evaluator<G>> MoveSearch<'_, G, E> {
         if self.task.multi_pv > 1 {
             return self.prove_in_order(budget);
         }
-        proof.solve_selectively(budget, Goal::Value.into(), &mut |budget, mv, verdict| {
-            let estimated = |(value, certainty)| (Self::SCALE.estimate(value), certainty);
-            self.deepening.accept_solved_move(mv, verdict.map(estimated));
-            verdict.ok_or(Stopped)?;
-            budget.report(self.deepening.lines());
-            budget.allows_more().then_some(()).ok_or(Stopped)
-        })?;
+        proof.solve_selectively(
+            budget,
+            Goal::Value.into(),
+            &mut |budget, mv, value, certainty| {
+                if certainty >= TRUSTED_CERTAINTY {
+                    let verdict = (Self::SCALE.estimate(value), certainty);
+                    self.deepening.accept_solved_move(mv, Some(verdict));
+                    budget.report(self.deepening.lines());
+                }
+                budget.allows_more().then_some(()).ok_or(Stopped)
+            },
+        )?;
+        // The proof starts from the trusted move, and so leaves it only for one that is proven better.
+        let guess = Self::SCALE.nearest(self.deepening.best_value());
+        proof.prefer(&[self.deepening.best_move()], guess);
         let result = self.prove_in_order(budget);
         if let Some(proof) = &self.proof {
             self.deepening.accept_solved_move(proof.best().mv, None);

@@ -8,6 +8,7 @@ use super::kernel::Kernel;
 use super::model::Model;
 use super::patterns::Indices;
 use super::rules::{Discs, MAX_PLACEMENTS, Othello, PASS, Position};
+use super::solver::{Shallow, last_depth};
 use super::weights::UNIT;
 use super::{policy, probcut};
 use crate::learn::network::Network;
@@ -17,6 +18,7 @@ use crate::search::alphabeta::evaluation_cache::EvaluationCache;
 use crate::search::alphabeta::evaluator::{Candidates, Evaluator, ProbCut};
 use crate::search::alphabeta::value::Value;
 use crate::search::ordering::{History, MoveQueue, TOP_RANK};
+use crate::search::{Stopped, Worker};
 
 /// From this depth up, it pays to order moves by the evaluation as well as by the policy.
 const EVALUATED_DEPTH: u32 = 6;
@@ -24,6 +26,11 @@ const EVALUATED_DEPTH: u32 = 6;
 const BREADTH: i32 = 280;
 /// What each ply of depth adds to `BREADTH`.
 const BREADTH_A_PLY: i32 = 165;
+/// A node with up to this many empty cells is solved, if its depth is within `SOLVED_PLIES` of the end.
+const SOLVED_EMPTIES: u32 = 7;
+const SOLVED_PLIES: u32 = 3;
+/// ProbCut's margin grows by this percentage for each ply of depth beyond the end of the game.
+const MARGIN_GROWTH: u32 = 10;
 
 pub struct Evaluation {
     model: Model,
@@ -103,6 +110,10 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
         Indices::of(position.discs)
     }
 
+    fn max_depth(&self, game: &Othello<K>, position: &Position) -> u32 {
+        last_depth(game.remaining(position))
+    }
+
     #[inline(always)]
     fn make(
         &self,
@@ -124,6 +135,25 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
     #[inline(always)]
     fn evaluate(&self, game: &Othello<K>, position: &Position, indices: &Indices) -> Value {
         centidiscs(self.margin(game, position.discs, indices))
+    }
+
+    #[inline(always)]
+    fn solve(
+        &self,
+        game: &Othello<K>,
+        position: &Position,
+        depth: u32,
+        alpha: Value,
+        worker: &mut Worker,
+    ) -> Result<Option<Value>, Stopped> {
+        let empties = game.remaining(position);
+        if empties > SOLVED_EMPTIES.min(depth + SOLVED_PLIES) {
+            return Ok(None);
+        }
+        // The solver's unit is two discs.
+        let alpha = alpha.div_euclid(200).clamp(-33, 32) as i32;
+        let value = Shallow::new(*game, None).prove(worker, position.discs, empties, alpha)?;
+        Ok(Some(200 * Value::from(value)))
     }
 
     #[inline(always)]
@@ -166,9 +196,11 @@ impl<K: Kernel> Evaluator<Othello<K>> for Evaluation {
 
     #[inline(always)]
     fn probcut(&self, game: &Othello<K>, position: &Position, depth: u32) -> Option<ProbCut> {
-        let shallow = probcut::shallow_depth(depth);
+        let (empties, shallow) = (game.remaining(position), probcut::shallow_depth(depth));
         let deviation = || {
-            centidiscs(probcut::midgame_deviation(game.remaining(position), shallow, depth) as i32)
+            let percent = 100 + MARGIN_GROWTH * (2 * shallow).saturating_sub(empties);
+            let deviation = probcut::midgame_deviation(empties, shallow, depth) as u32;
+            centidiscs((deviation * percent / 100) as i32)
         };
         (depth >= 2).then(|| ProbCut { depth: shallow, deviation: deviation() })
     }

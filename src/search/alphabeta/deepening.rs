@@ -116,7 +116,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
             best_move_instability: 0,
             lines,
             rank_gaps,
-            progress: Progress::new(remaining, task.limits.depth, style.is_selective),
+            progress: Progress::new(remaining, task.limits.depth, style.is_selective)
+                .extended_to(evaluator.max_depth(game, position)),
         }
     }
 
@@ -167,14 +168,14 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         }
     }
 
-    /// Makes `mv`, a selective solve's choice, the best move. `verdict` has its value and certainty
-    /// if that solve finished.
+    /// Makes `mv`, the solver's choice, the best move. `verdict` has its value and certainty,
+    /// unless that solve was stopped.
     pub fn accept_solved_move(&mut self, mv: Move, verdict: Option<(Value, u8)>) {
         let place = self.moves.iter().position(|known| known.mv == mv).unwrap_or(0);
         let (value, depth) = match verdict {
             Some((value, certainty)) => {
                 self.solved_certainty = Some(certainty);
-                (value, self.progress.max_depth)
+                (value, self.progress.depth.max(self.progress.max_depth))
             }
             None => {
                 self.solved_certainty = self
@@ -206,7 +207,7 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         self.progress.depth >= self.progress.max_depth || self.is_decided()
     }
 
-    /// Searches one ply deeper, or two if the style says so.
+    /// Searches one ply deeper, or more if the style says so.
     #[inline(never)]
     pub fn deepen(&mut self, budget: &mut Budget) -> Result<(), Stopped> {
         let depth = self.progress.next_depth(self.style.parameters.double_step_depth as u32);

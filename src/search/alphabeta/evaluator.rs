@@ -3,6 +3,7 @@
 use super::value::{self, Value};
 use crate::rules::{Game, Move, Outcome};
 use crate::search::ordering::{History, MoveQueue};
+use crate::search::{Stopped, Worker};
 
 /// Which of the legal moves an evaluator has queued for the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,12 @@ pub trait Evaluator<G: Game>: Sync {
 
     fn state(&self, game: &G, position: &G::Position) -> Self::State;
 
+    /// The depth of the last iteration. In a selective search it may exceed the moves that are
+    /// left, since reduced lines still stop short of the end of the game.
+    fn max_depth(&self, game: &G, position: &G::Position) -> u32 {
+        game.remaining(position)
+    }
+
     /// The position after the legal `mv`. It updates `state` to match, until [`Evaluator::unmake`].
     fn make(
         &self,
@@ -81,6 +88,20 @@ pub trait Evaluator<G: Game>: Sync {
         _beta: Value,
     ) -> Value {
         self.evaluate(game, position, state)
+    }
+
+    /// Proves whether the value exceeds `alpha`, if that is quicker than a search of `depth` plies.
+    /// The result is a lower bound if it does, and an upper bound if not.
+    #[inline(always)]
+    fn solve(
+        &self,
+        _game: &G,
+        _position: &G::Position,
+        _depth: u32,
+        _alpha: Value,
+        _worker: &mut Worker,
+    ) -> Result<Option<Value>, Stopped> {
+        Ok(None)
     }
 
     /// The value of a finished game.

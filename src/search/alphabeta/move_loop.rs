@@ -43,7 +43,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         let (mut best_value, mut best) = (-INFINITY, None);
         let (mut tried, mut searched, mut top_rank) = (0, MoveSet::new(), 0);
         loop {
-            // Step 9a. Pick the next move. When the queue is empty, go on to the next stage.
+            // Step 10a. Pick the next move. When the queue is empty, go on to the next stage.
             let Some(picked) = queue.pop() else {
                 let is_lost = best_value < 0 && value::is_decisive(best_value);
                 let ranking_depth = match stage {
@@ -81,7 +81,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 continue;
             }
 
-            // Step 9b. Extensions: forced moves, passes and moves that the evaluator extends cost
+            // Step 10b. Extensions: forced moves, passes and moves that the evaluator extends cost
             // no depth.
             let is_extended = is_forced
                 || game.is_pass(mv)
@@ -99,19 +99,19 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 mv,
                 #[inline(always)]
                 |searcher, child| {
-                    // Step 9c. ABDADA: defer the move, once, if another thread is searching it.
+                    // Step 10c. ABDADA: defer the move, once, if another thread is searching it.
                     if tried > 0 && picked.is_fresh() && searcher.is_busy(child, child_depth) {
                         return Ok(None);
                     }
 
-                    // Step 9d. Evaluate a leaf directly, since it needs no second search.
+                    // Step 10d. Evaluate a leaf directly, since it needs no second search.
                     if child_depth == 0 && !searcher.is_forced(child) {
                         return Ok(searcher
                             .leaf_value(child, 0, -window.alpha)?
                             .map(|value| -value));
                     }
 
-                    // Step 9e. Late move reductions and principal variation search.
+                    // Step 10e. Late move reductions and principal variation search.
                     let reduction = (tried > 0).then(|| {
                         searcher.parameters.reduction(child_depth, tried, extra, !window.is_null())
                     });
@@ -125,7 +125,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
             searched.insert(mv);
             tried += 1;
 
-            // Step 9f. Update alpha and the statistics, and cut off at beta.
+            // Step 10f. Update alpha and the statistics, and cut off at beta.
             best_value = best_value.max(value);
             if value > window.alpha {
                 (window.alpha, best) = (value, Some(mv));
@@ -139,7 +139,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
                 break;
             }
 
-            // Step 9g. Late move pruning. A node that seems won or lost tries all its moves, and so does one that deferred a move.
+            // Step 10g. Late move pruning. A node that seems won or lost tries all its moves, and so does one that deferred a move.
             let must_go_on =
                 || value::is_decisive(best_value) || self.worker.has_team() && queue.has_deferred();
             if self.parameters.has_tried_enough(depth, tried) && !must_go_on() {

@@ -124,34 +124,49 @@ impl<G: Game, E: Evaluator<G>> Searcher<'_, '_, G, E> {
         // Step 8. ProbCut: a shallow search lands far outside the window. If not, it may still leave a move in the table.
         if let Some(probcut) = probcut {
             if let Some(value) = self.probcut(position, static_value, probcut, window)? {
-                if let Some(key) = key {
-                    let bound = window.bound(value);
-                    self.table.store(key, Entry { value, bound, depth, best: None });
-                }
-                return Ok(value);
+                return Ok(self.store(key, value, window, depth, None));
             }
             table_move = table_move.or_else(|| self.table.probe(key?)?.best);
         }
 
-        // Step 9. The move loop. Near the leaves, the static evaluation is blended into its result.
+        // Step 9. So few moves are left that the game's solver is quicker.
+        if may_prune
+            && let Some(value) =
+                self.evaluator.solve(self.game, position, depth, window.alpha, self.worker)?
+        {
+            self.least_remaining = 0;
+            return Ok(self.store(key, value, window, depth, None));
+        }
+
+        // Step 10. The move loop. Near the leaves, the static evaluation is blended into its result.
         let blend = (may_blend && !value::is_decisive(static_value))
             .then(|| Blend { static_value, weight: self.parameters.blend_weight(depth) });
         let inner = blend.map_or(window, |blend| blend.inner_window(window));
         let (score, best) = self.search_moves(position, depth, inner, table_move)?;
         let value = blend.map_or(score, |blend| blend.value(score, inner, window));
 
-        // Step 10. Store the result.
-        let bound = window.bound(value);
-        if let Some(key) = key {
-            self.table.store(key, Entry { value, bound, depth, best });
-        }
-
         // Step 11. Update the correction history, if the bound shows that the evaluation was wrong.
-        let is_wrong = (bound == Bound::Lower) == (value > static_value + correction);
+        let is_wrong = (window.bound(value) == Bound::Lower) == (value > static_value + correction);
         if is_corrected && is_wrong && !value::is_decisive(value) {
             self.statistics.record_error(context, depth, value - static_value);
         }
-        Ok(value)
+        Ok(self.store(key, value, window, depth, best))
+    }
+
+    /// Stores a node's `value` in the table, if the node has a `key`, and returns that value.
+    #[inline(always)]
+    fn store(
+        &self,
+        key: Option<u64>,
+        value: Value,
+        window: Window,
+        depth: u32,
+        best: Option<Move>,
+    ) -> Value {
+        if let Some(key) = key {
+            self.table.store(key, Entry { value, bound: window.bound(value), depth, best });
+        }
+        value
     }
 
     /// Counts the node, and returns its value if it is a leaf. A node with a forced move is

@@ -8,6 +8,11 @@ use crate::search::{Bound, Line, Score};
 /// nominal: it is not a measure of how often such a search is right.
 const SELECTIVE_CERTAINTY: u8 = 50;
 
+/// The steps between depths start to grow this many plies before the end of the game.
+const EARLY_PLIES: u32 = 4;
+/// From there on, a step grows by two plies for each this many plies of depth.
+const EXCESS_A_STEP: u32 = 7;
+
 /// A root move, with the latest value that was found for it.
 #[derive(Clone, Copy, Debug)]
 pub struct RootMove {
@@ -44,15 +49,31 @@ impl Progress {
         Self { depth: 0, max_depth, remaining, least_remaining: remaining, is_selective }
     }
 
+    /// Lets the search go on to `max_depth`, beyond the end of the game, unless a depth limit stops it
+    /// short of that end.
+    pub fn extended_to(self, max_depth: u32) -> Self {
+        if self.max_depth < self.remaining {
+            self
+        } else {
+            Self { max_depth: max_depth.max(self.max_depth), ..self }
+        }
+    }
+
     /// The depth of the next iteration. Beyond `double_step_depth`, every other depth is skipped,
     /// but never the depth limit. The depths that are searched leave an odd number of moves to
     /// play, so the searches of successive positions have their leaves on the same plies.
+    ///
+    /// Near the end of the game and beyond it, a ply adds less and less work, so the steps grow.
     pub fn next_depth(&self, double_step_depth: u32) -> u32 {
         let next = self.depth + 1;
-        let is_skipped = self.depth >= double_step_depth
-            && next < self.max_depth
-            && (self.remaining - next).is_multiple_of(2);
-        next + u32::from(is_skipped)
+        if self.depth < double_step_depth {
+            return next;
+        }
+        let next = next + u32::from(self.remaining % 2 == next % 2);
+        let excess = (next + EARLY_PLIES).saturating_sub(self.remaining);
+        let next = next + 2 * (excess / EXCESS_A_STEP);
+        // A depth beyond the end of the game is no limit of the user's, so a step may pass it.
+        if self.max_depth > self.remaining { next } else { next.min(self.max_depth) }
     }
 
     /// Whether each of `moves` is a forced win or loss that no deeper search can shorten.
@@ -101,9 +122,10 @@ impl Progress {
             plies += u32::from(!game.is_pass(mv));
             has_room
         };
+        let depth = root.depth.min(self.remaining.max(1));
         Line {
-            depth: root.depth,
-            seldepth: root.depth.max(self.remaining - self.least_remaining),
+            depth,
+            seldepth: depth.max(self.remaining - self.least_remaining),
             score,
             bound,
             certainty,
@@ -116,8 +138,7 @@ impl Progress {
 mod tests {
     use super::*;
 
-    fn depths(remaining: u32, limit: Option<u32>, double_step_depth: u32) -> Vec<u32> {
-        let mut progress = Progress::new(remaining, limit, true);
+    fn depths(mut progress: Progress, double_step_depth: u32) -> Vec<u32> {
         let next = || {
             (progress.depth < progress.max_depth).then(|| {
                 progress.depth = progress.next_depth(double_step_depth);
@@ -129,9 +150,18 @@ mod tests {
 
     #[test]
     fn double_steps_end_exactly_at_the_depth_limit_or_the_end_of_the_game() {
+        let depths = |remaining, limit, from| depths(Progress::new(remaining, limit, true), from);
         assert_eq!(depths(10, None, 3), [1, 2, 3, 5, 7, 9, 10]);
         assert_eq!(depths(11, None, 3), [1, 2, 3, 4, 6, 8, 10, 11]);
         assert_eq!(depths(40, Some(8), 3), [1, 2, 3, 5, 7, 8]);
         assert_eq!(depths(40, Some(5), 1000), [1, 2, 3, 4, 5]);
+    }
+
+    #[test]
+    fn steps_grow_beyond_the_end_of_the_game_unless_a_depth_limit_comes_first() {
+        let depths = |limit| depths(Progress::new(8, limit, true).extended_to(25), 3);
+        assert_eq!(depths(None), [1, 2, 3, 5, 7, 9, 13, 17, 23, 31]);
+        assert_eq!(depths(Some(8)), depths(None));
+        assert_eq!(depths(Some(7)), [1, 2, 3, 5, 7]);
     }
 }

@@ -88,9 +88,8 @@ pub struct Candidate {
     pub bounds: Bounds,
 }
 
-/// Is called with the best move of a selective solve and, unless it was stopped, its value and certainty.
-pub type OnSelectiveStep<'a> =
-    dyn FnMut(&Budget, Move, Option<(i32, u8)>) -> Result<(), Stopped> + 'a;
+/// Is called with the best move of a finished selective solve, its value and the solve's certainty.
+pub type OnSelectiveStep<'a> = dyn FnMut(&Budget, Move, i32, u8) -> Result<(), Stopped> + 'a;
 
 /// A proof of which root move is best. It can be stopped and resumed.
 pub struct Proof<'a, G: Game, S> {
@@ -219,7 +218,7 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
     }
 
     /// Runs the solver's selective solves, each more certain than the last. They prove nothing:
-    /// only the order of the moves and a guess at the value are kept, even from one that is stopped.
+    /// only the order of the moves and a guess at the value are kept.
     pub fn solve_selectively(
         &mut self,
         budget: &mut Budget,
@@ -229,11 +228,10 @@ impl<'a, G: Game, S: Solver<G>> Proof<'a, G, S> {
         let SolverHandle { game, solver, .. } = self.handle;
         for &selectivity in solver.selectivities(game, &self.position) {
             let mut step = Self { candidates: self.candidates.clone(), selectivity, ..*self };
-            let result = step.solve(budget, goal);
+            step.solve(budget, goal)?;
             let order: Vec<Move> = step.candidates.iter().map(|candidate| candidate.mv).collect();
             self.prefer(&order, step.guess);
-            let verdict = result.ok().map(|()| (self.guess, solver.certainty(selectivity)));
-            after_step(budget, self.best().mv, verdict).and(result)?;
+            after_step(budget, self.best().mv, self.guess, solver.certainty(selectivity))?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod search;
 mod shallow;
 
 use search::Search;
+pub use shallow::Shallow;
 
 use super::kernel::Kernel;
 use super::lookahead::{BEYOND, Lookahead};
@@ -22,8 +23,28 @@ use crate::search::ordering::MoveQueue;
 use crate::search::proof::solver::{Scale, Solvability, Solver, SolverContext, Survey};
 use crate::search::proof::table::KeyForm;
 
-/// The solver takes over once the heuristic search sees to within this many cells of the end.
-const HANDOVER_EMPTIES: u32 = 1;
+/// With up to this many empty cells, the solver is ready as soon as the heuristic search's depth
+/// reaches the last cell.
+const QUICK_EMPTIES: u32 = 19;
+/// With up to this many, the heuristic search never goes deeper than that.
+const TRIVIAL_EMPTIES: u32 = 14;
+/// Each further empty cell adds this many plies to either depth.
+const PLIES_A_CELL: u32 = 4;
+/// The depth, in percent of the empty cells, beyond which the heuristic search gains little.
+const MOST_DEPTH_PERCENT: u32 = 250;
+
+/// The depth of the heuristic search's last iteration.
+///
+/// Reductions stop most lines of that search far short of its depth. So it goes on improving at
+/// depths beyond the end of the game, and does so faster than selective solves.
+pub fn last_depth(empties: u32) -> u32 {
+    depth_beyond_the_end(empties, TRIVIAL_EMPTIES)
+}
+
+fn depth_beyond_the_end(empties: u32, free_empties: u32) -> u32 {
+    let depth = empties + PLIES_A_CELL * empties.saturating_sub(free_empties);
+    depth.min(empties * MOST_DEPTH_PERCENT / 100)
+}
 
 /// The model orders moves and, in selective solves, cuts off unlikely lines. A proof does not depend on it.
 pub struct Endgame(pub Model);
@@ -84,8 +105,12 @@ impl<K: Kernel> Solver<Othello<K>> for Endgame {
     }
 
     fn solvability(&self, game: &Othello<K>, position: &Position, depth: u32) -> Solvability {
-        let is_near = depth + HANDOVER_EMPTIES >= game.remaining(position);
-        if is_near { Solvability::Near } else { Solvability::Remote }
+        let empties = game.remaining(position);
+        match depth {
+            _ if depth >= depth_beyond_the_end(empties, QUICK_EMPTIES) => Solvability::Near,
+            _ if depth + 1 >= empties => Solvability::Possible(0),
+            _ => Solvability::Remote,
+        }
     }
 
     fn final_value(&self, _: &Othello<K>, position: &Position, _: Outcome) -> i32 {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::cache::Cache;
 use super::effort::Effort;
-use super::last::{LastCells, NO_MOVE};
+use super::last::NO_MOVE;
 use super::shallow::Shallow;
 use crate::games::othello::kernel::Kernel;
 use crate::games::othello::lookahead::Lookahead;
@@ -61,22 +61,14 @@ impl<'a, 'w, K: Kernel> Search<'a, 'w, K> {
         cache: Cache<'a>,
         context: SolverContext<'a, 'w>,
     ) -> Self {
-        Self {
-            game,
-            model,
-            shallow: Shallow { last: LastCells { game, nodes: 0 }, cache, node_limit: 0 },
-            context,
-        }
+        Self { game, model, shallow: Shallow::new(game, Some(cache)), context }
     }
 
     /// Proves whether the mover's half margin exceeds `alpha`: a lower bound if so, else an upper bound.
     #[inline(always)]
     pub fn prove(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
         if empties < EVALUATED_FROM {
-            self.shallow.node_limit = self.context.worker.nodes_left();
-            let value = self.shallow.prove(discs, empties, alpha);
-            self.context.worker.count(std::mem::take(&mut self.shallow.last.nodes));
-            value
+            self.shallow.prove(self.context.worker, discs, empties, alpha)
         } else {
             self.deep(discs, empties, alpha)
         }

@@ -10,9 +10,9 @@ use super::cache::{Cache, Slot};
 use super::last::{LastCells, NO_MOVE};
 use super::ordering::quick_rank;
 use crate::games::othello::kernel::Kernel;
-use crate::games::othello::rules::Discs;
+use crate::games::othello::rules::{Discs, Othello};
 use crate::rules::bits::Bits;
-use crate::search::Stopped;
+use crate::search::{Stopped, Worker};
 
 /// From this many empty cells up, the moves are always ranked, and the node is cached.
 const RANKED_FROM: u32 = 6;
@@ -32,21 +32,36 @@ struct Node {
 }
 
 pub struct Shallow<'a, K> {
-    pub last: LastCells<K>,
-    pub cache: Cache<'a>,
+    last: LastCells<K>,
+    cache: Option<Cache<'a>>,
     /// The search stops once `last` has counted this many nodes.
-    pub node_limit: u64,
+    node_limit: u64,
 }
 
-impl<K: Kernel> Shallow<'_, K> {
+impl<'a, K: Kernel> Shallow<'a, K> {
     #[inline(always)]
-    pub fn prove(&mut self, discs: Discs, empties: u32, alpha: i32) -> Result<i32, Stopped> {
-        if empties < RANKED_FROM {
+    pub fn new(game: Othello<K>, cache: Option<Cache<'a>>) -> Self {
+        Self { last: LastCells { game, nodes: 0 }, cache, node_limit: 0 }
+    }
+
+    /// Solves a node, and charges `worker` for it.
+    #[inline(always)]
+    pub fn prove(
+        &mut self,
+        worker: &mut Worker,
+        discs: Discs,
+        empties: u32,
+        alpha: i32,
+    ) -> Result<i32, Stopped> {
+        self.node_limit = worker.nodes_left();
+        let value = if empties < RANKED_FROM {
             Ok(self.last.any(discs, empties, alpha))
         } else {
             let placements = self.last.game.placements(discs);
             self.ranked(Node { discs, placements, stable: 0 }, empties, alpha)
-        }
+        };
+        worker.count(std::mem::take(&mut self.last.nodes));
+        value
     }
 
     fn ranked(&mut self, node: Node, empties: u32, alpha: i32) -> Result<i32, Stopped> {
@@ -70,13 +85,13 @@ impl<K: Kernel> Shallow<'_, K> {
                 }
                 let slot = (empties >= RANKED_FROM).then(|| Slot::of(discs));
                 if let Some(value) =
-                    slot.and_then(|slot| self.cache.probe(slot, discs)?.answer(alpha))
+                    slot.and_then(|slot| self.cache.as_ref()?.probe(slot, discs)?.answer(alpha))
                 {
                     return Ok(value);
                 }
                 let value = self.best_child(node, empties, alpha)?;
-                if let Some(slot) = slot {
-                    self.cache.store(slot, discs, value, alpha);
+                if let (Some(slot), Some(cache)) = (slot, &mut self.cache) {
+                    cache.store(slot, discs, value, alpha);
                 }
                 Ok(value)
             },
@@ -117,7 +132,7 @@ impl<K: Kernel> Shallow<'_, K> {
         let known_stable = self.nearly_enough_stable(node, empties, enough);
         // Each rank has the move's index in its low bits, and is 0 once the move is tried.
         let (mut ranks, mut children) = ([0; MOST_MOVES], ArrayVec::<_, MOST_MOVES>::new());
-        let mut top = 0;
+        let (mut top, cache) = (0, self.cache.as_ref().filter(|_| empties > RANKED_FROM));
         for (place, cell) in node.placements.cells().enumerate() {
             let flips = game.flips(node.discs, cell);
             let discs = node.discs.played(cell, flips);
@@ -128,8 +143,8 @@ impl<K: Kernel> Shallow<'_, K> {
                 return Ok(stable.count() as i32 - 32);
             }
             let replies = game.placements(discs);
-            if empties > RANKED_FROM {
-                self.cache.prefetch(Slot::of(discs));
+            if let Some(cache) = cache {
+                cache.prefetch(Slot::of(discs));
             }
             children.push(Node { discs, placements: replies, stable: node.stable | stable });
             let rank = quick_rank(discs, replies, cell, flips, lacking);
@@ -137,9 +152,9 @@ impl<K: Kernel> Shallow<'_, K> {
             top = top.max(ranks[place % MOST_MOVES]);
         }
         // A child's entry may settle the node before any child is searched.
-        if empties > RANKED_FROM {
+        if let Some(cache) = cache {
             for &Node { discs, .. } in &children {
-                if let Some(known) = self.cache.probe(Slot::of(discs), discs)
+                if let Some(known) = cache.probe(Slot::of(discs), discs)
                     && -known.upper > alpha
                 {
                     return Ok(-known.upper);
