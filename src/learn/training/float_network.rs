@@ -249,8 +249,8 @@ impl FloatNetwork {
     }
 
     /// Rounds the weights of rare rows coarsely, so that a network with very many features
-    /// compresses to about half the size. A step grows with the square root of its row's rarity, so
-    /// no rare row adds more to the mean square error than any other.
+    /// compresses better. A step grows with the square root of its row's rarity, so no rare row
+    /// adds more to the mean square error than any other.
     pub fn round_rare_rows(&mut self) {
         let Architecture { rows, weight_bytes: 1, .. } = self.architecture else { return };
         // Each position uses exactly one output layer.
