@@ -24,6 +24,12 @@ const MAX_COLUMNS: usize = 19;
 /// With fewer empty cells, the root's moves are not guided. Many such roots have a quick win, which
 /// the threats alone find sooner.
 const GUIDED_ROOT_CELLS: u32 = 44;
+/// On a board of more cells than this, a proof is seldom quick. There, `best` gives the solver only
+/// `FAR_SHARE` until the heuristic search sees to within `NEAR_PLIES` of the end. That gains 14 Elo.
+const SMALL_CELLS: u32 = 48;
+/// In percent of the heuristic search's nodes.
+const FAR_SHARE: u64 = 15;
+const NEAR_PLIES: u32 = 12;
 
 /// Gives the search its layout, either as a constant or as a value.
 pub trait Shape: Copy + Send + Sync {
@@ -144,11 +150,14 @@ impl<B: Bits> Solver<Connect<B>> for ThreatSolver<B> {
         KeyForm { words: B::WORDS, hash: hash_of }
     }
 
-    fn solvability(&self, game: &Connect<B>, position: &Stones<B>, _depth: u32) -> Solvability {
-        match game.remaining(position) {
-            ..=36 => Solvability::Possible(600),
-            37..=48 => Solvability::Possible(100),
-            _ => Solvability::Remote,
+    fn solvability(&self, game: &Connect<B>, position: &Stones<B>, depth: u32) -> Solvability {
+        let remaining = game.remaining(position);
+        let is_far = game.geometry.size.area() > SMALL_CELLS && remaining > depth + NEAR_PLIES;
+        match remaining {
+            49.. => Solvability::Remote,
+            _ if is_far => Solvability::Possible(FAR_SHARE),
+            37.. => Solvability::Possible(100),
+            _ => Solvability::Possible(600),
         }
     }
 
