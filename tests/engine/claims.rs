@@ -63,6 +63,26 @@ fn nboard_says_100_percent_only_of_a_proof() {
 }
 
 #[test]
+fn no_estimate_follows_a_proof_that_every_move_loses() {
+    let moves = "17666643444764146333777311433767";
+    let lines = search("connect:w=9,h=7", moves, "go nodes 5000 searchmoves 2 5");
+    let mut from_the_proof = lines.iter().skip_while(|line| !line.contains("score mate -"));
+    assert!(from_the_proof.next().is_some(), "{lines:#?}");
+    assert!(from_the_proof.all(|line| !line.contains("score cp")), "{lines:#?}");
+}
+
+#[test]
+fn the_move_that_replaces_a_refuted_favourite_has_a_line() {
+    for nodes in [20, 300, 2000] {
+        for moves in ["5777544444174897784555718881155", "17666643444764146333777311433767"] {
+            let lines = search("connect:w=9,h=7", moves, &format!("go nodes {nodes}"));
+            let best = lines.last().unwrap().split(' ').nth(1).unwrap();
+            assert!(summary(&lines).contains(&format!(" pv {best}")), "{lines:#?}");
+        }
+    }
+}
+
+#[test]
 fn a_mate_that_may_not_be_the_quickest_is_a_bound() {
     let lines = transcript("newgame ttt:w=15,h=1,n=3\nposition fen ooxox9x x\ngo depth 1\n");
     assert!(

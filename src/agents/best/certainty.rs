@@ -55,6 +55,7 @@ impl Certifier {
             None if upper >= 0 || self.scale == Scale::Margin => {
                 Line { score: score_of(upper), ..line }
             }
+            None if ceiling < 0 => instead(ceiling, Bound::Upper),
             _ => line,
         }
     }

@@ -163,7 +163,12 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         let sound = self.moves.iter().filter(|root_move| !is_out(root_move)).count();
         let has_hope = sound > 0 && !value::is_loss(self.best_value());
         if has_hope && let Some(set_aside) = &mut self.set_aside {
+            let favourite = self.moves[0];
             sort_by_key(&mut self.moves, &|root_move| is_out(root_move).into());
+            // A move that was never the best has no value to report, but the favourite's bounds it.
+            if self.lines == 1 && self.moves[0].depth == 0 {
+                self.moves[0] = RootMove { mv: self.moves[0].mv, bound: Bound::Upper, ..favourite };
+            }
             set_aside.extend(self.moves.drain(sound.max(self.lines)..));
         }
     }
