@@ -239,8 +239,11 @@ impl FloatNetwork {
         let gradients = |of: fn(&BatchPart) -> &Gradients| -> Vec<_> {
             batch.iter().map(|part| of(part)).collect()
         };
-        self.rows.step(&gradients(|part| &part.rows), rates.value);
-        self.heads.step(&gradients(|part| &part.heads), rates.value * HEAD_RATE);
+        // The output layers are too few to share out evenly, so they fill the gaps in the rows' work.
+        rayon::join(
+            || self.rows.step(&gradients(|part| &part.rows), rates.value),
+            || self.heads.step(&gradients(|part| &part.heads), rates.value * HEAD_RATE),
+        );
         self.policy.step(&gradients(|part| &part.policy), rates.policy);
         if let Some(convolution) = &mut self.convolution {
             let parts: Vec<_> = batch.iter().filter_map(|part| part.convolution.as_ref()).collect();
