@@ -165,7 +165,8 @@ impl<'a, G: Game, E: Evaluator<G>> Deepening<'a, G, E> {
         if has_hope && let Some(set_aside) = &mut self.set_aside {
             let favourite = self.moves[0];
             sort_by_key(&mut self.moves, &|root_move| is_out(root_move).into());
-            // A move that was never the best has no value to report, but the favourite's bounds it.
+            // A move that was never the best has no value to report. The old favourite's value is
+            // an upper bound for it.
             if self.lines == 1 && self.moves[0].depth == 0 {
                 self.moves[0] = RootMove { mv: self.moves[0].mv, bound: Bound::Upper, ..favourite };
             }

@@ -95,7 +95,7 @@ pub enum Solvability {
     /// A proof may come at any time, so the solver gets this percentage of the heuristic search's
     /// nodes.
     Possible(u64),
-    /// Solving is now the better search.
+    /// Solving is now the better search, if the limits leave room to finish it.
     Near,
 }
 

@@ -26,9 +26,9 @@ use crate::search::proof::table::KeyForm;
 /// With up to this many empty cells, the solver is ready as soon as the heuristic search's depth
 /// reaches the last cell.
 const QUICK_EMPTIES: u32 = 19;
-/// With up to this many, the heuristic search never goes deeper than that.
+/// With up to this many empty cells, the heuristic search never goes beyond the last cell.
 const TRIVIAL_EMPTIES: u32 = 14;
-/// Each further empty cell adds this many plies to either depth.
+/// The plies that are added for each empty cell above `QUICK_EMPTIES` or `TRIVIAL_EMPTIES`.
 const PLIES_A_CELL: u32 = 4;
 /// The depth, in percent of the empty cells, beyond which the heuristic search gains little.
 const MOST_DEPTH_PERCENT: u32 = 250;
@@ -41,6 +41,7 @@ pub fn last_depth(empties: u32) -> u32 {
     depth_beyond_the_end(empties, TRIVIAL_EMPTIES)
 }
 
+/// A depth that reaches the last cell, and goes further for each empty cell above `free_empties`.
 fn depth_beyond_the_end(empties: u32, free_empties: u32) -> u32 {
     let depth = empties + PLIES_A_CELL * empties.saturating_sub(free_empties);
     depth.min(empties * MOST_DEPTH_PERCENT / 100)
