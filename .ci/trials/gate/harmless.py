@@ -43,6 +43,13 @@ def c_mends_crashes_in_the_first_plies_and_in_some_endings(project: Project) -> 
 
 
 @exits(0, NO_CHANGE)
+def c_prints_more_in_a_very_short_search(project: Project) -> Outcome:
+    project.add_c()
+    project.change(*before_search('puts("info string thinking"); fflush(stdout);'))
+    return project.regress("--build 'cc -O2 -o engine engine.c' --run ./engine --each nodes=10")
+
+
+@exits(0, NO_CHANGE)
 def c_spends_more_of_its_clock(project: Project) -> Outcome:
     project.add_c()
     project.change("engine.c", "clock_ms / 20", "clock_ms / 12")

@@ -16,9 +16,9 @@ const GROSS_SLOWDOWN: f64 = 3.0;
 /// Like `GROSS_SLOWDOWN`, but in CPU time and for a build that makes exactly the same moves as the
 /// base, and so gains nothing from the extra time.
 const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
-/// A slowdown below this many milliseconds per move may come from printing more, or from machine
-/// load.
-const TRIVIAL_CPU_MS: f64 = 0.05;
+/// A few more lines of output cost up to this much CPU time per move, however short the search.
+const TRIVIAL_CPU_MS: f64 = 0.02;
+/// A busy machine may add this much waiting per move.
 const TRIVIAL_WALL_MS: f64 = 3.0;
 
 /// Lists the evidence that a match's gates have and the evidence that they lack. An event without
