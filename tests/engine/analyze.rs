@@ -163,7 +163,9 @@ fn wherever_the_limit_falls_the_values_of_all_moves_are_those_of_one_depth() {
         |limit: String| rows(&format!("--game othello --all {limit}"), "f5d6c3")[0].clone();
     for nodes in [300, 700, 1500, 4000] {
         let cut_short = scores(format!("--nodes {nodes}"));
-        assert_eq!(cut_short["moves"], scores(format!("--depth {}", cut_short["depth"]))["moves"]);
+        // A node limit makes the search skip depths, so both searches need one to take the same steps.
+        let whole = scores(format!("--depth {} --nodes 1000000000", cut_short["depth"]));
+        assert_eq!(cut_short["moves"], whole["moves"]);
     }
 }
 
