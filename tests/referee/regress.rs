@@ -43,17 +43,18 @@ fn a_refactoring_passes_as_no_change_and_each_revision_is_built_once() {
 }
 
 #[test]
-fn the_same_moves_in_much_more_cpu_time_do_not_pass_unless_printing_could_explain_it() {
+fn the_same_moves_in_much_more_cpu_time_do_not_pass_unless_printing_or_noise_could_explain_it() {
     let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
     scratch.run(0, &format!("regress old {FLAGS} --game ttt --openings random --journal played"));
-    for (new_us, base_us, code) in [(110, 65, 3), (95, 65, 0), (25, 10, 0)] {
+    let cases = [(20, 110, 65, 3), (20, 95, 65, 0), (100, 25, 10, 0), (3, 110, 65, 0)];
+    for (moves, new_us, base_us, code) in cases {
         let mut journal = scratch.read("played").lines().next().unwrap().to_owned();
         for mut game in scratch.games(&["played"]) {
             let mut cpu_us = [new_us, base_us];
             cpu_us.rotate_left(usize::from(game["first"] == "base"));
             game["times_ms"] = json!([]);
             game["usage"] = json!(cpu_us.map(|cpu_us| {
-                json!({"moves": 1, "cpu_us": cpu_us, "peak_kib": 1, "waiting_us": 0, "waiting_cpu_us": 0})
+                json!({"moves": moves, "cpu_us": moves * cpu_us, "peak_kib": 1, "waiting_us": 0, "waiting_cpu_us": 0})
             }));
             journal += &format!("\n{game}");
         }

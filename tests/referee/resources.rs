@@ -77,3 +77,17 @@ fn cpu_time_is_reported_and_gated_and_pondering_is_warned_of() {
     assert!(notes.contains("b computes on its opponent's time") && !notes.contains(" a computes"));
     scratch.run(0, "report j --max-slowdown 50");
 }
+
+#[test]
+fn cpu_time_is_measured_over_most_moves_however_short_the_match() {
+    let scratch = Scratch::new();
+    scratch.run(0, &format!("match --game ttt --games 60 {RANDOM} --journal j"));
+    let (mut played, mut measured) = (0, 0);
+    for line in scratch.read("j").lines().skip(1) {
+        let game: Value = serde_json::from_str(line).unwrap();
+        let plies = game["moves"].as_array().unwrap().len() as u64;
+        played += plies - game["opening_plies"].as_u64().unwrap();
+        measured += (0..2).filter_map(|side| game["usage"][side]["moves"].as_u64()).sum::<u64>();
+    }
+    assert!(played / 2 <= measured && measured <= played, "{measured} of {played}");
+}

@@ -7,7 +7,7 @@ use crate::formats::journal::record::{Reason, Usage};
 use crate::platform::process::cpu_time;
 use crate::referee::error::Failure;
 
-/// The minimum time between readings. A reading takes as long as a dozen instant moves.
+/// The usual time between readings. A reading takes as long as a dozen instant moves.
 const READING_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct Meter {
     /// The total CPU time that earlier readings have covered. `None` before the first game.
     counted: Option<Duration>,
     last_reading: Option<Instant>,
+    /// How many moves earlier readings have covered.
+    counted_moves: u32,
     /// The usage gathered so far for the next reading.
     pending: Usage,
 }
@@ -30,8 +32,14 @@ pub struct Watch<'a> {
 
 impl Meter {
     pub fn new(process: u32, limit_mib: Option<u64>) -> Self {
-        let pending = Usage::default();
-        Self { family: vec![process], limit_mib, counted: None, last_reading: None, pending }
+        Self {
+            family: vec![process],
+            limit_mib,
+            counted: None,
+            last_reading: None,
+            counted_moves: 0,
+            pending: Usage::default(),
+        }
     }
 
     /// Call it at the start of each game. CPU time before the first game is not counted.
@@ -66,13 +74,13 @@ impl Meter {
         }
     }
 
-    /// The usage since the last reading. `None` if that was too recent, unless `is_last` forces
-    /// one.
+    /// The usage since the last reading. `None` if no reading is due, unless `is_last` forces one.
     pub fn reading(&mut self, is_last: bool) -> Option<Usage> {
-        if !is_last && self.last_reading.is_some_and(|then| then.elapsed() < READING_INTERVAL) {
+        if !is_last && !self.is_due() {
             return None;
         }
         self.last_reading = Some(Instant::now());
+        self.counted_moves = self.counted_moves.saturating_add(self.pending.moves);
         self.measure_memory();
         if let Some(counted) = self.counted {
             // The total can fall, because an orphaned child's CPU time vanishes when it exits.
@@ -81,6 +89,13 @@ impl Meter {
             self.counted = Some(total);
         }
         Some(std::mem::take(&mut self.pending)).filter(|usage| usage.peak_kib > 0)
+    }
+
+    /// Readings cover more than half of the moves at all times. Otherwise a very short match would
+    /// be judged by its first game, in which the engine's caches are still cold.
+    fn is_due(&self) -> bool {
+        self.pending.moves >= self.counted_moves.max(1)
+            || self.last_reading.is_none_or(|then| then.elapsed() >= READING_INTERVAL)
     }
 
     /// The peak memory in KiB since the last reading. The kernel tracks each process's own peak,

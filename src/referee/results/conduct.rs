@@ -100,6 +100,11 @@ impl EngineTotals {
         self.cpu_us.checked_div(self.metered_moves.into()).map(|micros| micros as f64 / 1000.0)
     }
 
+    /// How much more CPU time all the measured moves took than they would have at `other`'s rate.
+    pub fn extra_cpu_ms(&self, other: &Self) -> Option<f64> {
+        Some((self.cpu_ms_per_move()? - other.cpu_ms_per_move()?) * self.metered_moves as f64)
+    }
+
     /// How much more CPU time per move this engine takes than `other`, in per cent.
     pub fn slowdown_against(&self, other: &Self) -> Option<f64> {
         let [own, other] = [self, other].map(|it| it.cpu_us as f64 / it.metered_moves as f64);

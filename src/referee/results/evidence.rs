@@ -18,6 +18,9 @@ const GROSS_SLOWDOWN: f64 = 3.0;
 const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
 /// A few more lines of output cost up to this much CPU time per move, however short the search.
 const TRIVIAL_CPU_MS: f64 = 0.02;
+/// Two copies of one build may differ by this much CPU time over a whole match. A few page faults
+/// or interrupts are enough, and would decide a match of very few or very quick moves.
+const NOISE_CPU_MS: f64 = 40.0;
 /// A busy machine may add this much waiting per move.
 const TRIVIAL_WALL_MS: f64 = 3.0;
 
@@ -76,7 +79,8 @@ impl Match<'_> {
                 .filter(|(own, other)| own - other > trivial_ms)
                 .map(|(own, other)| own / other)
         };
-        let by_cpu = ratio(own.cpu_ms_per_move(), other.cpu_ms_per_move(), TRIVIAL_CPU_MS);
+        let by_cpu = ratio(own.cpu_ms_per_move(), other.cpu_ms_per_move(), TRIVIAL_CPU_MS)
+            .filter(|_| own.extra_cpu_ms(other) > Some(NOISE_CPU_MS));
         let by_wall = ratio(own.times.mean_ms(), other.times.mean_ms(), TRIVIAL_WALL_MS);
         // `--max-slowdown` judges CPU time itself, but not time that is spent waiting.
         let times = match settings.gates.max_slowdown {
