@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::repository::{FLAGS, git, repository};
 use crate::support::{fields, finish, wait_until};
@@ -46,9 +46,21 @@ fn a_refactoring_passes_as_no_change_and_each_revision_is_built_once() {
 fn the_same_moves_in_much_more_cpu_time_do_not_pass_unless_printing_or_noise_could_explain_it() {
     let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
     scratch.run(0, &format!("regress old {FLAGS} --game ttt --openings random --journal played"));
-    let cases = [(20, 110, 65, 3), (20, 95, 65, 0), (100, 25, 10, 0), (3, 110, 65, 0)];
-    for (moves, new_us, base_us, code) in cases {
-        let mut journal = scratch.read("played").lines().next().unwrap().to_owned();
+    let cases = [
+        // Moves a game, each build's microseconds a move, the long search's ratio, the exit code.
+        (20, 170, 100, None, 3),
+        (20, 1400, 1000, None, 0),
+        (100, 55, 33, None, 0),
+        (3, 170, 100, None, 0),
+        (20, 97, 70, Some(1.7), 3),
+        (20, 97, 70, Some(1.4), 0),
+        (20, 72, 70, Some(1.7), 0),
+    ];
+    for (moves, new_us, base_us, in_long_search, code) in cases {
+        let played = scratch.read("played");
+        let mut header: Value = serde_json::from_str(played.lines().next().unwrap()).unwrap();
+        header["preflight"]["slowdown"] = json!(in_long_search);
+        let mut journal = header.to_string();
         for mut game in scratch.games(&["played"]) {
             let mut cpu_us = [new_us, base_us];
             cpu_us.rotate_left(usize::from(game["first"] == "base"));

@@ -15,6 +15,9 @@ pub struct Preflight {
     pub statements: Vec<Statement>,
     /// Statements that apply only if the builds play identically in the match.
     pub if_identical: Vec<Statement>,
+    /// How many times the base's CPU time the new build took for the same long search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowdown: Option<f64>,
     /// The probe games that the new build forfeited.
     pub faults: Vec<ProbeFault>,
     /// Whether those forfeits fail the new build, whatever the match would show.

@@ -111,6 +111,7 @@ impl Contestants {
             audit,
             statements: Vec::new(),
             if_identical: Vec::new(),
+            slowdown: None,
             faults: Vec::new(),
             is_faulty: false,
             is_unplayable: false,

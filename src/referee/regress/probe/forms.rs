@@ -5,27 +5,23 @@
 //! these requests, the match has not tested the change.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use super::Findings;
+use super::long_search::LongSearch;
 use super::table::{BASE, NEW, Prober, Terms};
 use crate::formats::journal::engine::{Limits, Proto};
 use crate::formats::journal::preflight::{Statement, Topic};
-use crate::formats::journal::record::{GameRecord, Score};
+use crate::formats::journal::record::GameRecord;
 use crate::protocol::native::OptionKind;
 use crate::referee::error::{Error, Failure};
 use crate::referee::event::roll_call::list_options;
 use crate::referee::game::MoveList;
-use crate::referee::process::connection::Context;
 
 /// How many plies are played to try each way of requesting moves.
 const PLIES: usize = 4;
 /// How many openings each way of requesting moves is tried from.
 const OPENINGS: usize = 8;
 const DEPTH: u32 = 3;
-/// The search with many nodes is sized to take about this long.
-const LONG_SEARCH_MS: f64 = 80.0;
-const LONG_SEARCH_STALL: Duration = Duration::from_secs(8);
 /// Options that are not varied, since they concern the machine and not the play.
 const RESOURCE_OPTIONS: [&str; 4] = ["hash", "threads", "seed", "multipv"];
 const MAX_OPTION_RANGE: i128 = 10_000;
@@ -47,10 +43,7 @@ struct Form {
 pub struct OtherForms<'a> {
     pub prober: Prober<'a>,
     pub openings: &'a [MoveList],
-    /// The base's mean time per move under the match's limits.
-    pub usual_ms: f64,
-    /// Whether the builds report the same scores and depths under the match's limits.
-    pub search_alike: bool,
+    pub long_search: LongSearch<'a>,
 }
 
 impl OtherForms<'_> {
@@ -62,7 +55,7 @@ impl OtherForms<'_> {
             }
         }
         if !findings.is_faulty() {
-            tried.extend(self.search_at_length(findings)?);
+            tried.extend(self.long_search.examine(findings)?);
         }
         if !tried.is_empty() && !findings.is_faulty() {
             findings.hold(format!("new also played {}.", tried.join("; ")));
@@ -200,45 +193,6 @@ impl OtherForms<'_> {
         Ok(self.prober.is_clearly_weaker(&pairs))
     }
 
-    /// Compares the builds in one search with many more nodes. Returns a description of the search,
-    /// if it could be run.
-    fn search_at_length(&self, findings: &mut Findings) -> Result<Option<String>, Failure> {
-        let limits = self.usual().limits;
-        let factor = LONG_SEARCH_MS / self.usual_ms.max(0.01);
-        let (Some(nodes), Some(opening), true) =
-            (limits.nodes, self.openings.first(), factor > 2.0)
-        else {
-            return Ok(None);
-        };
-        let nodes = ((nodes as f64 * factor) as u64).checked_next_power_of_two().unwrap_or(nodes);
-        let limits = Some(Limits { nodes: Some(nodes), ..limits });
-        let stall = self.prober.context.stall.min(LONG_SEARCH_STALL);
-        let prober = Prober { context: Context { stall, ..self.prober.context }, ..self.prober };
-        let max_plies = Some(opening.moves.len() + 1);
-        let play =
-            |build| prober.play(Terms { limits, max_plies, ..Terms::self_play(build) }, opening);
-        let phrase = format!("with nodes={nodes}");
-        let new = play(NEW)?;
-        if new.offender().is_none() {
-            if self.search_alike
-                && let base = play(BASE)?
-                && base.offender().is_none()
-                && searches(&new) != searches(&base)
-                && searches(&base) == searches(&play(BASE)?)
-                && searches(&new) == searches(&play(NEW)?)
-            {
-                findings.note_untested(&phrase, &format!("--each nodes={nodes}"));
-            }
-            return Ok(Some(phrase));
-        }
-        if play(BASE)?.offender().is_none()
-            && let GameRecord { reason, fault: Some(fault), .. } = play(NEW)?
-        {
-            findings.convict(phrase, reason, fault);
-        }
-        Ok(None)
-    }
-
     /// A few short games of `build` against itself. They stop at the first forfeit.
     fn play(&self, build: usize, form: &Form) -> Result<Vec<GameRecord>, Failure> {
         let openings = &self.openings[..self.openings.len().min(OPENINGS)];
@@ -283,9 +237,4 @@ fn lines(games: &[GameRecord]) -> Vec<Vec<String>> {
     let line =
         |game: &GameRecord| game.moves[game.opening_plies..].iter().take(PLIES).cloned().collect();
     games.iter().map(line).collect()
-}
-
-/// The moves of a game, with the score and the depth that came with each.
-pub fn searches(game: &GameRecord) -> (&[String], &[Option<Score>], &[Option<u32>]) {
-    (&game.moves, &game.scores, &game.depths)
 }

@@ -1,12 +1,14 @@
 //! Probe games, which test uses of the new build that the match does not cover.
 //!
 //! A match starts from openings and is usually limited by nodes. Probe games start from the start
-//! position and from each early ply (`early`), request moves in other ways (`forms`), and use
-//! clocks and `movetime` (`timed`). They do not count towards the score.
+//! position and from each early ply (`early`), request moves in other ways (`forms`), search
+//! with many more nodes (`long_search`), and use clocks and `movetime` (`timed`).
+//! They do not count towards the score.
 
 mod early;
 mod forms;
 mod haste;
+mod long_search;
 mod openings;
 mod table;
 mod timed;
@@ -15,6 +17,7 @@ mod timing;
 
 use early::EarlyPlay;
 use forms::OtherForms;
+use long_search::{LongSearch, searches};
 pub use openings::ProbeOpenings;
 use table::Terms;
 pub use table::{BASE, NEW, Prober};
@@ -187,10 +190,10 @@ pub fn examine(
     }
     let (start, usual_ms) = (MoveList::default(), base.mean_ms());
     if !findings.is_faulty() {
-        let search_alike =
-            forms::searches(&new.from_opening) == forms::searches(&base.from_opening);
-        OtherForms { prober, openings: &openings.usual, usual_ms, search_alike }
-            .examine(&mut findings)?;
+        let search_alike = searches(&new.from_opening) == searches(&base.from_opening);
+        let opening = openings.usual.first().unwrap_or(&openings.first);
+        let long_search = LongSearch { prober, opening, usual_ms, search_alike };
+        OtherForms { prober, openings: &openings.usual, long_search }.examine(&mut findings)?;
     }
     let opening = if base_can_start { &start } else { &openings.first };
     let has_second_to_move = |it: &&MoveList| {
