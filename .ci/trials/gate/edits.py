@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from project import Project
+from project import C_FLAGS, Outcome, Project
 
 GO = "    int best = 0, found = 0;\n"
 
@@ -17,11 +17,24 @@ PYTHON_LOSES_A_SIGN = (
 PYTHON_RENAMES = ("src/bot/search.py", "worth", "merit")
 RUST_LOSES_A_SIGN = ("src/main.rs", "worth(mover) - worth(other)", "worth(other) - worth(mover)")
 RUST_RENAMES = ("src/main.rs", "worth", "merit")
+# The extra search is skipped under a time limit, so that only the CPU time can give it away.
+SEARCHES_TWICE = (
+    "engine.c",
+    "    nodes = 0;",
+    "    nodes = 0; if (!deadline) search(42, -WIN, WIN, &found); nodes = 0;",
+)
 
 
 def before_search(code: str) -> tuple[str, str, str]:
     """Has engine.c run `code` when it is asked for a move."""
     return "engine.c", GO, f"{GO}    {code}\n"
+
+
+def judge_c(project: Project, edit: tuple[str, str, str], flags: str = "") -> Outcome:
+    """Commits engine.c, then `edit`, and runs the gate on the pair."""
+    project.add_c()
+    project.change(*edit)
+    return project.regress(f"{C_FLAGS} {flags}")
 
 
 def move_weights_to_a_submodule(project: Project) -> None:
