@@ -75,11 +75,11 @@ impl Board {
         let first = words.next().unwrap_or_default();
         // A one-row fen has no slash, so it is recognised by its final side to move. Skip that test
         // on a Connect-N board with more rows, where a final `o` may be a column.
-        let may_end_in_a_column = self.parameter("h") > Some(1) && self.name() == "connect";
+        let may_end_in_a_column = || self.name() == "connect" && self.parameter("h") > Some(1);
         first.contains('/')
             || is_cells(first)
             || self.translate_uci_fen(text).is_some()
-            || (words.next_back().is_some_and(is_side) && !may_end_in_a_column)
+            || (words.next_back().is_some_and(is_side) && !may_end_in_a_column())
     }
 
     fn play_list(&mut self, list: &str, from_fen: bool) -> Result<Vec<Move>, SetupError> {

@@ -105,15 +105,13 @@ impl<'a> Reader<'a> {
     /// Reads a Connect-N line, whose last number may be a move or the position's score.
     fn read_connect(&mut self, line: &str) -> Result<Record, Cause> {
         let spaced = line.replace(';', " ");
-        let as_moves = Record::new(self.board, &spaced);
-        let Some((position, score, layout)) = self.split_off_score(line, &spaced, as_moves.is_ok())
-        else {
+        let Some((position, score, layout)) = self.split_off_score(line, &spaced) else {
             self.scored_layout = None;
-            return as_moves;
+            return Record::new(self.board, &spaced);
         };
         let record = Record::new(self.board, position)?;
         self.scored_layout = self.scored_layout.max(Some(layout));
-        let answer_may_be_moves = as_moves.is_ok() && !self.has_scores;
+        let answer_may_be_moves = !self.has_scores && Record::new(self.board, &spaced).is_ok();
         if answer_may_be_moves && self.answers != Answers::Checked {
             return Err(Cause::ScoreOrMoves(score));
         }
@@ -122,20 +120,16 @@ impl<'a> Reader<'a> {
 
     /// Splits off the last number if it is a score: if it has a sign, if it stands apart from the
     /// moves, or if the preceding lines of the same layout ended in scores.
-    fn split_off_score<'b>(
-        &self,
-        line: &str,
-        spaced: &'b str,
-        is_legal_as_moves: bool,
-    ) -> Option<(&'b str, i32, Layout)> {
+    fn split_off_score<'b>(&self, line: &str, spaced: &'b str) -> Option<(&'b str, i32, Layout)> {
         let board = self.board;
         let (position, last) = spaced.trim().rsplit_once(char::is_whitespace)?;
         let (position, score) = (position.trim(), score(last)?);
-        let max_score = board.diagram().grid.cells().count().div_ceil(2);
+        let cell_count = board.parameter("w")? * board.parameter("h")?;
+        let is_too_large = score.unsigned_abs() > cell_count.div_ceil(2);
         let bare = keyword("fen").parse(line).map_or(line, |(rest, _)| rest);
         // A cutechess fen ends in move counters, which are not scores.
         let is_uci_fen = board.translate_uci_fen(bare.trim_end_matches([';', ' ', '\t'])).is_some();
-        if is_uci_fen || (is_legal_as_moves && score.unsigned_abs() as usize > max_score) {
+        if is_uci_fen || (is_too_large && Record::new(board, spaced).is_ok()) {
             return None;
         }
         let has_moves_word = split_at_word(position, "moves").1.is_some();
