@@ -36,7 +36,7 @@ impl<K: Kernel> ClassicParts for Othello<K> {
     const CATALOGUE: Catalogue = Catalogue {
         evaluators: &[
             Listing::new("parity", "", "Discs"),
-            Listing::new("mobility", "", "Moves now and in solvability"),
+            Listing::new("mobility", "", "Moves now and in prospect"),
             Listing::new("corner", "", "Corners held and playable"),
             Listing::new("stability", "", "Stable discs, and discs that can be turned at once"),
             Listing::new("hybrid", "", "A blend of those four"),
