@@ -15,15 +15,15 @@ const SUBCOMMANDS: [(&str, &str); 2] = [
     ),
 ];
 
-/// Parses a whole command line. On an error, prints it and exits with code 2.
-pub fn parse<Cli: Parser>(arguments: Vec<OsString>) -> Cli {
+/// Parses a whole command line. As in clap, a request for help or the version is an error too.
+pub fn parse<Cli: Parser>(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     let word = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
     let owner = SUBCOMMANDS.iter().find(|(_, names)| names.split(' ').any(|name| name == word));
     if let Some((program, _)) = owner
         && *program != Cli::command().get_name()
     {
         let message = format!("`{word}` is a subcommand of {program}; run `{program} {word}`\n");
-        clap::Error::raw(ErrorKind::InvalidSubcommand, message).exit();
+        return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
     }
-    Cli::parse_from(arguments)
+    Cli::try_parse_from(arguments)
 }

@@ -106,3 +106,25 @@ fn a_run_that_is_killed_leaves_no_verdict_of_an_earlier_one() {
     referee.wait().unwrap();
     assert!(scratch.read("json").contains("has not finished"));
 }
+
+#[test]
+fn a_mistyped_command_leaves_no_earlier_verdict_and_harms_no_other_file() {
+    let scratch = Scratch::new();
+    let reports = "--json json --markdown=md --pgn pgn";
+    scratch.run(0, &format!("match --games 2 {RANDOM} --min-score 0 {reports} --journal journal"));
+    let read = |names: [&str; 2]| names.map(|name| scratch.read(name));
+    let (verdicts, games) = (read(["json", "md"]), read(["pgn", "journal"]));
+    scratch.run(0, &format!("match {reports} --help"));
+    assert_eq!(read(["json", "md"]), verdicts);
+
+    scratch.refuse(&format!("match --game nosuch {RANDOM} {reports} --html new"), "nosuch");
+    scratch.refuse("report --nosuch --json journal", "nosuch");
+    for report in read(["json", "md"]) {
+        assert!(
+            report.contains("command line is not valid") && !report.contains("pass"),
+            "{report}"
+        );
+    }
+    assert_eq!(read(["pgn", "journal"]), games);
+    assert!(!scratch.path("new").exists());
+}

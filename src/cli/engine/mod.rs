@@ -106,7 +106,7 @@ pub struct Error(Failure);
 impl Cli {
     /// Parses a whole command line. On an error, prints it and exits with code 2.
     pub fn from_arguments(arguments: Vec<std::ffi::OsString>) -> Self {
-        super::arguments::parse(arguments)
+        super::arguments::parse(arguments).unwrap_or_else(|error| error.exit())
     }
 
     /// Runs the command. A closed output pipe, as with `| head`, is not an error.

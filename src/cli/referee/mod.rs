@@ -27,7 +27,7 @@ use check::CheckArgs;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
-use flags::Configured;
+use flags::{Configured, OutputArgs};
 use history::HistoryArgs;
 use openings::OpeningsArgs;
 use play::PlayArgs;
@@ -180,10 +180,16 @@ Example:
 impl Cli {
     /// Parses a whole command line. On an error, prints it and exits with code 2.
     pub fn from_arguments(arguments: Vec<std::ffi::OsString>) -> Self {
-        let arguments = runners::translate(arguments).unwrap_or_else(|message| {
-            clap::Error::raw(ErrorKind::InvalidValue, printable(&message) + "\n").exit()
+        let translated = runners::translate(arguments.clone()).map_err(|message| {
+            clap::Error::raw(ErrorKind::InvalidValue, printable(&message) + "\n")
         });
-        super::arguments::parse(arguments)
+        translated.and_then(super::arguments::parse).unwrap_or_else(|error| {
+            if error.use_stderr() {
+                let cause = Error::public("the command line is not valid".to_owned());
+                OutputArgs::existing_among(&arguments).write_failure(&cause);
+            }
+            error.exit()
+        })
     }
 
     /// Runs the subcommand. The caller should print an error and exit with code 2.

@@ -1,5 +1,6 @@
 //! The flags that ask for reports: one for each of [`KINDS`].
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
@@ -28,21 +29,39 @@ impl OutputArgs {
         Self(kind.zip(path.map(Path::to_owned)).into_iter().collect())
     }
 
+    /// The reports that a command line names and that exist already. The line need not be valid.
+    pub fn existing_among(words: &[OsString]) -> Self {
+        let report = |(at, word): (usize, &OsString)| {
+            let flag = word.to_str()?.strip_prefix("--")?;
+            let (flag, path) = match flag.split_once('=') {
+                Some((flag, path)) => (flag, PathBuf::from(path)),
+                None => (flag, words.get(at + 1)?.into()),
+            };
+            let kind = KINDS.iter().find(|kind| kind.flag == flag)?;
+            path.is_file().then_some((kind, path))
+        };
+        Self(words.iter().enumerate().filter_map(report).collect())
+    }
+
     /// Runs `work`. If it fails before writing these reports, its error is written to them, so that
     /// no verdict from an earlier run remains.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         work().inspect_err(|error| {
-            if matches!(error, Error::Reported(_)) {
-                return;
+            if !matches!(error, Error::Reported(_)) {
+                self.write_failure(error);
             }
-            // A refused output path may be meant for something else, so do not create a file there.
-            let may_create = !matches!(error, Error::Output(_));
-            let mut claims = Claims::default();
-            let wanted = self.0.iter().filter(|(_, path)| may_create || path.is_file());
-            let claimed = wanted
-                .filter_map(|(kind, path)| Some((*kind, claims.output(path, kind.contents).ok()?)));
-            Outputs(claimed.collect()).write_failure(error);
         })
+    }
+
+    /// Writes `error` to each of these reports that may be written.
+    pub fn write_failure(&self, error: &Error) {
+        // A refused output path may be meant for something else, so do not create a file there.
+        let may_create = !matches!(error, Error::Output(_));
+        let mut claims = Claims::default();
+        let wanted = self.0.iter().filter(|(_, path)| may_create || path.is_file());
+        let claimed = wanted
+            .filter_map(|(kind, path)| Some((*kind, claims.output(path, kind.contents).ok()?)));
+        Outputs(claimed.collect()).write_failure(error);
     }
 }
 
