@@ -127,4 +127,7 @@ fn a_mistyped_command_leaves_no_earlier_verdict_and_harms_no_other_file() {
     }
     assert_eq!(read(["pgn", "journal"]), games);
     assert!(!scratch.path("new").exists());
+
+    scratch.refuse("regress main --out . --nosuch", "nosuch");
+    assert!(scratch.read("error.json").contains("command line is not valid"));
 }

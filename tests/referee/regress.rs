@@ -47,16 +47,19 @@ fn the_same_moves_in_much_more_cpu_time_do_not_pass_unless_printing_or_noise_cou
     let scratch = repository(&[("old", "--agent random"), ("new", "--agent random")]);
     scratch.run(0, &format!("regress old {FLAGS} --game ttt --openings random --journal played"));
     let cases = [
-        // Moves a game, each build's microseconds a move, the long search's ratio, the exit code.
-        (20, 170, 100, None, 3),
-        (20, 1400, 1000, None, 0),
-        (100, 55, 33, None, 0),
-        (3, 170, 100, None, 0),
-        (20, 97, 70, Some(1.7), 3),
-        (20, 97, 70, Some(1.4), 0),
-        (20, 72, 70, Some(1.7), 0),
+        // Moves a game, each build's microseconds a move, the long search's ratio, and the exit
+        // codes without and with `--max-slowdown 20`.
+        (20, 170, 100, None, [3, 1]),
+        (20, 1400, 1000, None, [0, 1]),
+        (100, 55, 33, None, [0, 1]),
+        (3, 170, 100, None, [0, 1]),
+        (20, 72, 70, Some(1.7), [3, 1]),
+        (20, 72, 70, Some(1.4), [0, 1]),
+        (20, 30, 10, Some(1.0), [0, 0]),
+        (20, 170, 100, Some(1.0), [3, 1]),
+        (20, 1020, 1000, Some(1.7), [0, 0]),
     ];
-    for (moves, new_us, base_us, in_long_search, code) in cases {
+    for (moves, new_us, base_us, in_long_search, [code, gated_code]) in cases {
         let played = scratch.read("played");
         let mut header: Value = serde_json::from_str(played.lines().next().unwrap()).unwrap();
         header["preflight"]["slowdown"] = json!(in_long_search);
@@ -73,6 +76,7 @@ fn the_same_moves_in_much_more_cpu_time_do_not_pass_unless_printing_or_noise_cou
         scratch.write("j", journal);
         let report = scratch.run(code, "report j").stdout;
         assert_eq!(report.contains("new takes 1.7 times as long as base"), code == 3, "{report}");
+        scratch.run(gated_code, "report j --max-slowdown 20");
     }
 }
 

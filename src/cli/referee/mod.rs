@@ -17,6 +17,7 @@ mod stats;
 mod suite;
 mod tournament;
 mod tune;
+mod usage_error;
 mod work;
 
 use std::process::ExitCode;
@@ -27,7 +28,7 @@ use check::CheckArgs;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::{Generator, Shell};
-use flags::{Configured, OutputArgs};
+use flags::Configured;
 use history::HistoryArgs;
 use openings::OpeningsArgs;
 use play::PlayArgs;
@@ -185,8 +186,7 @@ impl Cli {
         });
         translated.and_then(super::arguments::parse).unwrap_or_else(|error| {
             if error.use_stderr() {
-                let cause = Error::public("the command line is not valid".to_owned());
-                OutputArgs::existing_among(&arguments).write_failure(&cause);
+                usage_error::write_to_reports(&arguments);
             }
             error.exit()
         })

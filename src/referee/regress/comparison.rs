@@ -74,7 +74,7 @@ impl Comparison<'_> {
     /// separate files because the folder's other reports may be from earlier runs.
     fn clear_error_reports(&self, claims: &mut Claims) -> Result<Outputs, Error> {
         let Some(out) = self.out else { return Ok(Outputs(Vec::new())) };
-        let reports = Outputs::kept(&out.join("error"), claims)?;
+        let reports = Outputs::of_error(out, claims)?;
         for (_, report) in &reports.0 {
             let _ = std::fs::remove_file(report.path());
         }

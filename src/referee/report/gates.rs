@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::formats::journal::settings::Settings;
+use crate::referee::results::speed::Speeds;
 use crate::referee::results::tally::Tally;
 use crate::referee::results::verdict::Extent;
 use crate::stats::{Pentanomial, Sprt, Verdict};
@@ -74,7 +75,7 @@ impl GateResults {
             forfeits,
         });
         let slowdown = gates.max_slowdown.map(|allowed| {
-            let found = tally.engines[0].slowdown_against(&tally.engines[1]);
+            let found = Speeds { settings, tally }.slowdown_percent();
             let verdict = if tally.is_given_up() {
                 Verdict::Undecided
             } else {

@@ -62,6 +62,11 @@ impl Outputs {
         claimed.collect::<Result<_, _>>().map(Self)
     }
 
+    /// The reports that the folder of `--out` gets for an error.
+    pub fn of_error(folder: &Path, claims: &mut Claims) -> Result<Self, Error> {
+        Self::kept(&folder.join("error"), claims)
+    }
+
     pub fn console(&self) -> Console {
         Console::beside(self.0.iter().map(|(_, output)| output))
     }

@@ -3,29 +3,13 @@
 //! A gate passes only if every statement here holds. Each report prints them all.
 
 use super::sample::Sample;
+use super::speed::Speeds;
 use super::tally::Tally;
 use super::verdict::Extent;
 use crate::formats::journal::preflight::{Statement, Topic};
 use crate::formats::journal::record::Reason;
 use crate::formats::journal::settings::Settings;
 use crate::stats::{LEAST_PAIRS, Sprt};
-
-/// Under a limit in nodes or depth, `regress` does not pass a build that takes this many times as
-/// long as the base, unless the games show it to be stronger.
-const GROSS_SLOWDOWN: f64 = 3.0;
-/// Like `GROSS_SLOWDOWN`, but in CPU time and for a build that makes exactly the same moves as the
-/// base, and so gains nothing from the extra time.
-const SLOWDOWN_WITH_NO_CHANGE: f64 = 1.5;
-/// Such a slowdown in the probe's long search counts if the match shows at least this much of it.
-const CONFIRMING_SLOWDOWN: f64 = 1.1;
-/// Up to this much CPU time per move may be due to a few more lines of output, or to the core on
-/// which the system runs an engine.
-const TRIVIAL_CPU_MS: f64 = 0.05;
-/// Two copies of one build may differ by this much CPU time over a whole match. A few page faults
-/// or interrupts are enough, and would decide a match of very few or very quick moves.
-const NOISE_CPU_MS: f64 = 40.0;
-/// A busy machine may add this much waiting per move.
-const TRIVIAL_WALL_MS: f64 = 3.0;
 
 /// Lists the evidence that a match's gates have and the evidence that they lack. An event without
 /// gates has only the statements that `regress` made before play.
@@ -69,59 +53,15 @@ impl Match<'_> {
             .then(|| Statement::missing(Topic::Builds, text))
     }
 
-    /// Checks for a slowdown that the score cannot show, because a node or depth limit gives a slow
-    /// build unlimited time.
     fn hidden_slowdown(&self) -> Option<Statement> {
-        let Self { settings, first, second, .. } = *self;
-        if settings.preflight.is_none() || settings.engines[0].limits.is_timed() {
-            return None;
-        }
-        let times = self.gross_slowdown().or_else(|| self.slowdown_with_no_change())?;
+        let Self { settings, tally, first, second, .. } = *self;
+        let times = Speeds { settings, tally }.hidden_slowdown()?;
         let text = format!(
             "{first} takes {times:.1} times as long as {second} without playing better, \
              and games limited by nodes or depth cannot show what that costs. Play on a clock, \
              as with --each tc=2+0.02, or allow more CPU time with --max-slowdown."
         );
         Some(Statement::missing(Topic::Coverage, text))
-    }
-
-    /// How many times as long the first engine takes, if that is gross and it is no stronger.
-    fn gross_slowdown(&self) -> Option<f64> {
-        let (own, other) = (&self.tally.engines[0], &self.tally.engines[1]);
-        let by_cpu = self.cpu_slowdown();
-        let by_wall = ratio(own.times.mean_ms(), other.times.mean_ms(), TRIVIAL_WALL_MS);
-        // `--max-slowdown` judges CPU time itself, but not time that is spent waiting.
-        let times = match self.settings.gates.max_slowdown {
-            None => by_cpu.into_iter().chain(by_wall).reduce(f64::max)?,
-            Some(_) if by_wall? / by_cpu.unwrap_or(1.0) > GROSS_SLOWDOWN => by_wall?,
-            Some(_) => return None,
-        };
-        let [losses, _, wins] = self.sample.games;
-        let is_stronger = match self.sample.pairs.score_interval() {
-            Some([least, _]) => least > 0.5,
-            None => wins > losses,
-        };
-        (times > GROSS_SLOWDOWN && !is_stronger).then_some(times)
-    }
-
-    /// How many times as long the first engine takes, if that is too long for the same moves.
-    fn slowdown_with_no_change(&self) -> Option<f64> {
-        let Self { settings, tally, sample, .. } = *self;
-        let is_judged = tally.shows_no_change()
-            && sample.pairs.pairs() >= LEAST_PAIRS
-            && settings.gates.max_slowdown.is_none();
-        let in_match = tally.engines[0].cpu_ms_per_move()? / tally.engines[1].cpu_ms_per_move()?;
-        let in_probe = settings.preflight.as_ref()?.slowdown;
-        let in_probe = in_probe.filter(|_| in_match > CONFIRMING_SLOWDOWN);
-        let mut measures = self.cpu_slowdown().into_iter().chain(in_probe);
-        measures.find(|&times| is_judged && times > SLOWDOWN_WITH_NO_CHANGE)
-    }
-
-    /// How many times the second engine's CPU time the first one takes, if the excess is real.
-    fn cpu_slowdown(&self) -> Option<f64> {
-        let (own, other) = (&self.tally.engines[0], &self.tally.engines[1]);
-        ratio(own.cpu_ms_per_move(), other.cpu_ms_per_move(), TRIVIAL_CPU_MS)
-            .filter(|_| own.extra_cpu_ms(other) > Some(NOISE_CPU_MS))
     }
 
     /// Whether the games that count were finished, differ, and were judged by the rules.
@@ -235,12 +175,6 @@ impl Match<'_> {
         }
         Statement::holds(Topic::Gate, asked)
     }
-}
-
-/// `own_ms` divided by `other_ms`, if it is larger by more than `trivial_ms`.
-fn ratio(own_ms: Option<f64>, other_ms: Option<f64>, trivial_ms: f64) -> Option<f64> {
-    let (own, other) = own_ms.zip(other_ms)?;
-    (own - other > trivial_ms).then(|| own / other)
 }
 
 /// Advice for an engine that repeatedly forfeits for this `reason`, under these `limits`.

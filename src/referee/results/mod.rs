@@ -4,6 +4,7 @@ pub mod breakdown;
 pub mod conduct;
 pub mod evidence;
 pub mod sample;
+pub mod speed;
 pub mod tally;
 pub mod timeline;
 pub mod tuner;

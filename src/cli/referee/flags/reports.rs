@@ -1,6 +1,5 @@
 //! The flags that ask for reports: one for each of [`KINDS`].
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
@@ -19,28 +18,19 @@ impl OutputArgs {
         claimed.collect::<Result<_, _>>().map(Outputs)
     }
 
+    /// The report that `--flag path` asks for. There is none if the flag is not a report's.
+    pub fn of_flag(flag: &str, path: Option<&Path>) -> Self {
+        let kind = KINDS.iter().find(|kind| kind.flag == flag);
+        Self(kind.zip(path.map(Path::to_owned)).into_iter().collect())
+    }
+
     pub fn has(&self, flag: &str) -> bool {
         self.0.iter().any(|(kind, _)| kind.flag == flag)
     }
 
     /// The reports of a subcommand that writes only JSON.
     pub fn json(path: Option<&Path>) -> Self {
-        let kind = KINDS.iter().find(|kind| kind.flag == "json");
-        Self(kind.zip(path.map(Path::to_owned)).into_iter().collect())
-    }
-
-    /// The reports that a command line names and that exist already. The line need not be valid.
-    pub fn existing_among(words: &[OsString]) -> Self {
-        let report = |(at, word): (usize, &OsString)| {
-            let flag = word.to_str()?.strip_prefix("--")?;
-            let (flag, path) = match flag.split_once('=') {
-                Some((flag, path)) => (flag, PathBuf::from(path)),
-                None => (flag, words.get(at + 1)?.into()),
-            };
-            let kind = KINDS.iter().find(|kind| kind.flag == flag)?;
-            path.is_file().then_some((kind, path))
-        };
-        Self(words.iter().enumerate().filter_map(report).collect())
+        Self::of_flag("json", path)
     }
 
     /// Runs `work`. If it fails before writing these reports, its error is written to them, so that
