@@ -18,7 +18,8 @@ const TRIVIAL_CPU_MS: f64 = 0.05;
 const NOISE_CPU_MS: f64 = 40.0;
 /// A busy machine may add this much waiting per move.
 const TRIVIAL_WALL_MS: f64 = 3.0;
-/// If the base's moves take less CPU time than this, the trivial costs are a large part of it.
+/// In moves that take less CPU time than this, the cost of reading and writing lines blurs any
+/// comparison of speed.
 const VERY_SHORT_CPU_MS: f64 = 0.2;
 
 pub struct Speeds<'a> {
@@ -27,8 +28,8 @@ pub struct Speeds<'a> {
 }
 
 impl Speeds<'_> {
-    /// How much more CPU time the first engine takes, in per cent. Where the match cannot tell,
-    /// the long search of `regress` does.
+    /// How much more CPU time the first engine takes, in per cent. The figure is the match's, or
+    /// that of the long search of `regress` if the match's moves are too quick to compare.
     pub fn slowdown_percent(&self) -> Option<f64> {
         let (own, other) = (&self.tally.engines[0], &self.tally.engines[1]);
         match self.long_search_slowdown() {
@@ -46,7 +47,8 @@ impl Speeds<'_> {
         self.gross_slowdown().or_else(|| self.slowdown_with_no_change())
     }
 
-    /// How many times as long the first engine takes, if that is gross and it is no stronger.
+    /// How many times as long the first engine takes, if that exceeds `GROSS_SLOWDOWN` and the
+    /// games do not show it to be stronger.
     fn gross_slowdown(&self) -> Option<f64> {
         let (own, other) = (&self.tally.engines[0], &self.tally.engines[1]);
         let by_cpu = self.cpu_slowdown();
@@ -74,14 +76,16 @@ impl Speeds<'_> {
         measures.find(|&times| is_judged && times > SLOWDOWN_WITH_NO_CHANGE)
     }
 
-    /// How many times the second engine's CPU time the first one takes, if the excess is real.
+    /// The first engine's CPU time per move divided by the second's. `None` unless the first takes
+    /// longer by more than output and noise can explain.
     fn cpu_slowdown(&self) -> Option<f64> {
         let (own, other) = (&self.tally.engines[0], &self.tally.engines[1]);
         ratio(own.cpu_ms_per_move(), other.cpu_ms_per_move(), TRIVIAL_CPU_MS)
             .filter(|_| own.extra_cpu_ms(other) > Some(NOISE_CPU_MS))
     }
 
-    /// The same ratio in the long search of `regress`, if the match's own searches are very short.
+    /// The ratio of the builds' CPU times in the long search of `regress`. `None` unless the
+    /// match's own searches are very short.
     fn long_search_slowdown(&self) -> Option<f64> {
         let is_very_short = self.tally.engines[1].cpu_ms_per_move()? < VERY_SHORT_CPU_MS;
         self.settings.preflight.as_ref()?.slowdown.filter(|_| is_very_short)

@@ -84,7 +84,7 @@ impl LongSearch<'_> {
     /// How many times the base's CPU time the new build takes, given a first timing of each. Load
     /// only ever adds time, so each build's least time counts.
     fn slowdown(&self, nodes: u64, mut least_ms: [f64; 2]) -> Result<Option<f64>, Failure> {
-        // `--max-slowdown` may turn on a few per cent, so it gets every timing.
+        // A few per cent can decide `--max-slowdown`, so with that flag no timing is skipped.
         let is_rough = self.prober.settings.gates.max_slowdown.is_none();
         for _ in 0..FURTHER_TIMINGS {
             if is_rough && least_ms[NEW] <= SUSPECT_SLOWDOWN * least_ms[BASE] {
